@@ -1,0 +1,57 @@
+"""A retained, sorted list of 2D primitives, drawn with OpenGL.
+
+Record into a `RenderList` with a `Painter`; `renderlist.gl.Renderer` draws it.
+"""
+
+from . import graph
+from .color import Color
+from .errors import ContextError, Error, InvalidValueError, ShaderError, StaleHandleError, UsageError
+from .matrix import Matrix
+from .options import RenderOptions, Stats
+from .resources.filter import Filter, FilterContext, Surface
+from .resources.material import Blend, Combine, Layer, Material, TextureFilter, Wrap
+from .resources.path import FillRule, Path
+from .resources.texture import Texture
+from .resources.vertex_buffer import VertexBuffer, VertexMode
+from .scene.clips import Clip, ClipStack
+from .scene.entry import Entry, EntryKind
+from .scene.marker import Marker, MarkerArray, Redirect
+from .scene.painter import Painter
+from .scene.render_list import RenderList
+
+__all__ = [
+    "Blend",
+    "Clip",
+    "ClipStack",
+    "Color",
+    "Combine",
+    "ContextError",
+    "Entry",
+    "EntryKind",
+    "Error",
+    "FillRule",
+    "Filter",
+    "FilterContext",
+    "InvalidValueError",
+    "Layer",
+    "Marker",
+    "MarkerArray",
+    "Material",
+    "Matrix",
+    "Painter",
+    "Path",
+    "Redirect",
+    "RenderList",
+    "RenderOptions",
+    "ShaderError",
+    "StaleHandleError",
+    "Stats",
+    "Surface",
+    "Texture",
+    "TextureFilter",
+    "UsageError",
+    "VertexBuffer",
+    "VertexMode",
+    "Wrap",
+    "graph",
+]

@@ -1,0 +1,119 @@
+"""Colours: 8-bit sRGB with straight alpha, and the ways to write them."""
+
+from __future__ import annotations
+
+import colorsys
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from operator import index
+from typing import NamedTuple, TypeAlias
+
+from .errors import InvalidValueError, suggestion, within
+
+
+class _Channels(NamedTuple):
+    red: int
+    green: int
+    blue: int
+    alpha: int
+
+
+class Color(_Channels):
+    """Red, green, blue and straight alpha, each from 0 to 255."""
+
+    __slots__ = ()
+
+    def __new__(cls, red: int, green: int, blue: int, alpha: int = 255) -> Color:
+        try:
+            channels = index(red), index(green), index(blue), index(alpha)
+            bytes(channels)
+        except (TypeError, ValueError):
+            given = red, green, blue, alpha
+            raise InvalidValueError(f"a colour's channels are integers from 0 to 255, not {given}") from None
+        return tuple.__new__(cls, channels)
+
+    @staticmethod
+    def parse(value: ColorLike) -> Color:
+        """A colour from a name, `#rgb[a]`, `#rrggbb[aa]`, `rgb[a]()`, `hsl[a]()`, or 3 or 4 integers."""
+        if isinstance(value, Color):
+            return value
+        if isinstance(value, str):
+            return _from_text(value)
+        if hasattr(value, "__len__") and len(value) in (3, 4):
+            return Color(*value)
+        raise InvalidValueError(f"a colour is a string or 3 or 4 integers from 0 to 255, not {value!r}")
+
+    def with_alpha(self, alpha: int) -> Color:
+        """The same colour with another alpha."""
+        return Color(self.red, self.green, self.blue, alpha)
+
+    def mix(self, other: ColorLike, amount: float) -> Color:
+        """The colour `amount` (0 to 1) of the way to `other`."""
+        amount = within(amount, "amount", 0, 1)
+        return Color(*(round(a + (b - a) * amount) for a, b in zip(self, Color.parse(other), strict=True)))
+
+    @property
+    def premultiplied(self) -> tuple[float, float, float, float]:
+        """The channels from 0 to 1 and multiplied by alpha, as shaders take them."""
+        alpha = self.alpha / 255
+        return self.red / 255 * alpha, self.green / 255 * alpha, self.blue / 255 * alpha, alpha
+
+    def __str__(self) -> str:
+        return "#" + bytes(self if self.alpha < 255 else self[:3]).hex()
+
+
+ColorLike: TypeAlias = Color | str | Sequence[int]
+
+WHITE = Color(255, 255, 255)
+TRANSPARENT = Color(0, 0, 0, 0)
+
+_HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+_FUNCTION = re.compile(r"(rgb|hsl)(a?)\s*\((.*)\)", re.DOTALL)
+_ARGUMENT = re.compile(r"([-+]?(?:\d{1,30}(?:\.\d*)?|\.\d+))(%|deg|)", re.ASCII)
+
+
+@cache
+def _names() -> dict[str, Color]:
+    lines = files(__package__).joinpath("color_names.txt").read_text("ascii").splitlines()[1:]
+    return {name: Color(*bytes.fromhex(code)) for name, code in map(str.split, lines)} | {"transparent": TRANSPARENT}
+
+
+@lru_cache(maxsize=1024)
+def _from_text(text: str) -> Color:
+    plain = text.strip().lower()
+    if match := _HEX.fullmatch(plain):
+        digits = match[1]
+        return Color(*bytes.fromhex(digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)))
+    match = _FUNCTION.fullmatch(plain)
+    color = _from_function(*match.groups()) if match else _names().get(plain.replace(" ", ""))
+    if color is None:
+        raise InvalidValueError(f"{text!r} is not a colour{suggestion(plain, _names())}")
+    return color
+
+
+def _from_function(space: str, with_alpha: str, body: str) -> Color | None:
+    if "," in body:
+        words, count = body.split(","), 3 + bool(with_alpha)
+    else:
+        words, count = body.replace("/", " ").split(), 3 + ("/" in body)
+    found = [match for word in words if (match := _ARGUMENT.fullmatch(word.strip()))]
+    if not len(found) == len(words) == count:
+        return None
+    units = [match[2] for match in found]
+    values = [float(match[1]) / (100 if match[2] == "%" else 1) for match in found]
+    fractions = [min(max(value, 0.0), 1.0) for value in values]
+    # Clutter truncates fractions, so 50% is 127.
+    alpha = int(fractions[3] * 255) if count == 4 else 255
+    if space == "rgb":
+        if "deg" in units:
+            return None
+        red, green, blue = (int(fractions[i] * 255 if units[i] else min(max(values[i], 0), 255)) for i in range(3))
+    else:
+        if units[0] == "%" or units[1:3] != ["%", "%"]:
+            return None
+        rounding = 0.5 if fractions[1] else 0.0
+        channels = colorsys.hls_to_rgb(values[0] / 360 % 1, fractions[2], fractions[1])
+        red, green, blue = (int(channel * 255 + rounding) for channel in channels)
+    return Color(red, green, blue, alpha)

@@ -1,0 +1,64 @@
+"""The errors of both packages, and the checks that raise the commonest of them."""
+
+from __future__ import annotations
+
+import difflib
+import math
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+
+class Error(Exception):
+    """Base class of every error that renderlist and clutterpy raise."""
+
+
+class InvalidValueError(Error, ValueError):
+    """A value was refused, and nothing was changed."""
+
+
+class UsageError(Error, RuntimeError):
+    """A call came at the wrong time or from the wrong thread."""
+
+
+class StaleHandleError(UsageError):
+    """A marker, entry or actor was used after its removal."""
+
+
+class ShaderError(Error):
+    """A program did not compile or link. The message holds the driver's log."""
+
+
+class ContextError(Error):
+    """OpenGL 3.3 is not available. The message says what to install."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence ending that offers the nearest known name, or nothing."""
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f"; did you mean {close[0]!r}?" if close else ""
+
+
+def finite(value: Any, what: str) -> float:
+    """`value` as a float, refusing NaN, infinities and anything that is not a number."""
+    kind = type(value)
+    if (kind is float or kind is int or isinstance(value, Real)) and -1e300 < value < 1e300:
+        return float(value)
+    raise InvalidValueError(f"{what} must be a finite number, not {value!r}")
+
+
+def within(value: Any, what: str, low: float = 0.0, high: float = math.inf) -> float:
+    """`value` as a float from `low` to `high`."""
+    number = finite(value, what)
+    if low <= number <= high:
+        return number
+    limits = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+    raise InvalidValueError(f"{what} must be {limits}, not {value!r}")
+
+
+def numbers(value: Any, count: int, what: str) -> tuple[float, ...]:
+    """`value` as a tuple of exactly `count` finite floats."""
+    items = () if isinstance(value, str) or not isinstance(value, Iterable) else tuple(value)
+    if len(items) != count:
+        raise InvalidValueError(f"{what} must be {count} numbers, not {value!r}")
+    return tuple(finite(item, what) for item in items)

@@ -1,0 +1,209 @@
+"""Matrices and boxes, many at a time.
+
+Spaces, from the inside out:
+
+    local    what an actor or a painter draws in
+    anchor   the local space of the nearest anchor (see `scene.anchors`)
+    stage    logical pixels after perspective; origin top left
+    device   pixels of the target being drawn; row 0 is the top
+
+Arrays hold one item per *column*, so that each component is contiguous:
+
+    box         (4, n)  x0, y0, x1, y1
+    affine      (6, n)  a, b, c, d, tx, ty:  x' = a x + c y + tx,  y' = b x + d y + ty
+    homography  (9, n)  an affine, then p, q, w:  both are divided by p x + q y + w
+
+A box may be inverted (x0 > x1). Mapping keeps it so, and overlap tests pad it first. That way two
+antialiased edges that only nearly touch still count as meeting.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Box: TypeAlias = tuple[float, float, float, float]
+PixelBox: TypeAlias = tuple[int, int, int, int]
+
+FAR = 1e15
+EVERYWHERE = (-FAR, -FAR, FAR, FAR)
+NOWHERE = (1e18, 1e18, -1e18, -1e18)
+IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+FLAT = (*IDENTITY, 0.0, 0.0, 1.0)
+
+#: What is nearer to the eye than this share of the stage's distance is not drawn.
+NEAR = 0.01
+#: Device pixels by which antialiasing and snapping can reach past a mapped box.
+MARGIN = 2.0
+# An edge exactly on a pixel centre must fall the same way however its sum was rounded.
+_TIE = 0.5 + 1e-6
+
+
+def column(values: Any) -> Array:
+    """One box or matrix as an array that broadcasts against many."""
+    return np.array(values, float)[:, None]
+
+
+def repeated(values: Any, count: int) -> Array:
+    return np.repeat(column(values), count, axis=1)
+
+
+def compose(outer: Array, inner: Array) -> Array:
+    """`outer` after the affine `inner`. The result is of `outer`'s kind."""
+    out = np.empty((len(outer), max(outer.shape[1], inner.shape[1]) if inner.shape[1] else 0))
+    x_axis, y_axis = outer[0:2], outer[2:4]
+    out[0:2] = x_axis * inner[0] + y_axis * inner[1]
+    out[2:4] = x_axis * inner[2] + y_axis * inner[3]
+    out[4:6] = x_axis * inner[4] + y_axis * inner[5] + outer[4:6]
+    if len(outer) == 9:
+        out[6:9] = outer[6] * inner[0::2] + outer[7] * inner[1::2]
+        out[8] += outer[8]
+    return out
+
+
+def viewed(view: Array, inner: Array) -> Array:
+    """The affine `view` after the homography `inner`."""
+    out = inner.copy()
+    xs, ys, ws = inner[0:6:2], inner[1:6:2], inner[6:9]
+    out[0:6:2] = view[0] * xs + view[2] * ys + view[4] * ws
+    out[1:6:2] = view[1] * xs + view[3] * ys + view[5] * ws
+    return out
+
+
+def invert(matrix: Array) -> tuple[Array, Array]:
+    """The inverses of homographies, and which exist. The others are zero."""
+    a, b, c, d, tx, ty, p, q, w = matrix
+    out = np.array([
+        d * w - ty * q, ty * p - b * w, tx * q - c * w, a * w - tx * p, c * ty - tx * d, tx * b - a * ty,
+        b * q - d * p, c * p - a * q, a * d - c * b,
+    ])  # fmt: skip
+    determinant = a * out[0] + c * out[1] + tx * out[6]
+    exists = np.abs(determinant) > 1e-24
+    out /= np.where(exists, determinant, np.inf)
+    return out, exists
+
+
+def in_perspective(matrix: Array) -> Array:
+    """Which homographies are not affine. Affine ones in front of the eye always have w = 1."""
+    return np.asarray((matrix[6] != 0) | (matrix[7] != 0) | (matrix[8] != 1))
+
+
+def map_points(matrix: Array, x: Any, y: Any) -> tuple[Array, Array, Array]:
+    """x, y and w of points under homographies. x and y mean nothing unless w is positive."""
+    w = matrix[6] * x + matrix[7] * y + matrix[8]
+    safe = np.where(w > 1e-12, w, 1.0)
+    return (matrix[0] * x + matrix[2] * y + matrix[4]) / safe, (matrix[1] * x + matrix[3] * y + matrix[5]) / safe, w
+
+
+def map_boxes(matrix: Array, box: Array) -> Array:
+    """The bounds of boxes under affines or homographies."""
+    plus, minus = np.maximum(matrix[:4], 0.0), np.minimum(matrix[:4], 0.0)
+    x0, y0, x1, y1 = box
+    low = plus[0:2] * x0 + minus[0:2] * x1 + plus[2:4] * y0 + minus[2:4] * y1 + matrix[4:6]
+    high = plus[0:2] * x1 + minus[0:2] * x0 + plus[2:4] * y1 + minus[2:4] * y0 + matrix[4:6]
+    out = np.concatenate((low, high))
+    if len(matrix) == 9 and (tilted := in_perspective(matrix)).any():
+        count = out.shape[1]
+        which = np.flatnonzero(np.broadcast_to(tilted, count))
+        matrix, box = np.broadcast_to(matrix, (9, count))[:, which], np.broadcast_to(box, (4, count))[:, which]
+        x, y, w = map_points(matrix, box[[0, 2, 0, 2]], box[[1, 1, 3, 3]])
+        bounds = np.array([x.min(0), y.min(0), x.max(0), y.max(0)]).clip(-FAR, FAR)
+        bounds[:, w.min(0) <= 1e-9] = column(EVERYWHERE)
+        bounds[:, (w.max(0) <= 0) | (box[0] - box[2] > FAR)] = column(NOWHERE)
+        out[:, which] = bounds
+    return out
+
+
+def scale_of(matrix: Array) -> Array:
+    """The most that each matrix stretches a length along a local axis, at the local origin."""
+    longest = np.maximum(np.hypot(matrix[0], matrix[1]), np.hypot(matrix[2], matrix[3]))
+    return np.asarray(longest / np.maximum(matrix[8], NEAR))
+
+
+def is_upright(matrix: Array) -> Array:
+    """Which homographies only scale, mirror and translate."""
+    return np.asarray((np.abs(matrix[1]) + np.abs(matrix[2]) < 1e-12) & ~in_perspective(matrix))
+
+
+def is_quarter_turn(matrix: Array) -> Array:
+    return np.asarray((np.abs(matrix[0]) + np.abs(matrix[3]) < 1e-12) & ~in_perspective(matrix))
+
+
+def intersect(first: Array, second: Array) -> Array:
+    return np.concatenate((np.maximum(first[:2], second[:2]), np.minimum(first[2:], second[2:])))
+
+
+def grow(into: Array, rows: Array, box: Array) -> None:
+    """Enlarge the boxes `into[:, rows]` to hold `box`. Rows may repeat."""
+    for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
+        extreme.at(into[side], rows, box[side])
+
+
+def bounding(box: Array) -> PixelBox:
+    return int(box[0].min()), int(box[1].min()), int(box[2].max()), int(box[3].max())
+
+
+def pad(box: Array, amount: Any) -> Array:
+    return np.concatenate((box[:2] - amount, box[2:] + amount))
+
+
+def shift(box: Array, offset: Array) -> Array:
+    return np.concatenate((box[:2] + offset, box[2:] + offset))
+
+
+def outward(box: Array) -> Array:
+    """The pixels that boxes touch."""
+    return np.concatenate((np.floor(box[:2] + 1e-6), np.ceil(box[2:] - 1e-6)))
+
+
+def inward(box: Array) -> Array:
+    """The pixels that boxes cover whole."""
+    return np.concatenate((np.ceil(box[:2] - 1e-6), np.floor(box[2:] + 1e-6)))
+
+
+def snap(edges: Array) -> Array:
+    """Edges moved so that boxes hold exactly the pixels whose centres they covered."""
+    return np.asarray(np.ceil(edges - _TIE))
+
+
+def has_area(box: Array) -> Array:
+    return np.asarray((box[0] < box[2]) & (box[1] < box[3]))
+
+
+def area(box: Array) -> Array:
+    return np.asarray((box[2] - box[0]) * (box[3] - box[1]))
+
+
+def overlaps(first: Any, second: Any) -> Array:
+    return np.asarray((first[0] < second[2]) & (first[2] > second[0]) & (first[1] < second[3]) & (first[3] > second[1]))
+
+
+def contains(outer: Array, inner: Array) -> Array:
+    return np.asarray((outer[0] <= inner[0]) & (outer[1] <= inner[1]) & (outer[2] >= inner[2]) & (outer[3] >= inner[3]))
+
+
+def spans(start: Array, count: Array) -> Array:
+    """`range(start, start + count)` for each pair, joined."""
+    end = np.cumsum(count)
+    return np.asarray(np.arange(end[-1] if len(end) else 0) + np.repeat(start - end + count, count))
+
+
+def run_starts(*keys: Array) -> Array:
+    """Where each run of items that agree in every key begins."""
+    changed = np.zeros(len(keys[0]), bool)
+    changed[:1] = True
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
+    return np.flatnonzero(changed)
+
+
+def by_level(rows: Array, level: Array) -> list[Array]:
+    """`rows` in groups of equal `level[rows]`, lowest first, so that parents come before children."""
+    levels = level[rows]
+    if len(rows) == 0 or levels.min() == levels.max():
+        return [rows] if len(rows) else []
+    order = np.argsort(levels, kind="stable")
+    return np.split(rows[order], run_starts(levels[order])[1:])

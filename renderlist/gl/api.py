@@ -1,0 +1,24 @@
+"""Loads PyOpenGL, and turns a missing library into one clear message."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..errors import ContextError
+
+ADVICE = (
+    "renderlist needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri. "
+    "Elsewhere, install Mesa or the GPU's driver."
+)
+
+try:
+    import OpenGL.dispatch
+    import OpenGL.GL
+    import OpenGL.platform
+except (ImportError, AttributeError, OSError) as error:
+    raise ContextError(f"OpenGL could not be loaded ({error}). {ADVICE}") from error
+
+# PyOpenGL's stubs do not admit numpy arrays or numpy integers.
+GL: Any = OpenGL.GL
+PLATFORM: Any = OpenGL.platform.PLATFORM
+dispatch: Any = OpenGL.dispatch

@@ -1,0 +1,109 @@
+"""GL contexts: switching between them, and making one with no display."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from ..errors import ContextError, UsageError
+from .api import ADVICE, GL, PLATFORM, dispatch
+from .device import Device
+
+_SURFACELESS, _DEVICE = 0x31DD, 0x313F  # EGL platforms
+_local = threading.local()
+
+
+def _current() -> int | None:
+    return ctypes.cast(PLATFORM.GetCurrentContext() or 0, ctypes.c_void_p).value
+
+
+class Context:
+    """An OpenGL 3.3 context that someone else made. `bind` makes it current on this thread."""
+
+    def __init__(self, bind: Callable[[], object]) -> None:
+        self._bind = bind
+        self._handle: int | None = None
+        self._thread = threading.get_ident()
+        self.activate()
+        #: The driver's own descriptions.
+        self.version, self.renderer = (GL.glGetString(name).decode() for name in (GL.GL_VERSION, GL.GL_RENDERER))
+        major, minor = self.version.split()[0].split(".")[:2]
+        self.gl_version = int(major), int(minor)
+        if self.gl_version < (3, 3):
+            raise ContextError(f"{self.renderer} only has OpenGL {self.version}. {ADVICE}")
+
+    @staticmethod
+    def release_current() -> None:
+        """Leave this thread with no context. GLX and EGL each refuse to bind while the other has one."""
+        if sys.platform == "linux":
+            PLATFORM.releaseCurrentContext()
+        dispatch.make_current(None)
+
+    def activate(self) -> None:
+        if threading.get_ident() != self._thread:
+            raise UsageError("a GL context can only be used on the thread that made it")
+        if self._handle is None or _current() != self._handle:
+            self.release_current()
+            self._bind()
+            self._handle = _current()
+            dispatch.make_current(self._handle)
+
+    def forget(self) -> None:
+        """Call this just before the context is destroyed. Its GL objects go with it."""
+        self.release_current()
+        dispatch.forget_context(self._handle)
+
+    @cached_property
+    def _device(self) -> Device:
+        return Device()
+
+
+def headless_context() -> Context:
+    """This thread's context for drawing without a display. Renderers share it, and so its compiled shaders."""
+    context: Context | None = getattr(_local, "context", None)
+    if context is None:
+        try:
+            Context.release_current()
+            context = _local.context = Context(_egl() if sys.platform == "linux" else _native())
+        except ContextError:
+            raise
+        except Exception as error:  # PyOpenGL raises a different type for each missing piece
+            raise ContextError(f"no headless OpenGL context ({type(error).__name__}). {ADVICE}") from error
+    return context
+
+
+def _egl() -> Callable[[], object]:
+    egl: Any = import_module("OpenGL.EGL")
+    try:
+        display = egl.eglGetPlatformDisplay(_SURFACELESS, egl.EGL_DEFAULT_DISPLAY, None)
+        egl.eglInitialize(display, None, None)
+    except egl.EGLError:
+        # Drivers other than Mesa offer their GPUs as devices instead.
+        device, count = egl.EGLDeviceEXT(), egl.EGLint()
+        import_module("OpenGL.EGL.EXT.device_enumeration").eglQueryDevicesEXT(
+            1, ctypes.pointer(device), ctypes.pointer(count)
+        )
+        display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
+        egl.eglInitialize(display, None, None)
+    egl.eglBindAPI(egl.EGL_OPENGL_API)
+    attributes = (
+        *(egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3),
+        *(egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, egl.EGL_NONE),
+    )
+    handle = egl.eglCreateContext(display, egl.EGLConfig(), egl.EGL_NO_CONTEXT, (egl.EGLint * 7)(*attributes))
+    return lambda: egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, handle)
+
+
+def _native() -> Callable[[], object]:
+    if sys.platform == "win32":
+        return import_module("OpenGL.WGL.offscreen").OffscreenContext(1, 1).make_current  # type: ignore[no-any-return]
+    cgl: Any = import_module("OpenGL.CGL")
+    _local.keep = ExitStack()
+    handle = _local.keep.enter_context(cgl.headless_context(profile="core3"))
+    return lambda: cgl.library().CGLSetCurrentContext(handle)

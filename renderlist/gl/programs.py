@@ -1,0 +1,199 @@
+"""Assembles shader variants from the files in `shaders/`, compiles them, and sets their uniforms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from ..errors import ShaderError, suggestion
+from ..geometry import NEAR
+from ..plan import commands
+from ..plan.commands import Flag
+from ..resources.material import MAX_LAYERS, Combine, Look
+from .api import GL
+
+# Texture units. A material's layers and a filter's sources take those from 0.
+STREAM_UNIT, MASK_UNIT = MAX_LAYERS, MAX_LAYERS + 1
+STREAM_WIDTH = 1024
+_SAMPLERS = {"rl_image": 0, "rl_stream": STREAM_UNIT, "rl_mask": MASK_UNIT}
+_SAMPLERS |= {f"{stem}{unit}": unit for stem in ("layer", "source") for unit in range(MAX_LAYERS)}
+_MAX_PROGRAMS = 256
+
+_COMBINE = {
+    Combine.MODULATE: "color * texel",
+    Combine.REPLACE: "texel",
+    Combine.ADD: "min(color + texel, 1.0)",
+    Combine.OVER: "texel + color * (1.0 - texel.a)",
+    Combine.MASK: "color * texel.a",
+}
+
+
+@cache
+def _file(name: str) -> str:
+    return files(__package__).joinpath("shaders", f"{name}.glsl").read_text("ascii")
+
+
+def _assemble(names: Iterable[str], defines: dict[str, object], user: str | None) -> str:
+    """The user's code comes last and restarts the line count, so the driver's log gives the user's own numbers."""
+    head = "".join(f"#define {name} {value}\n" for name, value in defines.items())
+    return f"#version 330 core\n{head}{''.join(map(_file, names))}" + (f"#line 1\n{user}\n" if user else "")
+
+
+def entry_sources(
+    flags: int,
+    mesh: bool,
+    user_depth: bool,
+    layers: tuple[tuple[Combine, bool], ...],
+    vertex: str | None,
+    fragment: str | None,
+) -> tuple[str, str]:
+    """The vertex and fragment source that draw entries."""
+    defines: dict[str, object] = {f"RL_{flag.name}": f"{flag.value}" for flag in Flag}
+    defines |= {f"RL_HAS_{flag.name}": int(bool(flags & flag)) for flag in Flag if flag & commands.COMPILED_FLAGS}
+    defines |= {f"RL_{name}": getattr(commands, name) for name in ("PIECE_SIZE", "MAX_SHADER_CLIPS")}
+    defines |= {
+        "RL_STREAM_WIDTH": STREAM_WIDTH,
+        "RL_NEAR": NEAR,
+        "RL_MESH": int(mesh),
+        "RL_USER_DEPTH": int(user_depth),
+    }
+    defines |= {"RL_VERTEX": int(bool(vertex)), "RL_FRAGMENT": int(bool(fragment)), "RL_LAYERS": len(layers)}
+    defines["RL_COMBINE"] = " ".join(
+        f"texel = texture(layer{index}, rl_layer_uv({index}, uv, {str(radial).lower()})); color = {_COMBINE[combine]};"
+        for index, (combine, radial) in enumerate(layers)
+    )
+    return (
+        _assemble(("common", "entry.vert"), defines | {"RL_VARYING": "out"}, vertex),
+        _assemble(("common", "coverage", "entry.frag"), defines | {"RL_VARYING": "in"}, fragment),
+    )
+
+
+def filter_sources(fragment: str, mesh: bool) -> tuple[str, str]:
+    """The vertex and fragment source of a pass over a whole surface."""
+    defines: dict[str, object] = {"RL_MESH": int(mesh)}
+    return _assemble(("filter.vert",), defines, None), _assemble(("filter.frag",), defines, fragment)
+
+
+class Program:
+    def __init__(self, vertex: str, fragment: str) -> None:
+        self.name = int(GL.glCreateProgram())
+        self._declared = set(re.findall(r"\w+", vertex + fragment))
+        try:
+            self._attach(GL.GL_VERTEX_SHADER, "vertex", vertex)
+            self._attach(GL.GL_FRAGMENT_SHADER, "fragment", fragment)
+            GL.glLinkProgram(self.name)
+            if not GL.glGetProgramiv(self.name, GL.GL_LINK_STATUS):
+                raise ShaderError(f"the program did not link:\n{_text(GL.glGetProgramInfoLog(self.name))}")
+        except ShaderError:
+            self.delete()
+            raise
+        GL.glUseProgram(self.name)
+        self._uniforms: dict[str, tuple[int, int, int]] = {}
+        self._values: dict[str, tuple[float, ...]] = {}
+        for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
+            name, size, kind = GL.glGetActiveUniform(self.name, index)
+            name = _text(name).removesuffix("[0]")
+            location = GL.glGetUniformLocation(self.name, name)
+            if name in _SAMPLERS:
+                GL.glUniform1i(location, _SAMPLERS[name])
+            else:
+                self._uniforms[name] = location, int(size), int(kind)
+        self._users = [name for name in self._uniforms if not name.startswith("rl_")]
+
+    def set(self, name: str, values: tuple[float, ...]) -> None:
+        """Set a uniform of the program in use. One that the compiler dropped is passed over."""
+        if self._values.get(name) == values:
+            return
+        if name not in self._uniforms:
+            if name not in self._declared:
+                raise ShaderError(f"the program has no uniform {name!r}{suggestion(name, self._users)}")
+            return
+        location, size, kind = self._uniforms[name]
+        function, width = _setter(name, kind)
+        if len(values) % width or (size == 1 and len(values) != width):
+            raise ShaderError(f"the uniform {name!r} takes {width} numbers, not {len(values)}")
+        data = np.array(values, np.float32 if function.endswith("fv") else np.int32)
+        row_by_row = (True,) if "Matrix" in function else ()
+        getattr(GL, function)(location, min(len(values) // width, size), *row_by_row, data)
+        self._values[name] = values
+
+    def set_users(self, uniforms: Iterable[tuple[str, tuple[float, ...]]]) -> None:
+        """Set the user's uniforms. Those not given are zero, whatever another material left in them."""
+        given = dict(uniforms)
+        for name in self._users:
+            _, size, kind = self._uniforms[name]
+            given.setdefault(name, (0.0,) * (size * _setter(name, kind)[1]))
+        for name, values in given.items():
+            self.set(name, values)
+
+    def delete(self) -> None:
+        GL.glDeleteProgram(self.name)
+
+    def _attach(self, kind: int, stage: str, source: str) -> None:
+        shader = GL.glCreateShader(kind)
+        try:
+            GL.glShaderSource(shader, source.encode("ascii", "replace").decode())
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                log = _text(GL.glGetShaderInfoLog(shader))
+                line = re.search(r"\d+[:(](\d+)", log)
+                raise ShaderError(f"the {stage} program did not compile{f' at line {line[1]}' if line else ''}:\n{log}")
+            GL.glAttachShader(self.name, shader)
+        finally:
+            GL.glDeleteShader(shader)
+
+
+@cache
+def _setter(name: str, kind: int) -> tuple[str, int]:
+    for stem, suffix in (("FLOAT", "fv"), ("INT", "iv"), ("BOOL", "iv")):
+        for width in range(1, 5):
+            if kind == getattr(GL, f"GL_{stem}_VEC{width}" if width > 1 else f"GL_{stem}"):
+                return f"glUniform{width}{suffix}", width
+    for side in (2, 3, 4):
+        if kind == getattr(GL, f"GL_FLOAT_MAT{side}"):
+            return f"glUniformMatrix{side}fv", side * side
+    raise ShaderError(
+        f"the uniform {name!r} must be a float, int, bool, vector or square matrix; samplers are built in"
+    )
+
+
+def _text(value: bytes | str) -> str:
+    return (value.decode(errors="replace") if isinstance(value, bytes) else value).strip()
+
+
+class Programs:
+    """The programs of one context. The least recently used go when there are too many."""
+
+    def __init__(self) -> None:
+        self._programs: dict[object, Program | ShaderError] = {}
+
+    def for_entries(self, flags: int, mesh: bool, user_depth: bool, look: Look) -> Program:
+        layers = tuple([(layer.combine, layer.radial) for layer in look.layers])
+        key = flags, mesh, user_depth, layers, look.vertex_program, look.fragment_program
+        return self._use(key, self._programs.get(key) or self._compile(*entry_sources(*key)))
+
+    def for_filter(self, fragment: str, mesh: bool = False) -> Program:
+        key = fragment, mesh
+        return self._use(key, self._programs.get(key) or self._compile(*filter_sources(*key)))
+
+    def _compile(self, vertex: str, fragment: str) -> Program | ShaderError:
+        if len(self._programs) >= _MAX_PROGRAMS and isinstance(
+            old := self._programs.pop(next(iter(self._programs))), Program
+        ):
+            old.delete()
+        try:
+            return Program(vertex, fragment)
+        except ShaderError as error:
+            return ShaderError(*error.args)
+
+    def _use(self, key: object, program: Program | ShaderError) -> Program:
+        self._programs.pop(key, None)
+        self._programs[key] = program
+        if isinstance(program, ShaderError):
+            raise ShaderError(*program.args)
+        GL.glUseProgram(program.name)
+        return program

@@ -1,0 +1,126 @@
+out vec4 rl_result;
+
+uniform sampler2D rl_image, rl_mask;
+uniform vec2 rl_texel;  // 1 / the size of rl_image
+
+#if RL_LAYERS || RL_FRAGMENT
+uniform sampler2D layer0, layer1, layer2, layer3;
+uniform vec2 rl_layer_maps[12];
+
+vec2 rl_layer_uv(int layer, vec2 uv, bool radial) {
+    uv = rl_layer_maps[3 * layer] * uv.x + rl_layer_maps[3 * layer + 1] * uv.y + rl_layer_maps[3 * layer + 2];
+    return radial ? vec2(length(uv), 0.5) : uv;
+}
+#endif
+#if RL_FRAGMENT
+vec4 fragment(vec4 color, vec2 uv);
+#endif
+
+#define RL_IS(flag) ((flags & flag) != 0)
+
+#if RL_HAS_TEXTURED
+// Texel positions are rounded to 256ths before the slot is added, so a picture looks the same wherever it lies.
+vec4 rl_sample(vec2 uv, int flags) {
+    vec2 texel = (RL_IS(RL_RADIAL) ? vec2(length(uv), 0.5) : uv) * rl_slot.zw;
+    texel = floor(texel * 256.0 + 0.53) / 256.0;
+    if (RL_IS(RL_NEAREST)) texel = floor(texel) + 0.5;
+    if (!RL_IS(RL_UNCLAMPED)) texel = clamp(texel, vec2(0.5), rl_slot.zw - 0.5);
+    return textureLod(rl_image, (texel + rl_slot.xy) * rl_texel, 0.0);
+}
+#endif
+
+#if RL_HAS_SOFT
+float rl_shape_coverage(RlLocal at, vec4 edges, vec4 radii) {
+#if RL_HAS_BLUR
+    if (rl_border_blur.y > 0.0) {
+        // A blur narrower than a pixel still needs an antialiased edge.
+        return rl_blurred_coverage(at.point, edges, radii, max(rl_border_blur.y, 0.3 * length(at.dx)));
+    }
+#endif
+    return rl_box_coverage(at, edges, radii);
+}
+#endif
+
+void main() {
+    vec4 color = rl_color;
+    float coverage = 1.0;
+#if RL_HAS_FLAGS
+    int flags = int(rl_origin_flags.z);
+    vec2 pixel = gl_FragCoord.xy - rl_origin_flags.xy;
+#endif
+#if RL_MESH
+    color *= rl_vertex_color;
+#elif RL_HAS_LOCAL
+    RlLocal at = rl_to_local(pixel, rl_row_x, rl_row_y, rl_row_w);
+#endif
+
+#if RL_HAS_UV
+#if RL_MESH
+    vec2 uv = rl_vertex_uv, point = uv;
+#else
+    vec2 uv = rl_uv_steps.xy + pixel * rl_uv_steps.zw;
+#if RL_HAS_MAPPED
+    vec2 point = at.point;
+#endif
+#endif
+#if RL_HAS_MAPPED
+    if (RL_IS(RL_MAPPED)) uv = rl_uv_axes.xy * point.x + rl_uv_axes.zw * point.y + rl_uv_offset;
+#endif
+#if RL_HAS_TEXTURED
+    if (RL_IS(RL_TEXTURED)) color *= rl_sample(uv, flags);
+#endif
+#if RL_LAYERS
+    vec4 texel;
+    RL_COMBINE
+#endif
+#if RL_FRAGMENT
+    color = fragment(color, uv);
+#endif
+#endif
+
+#if RL_HAS_SOFT && !RL_MESH
+    if (RL_IS(RL_SOFT)) {
+        coverage = rl_shape_coverage(at, rl_edges, rl_radii);
+#if RL_HAS_BORDER
+        float border = rl_border_blur.x;
+        vec4 hole = rl_edges + vec4(border, border, -border, -border);
+        if (border > 0.0 && hole.x < hole.z && hole.y < hole.w) {
+            coverage = max(coverage - rl_shape_coverage(at, hole, max(rl_radii - border, 0.0)), 0.0);
+        }
+#endif
+        if (!rl_in_front(at)) coverage = 0.0;
+    }
+#endif
+#if RL_HAS_CELLS
+    if (RL_IS(RL_CELLS)) coverage = rl_path_coverage(rl_cell, RL_IS(RL_EVEN_ODD));
+#endif
+#if RL_HAS_CLIPPED
+    if (RL_IS(RL_CLIPPED)) {
+        coverage = min(coverage, rl_clip_coverage(int(rl_clip_distance.x), RL_IS(RL_ONE_CLIP) ? 1 : RL_MAX_SHADER_CLIPS));
+    }
+#endif
+#if RL_HAS_MASKED
+    coverage = min(coverage, texelFetch(rl_mask, ivec2(gl_FragCoord.xy), 0).r);
+#endif
+#if RL_HAS_SOFT || RL_HAS_CELLS || RL_HAS_CLIPPED || RL_HAS_MASKED
+    coverage = rl_quantize(coverage);
+    // Beyond the horizon, the colour may not be a number.
+    if (coverage == 0.0) color = vec4(0.0);
+#endif
+    rl_result = color * (rl_opacity * coverage);
+
+#if RL_USER_DEPTH
+    // What is less than half there must not hide what is drawn later.
+    if (coverage < 0.5 || rl_result.a <= 0.0) discard;
+#if RL_MESH
+    float w = 1.0 / gl_FragCoord.w;
+#else
+    float w = rl_clip_distance.y / at.nearness;
+#endif
+    // Rounded, so that a mesh and a quad in one plane tie, and paint order decides.
+    gl_FragDepth = floor(w / (w + 1.0) * 1048576.0 + 0.37) / 1048576.0;
+#elif RL_MESH
+    // Interpolated depth would drift under perspective.
+    gl_FragDepth = rl_depth;
+#endif
+}

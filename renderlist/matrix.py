@@ -1,0 +1,79 @@
+"""One transform at a time, in plain Python: numpy is slower for so little."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+
+def _cos_sin(degrees: float) -> tuple[float, float]:
+    # Exact quarter turns keep rectangles aligned with the pixels.
+    if degrees % 90 == 0:
+        return ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))[int(degrees // 90) % 4]
+    angle = math.radians(degrees)
+    return math.cos(angle), math.sin(angle)
+
+
+class Matrix(NamedTuple):
+    """An affine transform of 3D space. The first six values are its 2D part.
+
+        x' = a x + c y + xz z + tx
+        y' = b x + d y + yz z + ty
+        z' = zx x + zy y + zz z + tz
+
+    `first @ second` applies `second`, then `first`. z points at the viewer.
+    """
+
+    a: float = 1.0
+    b: float = 0.0
+    c: float = 0.0
+    d: float = 1.0
+    tx: float = 0.0
+    ty: float = 0.0
+    xz: float = 0.0
+    yz: float = 0.0
+    zx: float = 0.0
+    zy: float = 0.0
+    zz: float = 1.0
+    tz: float = 0.0
+
+    @staticmethod
+    def translation(x: float, y: float, z: float = 0.0) -> Matrix:
+        return Matrix(tx=x, ty=y, tz=z)
+
+    @staticmethod
+    def scaling(x: float, y: float | None = None, z: float = 1.0) -> Matrix:
+        return Matrix(a=x, d=x if y is None else y, zz=z)
+
+    @staticmethod
+    def rotation(degrees: float, axis: str = "z") -> Matrix:
+        """A turn about "x", "y" or "z". About z it is clockwise on the screen."""
+        cos, sin = _cos_sin(degrees)
+        return {
+            "x": lambda: Matrix(d=cos, zy=sin, yz=-sin, zz=cos),
+            "y": lambda: Matrix(a=cos, zx=-sin, xz=sin, zz=cos),
+            "z": lambda: Matrix(cos, sin, -sin, cos),
+        }[axis]()
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether this is a 2D transform."""
+        return self[6:] == NO_DEPTH
+
+    def apply(self, x: float, y: float, z: float = 0.0) -> tuple[float, float, float]:
+        """The image of a point."""
+        a, b, c, d, tx, ty, xz, yz, zx, zy, zz, tz = self
+        return a * x + c * y + xz * z + tx, b * x + d * y + yz * z + ty, zx * x + zy * y + zz * z + tz
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        linear = self._replace(tx=0.0, ty=0.0, tz=0.0)
+        a, b, zx = linear.apply(other.a, other.b, other.zx)
+        c, d, zy = linear.apply(other.c, other.d, other.zy)
+        xz, yz, zz = linear.apply(other.xz, other.yz, other.zz)
+        tx, ty, tz = self.apply(other.tx, other.ty, other.tz)
+        return Matrix(a, b, c, d, tx, ty, xz, yz, zx, zy, zz, tz)
+
+
+UNIT = Matrix()
+#: The last six values of a 2D transform.
+NO_DEPTH = UNIT[6:]

@@ -1,0 +1,94 @@
+"""The switch and the counter of every optimisation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+from .errors import InvalidValueError
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RenderOptions:
+    """Which optimisations are on. None of them changes the picture.
+
+    Options are immutable: `dataclasses.replace(options, damage=False)` makes a variant.
+    """
+
+    #: Skip entries outside the view. Counter: `entries_culled`.
+    culling: bool = True
+    #: Move a large group by one row instead of by all its entries. Counter: `anchors`.
+    anchors: bool = True
+    #: Redraw only what changed. Counter: `pixels_redrawn`.
+    damage: bool = True
+    #: Copy only what changed to the window. Counter: `pixels_presented`.
+    partial_present: bool = True
+    #: Cut entries to the tiles in which they can show. Counter: `entries_occluded`.
+    occlusion: bool = True
+    #: Draw opaque coverage first, against the depth buffer. Counter: `opaque_entries`.
+    depth_passes: bool = True
+    #: Colour small opaque entries while their depth is written. Counter: `entries_colored_in_prepass`.
+    color_in_prepass: bool = True
+    #: Order entries by state where the picture allows. Counter: `batches_merged`.
+    sorting: bool = True
+    #: Draw neighbours of equal state in one call. Counter: `draw_calls`.
+    batching: bool = True
+    #: Keep small images in one texture. Counter: `atlas_images`.
+    atlas: bool = True
+    #: Apply rounded and rotated clips in the shader, not through a mask. Counter: `clip_masks`.
+    shader_clips: bool = True
+    #: Keep offscreen layers until their content changes. Counter: `layers_reused`.
+    layer_cache: bool = True
+    #: The atlas grows to this many pixels a side, a power of two, and then evicts.
+    atlas_size: int = 4096
+
+    def __post_init__(self) -> None:
+        size = self.atlas_size
+        if not isinstance(size, int) or size < 64 or size & (size - 1):
+            raise InvalidValueError(f"atlas_size must be a power of two, 64 or more, not {size!r}")
+
+    @classmethod
+    def switches(cls) -> tuple[str, ...]:
+        """The names of the switches."""
+        return tuple(field.name for field in fields(cls) if isinstance(field.default, bool))
+
+    @classmethod
+    def reference(cls) -> RenderOptions:
+        """Every optimisation off: each entry is drawn on its own, in paint order."""
+        return cls(**dict.fromkeys(cls.switches(), False))
+
+
+@dataclass(slots=True)
+class Stats:
+    """What one frame cost."""
+
+    draw_calls: int = 0
+    #: Entries in the list, hidden ones too.
+    entries: int = 0
+    #: Rows that the entry table and the marker table have room for.
+    entry_capacity: int = 0
+    marker_capacity: int = 0
+    entries_drawn: int = 0
+    entries_culled: int = 0
+    entries_occluded: int = 0
+    #: Entries whose bounds were computed again.
+    entries_updated: int = 0
+    entries_scrapped: int = 0
+    opaque_entries: int = 0
+    entries_colored_in_prepass: int = 0
+    batches_merged: int = 0
+    #: Markers that were recorded since the frame before. On a stage, each is an actor.
+    actors_recorded: int = 0
+    bytes_uploaded: int = 0
+    pixels_redrawn: int = 0
+    pixels_presented: int = 0
+    sublists: int = 0
+    depth_clears: int = 0
+    clip_masks: int = 0
+    anchors: int = 0
+    layers_drawn: int = 0
+    layers_reused: int = 0
+    filter_passes: int = 0
+    atlas_images: int = 0
+    atlas_repacks: int = 0
+    #: Textures, buffers, framebuffers and vertex arrays that the renderer holds.
+    gl_objects: int = 0

@@ -1,0 +1,135 @@
+"""Orders the pieces of one sublist into passes, and each pass into as few draw calls as the picture allows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array
+from ..options import RenderOptions, Stats
+from ..resources.material import Look
+from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
+
+# How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
+_LOOK_BACK = 16
+_MAX_RUNS = 4096
+_EDGE_FLAGS = int(Flag.SOFT | Flag.BORDER | Flag.BLUR)
+
+
+@dataclass(slots=True)
+class Batcher:
+    """Pieces (8, n) in paint order, with what each needs of GL."""
+
+    pieces: Array
+    flags: Array
+    pipeline: Array
+    binding: Array
+    is_mesh: Array
+    pipelines: dict[int, Look]
+    bindings: list[Binding]
+    mesh_of: Callable[[int], Mesh]
+    stream: Stream
+    options: RenderOptions
+    stats: Stats
+
+    def depth_only(self, which: Array) -> list[Batch]:
+        """Front to back. State does not matter without colour, so all quads are one call."""
+        which = which[::-1][np.argsort(self.is_mesh[which[::-1]], kind="stable")]
+        none = np.zeros(len(which), np.intp)
+        return self._emit(Mode.DEPTH_ONLY, which, none, none - 1, none)
+
+    def opaque(self, mode: Mode, which: Array) -> list[Batch]:
+        """By material, then quads before meshes, then front to back. The depth buffer keeps the order right."""
+        which = which[::-1]
+        flags = self.flags[which] & ~_EDGE_FLAGS
+        pipeline, binding = self.pipeline[which], self.binding[which]
+        if self.options.sorting and len(which):
+            key = (pipeline.astype(np.int64) << 32 | binding + 1) << 1 | self.is_mesh[which]
+            order = np.argsort(key.astype(np.int16) if key.max() < 2**15 else key, kind="stable")
+            self.stats.batches_merged += int(np.count_nonzero(np.diff(key)) - np.count_nonzero(np.diff(key[order])))
+            which, pipeline, binding, flags = which[order], pipeline[order], binding[order], flags[order]
+        return self._emit(mode, which, pipeline, binding, flags)
+
+    def in_order(self, mode: Mode, which: Array) -> list[Batch]:
+        """Back to front. A run joins an earlier one of the same state only if it overlaps nothing in between."""
+        if not len(which):
+            return []
+        pipeline, binding = self.pipeline[which], self.binding[which]
+        textured = np.flatnonzero(binding >= 0)
+        if 0 < len(textured) < len(which):
+            # A flat colour can be drawn with any texture bound, so it takes that of its neighbour.
+            binding = binding[textured[(np.cumsum(binding >= 0) - 1).clip(0)]]
+        starts = self._starts(which, pipeline, binding)
+        if (
+            self.options.sorting
+            and self.options.batching
+            and 2 < len(starts) <= _MAX_RUNS
+            and mode is not Mode.USER_DEPTH
+        ):
+            box = self.pieces[:4].take(which, 1)
+            bounds = np.vstack((np.minimum.reduceat(box[:2], starts, 1), np.maximum.reduceat(box[2:], starts, 1)))
+            state = np.where(
+                self.is_mesh[which[starts]], -1 - starts, pipeline[starts].astype(np.int64) << 32 | binding[starts] + 1
+            )
+            batch = _join_runs(state.tolist(), bounds.T.tolist())
+            self.stats.batches_merged += len(starts) - max(batch) - 1
+            order = np.argsort(np.repeat(batch, np.diff(starts, append=len(which))), kind="stable")
+            which, pipeline, binding = which[order], pipeline[order], binding[order]
+        return self._emit(mode, which, pipeline, binding, self.flags[which])
+
+    def _starts(self, which: Array, pipeline: Array, binding: Array) -> Array:
+        if not self.options.batching:
+            return geo.run_starts(self.pieces[4, which], self.is_mesh[which] * (which + 1))
+        return geo.run_starts(pipeline, binding, self.is_mesh[which] * (which + 1))
+
+    def _emit(self, mode: Mode, which: Array, pipeline: Array, binding: Array, flags: Array) -> list[Batch]:
+        if not len(which):
+            return []
+        starts = self._starts(which, pipeline, binding)
+        first = self.stream.add_pieces(self.pieces.take(which, 1))
+        used = np.bitwise_or.reduceat(flags, starts) & COMPILED_FLAGS
+        lead = which[starts]
+        table = (
+            starts + first,
+            np.diff(starts, append=len(which)),
+            used,
+            pipeline[starts],
+            binding[starts],
+            self.is_mesh[lead],
+            lead,
+        )
+        return [
+            Batch(
+                mode,
+                start,
+                count,
+                flag,
+                self.pipelines[state],
+                self.bindings[texture] if flag & Flag.TEXTURED.value else None,
+                self.mesh_of(piece) if is_mesh else None,
+            )
+            for start, count, flag, state, texture, is_mesh, piece in np.array(table).T.tolist()
+        ]
+
+
+def _join_runs(states: list[int], boxes: list[list[float]]) -> list[int]:
+    """The batch of each run."""
+    batches: list[tuple[int, float, float, float, float]] = []
+    result = []
+    for state, (x0, y0, x1, y1) in zip(states, boxes, strict=True):
+        found = len(batches)
+        for index in range(found - 1, max(found - _LOOK_BACK, 0) - 1, -1):
+            other, left, top, right, bottom = batches[index]
+            if other == state:
+                found = index
+                batches[index] = state, min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)
+                break
+            if x0 < right and left < x1 and y0 < bottom and top < y1:
+                break
+        if found == len(batches):
+            batches.append((state, x0, y0, x1, y1))
+        result.append(found)
+    return result

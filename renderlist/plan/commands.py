@@ -1,0 +1,178 @@
+"""What the planner hands to GL, and the layout of the data that the shaders read.
+
+All data of a plan is one stream of vec4s, and a pointer is an index into it. Every quad is an upright box of
+whole pixels, and the fragment shader works from the pixel's position alone. So a quad can be cut into
+any pieces, or be drawn twice, and each pixel comes out the same.
+
+    piece    box | record, depth, cell, opacity
+    record   colour | origin, flags, shape | uv at the origin, uv step | texture slot | clip, eye distance
+    shape    3 rows of the matrix from (pixel - origin) to local, the first two ending in the origin
+             | edges | radii | uv matrix | uv offset, border, blur
+    clip     as a shape, up to the radii; the third row ends in the next clip
+    cell     tile corner, first edge, edge count | winding of the 16 rows at its left side (4 vec4s)
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, IntFlag, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry import Array, PixelBox
+from ..resources.filter import Filter, Surface
+from ..resources.material import PLAIN, Look, Wrap
+from ..resources.texture import Pixels
+from ..resources.vertex_buffer import VertexBuffer
+
+PIECE_SIZE, RECORD_SIZE, SHAPE_SIZE, CLIP_SIZE, CELL_SIZE = 2, 5, 7, 5, 5
+TILE = 16
+#: The longest chain of rounded or rotated clips that the shader walks.
+MAX_SHADER_CLIPS = 4
+#: Ranks lie 16 units apart in a 24-bit depth buffer, so this many fit between two clears.
+RANKS = 2**20 - 1
+
+
+class Flag(IntFlag):
+    """What a record uses. A batch is drawn by a shader with just the flags of its records compiled in."""
+
+    TEXTURED = auto()
+    SOFT = auto()  # analytic edges
+    MAPPED = auto()  # texture coordinates come from the local position
+    BORDER = auto()
+    BLUR = auto()
+    CLIPPED = auto()
+    MASKED = auto()
+    CELLS = auto()
+    # These are only ever tested at run time.
+    NEAREST = auto()
+    UNCLAMPED = auto()
+    RADIAL = auto()
+    EVEN_ODD = auto()
+    ONE_CLIP = auto()
+
+
+COMPILED_FLAGS = int(Flag.NEAREST) - 1
+
+
+class Mode(Enum):
+    """The depth, blend and colour-mask state of a batch."""
+
+    DEPTH_ONLY = auto()
+    DEPTH_AND_COLOR = auto()
+    DEPTH_EQUAL = auto()
+    BLEND_TESTED = auto()
+    BLEND = auto()
+    USER_DEPTH = auto()
+    REPLACE = auto()
+    MINIMUM = auto()
+
+
+class Binding(NamedTuple):
+    source: Pixels | Surface
+    wrap: Wrap = Wrap.CLAMP
+
+
+class Mesh(NamedTuple):
+    buffer: VertexBuffer
+    #: 3x4, from local coordinates to homogeneous device ones
+    matrix: Array
+    scissor: PixelBox
+
+
+class Batch(NamedTuple):
+    """One draw call: `pieces` pieces from `first` on, or a mesh that takes its settings from one piece."""
+
+    mode: Mode
+    first: int
+    pieces: int
+    flags: int = 0
+    pipeline: Look = PLAIN
+    binding: Binding | None = None
+    mesh: Mesh | None = None
+
+
+class Filtering(NamedTuple):
+    filters: tuple[Filter, ...]
+    scale: float
+    #: 3x3, from local coordinates to the surface's pixels
+    matrix: Array
+
+
+class Backdrop(NamedTuple):
+    """Copy `box` of the target, repeating the edge of `limit`, and filter it into `surface`."""
+
+    box: PixelBox
+    limit: PixelBox
+    filtering: Filtering
+    surface: Surface
+
+
+@dataclass(slots=True)
+class Sublist:
+    """The entries between two barriers."""
+
+    #: Why it starts: "start", "clip", "vertex program", "depth test", "backdrop" or "depth range".
+    reason: str
+    #: The batches of each pass: "prepass", "opaque", "translucent" or "painter".
+    passes: dict[str, list[Batch]] = field(default_factory=dict)
+    clear_depth: bool = False
+    #: Batches that draw the coverage of its clips within `mask_box`.
+    mask: list[Batch] = field(default_factory=list)
+    mask_box: PixelBox = (0, 0, 0, 0)
+    backdrop: Backdrop | None = None
+
+
+class Stream:
+    """Collects the vec4s of one plan. Pointer 0 is never given out, so it can mean none."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Array] = [np.zeros((1, 4), np.float32)]
+        self.pieces: list[Array] = []
+        self.size = 1
+        self.piece_count = 0
+
+    def add(self, values: Array) -> Array:
+        """Append items of shape (4 k, n), and return their pointers."""
+        step, count = len(values) // 4, values.shape[1]
+        self.blocks.append(values.T)
+        self.size += step * count
+        return np.arange(self.size - step * count, self.size, step)
+
+    def add_pieces(self, values: Array) -> int:
+        """Append pieces (8, n), and return the number of the first. They follow all other data."""
+        self.pieces.append(values.T)
+        first = self.piece_count
+        self.piece_count += values.shape[1]
+        return first
+
+    def __len__(self) -> int:
+        return self.size + PIECE_SIZE * self.piece_count
+
+    def write(self, into: Array) -> None:
+        """Fill the start of a flat float32 array."""
+        start = 0
+        for block in (*self.blocks, *self.pieces):
+            into[start : start + block.size].reshape(block.shape)[...] = block
+            start += block.size
+
+
+@dataclass(slots=True)
+class Plan:
+    """Everything to draw into one target. Nothing outside `box` is touched."""
+
+    box: PixelBox
+    stream: Stream
+    sublists: list[Sublist]
+
+
+def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...]) -> Plan:
+    """A plan that sets `boxes` to a premultiplied colour."""
+    stream = Stream()
+    record = np.zeros((4 * RECORD_SIZE, 1))
+    record[:4, 0] = color
+    pieces = np.zeros((8, boxes.shape[1]))
+    pieces[:4], pieces[4], pieces[7] = boxes, stream.add(record)[0], 1.0
+    batch = Batch(Mode.REPLACE, stream.add_pieces(pieces), boxes.shape[1])
+    return Plan(box, stream, [Sublist("start", {"painter": [batch]})])

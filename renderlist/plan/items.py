@@ -1,0 +1,167 @@
+"""Items: what is drawn into one target, in paint order and in device space.
+
+An item is an entry, or the finished picture of a layer. Everything here is computed afresh each frame, in
+float64 and only for what survived culling; that is why far-off scenes do not jitter.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array
+from ..scene.draw_cache import DEPTH_TEST
+from ..scene.entries import BLUR_REACH
+from ..scene.nodes import PLAIN_LAYER
+from ..scene.scene import Scene
+from .clips import Clips
+from .commands import Binding
+
+# A quarter circle keeps this share of its radius away from the corner, along each axis.
+_CORNER_INSET = 1 - 0.5**0.5
+
+
+class Composites(NamedTuple):
+    """Finished layers: their anchors, their boxes on this target, and where their pictures are."""
+
+    anchors: Array
+    box: Array
+    binding: Array
+    slot: Array
+    bindings: list[Binding]
+
+
+@dataclass(slots=True)
+class Items:
+    row: Array  # the entry; for a layer, -1 - its index in `Composites`
+    anchor: Array
+    look: Array
+    shape: Array
+    matrix: Array  # local to device
+    box: Array  # local
+    color: Array  # 0 to 255, straight alpha
+    opacity: Array
+    fancy: Array
+    clip: Array  # a clip node; after `place`, a soft chain of `Clips`
+
+    # Set by `place`
+    outer: Array = None  # type: ignore[assignment]  # the pixels that it may touch
+    visible: Array = None  # type: ignore[assignment]  # those that its clips and its target leave
+    upright: Array = None  # type: ignore[assignment]
+    sharp: Array = None  # type: ignore[assignment]  # covers exactly `outer`
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def take(self, index: Array) -> Items:
+        columns = (getattr(self, name) for name in self.__slots__)
+        return Items(*(values.take(index, -1) for values in columns if values is not None))
+
+
+def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matrix: Array) -> Items:
+    """The entries `rows` and the layers `composites`, in paint order."""
+    nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
+    keys = scene.order.keys(entries, rows)
+    keys.sort()
+    rows = keys & 0xFFFFFFFF
+    anchor, space = entries.anchor[rows].astype(np.intp), entries.space[rows].astype(np.intp)
+    outer = anchor_matrix.take(anchor[:1] if len(rows) and anchor.min() == anchor.max() else anchor, 1)
+    items = Items(
+        rows,
+        anchor,
+        entries.look[rows].astype(np.intp),
+        entries.shape[rows],
+        geo.compose(outer, nodes.relative.take(space, 1)),
+        entries.box.take(rows, 1),
+        entries.color.take(rows, 1),
+        nodes.alpha[space] * anchors.alpha[anchor],
+        entries.fancy[rows],
+        nodes.clip[space],
+    )
+    if composites is None:
+        return items
+    layers, count = composites.anchors, len(composites.anchors)
+    node = anchors.node[layers]
+    own_clip = (nodes.layer_kind[node] == PLAIN_LAYER) & (nodes.clip_kind[node] != 0)
+    pictures = Items(
+        -1 - np.arange(count),
+        anchors.parent[layers],
+        np.zeros(count, np.intp),
+        np.full(count, -1),
+        geo.repeated(geo.FLAT, count),
+        composites.box,
+        np.full((4, count), 255, np.uint8),
+        anchors.layer_alpha[layers],
+        np.zeros(count, bool),
+        np.where(own_clip, node, nodes.clip[nodes.parent[node]]),
+    )
+    both = Items(
+        *(np.concatenate((getattr(items, name), getattr(pictures, name)), -1) for name in Items.__slots__[:10])
+    )
+    return both.take(np.argsort(np.concatenate((keys, nodes.opens[node].astype(np.int64) << 32))))
+
+
+def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array:
+    """Find the pixels of each item, within `crop`. Returns which items have any."""
+    entries, matrix = scene.entries, items.matrix
+    items.upright = geo.is_upright(matrix)
+    aligned = items.upright if items.upright.all() else items.upright | geo.is_quarter_turn(matrix)
+    items.sharp = aligned & (items.shape < 0)
+    box = items.box
+    if len(fancy := np.flatnonzero(items.fancy)):
+        rows = items.row[fancy]
+        blur = entries.edge[1, rows]
+        items.sharp[fancy] &= (blur == 0) & ~entries.radii.take(rows, 1).any(0)
+        box = box.copy()
+        box[:, fancy] = geo.pad(box[:, fancy], BLUR_REACH * blur)
+    mapped = geo.map_boxes(matrix, box)
+    items.outer = geo.snap(mapped)
+    if not items.sharp.all():
+        items.outer = np.where(items.sharp, items.outer, geo.outward(geo.pad(mapped, 0.5 * ~aligned)))
+    items.visible = geo.intersect(items.outer, crop)
+    if clips is not None:
+        index = clips.index(items.clip)
+        items.visible = geo.intersect(items.visible, clips.box.take(index, 1))
+        items.clip = clips.soft_for(index, items.visible)
+    # A fragment program can make something of a transparent colour.
+    painted = (items.color[3] != 0) | (entries.looks.pipeline[items.look] != 0)
+    return np.asarray(geo.has_area(items.visible) & geo.has_area(items.box) & painted)
+
+
+def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
+    """Which items are opaque throughout; which have an opaque box of pixels, their *core*; and those boxes."""
+    entries = scene.entries
+    solid = entries.looks.opaque[items.look] & (items.color[3] == 255) & (items.opacity == 1) & (items.clip < 0)
+    solid &= items.row >= 0
+    cores, has_core = items.visible, solid & items.sharp
+    if len(fancy := np.flatnonzero(solid & items.fancy)):
+        rows, matrix = items.row[fancy], items.matrix.take(fancy, 1)
+        inset = entries.radii.take(rows, 1).max(0) * geo.scale_of(matrix) * _CORNER_INSET + 1
+        inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(fancy, 1)), -inset))
+        cores = cores.copy()
+        cores[:, fancy] = geo.intersect(inner, cores[:, fancy])
+        has_core[fancy] = items.upright[fancy] & ~entries.edge.take(rows, 1).any(0) & geo.has_area(cores[:, fancy])
+    whole = has_core & ~items.fancy
+    if len(shaped := np.flatnonzero(solid & (items.shape >= 0))):
+        whole[shaped] = entries.shapes.opaque[items.shape[shaped]]
+    return whole, has_core, cores
+
+
+def depth_runs(scene: Scene) -> Array:
+    """For each entry, a number that changes wherever the user's depth test is switched on or off.
+
+    This looks at the whole list: culling the one ordinary entry between two runs must not join them.
+    """
+    nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
+    rows = np.flatnonzero(entries.kind[: entries.size])
+    rows = rows[nodes.shown[entries.space[rows]] & anchors.shown[entries.anchor[rows]] & ~entries.hidden[rows]]
+    rows = np.sort(scene.order.keys(entries, rows)) & 0xFFFFFFFF
+    tested = entries.looks.barrier[entries.look[rows].clip(0)] & DEPTH_TEST
+    starts = np.zeros(len(rows), np.intp)
+    starts[geo.run_starts(tested, anchors.layer[entries.anchor[rows]])] = 1
+    runs = np.zeros(entries.size, np.intp)
+    runs[rows] = starts.cumsum()
+    return runs

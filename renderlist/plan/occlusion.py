@@ -1,0 +1,96 @@
+"""Cuts quads to the tiles in which they can show.
+
+The *floor* of a tile is the lowest rank that can show there: that of the topmost opaque entry that covers
+the whole tile, or `NEVER` if the tile is not damaged. A depth buffer alone does not cure overdraw, since each
+hidden pixel is still rasterised and tested.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array, PixelBox
+from .commands import TILE
+from .damage import Region, tile_box, tiles_of
+
+NEVER = 2**31 - 1
+# Smaller entries hide too few whole tiles to repay the cutting.
+_MIN_OCCLUDER_AREA = 96 * 96
+_MAX_OCCLUDERS = 512
+
+
+def floor_of(region: Region, cores: Array, ranks: Array) -> Array | None:
+    """The floor of each tile of the region, given opaque boxes by rising rank. None if all are 0."""
+    area = geo.area(cores)
+    large = np.flatnonzero((area >= _MIN_OCCLUDER_AREA) & (ranks > 0))
+    if not len(large) and region.mask is None:
+        return None
+    if len(large) > _MAX_OCCLUDERS:
+        large = np.sort(large[np.argsort(area[large], kind="stable")[-_MAX_OCCLUDERS:]])
+    left, top, right, bottom = tile_box(region.box)
+    floor = np.zeros((bottom - top, right - left), np.int32)
+    if len(large):
+        cores, box = cores[:, large], geo.column(region.box)
+        # At the region's edge, a part of a tile is all of it that is drawn.
+        tiles = np.where(cores == box, geo.outward(cores / TILE), geo.inward(cores / TILE)) - geo.column(
+            (left, top) * 2
+        )
+        for rank, x0, y0, x1, y1 in np.vstack((ranks[large], tiles)).astype(int).T.tolist():
+            floor[y0:y1, x0:x1] = rank
+    if region.mask is not None:
+        floor[~region.mask] = NEVER
+    return floor
+
+
+def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox) -> tuple[Array, Array]:
+    """The parts of `boxes` at or above the floor: the box that each came from, in order, and its own box."""
+    x0, y0, x1, y1 = tiles = tiles_of(boxes, within)
+    # Most boxes meet no tile that could stop them, or no other kind. Two summed-area tables tell which.
+    closed = _count(floor == NEVER, tiles)
+    highest = floor[floor != NEVER].max(initial=0)
+    whole = (closed == 0) & (ranks >= highest)
+    if highest:
+        whole |= _count(floor > 0, tiles) == 0
+    rest = np.flatnonzero(~whole & (closed < (x1 - x0) * (y1 - y0)))
+    source, parts = _runs_above(tiles[:, rest], ranks[rest], floor)
+    source = rest[source]
+    parts = geo.intersect((parts + geo.column(tile_box(within)[:2] * 2)) * TILE, boxes.take(source, 1))
+    source = np.concatenate((np.flatnonzero(whole), source))
+    order = np.argsort(source, kind="stable")
+    return source[order], np.hstack((boxes[:, whole], parts)).take(order, 1)
+
+
+def _count(grid: Array, tiles: Array) -> Array:
+    table = np.zeros((grid.shape[0] + 1, grid.shape[1] + 1), np.int32)
+    table[1:, 1:] = grid.cumsum(0).cumsum(1)
+    x0, y0, x1, y1 = tiles
+    flat, top, bottom = table.ravel(), y0 * table.shape[1], y1 * table.shape[1]
+    return np.asarray(flat[bottom + x1] - flat[bottom + x0] - flat[top + x1] + flat[top + x0])
+
+
+def _runs_above(tiles: Array, ranks: Array, floor: Array) -> tuple[Array, Array]:
+    """As `cut`, in tiles. The work is by runs of equal floor in a row, of which there are few."""
+    width = floor.shape[1]
+    starts = np.ones(floor.shape, bool)
+    starts[:, 1:] = floor[:, 1:] != floor[:, :-1]
+    run_at, run_start = np.cumsum(starts) - 1, np.flatnonzero(starts)
+    run_floor, run_stop = floor.ravel()[run_start], np.append(run_start[1:], floor.size)
+
+    x0, y0, x1, y1 = tiles
+    source, row = np.repeat(np.arange(len(ranks)), y1 - y0), geo.spans(y0, y1 - y0)
+    first = run_at[row * width + x0[source]]
+    count = run_at[row * width + x1[source] - 1] + 1 - first
+    strip, run = np.repeat(np.arange(len(row)), count), geo.spans(first, count)
+    shows = ranks[source][strip] >= run_floor[run]
+    strip, run = strip[shows], run[shows]
+    if not len(run):
+        return run, np.empty((4, 0))
+
+    begins = geo.run_starts(strip, run - np.arange(len(run)))
+    source, row = source[strip[begins]], row[strip[begins]]
+    left = np.maximum(run_start[run[begins]] - row * width, x0[source])
+    right = np.minimum(run_stop[run[np.append(begins[1:], len(run)) - 1]] - row * width, x1[source])
+    tops = geo.run_starts(source, left, right, row - np.arange(len(row)))
+    bottoms = np.append(tops[1:], len(row)) - 1
+    return source[tops], np.array([left[tops], row[tops], right[tops], row[bottoms] + 1])

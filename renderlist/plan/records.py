@@ -1,0 +1,180 @@
+"""Writes the record of each item: colour, texture mapping, and the shape that the shader evaluates."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array, PixelBox
+from ..options import Stats
+from ..resources.filter import Filter, Surface
+from ..scene.draw_cache import BACKDROP, DEPTH_TEST, WRAPS
+from ..scene.scene import Scene
+from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
+from .items import Composites, Items
+from .residency import LEVELS, Residency
+from .shapes import local_frames, origin_near
+
+_UV, _SLOT = slice(8, 12), slice(12, 16)
+
+
+@dataclass(slots=True)
+class Textures:
+    """What a plan needs to know to find images."""
+
+    residency: Residency
+    use_atlas: bool
+    max_size: int
+    stats: Stats
+
+
+class Records:
+    """The records of `items`, with the flags and texture binding (-1 for none) that batching goes by."""
+
+    def __init__(self, scene: Scene, items: Items, limit: Array) -> None:
+        self._scene, self._items, self._limit = scene, items, limit
+        self.values = np.zeros((4 * RECORD_SIZE, len(items)), np.float32)
+        self.flags = np.zeros(len(items), np.int32)
+        self.binding = np.full(len(items), -1)
+        self.bindings: list[Binding] = []
+        self.backdrops: dict[int, Backdrop] = {}
+        self._origin = origin_near(items.outer, limit)
+        self._tex_coords = scene.entries.tex_coords.take(items.row.clip(0), 1)
+
+    def write(self, stream: Stream, textures: Textures, composites: Composites | None) -> Array:
+        """Add the records to the stream, and return their pointers."""
+        items, values, looks = self._items, self.values, self._scene.entries.looks
+        values[:4] = items.color * np.float32(1 / 255)
+        values[:3] *= values[3]
+        values[4:6] = self._origin
+        if composites is not None:
+            self._bind_layers(composites)
+        self._bind_images(textures)
+        uses_uv = (self.binding >= 0) | (looks.pipeline[items.look] != 0)
+        if uses_uv.any():
+            self._map_upright()
+        mapped = uses_uv & (~(items.sharp & items.upright) | looks.warped[items.look])
+        barriers = looks.barrier[items.look]
+        self._add_shapes(stream, mapped, barriers & DEPTH_TEST != 0)
+        for index in np.flatnonzero(barriers & BACKDROP).tolist():
+            self._bind_backdrop(index)
+        self.flags[self.binding >= 0] |= Flag.TEXTURED
+        values[6] = self.flags
+        return stream.add(values)
+
+    def _bind_layers(self, composites: Composites) -> None:
+        which = np.flatnonzero(self._items.row < 0)
+        index = -1 - self._items.row[which]
+        self.binding[which] = composites.binding[index] + len(self.bindings)
+        self.bindings += composites.bindings
+        self.values[_SLOT, which], self._tex_coords[:, which] = composites.slot[:, index], geo.column((0, 0, 1, 1))
+
+    def _bind_images(self, textures: Textures) -> None:
+        items, looks, residency = self._items, self._scene.entries.looks, textures.residency
+        which = np.flatnonzero(looks.image[items.look] >= 0)
+        if not len(which):
+            return
+        look = items.look[which]
+        image, wrap = looks.image[look], looks.wrap[look]
+        size, fixed = looks.images.extent.take(image, 1), looks.images.fixed[image]
+        level = np.zeros(len(which), np.intp)
+        if (mipmap := looks.mipmap[look] & ~looks.warped[look]).any():
+            level = self._levels(which, size) * mipmap
+        if size.max() > textures.max_size:
+            level = np.maximum(level, np.ceil(np.log2(size.max(0) / textures.max_size)).astype(np.intp) * fixed)
+        slot = np.vstack((np.full(size.shape, -1), np.maximum(size >> level, 1)))
+        keys = image * LEVELS + level
+        if textures.use_atlas:
+            small = np.flatnonzero(fixed & (wrap == 0) & residency.fits(slot[2:]))
+            slot[:2, small] = residency.slots(keys[small], textures.stats)
+        binding = np.full(len(which), len(self.bindings))
+        self.bindings.append(Binding(residency.surface))
+        if len(alone := np.flatnonzero(slot[0] < 0)):
+            unique, index = np.unique(keys[alone] * len(WRAPS) + wrap[alone], return_inverse=True)
+            binding[alone], slot[:2, alone] = len(self.bindings) + index, 0
+            self.bindings += [
+                Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()
+            ]
+        self.binding[which], self.values[_SLOT, which] = binding, slot
+        sampling = (
+            looks.nearest * int(Flag.NEAREST)
+            | (looks.wrap != 0) * int(Flag.UNCLAMPED)
+            | looks.radial * int(Flag.RADIAL)
+        )
+        self.flags[which] |= sampling[look]
+
+    def _levels(self, which: Array, size: Array) -> Array:
+        """The mipmap level that leaves each picture at over half its size, along the less reduced axis."""
+        matrix, box = self._items.matrix.take(which, 1), self._items.box.take(which, 1)
+        w = geo.map_points(matrix, *(box[:2] + box[2:]) / 2)[2].clip(geo.NEAR)
+        drawn = (box[2:] - box[:2]) * np.sqrt(matrix[0:4:2] ** 2 + matrix[1:4:2] ** 2) / w
+        tex_coords = self._tex_coords.take(which, 1)
+        reduction = (np.abs(tex_coords[2:] - tex_coords[:2]) * size / drawn.clip(1e-9)).min(0)
+        return np.asarray(np.log2(reduction.clip(1) + 1e-6).clip(0, LEVELS - 1), np.intp)
+
+    def _map_upright(self) -> None:
+        """Textures span the snapped box, so a picture at its own size is never resampled."""
+        items, outer = self._items, self._items.outer
+        start, end = self._tex_coords[:2], self._tex_coords[2:]
+        if (mirrored := items.matrix[0:4:3] < 0).any():
+            start, end = np.where(mirrored, end, start), np.where(mirrored, start, end)
+        step = (end - start) / (outer[2:] - outer[:2])
+        self.values[8:10], self.values[10:12] = start + (self._origin - outer[:2]) * step, step
+
+    def _add_shapes(self, stream: Stream, mapped: Array, depth_tested: Array) -> None:
+        items, entries = self._items, self._scene.entries
+        soft = (items.shape < 0) & (~items.sharp | items.fancy)
+        which = np.flatnonzero(soft | mapped | depth_tested)
+        if not len(which):
+            return
+        rows, matrix, box = items.row[which], items.matrix.take(which, 1), items.box.take(which, 1)
+        origin, sharp, edge = self._origin.take(which, 1), items.sharp[which], entries.edge.take(rows, 1).astype(float)
+        tex_coords, look = self._tex_coords.take(which, 1), items.look[which]
+        values, base = local_frames(matrix, box, entries.radii.take(rows, 1), origin)
+        if len(framed := np.flatnonzero(sharp & (edge[0] > 0))):
+            # A square border lies on whole pixels, and is at least one wide.
+            scale = geo.scale_of(matrix[:, framed])
+            edge[0, framed] = np.maximum(np.floor(edge[0, framed] * scale + 0.5), 1) / scale
+            snapped = geo.map_boxes(geo.invert(matrix[:, framed])[0], items.outer[:, which[framed]])
+            values[12:16, framed] = geo.shift(snapped, -base[:, framed])
+
+        step = (tex_coords[2:] - tex_coords[:2]) / (box[2:] - box[:2])
+        to_uv = np.array([step[0], step[0] * 0, step[0] * 0, step[1], *(tex_coords[:2] + (base - box[:2]) * step)])
+        shape = items.shape[which]
+        to_uv[:, (shape >= 0) & entries.shapes.is_mesh[shape]] = geo.column(geo.IDENTITY)
+        self.values[7, which] = stream.add(
+            np.vstack((values, geo.compose(entries.looks.transform.take(look, 1), to_uv), edge))
+        )
+        self.values[17, which] = self._scene.anchors.distance[items.anchor[which]]
+        flags = soft[which] * int(Flag.SOFT) | mapped[which] * int(Flag.MAPPED)
+        self.flags[which] |= flags | (edge[0] > 0) * int(Flag.BORDER) | (edge[1] > 0) * int(Flag.BLUR)
+
+    def _bind_backdrop(self, index: int) -> None:
+        items = self._items
+        filters = self._scene.entries.looks.items[int(items.look[index])].backdrop
+        matrix, outer = items.matrix[:, [index]], items.outer[:, [index]]
+        limit = self._limit[:, [min(index, self._limit.shape[1] - 1)]]
+        scale = float(geo.scale_of(matrix)[0])
+        reach = np.ceil(sum(each.outset for each in filters) * scale)
+        box = geo.bounding(on_grid(geo.pad(geo.intersect(outer, limit), reach), self._origin[:, [index]]))
+        size = np.array([box[2] - box[0], box[3] - box[1]])
+        surface = Surface(*size.tolist())
+        self.backdrops[index] = Backdrop(box, geo.bounding(limit), filtering(filters, matrix, box), surface)
+        self.binding[index] = len(self.bindings)
+        self.bindings.append(Binding(surface))
+        self.values[_UV, index] = *((self._origin[:, index] - box[:2]) / size), *(1 / size)
+        self.values[_SLOT, index] = 0, 0, *size
+        self.flags[index] &= ~int(Flag.MAPPED)
+
+
+def on_grid(box: Array, origin: Array) -> Array:
+    """Boxes enlarged to tiles counted from `origin`, so that a filter that shrinks them sees the same blocks."""
+    return geo.shift(geo.outward(geo.shift(box, -origin) / TILE) * TILE, origin)
+
+
+def filtering(filters: tuple[Filter, ...], matrix: Array, box: PixelBox) -> Filtering:
+    """How to filter the pixels `box`, for content whose device matrix (9, 1) is given."""
+    local = geo.viewed(geo.column((1, 0, 0, 1, -box[0], -box[1])), matrix)[:, 0]
+    return Filtering(filters, float(geo.scale_of(matrix)[0]), local[[0, 2, 4, 1, 3, 5, 6, 7, 8]].reshape(3, 3))

@@ -1,0 +1,92 @@
+"""Decides where the images being drawn live: in the atlas, or in textures of their own.
+
+An image enters the atlas when it is first drawn, and entries never hold its place, so a repack changes
+only the table here. Mipmap levels are images like any other, which lets reduced pictures batch too.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..geometry import Array
+from ..options import Stats
+from ..resources.atlas import MAX_SIDE, Atlas
+from ..resources.filter import Surface
+from ..resources.texture import Pixels
+from ..scene.entries import DEFERRED
+from ..scene.scene import Scene
+
+LEVELS = 16
+
+
+class Residency:
+    """Keys are `image * LEVELS + level`."""
+
+    def __init__(self, scene: Scene, limit: int) -> None:
+        self._scene, self._images = scene, scene.entries.looks.images
+        self.atlas = Atlas(limit)
+        self.surface = Surface(self.atlas.size, self.atlas.size)
+        self._resident: dict[int, Pixels] = {}
+        self._slots = np.empty((2, 0), np.int16)  # -1 where not resident
+        self._used = np.empty(0, np.int64)
+        self._serial = np.empty(0, np.int64)
+        self._version = -1
+        self._clock = 0
+        self._evicted: set[int] = set()
+
+    def fits(self, sizes: Array) -> Array:
+        return np.asarray(np.maximum(sizes[0], sizes[1]) <= min(MAX_SIDE, self.atlas.limit // 2))
+
+    def pixels(self, key: int) -> Pixels:
+        return self._images.items[key // LEVELS].level(key % LEVELS)
+
+    def slots(self, keys: Array, stats: Stats) -> Array:
+        """The atlas positions (2, n) of `keys`, placing those that are missing; -1 where there is no room."""
+        self._clock += 1
+        self._used[keys // LEVELS] = self._clock
+        slots = self._slots.take(keys, 1)
+        if slots.min(initial=0) >= 0:
+            return slots
+        missing = {key: self.pixels(key) for key in np.unique(keys[slots[0] < 0]).tolist()}
+        if not all([self.atlas.add(pixels) for pixels in sorted(missing.values(), key=lambda p: -p.height)]):
+            needed = {key: self.pixels(key) for key in np.unique(keys).tolist()}
+            others = sorted(self._resident.keys() - needed, key=lambda key: -self._used[key // LEVELS])
+            self.atlas.repack(needed.values(), [self._resident[key] for key in others])
+            stats.atlas_repacks += 1
+            self._evicted |= {key // LEVELS for key in others if self._resident[key] not in self.atlas.slots}
+            missing, self._resident, self._slots[:] = self._resident | needed, {}, -1
+            if self.surface.width != self.atlas.size:
+                self.surface = Surface(self.atlas.size, self.atlas.size)
+        for key, pixels in missing.items():
+            if pixels in self.atlas.slots:
+                self._resident[key], self._slots[:, key] = pixels, self.atlas.slots[pixels]
+        return self._slots.take(keys, 1)
+
+    def sync(self) -> None:
+        """Forget the images that no entry uses any more."""
+        images = self._images
+        if self._version == images.version:
+            return
+        self._version = images.version
+        more = images.capacity - len(self._serial)
+        if more:
+            self._serial, self._used = np.pad(self._serial, (0, more)), np.pad(self._used, (0, more))
+            self._slots = np.pad(self._slots, ((0, 0), (0, more * LEVELS)), constant_values=-1)
+        keys = (np.flatnonzero(self._serial != images.serial)[:, None] * LEVELS + np.arange(LEVELS)).ravel()
+        keys = keys[self._slots[0, keys] >= 0]
+        for key in keys.tolist():
+            del self.atlas.slots[self._resident.pop(key)]
+        self._slots[:, keys], self._serial[:] = -1, images.serial
+
+    def scrap(self, owners_listen: bool) -> int:
+        """Reduce the entries of evicted images to their bounds, which frees the pixels. Returns how many."""
+        evicted, self._evicted = np.array([*self._evicted], np.intp), set()
+        if not len(evicted) or not owners_listen:
+            return 0
+        entries, looks = self._scene.entries, self._scene.entries.looks
+        evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
+        lost = np.append(np.isin(looks.image, evicted) & (looks.barrier == 0), False)
+        rows = np.flatnonzero(lost[entries.look[: entries.size]])
+        entries.strip(rows, DEFERRED)
+        looks.sweep()
+        return len(rows)

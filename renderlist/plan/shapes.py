@@ -1,0 +1,35 @@
+"""The part of a shape or clip record that takes a pixel back to local space."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array
+
+# An origin this near keeps float32 exact to well under a thousandth of a pixel.
+_REACH = 2048.0
+
+
+def origin_near(box: Array, visible: Array) -> Array:
+    """A pixel to measure from (2, n): the box's corner, so that it moves with the box, unless that is far off."""
+    return np.asarray(np.maximum(box[:2], visible[:2] - _REACH))
+
+
+def local_frames(matrix: Array, box: Array, radii: Array, origin: Array) -> tuple[Array, Array]:
+    """The first 20 values of shape records, and the local points that they measure from.
+
+    The large parts of the coordinates are cancelled here, in float64.
+    """
+    inverse = geo.invert(matrix)[0]
+    a, b, c, d, _, _, p, q, _ = inverse
+    x, y, w = (
+        inverse[i] * origin[0] + inverse[j] * origin[1] + inverse[k] for i, j, k in ((0, 2, 4), (1, 3, 5), (6, 7, 8))
+    )
+    base = np.where(geo.in_perspective(matrix), (box[:2] + box[2:]) / 2, (x, y))
+    out = np.zeros((20, matrix.shape[1]))
+    out[0], out[1], out[2], out[3] = a - base[0] * p, c - base[0] * q, x - base[0] * w, origin[0]
+    out[4], out[5], out[6], out[7] = b - base[1] * p, d - base[1] * q, y - base[1] * w, origin[1]
+    out[8], out[9], out[10] = p, q, w
+    out[12:16], out[16:20] = geo.shift(box, -base), radii
+    return out, base

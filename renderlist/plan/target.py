@@ -1,0 +1,226 @@
+"""Plans one target: cuts its items into pieces, parts them at barriers, and gives each sublist its passes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array
+from ..options import RenderOptions, Stats
+from ..resources.path import Outline
+from ..resources.vertex_buffer import VertexBuffer
+from ..scene.draw_cache import BACKDROP, DEPTH_TEST, VERTEX_PROGRAM
+from ..scene.scene import Scene
+from . import occlusion
+from .batches import Batcher
+from .clips import Clips
+from .commands import RANKS, Flag, Mesh, Mode, Plan, Stream, Sublist
+from .damage import Region
+from .items import Composites, Items, depth_runs, gather, opaque_cores, place
+from .path_tiles import path_cells
+from .records import Records, Textures
+
+# Below this many pixels, a second rasterisation costs more than the shading that it could spare.
+_PREPASS_AREA = 64 * 64
+# A sublist of fewer pieces is drawn in paint order: a depth clear and two more passes would cost more.
+_MIN_SORTED = 8
+
+
+@dataclass(slots=True)
+class Job:
+    """What to draw into one target."""
+
+    rows: Array
+    composites: Composites | None
+    #: For each anchor: the affine from the stage to this target, and its own matrix to this target.
+    view: Array
+    matrix: Array
+    #: The box that each anchor's layer has on this target; or one box for all.
+    limit: Array
+    region: Region
+
+
+class TargetPlanner:
+    def __init__(
+        self, scene: Scene, job: Job, passes: frozenset[str], options: RenderOptions, textures: Textures
+    ) -> None:
+        self._scene, self._job, self._options, self._textures = scene, job, options, textures
+        self._stats: Stats = textures.stats
+        self._passes = passes
+        self._in_order = "painter" if "painter" in passes else "translucent"
+        self._use_depth = options.depth_passes and "opaque" in passes
+        self._stream = Stream()
+
+    def plan(self) -> Plan:
+        items = self._items()
+        plan = Plan(self._job.region.box, self._stream, [])
+        if not len(items):
+            return plan
+        whole, has_core, cores = opaque_cores(self._scene, items)
+        source, pieces, is_core = self._pieces(items, has_core & ~whole, cores)
+        if (floor := self._floor(items, has_core, cores)) is not None:
+            # Cutting a mesh would only multiply its draw calls.
+            ranks = np.where(self._is_mesh(items)[source], occlusion.NEVER - 1, source)
+            kept, boxes = occlusion.cut(pieces[:4], ranks, floor, self._job.region.box)
+            source, pieces, is_core = source[kept], pieces.take(kept, 1), is_core[kept]
+            pieces[:4] = boxes
+        drawn = source[geo.run_starts(source)]
+        if len(drawn) < len(items):
+            if floor is not None and ((floor > 0) & (floor < occlusion.NEVER)).any():
+                self._stats.entries_occluded += len(items) - len(drawn)
+            number = np.zeros(len(items), np.intp)
+            number[drawn] = np.arange(len(drawn))
+            items, whole, source = items.take(drawn), whole[drawn], number[source]
+        if len(items):
+            self._stats.entries_drawn += int(np.count_nonzero(items.row >= 0))
+            plan.sublists = self._sublists(items, source, pieces, whole[source] | is_core, is_core)
+        return plan
+
+    def _items(self) -> Items:
+        job = self._job
+        items = gather(self._scene, job.rows, job.composites, job.matrix)
+        self._clips = None
+        if items.clip.max(initial=-1) >= 0:
+            self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
+        shows = place(self._scene, items, self._clips, geo.intersect(self._limits(items), geo.column(job.region.box)))
+        return items if shows.all() else items.take(np.flatnonzero(shows))
+
+    def _limits(self, items: Items) -> Array:
+        limit = self._job.limit
+        return limit if limit.shape[1] == 1 else limit.take(items.anchor, 1)
+
+    def _is_mesh(self, items: Items) -> Array:
+        return np.asarray((items.shape >= 0) & self._scene.entries.shapes.is_mesh[items.shape])
+
+    def _pieces(self, items: Items, has_inner_core: Array, cores: Array) -> tuple[Array, Array, Array]:
+        """One quad for most items, cells for paths, and a further quad for each large core: item, piece, is a core."""
+        source, boxes = np.arange(len(items)), items.visible
+        paths = np.flatnonzero((items.shape >= 0) & ~self._is_mesh(items))
+        inner = np.flatnonzero(has_inner_core if self._use_depth else ())
+        inner = inner[geo.area(cores[:, inner]) >= _PREPASS_AREA]
+        cells, is_core = np.zeros(len(items)), np.zeros(len(items), bool)
+        if len(paths) or len(inner):
+            quads = np.delete(source, paths)
+            parts = [(inner, cores[:, inner], inner * 0), (quads, boxes[:, quads], quads * 0)]
+            if len(paths):
+                shapes = map(self._scene.entries.shapes.items.get, items.shape[paths].tolist())
+                outlines = [shape for shape in shapes if isinstance(shape, Outline)]
+                path, *rest = path_cells(outlines, items.matrix[:, paths], boxes[:, paths], self._stream)
+                parts.append((paths[path], rest[0], rest[1]))
+            source, boxes, cells = (np.concatenate(values, -1) for values in zip(*parts, strict=True))
+            order = np.argsort(source, kind="stable")
+            source, boxes, cells, is_core = source[order], boxes.take(order, 1), cells[order], order < len(inner)
+        pieces = np.empty((8, len(source)), np.float32)
+        pieces[:4], pieces[6] = boxes, cells
+        return source, pieces, is_core
+
+    def _floor(self, items: Items, has_core: Array, cores: Array) -> Array | None:
+        occluders = np.flatnonzero(has_core if self._options.occlusion else ())
+        looks = self._scene.entries.looks
+        if looks.barriers() & BACKDROP and len(readers := np.flatnonzero(looks.barrier[items.look] & BACKDROP)):
+            # What a later entry hides can still show through a blur.
+            occluders = occluders[occluders < readers[0]]
+        return occlusion.floor_of(self._job.region, cores.take(occluders, 1), occluders)
+
+    def _records(self, items: Items) -> tuple[Records, Array, Array]:
+        """The items' records, their pointers, and the soft clip chain of each that needs a mask."""
+        records = Records(self._scene, items, self._limits(items))
+        mask = np.full(len(items), -1)
+        if self._clips is not None and items.clip.max() >= 0:
+            masked = self._clips.masked[items.clip]
+            mask[masked] = items.clip[masked]
+            records.flags[items.clip >= 0] = Flag.CLIPPED
+            records.flags[masked] = Flag.MASKED
+            records.values[16] = self._clips.pointers(self._stream, geo.bounding(self._job.limit))[items.clip]
+        if len(shaped := np.flatnonzero(items.shape >= 0)):
+            shapes, shape = self._scene.entries.shapes, items.shape[shaped]
+            records.flags[shaped] |= ~shapes.is_mesh[shape] * int(Flag.CELLS) | shapes.even_odd[shape] * int(
+                Flag.EVEN_ODD
+            )
+        return records, records.write(self._stream, self._textures, self._job.composites), mask
+
+    def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, is_core: Array) -> list[Sublist]:
+        looks, rank = self._scene.entries.looks, np.arange(len(items))
+        records, pointers, mask = self._records(items)
+        pieces[4], pieces[5], pieces[7] = (
+            pointers[source],
+            1 - (source % RANKS + 1) / (RANKS + 1),
+            items.opacity[source],
+        )
+        batcher = Batcher(
+            pieces,
+            records.flags[source],
+            looks.pipeline[items.look][source],
+            records.binding[source],
+            self._is_mesh(items)[source],
+            looks.pipelines.items,
+            records.bindings,
+            lambda piece: self._mesh(items, int(source[piece]), pieces[:4, [piece]]),
+            self._stream,
+            self._options,
+            self._stats,
+        )
+        barrier = looks.barrier[items.look]
+        tested = barrier & DEPTH_TEST != 0
+        keys = {"depth range": rank // RANKS} if len(items) > RANKS else {}
+        if barrier.any():
+            run = np.where(tested, depth_runs(self._scene)[items.row], 0) if tested.any() else tested
+            keys |= {
+                "depth test": run,
+                "vertex program": barrier & VERTEX_PROGRAM,
+                "backdrop": np.cumsum(barrier & BACKDROP),
+            }
+        keys["clip"] = mask
+        starts = geo.run_starts(*keys.values()).tolist()
+
+        sublists, in_buffer = [], None
+        for first, (start, stop) in zip(starts, pairwise([*np.searchsorted(source, starts), len(source)]), strict=True):
+            reason = next(name for name, key in keys.items() if key[first] != key[first - 1]) if first else "start"
+            sublist, which = Sublist(reason, backdrop=records.backdrops.get(first)), np.arange(start, stop)
+            if tested[first]:
+                sublist.passes[self._in_order] = batcher.in_order(Mode.USER_DEPTH, which)
+                depth: tuple[str, int] | None = "user", keys["depth test"][first]
+            elif self._use_depth and len(which) >= _MIN_SORTED and opaque[start:stop].any():
+                self._three_passes(sublist, batcher, which, opaque[start:stop])
+                depth = "ranks", first // RANKS
+            else:
+                sublist.passes[self._in_order] = batcher.in_order(Mode.BLEND, which[~is_core[start:stop]])
+                depth = None
+            # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
+            if depth is not None and depth != in_buffer:
+                sublist.clear_depth, in_buffer = True, depth
+            if self._clips is not None and mask[first] >= 0:
+                sublist.mask_box = geo.bounding(pieces[:4, start:stop])
+                visible = geo.bounding(self._job.limit)
+                sublist.mask = [self._clips.mask_batch(int(mask[first]), sublist.mask_box, self._stream, visible)]
+            sublists.append(sublist)
+        return sublists
+
+    def _three_passes(self, sublist: Sublist, batcher: Batcher, which: Array, opaque: Array) -> None:
+        solid = which[opaque]
+        self._stats.opaque_entries += len(geo.run_starts(batcher.pieces[4, solid]))
+        if "prepass" in self._passes:
+            small = np.zeros(len(solid), bool)
+            if self._options.color_in_prepass:
+                small = geo.area(batcher.pieces[:4].take(solid, 1)) < _PREPASS_AREA
+                self._stats.entries_colored_in_prepass += len(geo.run_starts(batcher.pieces[4, solid[small]]))
+            sublist.passes["prepass"] = batcher.depth_only(solid[~small]) + batcher.opaque(
+                Mode.DEPTH_AND_COLOR, solid[small]
+            )
+            sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_EQUAL, solid[~small])
+        else:
+            sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_AND_COLOR, solid)
+        sublist.passes["translucent"] = batcher.in_order(Mode.BLEND_TESTED, which[~opaque])
+
+    def _mesh(self, items: Items, index: int, box: Array) -> Mesh:
+        anchors, anchor = self._scene.anchors, int(items.anchor[index])
+        buffer = self._scene.entries.shapes.items[int(items.shape[index])]
+        assert isinstance(buffer, VertexBuffer)
+        # The item's matrix is for z = 0. What z adds comes from the anchor, seen through the same view.
+        a, b, c, d, tx, ty, p, q, w = items.matrix[:, index] * anchors.distance[anchor]
+        lift = anchors.projection @ anchors.world[:, anchor].reshape(4, 4)[:, 2]
+        lift[:2] = lift @ self._job.view[:, anchor].reshape(3, 2)
+        return Mesh(buffer, np.array([[a, c, lift[0], tx], [b, d, lift[1], ty], [p, q, lift[2], w]]), geo.bounding(box))

@@ -1,0 +1,1 @@
+"""What entries refer to: textures, materials, programs, paths and vertex buffers."""

@@ -1,0 +1,189 @@
+"""Anchors: the nodes whose descendants are stored relative to them.
+
+Moving, fading or hiding an anchor rewrites its own row, whatever lies below. Three kinds of node are anchors:
+large groups, from their first move on; nodes with a 3D transform, so that all other matrices stay affine;
+and offscreen layers. Row 0 is the root, which is also layer 0: the target itself.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import EVERYWHERE, FLAT, NOWHERE, Array
+from ..matrix import NO_DEPTH
+from ..table import MIN_CAPACITY, Table, column_of
+from .nodes import FILTERED_LAYER, Nodes
+
+_UNIT = (1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0)
+# Where the fields of a Matrix go in a 4x4 that is stored row by row
+_PLANE, _LIFT = [0, 4, 1, 5, 3, 7], [2, 6, 8, 9, 10, 11]
+
+
+def eye_distance(height: float) -> float:
+    """How far the eye is from the stage's centre: a vertical field of view of 60 degrees."""
+    return max(height, 1.0) / 2 / math.tan(math.radians(30))
+
+
+class Anchors(Table):
+    node = column_of(np.int32, -1)
+    parent = column_of(np.int32)
+    level = column_of(np.int32)
+    lift = column_of(float, NO_DEPTH)
+    world = column_of(float, _UNIT)  # 4x4, row by row, before perspective
+    matrix = column_of(float, FLAT)  # anchor space to stage
+    distance = column_of(float, 1.0)  # the w that was divided out of an affine `matrix`
+    alpha = column_of(float, 1.0)  # from the layer down
+    shown = column_of(bool, True)
+    seen = column_of(bool, True)  # shown, and not faded out
+    window = column_of(float, EVERYWHERE)  # bounds of the clips from the layer down, on the stage
+    extent = column_of(float, NOWHERE)  # holds its own entries, in anchor space; may be too large
+    box = column_of(float, NOWHERE)  # where they can show on the stage; for a layer, where it can
+    dirty = column_of(bool)
+
+    layer = column_of(np.int32)
+    layer_depth = column_of(np.int32)
+    # For layers only
+    layer_kind = column_of(np.uint8)
+    layer_alpha = column_of(float, 1.0)
+    layer_window = column_of(float, EVERYWHERE)
+    outset = column_of(float)
+    output = column_of(float, NOWHERE)  # the layer's picture on the stage, before outer clips
+    version = column_of(np.int64)  # changes with the content
+    stale = column_of(bool)
+
+    def __init__(self, nodes: Nodes) -> None:
+        super().__init__()
+        self._nodes = nodes
+        self._free: list[int] = []
+        self._clock = 0
+        self.resize(1)
+        self.node[0] = 0
+        self.layers = np.empty(0, np.intp)
+        self.projection = np.eye(4)[[0, 1, 3]]
+
+    def __len__(self) -> int:
+        return self.size - len(self._free)
+
+    def project(self, width: float, height: float) -> None:
+        """Set the perspective for a stage of this size."""
+        self.projection[:, 2] = np.array([width / 2, height / 2, 1.0]) / -eye_distance(height)
+        self.dirty[0] = True
+
+    def allocate(self, nodes: Array) -> Array:
+        reused = [self._free.pop() for _ in range(min(len(nodes), len(self._free)))]
+        start = self.size
+        self.resize(start + len(nodes) - len(reused))
+        rows = np.array([*reused, *range(start, self.size)], np.intp)
+        self.node[rows] = nodes
+        return rows
+
+    def release(self, rows: Array) -> None:
+        self.reset(rows)
+        self._free += rows.tolist()
+        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+
+    def compact(self) -> Array | None:
+        """Close the gaps if most rows are free. Returns each old row's new number."""
+        if len(self._free) <= 2 * len(self) + MIN_CAPACITY:
+            return None
+        alive = self.node[: self.size] >= 0
+        new: Array = np.maximum(np.cumsum(alive) - 1, 0).astype(np.int32)
+        self.keep(np.flatnonzero(alive))
+        self.parent[:], self.layer[:], self._free = new[self.parent], new[self.layer], []
+        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+        return new
+
+    def content_changed(self, rows: Array) -> None:
+        """Outdate the layers that hold these anchors' entries."""
+        if len(self.layers):
+            layers = np.unique(self.layer[rows])
+            while len(layers := layers[layers > 0]):
+                self.stale[layers] = True
+                layers = np.unique(self.layer[self.parent[layers]])
+
+    def to_stage(self, rows: Array, box: Array) -> Array:
+        """Where boxes in these anchors' spaces can show."""
+        return geo.intersect(geo.map_boxes(self.matrix.take(rows, 1), box), self.window.take(rows, 1))
+
+    def place(self) -> Array:
+        """Recompute the dirty anchors and those below them. Returns the rows."""
+        dirty = self.dirty[: self.size]
+        if not dirty.any():
+            return np.empty(0, np.intp)
+        own = np.flatnonzero(dirty)
+        for rows in geo.by_level(np.flatnonzero(self.node[: self.size] > 0), self.level):
+            rows = rows[dirty[rows] | dirty[self.parent[rows]]]
+            if len(rows):
+                dirty[rows] = True
+                self._place(rows)
+        moved = np.flatnonzero(dirty)
+        dirty[:] = False
+        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+        if len(self.layers):
+            self.content_changed(self.parent[own])
+            # Under perspective, a picture changes with its place.
+            self.content_changed(moved[self.world[8:12, moved][[0, 1, 3]].any(0) | self.world[[2, 6]][:, moved].any(0)])
+        return moved
+
+    def measure(self) -> Array:
+        """Bring the boxes up to date. Returns the filtered layers whose content changed."""
+        rows = np.arange(self.size)
+        self.box[:, rows] = box = self.to_stage(rows, self.extent[:, rows])
+        if not len(self.layers):
+            return self.layers
+        self.output[:] = geo.column(NOWHERE)
+        inside = np.flatnonzero(self.layer[rows])
+        geo.grow(self.output, self.layer[inside], box[:, inside])
+        for layers in reversed(geo.by_level(self.layers, self.layer_depth)):
+            # A filtered layer is moved to whole pixels, hence the 1.
+            reach = self.outset[layers] * geo.scale_of(self.matrix[:, layers]) + (
+                self.layer_kind[layers] == FILTERED_LAYER
+            )
+            self.output[:, layers] = output = geo.pad(self.output[:, layers], reach)
+            self.box[:, layers] = box = geo.intersect(output, self.layer_window[:, layers])
+            geo.grow(self.output, self.layer[self.parent[layers]], box)
+        stale = self.layers[self.stale[self.layers]]
+        self.version[stale] = self._clock + 1 + np.arange(len(stale))
+        self._clock += len(stale)
+        self.stale[stale] = False
+        return np.asarray(stale[self.layer_kind[stale] == FILTERED_LAYER])
+
+    def _place(self, rows: Array) -> None:
+        nodes, node, up = self._nodes, self.node[rows], self.parent[rows]
+        above = nodes.parent[node]
+        self._transform(rows, up, nodes.relative.take(above, 1), node)
+
+        opacity = nodes.alpha[above] * nodes.opacity[node]
+        shown = self.shown[rows] = self.shown[up] & nodes.shown[above] & nodes.visible[node]
+        seen = self.seen[rows] = shown & self.seen[up] & (opacity > 0)
+        window = self.to_stage(up, nodes.window.take(above, 1))
+        alpha = self.alpha[up] * opacity
+        kind = self.layer_kind[rows] = nodes.layer_kind[node]
+        is_layer = kind != 0
+        self.layer[rows] = np.where(is_layer, rows, self.layer[up])
+        self.layer_depth[rows] = self.layer_depth[up] + is_layer
+        if is_layer.any():
+            self.layer_alpha[rows], self.layer_window[:, rows] = alpha, window
+            alpha[is_layer], window[:, is_layer] = 1.0, geo.column(EVERYWHERE)
+        clipped = np.flatnonzero(nodes.clip_kind[node])
+        if len(clipped):
+            own = geo.map_boxes(self.matrix[:, rows[clipped]], nodes.clip_box[:, node[clipped]])
+            window[:, clipped] = geo.intersect(window[:, clipped], own)
+        window[:, ~seen] = geo.column(NOWHERE)
+        self.alpha[rows], self.window[:, rows] = alpha, window
+
+    def _transform(self, rows: Array, up: Array, between: Array, node: Array) -> None:
+        """Compose the parent anchor's world, the affine `between` the two, and the anchor's own transform."""
+        step, own = np.tile(np.array(_UNIT), (2, len(rows), 1))
+        step[:, _PLANE] = between.T
+        own[:, _PLANE], own[:, _LIFT] = self._nodes.local.take(node, 1).T, self.lift.take(rows, 1).T
+        world = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4) @ own.reshape(-1, 4, 4)
+        self.world[:, rows] = world.reshape(-1, 16).T
+        matrix = (self.projection @ world).reshape(-1, 12).T[[0, 4, 1, 5, 3, 7, 8, 9, 11]]
+        matrix[6:8][np.abs(matrix[6:8]) < 1e-15] = 0.0
+        facing = (matrix[6] == 0) & (matrix[7] == 0) & (matrix[8] > geo.NEAR)
+        distance = self.distance[rows] = np.where(facing, matrix[8], 1.0)
+        self.matrix[:, rows] = matrix / distance

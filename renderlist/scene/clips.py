@@ -1,0 +1,69 @@
+"""Clip shapes, and the immutable stacks of them that a painter builds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..errors import finite, within
+from ..matrix import Matrix
+from ..resources.path import Outline, Path, corner_radii
+
+
+class Clip(NamedTuple):
+    """A region that content is cut to. Make one with `Clip.rectangle` or `Clip.path`."""
+
+    #: x0, y0, x1, y1
+    box: tuple[float, ...]
+    radii: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+    outline: Outline | None = None
+
+    @staticmethod
+    def rectangle(x: float, y: float, width: float, height: float, corner_radius: Any = 0) -> Clip:
+        x, y, width, height = finite(x, "x"), finite(y, "y"), within(width, "width"), within(height, "height")
+        return Clip((x, y, x + width, y + height), corner_radii(corner_radius, width, height))
+
+    @staticmethod
+    def path(path: Path) -> Clip:
+        """The inside of `path` as it is now."""
+        outline = path._outline()
+        return Clip(outline.bounds, outline=outline)
+
+    def contains(self, x: float, y: float) -> bool:
+        if self.outline:
+            return self.outline.contains(x, y)
+        x0, y0, x1, y1 = self.box
+        if not (x0 <= x < x1 and y0 <= y < y1):
+            return False
+        right, low = 2 * x > x0 + x1, 2 * y > y0 + y1
+        radius = self.radii[(2 if right else 3) if low else (1 if right else 0)]
+        dx, dy = radius - min(x - x0, x1 - x), radius - min(y - y0, y1 - y)
+        return dx <= 0 or dy <= 0 or dx * dx + dy * dy <= radius * radius
+
+
+class ClipStack:
+    """A clip, the modelview it was pushed under, and the stack below it. Stacks share their tails."""
+
+    __slots__ = ("_clip", "_modelview", "_parent")
+
+    def __init__(self, clip: Clip, modelview: Matrix, parent: ClipStack | None) -> None:
+        self._clip, self._modelview, self._parent = clip, modelview, parent
+
+    @property
+    def clip(self) -> Clip:
+        return self._clip
+
+    @property
+    def modelview(self) -> Matrix:
+        return self._modelview
+
+    @property
+    def parent(self) -> ClipStack | None:
+        return self._parent
+
+    def __iter__(self) -> Iterator[ClipStack]:
+        """This stack and its tails, innermost clip first."""
+        stack: ClipStack | None = self
+        while stack is not None:
+            yield stack
+            stack = stack._parent

@@ -1,0 +1,135 @@
+"""The entry table: one row for each recorded primitive.
+
+A marker's entries are one block of rows, in the order they were drawn. A new recording takes over the
+block if it fits, and otherwise goes at the end. Dead rows are squeezed out once they outnumber the living.
+"""
+
+from __future__ import annotations
+
+import struct
+
+import numpy as np
+
+from ..geometry import NOWHERE, Array, spans
+from ..resources.path import Outline
+from ..resources.vertex_buffer import VertexBuffer
+from ..table import MIN_CAPACITY, Column, Pool, Table, column_of
+from .draw_cache import Looks
+from .nodes import Edits, Nodes
+
+# A DEFERRED entry is only bounds. Its owner is asked to record when they come into view.
+DEAD, RECTANGLE, POLYGON, PATH, VERTEX_BUFFER, DEFERRED = range(6)
+
+# A staged entry is this many doubles:
+BOX, COLOR, TEX_COORDS, RADII, EDGE = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 16), slice(16, 18)
+KIND, LOOK, SHAPE, SPACE, STAGED_WIDTH = range(18, 23)
+pack_entry = struct.Struct(f"{STAGED_WIDTH}d").pack
+STAGED_BYTES = 8 * STAGED_WIDTH
+
+#: A blurred edge is drawn out to this many standard deviations.
+BLUR_REACH = 3.0
+
+
+class Shapes(Pool[Outline | VertexBuffer]):
+    """The outlines and vertex buffers that entries and clips refer to."""
+
+    is_mesh = column_of(bool)
+    opaque = column_of(bool)
+    even_odd = column_of(bool)
+
+    def _added(self, handle: int, item: Outline | VertexBuffer) -> None:
+        if isinstance(item, VertexBuffer):
+            self.is_mesh[handle], self.opaque[handle] = True, item._opaque
+        else:
+            self.even_odd[handle] = item.even_odd
+
+
+class Entries(Table):
+    kind = column_of(np.uint8)
+    box = column_of(float, (0, 0, 0, 0))  # local; for paths and meshes, their bounds
+    color = column_of(np.uint8, (0, 0, 0, 0))  # straight alpha
+    tex_coords = column_of(np.float32, (0, 0, 0, 0))
+    radii = column_of(np.float32, (0, 0, 0, 0))
+    edge = column_of(np.float32, (0, 0))  # border width and blur deviation
+    fancy = column_of(bool)  # has radii or an edge
+    look = column_of(np.int32, -1)
+    shape = column_of(np.int32, -1)
+    space = column_of(np.int32)  # the node that gives modelview and clip stack
+    marker = column_of(np.int32)
+    serial = column_of(np.int32)  # index in its recording
+    hidden = column_of(bool)
+
+    anchor = column_of(np.int32)
+    bounds = column_of(float, NOWHERE)  # anchor space, cut to the clips; NOWHERE if it cannot show
+
+    def __init__(self, nodes: Nodes) -> None:
+        super().__init__()
+        self._nodes = nodes
+        self.looks = Looks()
+        self.shapes = Shapes()
+        self.properties: dict[str, Column] = {}
+        self.live = 0
+
+    def install(self, name: str, declared: Column) -> None:
+        self.properties[name] = declared
+        self.add_column(f"user {name}", declared)
+
+    def user(self, name: str) -> Array:
+        return np.asarray(getattr(self, f"user {name}"))
+
+    def of(self, markers: Array) -> Array:
+        """The rows in the blocks of `markers`."""
+        return spans(self._nodes.first[markers], self._nodes.count[markers])
+
+    def strip(self, rows: Array, kind: int) -> None:
+        """Let go of what the entries refer to, leaving them DEAD or DEFERRED."""
+        self.looks.count(self.look[rows], -1)
+        self.shapes.count(self.shape[rows], -1)
+        if kind == DEAD:
+            self.live -= int(np.count_nonzero(self.kind[rows]))
+            self.bounds[:, rows] = self._columns["bounds"].default
+        self.kind[rows], self.look[rows], self.shape[rows] = kind, -1, -1
+
+    def store(self, markers: Array, paints: Array, edits: Edits) -> None:
+        """Give `markers`, whose old entries are dead, the staged entries that `paints` describes."""
+        nodes = self._nodes
+        source, count = paints[0].astype(np.intp), paints[1].astype(np.intp)
+        fresh = np.where(count > nodes.count[markers], count, 0)
+        first = np.where(fresh, self.size + np.cumsum(fresh) - fresh, nodes.first[markers])
+        self.resize(self.size + int(fresh.sum()))
+        nodes.first[markers], nodes.count[markers] = first, count
+        nodes.split[markers], nodes.crowded[markers], nodes.scale[markers] = paints[2:]
+
+        rows, picked = spans(first, count), spans(source, count)
+        staged = np.frombuffer(edits.entries).reshape(-1, STAGED_WIDTH)
+        values = (staged if np.array_equal(picked, np.arange(len(staged))) else staged[picked]).T
+        self.box[:, rows], self.color[:, rows], self.tex_coords[:, rows] = (
+            values[BOX],
+            values[COLOR],
+            values[TEX_COORDS],
+        )
+        fancy = self.fancy[rows] = values[RADII.start : EDGE.stop].any(0)
+        self.radii[:, rows], self.edge[:, rows] = (values[RADII], values[EDGE]) if fancy.any() else (0, 0)
+        self.kind[rows], self.look[rows], self.shape[rows], self.space[rows] = values[KIND:]
+        self.marker[rows], self.serial[rows] = np.repeat(markers, count), rows - np.repeat(first, count)
+        self.hidden[rows] = False
+        self.looks.count(self.look[rows], 1)
+        self.shapes.count(self.shape[rows], 1)
+        self.live += len(rows)
+        for name, declared in self.properties.items():
+            user = declared.filled(len(staged))
+            for start, stop, given in edits.properties:
+                if name in given:
+                    user[start:stop] = given[name]
+            self.user(name)[rows] = user[picked]
+
+    def compact(self) -> None:
+        if self.size <= 2 * self.live + MIN_CAPACITY and self.capacity <= 4 * self.live + 4 * MIN_CAPACITY:
+            return
+        nodes, alive = self._nodes, self.kind[: self.size] != DEAD
+        before = np.concatenate(([0], np.cumsum(alive)))
+        first, count, split = (values[: nodes.size] for values in (nodes.first, nodes.count, nodes.split))
+        start = before[first]
+        count[:], split[:] = before[first + count] - start, before[first + split] - start
+        first[:] = start
+        self.keep(np.flatnonzero(alive))

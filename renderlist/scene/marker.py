@@ -1,0 +1,300 @@
+"""Markers: the places in a render list that owners record into."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import siblings
+from ..choice import Choice
+from ..errors import InvalidValueError, StaleHandleError, UsageError, numbers, within
+from ..geometry import Array, Box
+from ..matrix import NO_DEPTH, Matrix
+from ..resources.filter import Filter
+from .clips import Clip
+from .entry import Entry, read_clip, read_transform
+from .nodes import BOX_CLIP, NO_CLIP, PATH_CLIP, Nodes
+from .scene import Scene
+
+
+class Redirect(Choice):
+    """When a marker and its children are drawn offscreen first, and then blended as one picture."""
+
+    NEVER = "never"
+    #: While it is faded and its content may overlap.
+    AUTO = "auto"
+    ALWAYS = "always"
+
+
+_REDIRECTS = {member: code for code, member in enumerate(Redirect)}
+
+
+def stage_transform(scene: Scene, row: int, matrix: Matrix) -> None:
+    edits, lifts, lift = scene.edits, scene.nodes.lifts, matrix[6:]
+    edits.transforms.data += edits.transforms.pack(row, *matrix[:6])
+    if lift != NO_DEPTH:
+        lifts[row] = lift
+        edits.lifts.add(row)
+    elif row in lifts:
+        del lifts[row]
+        edits.lifts.add(row)
+
+
+def stage_clip(scene: Scene, row: int, clip: Clip | None) -> None:
+    staged = scene.edits.clips
+    if clip is None:
+        staged.data += staged.pack(row, NO_CLIP, *(0,) * 8, -1)
+    elif clip.outline is None:
+        staged.data += staged.pack(row, BOX_CLIP, *clip.box, *clip.radii, -1)
+    else:
+        staged.data += staged.pack(row, PATH_CLIP, *clip.box, *clip.radii, scene.entries.shapes.intern(clip.outline))
+
+
+def checked_matrix(matrix: Matrix) -> Matrix:
+    if not isinstance(matrix, Matrix) or not -1e300 < sum(matrix) < 1e300:
+        raise InvalidValueError(f"a transform must be a finite Matrix, not {matrix!r}")
+    return matrix
+
+
+class Marker:
+    """Holds one owner's entries, and its child markers among them.
+
+    The transform, opacity, visibility and clip apply to both. Setting them records nothing again, and costs O(1).
+    Reading one back first applies all pending edits to the list.
+    """
+
+    __slots__ = ("_children", "_generation", "_key", "_parent", "_row", "_scene", "_unplaced", "owner")
+
+    def __init__(self, scene: Scene, owner: Any = None) -> None:
+        #: Whatever the user wants to find again from a pick or a scrap notice.
+        self.owner = owner
+        self._scene = scene
+        self._row = scene.nodes.allocate(self)
+        self._parent: Marker | None = None
+        self._children: list[Marker] | None = None
+        self._key = 0.0
+        self._generation = 0
+        self._unplaced = False
+
+    # The tree
+
+    @property
+    def parent(self) -> Marker | None:
+        return self._parent
+
+    @property
+    def children(self) -> tuple[Marker, ...]:
+        return tuple(self._children or ())
+
+    @property
+    def removed(self) -> bool:
+        return self._row < 0
+
+    def add_child(self, owner: Any = None, index: int | None = None) -> Marker:
+        """A new, empty marker at `index` among the children; by default on top."""
+        index = self._slot(index, len(self._children or ()))
+        child = Marker(self._scene, owner)
+        child._unplaced = True
+        self._adopt(child, index)
+        return child
+
+    def move(self, parent: Marker, index: int | None = None) -> None:
+        """Put this marker, with its entries and children, at `index` under `parent`."""
+        self._settable()
+        ancestor: Marker | None = parent
+        while ancestor is not None and ancestor is not self:
+            ancestor = ancestor._parent
+        if ancestor is self or parent._scene is not self._scene:
+            raise InvalidValueError("a marker cannot move below itself, or to another render list")
+        index = parent._slot(index, len(parent._children or ()) - (parent is self._parent))
+        self._detach()
+        for marker in self._subtree():
+            marker._unplaced = True
+        parent._adopt(self, index)
+
+    def remove(self) -> None:
+        """Remove this marker, its entries and its children for good."""
+        self._settable()
+        nodes, removed = self._scene.nodes, self._scene.edits.removed
+        self._detach()
+        for marker in list(self._subtree()) if self._children else (self,):
+            removed.append(marker._row)
+            removed += nodes.helpers.pop(marker._row, ())
+            nodes.markers[marker._row] = None
+            marker._row, marker._parent, marker._children, marker.owner = -1, None, None, None
+
+    @property
+    def entries(self) -> list[Entry]:
+        """What was last recorded here, in order."""
+        nodes, entries = self._read(), self._scene.entries
+        block = slice(nodes.first[self._row], nodes.first[self._row] + nodes.count[self._row])
+        return [Entry(self, serial) for serial in entries.serial[block][entries.kind[block] != 0].tolist()]
+
+    # Settings
+
+    @property
+    def transform(self) -> Matrix:
+        """From this marker's space to its parent's."""
+        return read_transform(self._read(), self._row)
+
+    @transform.setter
+    def transform(self, matrix: Matrix) -> None:
+        stage_transform(self._scene, self._settable(), checked_matrix(matrix))
+
+    def place(self, x: float, y: float) -> None:
+        """Set the transform to a translation; several times faster than assigning one."""
+        row, scene = self._row, self._scene
+        if row <= 0 or row in scene.nodes.lifts or not -1e300 < x + y < 1e300:
+            self.transform = Matrix.translation(x, y)
+        else:
+            staged = scene.edits.transforms
+            staged.data += staged.pack(row, 1.0, 0.0, 0.0, 1.0, x, y)
+
+    @property
+    def opacity(self) -> float:
+        return float(self._read().opacity[self._row])
+
+    @opacity.setter
+    def opacity(self, value: float) -> None:
+        staged = self._scene.edits.opacities
+        staged.data += staged.pack(self._settable(), within(value, "opacity", 0, 1))
+
+    @property
+    def visible(self) -> bool:
+        return bool(self._read().visible[self._row])
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        staged = self._scene.edits.visibilities
+        staged.data += staged.pack(self._settable(), bool(value))
+
+    @property
+    def clip(self) -> Clip | None:
+        self._read()
+        return read_clip(self._scene, self._row)
+
+    @clip.setter
+    def clip(self, clip: Clip | None) -> None:
+        if clip is not None and not isinstance(clip, Clip):
+            raise InvalidValueError(f"a marker's clip must be a Clip or None, not {clip!r}")
+        stage_clip(self._scene, self._settable(), clip)
+
+    @property
+    def hit_box(self) -> Box:
+        """x0, y0, x1, y1 of the area in which `RenderList.markers_at` finds this marker. Empty at first."""
+        return tuple(self._read().hit_box[:, self._row].tolist())
+
+    @hit_box.setter
+    def hit_box(self, box: Box) -> None:
+        staged = self._scene.edits.hit_boxes
+        if len(box) != 4 or not -1e300 < sum(box) < 1e300:
+            numbers(box, 4, "hit_box")
+        staged.data += staged.pack(self._settable(), *box)
+
+    @property
+    def redirect(self) -> Redirect:
+        return list(Redirect)[int(self._read().redirect[self._row])]
+
+    @redirect.setter
+    def redirect(self, value: Redirect | str) -> None:
+        staged = self._scene.edits.redirects
+        staged.data += staged.pack(self._settable(), _REDIRECTS[Redirect(value)])
+
+    @property
+    def filters(self) -> tuple[Filter, ...]:
+        """Applied in turn to the picture of this marker and its children, which moves in whole pixels."""
+        return self._read().filters.get(self._row, ())
+
+    @filters.setter
+    def filters(self, filters: Iterable[Filter]) -> None:
+        row, chain, known = self._settable(), tuple(filters), self._scene.nodes.filters
+        if not all(isinstance(each, Filter) for each in chain):
+            raise InvalidValueError(f"a marker's filters must be Filter objects, not {chain!r}")
+        if chain != known.get(row, ()):
+            self._scene.edits.filters.add(row)
+            known[row] = chain
+            if not chain:
+                del known[row]
+
+    def _live(self) -> int:
+        if self._row < 0:
+            raise StaleHandleError("this marker was removed")
+        return self._row
+
+    def _settable(self) -> int:
+        if self._row <= 0:
+            self._live()
+            raise UsageError("the root marker cannot be changed; add a child to it")
+        return self._row
+
+    def _read(self) -> Nodes:
+        self._live()
+        self._scene.update()
+        return self._scene.nodes
+
+    def _slot(self, index: int | None, count: int) -> int:
+        self._live()
+        if index is not None and not 0 <= index <= count:
+            raise InvalidValueError(f"index must be from 0 to {count}, not {index!r}")
+        return count if index is None else index
+
+    def _adopt(self, child: Marker, index: int) -> None:
+        if self._children is None:
+            self._children = []
+        siblings.insert(self._children, index, child)
+        child._parent = self
+        edits = self._scene.edits
+        edits.links.data += edits.links.pack(child._row, self._row, self._row, False)
+        if not self._unplaced:
+            edits.placed.append(child)
+
+    def _detach(self) -> None:
+        assert self._parent and self._parent._children
+        del self._parent._children[siblings.index_of(self._parent._children, self)]
+
+    def _subtree(self) -> Iterator[Marker]:
+        stack = [self]
+        while stack:
+            marker = stack.pop()
+            stack += marker._children or ()
+            yield marker
+
+    def __repr__(self) -> str:
+        return "<Marker (removed)>" if self.removed else f"<Marker of {self.owner!r}>"
+
+
+class MarkerArray:
+    """Many markers of one list, to be set from arrays with no Python work for each.
+
+    None of them may be removed while the array is in use.
+    """
+
+    def __init__(self, markers: Sequence[Marker]) -> None:
+        self._markers = list(markers)
+        self._rows = np.empty(0, np.intp)
+        self._epoch = -1
+
+    def __len__(self) -> int:
+        return len(self._markers)
+
+    def transform(self, affines: Array) -> None:
+        """Set the 2D parts of the transforms from a, b, c, d, tx, ty, of shape (6, n)."""
+        if self._markers:
+            if np.shape(affines) != (6, len(self)) or not np.isfinite(affines).all():
+                raise InvalidValueError(f"affines must be finite and of shape (6, {len(self)})")
+            self._markers[0]._scene.edits.transforms.extend(self._current_rows(), affines)
+
+    def fade(self, opacities: Array) -> None:
+        """Set the opacities from an array of shape (n,)."""
+        if self._markers:
+            if np.shape(opacities) != (len(self),) or not ((opacities >= 0) & (opacities <= 1)).all():
+                raise InvalidValueError(f"opacities must be {len(self)} numbers from 0 to 1")
+            self._markers[0]._scene.edits.opacities.extend(self._current_rows(), opacities)
+
+    def _current_rows(self) -> Array:
+        epoch = self._markers[0]._scene.nodes.epoch
+        if epoch != self._epoch:
+            self._rows, self._epoch = np.array([marker._settable() for marker in self._markers]), epoch
+        return self._rows

@@ -1,0 +1,141 @@
+"""The node table: one row for each coordinate space.
+
+A marker is a node. So is each modelview and each clip that a painter used while recording; those
+*helpers* are children of the marker, have no place in the paint order, and go when it is recorded again.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..geometry import EVERYWHERE, IDENTITY, Array
+from ..resources.filter import Filter
+from ..table import Staged, Table, column_of
+
+if TYPE_CHECKING:
+    from .clips import ClipStack
+    from .marker import Marker
+
+NO_CLIP, BOX_CLIP, PATH_CLIP = range(3)
+NEVER, AUTO, ALWAYS = range(3)
+NO_LAYER, PLAIN_LAYER, FILTERED_LAYER = range(3)
+
+
+class Nodes(Table):
+    # What was set. Helpers take their clip from `clip_parent`; for markers it is the parent.
+    parent = column_of(np.int32)
+    clip_parent = column_of(np.int32)
+    helper = column_of(bool)
+    local = column_of(float, IDENTITY)
+    lifted = column_of(bool)  # has a 3D part, in `lifts`
+    opacity = column_of(float, 1.0)
+    visible = column_of(bool, True)
+    clip_kind = column_of(np.uint8)
+    clip_box = column_of(float, (0, 0, 0, 0))
+    clip_radii = column_of(np.float32, (0, 0, 0, 0))
+    clip_shape = column_of(np.int32, -1)
+    hit_box = column_of(float, (0, 0, 0, 0))
+    redirect = column_of(np.uint8)
+    filtered = column_of(bool)  # has filters, in `filters`
+
+    # What was recorded: a block of entries, of which the first `split` come before the children.
+    first = column_of(np.int32)
+    count = column_of(np.int32)
+    split = column_of(np.int32)
+    crowded = column_of(bool)  # the entries may overlap one another
+    scale = column_of(float)  # the device scale that the entries are made for; 0 for any
+
+    # Place in the paint order (see `order`); -1 before there is one.
+    opens = column_of(np.int32, -1)
+    closes = column_of(np.int32, -1)
+    depth = column_of(np.int32)
+
+    # Derived by `resolve`, from the anchor down. An anchor's own node is the identity.
+    promoted = column_of(bool)
+    is_anchor = column_of(bool)
+    layer_kind = column_of(np.uint8)
+    anchor = column_of(np.int32)
+    relative = column_of(float, IDENTITY)
+    alpha = column_of(float, 1.0)
+    shown = column_of(bool, True)
+    window = column_of(float, EVERYWHERE)  # bounds of the clips, in anchor space
+    clip = column_of(np.int32, -1)  # the innermost clip that content sees, up to its layer
+    next_clip = column_of(np.int32, -1)  # for a node with a clip: the next one out
+    hit_bounds = column_of(float, (0, 0, 0, 0))  # anchor space; computed when a pick needs it
+    hit_stale = column_of(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.markers: list[Marker | None] = []
+        self.lifts: dict[int, tuple[float, ...]] = {}
+        self.filters: dict[int, tuple[Filter, ...]] = {}
+        self.helpers: dict[int, list[int]] = {}
+        self.clip_stacks: dict[int, ClipStack] = {}
+        self.free: list[int] = []
+        #: Rises when rows are renumbered.
+        self.epoch = 0
+
+    def allocate(self, marker: Marker | None) -> int:
+        """A row number. Its columns exist from the next update on."""
+        if self.free:
+            row = self.free.pop()
+            self.markers[row] = marker
+            return row
+        self.markers.append(marker)
+        return len(self.markers) - 1
+
+    def release(self, rows: list[int]) -> None:
+        self.reset(np.array(rows))
+        for side in (self.lifts, self.filters, self.clip_stacks):
+            for row in rows if side else ():
+                side.pop(row, None)
+        self.free += rows
+
+    def compact(self) -> Array:
+        """Close the gaps. Returns each old row's new number, and -1 at index -1."""
+        alive = np.ones(self.size, bool)
+        alive[self.free] = False
+        rows = np.flatnonzero(alive)
+        new = np.append(np.cumsum(alive) - 1, -1).astype(np.int32)
+        self.keep(rows)
+        for links in (self.parent, self.clip_parent, self.clip, self.next_clip):
+            links[: self.size] = new[links[: self.size]]
+        self.markers = [self.markers[row] for row in rows.tolist()]
+        for row, marker in enumerate(self.markers):
+            if marker is not None:
+                marker._row = row
+        self.lifts = {int(new[row]): value for row, value in self.lifts.items()}
+        self.filters = {int(new[row]): value for row, value in self.filters.items()}
+        self.clip_stacks = {int(new[row]): value for row, value in self.clip_stacks.items()}
+        self.helpers = {int(new[row]): new[value].tolist() for row, value in self.helpers.items()}
+        self.free = []
+        self.epoch += 1
+        return new
+
+
+class Edits:
+    """Everything that was done to a render list since its last update."""
+
+    def __init__(self) -> None:
+        self.links = Staged(3)  # parent, clip parent, is a helper
+        self.transforms = Staged(6)
+        self.opacities = Staged(1)
+        self.visibilities = Staged(1)
+        self.clips = Staged(10)  # kind, box, radii, shape
+        self.hit_boxes = Staged(4)
+        self.redirects = Staged(1)
+        self.paints = Staged(5)  # first of `entries`, count, split, crowded, scale
+        self.entries = bytearray()
+        #: (first, last) of `entries`, then the values of the user's properties for them.
+        self.properties: list[tuple[int, int, dict[str, object]]] = []
+        self.lifts: set[int] = set()
+        self.filters: set[int] = set()
+        self.placed: list[Marker] = []
+        self.removed: list[int] = []
+        self.touched_entries: list[Array] = []
+        self._staged = [value for value in vars(self).values() if isinstance(value, Staged)]
+
+    def __bool__(self) -> bool:
+        return any(staged.data for staged in self._staged) or bool(self.filters or self.removed or self.touched_entries)

@@ -1,0 +1,417 @@
+"""The painter: immediate-mode calls that are recorded into a render list."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..color import WHITE, Color, ColorLike
+from ..errors import InvalidValueError, UsageError, finite, numbers, within
+from ..geometry import EVERYWHERE
+from ..matrix import Matrix
+from ..resources.material import PLAIN, LayerState, Look, Material
+from ..resources.path import Path, corner_radii
+from ..resources.tessellate import tessellate
+from ..resources.texture import Pixels, Texture
+from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of
+from . import entries as layout
+from .clips import Clip, ClipStack
+from .entries import DEFERRED, PATH, POLYGON, RECTANGLE, VERTEX_BUFFER, pack_entry
+from .entry import property_value
+from .marker import Marker, checked_matrix
+from .recording import Recording
+from .render_list import RenderList
+
+Source: TypeAlias = Material | Texture | ColorLike
+
+_WHOLE = (0.0, 0.0, 1.0, 1.0)
+_SQUARE = (0.0, 0.0, 0.0, 0.0)
+
+
+class Painter:
+    """Records primitives between `push_marker` and `pop_marker`.
+
+    Each marker starts with a white source, no transform, no clip and no depth test. A primitive is filled
+    with its `source` argument, or else with `painter.source`: a colour, a `Texture` or a `Material`.
+    """
+
+    def __init__(self, render_list: RenderList) -> None:
+        self._lists = [render_list]
+        self._open: list[Recording] = []
+        self._framebuffers: list[tuple[int, Texture]] = []
+
+    # Markers
+
+    def push_marker(self, marker: Marker | None = None) -> Marker:
+        """Start to replace a marker's own entries. By default, a new topmost child of the current one."""
+        current = self._open[-1] if self._open else None
+        if marker is None:
+            marker = (current.marker if current else self._lists[-1].root).add_child()
+        elif marker._row < 0 or marker._scene is not self._lists[-1]._scene:
+            marker._live()
+            raise InvalidValueError("this marker belongs to another render list")
+        if current is not None:
+            if any(recording.marker is marker for recording in self._open):
+                raise UsageError("this marker is already being recorded")
+            if marker._parent is current.marker and current.split is None:
+                self.paint_children()
+        self._open.append(Recording(marker))
+        return marker
+
+    def pop_marker(self) -> Marker:
+        """Put what was painted since `push_marker` in the place of the marker's old entries."""
+        recording = self._now
+        if self._framebuffers and self._framebuffers[-1][0] == len(self._open) - 1:
+            raise UsageError("pop_framebuffer must come before this pop_marker")
+        self._open.pop().commit()
+        return recording.marker
+
+    @contextmanager
+    def marker(self, marker: Marker | None = None) -> Iterator[Marker]:
+        """`push_marker` and `pop_marker`. An exception leaves the old entries as they were."""
+        depth = len(self._open)
+        pushed = self.push_marker(marker)
+        try:
+            yield pushed
+            if len(self._open) != depth + 1:
+                raise UsageError("markers or framebuffers were pushed and popped unevenly")
+        except BaseException:
+            self.unwind(depth)
+            if marker is None and not pushed.removed:
+                pushed.remove()
+            raise
+        self.pop_marker()
+
+    def unwind(self, depth: int = 0) -> None:
+        """Abandon the open markers and framebuffers beyond the first `depth`."""
+        while len(self._open) > depth:
+            self._open.pop().abandon()
+        while self._framebuffers and self._framebuffers[-1][0] >= depth:
+            self._framebuffers.pop()
+            self._lists.pop()
+
+    def paint_children(self) -> None:
+        """Put the marker's children here: what is painted later covers them. By default they come last."""
+        if self._now.split is not None:
+            raise UsageError("the children have already been placed")
+        self._now.split = len(self._now)
+
+    # Framebuffers
+
+    def push_framebuffer(self, width: float, height: float, scale: float = 1.0) -> Texture:
+        """Redirect painting to a new, transparent texture with `scale` pixels to a unit, and its own depth.
+
+        The texture is ready at `pop_framebuffer`. It is drawn on the GPU, once, when it is first seen.
+        """
+        nested = RenderList(width, height)
+        size = (max(math.ceil(side * within(scale, "scale", 1e-3)), 1) for side in (nested.width, nested.height))
+        texture = Texture._of(Pixels(next(size), next(size), None, scene=nested))
+        self._framebuffers.append((len(self._open), texture))
+        self._lists.append(nested)
+        self._open.append(Recording(nested.root))
+        return texture
+
+    def pop_framebuffer(self) -> Texture:
+        if not self._framebuffers or self._framebuffers[-1][0] != len(self._open) - 1:
+            raise UsageError("pop_framebuffer has no matching push_framebuffer")
+        self._open.pop().commit()
+        self._lists.pop()
+        return self._framebuffers.pop()[1]
+
+    @contextmanager
+    def framebuffer(self, width: float, height: float, scale: float = 1.0) -> Iterator[Texture]:
+        """`push_framebuffer` and `pop_framebuffer`."""
+        depth = len(self._open)
+        try:
+            yield self.push_framebuffer(width, height, scale)
+            self.pop_framebuffer()
+        finally:
+            self.unwind(depth)
+
+    # State
+
+    @property
+    def source(self) -> Material | Texture | Color:
+        return self._now.source
+
+    @source.setter
+    def source(self, source: Source) -> None:
+        self._now.source = source if isinstance(source, Material | Texture) else Color.parse(source)
+
+    @property
+    def depth_test(self) -> bool:
+        """Whether primitives hide one another by their real z. Each unbroken run of them starts afresh."""
+        return self._now.depth_test
+
+    @depth_test.setter
+    def depth_test(self, enabled: bool) -> None:
+        self._now.depth_test = bool(enabled)
+
+    def properties(self, **values: Any) -> None:
+        """Set installed entry properties for what is painted next."""
+        now = self._now
+        for name, value in values.items():
+            property_value(now.scene.entries, name, value)
+        now.properties += ((len(now), (now.properties[-1][1] if now.properties else {}) | values),)
+
+    @property
+    def modelview(self) -> Matrix:
+        return self._now.modelview
+
+    @modelview.setter
+    def modelview(self, matrix: Matrix) -> None:
+        self._now.modelview = checked_matrix(matrix)
+
+    def transform(self, matrix: Matrix) -> None:
+        self.modelview @= checked_matrix(matrix)
+
+    def translate(self, x: float, y: float, z: float = 0.0) -> None:
+        self.transform(Matrix.translation(*numbers((x, y, z), 3, "a translation")))
+
+    def scale(self, x: float, y: float | None = None) -> None:
+        self.transform(Matrix.scaling(*numbers((x, x if y is None else y), 2, "a scale")))
+
+    def rotate(self, degrees: float, axis: str = "z") -> None:
+        if axis not in ("x", "y", "z"):
+            raise InvalidValueError(f"axis must be 'x', 'y' or 'z', not {axis!r}")
+        self.transform(Matrix.rotation(finite(degrees, "degrees"), axis))
+
+    def push_matrix(self) -> None:
+        self._now.matrices += (self._now.modelview,)
+
+    def pop_matrix(self) -> None:
+        now = self._now
+        if not now.matrices:
+            raise UsageError("pop_matrix has no matching push_matrix")
+        now.modelview, now.matrices = now.matrices[-1], now.matrices[:-1]
+
+    @property
+    def clip_stack(self) -> ClipStack | None:
+        """An immutable handle to the clips in force. Assigning one brings them back."""
+        return self._now.clip_stack
+
+    @clip_stack.setter
+    def clip_stack(self, stack: ClipStack | None) -> None:
+        if stack is not None and not isinstance(stack, ClipStack):
+            raise InvalidValueError(f"clip_stack must be a ClipStack or None, not {stack!r}")
+        self._now.clip_stack = stack
+
+    def push_clip(self, clip: Clip | Path) -> None:
+        """Cut what follows to `clip`, taken under the current modelview."""
+        if not isinstance(clip, Clip | Path):
+            raise InvalidValueError(f"a clip must be a Clip or a Path, not {clip!r}")
+        now = self._now
+        now.clip_stack = ClipStack(Clip.path(clip) if isinstance(clip, Path) else clip, now.modelview, now.clip_stack)
+
+    def pop_clip(self) -> None:
+        if self._now.clip_stack is None:
+            raise UsageError("pop_clip has no matching push_clip")
+        self._now.clip_stack = self._now.clip_stack.parent
+
+    @contextmanager
+    def saved(self) -> Iterator[None]:
+        """Restore the modelview, clips, source and depth test at the end of the block."""
+        now = self._now
+        state = now.modelview, now.clip_stack, now.source, now.depth_test
+        try:
+            yield
+        finally:
+            now.modelview, now.clip_stack, now.source, now.depth_test = state
+
+    def pixel_scale(self, x: float, y: float, width: float, height: float) -> float | None:
+        """Device pixels to one unit of the marker's space, for content that must be made at that scale.
+
+        None means that the content has not been in view yet: paint nothing. The list's `on_scrap` asks for
+        a new recording when the given rectangle comes into view, and whenever it is seen at another scale.
+        """
+        now, render_list = self._now, self._lists[-1]
+        if render_list.on_scrap is None:
+            return 1.0
+        nodes, row = now.scene.nodes, now.marker._row
+        known = render_list._scales.get(now.marker) or (float(nodes.scale[row]) if row < nodes.size else 0.0)
+        now.scale = known
+        # The bounds stay in the list either way: at this scale, there may be nothing to paint.
+        self._log(
+            DEFERRED if not known else RECTANGLE, _box(x, y, width, height), Color(0, 0, 0, 0), PLAIN, counts=False
+        )
+        return known or None
+
+    # Primitives
+
+    def rectangle(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        source: Source | None = None,
+        *,
+        corner_radius: float | Sequence[float] = 0,
+        tex_coords: Sequence[float] = _WHOLE,
+        border: float = 0,
+        blur: float = 0,
+    ) -> None:
+        """Fill a rectangle. Upright and with square corners, it covers the pixels whose centres it holds.
+
+        `corner_radius` is one radius, or four from the top left clockwise. `tex_coords` is u0, v0, u1, v1.
+        `border` fills only a band that wide inside the edge. `blur` softens the shape with a Gaussian of
+        that standard deviation, as for a shadow.
+        """
+        box = _box(x, y, width, height)
+        color, look = self._resolve(source)
+        radii = (
+            _SQUARE if type(corner_radius) is int and not corner_radius else corner_radii(corner_radius, width, height)
+        )
+        if tex_coords is not _WHOLE:
+            tex_coords = numbers(tex_coords, 4, "tex_coords")
+        if border or blur:
+            border, blur = within(border, "border"), within(blur, "blur")
+            if look.vertex_program:
+                raise InvalidValueError("a rectangle with a vertex program can have no border and no blur")
+        if look.vertex_program:
+            mesh = tessellate(Path().rectangle(x, y, width, height, radii), box, tex_coords)
+            self._log(RECTANGLE, EVERYWHERE, color, look, mesh)
+        else:
+            self._log(RECTANGLE, box, color, look, None, (*tex_coords, *radii, border, blur))
+
+    def rectangles(
+        self,
+        rectangles: Any,
+        source: Source | None = None,
+        *,
+        colors: Any = None,
+        corner_radius: Any = 0,
+        tex_coords: Any = None,
+        textures: Sequence[Texture] = (),
+        texture_index: Any = None,
+        disjoint: bool = False,
+    ) -> None:
+        """Fill many rectangles, from an (n, 4) array of x, y, width, height. Each is an entry.
+
+        `colors` (n, 3 or 4) replaces the source's colour; `corner_radius` may have shape (n,) and `tex_coords`
+        (n, 4). Rectangle i shows `textures[texture_index[i]]`, or `textures[i]`, in place of the source's layers.
+        `disjoint` promises that they do not overlap, which spares a faded marker its offscreen layer.
+        """
+        boxes = rows_of(rectangles, (4,), "rectangles")
+        count = len(boxes)
+        radius = rows_of(np.broadcast_to(corner_radius, count)[:, None], (1,), "corner_radius")
+        if (boxes[:, 2:] < 0).any() or (radius < 0).any():
+            raise InvalidValueError("rectangles must have no negative width, height or corner radius")
+        color, look = self._resolve(source)
+        if look.vertex_program:
+            raise InvalidValueError("rectangles() takes no vertex program; use a VertexBuffer")
+        now, rows = self._now, np.zeros((count, layout.STAGED_WIDTH))
+        rows[:, layout.BOX] = np.hstack((boxes[:, :2], boxes[:, :2] + boxes[:, 2:]))
+        rows[:, layout.COLOR] = color if colors is None else color_rows(colors, count).round()
+        rows[:, layout.TEX_COORDS] = _WHOLE if tex_coords is None else rows_of(tex_coords, (4,), "tex_coords", count)
+        rows[:, layout.RADII] = np.minimum(radius, boxes[:, 2:].min(1, keepdims=True) / 2)
+        rows[:, layout.LOOK] = self._looks(look, textures, texture_index, count)
+        rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, now.space()
+        now.data += rows.data
+        now.primitives += min(count, 1) if disjoint else count
+
+    def polygon(self, points: Any, source: Source | None = None, *, colors: Any = None, tex_coords: Any = None) -> None:
+        """Fill the polygon through an (n, 2) array of points.
+
+        With `colors` or `tex_coords` for each point, or (n, 3) points, it is a fan of triangles from the first
+        point, and is not antialiased.
+        """
+        array = rows_of(points, (2, 3), "points")
+        if len(array) < 3:
+            raise InvalidValueError(f"a polygon needs at least 3 points, not {len(array)}")
+        if colors is None and tex_coords is None and array.shape[1] == 2:
+            self._fill(POLYGON, Path().polygon(array), source)
+        else:
+            self._mesh(POLYGON, VertexBuffer(array, colors=colors, tex_coords=tex_coords, mode="triangle-fan"), source)
+
+    def vertex_buffer(self, buffer: VertexBuffer, source: Source | None = None) -> None:
+        """Draw triangles. Their colours multiply the source's."""
+        if not isinstance(buffer, VertexBuffer):
+            raise InvalidValueError(f"expected a VertexBuffer, not {buffer!r}")
+        self._mesh(VERTEX_BUFFER, buffer, source)
+
+    def fill(self, path: Path, source: Source | None = None) -> None:
+        """Fill a path as it is now, antialiased. Textures span its bounds."""
+        if not isinstance(path, Path):
+            raise InvalidValueError(f"expected a Path, not {path!r}")
+        self._fill(PATH, path, source)
+
+    @property
+    def _now(self) -> Recording:
+        try:
+            return self._open[-1]
+        except IndexError:
+            raise UsageError("painting needs an open marker: use 'with painter.marker():'") from None
+
+    def _resolve(self, source: Source | None) -> tuple[Color, Look]:
+        now = self._now
+        if source is None:
+            source = now.source
+        if isinstance(source, Color):
+            color, look = source, PLAIN
+        elif isinstance(source, Material):
+            color, look = source._color, source._look()
+        elif isinstance(source, Texture):
+            color, look = WHITE, Look((LayerState(source._pixels),))
+        else:
+            color, look = Color.parse(source), PLAIN
+        if self._framebuffers and any(layer.pixels.scene in self._lists for layer in look.layers):
+            raise UsageError("a framebuffer's texture cannot be used before its pop_framebuffer")
+        return color, look._replace(depth_test=True) if now.depth_test else look
+
+    def _looks(self, look: Look, textures: Sequence[Texture], index: Any, count: int) -> Any:
+        intern = self._now.scene.entries.looks.intern
+        if not len(textures):
+            return intern(look)
+        index = np.arange(len(textures)) if index is None else np.asarray(index)
+        if index.shape != (count,) or (
+            count and (index.dtype.kind not in "iu" or not 0 <= index.min() <= index.max() < len(textures))
+        ):
+            raise InvalidValueError(f"each of the {count} rectangles needs one of the {len(textures)} textures")
+        settings, rest = look.layers[0][1:] if look.layers else (), look[1:]
+        return np.array([intern(Look((LayerState(each._pixels, *settings),), *rest)) for each in textures])[
+            index.astype(np.intp)
+        ]
+
+    def _fill(self, kind: int, path: Path, source: Source | None) -> None:
+        color, look = self._resolve(source)
+        outline = path._outline()
+        if look.vertex_program:
+            self._log(kind, EVERYWHERE, color, look, tessellate(path, outline.bounds))
+        else:
+            self._log(kind, outline.bounds, color, look, outline)
+
+    def _mesh(self, kind: int, buffer: VertexBuffer, source: Source | None) -> None:
+        color, look = self._resolve(source)
+        self._log(kind, EVERYWHERE if look.vertex_program else buffer._bounds, color, look, buffer)
+
+    def _log(
+        self,
+        kind: int,
+        box: Sequence[float],
+        color: Color,
+        look: Look,
+        shape: Any = None,
+        detail: Sequence[float] = (*_WHOLE, *_SQUARE, 0.0, 0.0),
+        counts: bool = True,
+    ) -> None:
+        now = self._now
+        entries = now.scene.entries
+        look_handle = 0 if look is PLAIN else entries.looks.intern(look)
+        shape_handle = -1 if shape is None else entries.shapes.intern(shape)
+        now.data += pack_entry(*box, *color, *detail, kind, look_handle, shape_handle, now.space())
+        now.primitives += counts
+
+
+def _box(x: float, y: float, width: float, height: float) -> tuple[float, float, float, float]:
+    try:
+        if width >= 0 and height >= 0 and -1e300 < x + y + width + height < 1e300:
+            return x, y, x + width, y + height
+    except TypeError:
+        pass
+    x0, y0, x1, y1 = Clip.rectangle(x, y, width, height).box  # names what is wrong
+    return x0, y0, x1, y1

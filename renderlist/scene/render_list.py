@@ -1,0 +1,100 @@
+"""The render list: a retained tree of markers, and the entries recorded in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..errors import InvalidValueError, finite, within
+from ..table import Column
+from .entry import Entry
+from .marker import Marker
+from .picking import nodes_at
+from .scene import Scene
+
+
+class RenderList:
+    """Everything that is drawn on a stage of `width` by `height` logical pixels.
+
+    `len()` counts its entries, and iteration gives them in paint order.
+
+    `on_scrap(marker)` is called during a frame when a marker must be recorded again before it can be drawn:
+    its images left a full atlas, or it asked for `Painter.pixel_scale`. Without it, nothing is ever scrapped.
+    """
+
+    def __init__(self, width: float, height: float, *, on_scrap: Callable[[Marker], None] | None = None) -> None:
+        self._scene = Scene()
+        self._root = Marker(self._scene)
+        self._scales: dict[Marker, float] = {}
+        self.on_scrap = on_scrap
+        self.resize(width, height)
+
+    @property
+    def root(self) -> Marker:
+        """The marker that all others descend from."""
+        return self._root
+
+    @property
+    def width(self) -> float:
+        return self._width
+
+    @property
+    def height(self) -> float:
+        return self._height
+
+    @property
+    def changed(self) -> bool:
+        """Whether anything was edited since the last frame."""
+        return self._scene.pending
+
+    def resize(self, width: float, height: float) -> None:
+        self._width, self._height = within(width, "width"), within(height, "height")
+        self._scene.resize(self._width, self._height)
+
+    def install_property(self, name: str, kind: type[int | float | bool], default: Any = None) -> None:
+        """Give every entry a further value. `Painter.properties` sets it, and `entry[name]` reads it."""
+        entries = self._scene.entries
+        if kind not in (int, float, bool):
+            raise InvalidValueError(f"an entry property is an int, a float or a bool, not {kind!r}")
+        if name in entries.properties:
+            raise InvalidValueError(f"the entry property {name!r} is already installed")
+        default = kind() if default is None else default
+        if not np.can_cast(np.asarray(default).dtype, kind, "safe"):
+            raise InvalidValueError(f"the default of {name!r} must be {kind.__name__}, not {default!r}")
+        entries.install(name, Column(kind, default))
+
+    def markers_at(self, x: float, y: float) -> Iterator[tuple[Marker, float, float]]:
+        """The visible markers whose `hit_box` holds a stage point that their clips let through.
+
+        Topmost first, each with the point in its own space. Do not edit the list while iterating.
+        """
+        self._scene.update()
+        for row, local_x, local_y in nodes_at(self._scene, finite(x, "x"), finite(y, "y")):
+            if (marker := self._scene.nodes.markers[row]) is not None:
+                yield marker, local_x, local_y
+
+    def __len__(self) -> int:
+        self._scene.update()
+        return self._scene.entries.live
+
+    def __iter__(self) -> Iterator[Entry]:
+        scene = self._scene
+        scene.update()
+        entries, markers = scene.entries, scene.nodes.markers
+        rows = np.flatnonzero(entries.kind[: entries.size])
+        rows = rows[np.argsort(scene.order.keys(entries, rows))]
+        pairs = zip(entries.marker[rows].tolist(), entries.serial[rows].tolist(), strict=True)
+        return iter([Entry(marker, serial) for row, serial in pairs if (marker := markers[row])])
+
+    def _ask_for(self, scales: dict[Marker, float]) -> None:
+        """Have the owners record these markers again, now that their device scales are known."""
+        assert self.on_scrap
+        self._scales = scales
+        try:
+            for marker in scales:
+                if not marker.removed:
+                    self.on_scrap(marker)
+        finally:
+            self._scales = {}

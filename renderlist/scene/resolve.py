@@ -1,0 +1,119 @@
+"""Passes transforms, opacity, visibility and clips down the tree, one level at a time.
+
+A *shallow* change stops at the anchors below it, which only have to be placed again. A *deep* change
+alters which anchor, layer or clip a node belongs to, and goes all the way down.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array
+from ..matrix import NO_DEPTH
+from .anchors import Anchors
+from .entries import BLUR_REACH, DEAD, Entries
+from .nodes import ALWAYS, AUTO, FILTERED_LAYER, PLAIN_LAYER, Nodes
+from .order import Order
+
+SHALLOW, DEEP = 1, 2
+
+
+def wanted_layers(nodes: Nodes, rows: Array) -> Array:
+    """The kind of offscreen layer that each node needs."""
+    redirect = nodes.redirect[rows]
+    may_overlap = nodes.crowded[rows] | (nodes.closes[rows] - nodes.opens[rows] > 1)
+    flattened = (redirect == ALWAYS) | ((redirect == AUTO) & (nodes.opacity[rows] < 1) & may_overlap)
+    return np.where(nodes.filtered[rows], FILTERED_LAYER, flattened * PLAIN_LAYER)
+
+
+def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> Array:
+    """Derive the columns of the nodes with `dirt`, and of those below. Returns the nodes that it reached."""
+    roots = np.flatnonzero(dirt)
+    rows = order.subtrees(roots[~nodes.helper[roots]])
+    if len(helpers := np.flatnonzero(nodes.helper[: nodes.size])):
+        reached = np.zeros(nodes.size, bool)
+        reached[rows] = True
+        rows = np.concatenate((rows, helpers[reached[nodes.parent[helpers]] | (dirt[helpers] != 0)]))
+    done = []
+    for level in geo.by_level(rows, nodes.depth):
+        state = np.maximum(dirt[level], dirt[nodes.parent[level]])
+        stops = nodes.is_anchor[level] & (state == SHALLOW)
+        if stops.any():
+            anchors.dirty[nodes.anchor[level[stops]]] = True
+            state[stops] = 0
+        dirt[level] = state
+        level = level[state != 0]
+        is_anchor = nodes.is_anchor[level]
+        if is_anchor.any():
+            _resolve_anchors(nodes, anchors, level[is_anchor])
+        _resolve_plain(nodes, level[~is_anchor])
+        done.append(level)
+    return np.concatenate(done) if done else rows
+
+
+def _resolve_plain(nodes: Nodes, rows: Array) -> None:
+    parent = nodes.parent[rows]
+    nodes.anchor[rows] = nodes.anchor[parent]
+    relative = nodes.relative[:, rows] = geo.compose(nodes.relative.take(parent, 1), nodes.local.take(rows, 1))
+    nodes.alpha[rows] = nodes.alpha[parent] * nodes.opacity[rows]
+    nodes.shown[rows] = nodes.shown[parent] & nodes.visible[rows]
+    window = nodes.window.take(parent, 1)
+    clipped = nodes.clip_kind[rows] != 0
+    if clipped.any():
+        own = geo.map_boxes(relative[:, clipped], nodes.clip_box[:, rows[clipped]])
+        window[:, clipped] = geo.intersect(window[:, clipped], own)
+    nodes.window[:, rows] = window
+    outer = nodes.next_clip[rows] = _clip_above(nodes, rows)
+    nodes.clip[rows] = np.where(clipped, rows, outer)
+    nodes.hit_stale[rows] = True
+
+
+def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
+    own, up = nodes.anchor[rows], nodes.anchor[nodes.parent[rows]]
+    anchors.parent[own], anchors.level[own] = up, anchors.level[up] + 1
+    anchors.dirty[own] = anchors.stale[own] = True
+    anchors.extent[:, own] = geo.column(geo.NOWHERE)
+    copy_anchor_settings(nodes, anchors, rows)
+    nodes.relative[:, rows], nodes.window[:, rows] = geo.column(geo.IDENTITY), geo.column(geo.EVERYWHERE)
+    nodes.alpha[rows], nodes.shown[rows], nodes.hit_stale[rows] = 1.0, True, True
+    # Clips start afresh in a layer. A plain layer's own clip cuts the finished picture, so that its content
+    # shows no fringe. A filtered layer's own clip cuts the content, so that a shadow can fall outside.
+    kind = nodes.layer_kind[rows]
+    outer = nodes.next_clip[rows] = np.where(kind == FILTERED_LAYER, -1, _clip_above(nodes, rows))
+    nodes.clip[rows] = np.where(kind == PLAIN_LAYER, -1, np.where(nodes.clip_kind[rows], rows, outer))
+
+
+def copy_anchor_settings(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
+    """Copy the 3D part and the filters' outset of these anchor nodes into their anchors' columns."""
+    own = nodes.anchor[rows]
+    anchors.lift[:, own], anchors.outset[own] = geo.column(NO_DEPTH), 0.0
+    if len(lifted := rows[nodes.lifted[rows]]):
+        anchors.lift[:, nodes.anchor[lifted]] = np.array([nodes.lifts[row] for row in lifted.tolist()]).T
+    for row in rows[nodes.filtered[rows]].tolist():
+        anchors.outset[nodes.anchor[row]] = sum(each.outset for each in nodes.filters[row])
+
+
+def _clip_above(nodes: Nodes, rows: Array) -> Array:
+    above = nodes.clip_parent[rows]
+    # A helper's clip parent may be a helper of the same level, which is not resolved yet but always has a clip.
+    return np.where(nodes.helper[above], above, nodes.clip[above])
+
+
+def local_bounds(entries: Entries, rows: Array) -> Array:
+    box = entries.box.take(rows, 1)
+    blur = entries.edge[1].take(rows)
+    return geo.pad(box, BLUR_REACH * blur) if blur.any() else box
+
+
+def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array, Array]:
+    """Derive the anchors and bounds of entries, and return both."""
+    space = entries.space[rows]
+    bounds = geo.map_boxes(nodes.relative.take(space, 1), local_bounds(entries, rows))
+    bounds = geo.intersect(bounds, nodes.window.take(space, 1))
+    unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[rows] | (entries.kind[rows] == DEAD)
+    if unseen.any():
+        bounds[:, unseen] = geo.column(geo.NOWHERE)
+    anchor = entries.anchor[rows] = nodes.anchor[space]
+    entries.bounds[:, rows] = bounds
+    return anchor, bounds

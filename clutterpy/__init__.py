@@ -1,0 +1,75 @@
+"""A 2D scene-graph toolkit: actors on a stage, drawn in a window or with no display."""
+
+from renderlist import (
+    Clip,
+    Color,
+    ContextError,
+    Error,
+    InvalidValueError,
+    Material,
+    Matrix,
+    Painter,
+    Path,
+    Redirect,
+    RenderOptions,
+    ShaderError,
+    StaleHandleError,
+    Texture,
+    UsageError,
+    VertexBuffer,
+    graph,
+)
+
+from . import actors, animation, effects, images, input, layout, script, shapes
+from .actor import Actor
+from .actors import *
+from .animation import *
+from .app import run
+from .effects import *
+from .errors import ScriptError, UnknownPropertyError
+from .images import *
+from .input import *
+from .layout import *
+from .node import Dirty
+from .properties import Property
+from .script import *
+from .shapes import *
+from .signals import Signal, SignalSlot
+from .stage import Stage
+
+__all__ = [
+    "Actor",
+    "Clip",
+    "Color",
+    "ContextError",
+    "Dirty",
+    "Error",
+    "InvalidValueError",
+    "Material",
+    "Matrix",
+    "Painter",
+    "Path",
+    "Property",
+    "Redirect",
+    "RenderOptions",
+    "ScriptError",
+    "ShaderError",
+    "Signal",
+    "SignalSlot",
+    "Stage",
+    "StaleHandleError",
+    "Texture",
+    "UnknownPropertyError",
+    "UsageError",
+    "VertexBuffer",
+    "graph",
+    "run",
+]
+__all__ += actors.__all__
+__all__ += animation.__all__
+__all__ += effects.__all__
+__all__ += images.__all__
+__all__ += input.__all__
+__all__ += layout.__all__
+__all__ += script.__all__
+__all__ += shapes.__all__

@@ -1,0 +1,220 @@
+"""The actor. Its tree and transform are here; each other concern is a base class in its own package."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import index as as_index
+from typing import TYPE_CHECKING, Any, ClassVar, overload
+
+from renderlist import InvalidValueError, Matrix, Painter, siblings
+from renderlist.scene.anchors import eye_distance
+
+from . import tree
+from .animation.animatable import Animatable
+from .effects.decorated import Decorated
+from .input.interactive import Interactive
+from .layout import engine
+from .layout.placeable import Placeable
+from .node import Dirty, Node
+from .pose import pose
+from .properties import Property, flag, number, optional, point, string
+from .signals import SignalSlot
+
+if TYPE_CHECKING:
+    from .stage import Stage
+
+Point = tuple[float, float]
+
+
+class Actor(Placeable, Decorated, Animatable, Interactive):
+    """A box in a tree of boxes. Children are painted in order, over their parent.
+
+    Subclasses draw by overriding `paint`. Moving, fading, hiding or clipping an actor does not paint it again.
+    """
+
+    __slots__ = ()
+    _state_type = Node
+    _paints: ClassVar[bool] = False
+    _watches_stage: ClassVar[bool] = False
+
+    id = Property(optional(string), None)
+    visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
+    pivot = Property(point, (0.0, 0.0), Dirty.POSE, doc="The centre of scaling and rotation, in fractions of the size.")
+    pivot_z = Property(number, 0.0, Dirty.POSE)
+    scale_x = Property(number, 1.0, Dirty.POSE)
+    scale_y = Property(number, 1.0, Dirty.POSE)
+    rotation_x = Property(number, 0.0, Dirty.POSE)
+    rotation_y = Property(number, 0.0, Dirty.POSE)
+    rotation_z = Property(number, 0.0, Dirty.POSE)
+    translation_x = Property(number, 0.0, Dirty.POSE, doc="An offset that layout does not see.")
+    translation_y = Property(number, 0.0, Dirty.POSE)
+    translation_z = Property(number, 0.0, Dirty.POSE)
+    z = Property(number, 0.0, Dirty.POSE, doc="Distance towards the viewer. It changes size, not paint order.")
+
+    destroyed = SignalSlot[[]]()
+    child_added = SignalSlot[["Actor"]]()
+    child_removed = SignalSlot[["Actor"]]()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._paints = cls.paint is not Actor.paint
+        cls._watches_stage = cls.stage_changed is not Actor.stage_changed
+
+    def __init__(self, *, children: Iterable[Actor] = (), **properties: Any) -> None:
+        super().__init__(**properties)
+        if children:
+            for child in [_node_of(child).owner for child in children]:
+                self.add_child(child)
+
+    @property
+    def parent(self) -> Actor | None:
+        return None if self._node.parent is None else self._node.parent.owner
+
+    @property
+    def children(self) -> Children:
+        """A live, read-only sequence, from the bottom one to the top one."""
+        return Children(self._node)
+
+    @property
+    def stage(self) -> Stage | None:
+        return None if self._node.mirror is None else self._node.mirror.stage
+
+    @property
+    def is_destroyed(self) -> bool:
+        return self._node.dead
+
+    def add_child(self, child: Actor) -> None:
+        """Put `child` on top of the other children, taking it from its parent if it has one."""
+        self.insert_child(len(self._node.children or ()), child)
+
+    def insert_child(self, index: int, child: Actor) -> None:
+        """Put `child` at `index`, as `list.insert` would once it had been taken from its parent."""
+        node, old = self._node, _node_of(child).parent
+        tree.insert(node, as_index(index), child._node)
+        if old is not node:
+            if old is not None:
+                old.emit("child_removed", child)
+            if node.signals:
+                node.emit("child_added", child)
+
+    def remove_child(self, child: Actor) -> None:
+        """Take `child` out. It can be added again, here or elsewhere."""
+        self._node.check_usable()
+        _node_of(child).check_usable()
+        if child._node.parent is not self._node:
+            raise InvalidValueError(f"{child!r} is not a child of {self!r}")
+        tree.remove(child._node)
+
+    def destroy(self) -> None:
+        """Remove this actor and its descendants for good. Destroying it again does nothing."""
+        if not self._node.dead:
+            self._node.check_usable()
+            tree.destroy(self._node)
+
+    def walk(self) -> Iterator[Actor]:
+        """This actor and its descendants, in paint order."""
+        return (node.owner for node in self._node.subtree())
+
+    def find(self, id: str) -> Actor | None:
+        """The first actor of this subtree with that `id`."""
+        return next((node.owner for node in self._node.subtree() if node.values.get("id") == id), None)
+
+    def paint(self, painter: Painter) -> None:
+        """Record the actor's content, over its background, with (0, 0) at its top left.
+
+        Children come afterwards, or where `painter.paint_children()` is called. The recording is kept until the
+        actor is resized or `queue_redraw` is called.
+        """
+
+    def stage_changed(self) -> None:
+        """Called after the actor has joined or left a stage, or was destroyed on one. Start and stop timers here."""
+
+    def queue_redraw(self) -> None:
+        """Have `paint` called again before the next frame."""
+        self._node.check_usable()
+        self._node.invalidate(Dirty.PAINT)
+
+    def to_stage(self, x: float, y: float) -> Point:
+        """Where a point of this actor's space is on the stage, after transforms and perspective."""
+        x, y, w = _stage_matrix(self._node).apply(x, y)
+        return x / (w or 1e-300), y / (w or 1e-300)
+
+    def from_stage(self, x: float, y: float) -> Point | None:
+        """The point of this actor's plane that is seen at a stage point; None if it is seen edge-on."""
+        m = _stage_matrix(self._node)
+        a, c, u = m.a - x * m.zx, m.c - x * m.zy, x * m.tz - m.tx
+        b, d, v = m.b - y * m.zx, m.d - y * m.zy, y * m.tz - m.ty
+        determinant = a * d - b * c
+        return ((u * d - c * v) / determinant, (a * v - u * b) / determinant) if abs(determinant) > 1e-24 else None
+
+    def stage_vertices(self) -> tuple[Point, ...]:
+        """The corners on the stage: top left, top right, bottom left, bottom right."""
+        _, _, width, height = engine.allocation(self._node)
+        return tuple(self.to_stage(x, y) for y in (0.0, height) for x in (0.0, width))
+
+    def __repr__(self) -> str:
+        name = self._node.values.get("id") if hasattr(self, "_node") else None
+        return f"<{type(self).__name__}{'' if name is None else f' {name!r}'}>"
+
+
+class Children(Sequence[Actor]):
+    """An actor's children. Iteration goes over them as they were when it began, so the loop may remove them."""
+
+    __slots__ = ("_parent",)
+
+    def __init__(self, parent: Node) -> None:
+        self._parent = parent
+
+    def __len__(self) -> int:
+        return len(self._parent.children or ())
+
+    @overload
+    def __getitem__(self, index: int) -> Actor: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Actor]: ...
+    def __getitem__(self, index: int | slice) -> Actor | list[Actor]:
+        found = (self._parent.children or [])[index]
+        return [node.owner for node in found] if isinstance(found, list) else found.owner
+
+    def __iter__(self) -> Iterator[Actor]:
+        return iter(self[:])
+
+    def __reversed__(self) -> Iterator[Actor]:
+        return reversed(self[:])
+
+    def __contains__(self, actor: object) -> bool:
+        return isinstance(actor, Actor) and actor._node.parent is self._parent
+
+    def index(self, actor: Any, start: int = 0, stop: int | None = None) -> int:
+        if (
+            actor in self
+            and (found := siblings.index_of(self._parent.children or [], actor._node)) in range(len(self))[start:stop]
+        ):
+            return found
+        raise InvalidValueError(f"{actor!r} is not a child of {self._parent.owner!r}")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self[:] == list(other)
+
+    def __repr__(self) -> str:
+        return repr(self[:])
+
+
+def _node_of(actor: Actor) -> Node:
+    if not isinstance(actor, Actor):
+        raise InvalidValueError(f"expected an Actor, not {actor!r}")
+    return actor._node
+
+
+def _stage_matrix(node: Node) -> Matrix:
+    """From an actor's space to the stage's homogeneous x, y and w."""
+    matrix = Matrix()
+    for each in node.lineage():
+        values = each.current()
+        box = engine.allocation(each) if "pivot" in values else (*engine.position(each), 0.0, 0.0)
+        matrix = pose(values, *box) @ matrix
+    if node.mirror is None:
+        return Matrix(zz=0.0, tz=1.0) @ matrix
+    width, height = node.mirror.stage.width, node.mirror.stage.height
+    inverse = -1 / eye_distance(height)
+    return Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix

@@ -1,0 +1,37 @@
+"""An actor that shows another."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .. import tree
+from ..actor import Actor
+from ..layout import engine
+from ..properties import instance_of, optional
+
+
+class Clone(Actor):
+    """Shows `source` and its children, live, scaled to the clone's size.
+
+    The source's clip and effects apply; its position, transform, opacity and visibility do not. It may be
+    hidden, on no stage, or a clone itself. A pick finds the clone, never the source's children.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, source: Actor | None = None, **properties: Any) -> None:
+        super().__init__(source=source, **properties)
+
+    @property
+    def source(self) -> Actor | None:
+        """Becomes None when the source is destroyed. One that would make a cycle is refused."""
+        return None if self._node.source is None else self._node.source.owner
+
+    @source.setter
+    def source(self, source: Actor | None) -> None:
+        self._node.check_usable()
+        source = optional(instance_of(Actor))(source, "source")
+        tree.set_source(self._node, None if source is None else source._node)
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return (0.0, 0.0) if self._node.source is None else engine.allocation(self._node.source)[2:]

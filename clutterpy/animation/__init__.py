@@ -1,0 +1,3 @@
+"""Change over time."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Effects on the picture of an actor and its children."""
+
+__all__: list[str] = []

@@ -1,0 +1,5 @@
+"""Pictures."""
+
+from .image import Image
+
+__all__ = ["Image"]

@@ -1,0 +1,3 @@
+"""Events, focus and actions."""
+
+__all__: list[str] = []

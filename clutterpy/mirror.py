@@ -1,0 +1,261 @@
+"""Keeps a stage's render list in step with its actors.
+
+Each actor has one marker, and one more for every path by which a clone shows it: a `Copy`. Markers are made
+and removed as the tree is edited. Their settings and entries wait for `flush`, which visits only what is dirty.
+Below a clone's marker, the copy of its source is the first child.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from threading import get_ident
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from renderlist import Marker, Matrix, Painter, Redirect, RenderList, UsageError
+
+from .animation.animatable import stage_changed
+from .effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
+from .input.interactive import left_stage
+from .layout import engine
+from .node import Dirty, Node
+from .pose import TURNING, pose
+
+if TYPE_CHECKING:
+    from .stage import Stage
+
+_NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
+_ALL = Dirty.POSE | Dirty.OPACITY | Dirty.VISIBILITY | Dirty.CLIP | Dirty.PAINT | Dirty.COMPOSITE | Dirty.GEOMETRY
+# An actor's paint may change other actors, whose paint may do the same; but not for ever.
+_MAX_ROUNDS = 32
+
+
+class Copy:
+    """An actor as one clone shows it. `clone` is set on the copy of the source itself."""
+
+    __slots__ = ("clone", "dirty", "marker", "mirror", "node", "size")
+
+    def __init__(self, node: Node, mirror: Mirror, clone: Node | None) -> None:
+        self.node, self.mirror, self.clone = node, mirror, clone
+        self.marker: Marker | None = None
+        self.dirty = 0
+        self.size: tuple[float, float] | None = None
+
+    def invalidate(self, bits: int) -> None:
+        if not self.dirty:
+            self.mirror.dirty.append(self)
+        self.dirty |= bits
+
+
+Instance: TypeAlias = Node | Copy
+
+
+class Mirror:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.thread = stage, get_ident()
+        self.render_list = RenderList(0, 0, on_scrap=self._record_again)
+        self.dirty: list[Instance] = []
+        #: What `paint` methods raised since the stage last looked.
+        self.errors: list[Exception] = []
+        self._painter = Painter(self.render_list)
+        self._unmeasured: set[Node] = set()
+        self._flushing = False
+
+    def adopt(self, root: Node) -> None:
+        self.build(root, self.render_list.root, None, copy=False)
+
+    def build(self, root: Node, under: Marker, index: int | None, *, copy: bool, clone: Node | None = None) -> None:
+        """Make the markers of a subtree."""
+        stack, moving = [(root, under, index, copy, clone)], []
+        while stack:
+            node, under, index, copy, clone = stack.pop()
+            instance: Instance = node
+            if copy:
+                instance = Copy(node, self, clone)
+                node.copies = [*(node.copies or ()), instance]
+            else:
+                node.mirror, node.size = self, None
+                if node.motion is not None or node.owner._watches_stage:
+                    moving.append(node)
+            marker = instance.marker = under.add_child(instance, index)
+            instance.dirty = Dirty.NEW | _ALL
+            self.dirty.append(instance)
+            if node.children:
+                stack += [(child, marker, None, copy, None) for child in reversed(node.children)]
+            if node.source is not None:
+                stack.append((node.source, marker, None, True, node))
+        _announce(moving)
+
+    def flush(self) -> None:
+        """Lay out, and bring the markers of dirty actors up to date."""
+        if self._flushing:
+            raise UsageError("a stage cannot be drawn or picked from within layout or paint")
+        self._flushing = True
+        try:
+            for _ in range(_MAX_ROUNDS):
+                engine.settle(self)
+                dirty, self.dirty = self.dirty, []
+                if not dirty:
+                    break
+                for instance in dirty:
+                    if instance.dirty and instance.mirror is self:
+                        try:
+                            self._sync(instance)
+                        except Exception as error:
+                            self.errors.append(error)
+        finally:
+            self._flushing = False
+
+    def actors_at(self, x: float, y: float) -> Iterator[tuple[Node, float, float]]:
+        """The actors whose allocations show at a stage point, topmost first, each with the point in its space."""
+        self.flush()
+        while self._unmeasured:
+            node = self._unmeasured.pop()
+            if node.mirror is self and node.marker is not None:
+                node.marker.hit_box = (0.0, 0.0, *engine.allocation(node)[2:])
+        for marker, local_x, local_y in self.render_list.markers_at(x, y):
+            yield marker.owner, local_x, local_y
+
+    def _sync(self, instance: Instance) -> None:
+        bits, instance.dirty = instance.dirty, 0
+        node, marker = instance.node, instance.marker
+        assert marker is not None
+        actor, values = node.owner, node.current()
+        clone = instance.clone if isinstance(instance, Copy) else None
+        paints = actor._paints or not BACKGROUND.isdisjoint(values)
+        if engine.size_is_known(node) or paints or clone or node.source or not _NEEDS_SIZE.isdisjoint(values):
+            x, y, width, height = engine.allocation(node)
+            if instance.size != (width, height):
+                instance.size = width, height
+                bits |= Dirty.POSE | Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.PAINT * paints
+                bits |= Dirty.COMPOSITE * ("effects" in values)
+                if instance is node:
+                    marker.hit_box = 0.0, 0.0, width, height
+                if node.source is not None:
+                    marker.children[0].owner.invalidate(Dirty.POSE)
+        else:
+            # Only a pick needs the size of a bare group, and measuring it may visit all its children.
+            (x, y), width, height, instance.size = engine.position(node), 0.0, 0.0, None
+            if instance is node:
+                self._unmeasured.add(node)
+
+        if clone is not None:
+            _, _, to_width, to_height = engine.allocation(clone)
+            marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
+        elif bits & (Dirty.POSE | Dirty.GEOMETRY):
+            if TURNING.isdisjoint(values):
+                marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
+            else:
+                marker.transform = pose(values, x, y, width, height)
+        if bits & ~(Dirty.POSE | Dirty.GEOMETRY):
+            self._sync_look(instance, bits, values, width, height, clone is None)
+            if bits & Dirty.PAINT and (paints or not bits & Dirty.NEW):
+                self._record(node, marker, values, width, height)
+
+    def _sync_look(
+        self, instance: Instance, bits: int, values: dict[str, Any], width: float, height: float, own: bool
+    ) -> None:
+        """A property that was never set needs no write: the marker's default is the same."""
+        marker = instance.marker
+        assert marker is not None
+        if own and bits & Dirty.VISIBILITY and "visible" in values:
+            marker.visible = values["visible"]
+        fades = "opacity" in values
+        if own and bits & Dirty.OPACITY and fades:
+            marker.opacity = values["opacity"]
+        if bits & Dirty.CLIP and ("clip" in values or "clip_to_allocation" in values):
+            marker.clip = clip_of(values, width, height)
+        if bits & (Dirty.COMPOSITE | Dirty.OPACITY) and (fades or "offscreen_redirect" in values):
+            marker.redirect = values.get("offscreen_redirect", Redirect.AUTO)
+        if bits & Dirty.COMPOSITE and "effects" in values:
+            marker.filters = filters_of(instance.node, width, height)
+
+    def _record(self, node: Node, marker: Marker, values: dict[str, Any], width: float, height: float) -> None:
+        painter, actor = self._painter, node.owner
+        painter.push_marker(marker)
+        try:
+            if node.parent is not None or node.mirror is not self:  # the stage's background is the clear colour
+                paint_background(painter, values, width, height)
+            if actor._paints:
+                actor.paint(painter)
+            painter.pop_marker()
+            if painter._open:
+                raise UsageError(f"the paint method of {actor!r} left a marker open")
+        except BaseException:
+            painter.unwind()
+            raise
+
+    def _record_again(self, marker: Marker) -> None:
+        instance: Instance = marker.owner
+        instance.dirty |= Dirty.PAINT
+        try:
+            self._sync(instance)
+        except Exception as error:
+            self.errors.append(error)
+
+
+def attach(parent: Node, index: int, child: Node) -> None:
+    """Give a child that has just been inserted its markers, under each marker of the parent."""
+    index += parent.source is not None
+    if parent.mirror is not None and parent.marker is not None:
+        if child.marker is None:
+            parent.mirror.build(child, parent.marker, index, copy=False)
+        else:
+            child.marker.move(parent.marker, index)
+    for copy in parent.copies or ():
+        if copy.marker is not None:
+            copy.mirror.build(child, copy.marker, index, copy=True)
+
+
+def detach(node: Node) -> None:
+    """Take a subtree off its stage, if it is on one."""
+    if node.marker is not None:
+        _remove(node.marker)
+
+
+def drop_copies(parent: Node, index: int) -> None:
+    """Remove the copies of the child at `index` that belong to copies of its parent."""
+    for copy in parent.copies or ():
+        if copy.marker is not None and copy.marker._children:
+            _remove(copy.marker._children[index + (parent.source is not None)])
+
+
+def show_source(clone: Node) -> None:
+    assert clone.source is not None
+    for instance in _instances(clone):
+        if instance.mirror is not None and instance.marker is not None:
+            instance.mirror.build(clone.source, instance.marker, 0, copy=True, clone=clone)
+
+
+def hide_source(clone: Node) -> None:
+    for instance in _instances(clone) if clone.source is not None else ():
+        if instance.marker is not None:
+            _remove(instance.marker.children[0])
+
+
+def _instances(node: Node) -> list[Instance]:
+    return [node, *(node.copies or ())]
+
+
+def _remove(root: Marker) -> None:
+    instances: list[Instance] = [marker.owner for marker in root._subtree()] if root._children else [root.owner]
+    root.remove()
+    moving = []
+    for instance in instances:
+        instance.marker, instance.dirty = None, 0
+        if isinstance(instance, Copy):
+            instance.node.copies = [copy for copy in instance.node.copies or () if copy is not instance] or None
+        elif instance.mirror is not None:
+            if instance.input is not None:
+                left_stage(instance)
+            instance.mirror._unmeasured.discard(instance)
+            instance.mirror = None
+            if instance.motion is not None or instance.owner._watches_stage:
+                moving.append(instance)
+    _announce(moving)
+
+
+def _announce(nodes: list[Node]) -> None:
+    for node in nodes:
+        if node.motion is not None and not node.dead:
+            stage_changed(node)
+        node.owner.stage_changed()

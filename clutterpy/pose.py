@@ -1,0 +1,34 @@
+"""An actor's transform, from its properties."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from renderlist import Matrix
+
+#: The properties that make a transform more than a translation in the plane.
+TURNING = frozenset(("scale_x", "scale_y", "rotation_z", "rotation_x", "rotation_y", "z", "translation_z"))
+_SPATIAL = frozenset(("rotation_x", "rotation_y", "z", "translation_z"))
+
+
+def pose(values: dict[str, Any], x: float, y: float, width: float, height: float) -> Matrix:
+    """About the pivot, a point is rotated round x, then y, then z, then scaled; then it is translated."""
+    get = values.get
+    across, down = get("pivot", (0.0, 0.0))
+    px, py = across * width, down * height
+    x, y = x + px + get("translation_x", 0.0), y + py + get("translation_y", 0.0)
+    sx, sy, angle = get("scale_x", 1.0), get("scale_y", 1.0), get("rotation_z", 0.0)
+    cos, sin = (
+        (math.cos(math.radians(angle)), math.sin(math.radians(angle))) if angle % 90 else Matrix.rotation(angle)[:2]
+    )
+    a, b, c, d = sx * cos, sy * sin, -sx * sin, sy * cos
+    if _SPATIAL.isdisjoint(values):
+        return Matrix(a, b, c, d, x - a * px - c * py, y - b * px - d * py)
+    pz = get("pivot_z", 0.0)
+    return (
+        Matrix(a, b, c, d, x, y, tz=get("z", 0.0) + get("translation_z", 0.0) + pz)
+        @ Matrix.rotation(get("rotation_y", 0.0), "y")
+        @ Matrix.rotation(get("rotation_x", 0.0), "x")
+        @ Matrix.translation(-px, -py, -pz)
+    )

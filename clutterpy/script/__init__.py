@@ -1,0 +1,5 @@
+"""The ClutterScript loader."""
+
+from .loader import Script
+
+__all__ = ["Script"]

@@ -1,0 +1,3 @@
+"""Vector shapes, gradients and bulk sprites."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Fonts, shaping, paragraphs and editing. No actors and no GL."""

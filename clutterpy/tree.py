@@ -1,0 +1,95 @@
+"""Edits to the actor tree, and all who must hear of them: layout, the stage's mirror, and clones."""
+
+from __future__ import annotations
+
+from weakref import WeakSet
+
+from renderlist import InvalidValueError, siblings
+
+from . import mirror
+from .animation.animatable import node_destroyed
+from .layout import engine
+from .node import Node
+
+
+def insert(parent: Node, index: int, child: Node) -> None:
+    """Put `child` at `index`, counted as `list.insert` would once the child is out of the way."""
+    parent.check_usable()
+    child.check_usable()
+    if child.mirror is not None and child.parent is None:
+        raise InvalidValueError("a stage cannot be the child of an actor")
+    if (child is parent or child.children or child.source) and parent.is_shown_by(child):
+        raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")
+    # Within a stage the markers are moved, so nothing is recorded again and transitions go on.
+    moves = child.mirror is not None and child.mirror is parent.mirror
+    if child.parent is not None:
+        _unlink(child)
+        if not moves:
+            mirror.detach(child)
+    if parent.children is None:
+        parent.children = []
+    count = len(parent.children)
+    index = min(index, count) if index >= 0 else max(index + count, 0)
+    siblings.insert(parent.children, index, child)
+    child.parent = parent
+    if parent.mirror is not None or parent.copies:
+        mirror.attach(parent, index, child)
+    engine.child_added(parent, child)
+
+
+def remove(child: Node) -> None:
+    parent = _unlink(child)
+    mirror.detach(child)
+    if parent.signals:
+        parent.emit("child_removed", child.owner)
+
+
+def set_source(clone: Node, source: Node | None) -> None:
+    if source is not None:
+        source.check_usable()
+        if clone.is_shown_by(source):
+            raise InvalidValueError(f"{clone.owner!r} cannot show {source.owner!r}: that would make a cycle")
+    mirror.hide_source(clone)
+    if clone.source is not None and clone.source.clones:
+        clone.source.clones.discard(clone)
+    clone.source = source
+    if source is not None:
+        source.clones = source.clones or WeakSet()
+        source.clones.add(clone)
+        mirror.show_source(clone)
+    engine.invalidate(clone)
+
+
+def destroy(root: Node) -> None:
+    """Destroy a subtree. Users' handlers run last, when the tree is consistent again."""
+    nodes = list(root.subtree()) if root.children else [root]
+    parent = _unlink(root) if root.parent is not None else None
+    for node in nodes:
+        for clone in list(node.clones or ()):
+            set_source(clone, None)
+        if node.source is not None:
+            set_source(node, None)
+        node.dead = True
+    mirror.detach(root)
+    for node in nodes:
+        node.parent = node.children = node.layout = None
+    for node in nodes:
+        if node.motion is not None:
+            node_destroyed(node)
+        if node.signals:
+            node.emit("destroyed")
+            node.signals = None
+    if parent is not None and parent.signals:
+        parent.emit("child_removed", root.owner)
+
+
+def _unlink(child: Node) -> Node:
+    parent = child.parent
+    assert parent is not None and parent.children is not None
+    index = siblings.index_of(parent.children, child)
+    if parent.copies:
+        mirror.drop_copies(parent, index)
+    del parent.children[index]
+    child.parent = None
+    engine.child_removed(parent, child)
+    return parent

@@ -1,0 +1,42 @@
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import clutterpy as cp
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def stage():
+    with cp.Stage(200, 150) as stage:
+        yield stage
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of a private X display."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        number = server.stdout.readline().strip()
+        assert number, "Xvfb did not start"
+        yield f":{number}"
+        server.terminate()
+
+
+@pytest.fixture
+def python():
+    """Runs code in a new interpreter with further environment variables, and returns what it printed."""
+
+    def run(code, **environment):
+        environment = {**os.environ, "PYTHONPATH": str(ROOT), **environment}
+        command = [sys.executable, "-c", textwrap.dedent(code)]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

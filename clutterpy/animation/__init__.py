@@ -1,3 +1,6 @@
 """Change over time."""
 
-__all__: list[str] = []
+from ..easing import CubicBezier, Steps, ease
+from .clock import Timer
+
+__all__ = ["CubicBezier", "Steps", "Timer", "ease"]

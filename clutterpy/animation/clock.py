@@ -1,6 +1,80 @@
-"""A stage's time."""
+"""A stage's time, and its timers.
+
+`advance` visits every appointment at its own time and in order, so the size of a step changes nothing but how
+often the picture is brought up to date. That happens last, in `Motor.frame`.
+"""
 
 from __future__ import annotations
+
+import heapq
+import logging
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from renderlist import InvalidValueError, UsageError
+
+#: Seconds. Sixty steps of 1/60 must reach an appointment at 1, whichever way they round.
+EPSILON = 1e-9
+#: The shortest time, in seconds, after which anything may repeat.
+MIN_PERIOD = 0.001
+MAX_APPOINTMENTS_PER_STEP = 1_000_000
+_INSTANT = 1e-6
+
+#: Time, serial number, callback (None once it is off), and whether it was made for the instant of its making.
+Appointment: TypeAlias = list[Any]
+
+
+class Timer:
+    """A callback that waits on a stage's clock."""
+
+    __slots__ = ("_appointment", "_callback", "_clock", "_count", "_origin", "_repeats", "_seconds")
+
+    def __init__(self, clock: Clock, callback: Callable[..., object], seconds: float | None, repeats: bool) -> None:
+        if not callable(callback):
+            raise InvalidValueError(f"a timer's callback must be callable, not {callback!r}")
+        self._clock, self._seconds, self._repeats = clock, seconds, repeats
+        self._callback: Callable[..., object] | None = callback
+        self._origin, self._count = clock.now, 1
+        self._appointment: Appointment | None = None
+        clock.timers[self] = None
+        if seconds is None:
+            clock.frame_timers[self] = None
+        else:
+            self._appointment = clock.schedule(clock.now + seconds, self._fire)
+
+    @property
+    def is_active(self) -> bool:
+        """Whether the callback will be called again."""
+        return self._callback is not None
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it goes on until it is cancelled."""
+        return self._repeats
+
+    def cancel(self) -> None:
+        """Make no further call. Cancelling again does nothing."""
+        self._callback = None
+        self._clock.timers.pop(self, None)
+        self._clock.frame_timers.pop(self, None)
+        if self._appointment is not None:
+            self._clock.unschedule(self._appointment)
+            self._appointment = None
+
+    def _fire(self) -> None:
+        callback = self._callback
+        assert callback is not None and self._seconds is not None
+        if self._repeats:
+            self._count += 1
+            self._appointment = self._clock.schedule(self._origin + self._count * self._seconds, self._fire)
+        else:
+            self.cancel()
+        self._clock.call(callback)
+
+    def __repr__(self) -> str:
+        name = getattr(self._callback, "__qualname__", "a callback")
+        when = "each frame" if self._seconds is None else f"{'every' if self._repeats else 'after'} {self._seconds:g} s"
+        return f"<Timer calling {name} {when}>" if self.is_active else "<Timer (ended)>"
 
 
 class Clock:
@@ -8,13 +82,82 @@ class Clock:
 
     def __init__(self) -> None:
         self.now = 0.0
+        self.timers: dict[Timer, None] = {}
+        self.frame_timers: dict[Timer, None] = {}
+        self._heap: list[Appointment] = []
+        self._held: list[Appointment] = []
+        self._serial = self._cancelled = 0
+        self._advancing = self._in_instant = False
+
+    def schedule(self, time: float, callback: Callable[[], None]) -> Appointment:
+        self._serial += 1
+        instant = self._advancing and time < self.now + _INSTANT
+        appointment = [time, self._serial, callback, instant]
+        # A callback that keeps asking to be called at once must not stop time: its chain waits for the next step.
+        if instant and self._in_instant:
+            self._held.append(appointment)
+        else:
+            heapq.heappush(self._heap, appointment)
+        return appointment
+
+    def unschedule(self, appointment: Appointment) -> None:
+        if appointment[2] is not None:
+            appointment[2] = None
+            self._cancelled += 1
+            if self._cancelled > len(self._heap) // 2 + 16:
+                self._heap[:] = [each for each in self._heap if each[2] is not None]
+                heapq.heapify(self._heap)
+                self._cancelled = 0
+
+    def call(self, callback: Callable[..., object], *args: Any) -> None:
+        """Run a user's callback."""
+        try:
+            callback(*args)
+        except Exception:
+            logging.getLogger("clutterpy").exception("error in a callback")
 
     def advance(self, seconds: float) -> None:
-        self.now += seconds
+        if self._advancing:
+            raise UsageError("a stage cannot be advanced from one of its own timers or transitions")
+        self._advancing = True
+        try:
+            waiting = list(self.frame_timers)
+            self._run_until(self.now + seconds)
+            for timer in waiting:
+                if timer._callback is not None:
+                    self.call(timer._callback, seconds)
+        finally:
+            self._advancing = self._in_instant = False
+            while self._held:
+                heapq.heappush(self._heap, self._held.pop())
 
     def timeout(self) -> float | None:
         """Seconds until the clock must be advanced again: 0 while something moves, None when nothing waits."""
-        return None
+        if self.frame_timers:
+            return 0.0
+        heap = self._heap
+        while heap and heap[0][2] is None:
+            heapq.heappop(heap)
+        return max(heap[0][0] - self.now, 0.0) if heap else None
 
     def close(self) -> None:
         """Cancel all that waits on this clock."""
+        for timer in list(self.timers):
+            timer.cancel()
+
+    def _run_until(self, end: float) -> None:
+        heap = self._heap
+        allowed = MAX_APPOINTMENTS_PER_STEP + len(heap)
+        while heap and heap[0][0] <= end + EPSILON:
+            if (allowed := allowed - 1) < 0:
+                raise UsageError(
+                    f"timers and transitions repeat over {MAX_APPOINTMENTS_PER_STEP:,} times in one step; "
+                    f"the clock has stopped at {self.now:g} s"
+                )
+            appointment = heapq.heappop(heap)
+            time, _, callback, self._in_instant = appointment
+            if callback is not None:
+                appointment[2] = None
+                self.now = max(self.now, min(time, end))
+                callback()
+        self.now, self._in_instant = end, False

@@ -1,0 +1,194 @@
+"""Easing modes: functions from the fraction of time that has passed to the fraction of the way that is covered.
+
+Each takes one number or an array, so a frame evaluates all the transitions that share a mode in one call.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from renderlist import InvalidValueError
+from renderlist.choice import Choice
+from renderlist.errors import finite, suggestion, within
+
+#: From a float to a float, or from an array to an array. Equal curves are evaluated together.
+Curve: TypeAlias = Callable[[Any], Any]
+#: A name, `Steps`, `CubicBezier`, or a function of one float.
+Mode: TypeAlias = str | Callable[[float], float]
+
+# Chords between this many points stay within 1e-6 of a Bézier curve, except beside a vertical tangent.
+_BEZIER_POINTS = 4097
+# Time that rounding has left this near a step counts as on it.
+_NEAR = 1e-9
+
+
+class StepPosition(Choice):
+    START = "start"
+    END = "end"
+
+
+@dataclass(frozen=True)
+class Steps:
+    """`count` equal jumps, each at the start or the end of its share of the time."""
+
+    count: int
+    position: StepPosition | str = StepPosition.END
+
+    def __post_init__(self) -> None:
+        if within(self.count, "count", 1, 1e6) % 1:
+            raise InvalidValueError(f"count must be a whole number, not {self.count!r}")
+        object.__setattr__(self, "position", StepPosition(self.position))
+
+    def __call__(self, t: Any) -> Any:
+        if self.position is StepPosition.START:
+            return np.ceil(t * self.count - _NEAR) / self.count + 0.0
+        return np.floor(t * self.count + _NEAR) / self.count
+
+
+@dataclass(frozen=True)
+class CubicBezier:
+    """The curve from (0, 0) to (1, 1) with these two control points, as in CSS."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+    def __post_init__(self) -> None:
+        for name, low, high in (("x1", 0, 1), ("y1", -1e6, 1e6), ("x2", 0, 1), ("y2", -1e6, 1e6)):
+            object.__setattr__(self, name, within(getattr(self, name), name, low, high))
+
+    def __call__(self, t: Any) -> Any:
+        return np.interp(t, *_bezier_points(self.x1, self.y1, self.x2, self.y2))
+
+
+@lru_cache(maxsize=256)
+def _bezier_points(x1: float, y1: float, x2: float, y2: float) -> tuple[Any, Any]:
+    s = np.linspace(0, 1, _BEZIER_POINTS)
+    first, second = 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s)
+    return first * x1 + second * x2 + s**3, first * y1 + second * y2 + s**3
+
+
+@dataclass(frozen=True)
+class _Custom:
+    """A user's function, which knows nothing of arrays."""
+
+    function: Callable[[float], float]
+
+    def __call__(self, t: Any) -> Any:
+        return finite(self.function(float(t)), "the result of an easing function")
+
+
+def linear(t: Any) -> Any:
+    return t
+
+
+def _power(exponent: int) -> Curve:
+    return lambda t: math.prod((t,) * exponent)
+
+
+def _back(overshoot: float) -> Curve:
+    return lambda t: t * t * ((overshoot + 1) * t - overshoot)
+
+
+def _elastic(period: float) -> Curve:
+    return lambda t: 2.0 ** (10 * t - 10) * np.cos((t - 1) * (math.tau / period))
+
+
+def _bounce(t: Any) -> Any:
+    # Four parabolas of one curvature; the highest at each time is the one that the ball is on.
+    s = (1 - t) * 2.75
+    height = 1 - s * s
+    for top, half_width in ((1.5, 0.5), (2.25, 0.25), (2.625, 0.125)):
+        height = np.maximum(height, half_width**2 - (s - top) ** 2)
+    return height
+
+
+def _out(ease_in: Curve) -> Curve:
+    return lambda t: 1 - ease_in(1 - t)
+
+
+def _in_out(ease_in: Curve) -> Curve:
+    return lambda t: 0.5 + np.copysign(0.5 - ease_in(1 - abs(2 * t - 1)) / 2, t - 0.5)
+
+
+def _arriving(curve: Curve) -> Curve:
+    """The same curve, but exactly 1 at the end."""
+    return lambda t: curve(t) * (t < 1) + (t >= 1)
+
+
+def _named_modes() -> dict[str, Curve]:
+    families: dict[str, Curve] = {
+        "quad": _power(2),
+        "cubic": _power(3),
+        "quart": _power(4),
+        "quint": _power(5),
+        "sine": lambda t: 1 - np.cos(t * (math.pi / 2)),
+        "expo": lambda t: 2.0 ** (10 * t - 10) * (t > 0),
+        "circ": lambda t: 1 - np.sqrt(1 - t * t),
+        "elastic": _elastic(0.3),
+        "back": _back(1.70158),
+        "bounce": _bounce,
+    }
+    halves = families | {"elastic": _elastic(0.45), "back": _back(1.70158 * 1.525)}
+    modes: dict[str, Curve] = {"linear": linear}
+    for name, ease_in in families.items():
+        modes[f"ease-in-{name}"] = ease_in
+        modes[f"ease-out-{name}"] = _out(ease_in)
+        modes[f"ease-in-out-{name}"] = _in_out(halves[name])
+    for name in ("ease-out-elastic", "ease-in-out-elastic"):
+        modes[name] = _arriving(modes[name])
+    return modes | {
+        "step-start": Steps(1, "start"),
+        "step-end": Steps(1, "end"),
+        "ease": CubicBezier(0.25, 0.1, 0.25, 1),
+        "ease-in": CubicBezier(0.42, 0, 1, 1),
+        "ease-out": CubicBezier(0, 0, 0.58, 1),
+        "ease-in-out": CubicBezier(0.42, 0, 0.58, 1),
+    }
+
+
+MODES = _named_modes()
+_CALL = re.compile(r"(steps|cubic-bezier)\s*\((.*)\)")
+
+
+def curve(mode: Mode) -> Curve:
+    """The curve of a mode, given in any of the ways that `Mode` allows."""
+    if isinstance(mode, str):
+        return MODES.get(mode) or _parse(mode)
+    if isinstance(mode, Steps | CubicBezier | _Custom):
+        return mode
+    if not callable(mode):
+        raise InvalidValueError(f"an easing mode is a name or a function, not {mode!r}")
+    custom = _Custom(mode)
+    custom(0.0)
+    return custom
+
+
+def takes_arrays(function: Curve) -> bool:
+    return not isinstance(function, _Custom)
+
+
+def ease(mode: Mode, t: float) -> float:
+    """The fraction of the way that `mode` has covered after the fraction `t` of the time."""
+    return float(curve(mode)(within(t, "t", 0, 1)))
+
+
+def _parse(text: str) -> Curve:
+    name = text.strip().lower().replace("_", "-")
+    if name in MODES:
+        return MODES[name]
+    if match := _CALL.fullmatch(name):
+        words = [word.strip() for word in match[2].split(",")]
+        try:
+            return Steps(int(words[0]), *words[1:]) if match[1] == "steps" else CubicBezier(*map(float, words))
+        except (TypeError, ValueError) as error:
+            raise InvalidValueError(f"{text!r} is not an easing mode: {error}") from None
+    raise InvalidValueError(f"{text!r} is not an easing mode{suggestion(name, MODES)}")

@@ -1,17 +1,74 @@
-"""Signals: lists of callbacks that an object calls when something happens."""
+"""Signals: lists of callbacks that an object calls when something happens.
+
+Users' callbacks never raise into the toolkit: `invoke` hands what they raise to `report`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from types import CoroutineType
 from typing import Any, Generic, ParamSpec, Self, overload
 
-from renderlist import InvalidValueError
+from renderlist import InvalidValueError, UsageError
 
 P = ParamSpec("P")
 
+_log = logging.getLogger("clutterpy")
+_collectors: list[list[BaseException]] = []
+# asyncio holds its tasks only weakly.
+_tasks: set[object] = set()
+
+
+def report(error: BaseException) -> None:
+    """Log an exception that has no caller to go to, with its traceback."""
+    if _collectors:
+        _collectors[-1].append(error)
+    else:
+        _log.error("%s: %s", type(error).__name__, error, exc_info=error)
+
+
+@contextmanager
+def collect_errors() -> Iterator[list[BaseException]]:
+    """Within the block, what handlers raise goes into the list instead of the log. The innermost block gets it."""
+    errors: list[BaseException] = []
+    _collectors.append(errors)
+    try:
+        yield errors
+    finally:
+        _collectors[:] = [other for other in _collectors if other is not errors]
+
+
+def invoke(callback: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+    """Call a user's callback, and report what it raises. An `async def` one becomes a task."""
+    try:
+        result = callback(*args, **kwargs)
+        if type(result) is CoroutineType:
+            _start(result)
+    except Exception as error:
+        report(error)
+
+
+def _start(coroutine: Coroutine[Any, Any, object]) -> None:
+    import asyncio
+
+    def finished(task: asyncio.Task[object]) -> None:
+        _tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            report(error)
+
+    try:
+        task = asyncio.get_running_loop().create_task(coroutine)
+    except RuntimeError:
+        coroutine.close()
+        raise UsageError(f"{coroutine.__qualname__} is async, so it needs 'await cp.run_async(stage)'") from None
+    _tasks.add(task)
+    task.add_done_callback(finished)
+
 
 class Signal(Generic[P]):
-    """`connect` also works as a decorator."""
+    """`connect` also works as a decorator. Handlers run in order; one that raises is reported, and the rest run."""
 
     __slots__ = ("_handlers",)
 
@@ -34,8 +91,10 @@ class Signal(Generic[P]):
         self._handlers = self._handlers[:index] + self._handlers[index + 1 :]
 
     def emit(self, *args: P.args, **kwargs: P.kwargs) -> None:
-        for handler in self._handlers:
-            handler(*args, **kwargs)
+        handlers = self._handlers
+        for handler in handlers:
+            if handlers is self._handlers or handler in self._handlers:
+                invoke(handler, *args, **kwargs)
 
 
 class SignalSlot(Generic[P]):

@@ -14,6 +14,7 @@ from renderlist.geometry import Array
 from .actor import Actor
 from .animation.animatable import Timed
 from .animation.clock import Clock
+from .input.dispatcher import Dispatcher, Receiving
 from .mirror import Mirror
 from .properties import Property, color, instance_of, string
 
@@ -22,13 +23,13 @@ if TYPE_CHECKING:
     from .backends.window import Window
 
 
-class Stage(Actor, Timed):
+class Stage(Actor, Timed, Receiving):
     """The root of a scene. It is headless until it is shown, and makes no GL context until it draws.
 
     The thread that makes a stage owns it. Leaving a `with` block destroys it.
     """
 
-    __slots__ = ("_clock", "_mirror", "_output", "_settings", "_window")
+    __slots__ = ("_clock", "_input", "_mirror", "_output", "_settings", "_window")
 
     title = Property(string, "clutterpy")
     background_color = Property(color, Color(255, 255, 255))
@@ -45,6 +46,7 @@ class Stage(Actor, Timed):
         self._window: Window | None = None
         self._settings: object = None
         self._clock = Clock()
+        self._input = Dispatcher(self)
         self._mirror = Mirror(self)
         super().__init__(**{"width": width, "height": height, "frame_graph": graph.three_pass(), **properties})
         self._mirror.adopt(self._node)
@@ -99,13 +101,24 @@ class Stage(Actor, Timed):
         self._node.check_usable()
         if self._window is not None:
             self._window.poll()
+        self._catch_up()
         if self._node.dead or not self.needs_frame:
             return False
         self._draw()
         return True
 
+    def advance(self, seconds: float) -> None:
+        """Make the calls that were posted, and move the stage's clock on."""
+        self._node.check_usable()
+        self._input.run_posted()
+        if not self._node.dead:
+            super().advance(seconds)
+            self._catch_up()
+
     def snapshot(self) -> Array:
         """Draw a frame, and return its device pixels: uint8 (height, width, 4), top row first, straight alpha."""
+        self._node.check_usable()
+        self._catch_up()
         return self._draw().renderer.read()
 
     def actor_at(self, x: float, y: float, reactive_only: bool = False) -> Actor | None:
@@ -130,6 +143,13 @@ class Stage(Actor, Timed):
             self.hide()
             self._output = None
             len(self._mirror.render_list)  # applies the removal, which lets go of the textures
+
+    def _catch_up(self) -> None:
+        """Make the posted calls, and let the pointer and the focus follow the scene."""
+        dispatcher = self._input
+        dispatcher.run_posted()
+        if not self._node.dead and (dispatcher.is_pending or self.needs_frame):
+            dispatcher.follow_scene()
 
     def _current_settings(self) -> object:
         return self.scale_factor, self.background_color, self.options, self.title, self.frame_graph.views()

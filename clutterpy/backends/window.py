@@ -80,6 +80,18 @@ class Window:
         """Handle the events that are waiting."""
         self.native.dispatch_events()
 
+    def wake(self) -> None:
+        """End `wait`, from any thread."""
+        import_module("pyglet.app").platform_event_loop.notify()
+
+    @property
+    def clipboard(self) -> str:
+        return str(self.native.get_clipboard_text())
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        self.native.set_clipboard_text(text)
+
     def follow_stage(self) -> None:
         """Give the window the stage's size and title."""
         stage, native = self._stage, self.native

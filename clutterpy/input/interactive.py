@@ -2,15 +2,138 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from renderlist import InvalidValueError
+from renderlist.choice import Choice
+
+from .. import events
 from ..node import Node
-from ..properties import Property, PropertyObject, flag
+from ..properties import Property, PropertyObject, converted, flag, optional
+from ..signals import Signal, SignalSlot
+from .action import Action
+from .routing import is_enabled, shortcut_signal
+
+if TYPE_CHECKING:
+    from .dispatcher import Dispatcher
+
+
+class Cursor(Choice):
+    DEFAULT = "default"
+    NONE = "none"
+    TEXT = "text"
+    HAND = "hand"
+    CROSSHAIR = "crosshair"
+    MOVE = "move"
+    WAIT = "wait"
+    HELP = "help"
+    NOT_ALLOWED = "not-allowed"
+    RESIZE_HORIZONTAL = "resize-horizontal"
+    RESIZE_VERTICAL = "resize-vertical"
+    RESIZE_TOP_LEFT = "resize-top-left"
+    RESIZE_TOP_RIGHT = "resize-top-right"
+    RESIZE_BOTTOM_LEFT = "resize-bottom-left"
+    RESIZE_BOTTOM_RIGHT = "resize-bottom-right"
+
+
+def _dispatcher(node: Node) -> Dispatcher | None:
+    return None if node.mirror is None else node.mirror.stage._input
+
+
+def _look_again(actor: Interactive) -> None:
+    if dispatcher := _dispatcher(actor._node):
+        dispatcher.stale = True
+
+
+def _reactive_changed(actor: Interactive) -> None:
+    Interactive._any_reactive |= actor.reactive
+    _look_again(actor)
 
 
 class Interactive(PropertyObject):
+    """`Node.input` holds the actor's actions. It is None until it has some, or a stage's input refers to it."""
+
     __slots__ = ()
     _node: Node
+    #: Until some actor is reactive the pointer can only be over a stage, and no pick is needed.
+    _any_reactive: ClassVar[bool] = False
 
-    reactive = Property(flag, False, doc="Whether pointer events can reach this actor.")
+    reactive = Property(flag, False, on_change=_reactive_changed, doc="Whether pointer events can aim at this actor.")
+    enabled = Property(flag, True, on_change=_look_again, doc="If False, it and its descendants get no input.")
+    focusable = Property(flag, False, doc="Whether a press or the Tab key gives it the key focus.")
+    cursor = Property(optional(converted(Cursor)), None, on_change=_look_again, doc="None takes the parent's.")
+
+    #: Every event on its way down to its target, before any of the signals below.
+    captured = SignalSlot[[events.Event]]()
+    pressed = SignalSlot[[events.PressEvent]]()
+    released = SignalSlot[[events.ReleaseEvent]]()
+    pointer_moved = SignalSlot[[events.MotionEvent]]()
+    entered = SignalSlot[[events.EnterEvent]]()
+    left = SignalSlot[[events.LeaveEvent]]()
+    scrolled = SignalSlot[[events.ScrollEvent]]()
+    files_dropped = SignalSlot[[events.FileDropEvent]]()
+    key_pressed = SignalSlot[[events.KeyPressEvent]]()
+    key_released = SignalSlot[[events.KeyReleaseEvent]]()
+    text_entered = SignalSlot[[events.TextEvent]]()
+    focus_gained = SignalSlot[[]]()
+    focus_lost = SignalSlot[[]]()
+
+    @property
+    def has_pointer(self) -> bool:
+        """Whether the pointer is over this actor or a descendant: true from `entered` until `left`."""
+        dispatcher = _dispatcher(self._node)
+        return dispatcher is not None and self._node in dispatcher.pointer.over
+
+    @property
+    def has_focus(self) -> bool:
+        dispatcher = _dispatcher(self._node)
+        return dispatcher is not None and dispatcher.focus.node is self._node
+
+    @property
+    def is_enabled(self) -> bool:
+        """Whether this actor and all its ancestors are `enabled`."""
+        return is_enabled(self._node)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What recognises gestures on this actor. Giving it one makes it reactive, unless `reactive` was set."""
+        return self._node.input or ()
+
+    @actions.setter
+    def actions(self, actions: Iterable[Action]) -> None:
+        node = self._node
+        node.check_usable()
+        if not isinstance(actions, Iterable):
+            raise InvalidValueError(f"actions must be a list of actions, not {actions!r}")
+        new, old = tuple(actions), self.actions
+        for action in new:
+            if not isinstance(action, Action):
+                raise InvalidValueError(f"expected an Action, not {action!r}")
+            if action.actor not in (None, self) or new.count(action) > 1:
+                raise InvalidValueError(f"this {type(action).__name__} already belongs to {action.actor or self!r}")
+        node.input = new
+        for action in new:
+            action._host = node
+        for action in old:
+            if action not in new:
+                action.cancel()
+                action._host = None
+        if new and "reactive" not in node.values:
+            self.reactive = True
+
+    def add_action(self, action: Action) -> None:
+        self.actions = (*self.actions, action)
+
+    def remove_action(self, action: Action) -> None:
+        if action not in self.actions:
+            raise InvalidValueError(f"{action!r} is not an action of {self!r}")
+        self.actions = [other for other in self.actions if other is not action]
+
+    def shortcut(self, keys: str) -> Signal[[]]:
+        """The signal for a combination such as "ctrl+s", pressed while the focus is on or in this actor."""
+        signal: Signal[Any] = self._node.signal(shortcut_signal(*events.parse_shortcut(keys)))
+        return signal
 
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the allocation, in the actor's own space, hits it. Override it for other shapes."""
@@ -19,3 +142,5 @@ class Interactive(PropertyObject):
 
 def left_stage(node: Node) -> None:
     """Called for a node with `input` state just before it leaves its stage, or is destroyed."""
+    if dispatcher := _dispatcher(node):
+        dispatcher.forget(node)

@@ -1,0 +1,235 @@
+"""Input events. A window makes them, and so may anyone, for `Stage.dispatch`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from renderlist import InvalidValueError
+from renderlist.choice import Choice
+from renderlist.errors import finite, suggestion
+
+if TYPE_CHECKING:
+    from .actor import Actor
+
+
+class Modifier(Choice):
+    CTRL = "ctrl"
+    ALT = "alt"
+    SHIFT = "shift"
+    #: Command on macOS, the logo key elsewhere
+    META = "meta"
+
+
+class PointerButton(Choice):
+    LEFT = "left"
+    MIDDLE = "middle"
+    RIGHT = "right"
+    BACK = "back"
+    FORWARD = "forward"
+
+
+#: The keys that are not named by their character.
+NAMED_KEYS = frozenset(
+    (
+        *("left", "right", "up", "down", "home", "end", "page-up", "page-down"),
+        *("enter", "tab", "space", "backspace", "delete", "insert", "escape", "menu", "pause", "print"),
+        *("shift", "ctrl", "alt", "meta", "caps-lock", "num-lock", "scroll-lock", "unknown"),
+        *(f"f{number}" for number in range(1, 25)),
+    )
+)
+_ALIASES = {" ": "space", "return": "enter", "esc": "escape", "plus": "+", "minus": "-", "control": "ctrl"}
+_ALIASES |= {"cmd": "meta", "super": "meta", "primary": "meta" if sys.platform == "darwin" else "ctrl"}
+
+
+def key_name(key: str) -> str:
+    """The one spelling of a key: its lower-case character, or its name."""
+    if not isinstance(key, str):
+        raise InvalidValueError(f"a key is a string such as 'a' or 'escape', not {key!r}")
+    name = _ALIASES.get(key.lower(), key.lower())
+    if len(key) == 1:
+        return name if len(name) == 1 or name in NAMED_KEYS else key
+    if (name := name.replace("_", "-")) not in NAMED_KEYS and len(name) != 1:
+        raise InvalidValueError(f"there is no key named {key!r}{suggestion(name, NAMED_KEYS)}")
+    return name
+
+
+@lru_cache(512)
+def parse_shortcut(text: str) -> tuple[str, frozenset[Modifier]]:
+    """The key and the modifiers of a combination such as "ctrl+shift+z"."""
+    if not isinstance(text, str):
+        raise InvalidValueError(f"a shortcut is a string such as 'ctrl+s', not {text!r}")
+    compact = text.replace(" ", "") or text
+    *held, key = (compact[:-1] + "plus" if compact == "+" or compact.endswith("++") else compact).split("+")
+    return key_name(key), _modifiers(held)
+
+
+def _modifiers(names: Collection[str]) -> frozenset[Modifier]:
+    if isinstance(names, str):
+        names = names.split("+") if names else ()
+    elif not isinstance(names, Collection):
+        raise InvalidValueError(f"modifiers must be names such as {{'ctrl', 'shift'}}, not {names!r}")
+    return frozenset(Modifier(_ALIASES.get(str(name).lower(), name)) for name in names)
+
+
+@dataclass(eq=False)
+class Event:
+    """`Stage.dispatch` fills in `target`, and `time` from the stage's clock."""
+
+    #: The actors' signal that carries events of this class.
+    _signal: ClassVar[str] = ""
+
+    _: KW_ONLY
+    #: Reads as a frozenset of `Modifier`: `"shift" in event.modifiers`.
+    modifiers: Collection[str] = frozenset()
+    target: Actor | None = field(default=None, init=False)
+    time: float = field(default=0.0, init=False, repr=False)
+    stopped: bool = field(default=False, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.modifiers = _modifiers(self.modifiers)
+
+    def stop(self) -> None:
+        """Keep the event from further actors, from actions and shortcuts, and from its default effect."""
+        self.stopped = True
+
+
+@dataclass(eq=False)
+class PointerEvent(Event):
+    """Something that happened at a point of the stage."""
+
+    x: float
+    y: float
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.x, self.y = finite(self.x, "x"), finite(self.y, "y")
+
+    def position_in(self, actor: Actor) -> tuple[float, float]:
+        """The point in an actor's own space; (0, 0) if the actor is seen edge-on."""
+        return actor.from_stage(self.x, self.y) or (0.0, 0.0)
+
+
+@dataclass(eq=False)
+class ButtonEvent(PointerEvent):
+    #: Reads as a `PointerButton`.
+    button: str = PointerButton.LEFT
+    #: 1 for a single press and its release, 2 for the second of a double click, and so on. The stage counts.
+    click_count: int = field(default=1, init=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.button = PointerButton(self.button)
+
+
+class PressEvent(ButtonEvent):
+    _signal = "pressed"
+
+
+class ReleaseEvent(ButtonEvent):
+    _signal = "released"
+
+
+@dataclass(eq=False)
+class MotionEvent(PointerEvent):
+    _signal = "pointer_moved"
+
+    #: The buttons that are down. The stage fills it in.
+    buttons: frozenset[str] = field(default=frozenset(), init=False)
+
+
+class EnterEvent(PointerEvent):
+    """The pointer is now over an actor or its descendants. Dispatch one to say that it entered the window."""
+
+    _signal = "entered"
+
+
+class LeaveEvent(PointerEvent):
+    """The pointer is no longer over an actor or its descendants. Dispatch one to say that it left the window."""
+
+    _signal = "left"
+
+
+@dataclass(eq=False)
+class ScrollEvent(PointerEvent):
+    """`dx` and `dy` are logical pixels, positive towards the right and the end of a page."""
+
+    _signal = "scrolled"
+
+    dx: float = 0.0
+    dy: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.dx, self.dy = finite(self.dx, "dx"), finite(self.dy, "dy")
+
+
+@dataclass(eq=False)
+class FileDropEvent(PointerEvent):
+    _signal = "files_dropped"
+
+    paths: Sequence[Path]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.paths, str | Path):
+            raise InvalidValueError(f"paths must be a list of paths, not {self.paths!r}")
+        self.paths = tuple(map(Path, self.paths))
+
+
+@dataclass(eq=False)
+class KeyEvent(Event):
+    """`key` is a lower-case character or a name such as "page-up". What was typed comes in a `TextEvent`."""
+
+    key: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.key = key_name(self.key)
+
+    def matches(self, *shortcuts: str) -> bool:
+        """Whether this is one of the combinations, such as "ctrl+s". "primary" is Command on macOS, else Ctrl."""
+        return any(parse_shortcut(shortcut) in self._combinations() for shortcut in shortcuts)
+
+    def _combinations(self) -> list[tuple[str, Collection[str]]]:
+        found = [(self.key, self.modifiers)]
+        # Whether "?" or "+" takes Shift depends on the keyboard's layout.
+        if "shift" in self.modifiers and len(self.key) == 1 and not self.key.isalpha():
+            found.append((self.key, frozenset(self.modifiers) - {Modifier.SHIFT}))
+        return found
+
+
+@dataclass(eq=False)
+class KeyPressEvent(KeyEvent):
+    _signal = "key_pressed"
+
+    #: Whether the key is repeating because it is held.
+    repeat: bool = field(default=False, kw_only=True)
+
+
+class KeyReleaseEvent(KeyEvent):
+    _signal = "key_released"
+
+
+@dataclass(eq=False)
+class TextEvent(Event):
+    """Characters that were typed, after dead keys and composition. Enter, Tab and shortcuts make none."""
+
+    _signal = "text_entered"
+
+    text: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.text, str):
+            raise InvalidValueError(f"text must be a string, not {self.text!r}")
+
+
+class CloseEvent(Event):
+    """The user asked to close the window. Stop it to keep the window open."""
+
+    _signal = "close_requested"

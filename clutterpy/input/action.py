@@ -1,0 +1,75 @@
+"""The base of actions, and the contest between those that follow one press."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
+from ..node import Node
+from ..properties import Property, PropertyObject, converted, flag
+
+if TYPE_CHECKING:
+    from ..actor import Actor
+
+
+def _enabled_changed(action: Action) -> None:
+    if not action.enabled:
+        action.cancel()
+
+
+class Action(PropertyObject):
+    """Recognises a gesture on an actor.
+
+    A press is offered to the actions of its target and then of each ancestor. All that accept it follow the pointer,
+    innermost first, until one calls `claim`, which cancels the rest. Subclasses override the four `on_` methods.
+    """
+
+    __slots__ = ("_contest", "_host", "_releasing")
+
+    enabled = Property(flag, True, on_change=_enabled_changed)
+    button = Property(converted(PointerButton), PointerButton.LEFT)
+
+    def __init__(self, **properties: Any) -> None:
+        self._host: Node | None = None
+        #: While it follows a press, all the actions that do.
+        self._contest: list[Action] | None = None
+        #: While `on_release` runs, its handlers cannot cancel what has already ended.
+        self._releasing = False
+        super().__init__(**properties)
+
+    @property
+    def actor(self) -> Actor | None:
+        return None if self._host is None or self._host.dead else self._host.owner
+
+    def claim(self) -> None:
+        """Take the press that is being followed for this action alone."""
+        for other in list(self._contest or ()):
+            if other is not self:
+                other.cancel()
+
+    def cancel(self) -> None:
+        """Give up the gesture that is under way, if any."""
+        if not self._releasing and self._withdraw():
+            self.on_cancel()
+
+    def on_press(self, event: PressEvent) -> bool:
+        """Return whether to follow this press. If so, `on_release` or `on_cancel` ends it."""
+        return False
+
+    def on_motion(self, event: MotionEvent) -> None:
+        """The pointer has moved while the press is followed."""
+
+    def on_release(self, event: ReleaseEvent) -> None:
+        """The button was released."""
+
+    def on_cancel(self) -> None:
+        """Another action claimed the press, or the actor was hidden, disabled or removed."""
+
+    def _withdraw(self) -> bool:
+        contest, self._contest = self._contest, None
+        if contest is not None:
+            contest.remove(self)
+        return contest is not None
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"

@@ -1,0 +1,80 @@
+"""An event's way through the tree: down from the stage to its target, and up again.
+
+Handlers may edit the tree as they like. The path is fixed beforehand, and actors that have left it are skipped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from ..events import Event
+from ..node import Node
+from ..signals import invoke
+
+
+def watch(node: Node) -> None:
+    """Have `left_stage` called for a node that is about to be remembered."""
+    if node.input is None:
+        node.input = ()
+
+
+def is_enabled(node: Node) -> bool:
+    return all(each.values.get("enabled", True) for each in node.lineage())
+
+
+def takes_input(node: Node) -> bool:
+    """Whether a node is on a stage, and neither it nor an ancestor is hidden or disabled."""
+    return node.mirror is not None and all(map(is_open, node.lineage()))
+
+
+def is_open(node: Node) -> bool:
+    return bool(node.values.get("enabled", True) and node.values.get("visible", True))
+
+
+def is_within(node: Node, ancestor: Node) -> bool:
+    return ancestor in node.lineage()
+
+
+def path_to(target: Node) -> list[Node]:
+    """From the stage down to `target`, ending before the first actor that is disabled."""
+    path = list(target.lineage())[::-1]
+    return path[: next((i for i, node in enumerate(path) if not node.values.get("enabled", True)), None)]
+
+
+def shortcut_signal(key: str, modifiers: Collection[str]) -> str:
+    return "shortcut " + "+".join((*sorted(modifiers), key))
+
+
+def emit(node: Node, name: str, *args: object) -> None:
+    """Emit a signal, but to no further handler once the actor is destroyed."""
+    if node.signals and (signal := node.signals.get(name)):
+        for handler in signal._handlers:
+            if not node.dead and handler in signal._handlers:
+                invoke(handler, *args)
+
+
+def deliver(
+    event: Event,
+    target: Node,
+    top: Node,
+    visit: Callable[[Node], None] | None = None,
+    arrive: Callable[[], None] | None = None,
+) -> None:
+    """Capture, `arrive`, then bubble. Above `top` only the stage captures. `visit` follows each actor's handlers."""
+    mirror, path = target.mirror, path_to(target)
+    event.target = target.owner
+    inside = path[path.index(top) :] if top in path else []
+    for node in inside if inside[:1] == path[:1] else path[:1] + inside:
+        if node.mirror is mirror:
+            emit(node, "captured", event)
+            if event.stopped:
+                return
+    if arrive is not None:
+        arrive()
+    for node in reversed(inside):
+        if node.mirror is mirror:
+            emit(node, event._signal, event)
+        if visit is not None and node.mirror is mirror and not event.stopped:
+            visit(node)
+        if event.stopped:
+            return

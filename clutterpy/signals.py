@@ -62,7 +62,8 @@ def _start(coroutine: Coroutine[Any, Any, object]) -> None:
         task = asyncio.get_running_loop().create_task(coroutine)
     except RuntimeError:
         coroutine.close()
-        raise UsageError(f"{coroutine.__qualname__} is async, so it needs 'await cp.run_async(stage)'") from None
+        name = getattr(coroutine, "__qualname__", coroutine)
+        raise UsageError(f"the handler {name} is async, so it needs 'await cp.run_async(stage)'") from None
     _tasks.add(task)
     task.add_done_callback(finished)
 

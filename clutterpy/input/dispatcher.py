@@ -51,7 +51,7 @@ class Dispatcher:
         return bool(self.stale or self.later or self.posted)
 
     def dispatch(self, event: Event) -> None:
-        event.time, event.stopped, event.target = self.stage.time, False, None
+        event.time, event.stopped, event.target = self.stage._clock.now, False, None
         self.settle()
         if self.root.dead:
             return

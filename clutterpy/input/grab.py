@@ -45,7 +45,7 @@ class Grab:
     def _finish(self) -> None:
         dispatcher, focus = self._dispatcher, self._dispatcher.focus
         dispatcher.stale = True
-        earlier = self._earlier_focus and self._earlier_focus()
+        earlier = None if self._earlier_focus is None else self._earlier_focus()
         moved_on = focus.node is not None and self.actor._node not in focus.node.lineage()
         if earlier is not None and not moved_on and focus.accepts(earlier):
             focus.move_to(earlier)

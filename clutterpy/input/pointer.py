@@ -129,7 +129,7 @@ class Pointer:
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
         if node.signals:
             event = kind(*self._last_position)
-            event.target, event.time = node.owner, self._dispatcher.stage.time
+            event.target, event.time = node.owner, self._dispatcher.stage._clock.now
             emit(node, event._signal, event)
 
     def _deliver(self, event: PointerEvent, target: Node) -> None:

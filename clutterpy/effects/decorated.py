@@ -1,7 +1,8 @@
-"""The part of `Actor` that concerns how it looks: background, clip, opacity and effects."""
+"""The part of `Actor` that concerns how it looks: background, border, shadow, clip, opacity and effects."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from renderlist import Clip, Filter, InvalidValueError, Painter, Path, Redirect
@@ -9,7 +10,10 @@ from renderlist.color import TRANSPARENT
 from renderlist.errors import numbers
 
 from ..node import Dirty, Node
-from ..properties import Property, PropertyObject, color, converted, corners, flag, fraction
+from ..properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
+from .box import BLACK, paint_box
+from .effect import Effect, blur_radius
+from .gradients import Gradient
 
 
 def _clip(value: Any, name: str) -> Any:
@@ -23,8 +27,27 @@ def _clip(value: Any, name: str) -> Any:
     return box
 
 
+def _gradient(value: Any, name: str) -> Gradient | None:
+    if value is None or isinstance(value, Gradient):
+        return value
+    raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient or None, not {value!r}")
+
+
+def _effects(value: Any, name: str) -> tuple[Effect, ...]:
+    effects = tuple(value) if isinstance(value, Iterable) else None
+    if effects is None or not all(isinstance(each, Effect) for each in effects):
+        raise InvalidValueError(f"{name} must be a list of Effect objects, not {value!r}")
+    return effects
+
+
+def _join_effects(actor: Decorated) -> None:
+    for effect in actor.effects:
+        effect._hosts.add(actor._node)
+
+
+_DECORATIONS = frozenset(("background_gradient", "border_width", "shadow_color", "backdrop_blur"))
 #: The properties that have `paint_background` paint something.
-BACKGROUND = frozenset(("background_color",))
+BACKGROUND = _DECORATIONS | {"background_color"}
 
 
 class Decorated(PropertyObject):
@@ -35,16 +58,37 @@ class Decorated(PropertyObject):
     corner_radius = Property[float | tuple[float, ...]](
         corners, 0.0, Dirty.PAINT | Dirty.CLIP, doc="One radius, or four from the top left clockwise."
     )
+    background_gradient = Property(_gradient, None, Dirty.PAINT, doc="Painted over `background_color`.")
+    border_width = Property(length, 0.0, Dirty.PAINT, doc="The border lies inside the allocation, and takes no room.")
+    border_color = Property(color, BLACK, Dirty.PAINT)
+    shadow_color = Property(color, TRANSPARENT, Dirty.PAINT, doc="The box casts a shadow unless this is transparent.")
+    shadow_blur = Property(length, 0.0, Dirty.PAINT, doc="The standard deviation of the shadow's edge.")
+    shadow_offset = Property(point, (0.0, 0.0), Dirty.PAINT)
+    shadow_spread = Property(number, 0.0, Dirty.PAINT, doc="How far the shadow's box reaches past the actor's.")
+    backdrop_blur = Property(blur_radius, 0.0, Dirty.PAINT, doc="Blurs what lies behind the rounded allocation.")
     opacity = Property(fraction, 1.0, Dirty.OPACITY)
     clip = Property(_clip, None, Dirty.CLIP, doc="(x, y, width, height) or a Path. It overrides `clip_to_allocation`.")
     clip_to_allocation = Property(flag, False, Dirty.CLIP, doc="Cut content and children to the rounded allocation.")
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
+    effects = Property[tuple[Effect, ...]](
+        _effects, (), Dirty.COMPOSITE, on_change=_join_effects, doc="Applied in turn to the actor and its children."
+    )
+
+    def add_effect(self, effect: Effect) -> None:
+        """Apply `effect` after the actor's other effects."""
+        self.effects = (*self.effects, effect)
+
+    def remove_effect(self, effect: Effect) -> None:
+        if effect not in self.effects:
+            raise InvalidValueError(f"{effect!r} is not an effect of {self!r}")
+        self.effects = tuple(each for each in self.effects if each is not effect)
 
 
 def paint_background(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
     """Paint what lies under an actor's own content."""
-    fill = values.get("background_color", TRANSPARENT)
-    if fill[3]:
+    if not _DECORATIONS.isdisjoint(values):
+        paint_box(painter, values, width, height)
+    elif (fill := values.get("background_color", TRANSPARENT))[3]:
         painter.rectangle(0.0, 0.0, width, height, fill, corner_radius=values.get("corner_radius", 0))
 
 
@@ -59,4 +103,4 @@ def clip_of(values: dict[str, Any], width: float, height: float) -> Clip | None:
 
 def filters_of(node: Node, width: float, height: float) -> tuple[Filter, ...]:
     """The filters of an actor's effects. Only asked of actors with the property `effects` set."""
-    return ()
+    return tuple(each for effect in node.values["effects"] if effect.enabled for each in effect.filters(width, height))

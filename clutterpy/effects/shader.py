@@ -1,0 +1,76 @@
+"""An effect written in GLSL."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from renderlist import Color, Filter, InvalidValueError
+from renderlist.errors import finite, suggestion, within
+from renderlist.resources.program import frozen_uniforms
+
+from ..errors import UnknownPropertyError
+from ..properties import Property, color, string
+from .effect import MAX_REACH, Effect
+from .filters import Shader
+
+
+def _uniform(value: Any, name: str) -> Any:
+    if isinstance(value, Color | str):
+        return color(value, name)
+    if isinstance(value, bool):
+        return value
+    return frozen_uniforms({name: value})[0][1] if np.iterable(value) else finite(value, name)
+
+
+@cache
+def _with_uniforms(names: tuple[str, ...]) -> type:
+    """Properties belong to classes, so each set of uniforms gets a subclass."""
+    members = {name: Property(_uniform, 0.0) for name in names}
+    return type("ShaderEffect", (ShaderEffect,), {"__slots__": (), "__module__": __name__, **members})
+
+
+class ShaderEffect(Effect):
+    """Runs `program`, which defines `vec4 effect(vec2 uv)` and returns a premultiplied colour.
+
+    uv runs from (0, 0) to (1, 1) over the actor. The program may call `source(uv)` for the picture, and read
+    `actor_size`. Each further keyword sets the uniform of that name, and becomes a property that animates.
+    """
+
+    __slots__ = ()
+
+    program = Property(string, "")
+    outset = Property(
+        lambda value, name: within(value, name, 0.0, MAX_REACH),
+        0.0,
+        doc="How far from a pixel, in logical pixels, the program reads the picture.",
+    )
+
+    def __new__(cls, program: str = "", **properties: Any) -> Self:
+        names = tuple(sorted(properties.keys() - cls._properties.keys()))
+        if not names or cls is not ShaderEffect:
+            return super().__new__(cls)
+        declared = re.findall(r"\w+", " ".join(re.findall(r"\buniform\b([^;]*)", string(program, "program"))))
+        for name in names:
+            if hasattr(cls, name):
+                raise InvalidValueError(f"a uniform cannot be named {name!r}, which every effect has as a member")
+            if name not in declared:
+                known = [*declared, *cls._properties]
+                raise UnknownPropertyError(f"the program declares no uniform {name!r}{suggestion(name, known)}")
+        effect: Self = object.__new__(_with_uniforms(names))
+        return effect
+
+    def __init__(self, program: str, **properties: Any) -> None:
+        super().__init__(program=program, **properties)
+
+    def filters(self, width: float, height: float) -> tuple[Filter, ...]:
+        uniforms = {name: getattr(self, name) for name in self._properties.keys() - ShaderEffect._properties.keys()}
+        return (Shader(self.program, frozen_uniforms(uniforms), (width or 1.0, height or 1.0), self.outset),)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...

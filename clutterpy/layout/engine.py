@@ -1,116 +1,149 @@
 """Works out allocations, lazily.
 
-An actor with no set size is as large as its content and its children reach. Nothing measures that until it is
-needed, and a child that moves within the reach of the others only adds itself to a list.
+A box is worked out when it is read or drawn, and kept until `changes` forgets it. One that depends on a parent's
+manager or on a constraint's source is also checked against those, once in each epoch.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from renderlist.errors import within
 
-from ..node import Dirty, Node
+from ..node import Node
+from .changes import (
+    child_added,
+    child_removed,
+    forget_box,
+    invalidate,
+    is_freely_placed,
+    moves_advanced,
+    start_moving,
+    stop_moving,
+)
+from .depth import descend, epoch
+from .sizes import fit, requests
+from .state import NO_EDGES, Align, Box, origin, report, state_of
 
-if TYPE_CHECKING:
-    from ..mirror import Mirror
-
-Box = tuple[float, float, float, float]
-
-
-class LayoutState:
-    """How far a node's children reach, not counting those in `pending`."""
-
-    __slots__ = ("pending", "reach")
-
-    def __init__(self, reach: tuple[float, float]) -> None:
-        self.reach = reach
-        self.pending: set[Node] = set()
-
-
-def settle(mirror: Mirror) -> None:
-    """The layout phase of a frame. Fixed positions need none."""
-
-
-def position(node: Node) -> tuple[float, float]:
-    """Where a node is in its parent, without measuring it."""
-    values = node.current()
-    return values.get("x", 0.0), values.get("y", 0.0)
-
-
-def size_is_known(node: Node) -> bool:
-    """Whether `allocation` would be answered without visiting children."""
-    return node.box is not None or not node.children or _is_sized(node)
+__all__ = [
+    "allocation",
+    "child_added",
+    "child_removed",
+    "invalidate",
+    "is_freely_placed",
+    "moves_advanced",
+    "position",
+    "settle",
+    "size_is_known",
+    "start_moving",
+    "stop_moving",
+]
 
 
 def allocation(node: Node) -> Box:
     """x, y, width and height in the parent."""
-    stack = [node]
-    while node.box is None:
-        top = stack[-1]
-        if not _is_sized(top) and (unknown := [each for each in _needs(top) if each.box is None]):
-            stack += unknown
-        else:
-            stack.pop().box = _measure(top)
+    state = node.layout
+    if state is None:
+        x, y = origin(node)
+        width, height = node.values.get("width"), node.values.get("height")
+        if width is not None and height is not None:
+            return x, y, width, height
+        if not node.children:
+            return node.box or descend(_size_leaf, node)
+    elif node.box is not None and (state.checked is epoch() or not is_placed_by_others(node)):
+        return node.box
+    return descend(_allocate, node)
+
+
+def position(node: Node) -> tuple[float, float]:
+    """Where a node is in its parent, without measuring it if that can be helped."""
+    if node.layout is None:
+        return origin(node)
+    if is_placed_by_others(node):
+        return allocation(node)[:2]
+    x, y = _fixed_position(node)
+    margin = node.values.get("margin", NO_EDGES)
+    return x + margin[3], y + margin[0]
+
+
+def size_is_known(node: Node) -> bool:
+    """Whether asking for the allocation costs no more than asking for the position."""
+    values = node.values
+    if node.box is not None or not node.children or None not in (values.get("width"), values.get("height")):
+        return True
+    return node.layout is not None and is_placed_by_others(node)
+
+
+def is_placed_by_others(node: Node) -> bool:
+    above = node.parent and node.parent.layout
+    return bool((above and above.manager is not None) or node.values.get("constraints"))
+
+
+def settle(node: Node) -> None:
+    """Have a node's manager place its children, if anything has changed."""
+    state = node.layout
+    if state is not None and state.manager is not None and state.arranged != (size := allocation(node)[2:]):
+        descend(_arrange, node, size)
+
+
+def _size_leaf(node: Node) -> Box:
+    width, height = node.values.get("width"), node.values.get("height")
+    try:
+        natural = [within(side, "the content size") for side in node.owner.content_size(width, height)]
+    except Exception as error:
+        report(node, error)
+        natural = [0.0, 0.0]
+    node.box = *origin(node), natural[0] if width is None else width, natural[1] if height is None else height
+    if node.mirror is not None:
+        node.mirror.laid_out += 1
     return node.box
 
 
-def invalidate(node: Node) -> None:
-    """Note that a node's position or size may have changed."""
-    stack = [node]
-    while stack:
-        node = stack.pop()
-        old, node.box = node.box, None
-        node.invalidate(Dirty.GEOMETRY)
-        if old is not None:
-            if node.parent is not None and _child_changed(node.parent, node, old):
-                stack.append(node.parent)
-            if node.clones:
-                stack += node.clones
+def _arrange(node: Node, size: tuple[float, float]) -> None:
+    state = state_of(node)
+    assert state.manager is not None
+    try:
+        slots = state.manager._arrange(node, *size)
+    except Exception as error:
+        report(node, error)
+        slots = {}
+    state.arranged = size
+    for child in node.children or ():
+        own = state_of(child)
+        if own.slot != (slot := slots.get(child)):
+            own.slot = slot
+            forget_box(child)
 
 
-def child_added(parent: Node, child: Node) -> None:
-    if _child_changed(parent, child, None):
-        invalidate(parent)
-
-
-def child_removed(parent: Node, child: Node) -> None:
-    changed = _child_changed(parent, child, child.box)
-    if parent.layout is not None:
-        parent.layout.pending.discard(child)
-    if changed:
-        invalidate(parent)
-
-
-def _child_changed(parent: Node, child: Node, old: Box | None) -> bool:
-    """Update the parent's reach. Returns whether the parent's own box is newly in doubt."""
-    if (state := parent.layout) is not None:
-        if old is None or (old[0] + old[2] < state.reach[0] and old[1] + old[3] < state.reach[1]):
-            state.pending.add(child)
+def _allocate(node: Node) -> Box:
+    state, values, parent = state_of(node), node.current(), node.parent
+    if parent is not None:
+        settle(parent)
+    constraints = values.get("constraints", ())
+    if node.box is None or constraints:
+        if state.slot is not None:
+            box = fit(node, *state.slot)
         else:
-            parent.layout = None
-    return parent.box is not None and not _is_sized(parent)
+            (_, width), (_, height) = requests(node)
+            box = *_fixed_position(node), width, height
+        if constraints:
+            try:
+                for constraint in constraints:
+                    box = constraint._constrain(node, box)
+            except Exception as error:
+                report(node, error)
+            box = fit(node, box, Align.FILL, Align.FILL, squeeze=True)
+        if "margin" in values:
+            (x, y, width, height), (top, right, bottom, left) = box, values["margin"]
+            box = x + left, y + top, max(width - left - right, 0.0), max(height - top - bottom, 0.0)
+        if parent is not None and parent.layout is not None and parent.layout.manager is not None:
+            box = parent.layout.manager._ease(node, box)
+        if node.mirror is not None:
+            node.mirror.laid_out += 1
+        node.box = box
+    state.checked = epoch()
+    return node.box
 
 
-def _is_sized(node: Node) -> bool:
-    values = node.values
-    return values.get("width") is not None and values.get("height") is not None
-
-
-def _needs(node: Node) -> list[Node]:
-    children = node.layout.pending if node.layout else node.children or ()
-    return [*children, node.source] if node.source else [*children]
-
-
-def _measure(node: Node) -> Box:
-    values = node.current()
-    width, height = values.get("width"), values.get("height")
-    if width is None or height is None:
-        natural = node.owner.content_size(width, height)
-        if node.children:
-            right, bottom = node.layout.reach if node.layout else (0.0, 0.0)
-            for child in node.layout.pending if node.layout else node.children:
-                x, y, across, down = allocation(child)
-                right, bottom = max(right, x + across), max(bottom, y + down)
-            node.layout = LayoutState((right, bottom))
-            natural = max(natural[0], right), max(natural[1], bottom)
-        width, height = natural[0] if width is None else width, natural[1] if height is None else height
-    return values.get("x", 0.0), values.get("y", 0.0), width, height
+def _fixed_position(node: Node) -> tuple[float, float]:
+    x, y = origin(node)
+    padding = NO_EDGES if node.parent is None else node.parent.values.get("padding", NO_EDGES)
+    return x + padding[3], y + padding[0]

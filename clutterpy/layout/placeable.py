@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from numbers import Real
+from threading import get_ident
 from typing import Any, NamedTuple
 
+from renderlist import InvalidValueError
+
 from ..node import Dirty, Node
-from ..properties import Property, PropertyObject, length, number, optional
-from . import engine
+from ..properties import Property, PropertyObject, converted, flag, instance_of, length, number, optional
+from ..signals import SignalSlot
+from . import changes, engine, grid
+from .constraints import Constraint, refuse_cycle
+from .manager import FixedLayout, LayoutManager
+from .state import NO_EDGES, Align, RequestMode, TextDirection, state_of
 
 
 class Allocation(NamedTuple):
-    """An actor's box in its parent, before transforms."""
+    """A box by its edges."""
 
     x1: float
     y1: float
@@ -26,6 +35,53 @@ class Allocation(NamedTuple):
         return self.y2 - self.y1
 
 
+class Coordinate(Property[float]):
+    """An x or y. It reads as the allocated one where a manager or constraint decides it, and None unsets it."""
+
+    def __init__(self, index: int) -> None:
+        check: Any = lambda value, name: None if value is None else number(value, name)  # noqa: E731
+        super().__init__(check, 0.0, Dirty.GEOMETRY)
+        self._index = index
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if instance is None:
+            return self
+        node = instance._node
+        if node.layout is not None and engine.is_placed_by_others(node):
+            return engine.allocation(node)[self._index]
+        return (node.values if node.motion is None else node.current()).get(self.name) or 0.0
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        node: Node = instance._node
+        mirror, parent, kind = node.mirror, node.parent, type(value)
+        if (
+            mirror is None
+            or parent is None
+            or node.layout
+            or parent.layout
+            or node.motion is not None
+            or node.signals
+            or node.copies
+            or mirror.thread != get_ident()
+            or not ((kind is float or kind is int) and -1e300 < value < 1e300)
+        ):
+            return super().__set__(instance, value)
+        # Nothing but the actor's own marker needs to hear of this move.
+        if node.values.get(self.name) != value:
+            node.values[self.name] = float(value)
+            if node.box is not None:
+                node.box = node.values.get("x") or 0.0, node.values.get("y") or 0.0, node.box[2], node.box[3]
+            if not node.dirty:
+                mirror.dirty.append(node)
+            node.dirty |= Dirty.POSE
+
+    def store(self, state: Any, value: float) -> None:
+        pins = state.values.get(self.name) is None and value == 0
+        super().store(state, value)
+        if pins:
+            changes.moved(state)
+
+
 class Extent(Property[float]):
     """A width or height. It reads as the allocated one, and None sets it back to the natural one."""
 
@@ -38,29 +94,122 @@ class Extent(Property[float]):
         return self if instance is None else engine.allocation(instance._node)[self._index]
 
 
+class Constraints(Property[tuple[Constraint, ...]]):
+    def store(self, state: Any, value: tuple[Constraint, ...]) -> None:
+        refuse_cycle(state, [each.source for each in value])
+        super().store(state, value)
+
+
+def _constraints(value: Any, name: str) -> tuple[Constraint, ...]:
+    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(instance_of(Constraint)(each, f"each of {name}") for each in items)
+
+
+def edges(value: Any, name: str) -> tuple[float, ...]:
+    """Top, right, bottom and left, from one to four lengths as in CSS."""
+    given = [value] if isinstance(value, Real) else value
+    if not isinstance(given, tuple | list) or not 1 <= len(given) <= 4:
+        raise InvalidValueError(f"{name} must be one to four numbers, from the top clockwise, not {value!r}")
+    order = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
+    return tuple(length(given[index], name) for index in order)
+
+
+def _not_plain(actor: Placeable) -> None:
+    state_of(actor._node)
+
+
+def _manager_changed(actor: Placeable) -> None:
+    manager = actor.layout
+    if manager is not None:
+        manager._serve(actor._node)
+    state_of(actor._node).manager = None if type(manager) is FixedLayout else manager
+    changes.rearrange(actor._node)
+
+
+def _padding_changed(actor: Placeable) -> None:
+    changes.rearrange(actor._node)
+
+
+def _constraints_changed(actor: Placeable) -> None:
+    state_of(actor._node)
+    for constraint in actor.constraints:
+        constraint._nodes.add(actor._node)
+
+
+def _expand_changed(actor: Placeable) -> None:
+    changes.recount_expanding(actor._node)
+
+
+def _direction_changed(actor: Placeable) -> None:
+    changes.inherit_direction(actor._node)
+
+
 class Placeable(PropertyObject):
     __slots__ = ()
     _node: Node
 
-    x = Property(number, 0.0, Dirty.GEOMETRY)
-    y = Property(number, 0.0, Dirty.GEOMETRY)
+    x = Coordinate(0)
+    y = Coordinate(1)
     width = Extent(2)
     height = Extent(3)
+    min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain, doc="Unless `width` is set.")
+    min_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
+    natural_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
+    natural_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
+    request_mode = Property(optional(converted(RequestMode)), None, Dirty.GEOMETRY, on_change=_not_plain)
+    margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_not_plain, doc="Room outside the allocation.")
+    padding = Property(
+        edges, NO_EDGES, Dirty.PAINT, on_change=_padding_changed, doc="Room inside it, round content and children."
+    )
+    x_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY, doc="None leaves it to the parent's layout.")
+    y_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY)
+    x_expand = Property(optional(flag), None, on_change=_expand_changed, doc="None: if any visible child does.")
+    y_expand = Property(optional(flag), None, on_change=_expand_changed)
+    text_direction = Property(
+        optional(converted(TextDirection)), None, on_change=_direction_changed, doc="None: that of the parent."
+    )
+    layout = Property(optional(instance_of(LayoutManager)), None, on_change=_manager_changed)
+    cell = Property(optional(grid.cell), None, Dirty.GEOMETRY, doc="In a grid: (column, row[, columns, rows]).")
+    constraints = Constraints(_constraints, (), Dirty.GEOMETRY, on_change=_constraints_changed, doc="Applied in order.")
+
+    #: Emitted in the frame in which an actor on a stage gets a new allocation.
+    allocation_changed = SignalSlot[[Allocation]]()
 
     @property
     def allocation(self) -> Allocation:
+        """The actor's box in its parent, inside its margins and before transforms. It is always up to date."""
         x, y, width, height = engine.allocation(self._node)
         return Allocation(x, y, x + width, y + height)
+
+    @property
+    def content_box(self) -> Allocation:
+        """The part of the actor inside its padding, in its own space."""
+        _, _, width, height = engine.allocation(self._node)
+        top, right, bottom, left = self._node.values.get("padding", NO_EDGES)
+        return Allocation(left, top, max(width - right, left), max(height - bottom, top))
+
+    @property
+    def is_right_to_left(self) -> bool:
+        """Whether the actor's `text_direction`, its own or inherited, is "rtl"."""
+        return self._node.layout is not None and self._node.layout.rtl
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         """The natural size of what the actor itself paints. Override it; a side that is given is already decided."""
         return 0.0, 0.0
 
+    def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        """Override it if the content can do with less than `content_size`."""
+        return self.content_size(width, height)
+
     def queue_relayout(self) -> None:
         """Say that `content_size` would now answer differently."""
         self._node.check_usable()
-        engine.invalidate(self._node)
+        changes.invalidate(self._node)
 
     def _geometry_changed(self, name: str) -> None:
-        if self._node.box is not None:
-            engine.invalidate(self._node)
+        node = self._node
+        if name in ("x", "y"):
+            return changes.moved(node)
+        if name == "visible" and node.layout is not None:
+            changes.recount_expanding(node)
+        changes.invalidate(node)

@@ -1,0 +1,214 @@
+"""Constraints: rules that take an actor's position or size from another actor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import ceil, floor
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
+
+from renderlist import InvalidValueError
+from renderlist.choice import Choice
+from renderlist.errors import numbers
+
+from ..node import Node
+from ..properties import Property, PropertyObject, converted, flag, fraction, number
+from . import engine
+from .changes import forget_box
+from .depth import new_epoch
+from .state import Box, state_of
+
+if TYPE_CHECKING:
+    from ..actor import Actor
+
+
+class AlignAxis(Choice):
+    X = "x"
+    Y = "y"
+    BOTH = "both"
+
+
+class BindCoordinate(Choice):
+    X = "x"
+    Y = "y"
+    WIDTH = "width"
+    HEIGHT = "height"
+    POSITION = "position"
+    SIZE = "size"
+    ALL = "all"
+
+
+class Edge(Choice):
+    LEFT = "left"
+    TOP = "top"
+    RIGHT = "right"
+    BOTTOM = "bottom"
+
+
+_EDGES = {edge: index for index, edge in enumerate(Edge)}
+_BOUND = dict(zip(BindCoordinate, ((0,), (1,), (2,), (3,), (0, 1), (2, 3), (0, 1, 2, 3)), strict=True))
+
+
+def _actor(value: Any, name: str) -> Actor | None:
+    if value is not None:
+        if not isinstance(getattr(value, "_node", None), Node):
+            raise InvalidValueError(f"{name} must be an Actor, not {value!r}")
+        value._node.check_usable()
+    return value  # type: ignore[no-any-return]
+
+
+class _Source(Property["Actor | None"]):
+    def store(self, state: Any, value: Actor | None) -> None:
+        for node in state.owner._users():
+            refuse_cycle(node, [value])
+        super().store(state, value)
+
+
+class Constraint(PropertyObject):
+    """Adjusts the box that layout gave an actor. Subclasses override `constrain`."""
+
+    __slots__ = ("_nodes",)
+
+    source = _Source(_actor, None, doc="Any actor but the constrained one and its descendants.")
+    enabled = Property(flag, True)
+
+    def __init__(self, source: Actor | None = None, **properties: Any) -> None:
+        self._nodes: WeakSet[Node] = WeakSet()
+        super().__init__(source=source, **properties)
+
+    def constrain(self, box: Box, source: Box) -> Box:
+        """The actor's new x, y, width and height, from its own and its source's. All are in its parent's space."""
+        return box
+
+    def _users(self) -> list[Node]:
+        return [node for node in self._nodes if not node.dead and self in node.values.get("constraints", ())]
+
+    def _changed(self, name: str) -> None:
+        new_epoch()
+        for node in self._users():
+            forget_box(node)
+
+    def _constrain(self, node: Node, box: Box) -> Box:
+        source = self.source
+        if source is None or source._node.dead or not self.enabled:
+            return box
+        x, y, width, height = numbers(self.constrain(box, self._locate(node, source._node)), 4, "a constrained box")
+        return x, y, max(width, 0.0), max(height, 0.0)
+
+    def _locate(self, node: Node, source: Node) -> Box:
+        """The source's allocation in the space of the node's parent. Transforms do not count."""
+        follow(node, source)
+        x, y, width, height = engine.allocation(source)
+        if source.parent is not node.parent:
+            ours, theirs = list(node.lineage())[1:], list(source.lineage())
+            while ours and theirs and ours[-1] is theirs[-1]:
+                del ours[-1], theirs[-1]
+            x = y = 0.0
+            for sign, between in ((1, theirs), (-1, ours)):
+                for each in between:
+                    follow(node, each)
+                    across, down = engine.position(each)
+                    x, y = x + sign * across, y + sign * down
+        return x, y, width, height
+
+
+class AlignConstraint(Constraint):
+    """Aligns the actor with its source: `factor` 0 at the left or top, 0.5 in the middle, 1 at the far edge."""
+
+    __slots__ = ()
+
+    axis = Property(converted(AlignAxis), AlignAxis.BOTH)
+    factor = Property(fraction, 0.5)
+
+    def __init__(
+        self, source: Actor | None = None, axis: AlignAxis | str = "both", factor: float = 0.5, **properties: Any
+    ) -> None:
+        super().__init__(source, axis=axis, factor=factor, **properties)
+
+    def constrain(self, box: Box, source: Box) -> Box:
+        x, y, width, height = box
+        if self.axis is not AlignAxis.Y:
+            x = source[0] + (source[2] - width) * self.factor
+        if self.axis is not AlignAxis.X:
+            y = source[1] + (source[3] - height) * self.factor
+        return _whole_pixels(x, y, width, height)
+
+
+class BindConstraint(Constraint):
+    """Copies a coordinate, or several, from the source, and adds `offset` to each."""
+
+    __slots__ = ()
+
+    coordinate = Property(converted(BindCoordinate), BindCoordinate.ALL)
+    offset = Property(number, 0.0)
+
+    def __init__(
+        self, source: Actor | None = None, coordinate: BindCoordinate | str = "all", offset: float = 0, **properties: Any
+    ) -> None:
+        super().__init__(source, coordinate=coordinate, offset=offset, **properties)
+
+    def constrain(self, box: Box, source: Box) -> Box:
+        bound = _BOUND[self.coordinate]
+        return _whole_pixels(*(source[index] + self.offset if index in bound else box[index] for index in range(4)))
+
+
+class _SnapEdge(Property[Edge]):
+    def store(self, state: Any, value: Edge) -> None:
+        _check_parallel(value, state.values[self.name])
+        super().store(state, value)
+
+
+class SnapConstraint(Constraint):
+    """Moves the actor's `from_edge` to the source's `to_edge`, plus `offset`. The opposite edge stays."""
+
+    __slots__ = ()
+
+    from_edge = _SnapEdge(converted(Edge), Edge.RIGHT)
+    to_edge = _SnapEdge(converted(Edge), Edge.RIGHT)
+    offset = Property(number, 0.0)
+
+    def __init__(
+        self, source: Actor | None, from_edge: Edge | str, to_edge: Edge | str, offset: float = 0, **properties: Any
+    ) -> None:
+        super().__init__(source, from_edge=from_edge, to_edge=to_edge, offset=offset, **properties)
+        _check_parallel(self.from_edge, self.to_edge)
+
+    def constrain(self, box: Box, source: Box) -> Box:
+        edges = _edges(box)
+        edges[_EDGES[self.from_edge]] = _edges(source)[_EDGES[self.to_edge]] + self.offset
+        return edges[0], edges[1], edges[2] - edges[0], edges[3] - edges[1]
+
+
+def _check_parallel(first: Edge, second: Edge) -> None:
+    if (_EDGES[first] - _EDGES[second]) % 2:
+        raise InvalidValueError(f"a {first} edge cannot snap to a {second} edge; they must be parallel")
+
+
+def _edges(box: Box) -> list[float]:
+    return [box[0], box[1], box[0] + box[2], box[1] + box[3]]
+
+
+def _whole_pixels(x: float, y: float, width: float, height: float) -> Box:
+    left, top = floor(x + 1e-6), floor(y + 1e-6)
+    return left, top, ceil(x + width - 1e-6) - left, ceil(y + height - 1e-6) - top
+
+
+def follow(node: Node, source: Node) -> None:
+    state = state_of(source)
+    if state.followers is None:
+        state.followers = WeakSet()
+    state.followers.add(node)
+
+
+def refuse_cycle(node: Node, sources: Iterable[Actor | None]) -> None:
+    """Raise if the box of any source depends on the node's."""
+    for source in filter(None, sources):
+        stack, seen = [source._node], set()
+        while stack:
+            each = stack.pop()
+            if each is node:
+                raise InvalidValueError(f"constraining {node.owner!r} to {source!r} would make a cycle")
+            if each not in seen:
+                seen.add(each)
+                stack += [other.source._node for other in each.values.get("constraints", ()) if other.source]
+                stack += [each.parent] if each.parent is not None else []

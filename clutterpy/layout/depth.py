@@ -1,0 +1,94 @@
+"""Lets layout managers measure their children by plain calls, in trees of any depth.
+
+Calls nest only so far. Beyond that they are unwound, and made again one by one from the innermost. Each keeps its
+result, so the one round it then finds its answer waiting.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import local
+from typing import Any, TypeVar
+
+from renderlist import UsageError
+
+T = TypeVar("T")
+Call = tuple[Any, ...]
+
+# A level takes up to ten Python frames.
+_MAX_DEPTH = 24
+
+
+class _TooDeep(BaseException):
+    """Not an `Exception`, so that it passes through users' handlers."""
+
+    def __init__(self, call: Call) -> None:
+        self.calls = [call]
+
+
+class _Work(local):
+    def __init__(self) -> None:
+        self.depth = 0
+        self.active: set[Call] = set()
+        self.epoch: object = None
+
+
+_work = _Work()
+_epoch = object()
+
+
+def new_epoch() -> None:
+    """Have each box that depends on other actors checked against them before it is next read."""
+    global _epoch
+    _epoch = object()
+
+
+def epoch() -> object:
+    """It stands still during a call, whatever other threads do to their own actors."""
+    return _work.epoch if _work.depth else _epoch
+
+
+def descend(function: Callable[..., T], *arguments: Any) -> T:
+    """Call a function that caches its result. Its first argument is a node."""
+    work, call = _work, (function, *arguments)
+    if not work.depth:
+        return _drive(call)  # type: ignore[no-any-return]
+    if call in work.active:
+        raise UsageError(f"the layout of {arguments[0].owner!r} depends on itself")
+    if work.depth > _MAX_DEPTH:
+        raise _TooDeep(call)
+    work.active.add(call)
+    work.depth += 1
+    try:
+        return function(*arguments)
+    except _TooDeep as unwinding:
+        unwinding.calls.append(call)
+        raise
+    finally:
+        work.depth -= 1
+        work.active.discard(call)
+
+
+def _drive(call: Call) -> Any:
+    work, waiting, deferred = _work, [call], dict[Call, int]()
+    work.depth, work.epoch = 1, _epoch
+    work.active.add(call)
+    try:
+        while True:
+            function, *arguments = waiting[-1]
+            try:
+                result = function(*arguments)
+            except _TooDeep as unwinding:
+                innermost = unwinding.calls[0]
+                deferred[innermost] = deferred.get(innermost, 0) + 1
+                if deferred[innermost] > _MAX_DEPTH:
+                    raise UsageError(f"{innermost[1].owner!r} keeps changing while it is laid out") from None
+                waiting += reversed(unwinding.calls)
+                work.active.update(unwinding.calls)
+                continue
+            work.active.discard(waiting.pop())
+            if not waiting:
+                return result
+    finally:
+        work.depth = 0
+        work.active.clear()

@@ -1,0 +1,204 @@
+"""The base of layout managers, and what they see of a child."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from weakref import WeakSet
+
+from renderlist import UsageError
+from renderlist.choice import Choice
+from renderlist.errors import finite, within
+
+from ..node import Node
+from ..properties import PropertyObject
+from . import changes, sizes
+from .state import NO_EDGES, Align, Box, RequestMode, state_of
+
+if TYPE_CHECKING:
+    from ..actor import Actor
+
+
+class Orientation(Choice):
+    HORIZONTAL = "horizontal"
+    VERTICAL = "vertical"
+
+    @property
+    def other(self) -> Orientation:
+        return ORIENTATIONS[self is Orientation.HORIZONTAL]
+
+
+ORIENTATIONS = HORIZONTAL, VERTICAL = Orientation.HORIZONTAL, Orientation.VERTICAL
+
+
+class Request(NamedTuple):
+    """The least room that something can do with on one axis, and the room that it would like."""
+
+    minimum: float
+    natural: float
+
+
+class LayoutChild:
+    """A visible child, as a manager sees it. Its sizes include its margins."""
+
+    __slots__ = ("_node", "_slot")
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._slot: tuple[Box, Align, Align] | None = None
+
+    @property
+    def actor(self) -> Actor:
+        return self._node.owner
+
+    @property
+    def natural_size(self) -> tuple[float, float]:
+        (_, width), (_, height) = sizes.requests(self._node)
+        return width, height
+
+    def measure(self, orientation: Orientation | str, across: float | None = None) -> Request:
+        """The width or height that the child asks for, given the other if that is decided."""
+        return Request(*sizes.measure(self._node, _axis(orientation), across))
+
+    def expands(self, orientation: Orientation | str) -> bool:
+        """Whether the child asks for a share of spare room."""
+        return state_of(self._node).expands[_axis(orientation)]
+
+    def place(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        x_align: Align | str = Align.FILL,
+        y_align: Align | str = Align.FILL,
+    ) -> None:
+        """Give the child room. The alignments apply where it has none of its own."""
+        room = finite(x, "x"), finite(y, "y"), max(finite(width, "width"), 0.0), max(finite(height, "height"), 0.0)
+        self._slot = room, Align(x_align), Align(y_align)
+
+    def _takes(self, orientation: Orientation, room: float | None, default: Align) -> float | None:
+        """How much of `room` the child will take, if it decides that side first."""
+        node, axis = self._node, _axis(orientation)
+        if room is None or axis != sizes.first_axis(node):
+            return None
+        minimum, natural = sizes.measure(node, axis, None)
+        fills = (node.values.get("y_align" if axis else "x_align") or default) is Align.FILL
+        return max(minimum, room if fills else min(natural, room))
+
+
+class LayoutManager(PropertyObject):
+    """Places the children of each actor whose `layout` it is. Subclasses override `measure` and `arrange`.
+
+    Both work inside the actor's padding, and from left to right. A change to any `Property` lays out again.
+    """
+
+    __slots__ = ("_containers",)
+
+    #: Whether places are mirrored in a right-to-left container.
+    mirrors: ClassVar[bool] = True
+
+    def __init__(self, **properties: Any) -> None:
+        self._containers: WeakSet[Node] = WeakSet()
+        super().__init__(**properties)
+
+    @property
+    def request_mode(self) -> RequestMode:
+        """That of a container which sets none itself."""
+        return RequestMode.HEIGHT_FOR_WIDTH
+
+    def measure(
+        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
+    ) -> tuple[float, float]:
+        """The minimum and natural width or height, given the other if it is decided. By default, the largest child's."""
+        return largest([child.measure(orientation, across) for child in children])
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        """Call `place` on each child. One that is not placed stands at its own x and y."""
+
+    def queue_relayout(self) -> None:
+        """Say that `measure` or `arrange` would now answer differently."""
+        for node in list(self._containers):
+            if node.layout is not None and node.layout.manager is self:
+                node.check_usable()
+                node.layout.arranged = None
+                changes.invalidate(node)
+
+    def _changed(self, name: str) -> None:
+        self.queue_relayout()
+
+    def _serve(self, node: Node) -> None:
+        if not hasattr(self, "_containers"):
+            raise UsageError(f"{type(self).__name__}.__init__ must call super().__init__()")
+        self._containers.add(node)
+
+    def _measure(self, node: Node, axis: int, across: float | None) -> tuple[float, float]:
+        minimum, natural = self.measure(_children(node), ORIENTATIONS[axis], across)
+        return within(minimum, "a layout's minimum size"), within(natural, "a layout's natural size")
+
+    def _arrange(self, node: Node, width: float, height: float) -> dict[Node, tuple[Box, Align, Align]]:
+        top, right, bottom, left = node.values.get("padding", NO_EDGES)
+        width, height, children = max(width - left - right, 0.0), max(height - top - bottom, 0.0), _children(node)
+        self.arrange(children, width, height)
+        mirrored, slots = self.mirrors and state_of(node).rtl, {}
+        for child in children:
+            if child._slot is not None:
+                (x, y, across, down), x_align, y_align = child._slot
+                room = left + (width - x - across if mirrored else x), top + y, across, down
+                slots[child._node] = room, x_align, y_align
+        return slots
+
+    def _ease(self, node: Node, box: Box) -> Box:
+        return box
+
+
+class FixedLayout(LayoutManager):
+    """Each child stands at its own x and y, at its natural size. An actor without a `layout` does the same."""
+
+    __slots__ = ()
+    mirrors = False
+
+    def measure(
+        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
+    ) -> tuple[float, float]:
+        axis = _axis(orientation)
+        minimum, natural = sizes.Reach([child._node for child in children]).measure()[2 * axis : 2 * axis + 2]
+        return minimum, natural
+
+
+def _axis(orientation: Orientation | str) -> int:
+    return int(orientation is not HORIZONTAL and (orientation is VERTICAL or Orientation(orientation) is VERTICAL))
+
+
+def _children(node: Node) -> list[LayoutChild]:
+    return [LayoutChild(child) for child in node.children or () if child.values.get("visible", True)]
+
+
+def largest(requests: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    return max((each[0] for each in requests), default=0.0), max((each[1] for each in requests), default=0.0)
+
+
+def split(room: float, count: int) -> list[float]:
+    """Equal shares in whole pixels. The first take the remainder."""
+    each, rest = divmod(max(room, 0.0), count or 1)
+    return [each + min(max(rest - index, 0.0), 1.0) for index in range(count)]
+
+
+def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
+    """Each gets its minimum. Then room goes towards natural sizes, smallest shortfall first; then to those that expand."""
+    given = [minimum for minimum, _ in requests]
+    spare = max(room - sum(given), 0.0)
+    shortfalls = sorted((natural - minimum, index) for index, (minimum, natural) in enumerate(requests))
+    if sum(shortfall for shortfall, _ in shortfalls) <= spare + 1e-6:  # rounding must not make text wrap
+        given = [natural for _, natural in requests]
+        spare = room - sum(given)
+    else:
+        for served, (shortfall, index) in enumerate(shortfalls):
+            part = min(ceil(spare / (len(given) - served)), shortfall, spare)
+            given[index] += part
+            spare -= part
+    takers = [index for index, expands in enumerate(expanding) if expands]
+    for index, part in zip(takers, split(spare, len(takers)), strict=True):
+        given[index] += part
+    return given

@@ -17,6 +17,7 @@ from .animation.animatable import stage_changed
 from .effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
 from .input.interactive import left_stage
 from .layout import engine
+from .layout.placeable import announce_allocation
 from .node import Dirty, Node
 from .pose import TURNING, pose
 
@@ -24,7 +25,12 @@ if TYPE_CHECKING:
     from .stage import Stage
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
+_POSING = TURNING | {"translation_x", "translation_y"}
 _ALL = Dirty.POSE | Dirty.OPACITY | Dirty.VISIBILITY | Dirty.CLIP | Dirty.PAINT | Dirty.COMPOSITE | Dirty.GEOMETRY
+_NEW = Dirty.NEW | _ALL
+_PLACE = Dirty.POSE | Dirty.GEOMETRY
+#: An actor with no other properties is a sized box, at most with a colour.
+_PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "corner_radius", "reactive", "source"))
 # An actor's paint may change other actors, whose paint may do the same; but not for ever.
 _MAX_ROUNDS = 32
 
@@ -56,6 +62,11 @@ class Mirror:
         self.dirty: list[Instance] = []
         #: What `paint` methods raised since the stage last looked.
         self.errors: list[Exception] = []
+        #: How many boxes layout has worked out.
+        self.laid_out = 0
+        #: The nodes that move unannounced, and those of them whose positions were read since the last tick.
+        self.moving: set[Node] = set()
+        self.sampled: set[Node] = set()
         self._painter = Painter(self.render_list)
         self._unmeasured: set[Node] = set()
         self._flushing = False
@@ -65,6 +76,8 @@ class Mirror:
 
     def build(self, root: Node, under: Marker, index: int | None, *, copy: bool, clone: Node | None = None) -> None:
         """Make the markers of a subtree."""
+        if not (copy or root.children or root.source or root.motion is not None or root.owner._watches_stage):
+            return self._build_leaf(root, under, index)
         stack, moving = [(root, under, index, copy, clone)], []
         while stack:
             node, under, index, copy, clone = stack.pop()
@@ -77,13 +90,18 @@ class Mirror:
                 if node.motion is not None or node.owner._watches_stage:
                     moving.append(node)
             marker = instance.marker = under.add_child(instance, index)
-            instance.dirty = Dirty.NEW | _ALL
+            instance.dirty = _NEW
             self.dirty.append(instance)
             if node.children:
                 stack += [(child, marker, None, copy, None) for child in reversed(node.children)]
             if node.source is not None:
                 stack.append((node.source, marker, None, True, node))
         _announce(moving)
+
+    def _build_leaf(self, node: Node, under: Marker, index: int | None) -> None:
+        node.mirror, node.size, node.dirty = self, None, _NEW
+        node.marker = under.add_child(node, index)
+        self.dirty.append(node)
 
     def flush(self) -> None:
         """Lay out, and bring the markers of dirty actors up to date."""
@@ -92,24 +110,59 @@ class Mirror:
         self._flushing = True
         try:
             for _ in range(_MAX_ROUNDS):
-                engine.settle(self)
+                self._lay_out()
                 dirty, self.dirty = self.dirty, []
                 if not dirty:
                     break
                 for instance in dirty:
                     if instance.dirty and instance.mirror is self:
                         try:
-                            self._sync(instance)
+                            if type(instance) is not Node or not self._sync_plain(instance):
+                                self._sync(instance)
                         except Exception as error:
                             self.errors.append(error)
         finally:
             self._flushing = False
 
-    def actors_at(self, x: float, y: float) -> Iterator[tuple[Node, float, float]]:
-        """The actors whose allocations show at a stage point, topmost first, each with the point in its space."""
+    def _lay_out(self) -> None:
+        # Placing children makes them dirty, so the list grows, and the loop reaches any depth.
+        for instance in self.dirty:
+            node = instance if type(instance) is Node else instance.node
+            if node.layout is not None and instance.dirty & Dirty.GEOMETRY and instance.mirror is self:
+                try:
+                    engine.settle(node)
+                except Exception as error:
+                    self.errors.append(error)
+
+    def _sync_plain(self, node: Node) -> bool:
+        """The short way for the commonest cases: a plain box that is new, or has moved. Returns whether it was one."""
+        values, bits, marker = node.values, node.dirty, node.marker
+        if node.layout or node.signals or node.motion is not None or marker is None:
+            return False
+        if bits == Dirty.POSE:
+            if not _POSING.isdisjoint(values):
+                return False
+            node.dirty = 0
+            marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
+            return True
+        width, height = values.get("width"), values.get("height")
+        if bits != _NEW or width is None or height is None or node.source or not _PLAIN.issuperset(values):
+            return False
+        node.dirty, node.size = 0, (width, height)
+        marker.hit_box = 0.0, 0.0, width, height
+        marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
+        if "background_color" in values or node.owner._paints:
+            self._record(node, marker, values, width, height)
+        return True
+
+    def actors_at(self, x: float, y: float, reactive_only: bool = False) -> Iterator[tuple[Node, float, float]]:
+        """The actors whose allocations show at a stage point, topmost first, each with the point in its space.
+
+        With `reactive_only`, bare groups that are not reactive may be missing or out of date.
+        """
         self.flush()
-        while self._unmeasured:
-            node = self._unmeasured.pop()
+        for node in [each for each in self._unmeasured if not reactive_only or each.values.get("reactive")]:
+            self._unmeasured.discard(node)
             if node.mirror is self and node.marker is not None:
                 node.marker.hit_box = (0.0, 0.0, *engine.allocation(node)[2:])
         for marker, local_x, local_y in self.render_list.markers_at(x, y):
@@ -122,7 +175,15 @@ class Mirror:
         actor, values = node.owner, node.current()
         clone = instance.clone if isinstance(instance, Copy) else None
         paints = actor._paints or not BACKGROUND.isdisjoint(values)
-        if engine.size_is_known(node) or paints or clone or node.source or not _NEEDS_SIZE.isdisjoint(values):
+        watched = instance is node and node.signals and "allocation_changed" in node.signals
+        if (
+            paints
+            or watched
+            or clone
+            or node.source
+            or engine.size_is_known(node)
+            or not _NEEDS_SIZE.isdisjoint(values)
+        ):
             x, y, width, height = engine.allocation(node)
             if instance.size != (width, height):
                 instance.size = width, height
@@ -141,15 +202,17 @@ class Mirror:
         if clone is not None:
             _, _, to_width, to_height = engine.allocation(clone)
             marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
-        elif bits & (Dirty.POSE | Dirty.GEOMETRY):
+        elif bits & _PLACE:
             if TURNING.isdisjoint(values):
                 marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
             else:
                 marker.transform = pose(values, x, y, width, height)
-        if bits & ~(Dirty.POSE | Dirty.GEOMETRY):
+        if bits & ~_PLACE:
             self._sync_look(instance, bits, values, width, height, clone is None)
             if bits & Dirty.PAINT and (paints or not bits & Dirty.NEW):
                 self._record(node, marker, values, width, height)
+        if watched and not node.dead:
+            announce_allocation(node)
 
     def _sync_look(
         self, instance: Instance, bits: int, values: dict[str, Any], width: float, height: float, own: bool
@@ -241,16 +304,19 @@ def _remove(root: Marker) -> None:
     root.remove()
     moving = []
     for instance in instances:
-        instance.marker, instance.dirty = None, 0
+        instance.marker = None
         if isinstance(instance, Copy):
             instance.node.copies = [copy for copy in instance.node.copies or () if copy is not instance] or None
         elif instance.mirror is not None:
             if instance.input is not None:
                 left_stage(instance)
             instance.mirror._unmeasured.discard(instance)
+            if instance.mirror.moving:
+                engine.stop_moving(instance)
             instance.mirror = None
             if instance.motion is not None or instance.owner._watches_stage:
                 moving.append(instance)
+        instance.dirty = 0
     _announce(moving)
 
 

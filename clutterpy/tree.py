@@ -14,8 +14,9 @@ from .node import Node
 
 def insert(parent: Node, index: int, child: Node) -> None:
     """Put `child` at `index`, counted as `list.insert` would once the child is out of the way."""
-    parent.check_usable()
-    child.check_usable()
+    if parent.mirror is not None or child.mirror is not None or parent.dead or child.dead:
+        parent.check_usable()
+        child.check_usable()
     if child.mirror is not None and child.parent is None:
         raise InvalidValueError("a stage cannot be the child of an actor")
     if (child is parent or child.children or child.source) and parent.is_shown_by(child):
@@ -28,13 +29,14 @@ def insert(parent: Node, index: int, child: Node) -> None:
             mirror.detach(child)
     if parent.children is None:
         parent.children = []
-    count = len(parent.children)
-    index = min(index, count) if index >= 0 else max(index + count, 0)
+    if index != (count := len(parent.children)):
+        index = min(index, count) if index >= 0 else max(index + count, 0)
     siblings.insert(parent.children, index, child)
     child.parent = parent
+    if parent.layout or child.layout or parent.box:
+        engine.child_added(parent, child)
     if parent.mirror is not None or parent.copies:
         mirror.attach(parent, index, child)
-    engine.child_added(parent, child)
 
 
 def remove(child: Node) -> None:
@@ -65,14 +67,17 @@ def destroy(root: Node) -> None:
     nodes = list(root.subtree()) if root.children else [root]
     parent = _unlink(root) if root.parent is not None else None
     for node in nodes:
-        for clone in list(node.clones or ()):
-            set_source(clone, None)
+        if node.clones:
+            for clone in list(node.clones):
+                set_source(clone, None)
+        if node.layout is not None and node.layout.followers:
+            engine.invalidate(node)
         if node.source is not None:
             set_source(node, None)
         node.dead = True
     mirror.detach(root)
     for node in nodes:
-        node.parent = node.children = node.layout = None
+        node.parent = node.children = node.layout = node.box = None
     for node in nodes:
         if node.motion is not None:
             node_destroyed(node)
@@ -91,5 +96,6 @@ def _unlink(child: Node) -> Node:
         mirror.drop_copies(parent, index)
     del parent.children[index]
     child.parent = None
-    engine.child_removed(parent, child)
+    if parent.layout or child.layout:
+        engine.child_removed(parent, child)
     return parent

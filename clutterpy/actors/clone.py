@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import tree
 from ..actor import Actor
-from ..layout import engine
+from ..layout.sizes import natural_size
 from ..properties import instance_of, optional
 
 
@@ -34,4 +34,4 @@ class Clone(Actor):
         tree.set_source(self._node, None if source is None else source._node)
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        return (0.0, 0.0) if self._node.source is None else engine.allocation(self._node.source)[2:]
+        return (0.0, 0.0) if self._node.source is None else natural_size(self._node.source)

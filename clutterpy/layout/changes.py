@@ -65,14 +65,12 @@ def _child_changed(parent: Node, child: Node) -> bool:
 
 
 def child_added(parent: Node, child: Node) -> None:
+    new_epoch()
     state = parent.layout
-    if state is None and child.layout is None:
-        if parent.box is not None:
-            invalidate(parent)
-        return
     if state is not None and (state.manager is not None or "padding" in parent.values):
         state_of(child)
-    _reparented(child)
+    if child.layout is not None or (state is not None and state.rtl):
+        _reparented(child)
     if child.layout is not None and any(child.layout.expands):
         _count_expanding(parent, *child.layout.expands)
         recount_expanding(parent)

@@ -143,7 +143,11 @@ class BindConstraint(Constraint):
     offset = Property(number, 0.0)
 
     def __init__(
-        self, source: Actor | None = None, coordinate: BindCoordinate | str = "all", offset: float = 0, **properties: Any
+        self,
+        source: Actor | None = None,
+        coordinate: BindCoordinate | str = "all",
+        offset: float = 0,
+        **properties: Any,
     ) -> None:
         super().__init__(source, coordinate=coordinate, offset=offset, **properties)
 
@@ -202,7 +206,7 @@ def follow(node: Node, source: Node) -> None:
 
 def refuse_cycle(node: Node, sources: Iterable[Actor | None]) -> None:
     """Raise if the box of any source depends on the node's."""
-    for source in filter(None, sources):
+    for source in (each for each in sources if each is not None):
         stack, seen = [source._node], set()
         while stack:
             each = stack.pop()
@@ -210,5 +214,5 @@ def refuse_cycle(node: Node, sources: Iterable[Actor | None]) -> None:
                 raise InvalidValueError(f"constraining {node.owner!r} to {source!r} would make a cycle")
             if each not in seen:
                 seen.add(each)
-                stack += [other.source._node for other in each.values.get("constraints", ()) if other.source]
+                stack += [rule.source._node for rule in each.values.get("constraints", ()) if rule.source is not None]
                 stack += [each.parent] if each.parent is not None else []

@@ -21,9 +21,10 @@ from .changes import (
 )
 from .depth import descend, epoch
 from .sizes import fit, requests
-from .state import NO_EDGES, Align, Box, origin, report, state_of
+from .state import NO_EDGES, Align, Box, LayoutState, origin, report, state_of
 
 __all__ = [
+    "LayoutState",
     "allocation",
     "child_added",
     "child_removed",

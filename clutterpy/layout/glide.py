@@ -31,7 +31,7 @@ def ease(node: Node, target: Box, duration: float, curve: Callable[[float], floa
         return target
     stage = node.mirror.stage
     share = min((stage.time - glide.began) / duration, 1.0) if glide.timer is not None else 1.0
-    progress = curve(share) if share < 1.0 else 1.0
+    progress = float(curve(share)) if share < 1.0 else 1.0
     x, y, width, height = (a + (b - a) * progress for a, b in zip(glide.start, glide.target, strict=True))
     glide.shown = (x, y, max(width, 0.0), max(height, 0.0)) if share < 1.0 else glide.target
     if target != glide.target:

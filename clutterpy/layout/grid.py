@@ -23,7 +23,9 @@ def count(value: Any, name: str) -> int:
 
 def cell(value: Any, name: str) -> tuple[int, int, int, int]:
     if not isinstance(value, tuple | list) or len(value) not in (2, 4) or any(type(each) is not int for each in value):
-        raise InvalidValueError(f"{name} must be the integers (column, row) or (column, row, columns, rows), not {value!r}")
+        raise InvalidValueError(
+            f"{name} must be the integers (column, row) or (column, row, columns, rows), not {value!r}"
+        )
     column, row, columns, rows = (*value, 1, 1)[:4]
     return column, row, count(columns, f"the columns of {name}"), count(rows, f"the rows of {name}")
 

@@ -11,9 +11,10 @@ from renderlist import UsageError
 from renderlist.choice import Choice
 from renderlist.errors import finite, within
 
+from ..easing import curve
 from ..node import Node
-from ..properties import PropertyObject
-from . import changes, sizes
+from ..properties import Property, PropertyObject, converted, length
+from . import changes, glide, sizes
 from .state import NO_EDGES, Align, Box, RequestMode, state_of
 
 if TYPE_CHECKING:
@@ -99,6 +100,9 @@ class LayoutManager(PropertyObject):
     #: Whether places are mirrored in a right-to-left container.
     mirrors: ClassVar[bool] = True
 
+    easing_duration = Property(length, 0.0, doc="Seconds that a child takes to reach a new place.")
+    easing_mode = Property(converted(curve), curve("ease-out-cubic"))
+
     def __init__(self, **properties: Any) -> None:
         self._containers: WeakSet[Node] = WeakSet()
         super().__init__(**properties)
@@ -111,7 +115,7 @@ class LayoutManager(PropertyObject):
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
-        """The minimum and natural width or height, given the other if it is decided. By default, the largest child's."""
+        """The minimum and natural width or height, given the other if it is decided. Here, the largest child's."""
         return largest([child.measure(orientation, across) for child in children])
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
@@ -150,6 +154,9 @@ class LayoutManager(PropertyObject):
         return slots
 
     def _ease(self, node: Node, box: Box) -> Box:
+        if duration := self.easing_duration:
+            return glide.ease(node, box, duration, self.easing_mode)
+        state_of(node).glide = None
         return box
 
 
@@ -186,7 +193,7 @@ def split(room: float, count: int) -> list[float]:
 
 
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
-    """Each gets its minimum. Then room goes towards natural sizes, smallest shortfall first; then to those that expand."""
+    """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
     given = [minimum for minimum, _ in requests]
     spare = max(room - sum(given), 0.0)
     shortfalls = sorted((natural - minimum, index) for index, (minimum, natural) in enumerate(requests))

@@ -105,13 +105,21 @@ def _constraints(value: Any, name: str) -> tuple[Constraint, ...]:
     return tuple(instance_of(Constraint)(each, f"each of {name}") for each in items)
 
 
-def edges(value: Any, name: str) -> tuple[float, ...]:
+def edges(value: Any, name: str) -> tuple[float, float, float, float]:
     """Top, right, bottom and left, from one to four lengths as in CSS."""
     given = [value] if isinstance(value, Real) else value
     if not isinstance(given, tuple | list) or not 1 <= len(given) <= 4:
         raise InvalidValueError(f"{name} must be one to four numbers, from the top clockwise, not {value!r}")
     order = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
-    return tuple(length(given[index], name) for index in order)
+    top, right, bottom, left = (length(given[index], name) for index in order)
+    return top, right, bottom, left
+
+
+def announce_allocation(node: Node) -> None:
+    state, box = state_of(node), engine.allocation(node)
+    if state.told != box:
+        state.told = box
+        node.emit("allocation_changed", node.owner.allocation)
 
 
 def _not_plain(actor: Placeable) -> None:

@@ -90,6 +90,7 @@ class LayoutState:
 def state_of(node: Node) -> LayoutState:
     if node.layout is None:
         node.layout = LayoutState()
+        node.layout.derived = node.box is not None  # a plain leaf's box assumes that it has no children
     return node.layout
 
 

@@ -64,6 +64,8 @@ class Mirror:
         self.errors: list[Exception] = []
         #: How many boxes layout has worked out.
         self.laid_out = 0
+        #: The time of the last change to layout since the last flush. Eased layouts start from it.
+        self.changed_at: float | None = None
         #: The nodes that move unannounced, and those of them whose positions were read since the last tick.
         self.moving: set[Node] = set()
         self.sampled: set[Node] = set()
@@ -122,7 +124,7 @@ class Mirror:
                         except Exception as error:
                             self.errors.append(error)
         finally:
-            self._flushing = False
+            self._flushing, self.changed_at = False, None
 
     def _lay_out(self) -> None:
         # Placing children makes them dirty, so the list grows, and the loop reaches any depth.

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 def invalidate(node: Node) -> None:
     """Note that the size a node asks for may have changed. The news stops at an ancestor of settled size."""
     new_epoch()
+    if node.mirror is not None:
+        node.mirror.changed_at = node.mirror.stage.time
     stack = [node]
     while stack:
         node = stack.pop()
@@ -59,6 +61,8 @@ def _child_changed(parent: Node, child: Node) -> bool:
     if state.manager is not None:
         state.arranged = None
         parent.invalidate(Dirty.GEOMETRY)
+        if parent.mirror is not None:
+            parent.mirror.changed_at = parent.mirror.stage.time
     elif state.reach is not None:
         state.reach.pending.add(child)
     return state.derived

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from typing import Any
 
 from ..node import Node
@@ -14,36 +15,40 @@ from .state import Box, state_of
 class Glide:
     """A child's way from `start` to `target`. It is at rest when it has no timer."""
 
-    __slots__ = ("began", "shown", "start", "target", "timer")
+    __slots__ = ("began", "start", "target", "timer")
 
     def __init__(self, box: Box) -> None:
-        self.start = self.shown = self.target = box
-        self.began = 0.0
+        self.start = self.target = box
+        self.began = -inf
         self.timer: Any = None
+
+    def at(self, time: float, duration: float, curve: Callable[[float], float]) -> Box:
+        if time - self.began >= duration - 1e-9:
+            return self.target
+        progress = float(curve(max(time - self.began, 0.0) / duration))
+        x, y, width, height = (a + (b - a) * progress for a, b in zip(self.start, self.target, strict=True))
+        return x, y, max(width, 0.0), max(height, 0.0)
 
 
 def ease(node: Node, target: Box, duration: float, curve: Callable[[float], float]) -> Box:
     """The box to show now. A child that is new to its parent or its stage starts at its target."""
-    state = state_of(node)
+    state, mirror = state_of(node), node.mirror
     glide = state.glide
-    if glide is None or node.mirror is None or node.size is None or state.slot is None:
+    if glide is None or mirror is None or node.size is None or state.slot is None:
         state.glide = None if state.slot is None else Glide(target)
         return target
-    stage = node.mirror.stage
-    share = min((stage.time - glide.began) / duration, 1.0) if glide.timer is not None else 1.0
-    progress = float(curve(share)) if share < 1.0 else 1.0
-    x, y, width, height = (a + (b - a) * progress for a, b in zip(glide.start, glide.target, strict=True))
-    glide.shown = (x, y, max(width, 0.0), max(height, 0.0)) if share < 1.0 else glide.target
+    stage = mirror.stage
+
+    def step(_: float) -> None:
+        if state.glide is not glide or node.mirror is not mirror or stage.time - glide.began >= duration - 1e-9:
+            glide.timer.cancel()
+            glide.timer, glide.began = None, -inf
+        new_epoch()
+        forget_box(node)
+
     if target != glide.target:
-        glide.start, glide.target, glide.began = glide.shown, target, stage.time
-        if glide.timer is None:
-
-            def step(_: float) -> None:
-                if node.layout is not state or state.glide is not glide or stage.time - glide.began >= duration:
-                    glide.timer.cancel()
-                    glide.timer = None
-                new_epoch()
-                forget_box(node)
-
+        began = stage.time if mirror.changed_at is None else mirror.changed_at
+        glide.start, glide.target, glide.began = glide.at(began, duration, curve), target, began
+        if glide.timer is None and stage.time - began < duration:
             glide.timer = stage.call_each_frame(step)
-    return glide.shown
+    return glide.at(stage.time, duration, curve)

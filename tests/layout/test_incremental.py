@@ -1,0 +1,128 @@
+import random
+
+import pytest
+
+import clutterpy as cp
+from clutterpy.layout import engine, sizes
+from tests.layout.test_managers import Paragraph, box
+
+
+def laid_out_by(stage, change):
+    stage.actor_at(1, 1)
+    before = stage._mirror.laid_out
+    change()
+    stage.actor_at(1, 1)
+    return stage._mirror.laid_out - before
+
+
+def test_a_change_stops_at_an_actor_of_settled_size(stage):
+    panels = [box(50, 50, layout=cp.BoxLayout(), children=[box(5), box(5), box(5)]) for _ in range(100)]
+    stage.add_child(cp.Actor(layout=cp.BoxLayout("vertical"), children=panels))
+    assert laid_out_by(stage, lambda: setattr(panels[3].children[1], "width", 9)) == 2
+    assert panels[3].children[2].x == 14
+
+
+@pytest.mark.parametrize("index", [500, 999])
+def test_moving_one_fixed_child_measures_no_sibling(stage, monkeypatch, index):
+    group = cp.Actor(children=[box(x=x) for x in range(1000)])
+    stage.add_child(group)
+    assert stage.actor_at(1, 1) is group.children[1]
+    measured, extent = [], sizes._extent
+    monkeypatch.setattr(sizes, "_extent", lambda node: measured.append(node.owner) or extent(node))
+    assert laid_out_by(stage, lambda: setattr(group.children[index], "x", 0)) == 1
+    assert measured == [group.children[index]]
+    assert group.width == 1019 - (index == 999)
+
+
+def test_a_frame_does_not_measure_a_bare_group_or_give_plain_actors_state(stage):
+    group = cp.Actor(children=[box(background_color="red"), box()])
+    stage.add_child(group)
+    stage.snapshot()
+    group.children[0].x = 30
+    assert tuple(stage.snapshot()[5, 35]) == (255, 0, 0, 255)
+    assert all(actor._node.layout is None for actor in stage.walk())
+
+
+@pytest.mark.parametrize("manager", [None, cp.BoxLayout(), cp.GridLayout()])
+def test_a_very_deep_tree_needs_no_recursion(stage, manager):
+    top = leaf = box()
+    for _ in range(1500):
+        top = cp.Actor(layout=manager, padding=(0, 0, 0, 1), children=[top])
+    stage.add_child(top)
+    assert (leaf.allocation, top.width) == ((1, 0, 21, 10), 1520)
+    leaf.height, leaf.x_expand, top.width = 30, True, 1600
+    stage.snapshot()
+    assert (top.height, leaf.width) == (30, 20 if manager is None else 100)
+
+
+def test_unannounced_moves_reach_groups_and_followers(stage):
+    class Drift:
+        x = 0.0
+
+        def write_back(self, values):
+            values["x"] = self.x
+
+    mover = box()
+    group, follower = cp.Actor(children=[mover]), box(constraints=[cp.BindConstraint(mover, "x")])
+    stage.add_child(cp.Actor(children=[group, follower]))
+    assert group.width == 20 and engine.is_freely_placed(mover._node) and not engine.is_freely_placed(follower._node)
+    drift = mover._node.motion = Drift()
+    engine.start_moving(mover._node)
+    for drift.x in (30, 10):
+        engine.moves_advanced(stage._mirror)
+        assert (mover.allocation.x1, group.width, follower.x) == (drift.x, drift.x + 20, drift.x)
+    engine.stop_moving(mover._node)
+    mover._node.motion = None
+
+
+MANAGERS = [None, None, cp.BoxLayout(spacing=2), cp.BoxLayout("vertical"), cp.BinLayout(), cp.FlowLayout(spacing=1)]
+CHOICES = {
+    "layout": [*MANAGERS, cp.GridLayout(columns=2)],
+    "visible": [True, True, False],
+    "text_direction": [None, "rtl", "ltr"],
+    **dict.fromkeys(("x", "y"), (None, 0, 7, 31)),
+    **dict.fromkeys(("width", "height", "natural_width", "min_height"), (None, None, 12, 45)),
+    **dict.fromkeys(("margin", "padding"), (0, 3, (1, 2, 3, 4))),
+    **dict.fromkeys(("x_expand", "y_expand"), (None, True, False)),
+    **dict.fromkeys(("x_align", "y_align"), (None, "fill", "end")),
+}
+
+
+def rebuilt(root):
+    twins = {}
+    for actor in root.walk():
+        values = {name: value for name, value in actor._node.values.items() if name != "constraints"}
+        twins[actor] = type(actor)(**values)
+        if actor is not root:
+            twins[actor.parent].add_child(twins[actor])
+    for actor, twin in twins.items():
+        twin.constraints = [cp.BindConstraint(twins[c.source], c.coordinate) for c in actor.constraints]
+        if isinstance(actor, cp.Clone):
+            twin.source = twins[actor.source]
+    return twins[root]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_after_random_edits_the_layout_is_that_of_a_fresh_tree(stage, seed):
+    rng, actors = random.Random(seed), [cp.Actor()]
+    for _ in range(14):
+        kind = rng.choice([cp.Actor, cp.Actor, box, Paragraph])
+        actor = kind(background_color=(rng.randrange(256), 0, 0, 128)) if rng.random() < 0.6 else kind()
+        rng.choice(actors).add_child(actor)
+        actors.append(actor)
+    follower, clone = box(background_color="blue"), cp.Clone(rng.choice(actors[1:]))
+    follower.constraints = [cp.BindConstraint(rng.choice(actors[1:]), rng.choice(["position", "all"]))]
+    root = cp.Actor(children=[follower, actors[0], clone])
+    stage.add_child(root)
+    for _ in range(5):
+        for _ in range(12):
+            actor, other, name = rng.choice(actors), rng.choice(actors), rng.choice([*CHOICES, "parent", "parent"])
+            if name != "parent":
+                setattr(actor, name, rng.choice(CHOICES[name]))
+            elif actor is not actors[0] and other not in list(actor.walk()):
+                other.insert_child(0, actor)
+            rng.choice([lambda: stage.actor_at(5, 5), lambda: rng.choice(actors).allocation, lambda: None])()
+        picture, fresh = stage.snapshot(), rebuilt(root)
+        assert [each.allocation for each in root.walk()] == [each.allocation for each in fresh.walk()]
+        with cp.Stage(200, 150, children=[fresh]) as other_stage:
+            assert (other_stage.snapshot() == picture).all()

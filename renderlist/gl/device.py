@@ -29,17 +29,25 @@ _POOLED_PIXELS = 8 * 2**20
 _POOLED_TARGETS = 16
 
 
+class Screen(Surface):
+    """A surface that is copied to a window."""
+
+    __slots__ = ()
+
+
 class Target:
     """An RGBA8 texture, and the framebuffer and depth buffer that it gets when first drawn into."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
+    def __init__(self, width: int, height: int, screen: bool) -> None:
+        self.width, self.height, self.screen = width, height, screen
         self.framebuffer = self.depth = 0
         self.version = -1
         self.mipmapped = False
         self.texture = int(GL.glGenTextures(1))
         self.edit()
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
+        # Asked in this way, Mesa stores the channels as a window does, and presenting is a plain copy: 0.2 ms, not 5.
+        layout = (GL.GL_RGBA, GL.GL_BGRA) if screen else (GL.GL_RGBA8, GL.GL_RGBA)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout[0], width, height, 0, layout[1], GL.GL_UNSIGNED_BYTE, None)
 
     def __len__(self) -> int:
         return 1 + bool(self.framebuffer) + bool(self.depth)
@@ -63,7 +71,8 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         if fresh:
             GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0)
-        if depth and not self.depth:
+        # Without a depth buffer, llvmpipe draws a screen through a shortcut that gets colours wrong (Mesa 22.3).
+        if (depth or self.screen) and not self.depth:
             self.depth = int(GL.glGenRenderbuffers(1))
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self.depth)
             GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, self.width, self.height)
@@ -126,7 +135,7 @@ class Device:
 
     def target(self, source: Surface | Pixels) -> Target:
         """The texture that stands for `source`. At first its content is undefined, and its `version` -1."""
-        return self._get(source, lambda: self._new_target(source.width, source.height))
+        return self._get(source, lambda: self._new_target(source.width, source.height, isinstance(source, Screen)))
 
     def alias(self, surface: Surface, result: Surface) -> None:
         """Let `surface` take over the picture of `result`, which must not be used again."""
@@ -211,16 +220,16 @@ class Device:
             held = self._held[weakref.ref(source, self._dead.append)] = make()
         return held
 
-    def _new_target(self, width: int, height: int) -> Target:
+    def _new_target(self, width: int, height: int, screen: bool) -> Target:
         if max(width, height) > self.max_size:
             raise InvalidValueError(f"{width}x{height} pixels is past this driver's limit of {self.max_size} a side")
         self.collect()
         for target in reversed(self._pool):
-            if (target.width, target.height) == (width, height):
+            if (target.width, target.height, target.screen) == (width, height, screen):
                 self._pool = [each for each in self._pool if each is not target]
                 target.version, target.mipmapped = -1, False
                 return target
-        return Target(width, height)
+        return Target(width, height, screen)
 
     def _sampler(self, sampling: TextureFilter, wrap: Wrap) -> int:
         if (sampling, wrap) not in self._samplers:

@@ -30,14 +30,13 @@ _MODES = {
     Mode.REPLACE: (None, False, True, False),
     Mode.MINIMUM: (None, False, True, True),
 }
-# Source and destination factors of colour, then of alpha. All leave the target alone where the source is zero.
-_OVER = GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA
+# All leave the target alone where the source is zero.
 _BLENDS = {
-    Blend.OVER: _OVER * 2,
-    Blend.ADD: (GL.GL_ONE, GL.GL_ONE) * 2,
-    Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA, *_OVER),
-    Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR, *_OVER),
-    Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA) * 2,
+    Blend.OVER: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
+    Blend.ADD: (GL.GL_ONE, GL.GL_ONE),
+    Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA),
+    Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR),
+    Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA),
 }
 
 
@@ -55,7 +54,7 @@ def set_mode(mode: Mode, blend: Blend = Blend.OVER) -> None:
     (GL.glEnable if blends else GL.glDisable)(GL.GL_BLEND)
     if blends:
         GL.glBlendEquation(GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
-        GL.glBlendFuncSeparate(*_BLENDS[blend])
+        GL.glBlendFunc(*_BLENDS[blend])
 
 
 class Executor:

@@ -14,22 +14,20 @@ from ..geometry import Array, PixelBox
 from ..graph import Node, three_pass
 from ..graph.nodes import RenderView
 from ..options import RenderOptions, Stats
-from ..plan.commands import Mode
 from ..plan.damage import Region
 from ..plan.planner import Camera, Planner
 from ..plan.records import Textures
 from ..plan.residency import Residency
 from ..resources.filter import Surface
-from ..resources.material import TextureFilter
 from ..resources.texture import Pixels
 from ..scene.render_list import RenderList
 from .api import GL
 from .context import Context, headless_context
-from .executor import Executor, scissor, set_mode
+from .device import Screen
+from .executor import Executor
 
 # Recording one marker can bring another into view, but not for ever.
 _MAX_ROUNDS = 8
-_PRESENT = "vec4 fragment(vec2 uv) { return texture(source0, vec2(uv.x, 1.0 - uv.y)); }"
 
 
 class Renderer:
@@ -77,7 +75,7 @@ class Renderer:
         self.context.activate()
         size = self.size
         if self._surface is None or (self._surface.width, self._surface.height) != size:
-            self._surface, self._drawn_with = Surface(*size), None
+            self._surface, self._drawn_with = Screen(*size), None
         self.stats = Stats()
         errors = self._render(self._surface, Camera((self.scale, 0, 0, self.scale, 0, 0), (0, 0, *size)))
         self._device.collect()
@@ -114,15 +112,10 @@ class Renderer:
         x0, y0, x1, y1 = box or (0, 0, width, height)
         if x0 >= x1 or y0 >= y1:
             return
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
-        GL.glViewport(0, 0, width, height)
-        GL.glEnable(GL.GL_SCISSOR_TEST)
-        scissor((x0, height - y1, x1, height - y0))
-        set_mode(Mode.REPLACE)
-        self._device.programs.for_filter(_PRESENT)
-        self._device.bind(0, self._device.target(surface), TextureFilter.NEAREST)
-        GL.glBindVertexArray(self._device.quads)
-        GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
+        self._device.target(surface).bind()
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
+        GL.glDisable(GL.GL_SCISSOR_TEST)
+        GL.glBlitFramebuffer(x0, y0, x1, y1, x0, height - y0, x1, height - y1, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
         self.stats.pixels_presented += (x1 - x0) * (y1 - y0)
 
     def _frame(self) -> Surface | Pixels:

@@ -1,0 +1,66 @@
+"""Three of the four oracles. The fourth, Clutter's own results, is test_conformance.py."""
+
+import dataclasses
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import renderlist as rl
+from renderlist.gl import Renderer
+from tests.oracles import numpy_painter
+from tests.oracles.model import BACKGROUND, Dice, Live
+from tests.pictures import assert_same, without
+
+EXOTIC = (0.0, 0.1, 0.35)
+
+
+def renderer_of(live, **settings):
+    return Renderer(live.list, background=BACKGROUND, **settings)
+
+
+def in_paint_order(live, scale=1.0):
+    """A fresh copy of the scene, drawn with every optimisation off."""
+    reference = rl.RenderOptions.reference()
+    return renderer_of(Live(live.root), scale=scale, options=reference, frame_graph=rl.graph.painter()).snapshot()
+
+
+def check_edits(seed, options, frames, graph=None):
+    """Returns the counters summed over the frames."""
+    dice = Dice(seed, EXOTIC[seed % 3])
+    live, scale, totals = Live.random(dice), dice.choice((1, 1, 1.25, 2)), Counter()
+    renderer = renderer_of(live, scale=scale, options=options, frame_graph=graph)
+    for _ in range(frames):
+        assert_same(renderer.snapshot(), in_paint_order(live, scale))
+        totals.update(dataclasses.asdict(renderer.stats))
+        for _ in range(dice.choice((1, 1, 2, 6))):
+            live.edit(dice)
+    return totals
+
+
+@pytest.mark.parametrize("graph", [rl.graph.three_pass, rl.graph.two_pass, rl.graph.painter])
+@pytest.mark.parametrize("seed", range(6))
+def test_every_graph_equals_paint_order(seed, graph):
+    live = Live.random(Dice(seed, EXOTIC[seed % 3]))
+    assert_same(renderer_of(live, scale=2, frame_graph=graph()).snapshot(), in_paint_order(live, 2))
+
+
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_the_picture_is_that_of_an_independent_painter(seed):
+    live = Live.random(Dice(seed, EXOTIC[seed % 3]))
+    expected, certain = numpy_painter.paint(live.root)
+    assert certain.mean() > 0.3
+    actual = renderer_of(live).snapshot()
+    assert_same(np.where(certain[..., None], actual, expected), expected, tolerance=3)
+
+
+def test_edited_scenes_equal_fresh_ones_and_use_every_optimisation():
+    totals = sum((check_edits(seed, rl.RenderOptions(), 15) for seed in range(200, 212)), Counter())
+    used = "entries_culled anchors entries_occluded opaque_entries entries_colored_in_prepass batches_merged"
+    assert all(totals[name] for name in f"{used} atlas_images clip_masks layers_reused filter_passes".split()), totals
+
+
+@pytest.mark.parametrize(("number", "switch"), list(enumerate(rl.RenderOptions.switches())))
+def test_edited_scenes_equal_fresh_ones_with_one_switch_changed(number, switch):
+    check_edits(300 + number, without(switch), 8)
+    check_edits(401 + number, dataclasses.replace(rl.RenderOptions.reference(), **{switch: True}), 5)

@@ -1,30 +1,107 @@
-"""The main loop."""
+"""The main loop, on its own or inside asyncio."""
 
 from __future__ import annotations
 
-import logging
+import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from renderlist import InvalidValueError, UsageError
 
 from .stage import Stage
 
+if TYPE_CHECKING:
+    from .backends.window import Window
+
 _FRAME = 1 / 60
-_log = logging.getLogger("clutterpy")
+_in_turn = False
 
 
-def run(stage: Stage) -> None:
-    """Show the stage, and keep it up to date until its window is closed. While nothing changes, this sleeps."""
-    from .backends.window import wait
+def run(stage: Stage, *others: Stage) -> None:
+    """Show the stages, and keep every window up to date until the last is closed. While nothing changes, this sleeps.
 
-    stage.show()
-    last = time.monotonic()
-    while stage.is_shown:
-        now = time.monotonic()
-        try:
-            stage.advance(now - last)
-            stage.update()
-        except Exception:
-            _log.exception("error in a frame")
-        last = now
-        if stage.is_shown:
-            timeout = 0.0 if stage.needs_frame else stage._clock.timeout()
-            wait(None if timeout is None else max(timeout, now + _FRAME - time.monotonic()))
+    Ctrl-C closes the stages' windows and raises `KeyboardInterrupt`.
+    """
+    from .backends.window import open_windows, wait
+
+    with _showing(stage, *others):
+        while open_windows:
+            earliest, latest = _turn(open_windows)
+            if open_windows:
+                # Events gather meanwhile, so a fast mouse does not make more frames than can be seen.
+                time.sleep(max(earliest - time.monotonic(), 0.0))
+                wait(None if latest == math.inf else max(latest - time.monotonic(), 0.0))
+
+
+async def run_async(stage: Stage, *others: Stage) -> None:
+    """`run` as a coroutine. Other tasks may use the stages, and handlers may be `async def`.
+
+    Cancelling it closes the stages' windows.
+    """
+    import asyncio
+
+    from .backends.window import open_windows
+
+    with _showing(stage, *others):
+        while open_windows:
+            # Any task may change a stage or start an animation at any time, so every frame gets a turn.
+            following = time.monotonic() + _FRAME
+            _turn(open_windows)
+            # After a slow frame, other tasks still get time for more than one step each.
+            await asyncio.sleep(max(following - time.monotonic(), _FRAME / 8))
+
+
+@contextmanager
+def _showing(*stages: Stage) -> Iterator[None]:
+    if _in_turn:
+        raise UsageError("the main loop is already running; stage.show() opens another window in it")
+    for stage in stages:
+        if not isinstance(stage, Stage):
+            raise InvalidValueError(f"only a Stage can be run, not {stage!r}")
+        stage._node.check_usable()
+    try:
+        for stage in stages:
+            stage.show()
+        yield
+    finally:
+        for stage in stages:
+            if not stage.is_destroyed:
+                stage.hide()
+
+
+def _turn(windows: list[Window]) -> tuple[float, float]:
+    """Give each window its events and a frame. Returns the earliest and the latest time for the next turn."""
+    global _in_turn
+    began, busy, failed = time.monotonic(), False, set()
+    _in_turn = True
+    try:
+        # Every clock first: what a handler starts after a long sleep, on any stage, must start now.
+        for window in list(windows):
+            try:
+                if window.ticked is not None and window.stage._window is window:
+                    seconds, window.ticked = max(began - window.ticked, 0.0), began
+                    window.stage._tick(seconds)
+            except Exception as error:
+                window.stage._report_once(error)
+        for window in list(windows):
+            try:
+                busy |= window.stage._window is window and window.stage.update()
+            except Exception as error:
+                window.stage._report_once(error)
+                failed.add(window)
+            if window.ticked is None:  # the first frame is slow, and no animation should lose its start to that
+                window.ticked = time.monotonic()
+    finally:
+        _in_turn = False
+    latest = math.inf
+    for window in windows:
+        stage = window.stage
+        # A frame that failed is tried again when something else happens, not over and over.
+        drawable = window not in failed and not window.minimized
+        if window.has_events or stage._input.is_pending or (drawable and stage.needs_frame):
+            latest = began
+        elif (timeout := stage._clock.timeout()) is not None:
+            latest = min(latest, (window.ticked or began) + timeout)
+    return began + _FRAME if busy or failed or latest <= began else began, latest

@@ -58,11 +58,15 @@ def key_name(key: str) -> str:
     return name
 
 
-@lru_cache(512)
 def parse_shortcut(text: str) -> tuple[str, frozenset[Modifier]]:
     """The key and the modifiers of a combination such as "ctrl+shift+z"."""
     if not isinstance(text, str):
         raise InvalidValueError(f"a shortcut is a string such as 'ctrl+s', not {text!r}")
+    return _parse(text)
+
+
+@lru_cache(512)
+def _parse(text: str) -> tuple[str, frozenset[Modifier]]:
     compact = text.replace(" ", "") or text
     *held, key = (compact[:-1] + "plus" if compact == "+" or compact.endswith("++") else compact).split("+")
     return key_name(key), _modifiers(held)

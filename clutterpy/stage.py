@@ -1,14 +1,19 @@
 """The stage: the root actor, and the phases of its frames.
 
-events -> clock -> layout -> record -> plan and draw -> present
+clock -> events -> layout -> record -> plan and draw -> present
 """
 
 from __future__ import annotations
 
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
-from renderlist import Color, RenderList, RenderOptions, Stats, graph
-from renderlist.errors import within
+from renderlist import Color, Error, RenderList, RenderOptions, Stats, graph
+from renderlist.errors import finite, numbers, within
 from renderlist.geometry import Array
 
 from .actor import Actor
@@ -17,10 +22,36 @@ from .animation.clock import Clock
 from .input.dispatcher import Dispatcher, Receiving
 from .mirror import Mirror
 from .properties import Property, color, instance_of, string
+from .signals import SignalSlot, report
 
 if TYPE_CHECKING:
     from .backends.headless import Headless
     from .backends.window import Window
+
+#: The stage's properties that the renderer draws with, and its names for them. A change to one makes a frame.
+_RENDERER_SETTINGS = {
+    "scale_factor": "scale",
+    "background_color": "background",
+    "options": "options",
+    "frame_graph": "frame_graph",
+}
+_settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
+
+
+@dataclass(frozen=True, slots=True)
+class Timings:
+    """The seconds that each phase of a frame took. A GPU may go on working after `draw`."""
+
+    clock: float = 0.0
+    events: float = 0.0
+    #: Layout, and recording the actors that changed
+    record: float = 0.0
+    draw: float = 0.0
+    present: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.clock + self.events + self.record + self.draw + self.present
 
 
 class Stage(Actor, Timed, Receiving):
@@ -29,7 +60,7 @@ class Stage(Actor, Timed, Receiving):
     The thread that makes a stage owns it. Leaving a `with` block destroys it.
     """
 
-    __slots__ = ("_clock", "_input", "_mirror", "_output", "_settings", "_window")
+    __slots__ = ("_clock", "_frames", "_input", "_mirror", "_output", "_window")
 
     title = Property(string, "clutterpy")
     background_color = Property(color, Color(255, 255, 255))
@@ -41,10 +72,15 @@ class Stage(Actor, Timed, Receiving):
     options = Property(instance_of(RenderOptions), RenderOptions())
     frame_graph = Property(instance_of(graph.Node), graph.Node())
 
+    #: After each frame, when `stats` and `timings` describe it.
+    frame_drawn = SignalSlot[[]]()
+    #: The window has closed.
+    closed = SignalSlot[[]]()
+
     def __init__(self, width: float = 640, height: float = 480, **properties: Any) -> None:
         self._output: Headless | Window | None = None
         self._window: Window | None = None
-        self._settings: object = None
+        self._frames = _Frames()
         self._clock = Clock()
         self._input = Dispatcher(self)
         self._mirror = Mirror(self)
@@ -63,6 +99,11 @@ class Stage(Actor, Timed, Receiving):
         return Stats() if self._output is None else self._output.renderer.stats
 
     @property
+    def timings(self) -> Timings:
+        """How long the last frame took."""
+        return Timings(*self._frames.timings)
+
+    @property
     def render_list(self) -> RenderList:
         """What the actors have recorded, brought up to date. It is for reading."""
         self._sync()
@@ -76,11 +117,14 @@ class Stage(Actor, Timed, Receiving):
     def needs_frame(self) -> bool:
         """Whether anything has changed since the last frame."""
         mirror, exposed = self._mirror, self._window is not None and self._window.exposed
-        return exposed or bool(mirror.dirty) or mirror.render_list.changed or self._settings != self._current_settings()
+        return exposed or bool(mirror.dirty) or mirror.render_list.changed or self._frames.settings != self._settings()
 
     def show(self, *, position: tuple[int, int] | None = None, resizable: bool = True, vsync: bool = True) -> None:
         """Open the stage's window. `run` does this, and keeps it up to date; without `run`, call `update`."""
         self._node.check_usable()
+        if position is not None:
+            x, y = numbers(position, 2, "position")
+            position = round(x), round(y)
         if self._window is None:
             from .backends.window import Window
 
@@ -90,46 +134,47 @@ class Stage(Actor, Timed, Receiving):
             )
 
     def hide(self) -> None:
-        """Close the window. The stage is headless again."""
-        window, self._window = self._window, None
-        if window is not None:
-            self._output = None
+        """Close the window. The stage is headless again, and its clock stands still."""
+        if (window := self._window) is not None:
+            self._node.check_usable()
+            self._window = self._output = None
             window.close()
+            self._input.pointer.leave()
+            self._node.emit("closed")
 
     def update(self) -> bool:
-        """Handle the window's events, and draw a frame if one is needed. Returns whether one was."""
-        self._node.check_usable()
+        """Handle events and posted calls, and draw a frame if one is needed. Returns whether it drew."""
+        node, began = self._node, perf_counter()
+        node.check_usable()
         if self._window is not None:
             self._window.poll()
-        self._catch_up()
-        if self._node.dead or not self.needs_frame:
+        self._input.catch_up()
+        if node.dead or not self.needs_frame or (self._window is not None and self._window.minimized):
             return False
-        self._draw()
+        self._draw(began)
         return True
 
     def advance(self, seconds: float) -> None:
         """Make the calls that were posted, and move the stage's clock on."""
         self._node.check_usable()
+        seconds = within(seconds, "seconds")
         self._input.run_posted()
         if not self._node.dead:
-            super().advance(seconds)
-            self._catch_up()
+            self._tick(seconds)
+            self._input.catch_up()
 
     def snapshot(self) -> Array:
         """Draw a frame, and return its device pixels: uint8 (height, width, 4), top row first, straight alpha."""
+        began = perf_counter()
         self._node.check_usable()
-        self._catch_up()
-        return self._draw().renderer.read()
+        self._input.catch_up()
+        return self._draw(began, read=True)  # type: ignore[return-value]
 
     def actor_at(self, x: float, y: float, reactive_only: bool = False) -> Actor | None:
         """The topmost actor at a point, whatever its colour or opacity; the stage if no other; None outside it."""
-        self._sync()
-        if not (0 <= x < self.width and 0 <= y < self.height):
-            return None
-        for node, local_x, local_y in self._mirror.actors_at(x, y):
-            if (node.owner.reactive or not reactive_only) and node.owner.contains(local_x, local_y):
-                return node.owner
-        return self
+        # A pick applies the pending changes, by which the pointer would have known to look again.
+        self._input.stale |= self._input.pointer.position is not None and self.needs_frame
+        return next(self._actors_at(finite(x, "x"), finite(y, "y"), reactive_only), None)
 
     def queue_redraw(self) -> None:
         """Have the next frame drawn in full."""
@@ -138,21 +183,32 @@ class Stage(Actor, Timed, Receiving):
 
     def destroy(self) -> None:
         if not self._node.dead:
+            self._node.check_usable()
+            self.hide()
+        if not self._node.dead:
             super().destroy()
             self._clock.close()
-            self.hide()
+            self._input.close()
             self._output = None
             len(self._mirror.render_list)  # applies the removal, which lets go of the textures
 
-    def _catch_up(self) -> None:
-        """Make the posted calls, and let the pointer and the focus follow the scene."""
-        dispatcher = self._input
-        dispatcher.run_posted()
-        if not self._node.dead and (dispatcher.is_pending or self.needs_frame):
-            dispatcher.follow_scene()
+    def _actors_at(self, x: float, y: float, reactive_only: bool) -> Iterator[Actor]:
+        """The actors at a point of the window, topmost first, ending with the stage. Every pick comes through here."""
+        self._sync()
+        if 0 <= x < self.width and 0 <= y < self.height:
+            for node, local_x, local_y in self._mirror.actors_at(x, y):
+                actor = node.owner
+                if actor is not self and (actor.reactive or not reactive_only) and actor.contains(local_x, local_y):
+                    yield actor
+            yield self
 
-    def _current_settings(self) -> object:
-        return self.scale_factor, self.background_color, self.options, self.title, self.frame_graph.views()
+    def _tick(self, seconds: float) -> None:
+        began = perf_counter()
+        super().advance(seconds)
+        self._frames.clock = perf_counter() - began
+
+    def _settings(self) -> object:
+        return _settings_of(self), self.frame_graph.views()
 
     def _sync(self) -> None:
         self._node.check_usable()
@@ -161,9 +217,11 @@ class Stage(Actor, Timed, Receiving):
             render_list.resize(*size)
         self._mirror.flush()
 
-    def _draw(self) -> Headless | Window:
+    def _draw(self, began: float, read: bool = False) -> Array | None:
         """Draw and present a frame. What an actor's `paint` raised is raised afterwards."""
+        frames, handled = self._frames, perf_counter()
         self._sync()
+        recorded = perf_counter()
         if self._window is not None:
             self._window.follow_stage()
         if self._output is None:
@@ -171,14 +229,46 @@ class Stage(Actor, Timed, Receiving):
 
             self._output = Headless(self._mirror.render_list)
         output, renderer = self._output, self._output.renderer
-        renderer.scale, renderer.background = self.scale_factor, self.background_color
-        renderer.options, renderer.frame_graph = self.options, self.frame_graph
-        self._settings = self._current_settings()
+        frames.settings = self._settings()
+        for ours, theirs in _RENDERER_SETTINGS.items():
+            setattr(renderer, theirs, getattr(self, ours))
         try:
             renderer.render()
         finally:
+            drawn = perf_counter()
             output.present()
+        frames.timings = frames.clock, handled - began, recorded - handled, drawn - recorded, perf_counter() - drawn
+        frames.clock = 0.0
         errors, self._mirror.errors = self._mirror.errors, []
+        pixels = renderer.read() if read and not errors else None
+        self._node.emit("frame_drawn")
         if errors:
+            for error in errors[1:]:
+                if _fault(error) != _fault(errors[0]):
+                    self._report_once(error)
             raise errors[0]
-        return output
+        return pixels
+
+    def _report_once(self, error: Exception) -> None:
+        """Report an error of a frame, which is likely to come again in the next."""
+        if (fault := _fault(error)) not in self._frames.reported:
+            self._frames.reported.add(fault)
+            report(error)
+
+
+class _Frames:
+    """What a stage remembers from one frame to the next."""
+
+    __slots__ = ("clock", "reported", "settings", "timings")
+
+    def __init__(self) -> None:
+        self.settings: object = None
+        self.clock = 0.0
+        self.timings: tuple[float, ...] = ()
+        self.reported: set[object] = set()
+
+
+def _fault(error: Exception) -> object:
+    """What makes two errors the same one: where they were raised, and for a shader or the like, the message."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return type(error), tuple(places[-1:]), str(error) if isinstance(error, Error) else None

@@ -1,88 +1,96 @@
-"""A pyglet window that shows a stage."""
+"""A window that shows a stage, and keeps the two the same size.
+
+The platform's events only ever go into a queue. Users' handlers run from `poll`, outside pyglet's callbacks.
+"""
 
 from __future__ import annotations
 
-import os
+import math
 import sys
+import threading
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-import pyglet
-
-from renderlist import ContextError, RenderList
+from renderlist import InvalidValueError, RenderList, UsageError
 from renderlist.gl import Context, Renderer
 
+from ..input.interactive import Cursor
+from .native import has_display, open_native
 from .presenter import Presenter
+from .translator import Translator
 
 if TYPE_CHECKING:
     from ..stage import Stage
 
+__all__ = ["Window", "has_display", "open_windows", "wait"]
 
-def has_display() -> bool:
-    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
+_LONGEST_SIDE = 16384
+_CURSORS = {
+    Cursor.DEFAULT: None,
+    Cursor.MOVE: "size",
+    Cursor.NOT_ALLOWED: "no",
+    Cursor.RESIZE_HORIZONTAL: "size_left_right",
+    Cursor.RESIZE_VERTICAL: "size_up_down",
+    Cursor.RESIZE_TOP_LEFT: "size_up_left",
+    Cursor.RESIZE_TOP_RIGHT: "size_up_right",
+    Cursor.RESIZE_BOTTOM_LEFT: "size_down_left",
+    Cursor.RESIZE_BOTTOM_RIGHT: "size_down_right",
+}
+
+#: They share one connection to the window system, and so one thread.
+open_windows: list[Window] = []
+_woken = threading.Event()
 
 
-def _open(width: int, height: int, **settings: Any) -> Any:
-    if not has_display():
-        raise ContextError("there is no display to open a window on: DISPLAY is not set. stage.snapshot() needs none.")
-    # Otherwise importing pyglet.window opens a hidden window of its own.
-    pyglet.options.shadow_window = False
-    Context.release_current()
-    try:
-        base: Any = import_module("pyglet.window").Window
-
-        class Native(base):  # type: ignore[misc]
-            """pyglet's own projection would be set in whichever context is current, so it is left out."""
-
-            def _create_projection(self) -> None:
-                pass
-
-            def _on_internal_resize(self, width: int, height: int) -> None:
-                self.dispatch_event("on_resize", width, height)
-
-            def _on_internal_scale(self, scale: float, dpi: int) -> None:
-                self.dispatch_event("on_scale", scale, dpi)
-
-        config = import_module("pyglet.gl").Config(
-            double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
-        )
-        return Native(width, height, config=config, visible=False, **settings)
-    except Exception as error:  # pyglet has a type for each thing that can be missing
-        raise ContextError(f"no OpenGL 3.3 window could be opened ({error}). Run 'clutterpy doctor'.") from error
+def _device_size(stage: Stage) -> tuple[int, int]:
+    width, height = (max(math.ceil(side * stage.scale_factor - 1e-6), 1) for side in (stage.width, stage.height))
+    if max(width, height) > _LONGEST_SIDE:
+        raise InvalidValueError(f"a window can be at most {_LONGEST_SIDE} pixels a side, not {width} x {height}")
+    return width, height
 
 
 class Window:
     def __init__(
         self, stage: Stage, render_list: RenderList, *, position: tuple[int, int] | None, resizable: bool, vsync: bool
     ) -> None:
-        self._stage = stage
-        size = max(round(stage.width), 1), max(round(stage.height), 1)
-        self.native = native = _open(*size, caption=stage.title, resizable=resizable, vsync=vsync)
-        self._context = Context(native.switch_to)
-        self.renderer = Renderer(render_list, self._context)
-        self._presenter = Presenter(native, self.renderer)
-        self._follows_screen = "scale_factor" not in stage._node.values
-        self._asked: object = None
-        self._title = stage.title
+        if open_windows and open_windows[0].stage._mirror.thread != threading.get_ident():
+            raise UsageError("all windows must belong to one thread, and another thread has one open")
+        self.stage: Stage = stage
         #: Whether the window system has lost what the window showed.
         self.exposed = True
-        if self._follows_screen:
-            stage.scale_factor = native.scale
-        self.follow_stage()
-        if position is not None:
-            native.set_location(*position)
-        native.set_visible(True)
-        native.push_handlers(
-            on_resize=self._resized, on_scale=self._rescaled, on_expose=self._expose, on_close=self._closing
-        )
+        self.minimized = False
+        #: When the main loop last moved the stage's clock.
+        self.ticked: float | None = None
+        self._translator = Translator(self._locate)
+        self._title, self._cursor = stage.title, Cursor.DEFAULT
+        self._cursors: dict[Cursor, Any] = {}
+        #: The screen's scale, as long as the stage follows it.
+        self._scale: float | None = None
+        #: The size in pixels that the stage and the window last agreed on, and what it stood for.
+        self._size = _device_size(stage)
+        self._asked: object = None
+        self._reshaped = False
+        self._presented_size = self._size
+        self.native = native = open_native(*self._size, caption=self._caption(), resizable=resizable, vsync=vsync)
+        try:
+            self._context = Context(native.bind)
+            self.renderer = Renderer(render_list, self._context)
+            self._presenter = Presenter(native, self.renderer)
+            if "scale_factor" not in stage._node.values:
+                stage.scale_factor = self._scale = native.scale
+            self.follow_stage()
+            if position is not None:
+                native.set_location(*position)
+            native.sink = self._receive
+            native.set_visible(True)
+        except BaseException:
+            native.close()
+            raise
+        open_windows.append(self)
 
-    def poll(self) -> None:
-        """Handle the events that are waiting."""
-        self.native.dispatch_events()
-
-    def wake(self) -> None:
-        """End `wait`, from any thread."""
-        import_module("pyglet.app").platform_event_loop.notify()
+    @property
+    def has_events(self) -> bool:
+        return self._reshaped or bool(self._translator.queue)
 
     @property
     def clipboard(self) -> str:
@@ -92,49 +100,95 @@ class Window:
     def clipboard(self, text: str) -> None:
         self.native.set_clipboard_text(text)
 
+    def poll(self) -> None:
+        """Handle the events that are waiting."""
+        self.native.dispatch_events()
+        if self._reshaped:
+            self._follow_window()
+        stage, queue = self.stage, self._translator.queue
+        while queue and stage._window is self:
+            stage.dispatch(queue.popleft())
+
+    def wake(self) -> None:
+        """End `wait`, from any thread."""
+        if not _woken.is_set():  # each notice is a byte in a pipe, which would block when full
+            _woken.set()
+            import_module("pyglet.app").platform_event_loop.notify()
+
     def follow_stage(self) -> None:
         """Give the window the stage's size and title."""
-        stage, native = self._stage, self.native
+        stage, native = self.stage, self.native
         if stage.title != self._title:
             self._title = stage.title
-            native.set_caption(stage.title)
-        if self._asked != (size := (stage.width, stage.height, stage.scale_factor)):
-            self._asked = size
-            # On macOS a window is measured in points, elsewhere in pixels.
-            points = size[2] * native.get_size()[0] / max(native.get_framebuffer_size()[0], 1)
-            native.set_size(*(max(-int((1e-6 - side * points) // 1), 1) for side in size[:2]))
+            native.set_caption(self._caption())
+        if self._asked != (asked := (stage.width, stage.height, stage.scale_factor)):
+            self._size, self._asked = _device_size(stage), asked
+            if self._size != tuple(native.get_framebuffer_size()):
+                unit = native.scale if sys.platform == "darwin" else 1  # macOS measures a window in points
+                native.set_size(*(math.ceil(side / unit) for side in self._size))
+                self.exposed = True
+
+    def show_cursor(self, cursor: Cursor) -> None:
+        if cursor is not self._cursor:
+            self._cursor, native = cursor, self.native
+            native.set_mouse_visible(cursor is not Cursor.NONE)
+            if cursor is not Cursor.NONE:
+                if cursor not in self._cursors:
+                    self._cursors[cursor] = native.get_system_mouse_cursor(_CURSORS.get(cursor, cursor.value))
+                native.set_mouse_cursor(self._cursors[cursor])
 
     def present(self) -> None:
-        self._presenter.present(whole=self.exposed)
-        self.exposed = False
+        whole, self.exposed = self.exposed, False
+        self._presenter.present(whole=whole)
+        if self._presented_size != self._size:  # Mesa only resizes the window's buffer at a swap
+            self._presented_size = self._size
+            self._presenter.present(whole=True)
 
     def close(self) -> None:
+        open_windows.remove(self)
         self._context.forget()
+        self.native.sink = None
         self.native.close()
+        if self.stage.scale_factor == self._scale:  # so that the next window follows its own screen
+            del self.stage._node.values["scale_factor"]
 
-    def _resized(self, *_: object) -> bool:
-        stage = self._stage
-        width, height = self.native.get_framebuffer_size()
-        self.renderer.scale = stage.scale_factor
-        if (width, height) != self.renderer.size and not stage.is_destroyed:
-            stage.width, stage.height = width / stage.scale_factor, height / stage.scale_factor
-            self._asked = stage.width, stage.height, stage.scale_factor
-        return self._expose()
+    def _caption(self) -> str:
+        return self._title.encode(errors="replace").decode().replace("\0", "")
 
-    def _rescaled(self, scale: float, dpi: int) -> bool:
-        if self._follows_screen:
-            self._stage.scale_factor = scale
-        return self._expose()
+    def _locate(self, x: float, y: float) -> tuple[float, float]:
+        scale = self.stage.scale_factor
+        return x / scale, (self.native.height - 1 - y) / scale
 
-    def _expose(self) -> bool:
-        self.exposed = True
-        return True
+    def _receive(self, name: str, *args: Any) -> None:
+        if name in ("_on_internal_resize", "_on_internal_scale", "on_resize", "on_scale"):
+            self._reshaped = self.exposed = True
+        elif name in ("on_expose", "on_show", "on_hide"):
+            self.exposed = True
+            self.minimized = name == "on_hide"
+        elif (translate := getattr(self._translator, name, None)) is not None:
+            translate(*args)
+            if sys.platform == "linux" and name == "on_deactivate":
+                self.native.forget_keys()
+            elif sys.platform == "linux" and name == "on_file_drop":
+                self.native.finish_drop(accepted=True)
 
-    def _closing(self) -> bool:
-        self._stage.hide()
-        return True
+    def _follow_window(self) -> None:
+        """Give the stage the size that the user has given the window."""
+        stage, native, self._reshaped = self.stage, self.native, False
+        width, height = size = tuple(native.get_framebuffer_size())
+        if stage.scale_factor == self._scale != native.scale:
+            stage.scale_factor = self._scale = native.scale
+        if size != self._size and width and height and not stage.is_destroyed:
+            scale = stage.scale_factor
+            self._size, self._asked = (width, height), (width / scale, height / scale, scale)
+            stage.width = width / scale
+            if not stage.is_destroyed:
+                stage.height = height / scale
 
 
 def wait(timeout: float | None) -> None:
-    """Sleep until a window has an event, and handle it; or until `timeout` seconds have passed."""
-    import_module("pyglet.app").platform_event_loop.step(timeout)
+    """Sleep until a window has an event or is woken, or until `timeout` seconds have passed."""
+    # A second at most elsewhere: only a wait on X11 is ended by Ctrl-C.
+    longest = 86400.0 if sys.platform == "linux" else 1.0
+    import_module("pyglet.app").platform_event_loop.step(longest if timeout is None else min(timeout, longest))
+    _woken.clear()

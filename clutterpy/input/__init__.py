@@ -21,14 +21,22 @@ from ..events import (
 )
 from ..signals import collect_errors
 from .action import Action
+from .click import ClickAction
+from .drag import DragAction, DropAction
 from .grab import Grab
 from .interactive import Cursor
+from .pan import PanAction
+from .stroke import DragAxis
 
 __all__ = [
     "Action",
     "ButtonEvent",
+    "ClickAction",
     "CloseEvent",
     "Cursor",
+    "DragAction",
+    "DragAxis",
+    "DropAction",
     "EnterEvent",
     "Event",
     "FileDropEvent",
@@ -39,6 +47,7 @@ __all__ = [
     "LeaveEvent",
     "Modifier",
     "MotionEvent",
+    "PanAction",
     "PointerButton",
     "PointerEvent",
     "PressEvent",

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 from ..events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, flag
+from .routing import takes_input
 
 if TYPE_CHECKING:
     from ..actor import Actor
+
+#: Logical pixels that a pointer may stray and still count as held still.
+THRESHOLD = 6.0
 
 
 def _enabled_changed(action: Action) -> None:
@@ -64,6 +68,13 @@ class Action(PropertyObject):
 
     def on_cancel(self) -> None:
         """Another action claimed the press, or the actor was hidden, disabled or removed."""
+
+    @property
+    def _is_usable(self) -> bool:
+        return self._host is not None and takes_input(self._host)
+
+    def _pointer_crossed(self) -> None:
+        """The pointer has entered or left some actor while the press is followed."""
 
     def _withdraw(self) -> bool:
         contest, self._contest = self._contest, None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from renderlist import InvalidValueError, UsageError
 
@@ -51,7 +51,7 @@ class Dispatcher:
         return bool(self.stale or self.later or self.posted)
 
     def dispatch(self, event: Event) -> None:
-        event.time, event.stopped, event.target = self.stage._clock.now, False, None
+        event.time, event.stopped, event.target = self.stage.time, False, None
         self.settle()
         if self.root.dead:
             return
@@ -88,12 +88,24 @@ class Dispatcher:
         while self.later:
             invoke(self.later.popleft())
 
-    def follow_scene(self) -> None:
-        """Called when the scene may have changed under a still pointer."""
-        self.stale = False
-        self.settle()
-        if self.pointer.position is not None:
-            self.pointer.refresh()
+    def catch_up(self) -> None:
+        """Make the posted calls, and follow a scene that has changed under a still pointer or the focus."""
+        if self.posted:
+            self.run_posted()
+        stage, pointer = self.stage, self.pointer
+        involved = pointer.position is not None or self.focus.node is not None or self.grabs or pointer.buttons
+        if not stage._node.dead and (self.stale or self.later or (involved and stage.needs_frame)):
+            self.stale = False
+            self.settle()
+            if pointer.position is not None:
+                pointer.refresh()
+        if stage._window is not None and pointer.position is not None:
+            stage._window.show_cursor(pointer.cursor)
+
+    def close(self) -> None:
+        self.posted.clear()
+        self.tell()
+        self.pointer.leave()
 
     def forget(self, node: Node) -> None:
         """A node is leaving the stage. The tree is half edited, so no handler may run now."""
@@ -101,7 +113,7 @@ class Dispatcher:
         self.focus.forget(node)
         for grab in self.grabs[::-1]:
             if grab.actor._node is node:
-                self.grabs.remove(grab)
+                grab._remove()
                 self.later.append(grab._finish)
 
 
@@ -113,7 +125,7 @@ class Receiving(PropertyObject):
     _input: Dispatcher
     _window: Window | None
 
-    focus_changed = SignalSlot[[Any]]()
+    focus_changed = SignalSlot[["Actor | None"]]()
     close_requested = SignalSlot[[CloseEvent]]()
 
     def dispatch(self, event: Event) -> bool:
@@ -139,7 +151,8 @@ class Receiving(PropertyObject):
     @property
     def pointer_position(self) -> tuple[float, float] | None:
         """Where the pointer is; None while it is outside the window."""
-        return self._input.pointer.position
+        pointer = self._input.pointer
+        return pointer.position if pointer.over else None
 
     @property
     def key_focus(self) -> Actor | None:

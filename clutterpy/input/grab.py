@@ -33,7 +33,7 @@ class Grab:
         """End the grab, and give the key focus back. Releasing it again does nothing."""
         if self.is_active:
             self._dispatcher.root.check_usable()
-            self._dispatcher.grabs.remove(self)
+            self._remove()
             self._finish()
 
     def __enter__(self) -> Self:
@@ -41,6 +41,13 @@ class Grab:
 
     def __exit__(self, *exception: object) -> None:
         self.release()
+
+    def _remove(self) -> None:
+        grabs = self._dispatcher.grabs
+        index = grabs.index(self)
+        del grabs[index]
+        if index < len(grabs):  # the grab above now returns the focus to where this one would have
+            grabs[index]._earlier_focus, self._earlier_focus = self._earlier_focus, None
 
     def _finish(self) -> None:
         dispatcher, focus = self._dispatcher, self._dispatcher.focus

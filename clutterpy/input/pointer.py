@@ -11,7 +11,7 @@ from ..node import Node
 from ..signals import invoke, report
 from .action import Action
 from .interactive import Cursor, Interactive
-from .routing import deliver, emit, is_within, path_to, takes_input, watch
+from .routing import deliver, emit, is_within, path_to, watch
 
 if TYPE_CHECKING:
     from .dispatcher import Dispatcher
@@ -86,17 +86,23 @@ class Pointer:
                     watch(node)
                     self.over[node] = None
                     self._cross(EnterEvent, node)
+            for action in list(self.contest):
+                if action._contest is not None:
+                    action._pointer_crossed()
+            # The handlers may have moved things again.
+            dispatcher.stale = True
         return hit
 
     def check(self) -> None:
         """Cancel what follows a press on an actor that can no longer take input."""
         top = self._dispatcher.top
         for action in list(self.contest):
-            if action._host is None or not takes_input(action._host) or not is_within(action._host, top):
+            if action._host is None or not action._is_usable or not is_within(action._host, top):
                 invoke(action.cancel)
         if self.holder is not None and not is_within(self.holder, top):
+            # A menu that opens on a press takes the rest of it.
             watch(top)
-            self.holder = top
+            self.holder = top if self.holder is self._dispatcher.root else None
 
     def let_go(self) -> None:
         """Forget the buttons that are down: their releases will not come."""
@@ -104,6 +110,12 @@ class Pointer:
         self.holder = None
         for action in list(self.contest):
             invoke(action.cancel)
+
+    def leave(self) -> None:
+        """The window has closed."""
+        self.position = None
+        self.let_go()
+        self.refresh()
 
     def forget(self, node: Node) -> None:
         later = self._dispatcher.later
@@ -120,7 +132,7 @@ class Pointer:
         if not Interactive._any_reactive:
             return stage._node if 0 <= x < stage.width and 0 <= y < stage.height else None
         try:
-            actor = stage.actor_at(x, y, reactive_only=True)
+            actor = next(stage._actors_at(x, y, True), None)
         except Exception as error:  # from a user's `contains` or layout
             report(error)
             return None
@@ -129,7 +141,7 @@ class Pointer:
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
         if node.signals:
             event = kind(*self._last_position)
-            event.target, event.time = node.owner, self._dispatcher.stage._clock.now
+            event.target, event.time = node.owner, self._dispatcher.stage.time
             emit(node, event._signal, event)
 
     def _deliver(self, event: PointerEvent, target: Node) -> None:
@@ -155,6 +167,8 @@ class Pointer:
                 if first and action.enabled and action.button == event.button and action._host is node:
                     self._offer(action, event)
 
+        if target.mirror is None:
+            return
         if inside or not first:
             deliver(event, target, top, visit, lambda: dispatcher.focus.follow_press(target))
         else:

@@ -1,0 +1,69 @@
+"""Opens pyglet windows that draw nothing themselves and handle no events themselves."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import pyglet
+
+from renderlist import ContextError
+from renderlist.gl import Context
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
+
+
+def open_native(width: int, height: int, **settings: Any) -> Any:
+    """An invisible window. Set its `sink` to hear of its events, and call `bind` to make its context current."""
+    if not has_display():
+        raise ContextError("there is no display to open a window on: DISPLAY is not set. stage.snapshot() needs none.")
+    Context.release_current()
+    try:
+        kind = _native_class()
+        wanted = import_module("pyglet.gl").Config(
+            double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
+        )
+        config = import_module("pyglet.display").get_display().get_default_screen().get_best_config(wanted)
+        # A context that shares nothing takes all its objects with it when the window closes.
+        context = config.create_context(None)
+        return kind(width, height, config=config, context=context, visible=False, file_drops=True, **settings)
+    except Exception as error:  # pyglet has a type for each thing that can be missing
+        raise ContextError(f"no OpenGL 3.3 window could be opened ({error}). Run 'clutterpy doctor'.") from error
+
+
+@cache
+def _native_class() -> Any:
+    # Otherwise importing pyglet.window opens a hidden window of its own.
+    pyglet.options.shadow_window = False
+    bases: list[Any] = [import_module("pyglet.window").Window]
+    if sys.platform == "linux":
+        from .x11 import X11Fixes
+
+        bases.insert(0, X11Fixes)
+
+    class Native(*bases):  # type: ignore[misc]
+        _enable_event_queue = False
+        sink: Callable[..., None] | None = None
+
+        def dispatch_event(self, name: str, *args: Any) -> None:
+            if self.sink is not None:
+                self.sink(name, *args)
+
+        def bind(self) -> None:
+            super().switch_to()
+
+        def switch_to(self) -> None:
+            """pyglet binds on every resize, which fails while a headless stage's context is current."""
+            if self.sink is None:
+                self.bind()
+
+        def _create_projection(self) -> None:
+            """The renderer has its own."""
+
+    return Native

@@ -1,0 +1,77 @@
+"""Clicks, double clicks and long presses."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from ..events import MotionEvent, PressEvent, ReleaseEvent
+from ..properties import Property, flag, length
+from ..signals import SignalSlot
+from .action import THRESHOLD, Action
+
+if TYPE_CHECKING:
+    from ..animation.clock import Timer
+
+
+class ClickAction(Action):
+    """A press and a release on the same actor. Of nested actors that have one, the innermost is clicked."""
+
+    __slots__ = ("_start", "_timer")
+
+    held = Property(flag, False, doc="Whether a release now would click. The action sets it.")
+    long_press_time = Property(length, 0.5)
+
+    clicked = SignalSlot[[ReleaseEvent]]()
+    #: Follows `clicked` on the second click.
+    double_clicked = SignalSlot[[ReleaseEvent]]()
+    #: While it has a handler, a press that is held still ends here, without a click.
+    long_pressed = SignalSlot[[PressEvent]]()
+
+    def __init__(self, **properties: Any) -> None:
+        self._timer: Timer | None = None
+        self._start = 0.0, 0.0
+        super().__init__(**properties)
+
+    def on_press(self, event: PressEvent) -> bool:
+        actor = self.actor
+        if actor is None or actor.stage is None or event.target is None or not event.target.is_enabled:
+            return False
+        if any(isinstance(other, ClickAction) and other.actor is not actor for other in self._contest or ()):
+            return False
+        self._start = event.x, event.y
+        if self.long_pressed:
+            self._timer = actor.stage.call_later(self.long_press_time, lambda: self._held_long(event))
+        self.held = True
+        return True
+
+    def on_motion(self, event: MotionEvent) -> None:
+        if math.dist(self._start, (event.x, event.y)) > THRESHOLD:
+            self._stop_timer()
+
+    def on_release(self, event: ReleaseEvent) -> None:
+        over = self.actor is not None and self.actor.has_pointer
+        self.on_cancel()
+        if over and self.actor is not None and not event.stopped:
+            self.clicked.emit(event)
+            if event.click_count == 2 and self.actor is not None:
+                self.double_clicked.emit(event)
+
+    def on_cancel(self) -> None:
+        self._stop_timer()
+        self.held = False
+
+    def _pointer_crossed(self) -> None:
+        self.held = self.actor is not None and self.actor.has_pointer
+
+    def _held_long(self, event: PressEvent) -> None:
+        self._timer = None
+        if self.held and self._is_usable:
+            self.claim()
+            self.cancel()
+            self.long_pressed.emit(event)
+
+    def _stop_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None

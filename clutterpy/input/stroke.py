@@ -1,0 +1,105 @@
+"""What dragging and panning share: a press that becomes a gesture once it has moved far enough."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from renderlist import InvalidValueError
+from renderlist.choice import Choice
+
+from ..events import MotionEvent, PressEvent, ReleaseEvent
+from ..properties import Property, converted, flag, length
+from ..signals import SignalSlot
+from .action import THRESHOLD, Action
+from .interactive import Interactive
+
+if TYPE_CHECKING:
+    from ..actor import Actor
+
+
+class DragAxis(Choice):
+    BOTH = "both"
+    X = "x"
+    Y = "y"
+
+
+def an_actor(value: Any, name: str) -> Actor:
+    if not isinstance(value, Interactive):
+        raise InvalidValueError(f"{name} must be an Actor, not {value!r}")
+    return value._node.owner
+
+
+class Stroke(Action):
+    """After `began` comes exactly one of `ended` and `cancelled`."""
+
+    __slots__ = ("_press",)
+
+    axis = Property(converted(DragAxis), DragAxis.BOTH, doc="Strokes mostly across it are left to other actions.")
+    threshold = Property(length, THRESHOLD, doc="How far the pointer must move on the stage before it begins.")
+    active = Property(flag, False, doc="Whether the gesture is under way. The action sets it.")
+
+    began = SignalSlot[[PressEvent]]()
+    ended = SignalSlot[[ReleaseEvent]]()
+    cancelled = SignalSlot[[]]()
+
+    def __init__(self, **properties: Any) -> None:
+        self._press: PressEvent | None = None
+        super().__init__(**properties)
+
+    def on_press(self, event: PressEvent) -> bool:
+        self._press = event
+        return True
+
+    def on_motion(self, event: MotionEvent) -> None:
+        press = self._press
+        if press is not None and not self.active and self._has_begun(press, event):
+            self.claim()
+            self.active = True
+            self.began.emit(press)
+            if self.active and self._is_usable:
+                self._begin(press)
+        if self.active and self._is_usable:
+            self._follow(event)
+
+    def on_release(self, event: ReleaseEvent) -> None:
+        self._press = None
+        if self.active:
+            try:
+                self._finish(event)
+            finally:
+                self.active = False
+                self.ended.emit(event)
+
+    def on_cancel(self) -> None:
+        self._press = None
+        if self.active:
+            self._abandon()
+            self.active = False
+            self.cancelled.emit()
+
+    def _has_begun(self, press: PressEvent, event: MotionEvent) -> bool:
+        if self.actor is None or math.dist((press.x, press.y), (event.x, event.y)) <= self.threshold:
+            return False
+        space = self._space(self.actor)
+        (x0, y0), (x1, y1) = press.position_in(space), event.position_in(space)
+        return math.hypot(*self._along(x1 - x0, y1 - y0)) >= max(abs(x1 - x0), abs(y1 - y0))
+
+    def _along(self, dx: float, dy: float) -> tuple[float, float]:
+        return 0.0 if self.axis == "y" else dx, 0.0 if self.axis == "x" else dy
+
+    def _space(self, actor: Actor) -> Actor:
+        """The actor in whose space the axes lie."""
+        return actor.parent or actor
+
+    def _begin(self, press: PressEvent) -> None:
+        raise NotImplementedError
+
+    def _follow(self, event: MotionEvent) -> None:
+        raise NotImplementedError
+
+    def _finish(self, event: ReleaseEvent) -> None:
+        raise NotImplementedError
+
+    def _abandon(self) -> None:
+        """The gesture was cancelled."""

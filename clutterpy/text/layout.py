@@ -1,0 +1,252 @@
+"""Whole texts: their paragraphs, and those paragraphs' lines in a box.
+
+Both classes are updated in place, and shape or wrap only the paragraphs that differ from last time.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress, count
+from operator import attrgetter, itemgetter, ne
+from typing import Any, NamedTuple
+
+from .paragraph import SLACK, Line, Paragraph, paragraph
+from .style import Ellipsize, Span, Style, TextAlign, Wrap, cut, resolve
+
+Rectangle = tuple[float, float, float, float]
+
+
+class Caret(NamedTuple):
+    """A place between characters. At a wrap or a change of direction, `upstream` keeps it by the one before."""
+
+    offset: int
+    upstream: bool = False
+
+
+class Flow(NamedTuple):
+    """What decides where lines break. A side of None is unlimited."""
+
+    width: float | None = None
+    height: float | None = None
+    wrap: Wrap = Wrap.NONE
+    ellipsize: Ellipsize = Ellipsize.NONE
+    justify: bool = False
+    max_lines: int | None = None
+    line_spacing: float = 1.0
+
+
+class PlacedLine(NamedTuple):
+    """A line in its text's box. `origin` is the offset of its paragraph."""
+
+    line: Line
+    origin: int
+    x: float
+    top: float
+    height: float
+    ends_paragraph: bool
+
+    @property
+    def baseline(self) -> float:
+        return self.top + (self.height - self.line.ascent - self.line.descent) // 2 + self.line.ascent
+
+
+def line_height(natural: int, spacing: float) -> int:
+    return round(natural * spacing)
+
+
+def _changed_part(old: Sequence[Any], new: Sequence[Any]) -> tuple[int, int, int]:
+    """The start of what differs, and its end in `old` and in `new`."""
+    shorter = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), shorter)
+    tail = min(next(compress(count(), map(ne, reversed(old), reversed(new))), shorter), shorter - head)
+    return head, len(old) - tail, len(new) - tail
+
+
+class Document:
+    """A text cut into paragraphs, which begin at `starts`. An update replaces the lists, and never edits them."""
+
+    __slots__ = ("_given", "_keys", "paragraphs", "starts")
+
+    def __init__(self) -> None:
+        self._given: tuple[Any, ...] = ()
+        self._keys: Sequence[Any] = ()
+        self.paragraphs: list[Paragraph] = []
+        self.starts = [0]
+
+    def update(self, text: str, spans: Sequence[Span], style: Style, rtl: bool | None) -> None:
+        given = style, rtl, bool(spans), text, spans
+        if given == self._given:
+            return
+        parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
+        parts[-1] = parts[-1][:-1]
+        starts = list(accumulate(map(len, text.splitlines(keepends=True)), initial=0))[: len(parts)]
+        keys: Sequence[Any] = parts
+        if spans:
+            runs = resolve(len(text), style, spans)
+            keys = [
+                (part, cut(runs, start, start + len(part), min(bisect_right(runs, start, key=_first), len(runs) - 1)))
+                for part, start in zip(parts, starts, strict=True)
+            ]
+        same = given[:3] == self._given[:3]
+        head, old_end, new_end = _changed_part(self._keys, keys) if same else (0, len(self._keys), len(keys))
+        fresh = [
+            paragraph(parts[index], keys[index][1] if spans else ((len(parts[index]), style),), rtl)
+            for index in range(head, new_end)
+        ]
+        self.paragraphs = self.paragraphs[:head] + fresh + self.paragraphs[old_end:]
+        self._given, self._keys, self.starts = given, keys, starts
+
+    def index_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+
+_first = itemgetter(0)
+_width = attrgetter("width")
+
+
+class Layout:
+    """A document's lines under a `Flow`. Set `align` and `box_width` to place them; that breaks nothing again."""
+
+    __slots__ = (
+        "_heights",
+        "_lines",
+        "_paragraphs",
+        "_shown",
+        "_tops",
+        "_widths",
+        "align",
+        "box_width",
+        "cut_short",
+        "document",
+        "flow",
+        "height",
+        "width",
+    )
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.flow = document, Flow()
+        self.align, self.box_width = TextAlign.START, 0.0
+        self.width = self.height = 0.0
+        self.cut_short = False
+        self._paragraphs: list[Paragraph] = []
+        self._lines: list[tuple[Line, ...]] = []
+        self._shown = self._lines
+        self._heights: list[int] = []
+        self._widths: list[float] = []
+        self._tops = [0]
+
+    def update(self, flow: Flow) -> None:
+        old, new = self._paragraphs, self.document.paragraphs
+        if old is new and flow == self.flow:
+            return
+        same = flow[:1] + flow[2:] == self.flow[:1] + self.flow[2:]  # the height only cuts lines off
+        head, old_end, new_end = _changed_part(old, new) if same else (0, len(old), len(new))
+        self.flow, self._paragraphs = flow, new
+        fresh = [self._break(each) for each in new[head:new_end]]
+        self._lines[head:old_end] = fresh
+        self._heights[head:old_end] = [sum(map(self._height, lines)) for lines in fresh]
+        self._widths[head:old_end] = [max(map(_width, lines)) for lines in fresh]
+        self._shown, self._tops = self._lines, list(accumulate(self._heights, initial=0))
+        self.width, self.height, self.cut_short = max(self._widths), self._tops[-1], False
+        if flow.max_lines is not None or (flow.height is not None and self.height > flow.height):
+            self._cut_off()
+
+    @property
+    def line_count(self) -> int:
+        return sum(map(len, self._shown))
+
+    @property
+    def truncated(self) -> bool:
+        """Whether some of the text is left out."""
+        if self.cut_short or self.flow.ellipsize is Ellipsize.NONE or self.flow.wrap is not Wrap.NONE:
+            return self.cut_short
+        return any(lines[0] is not each.whole for lines, each in zip(self._shown, self._paragraphs, strict=False))
+
+    def lines(self, top: float = -math.inf, bottom: float = math.inf) -> Iterator[PlacedLine]:
+        """The lines that reach between two heights."""
+        for index in range(max(bisect_right(self._tops, top) - 1, 0), len(self._shown)):
+            for placed in self._placed(index):
+                if placed.top > bottom:
+                    return
+                if placed.top + placed.height >= top:
+                    yield placed
+
+    def line_at(self, y: float) -> PlacedLine:
+        """The nearest line."""
+        lines = list(self._placed(min(max(bisect_right(self._tops, y) - 1, 0), len(self._shown) - 1)))
+        return next((placed for placed in lines if y < placed.top + placed.height), lines[-1])
+
+    def line_of(self, caret: Caret) -> PlacedLine:
+        for placed in self._placed(min(self.document.index_at(caret.offset), len(self._shown) - 1)):
+            if caret.offset < placed.origin + placed.line.end + caret.upstream:
+                break
+        return placed
+
+    def caret_at(self, x: float, y: float) -> Caret:
+        placed = self.line_at(y)
+        offset, upstream = placed.line.caret_at(x - placed.x)
+        return Caret(placed.origin + offset, upstream)
+
+    def caret_place(self, caret: Caret) -> tuple[float, float, float]:
+        """x, top and height."""
+        placed = self.line_of(caret)
+        line = placed.line
+        x = placed.x + line.caret_x(caret.offset - placed.origin, caret.upstream)
+        return x, placed.baseline - line.ascent, line.ascent + line.descent
+
+    def rectangles(self, start: int, end: int, top: float = -math.inf, bottom: float = math.inf) -> list[Rectangle]:
+        """x, y, width and height of what covers `text[start:end]` between two heights."""
+        found: list[Rectangle] = []
+        top, bottom = max(top, self.line_of(Caret(start)).top), min(bottom, self.line_of(Caret(end)).top)
+        for line, origin, x, y, height, _ in self.lines(top, bottom) if start < end else ():
+            stretches = line.ranges(start - origin, end - origin)
+            if start <= origin + line.end < end:  # the line's end is inside, which shows even on an empty line
+                stub = height / 4
+                stretches.append((-stub, 0.0) if line.rtl else (line.width, line.width + stub))
+            found += [(x + left, y, right - left, height) for left, right in stretches]
+        return found
+
+    def _height(self, line: Line) -> int:
+        return line_height(line.ascent + line.descent, self.flow.line_spacing)
+
+    def _break(self, source: Paragraph) -> tuple[Line, ...]:
+        flow = self.flow
+        if flow.width is None or source.whole.width <= flow.width + SLACK:
+            return (source.whole,)
+        if flow.wrap is not Wrap.NONE:
+            return source.wrapped(flow.width, flow.wrap, flow.justify)
+        return (source.elided(0, flow.width, flow.ellipsize),)
+
+    def _cut_off(self) -> None:
+        """Keep the lines that `max_lines` and the height allow, and at least one."""
+        flow, number, bottom = self.flow, 0, 0
+        kept: list[list[Line]] = []
+        for lines in self._lines:
+            for line in lines:
+                bottom += self._height(line)
+                too_low = flow.height is not None and bottom > flow.height + SLACK
+                if kept and (number == flow.max_lines or too_low):
+                    if flow.ellipsize is not Ellipsize.NONE:
+                        width = math.inf if flow.width is None else flow.width
+                        kept[-1][-1] = self._paragraphs[len(kept) - 1].elided(kept[-1][-1].start, width, Ellipsize.END)
+                    self._shown, self.cut_short = [tuple(lines) for lines in kept], True
+                    self._tops = list(accumulate((sum(map(self._height, lines)) for lines in kept), initial=0))
+                    self.width, self.height = max(line.width for lines in kept for line in lines), self._tops[-1]
+                    return
+                if line is lines[0]:
+                    kept.append([])
+                kept[-1].append(line)
+                number += 1
+
+    def _placed(self, index: int) -> Iterator[PlacedLine]:
+        top, origin, lines = self._tops[index], self.document.starts[index], self._shown[index]
+        left = 0.0 if self.align is TextAlign.END else 1.0
+        share = {TextAlign.LEFT: 0.0, TextAlign.CENTER: 0.5, TextAlign.RIGHT: 1.0}.get(self.align)
+        if share is None:
+            share = left if lines[0].rtl else 1.0 - left
+        for line in lines:
+            height = self._height(line)
+            yield PlacedLine(line, origin, (self.box_width - line.width) * share, top, height, line is lines[-1])
+            top += height

@@ -1,0 +1,131 @@
+"""Records lines of text with a painter.
+
+Glyph boxes are whole device pixels from the actor's origin. Upright rectangles snap to pixels together, so
+glyphs are never resampled, wherever the actor moves. The fraction of a glyph's x is in its texture.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from renderlist import Color, Matrix, Painter, Texture
+
+from . import raster
+from .fonts import Font
+from .layout import PlacedLine
+from .paragraph import Line
+from .shaping import Run, primary_font
+
+
+class Outline(NamedTuple):
+    font: Font
+    glyph: int
+    x: float
+    y: float
+    size: float
+    color: Color
+
+
+class Ink:
+    """A line at one scale and colour, in device pixels from the left end of its baseline.
+
+    `quads` has a row of x, y, width, height and RGBA for each of `textures`. Rules are x, y, width, height, colour.
+    """
+
+    __slots__ = ("backgrounds", "key", "outlines", "quads", "rules", "textures")
+
+    def __init__(self, line: Line, scale: float, color: Color) -> None:
+        self.key = scale, color
+        self.textures: list[Texture] = []
+        self.outlines: list[Outline] = []
+        self.backgrounds: list[tuple[int, int, Color]] = []
+        self.rules: list[tuple[int, int, int, int, Color]] = []
+        numbers: list[float] = []
+        for run in line.runs:
+            own = run.item.style.color or color
+            self._decorate(run, scale, own)
+            if own[3] and run.item.style.font_size * scale > 0.05:
+                self._place(run, scale, own, numbers)
+        self.quads = np.array(numbers, float).reshape(-1, 8)
+
+    def _place(self, run: Run, scale: float, color: Color, numbers: list[float]) -> None:
+        font, size = run.item.font, run.item.style.font_size * scale
+        stretch = max(size / raster.MAX_RASTER_SIZE, 1)
+        strike = raster.cache.strike(font, min(size, raster.MAX_RASTER_SIZE))
+        whole = size > raster.MAX_SUBPIXEL_SIZE or font.face.colored
+        tint, textures, pen = (255, 255, 255, color[3]), self.textures, run.x
+        for number, advance, dx, dy in zip(run.glyphs, run.advances, run.x_offsets, run.y_offsets, strict=True):
+            x, y = (pen + dx) * scale, round(dy * scale)
+            pen += advance
+            if stretch > 1 and number >= 0 and not raster.is_colored(font, number):
+                self.outlines.append(Outline(font, number, x, y, size, color))
+                continue
+            quarters = 4 * round(x) if whole else round(4 * x)
+            if (glyph := strike[4 * number + (quarters & 3)]) is not None:
+                texture, left, top, width, height, colored = glyph
+                textures.append(texture)
+                numbers += (quarters >> 2) + left * stretch, y + top * stretch, width * stretch, height * stretch
+                numbers += tint if colored else color
+
+    def _decorate(self, run: Run, scale: float, color: Color) -> None:
+        style = run.item.style
+        if style.background_color or style.underline or style.strikethrough:
+            left = round(run.x * scale)
+            width = max(round((run.x + sum(run.advances)) * scale) - left, 0)
+            if style.background_color:
+                self.backgrounds.append((left, width, style.background_color))
+            for kind in ["UNDERLINE"] * style.underline + ["STRIKEOUT"] * style.strikethrough:
+                top, thickness = (each * style.font_size * scale for each in primary_font(style).rule(kind))
+                y = max(round(-top), 1) if kind == "UNDERLINE" else round(-top)
+                self.rules.append((left, y - round(style.rise * scale), width, max(round(thickness), 1), color))
+
+
+def paint_lines(
+    painter: Painter,
+    lines: Iterable[PlacedLine],
+    origin: tuple[float, float],
+    scale: float,
+    color: Color,
+    across: tuple[float, float] | None = None,
+    highlights: Iterable[tuple[float, float, float, float, Color]] = (),
+) -> None:
+    """Paint span backgrounds, `highlights`, glyphs and rules. Glyphs that miss the x range `across` are left out."""
+    inks = []
+    for placed in lines:
+        line = placed.line
+        if (ink := line.ink) is None or ink.key != (scale, color):
+            ink = line.ink = Ink(line, scale, color)
+        x, y = round((origin[0] + placed.x) * scale), round((origin[1] + placed.baseline) * scale)
+        inks.append((ink, x, y))
+        for left, width, fill in ink.backgrounds:
+            painter.rectangle((x + left) / scale, origin[1] + placed.top, width / scale, placed.height, fill)
+    for highlight in highlights:
+        painter.rectangle(*highlight)
+    low, high = (-np.inf, np.inf) if across is None else (across[0] * scale, across[1] * scale)
+    if textures := [texture for ink, _, _ in inks for texture in ink.textures]:
+        quads = np.concatenate([ink.quads + (x, y, 0, 0, 0, 0, 0, 0) for ink, x, y in inks])  # noqa: RUF005
+        if across is not None:
+            kept = np.flatnonzero((quads[:, 0] + quads[:, 2] >= low) & (quads[:, 0] <= high))
+            quads, textures = quads[kept], [textures[index] for index in kept.tolist()]
+        _paint_glyphs(painter, quads, textures, scale)
+    for ink, x, y in inks:
+        for font, glyph, left, top, size, fill in ink.outlines:
+            if low - 3 * size < x + left < high + size:
+                with painter.saved():
+                    unit = size * font.unit / scale
+                    painter.transform(Matrix.translation((x + left) / scale, (y + top) / scale))
+                    painter.scale(unit, -unit)
+                    painter.fill(raster.outline(font, glyph), fill)
+        for left, top, width, height, fill in ink.rules:
+            painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
+
+
+def _paint_glyphs(painter: Painter, quads: Any, textures: list[Texture], scale: float) -> None:
+    distinct: dict[Texture, int] = {}
+    index = [distinct.setdefault(texture, len(distinct)) for texture in textures]
+    if index:
+        boxes, colors = quads[:, :4] / scale, quads[:, 4:]
+        painter.rectangles(boxes, colors=colors, textures=list(distinct), texture_index=index, disjoint=True)

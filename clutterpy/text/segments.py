@@ -1,0 +1,109 @@
+"""Unicode's rules: graphemes, words, line breaks, scripts and bidirectional levels.
+
+Offsets count code points, as Python's strings do. The libraries are imported only for text that needs them.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Any
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_LETTERS = "0-9A-Za-z\u00c0-\u02af\u0370-\u0556\u05d0-\u05ea\u0620-\u0669\u0900-\u0963"
+# A word that has no break inside it, after spaces that certainly allow one.
+_PLAIN_WORD = re.compile(f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*")
+# uniseg is slow, so it sees only this many characters at a time, and some more for context.
+_WINDOW, _CONTEXT = 12, 6
+
+
+@cache
+def _pattern(source: str) -> Any:
+    import regex
+
+    return regex.compile(source)
+
+
+def graphemes(text: str) -> Sequence[int]:
+    """The offsets between the characters that a reader sees in one paragraph, with 0 and the length."""
+    if text.isascii():
+        return range(len(text) + 1)
+    return list(accumulate(map(len, _pattern(r"\X").findall(text)), initial=0))
+
+
+def words(text: str) -> list[tuple[int, int, bool]]:
+    """A paragraph cut into words, stretches of spaces and other symbols: start, end and whether it is a word."""
+    letter = r"(?:(?=[^\W\p{Han}\p{Hiragana}])\X)"
+    pattern = rf"({letter}+(?:(?:['’]|(?<=\d)[.,](?=\d)){letter}+)*|(?:(?=\p{{Han}})\X)+|(?:(?=\p{{Hiragana}})\X)+)|(?:(?=\s)\X)+|\X"
+    return [(*match.span(), bool(match[1])) for match in _pattern(pattern).finditer(text)]
+
+
+def visible(cluster: str) -> str:
+    """The characters of a grapheme for which a font needs glyphs."""
+    if cluster.isascii():
+        return cluster
+    return unicodedata.normalize("NFC", _pattern(r"\p{Default_Ignorable_Code_Point}").sub("", cluster))
+
+
+def is_emoji(cluster: str) -> bool:
+    """Whether a grapheme asks to be shown in colour."""
+    pattern = r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\u20e3\p{Emoji_Modifier}]|\p{Extended_Pictographic}\u200d"
+    return not cluster.isascii() and bool(_pattern(pattern).match(cluster))
+
+
+def last_break(text: str, start: int, limit: int) -> int:
+    """The last offset after `start`, and up to `limit`, at which a line may begin. `start` if there is none."""
+    word = text.rfind(" ", start, limit) + 1
+    if word > start and _PLAIN_WORD.fullmatch(text, word, limit + 1):
+        return word
+    while limit > start:
+        low = max(limit - _WINDOW, start)
+        origin = max(low - _CONTEXT, start)
+        for offset in reversed(_breaks(text[origin : limit + 2])):
+            if low < origin + offset <= limit:
+                return origin + offset
+        limit = low
+    return start
+
+
+@lru_cache(maxsize=4096)
+def _breaks(text: str) -> tuple[int, ...]:
+    if text.isascii() and text.isalnum():
+        return ()
+    from uniseg.linebreak import line_break_breakables
+
+    return tuple(offset for offset, allowed in enumerate(line_break_breakables(text)) if allowed)
+
+
+def bidi_levels(text: str, rtl: bool | None) -> tuple[int, list[int] | None]:
+    """The level of a paragraph, and of each character unless all are left to right. Odd is right to left."""
+    if not text or not (rtl or _RIGHT_TO_LEFT.search(text)):
+        return int(bool(rtl)), None
+    from bidi import get_display
+
+    # python-bidi tells levels only in its debug text: one for each UTF-8 byte, and then the paragraph's.
+    report = str(get_display(text, base_dir=None if rtl is None else "LR"[rtl], debug=True))
+    numbers = re.findall(r"Level\(\s*(\d+)", report[report.rindex("\n    levels: [") :])
+    encoded = text.encode()
+    levels = [int(level) for byte, level in zip(encoded, numbers, strict=False) if byte & 0xC0 != 0x80]
+    base = int(numbers[len(encoded)])
+    # Rule L1, which the library leaves to the caller: tabs, and spaces before them or the end, follow the paragraph.
+    for match in re.finditer(r"[ \t\u2066-\u2069]+", text):
+        end = match.end() if match.end() == len(text) else match.start() + match[0].rfind("\t") + 1
+        levels[match.start() : end] = [base] * (end - match.start())
+    return base, levels
+
+
+def visual_order(levels: Sequence[int]) -> list[int]:
+    """The indices of runs with these levels, from left to right."""
+    order = list(range(len(levels)))
+    for level in range(max(levels, default=0), 0, -1):
+        start = 0
+        for end in range(len(order) + 1):
+            if end == len(order) or levels[order[end]] < level:
+                order[start:end] = order[start:end][::-1]
+                start = end + 1
+    return order

@@ -1,0 +1,138 @@
+"""Cuts a paragraph into items of one font, style, script and direction, and has HarfBuzz turn them into glyphs.
+
+Lengths are logical pixels. Nothing is hinted, so one shaping serves every device scale.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from . import segments
+from .fonts import Font, dependent_caches, font_stack, harfbuzz
+from .style import Style, StyleRuns
+
+TAB_SPACES = 4
+# HarfBuzz looks at this many characters round an item, to join Arabic letters across its ends.
+_CONTEXT = 5
+_SPACED = {"liga": False, "clig": False}
+_advance = attrgetter("x_advance")
+
+
+class Item(NamedTuple):
+    """`blank` is the width of a tab or a control character, which has no glyph."""
+
+    start: int
+    end: int
+    font: Font
+    style: Style
+    level: int = 0
+    script: str | None = None
+    blank: float | None = None
+
+
+class Run:
+    """The glyphs of an item from left to right. `clusters` are offsets in the paragraph; y points down."""
+
+    __slots__ = ("advances", "clusters", "glyphs", "item", "x", "x_offsets", "y_offsets")
+
+    def __init__(self, text: str, item: Item) -> None:
+        self.item, self.x = item, 0.0
+        style = item.style
+        if item.blank is not None:
+            self.glyphs, self.clusters, self.advances = [-1], [item.start], [item.blank]
+            self.x_offsets, self.y_offsets = [0.0], [0.0]
+            return
+        origin, unit = max(item.start - _CONTEXT, 0), item.font.unit * style.font_size
+        buffer = _shape(text[origin : item.end + _CONTEXT], item.start - origin, item.end - item.start, item)
+        infos, positions = buffer.glyph_infos, buffer.glyph_positions
+        self.glyphs = [info.codepoint for info in infos]
+        self.clusters = [info.cluster + origin for info in infos]
+        self.advances = [each.x_advance * unit for each in positions]
+        self.x_offsets = [each.x_offset * unit for each in positions]
+        self.y_offsets = [-each.y_offset * unit - style.rise for each in positions]
+        if style.letter_spacing and item.script != "Arab":  # spacing would tear joined letters apart
+            for index, (cluster, following) in enumerate(pairwise([*self.clusters, -1])):
+                if cluster != following:
+                    self.advances[index] = max(self.advances[index] + style.letter_spacing, 0.0)
+
+
+def _shape(text: str, start: int, length: int, item: Item) -> Any:
+    hb = harfbuzz()
+    buffer = hb.Buffer()
+    buffer.add_str(text, start, length)
+    buffer.direction = "rtl" if item.level & 1 else "ltr"
+    buffer.script = item.script or "Latn"
+    hb.shape(item.font.hb, buffer, _SPACED if item.style.letter_spacing else None)
+    return buffer
+
+
+def extents(font: Font, style: Style) -> tuple[int, int]:
+    """Ascent and descent, in whole pixels so that lines of text stay on the pixel grid."""
+    size, rise = style.font_size, style.rise
+    return math.ceil(font.ascent * size + rise - 1e-6), math.ceil(font.descent * size - rise - 1e-6)
+
+
+def primary_font(style: Style) -> Font:
+    return font_stack(style.font_family, style.font_weight, style.italic).primary
+
+
+@lru_cache(maxsize=256)
+def plain_item(style: Style) -> tuple[Item, int] | None:
+    """The item and line height that serve any printable ASCII in this style, if one does."""
+    stack = font_stack(style.font_family, style.font_weight, style.italic)
+    if not stack.covers_ascii or style.letter_spacing:
+        return None
+    return Item(0, 0, stack.primary, style), sum(extents(stack.primary, style))
+
+
+dependent_caches.append(plain_item.cache_clear)
+
+
+def plain_width(text: str, item: Item) -> float:
+    """The width of printable ASCII, without making a Python object for each glyph's place."""
+    positions = _shape(text, 0, -1, item).glyph_positions if text else ()
+    return float(sum(map(_advance, positions)) * item.font.unit * item.style.font_size)
+
+
+@lru_cache(maxsize=8192)
+def _script_of(character: str) -> str | None:
+    """None for digits, punctuation and marks, which take the script of their neighbours."""
+    buffer = harfbuzz().Buffer()
+    buffer.add_str(character)
+    buffer.guess_segment_properties()
+    return buffer.script or None
+
+
+def itemize(text: str, styles: StyleRuns, levels: list[int] | None) -> list[Item]:
+    """Items in logical order. None of them splits a grapheme. Tabs get their widths later."""
+    script = next(filter(None, map(_script_of, text)), None)
+    items: list[Item] = []
+    remaining, style_end = iter(styles), 0
+    key: tuple[Font, Style, int, str | None, float | None] | None = None
+    first = 0
+    for start, end in pairwise(segments.graphemes(text)):
+        while start >= style_end:
+            style_end, style = next(remaining)
+            stack = font_stack(style.font_family, style.font_weight, style.italic)
+        cluster = text[start:end]
+        blank = 0.0 if cluster < " " or "\x7f" <= cluster < "\xa0" else None
+        script = _script_of(cluster[0]) or script
+        font = stack.for_cluster(cluster) if blank is None else stack.primary
+        new = font, style, levels[start] if levels else 0, script, blank
+        if new != key or blank is not None:
+            if key is not None:
+                items.append(Item(first, start, *key))
+            key, first = new, start
+    if key is not None:
+        items.append(Item(first, len(text), *key))
+    return items
+
+
+def tab_width(x: float, style: Style) -> float:
+    """From `x` to the next tab stop."""
+    stop = TAB_SPACES * plain_width(" ", Item(0, 0, primary_font(style), style))
+    return (math.floor(x / stop + 1e-6) + 1) * stop - x if stop else 0.0

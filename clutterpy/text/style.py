@@ -1,0 +1,202 @@
+"""How text looks: the style of a run of characters, and the spans that vary it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from renderlist import Color, InvalidValueError
+from renderlist.choice import Choice
+from renderlist.color import ColorLike
+from renderlist.errors import suggestion, within
+
+MAX_FONT_SIZE = 10_000.0
+MAX_TEXT_LENGTH = 10_000_000
+
+WEIGHTS = {
+    "thin": 100, "ultralight": 200, "extralight": 200, "light": 300, "book": 380, "normal": 400, "regular": 400,
+    "medium": 500, "semibold": 600, "demibold": 600, "bold": 700, "ultrabold": 800, "extrabold": 800,
+    "heavy": 900, "black": 900,
+}  # fmt: skip
+
+
+class Wrap(Choice):
+    """Where a paragraph that is too wide may break. `WORD` also breaks a word that fits no line."""
+
+    NONE = "none"
+    WORD = "word"
+    CHAR = "char"
+
+
+class Ellipsize(Choice):
+    """Which part of a line that is too wide gives way to an ellipsis."""
+
+    NONE = "none"
+    START = "start"
+    MIDDLE = "middle"
+    END = "end"
+
+
+class TextAlign(Choice):
+    """`START` is the left of a left-to-right paragraph, and the right of a right-to-left one."""
+
+    START = "start"
+    END = "end"
+    LEFT = "left"
+    CENTER = "center"
+    RIGHT = "right"
+    JUSTIFY = "justify"
+
+
+class TextDirection(Choice):
+    """With `AUTO`, each paragraph follows its first letter."""
+
+    AUTO = "auto"
+    LTR = "ltr"
+    RTL = "rtl"
+
+
+class Style(NamedTuple):
+    """A `color` of None stands for the actor's, so that changing that shapes nothing."""
+
+    font_family: str = "sans-serif"
+    font_size: float = 14.0
+    font_weight: float = 400.0
+    italic: bool = False
+    letter_spacing: float = 0.0
+    underline: bool = False
+    strikethrough: bool = False
+    color: Color | None = None
+    background_color: Color | None = None
+    rise: float = 0.0
+
+
+#: The styles of a text in order, each with the offset at which it ends.
+StyleRuns: TypeAlias = tuple[tuple[int, Style], ...]
+
+
+def check_text(value: Any, name: str) -> str:
+    if not isinstance(value, str):
+        raise InvalidValueError(f"{name} must be a string, not {value!r}")
+    if len(value) > MAX_TEXT_LENGTH:
+        raise InvalidValueError(f"{name} has {len(value):,} characters; the limit is {MAX_TEXT_LENGTH:,}")
+    return value
+
+
+def check_size(value: Any, name: str) -> float:
+    return within(value, name, 0.0, MAX_FONT_SIZE)
+
+
+def check_shift(value: Any, name: str) -> float:
+    return within(value, name, -MAX_FONT_SIZE, MAX_FONT_SIZE)
+
+
+def check_weight(value: Any, name: str) -> float:
+    if not isinstance(value, str):
+        return within(value, name, 1.0, 1000.0)
+    if (weight := WEIGHTS.get(value.lower().replace("-", ""))) is None:
+        hint = suggestion(value, WEIGHTS)
+        raise InvalidValueError(f"{name} must be from 1 to 1000 or a name such as 'bold', not {value!r}{hint}")
+    return float(weight)
+
+
+def check_offset(value: Any, name: str) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < 0:
+        raise InvalidValueError(f"{name} must be a whole number that is not negative, not {value!r}")
+    return int(value)
+
+
+def _check_flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise InvalidValueError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
+_SPAN_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    "font_family": check_text,
+    "font_size": check_size,
+    "font_scale": lambda value, name: within(value, name, 0.0, 100.0),
+    "font_weight": check_weight,
+    "italic": _check_flag,
+    "letter_spacing": check_shift,
+    "underline": _check_flag,
+    "strikethrough": _check_flag,
+    "color": lambda value, name: Color.parse(value),
+    "background_color": lambda value, name: Color.parse(value),
+    "rise": check_shift,
+}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Span:
+    """Styles `text[start:end]`. What is left as None is inherited, and later spans override earlier ones.
+
+    `font_scale` multiplies the size. `rise` lifts the baseline by that fraction of the surrounding size.
+    """
+
+    start: int
+    end: int
+    _: KW_ONLY
+    font_family: str | None = None
+    font_size: float | None = None
+    font_scale: float | None = None
+    font_weight: float | str | None = None
+    italic: bool | None = None
+    letter_spacing: float | None = None
+    underline: bool | None = None
+    strikethrough: bool | None = None
+    color: ColorLike | None = None
+    background_color: ColorLike | None = None
+    rise: float | None = None
+
+    def __post_init__(self) -> None:
+        if check_offset(self.start, "a span's start") > check_offset(self.end, "a span's end"):
+            raise InvalidValueError(f"a span cannot start at {self.start} and end at {self.end}")
+        for name, value in self._given().items():
+            object.__setattr__(self, name, _SPAN_CHECKS[name](value, name))
+
+    def _given(self) -> dict[str, Any]:
+        return {name: value for name in _SPAN_CHECKS if (value := getattr(self, name)) is not None}
+
+    def _over(self, style: Style) -> Style:
+        given = self._given()
+        given["font_size"] = min(given.get("font_size", style.font_size) * given.pop("font_scale", 1), MAX_FONT_SIZE)
+        given["rise"] = style.rise + given.get("rise", 0.0) * style.font_size
+        return style._replace(**given)
+
+    def __repr__(self) -> str:
+        return f"Span({self.start}, {self.end}{''.join(f', {k}={v!r}' for k, v in self._given().items())})"
+
+
+def resolve(length: int, base: Style, spans: Sequence[Span]) -> StyleRuns:
+    """Flatten overlapping spans. The last run reaches `length`."""
+    toggles: dict[int, list[int]] = {length: []}
+    for index, span in enumerate(spans):
+        if span.start < min(span.end, length):
+            toggles.setdefault(span.start, []).append(index)
+            toggles.setdefault(min(span.end, length), []).append(index)
+    runs: list[tuple[int, Style]] = []
+    active: set[int] = set()
+    for offset in sorted(toggles):
+        style = base
+        for index in sorted(active):
+            style = spans[index]._over(style)
+        if runs and runs[-1][1] == style:
+            runs.pop()
+        if offset or not length:
+            runs.append((offset, style))
+        active.symmetric_difference_update(toggles[offset])
+    return tuple(runs)
+
+
+def cut(runs: StyleRuns, start: int, end: int, first: int = 0) -> StyleRuns:
+    """The runs of `text[start:end]`, looking from run `first` on. An empty part still has a style."""
+    found = []
+    for index in range(first, len(runs)):
+        stop, style = runs[index]
+        if stop > start or index == len(runs) - 1:
+            found.append((min(stop, end) - start, style))
+            if stop >= end:
+                break
+    return tuple(found)

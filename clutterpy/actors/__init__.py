@@ -1,5 +1,22 @@
 """Actors with content of their own."""
 
+from ..text.fonts import FontWarning, font_families, load_font, use_system_fonts
+from ..text.markup import MarkupError, escape_markup
+from ..text.style import Ellipsize, Span, TextAlign, Wrap
 from .clone import Clone
+from .text import Text
 
-__all__ = ["Clone"]
+__all__ = [
+    "Clone",
+    "Ellipsize",
+    "FontWarning",
+    "MarkupError",
+    "Span",
+    "Text",
+    "TextAlign",
+    "Wrap",
+    "escape_markup",
+    "font_families",
+    "load_font",
+    "use_system_fonts",
+]

@@ -65,7 +65,11 @@ class Face:
     def distance(self, weight: float, italic: bool) -> tuple[float, bool, float]:
         # As in CSS, up to 500 leans to lighter faces, and above it to heavier ones.
         off = self.nearest_weight(weight) - weight
-        return abs(self.stretch - 100), self.italic != italic, abs(off) + (150 if (off > 0) == (weight <= 500) and off else 0)
+        return (
+            abs(self.stretch - 100),
+            self.italic != italic,
+            abs(off) + (150 if (off > 0) == (weight <= 500) and off else 0),
+        )
 
 
 class Font:

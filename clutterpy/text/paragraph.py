@@ -149,7 +149,9 @@ class Line:
         # An emoji must not push the line about, so colour fonts have no say.
         fonts = {(item.font, item.style) for item in items if not item.font.face.colored}
         fonts |= {(shaping.primary_font(style), style) for style in {i.style for i in items} or [source.styles[0][1]]}
-        self.ascent, self.descent = map(max, zip(*(shaping.extents(*each) for each in fonts), strict=True))
+        ascents, descents = zip(*(shaping.extents(*each) for each in fonts), strict=True)
+        self.ascent: int = max(ascents)
+        self.descent: int = max(descents)
 
     @property
     def runs(self) -> list[Run]:

@@ -12,7 +12,9 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 _LETTERS = "0-9A-Za-z\u00c0-\u02af\u0370-\u0556\u05d0-\u05ea\u0620-\u0669\u0900-\u0963"
 # A word that has no break inside it, after spaces that certainly allow one.
 _PLAIN_WORD = re.compile(f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*")
@@ -37,8 +39,9 @@ def graphemes(text: str) -> Sequence[int]:
 def words(text: str) -> list[tuple[int, int, bool]]:
     """A paragraph cut into words, stretches of spaces and other symbols: start, end and whether it is a word."""
     letter = r"(?:(?=[^\W\p{Han}\p{Hiragana}])\X)"
-    pattern = rf"({letter}+(?:(?:['’]|(?<=\d)[.,](?=\d)){letter}+)*|(?:(?=\p{{Han}})\X)+|(?:(?=\p{{Hiragana}})\X)+)|(?:(?=\s)\X)+|\X"
-    return [(*match.span(), bool(match[1])) for match in _pattern(pattern).finditer(text)]
+    word = rf"{letter}+(?:(?:['’]|(?<=\d)[.,](?=\d)){letter}+)*"
+    pattern = rf"({word}|(?:(?=\p{{Han}})\X)+|(?:(?=\p{{Hiragana}})\X)+)|(?:(?=\s)\X)+|\X"
+    return [(match.start(), match.end(), bool(match[1])) for match in _pattern(pattern).finditer(text)]
 
 
 def visible(cluster: str) -> str:
@@ -50,7 +53,9 @@ def visible(cluster: str) -> str:
 
 def is_emoji(cluster: str) -> bool:
     """Whether a grapheme asks to be shown in colour."""
-    pattern = r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\u20e3\p{Emoji_Modifier}]|\p{Extended_Pictographic}\u200d"
+    pattern = (
+        r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\u20e3\p{Emoji_Modifier}]|\p{Extended_Pictographic}\u200d"
+    )
     return not cluster.isascii() and bool(_pattern(pattern).match(cluster))
 
 

@@ -49,14 +49,6 @@ class TextAlign(Choice):
     JUSTIFY = "justify"
 
 
-class TextDirection(Choice):
-    """With `AUTO`, each paragraph follows its first letter."""
-
-    AUTO = "auto"
-    LTR = "ltr"
-    RTL = "rtl"
-
-
 class Style(NamedTuple):
     """A `color` of None stands for the actor's, so that changing that shapes nothing."""
 

@@ -2,33 +2,228 @@
 
 from __future__ import annotations
 
+import os
+import sys
+from collections.abc import Iterable
 from typing import Any
 
-from renderlist import Painter, Texture
+from renderlist import Color, InvalidValueError, Painter, Texture, TextureFilter
+from renderlist.color import TRANSPARENT, WHITE
+from renderlist.errors import numbers, suggestion, within
 
 from ..actor import Actor
+from ..effects.box import OWN_BORDER, paint_border
 from ..node import Dirty
-from ..properties import Property, converted
+from ..properties import Property, color, converted, flag, length
+from ..signals import SignalSlot
+from . import placing
+from .cache import texture_of
+from .decoding import ImageError
+from .loading import Load, Loader, in_view
+from .placing import Fit
+
+_RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
+_GRAVITIES = {
+    "-".join(filter(None, (row, column))) or "center": (across / 2, down / 2)
+    for down, row in enumerate(("top", "", "bottom"))
+    for across, column in enumerate(("left", "", "right"))
+}
+# With none of these set, a texture is one plain rectangle.
+_STYLED = frozenset(("fit", "slices", "tint", "filter", "border_width"))
 
 
-def _texture(source: Any) -> Texture | None:
-    return source if source is None or isinstance(source, Texture) else Texture(source)
+def _gravity(value: Any, name: str) -> tuple[float, ...]:
+    if not isinstance(value, str):
+        return tuple(within(each, name, 0.0, 1.0) for each in numbers(value, 2, name))
+    if value not in _GRAVITIES:
+        raise InvalidValueError(f"{value!r} is not a valid {name}{suggestion(value, _GRAVITIES)}")
+    return _GRAVITIES[value]
+
+
+def _slices(value: Any, name: str) -> tuple[float, ...] | None:
+    if value is None:
+        return None
+    return tuple(within(each, name) for each in numbers(value if isinstance(value, Iterable) else [value] * 4, 4, name))
+
+
+def _placeholder(value: Any, name: str) -> Color | Texture:
+    return value if isinstance(value, Texture) else color(value, name)
+
+
+def _content(source: Any, load: Load, decode_size: int | None) -> Texture | Loader | None:
+    if source is None or isinstance(source, Texture):
+        return source
+    if isinstance(source, bytes | bytearray | memoryview):
+        return Loader(bytes(source), load, decode_size)
+    if isinstance(source, str | os.PathLike):
+        return Loader(source, load, decode_size)
+    pillow = sys.modules.get("PIL.Image")
+    if pillow is not None and isinstance(source, pillow.Image):
+        # Its owner may close or change it, so no other thread gets to see it.
+        return Loader(source, Load.NOW, decode_size)
+    return texture_of(source)
+
+
+class _Source(Property[Any]):
+    """Stored as a `Texture`, or as the `Loader` of what must be decoded."""
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if instance is None:
+            return self
+        content = instance._node.values.get("source")
+        return content.given if type(content) is Loader else content
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        instance._node.check_usable()
+        self.store(instance._node, value)
+
+    def store(self, state: Any, value: Any) -> None:
+        image: Image = state.owner
+        old, new = image._loader, _content(value, image.load, image.decode_size)
+        state.values["source"] = new
+        if old is not None:
+            old.close()
+        if type(new) is Loader:
+            new.attach(image)
+        state.changed(self)
+        state.emit(self.signal_name, image.source)
 
 
 class Image(Actor):
-    """Shows a uint8 array or a `Texture`, stretched over the allocation. The natural size is the picture's."""
+    """Shows a file (by its path or its bytes), a Pillow image, a uint8 array or a `Texture`.
+
+    The natural size is the picture's; with one side set, the other keeps the proportions. `load` says when files
+    are decoded, and `decode_size` reduces them to at most so many pixels a side. Both hold for later sources too.
+    """
 
     __slots__ = ()
 
-    source = Property(converted(_texture), None, Dirty.PAINT | Dirty.GEOMETRY)
+    source = _Source(lambda value, name: value, None, _RESHAPE)
+    fit = Property(converted(Fit), Fit.FILL, _RESHAPE)
+    gravity = Property[tuple[float, ...]](_gravity, (0.5, 0.5), Dirty.PAINT, doc='Where the picture sits: "top-left", or (0, 0).')
+    slices = Property(_slices, None, _RESHAPE, doc="Top, right, bottom and left margins that do not stretch.")
+    tint = Property(color, WHITE, Dirty.PAINT, doc="It multiplies the picture.")
+    filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
+    placeholder = Property[Color | Texture](_placeholder, TRANSPARENT, Dirty.PAINT, doc="Shown for want of a picture.")
+    playing = Property(flag, True, on_change=lambda image: image._loader and image._loader.play())
+    border_width = Property(
+        length, 0.0, Dirty.PAINT, on_change=lambda image: image._node.values.setdefault(OWN_BORDER, True)
+    )
 
-    def __init__(self, source: Any = None, **properties: Any) -> None:
-        super().__init__(source=source, **properties)
+    #: A load on another thread has ended. With no handler for `failed`, the error is logged.
+    loaded = SignalSlot[[]]()
+    failed = SignalSlot[[ImageError]]()
+
+    def __init__(
+        self, source: Any = None, *, load: Load | str = Load.NOW, decode_size: int | None = None, **properties: Any
+    ) -> None:
+        if type(source) is Texture and load is Load.NOW and decode_size is None:
+            super().__init__(**properties)
+            self._node.values["source"] = source
+            return
+        load, decode_size = Load(load), None if decode_size is None else round(within(decode_size, "decode_size", 1))
+        content, frame = _content(source, load, decode_size), properties.pop("frame", 0)
+        super().__init__(**properties)
+        self._node.values["source"] = content
+        if load is not Load.NOW or decode_size is not None:
+            self._node.values.update(load=load, decode_size=decode_size)
+        if type(content) is Loader:
+            content.attach(self)
+        if frame:
+            self.frame = frame
+
+    @property
+    def load(self) -> Load:
+        return Load(self._node.values.get("load", Load.NOW))
+
+    @property
+    def decode_size(self) -> int | None:
+        return self._node.values.get("decode_size")
+
+    @property
+    def texture(self) -> Texture | None:
+        """What is shown now; None while there is no picture."""
+        loader = self._loader
+        if loader is None:
+            return self._node.values.get("source")
+        # Other images share the frame, so a write must go to a copy.
+        return None if loader.picture is None else Texture._of(loader.picture.frames[loader.frame]._pixels)
+
+    @property
+    def error(self) -> ImageError | None:
+        """Why the source could not be loaded on another thread."""
+        return None if self._loader is None else self._loader.error
+
+    @property
+    def frame_count(self) -> int:
+        loader = self._loader
+        return len(loader.picture.frames) if loader and loader.picture else int(self.texture is not None)
+
+    @property
+    def frame(self) -> int:
+        """The frame of an animation that is shown. Setting it starts the count of repeats again."""
+        return 0 if self._loader is None else self._loader.frame
+
+    @frame.setter
+    def frame(self, index: int) -> None:
+        self._node.check_usable()
+        index = int(within(index, "frame", 0, max(self.frame_count - 1, 0)))
+        if self._loader is not None:
+            self._loader.seek(index)
+
+    def stage_changed(self) -> None:
+        if type(content := self._node.values.get("source")) is Loader:
+            content.resume()
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        texture = self.source
-        return (0.0, 0.0) if texture is None else (float(texture.width), float(texture.height))
+        across, down = self._natural_size()
+        if not across or self.slices is not None or self.fit in (Fit.NONE, Fit.TILE):
+            return across, down
+        scale = width / across if width is not None else height / down if height is not None else 1.0
+        scale = min(scale, 1.0) if self.fit is Fit.SCALE_DOWN else scale
+        return across * scale, down * scale
 
     def paint(self, painter: Painter) -> None:
-        if (texture := self.source) is not None:
-            painter.rectangle(0.0, 0.0, self.width, self.height, texture, corner_radius=self.corner_radius or 0)
+        values, width, height = self._node.values, self.width, self.height
+        content = values.get("source")
+        if type(content) is Texture and _STYLED.isdisjoint(values) and not placing.is_huge(content):
+            painter.rectangle(0.0, 0.0, width, height, content, corner_radius=values.get("corner_radius", 0))
+            return
+        if (texture := self.texture) is not None:
+            if width and height:
+                self._paint_picture(painter, texture, width, height)
+        else:
+            painter.rectangle(0.0, 0.0, width, height, self.placeholder, corner_radius=self.corner_radius)
+            waits = type(content) is Loader and content.load is Load.VISIBLE and content.error is None
+            # An image whose size comes from its picture has none yet, but must still be noticed.
+            if waits and in_view(painter, width or 1.0, height or 1.0):
+                values["source"].start()
+        paint_border(painter, values, width, height)
+
+    @property
+    def _loader(self) -> Loader | None:
+        content = self._node.values.get("source")
+        return content if type(content) is Loader else None
+
+    def _natural_size(self) -> tuple[float, float]:
+        content = self._node.values.get("source")
+        if type(content) is Loader and content.size is not None:
+            return content.size
+        texture = content if isinstance(content, Texture) else self.placeholder
+        return (float(texture.width), float(texture.height)) if isinstance(texture, Texture) else (0.0, 0.0)
+
+    def _paint_picture(self, painter: Painter, texture: Texture, width: float, height: float) -> None:
+        natural, loader, slices = self._natural_size(), self._loader, self.slices
+        across, down = natural if slices else placing.fitted(self.fit, natural, width, height)
+        if loader and loader.picture and loader.picture.drawing:
+            scale = painter.pixel_scale(0.0, 0.0, width, height)
+            if scale is None:
+                return
+            texture = loader.picture.drawing.texture(scale * max(across / natural[0], down / natural[1]))
+        style = placing.Style(self.tint, self.filter, self.corner_radius)
+        if slices:
+            placing.paint_slices(painter, texture, style, natural, slices, width, height)
+        else:
+            picture = (width - across) * self.gravity[0], (height - down) * self.gravity[1], across, down
+            paint = placing.paint_repeated if self.fit is Fit.TILE else placing.paint_fitted
+            paint(painter, texture, style, picture, width, height)

@@ -1,3 +1,9 @@
-"""Vector shapes, gradients and bulk sprites."""
+"""Vector shapes and bulk sprites."""
 
-__all__: list[str] = []
+from renderlist import FillRule
+from renderlist.resources.stroke import LineCap, LineJoin
+
+from .shape import Shape
+from .sprites import Sprites
+
+__all__ = ["FillRule", "LineCap", "LineJoin", "Shape", "Sprites"]

@@ -1,21 +1,28 @@
-"""Paths: a builder, and the immutable `Outline` that entries and clips keep."""
+"""Paths: the builder. What entries and clips keep of one is its `Outline`."""
 
 from __future__ import annotations
 
+import cmath
 import math
+from array import array
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ..choice import Choice
-from ..errors import InvalidValueError, numbers, within
+from ..errors import InvalidValueError, finite, numbers, within
 from ..geometry import Array, Box
+from ..matrix import Matrix
+from . import svg_path
+from .outline import CLOSE, CONTROL, CURVE, LINE, MOVE, TOLERANCE, flatten
+from .outline import Outline as Outline
+from .stroke import LineCap, LineJoin, dash_pattern, stroke
 from .vertex_buffer import rows_of
 
-#: Device pixels by which flattened curves may stray.
-TOLERANCE = 0.05
-_MAX_STEPS = 512
+MAX_POINTS = 2_000_000
+MAX_COORDINATE = 1e100
+_CUBIC = bytes((CONTROL, CONTROL, CURVE))
 
 
 class FillRule(Choice):
@@ -23,78 +30,50 @@ class FillRule(Choice):
     EVEN_ODD = "even-odd"
 
 
-class Contour(NamedTuple):
-    """A start point, then blocks: (n, 2) arrays of line ends, or tuples of a cubic's other three points."""
-
-    start: tuple[float, ...]
-    blocks: list[Any]
-    closed: bool = False
-
-
 def corner_radii(value: Any, width: float, height: float) -> tuple[float, ...]:
     """One radius or four (top left, then clockwise), each cut to half the shorter side."""
     limit = min(width, height) / 2
-    if isinstance(value, Iterable):
+    if type(value) is not float and isinstance(value, Iterable):
         return tuple(min(within(radius, "corner_radius"), limit) for radius in numbers(value, 4, "corner_radius"))
     return (min(within(value, "corner_radius"), limit),) * 4
 
 
-def _flatten(contour: Contour, tolerance: float) -> Array:
-    parts = [np.array([contour.start])]
-    for block in contour.blocks:
-        if isinstance(block, tuple):
-            control = np.array([parts[-1][-1], block[0:2], block[2:4], block[4:6]])
-            bend = np.hypot(*np.diff(control, 2, axis=0).T).max()
-            steps = min(max(math.ceil(math.sqrt(0.75 * bend / tolerance)), 1), _MAX_STEPS)
-            t = np.arange(1, steps + 1)[:, None] / steps
-            s = 1 - t
-            parts.append(
-                s**3 * control[0] + 3 * s * s * t * control[1] + 3 * s * t * t * control[2] + t**3 * control[3]
-            )
-        else:
-            parts.append(block)
-    return np.concatenate(parts)
+def _coordinates(values: Any, count: int, what: str) -> tuple[float, ...]:
+    return tuple(within(each, what, -MAX_COORDINATE, MAX_COORDINATE) for each in numbers(values, count, what))
 
 
-class Outline:
-    """One state of a path, to be filled."""
+def _radii(radius: Any) -> tuple[float, ...]:
+    return _coordinates(radius if isinstance(radius, Iterable) else (radius, radius), 2, "radius")
 
-    __slots__ = ("_edges", "bounds", "contours", "even_odd")
 
-    def __init__(self, contours: Sequence[Contour], even_odd: bool) -> None:
-        self.contours, self.even_odd = contours, even_odd
-        self._edges: dict[int, Array] = {}
-        self.bounds: Box = (0.0, 0.0, 0.0, 0.0)
-        if contours:
-            # Control points hold the curve at every tolerance.
-            hull = np.concatenate([np.reshape(part, (-1, 2)) for c in contours for part in (c.start, *c.blocks)])
-            self.bounds = (*hull.min(0).tolist(), *hull.max(0).tolist())
-
-    def edges(self, scale: float) -> Array:
-        """x0, y0, x1, y1 (4, n) of the closed polygons that stand for the path at `scale`."""
-        level = math.ceil(math.log2(min(max(scale, 1 / 16), 4096)) - 1e-6)
-        if level not in self._edges:
-            rings = [_flatten(contour, TOLERANCE / 2.0**level) for contour in self.contours]
-            pairs = [np.hstack((ring, np.roll(ring, -1, axis=0))) for ring in rings]
-            self._edges[level] = np.concatenate([np.empty((0, 4)), *pairs]).T.copy()
-        return self._edges[level]
-
-    def contains(self, x: float, y: float) -> bool:
-        x0, y0, x1, y1 = self.edges(1.0)
-        side = (x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)
-        winding = int(((y0 <= y) & (y < y1) & (side > 0)).sum() - ((y1 <= y) & (y < y0) & (side < 0)).sum())
-        return bool(winding % 2 if self.even_odd else winding)
+def _arc(center: complex, rx: float, ry: float, axis: complex, start: float, sweep: float) -> list[float]:
+    """The first point of an elliptical arc, then three for each of its cubic curves. Angles are in radians."""
+    parts = max(math.ceil(abs(sweep) / (math.pi / 4) - 1e-9), 1)
+    handle = 4j / 3 * math.tan(sweep / parts / 4)
+    ends = [cmath.rect(1, start + sweep * part / parts) for part in range(parts + 1)]
+    circle = [point for end in ends for point in (end - end * handle, end, end + end * handle)][1:-1]
+    ellipse = [center + axis * complex(rx * point.real, ry * point.imag) for point in circle]
+    return [each for point in ellipse for each in (point.real, point.imag)]
 
 
 class Path:
-    """Lines and curves. Each method returns the path, so calls chain. Filling closes every contour."""
+    """Lines and curves. The methods that add to it return the path, so calls chain. Filling closes every contour."""
 
-    __slots__ = ("_contours", "_fill_rule", "_frozen")
+    __slots__ = ("_fill_rule", "_frozen", "_kinds", "_overlaps", "_start", "_xy")
 
     def __init__(self, *, fill_rule: FillRule | str = FillRule.NON_ZERO) -> None:
-        self._contours: list[Contour] = []
+        self._xy, self._kinds = array("d"), bytearray()
+        self._start: Sequence[float] = ()
+        self._overlaps = False
         self._frozen: Outline | None = None
         self.fill_rule = fill_rule
+
+    @classmethod
+    def from_svg(cls, data: str, *, fill_rule: FillRule | str = FillRule.NON_ZERO) -> Self:
+        """The path that SVG path data describes, such as "M0 0 h10 v10 z"."""
+        path = cls(fill_rule=fill_rule)
+        svg_path.read(data, path)
+        return path
 
     @property
     def fill_rule(self) -> FillRule:
@@ -107,28 +86,22 @@ class Path:
     @property
     def current_point(self) -> tuple[float, float] | None:
         """Where the next segment starts; None in an empty path."""
-        if not self._contours:
-            return None
-        start, blocks, closed = self._contours[-1]
-        x, y = start if closed or not blocks else np.ravel(blocks[-1])[-2:]
-        return float(x), float(y)
+        return (self._xy[-2], self._xy[-1]) if self._kinds else None
 
     @property
     def bounds(self) -> Box:
-        """x0, y0, x1, y1 of a box that holds the path."""
+        """x0, y0, x1, y1 of the smallest box that holds the path."""
         return self._outline().bounds
 
     def move_to(self, x: float, y: float) -> Self:
-        self._contours.append(Contour(numbers((x, y), 2, "a point"), []))
-        self._frozen = None
-        return self
+        return self._add(numbers((x, y), 2, "a point"), bytes([MOVE]))
 
     def line_to(self, x: float, y: float) -> Self:
-        return self._add(np.array([numbers((x, y), 2, "a point")])) if self._contours else self.move_to(x, y)
+        return self._add(numbers((x, y), 2, "a point"), bytes([LINE if self._kinds else MOVE]))
 
     def curve_to(self, x1: float, y1: float, x2: float, y2: float, x: float, y: float) -> Self:
         """A cubic Bézier curve."""
-        return self._add(numbers((x1, y1, x2, y2, x, y), 6, "a curve"))
+        return self._add(numbers((x1, y1, x2, y2, x, y), 6, "a curve"), _CUBIC)
 
     def quad_to(self, x1: float, y1: float, x: float, y: float) -> Self:
         """A quadratic Bézier curve."""
@@ -138,71 +111,158 @@ class Path:
 
     def arc(self, x: float, y: float, radius: float | tuple[float, float], start: float, end: float) -> Self:
         """An arc round (x, y), joined to the path by a line. Degrees run clockwise from the x axis."""
-        rx, ry = numbers(radius if isinstance(radius, Iterable) else (radius, radius), 2, "radius")
+        rx, ry = _radii(radius)
         x, y, start, end = numbers((x, y, start, end), 4, "an arc")
-        sweep = math.radians(min(max(end - start, -360.0), 360.0))
-        parts = max(math.ceil(abs(sweep) / (math.pi / 4) - 1e-9), 1)
-        angles = math.radians(start) + sweep * np.arange(parts + 1) / parts
-        points = np.column_stack((x + rx * np.cos(angles), y + ry * np.sin(angles)))
-        handles = np.column_stack((-rx * np.sin(angles), ry * np.cos(angles))) * (4 / 3 * math.tan(sweep / parts / 4))
-        (self.move_to if not self._contours or self._contours[-1].closed else self.line_to)(*points[0])
-        for curve in np.hstack(((points + handles)[:-1], (points - handles)[1:], points[1:])).tolist():
-            self._add(tuple(curve))
-        return self
+        xy = _arc(complex(x, y), rx, ry, 1, math.radians(start), math.radians(min(max(end - start, -360.0), 360.0)))
+        curves = _CUBIC * (len(xy) // 6)
+        if not self._kinds or self._kinds[-1] == CLOSE:
+            return self._add(xy, bytes([MOVE]) + curves)
+        # A line that only mends a rounding error would have a direction of its own, and so a join.
+        if math.dist(xy[:2], self._xy[-2:]) <= 1e-9 * abs(rx):
+            return self._add(xy[2:], curves)
+        return self._add(xy, bytes([LINE]) + curves)
+
+    def arc_to(
+        self,
+        x: float,
+        y: float,
+        radius: float | tuple[float, float],
+        *,
+        rotation: float = 0.0,
+        large: bool = False,
+        clockwise: bool = True,
+    ) -> Self:
+        """An arc that ends at (x, y), as in SVG. A radius too small to get there is enlarged."""
+        (x, y), (rx, ry) = _coordinates((x, y), 2, "a point"), map(abs, _radii(radius))
+        axis = cmath.rect(1, math.radians(finite(rotation, "rotation")))
+        if self.current_point is None:
+            raise InvalidValueError("a curve needs a point to start from; call move_to first")
+        start, end = complex(*self.current_point), complex(x, y)
+        if start == end:
+            return self
+        half = (start - end) / 2 / axis
+        if min(rx, ry, abs(half)) <= 1e-12 * max(rx, ry, abs(half)):
+            return self.line_to(x, y)
+        # From here on the ellipse is a unit circle, with the middle of the chord at the origin.
+        half = complex(half.real / rx, half.imag / ry)
+        if (short := abs(half)) > 1:
+            rx, ry, half = rx * short, ry * short, half / short
+        center = 1j * half * math.sqrt(max(1 / abs(half) ** 2 - 1, 0.0)) * (1 if large == clockwise else -1)
+        sweep = 2 * math.asin(min(abs(half), 1.0))
+        sweep = (2 * math.pi - sweep if large else sweep) * (1 if clockwise else -1)
+        middle = (start + end) / 2 + axis * complex(center.real * rx, center.imag * ry)
+        xy = _arc(middle, rx, ry, axis, cmath.phase(half - center), sweep)
+        return self._add([*xy[2:-2], x, y], _CUBIC * (len(xy) // 6))
 
     def close(self) -> Self:
-        if self._contours:
-            self._contours[-1] = self._contours[-1]._replace(closed=True)
-        return self
+        """Join the contour to its start."""
+        return self._add(self._start, bytes([CLOSE])) if self._kinds and self._kinds[-1] != CLOSE else self
 
     def polyline(self, points: Any) -> Self:
         """A new, open contour through an (n, 2) array of points."""
-        array = rows_of(points, (2,), "points")
-        if len(array):
-            self.move_to(*array[0])
-        return self._add(array[1:]) if len(array) > 1 else self
+        rows = rows_of(points, (2,), "points")
+        return self._add(rows.ravel(), bytes([MOVE]) + bytes([LINE]) * (len(rows) - 1)) if len(rows) else self
 
     def polygon(self, points: Any) -> Self:
         """A new, closed contour through an (n, 2) array of points."""
-        return self.polyline(points).close()
+        count = len(self._kinds)
+        return self.close() if len(self.polyline(points)._kinds) > count else self
 
     def rectangle(self, x: float, y: float, width: float, height: float, corner_radius: Any = 0) -> Self:
         """A new, closed contour. `corner_radius` is one radius, or four from the top left clockwise."""
         radii = corner_radii(corner_radius, within(width, "width"), within(height, "height"))
+        x, y, width, height = _coordinates((x, y, width, height), 4, "a rectangle")
         self.move_to(x, y + radii[0])
         for corner, (radius, right, low) in enumerate(zip(radii, (0, 1, 1, 0), (0, 0, 1, 1), strict=True)):
             cx, cy = x + (width - radius if right else radius), y + (height - radius if low else radius)
             if radius:
                 self.arc(cx, cy, radius, 180 + 90 * corner, 270 + 90 * corner)
-            else:
+            elif corner:
                 self.line_to(cx, cy)
         return self.close()
 
     def ellipse(self, x: float, y: float, radius_x: float, radius_y: float | None = None) -> Self:
         """A new, closed contour round (x, y); a circle if one radius is given."""
-        radii = within(radius_x, "radius"), within(radius_x if radius_y is None else radius_y, "radius")
-        return self.move_to(x + radius_x, y).arc(x, y, radii, 0, 360).close()
+        rx, ry = within(radius_x, "radius"), within(radius_x if radius_y is None else radius_y, "radius")
+        xy = _arc(complex(*numbers((x, y), 2, "a point")), rx, ry, 1, 0.0, 2 * math.pi)
+        return self._add([*xy[:-2], *xy[:2]], bytes([MOVE]) + _CUBIC * (len(xy) // 6)).close()
+
+    def copy(self) -> Path:
+        """An independent path with the same contours."""
+        path = self._of(self._arrays()[0], self._kinds, self._fill_rule, self._overlaps)
+        path._frozen = self._outline()
+        return path
+
+    def transformed(self, matrix: Matrix) -> Path:
+        """A new path: this one under the 2D part of `matrix`."""
+        if not isinstance(matrix, Matrix):
+            raise InvalidValueError(f"expected a Matrix, not {matrix!r}")
+        affine = np.reshape(_coordinates(matrix[:6], 6, "a transform"), (3, 2))
+        return self._of(self._arrays()[0] @ affine[:2] + affine[2], self._kinds, self._fill_rule, self._overlaps)
+
+    def stroked(
+        self,
+        width: float = 1.0,
+        *,
+        join: LineJoin | str = LineJoin.MITER,
+        cap: LineCap | str = LineCap.BUTT,
+        miter_limit: float = 4.0,
+        dashes: Iterable[float] = (),
+        dash_offset: float = 0.0,
+    ) -> Path:
+        """A new path, whose fill is the stroke of this one. `dashes` are the lengths of dash, gap, dash, ..."""
+        width, miter_limit = within(width, "width"), within(miter_limit, "miter_limit", 1.0)
+        style = LineJoin(join), LineCap(cap), miter_limit, dash_pattern(dashes, "dashes")
+        dash_offset = finite(dash_offset, "dash_offset")
+        if not (width and self._kinds):
+            return Path()
+        return self._of(*stroke(*self._arrays(), width, *style, dash_offset), FillRule.NON_ZERO, True)
 
     def flattened(self, tolerance: float = TOLERANCE) -> list[tuple[Array, bool]]:
         """Each contour as an (n, 2) array of points within `tolerance` of it, and whether it is closed."""
-        tolerance = within(tolerance, "tolerance", 1e-9)
-        return [(_flatten(contour, tolerance), contour.closed) for contour in self._contours]
+        points, kinds = self._arrays()
+        flat, starts = flatten(points, kinds, within(tolerance, "tolerance", 1e-9))
+        closed = (kinds[np.roll(np.flatnonzero(kinds == MOVE), -1) - 1] == CLOSE).tolist()
+        rings = np.split(flat, starts[1:]) if closed else []
+        return [(ring[: len(ring) - shut], shut) for ring, shut in zip(rings, closed, strict=True)]
 
     def contains(self, x: float, y: float) -> bool:
         """Whether filling the path covers the point."""
         return self._outline().contains(x, y)
 
-    def _add(self, block: Any) -> Self:
-        if not self._contours:
+    def __repr__(self) -> str:
+        return f"<Path of {len(self._kinds)} points>"
+
+    @staticmethod
+    def _of(points: Array, kinds: bytes | bytearray, fill_rule: FillRule, overlaps: bool) -> Path:
+        path = Path(fill_rule=fill_rule)
+        if kinds:
+            path._add(points.ravel(), kinds)._start = points[kinds.rfind(MOVE)].tolist()
+        path._overlaps = overlaps
+        return path
+
+    def _add(self, xy: Sequence[float] | Array, kinds: bytes | bytearray) -> Self:
+        """Append points. Only the first of them may start a contour."""
+        if not self._kinds and kinds[0] != MOVE:
             raise InvalidValueError("a curve needs a point to start from; call move_to first")
-        if self._contours[-1].closed:
-            self.move_to(*self._contours[-1].start)
-        self._contours[-1].blocks.append(block)
+        if len(self._kinds) + len(kinds) > MAX_POINTS:
+            raise InvalidValueError(f"a path can have at most {MAX_POINTS:,} points")
+        if not (np.abs(xy).max() if isinstance(xy, np.ndarray) else sum(map(abs, xy))) <= MAX_COORDINATE:
+            raise InvalidValueError(f"a path's coordinates must be smaller than {MAX_COORDINATE:g}")
+        if kinds[0] == MOVE:
+            self._start = float(xy[0]), float(xy[1])
+        elif self._kinds[-1] == CLOSE:
+            self._xy.extend(self._start)
+            self._kinds.append(MOVE)
+        self._xy += array("d", xy.tobytes() if isinstance(xy, np.ndarray) else xy)
+        self._kinds += kinds
         self._frozen = None
         return self
 
+    def _arrays(self) -> tuple[Array, Array]:
+        return np.array(self._xy).reshape(-1, 2), np.array(self._kinds, np.uint8)
+
     def _outline(self) -> Outline:
         if self._frozen is None:
-            contours = [Contour(c.start, list(c.blocks)) for c in self._contours if c.blocks]
-            self._frozen = Outline(contours, self._fill_rule is FillRule.EVEN_ODD)
+            self._frozen = Outline(*self._arrays(), self._fill_rule is FillRule.EVEN_ODD, self._overlaps)
         return self._frozen

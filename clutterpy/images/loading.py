@@ -1,0 +1,224 @@
+"""What an image keeps for a source that must be decoded: its load, and the playing of its frames.
+
+Loader threads only decode. Everything else happens on the stage's thread, to which they post.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+import weakref
+from collections.abc import Hashable
+from functools import cache
+from threading import get_ident
+from typing import TYPE_CHECKING, Any
+
+from renderlist import Painter, UsageError
+from renderlist.choice import Choice
+from renderlist.color import TRANSPARENT
+from renderlist.errors import within
+from renderlist.resources.material import PLAIN
+from renderlist.scene.entries import DEFERRED
+
+from ..signals import report
+from .cache import Holder, image_cache
+from .decoding import ImageError, Picture, name_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from ..animation.clock import Timer
+    from ..stage import Stage
+    from .image import Image
+
+
+class Load(Choice):
+    """When an image decodes its source."""
+
+    #: Before the constructor or the assignment returns.
+    NOW = "now"
+    #: On another thread, once the image is on a stage.
+    BACKGROUND = "background"
+    #: On another thread, once the image is in view. Out of view, the cache may take the picture back.
+    VISIBLE = "visible"
+
+
+#: For each stage, its loads that are under way, oldest first.
+_pending: weakref.WeakKeyDictionary[Stage, dict[Loader, None]] = weakref.WeakKeyDictionary()
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "clutterpy-images")
+
+
+def in_view(painter: Painter, width: float, height: float) -> bool:
+    """Whether this recording was asked for because the box is in view. If not, one will be when it is."""
+    if painter._now.marker in painter._lists[-1]._scales:
+        return True
+    painter._log(DEFERRED, (0.0, 0.0, width, height), TRANSPARENT, PLAIN, counts=False)
+    return False
+
+
+class Loader:
+    """One image's hold on one source."""
+
+    def __init__(self, given: Any, load: Load, decode_size: int | None) -> None:
+        self.given, self.load, self._decode_size = given, load, decode_size
+        self._source = os.path.abspath(os.fsdecode(given)) if isinstance(given, str | os.PathLike) else given
+        self.picture: Picture | None = None
+        self.error: ImageError | None = None
+        #: The natural size. It outlasts a released picture, so that layout does not shift.
+        self.size: tuple[float, float] | None = None
+        self.frame = self._plays = 0
+        self._image: Any = lambda: None
+        self._holders: weakref.WeakSet[Holder] | None = None
+        self._job: tuple[Future[tuple[Hashable, Picture]], dict[Loader, None]] | None = None
+        self._timer: Timer | None = None
+        if load is Load.NOW:
+            self._accept(*image_cache._fetch(self._source, decode_size))
+
+    def attach(self, image: Image) -> None:
+        self._image = weakref.ref(image)
+        self.resume()
+        image_cache._trim(image_cache.limit)
+
+    def close(self) -> None:
+        self._cancel()
+        self._stop()
+        self._let_go()
+
+    def resume(self) -> None:
+        """Bring the load and the animation in step with the image's stage."""
+        self._cancel()
+        self._stop()
+        if self._image().is_destroyed:
+            self._let_go()
+        elif self.load is Load.BACKGROUND:
+            self.start()
+        self.play()
+
+    # Loading
+
+    def start(self) -> None:
+        stage = self._image().stage
+        if stage is not None and self.picture is None and self.error is None and self._job is None:
+            future = _threads().submit(image_cache._fetch, self._source, self._decode_size)
+            self._job = future, _pending.setdefault(stage, {})
+            self._job[1][self] = None
+            future.add_done_callback(lambda _: None if future.cancelled() else stage.post(self.finish))
+
+    def finish(self) -> None:
+        """Hand over what was decoded, if it is ready."""
+        if self._job is None or not self._job[0].done():
+            return
+        (future, others), image = self._job, self._image()
+        self._cancel()
+        # A fast scroll leaves loads behind it, which would keep those now in view waiting.
+        for stale in [each for each in list(others)[:16] if each.can_release()]:
+            stale.release()
+        try:
+            self._accept(*future.result())
+        except ImageError as error:
+            self.error = error
+        image.queue_redraw()
+        if self.error is None:
+            image.queue_relayout()
+            self.play()
+            image_cache._trim(image_cache.limit)
+            image._node.emit("loaded")
+        elif len(image.failed):
+            image.failed.emit(self.error)
+        else:
+            report(self.error)
+
+    def can_release(self) -> bool:
+        image = self._image()
+        if image is None:
+            return False
+        if image.is_destroyed:
+            return True
+        node = image._node
+        if self.load is not Load.VISIBLE or node.copies or node.mirror is None:
+            return self.load is Load.VISIBLE and not node.copies
+        if node.mirror.thread != get_ident():
+            return False
+        xs, ys = zip(*image.stage_vertices(), strict=True)
+        stage = node.mirror.stage
+        outside = max(xs) < -1 or max(ys) < -1 or min(xs) > stage.width + 1 or min(ys) > stage.height + 1
+        return outside or not all(each.values.get("visible", True) for each in node.lineage())
+
+    def release(self) -> None:
+        """Go back to waiting for the image to come into view."""
+        self.close()
+        if (image := self._image()) is not None and not image.is_destroyed:
+            image.queue_redraw()
+
+    def _accept(self, key: Hashable, picture: Picture) -> None:
+        if key is not None:
+            picture, self._holders = image_cache._hold(key, picture, self)
+        first = picture.frames[0]
+        self.size = picture.drawing.size if picture.drawing else (float(first.width), float(first.height))
+        self.picture = picture
+
+    def _cancel(self) -> None:
+        if self._job is not None:
+            (future, others), self._job = self._job, None
+            future.cancel()
+            del others[self]
+
+    def _let_go(self) -> None:
+        if self._holders is not None:
+            self._holders.discard(self)
+        self.picture = self._holders = None
+
+    # Playing
+
+    def play(self) -> None:
+        """Have the next frame come in its time, if there is one and the image is playing."""
+        self._stop()
+        picture, image = self.picture, self._image()
+        if picture is None or len(picture.frames) == 1 or not image.playing or image.stage is None:
+            return
+        if self.frame + 1 < len(picture.frames) or self._plays + 1 != picture.plays:
+            self._timer = image.stage.call_later(picture.durations[self.frame], self.next_frame)
+
+    def seek(self, frame: int) -> None:
+        self.frame, self._plays = frame, 0
+        self._image().queue_redraw()
+        self.play()
+
+    def next_frame(self) -> None:
+        assert self.picture is not None
+        self.frame = (self.frame + 1) % len(self.picture.frames)
+        self._plays += self.frame == 0
+        self._image().queue_redraw()
+        self.play()
+
+    def _stop(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+
+def wait_for_images(stage: Stage, timeout: float = 30.0) -> None:
+    """Return once the stage's images that are loading, or are in view and will load, have loaded or failed.
+
+    It draws frames to learn what is in view. The stage's clock stands still.
+    """
+    from concurrent.futures import wait
+
+    deadline = time.monotonic() + within(timeout, "timeout")
+    while True:
+        stage.update()
+        pending = _pending.get(stage)
+        if not pending:
+            return
+        for loader in list(pending):
+            if loader._job is not None and not wait([loader._job[0]], max(deadline - time.monotonic(), 0)).done:
+                raise UsageError(f"{name_of(loader.given)} was still loading after {timeout:g} s")
+            loader.finish()
+        if time.monotonic() > deadline and pending:
+            raise UsageError(f"images kept starting to load for {timeout:g} s")

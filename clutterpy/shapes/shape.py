@@ -1,0 +1,111 @@
+"""An actor that fills and strokes a path."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from renderlist import Color, InvalidValueError, Matrix, Painter, Path
+from renderlist.color import TRANSPARENT
+from renderlist.errors import numbers, within
+from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
+
+from ..actor import Actor
+from ..effects.gradients import Gradient
+from ..node import Dirty
+from ..properties import Property, color, converted, number
+
+_RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
+
+
+def _path(value: Any) -> Path:
+    if not isinstance(value, Path | str):
+        raise InvalidValueError(f"expected a Path or SVG path data, not {value!r}")
+    return value.copy() if isinstance(value, Path) else Path.from_svg(value)
+
+
+def _paint(value: Any, name: str) -> Color | Gradient:
+    return value if isinstance(value, Gradient) else TRANSPARENT if value is None else color(value, name)
+
+
+def _view_box(value: Any, name: str) -> tuple[float, ...] | None:
+    box = None if value is None else numbers(value, 4, name)
+    if box is not None and min(box[2:]) < 1e-9:
+        raise InvalidValueError(f"{name} is x, y, width, height, with a positive size, not {value!r}")
+    return box
+
+
+def _shows(paint: Color | Gradient) -> bool:
+    return isinstance(paint, Gradient) or paint.alpha > 0
+
+
+class Shape(Actor):
+    """A path, or SVG path data, with a `fill` and a `stroke`: each a colour or a gradient, and none at first.
+
+    The path is copied. Its coordinates are the actor's, unless `view_box` is set. Only painted parts are picked.
+    """
+
+    __slots__ = ("_stroked",)
+
+    path = Property(converted(_path), Path(), _RESHAPE)
+    view_box = Property(_view_box, None, _RESHAPE, doc="The x, y, width, height of the path to fit in the allocation.")
+    fill = Property[Color | Gradient](_paint, TRANSPARENT, Dirty.PAINT)
+    stroke = Property[Color | Gradient](_paint, TRANSPARENT, _RESHAPE)
+    stroke_width = Property(lambda value, name: within(value, name, 0.0, MAX_EXTENT), 1.0, _RESHAPE)
+    stroke_join = Property(converted(LineJoin), LineJoin.MITER, _RESHAPE)
+    stroke_cap = Property(converted(LineCap), LineCap.BUTT, _RESHAPE)
+    miter_limit = Property(lambda value, name: within(value, name, 1.0), 4.0, _RESHAPE)
+    dashes = Property[tuple[float, ...]](dash_pattern, (), Dirty.PAINT, doc="The lengths of dash, gap, dash, ...")
+    dash_offset = Property(number, 0.0, Dirty.PAINT)
+
+    def __init__(self, path: Path | str = "", **properties: Any) -> None:
+        #: The last outline of the stroke without dashes and with them, and what each was made from.
+        self._stroked: dict[bool, tuple[object, Path]] = {}
+        super().__init__(path=path, **properties)
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        if (view := self.view_box) is not None:
+            scale = width / view[2] if width is not None else height / view[3] if height is not None else 1.0
+            return view[2] * scale, view[3] * scale
+        right, bottom = self.path.bounds[2:]
+        if _shows(self.stroke):
+            try:
+                reach = self._outline(dashed=False).bounds
+            except InvalidValueError:  # `paint` reports it, without stopping the layout of others
+                reach = self.path.bounds
+            right, bottom = max(right, reach[2]), max(bottom, reach[3])
+        return max(right, 0.0), max(bottom, 0.0)
+
+    def paint(self, painter: Painter) -> None:
+        with painter.saved():
+            painter.transform(self._placement())
+            for path, paint in self._parts():
+                x0, y0, x1, y1 = path.bounds
+                painter.fill(path, paint.material(x1 - x0, y1 - y0) if isinstance(paint, Gradient) else paint)
+
+    def contains(self, x: float, y: float) -> bool:
+        view = self._placement()
+        return view.a > 0 and any(
+            path.contains((x - view.tx) / view.a, (y - view.ty) / view.a) for path, _ in self._parts()
+        )
+
+    def _placement(self) -> Matrix:
+        if self.view_box is None:
+            return Matrix()
+        x, y, width, height = self.view_box
+        scale = min(self.width / width, self.height / height)
+        return Matrix(
+            scale, 0.0, 0.0, scale, self.width / 2 - (x + width / 2) * scale, self.height / 2 - (y + height / 2) * scale
+        )
+
+    def _parts(self) -> list[tuple[Path, Color | Gradient]]:
+        parts = [(self.path, self.fill)] if _shows(self.fill) else []
+        return [*parts, (self._outline(bool(self.dashes)), self.stroke)] if _shows(self.stroke) else parts
+
+    def _outline(self, dashed: bool) -> Path:
+        style: dict[str, Any] = {"join": self.stroke_join, "cap": self.stroke_cap, "miter_limit": self.miter_limit}
+        if dashed:
+            style |= {"dashes": self.dashes, "dash_offset": self.dash_offset}
+        key = self.path._outline(), self.stroke_width, style
+        if dashed not in self._stroked or self._stroked[dashed][0] != key:
+            self._stroked[dashed] = key, self.path.stroked(self.stroke_width, **style)
+        return self._stroked[dashed][1]

@@ -1,0 +1,178 @@
+"""One actor for very many sprites or markers, which are rows of numpy arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from renderlist import Color, InvalidValueError, Painter, Texture
+from renderlist.errors import finite, suggestion
+from renderlist.geometry import Array
+from renderlist.resources.vertex_buffer import rows_of
+
+from ..actor import Actor
+from ..errors import UnknownPropertyError
+from ..node import Dirty
+from ..properties import Property, fraction
+
+MAX_SPRITES = 2_000_000
+_COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index")
+
+
+def _numbers(value: Any, name: str) -> Array:
+    try:
+        array = np.array(value, float)
+    except (TypeError, ValueError) as error:
+        raise InvalidValueError(f"{name} must be numbers: {error}") from None
+    if not (np.isfinite(array) & (array >= 0)).all():
+        raise InvalidValueError(f"{name} must be finite, and not negative")
+    return array
+
+
+def _positions(value: Any) -> Array:
+    positions = rows_of(value, (2,), "positions")
+    if len(positions) > MAX_SPRITES:
+        raise InvalidValueError(f"one actor draws at most {MAX_SPRITES:,} sprites, not {len(positions):,}")
+    return positions
+
+
+def _sizes(value: Any) -> Array | None:
+    """One row for all, or one for each; one column for squares, or two."""
+    if value is None:
+        return None
+    sizes = _numbers(value, "sizes")
+    sizes = sizes[None] if isinstance(value, tuple) and sizes.shape == (2,) else sizes
+    if sizes.ndim > 2 or (sizes.ndim == 2 and sizes.shape[1] not in (1, 2)):
+        raise InvalidValueError(f"sizes must be a number, a tuple of 2, or of shape (n,) or (n, 2), not {sizes.shape}")
+    return sizes if sizes.ndim == 2 else sizes.reshape(-1, 1)
+
+
+def _colors(value: Any) -> Array:
+    if isinstance(value, str):
+        value = Color.parse(value)
+    elif isinstance(value, list | tuple) and any(isinstance(each, str) for each in value):
+        value = [Color.parse(each) for each in value]
+    colors = np.atleast_2d(_numbers(value, "colors"))
+    if colors.ndim != 2 or colors.shape[1] not in (3, 4) or colors.max(initial=0) > 255:
+        raise InvalidValueError("colors must be a colour, or numbers from 0 to 255 of shape (n, 3) or (n, 4)")
+    return colors.round().astype(np.uint8)
+
+
+def _textures(value: Any) -> tuple[Texture, ...]:
+    if isinstance(value, np.ndarray) or not isinstance(value, Iterable):
+        raise InvalidValueError("textures must be a list of Texture objects or uint8 arrays")
+    return tuple(each if isinstance(each, Texture) else Texture(each) for each in value)
+
+
+def _texture_index(value: Any) -> Array:
+    index = _numbers(value, "texture_index")
+    if index.ndim > 1 or (index % 1).any() or index.max(initial=0) > 2**31:
+        raise InvalidValueError("texture_index must be a whole number, or whole numbers of shape (n,)")
+    return index.reshape(-1).astype(np.intp)
+
+
+_CHECKS: dict[str, Any] = dict(zip(_COLUMNS, (_positions, _sizes, _colors, _textures, _texture_index), strict=True))
+
+
+def _column(name: str, doc: str) -> Any:
+    return property(lambda self: self._columns[name], lambda self, value: self.update(**{name: value}), doc=doc)
+
+
+class Sprites(Actor):
+    """Draws a rectangle or a picture at each of `positions`, in their order, with no Python work for each.
+
+    Arrays are copied, and read back as read-only. One value stands for all sprites. Only sprites are picked.
+    """
+
+    __slots__ = ("_boxes", "_columns")
+
+    positions = _column("positions", "The centres, of shape (n, 2).")
+    sizes = _column("sizes", "A number, (width, height), or shape (n,) or (n, 2). None: each texture's size, or 4.")
+    colors = _column("colors", "A colour, or shape (n, 3) or (n, 4) from 0 to 255. They multiply textures.")
+    textures = _column("textures", "The pictures to choose from.")
+    texture_index = _column("texture_index", "Which of `textures` each sprite shows.")
+    roundness = Property(fraction, 0.0, Dirty.PAINT, doc="From 0 for square corners to 1 for circles.")
+
+    def __init__(
+        self,
+        positions: Any = (),
+        *,
+        sizes: Any = None,
+        colors: Any = None,
+        textures: Iterable[Any] = (),
+        texture_index: Any = 0,
+        **properties: Any,
+    ) -> None:
+        textures = _textures(textures)
+        colors = ("white" if textures else "black") if colors is None else colors
+        self._columns: dict[str, Any] = {}
+        self._store(dict(zip(_COLUMNS, (positions, sizes, colors, textures, texture_index), strict=True)))
+        super().__init__(**properties)
+
+    @property
+    def count(self) -> int:
+        return len(self._boxes)
+
+    def update(self, **columns: Any) -> None:
+        """Set several of the arrays at once, as a change in their length needs."""
+        self._node.check_usable()
+        self._store(columns)
+        self.queue_redraw()
+        self.queue_relayout()
+
+    def sprite_at(self, x: float, y: float) -> int | None:
+        """The index of the topmost sprite at a point of this actor's space."""
+        x, y = finite(x, "x"), finite(y, "y")
+        left, top, width, height = self._boxes.T
+        near = np.flatnonzero((left <= x) & (x < left + width))
+        near = near[(top[near] <= y) & (y < top[near] + height[near])]
+        half = self._boxes[near, 2:] / 2
+        radius = half.min(1, keepdims=True) * self.roundness
+        past = (np.abs(self._boxes[near, :2] + half - (x, y)) - half + radius).clip(0)
+        hits = near[np.hypot(*past.T) <= radius[:, 0] + 1e-9]
+        return int(hits[-1]) if len(hits) else None
+
+    def sprites_in(self, x: float, y: float, width: float, height: float) -> Array:
+        """The indices of the sprites whose centres lie in a rectangle of this actor's space."""
+        corner = np.array([finite(x, "x"), finite(y, "y")])
+        low, high = np.sort([corner, np.add(corner, (finite(width, "width"), finite(height, "height")))], axis=0)
+        return np.flatnonzero(((low <= self.positions) & (self.positions <= high)).all(1))
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.sprite_at(x, y) is not None
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        left, top, across, down = self._boxes.T
+        return float((left + across).max(initial=0)), float((top + down).max(initial=0))
+
+    def paint(self, painter: Painter) -> None:
+        if count := self.count:
+            painter.rectangles(
+                self._boxes,
+                colors=np.broadcast_to(self.colors, (count, self.colors.shape[1])),
+                corner_radius=self.roundness and np.minimum(*self._boxes.T[2:]) * (self.roundness / 2),
+                textures=self.textures,
+                texture_index=np.broadcast_to(self.texture_index, count),
+            )
+
+    def _store(self, given: dict[str, Any]) -> None:
+        for name in given.keys() - _CHECKS.keys():
+            raise UnknownPropertyError(f"Sprites has no array {name!r}{suggestion(name, _COLUMNS)}")
+        columns = self._columns | {name: _CHECKS[name](value) for name, value in given.items()}
+        positions, sizes, colors, textures, index = (columns[name] for name in _COLUMNS)
+        for name, array in ("positions", positions), ("sizes", sizes), ("colors", colors), ("texture_index", index):
+            if array is not None:
+                array.flags.writeable = False
+                if len(array) not in (1, len(positions)):
+                    raise InvalidValueError(
+                        f"{name} has {len(array)} rows for {len(positions)} positions; update() sets both at once"
+                    )
+        if textures and index.max(initial=0) >= len(textures):
+            raise InvalidValueError(f"texture_index reaches {index.max()}, but there are {len(textures)} textures")
+        if sizes is None:
+            sizes = np.array([(each.width, each.height) for each in textures])[index] if textures else 4.0
+        boxes = np.empty((len(positions), 4), order="F")
+        boxes[:, :2], boxes[:, 2:] = positions - sizes / 2, sizes
+        self._columns, self._boxes = columns, boxes

@@ -1,0 +1,121 @@
+"""The immutable form of a path, which entries and clips keep, and its flattening into edges.
+
+A path is an (n, 2) array of points and an (n,) array of their kinds. Each contour starts with MOVE. A cubic
+curve is CONTROL, CONTROL, CURVE. CLOSE is a line to a copy of the contour's first point.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..geometry import Array, Box
+
+MOVE, LINE, CONTROL, CURVE, CLOSE = range(5)
+
+#: Device pixels by which flattened curves may stray.
+TOLERANCE = 0.05
+_MAX_STEPS = 512
+# A path with very many curves gets fewer steps to each.
+_MAX_CURVE_POINTS = 2_000_000
+# Merging takes time in proportion to the pairs of an edge and a vertex at one height, at worst.
+_MAX_MERGE_WORK = 400_000
+_MERGE_GRID = 1024  # to a device pixel; pyclipper works on integers
+
+
+def _controls(points: Array, ends: Array) -> Array:
+    """The four points (4, n, 2) of the curves that end at these indices."""
+    return np.asarray(points[ends + np.arange(-3, 1)[:, None]])
+
+
+def _on_curves(control: Array, t: Array) -> Array:
+    s = 1 - t
+    return np.asarray(s**3 * control[0] + 3 * s * s * t * control[1] + 3 * s * t * t * control[2] + t**3 * control[3])
+
+
+def flatten(points: Array, kinds: Array, tolerance: float) -> tuple[Array, Array]:
+    """The points of straight lines that stay within `tolerance`, and the index at which each contour starts."""
+    curves = np.flatnonzero(kinds == CURVE)
+    if not len(curves):
+        return points, np.flatnonzero(kinds == MOVE)
+    control = _controls(points, curves)
+    bend = np.linalg.norm(np.diff(control, 2, axis=0), axis=2).max(0)
+    most = min(_MAX_STEPS, _MAX_CURVE_POINTS // len(curves) + 1)
+    steps = np.ceil(np.sqrt(0.75 * bend / tolerance)).clip(1, most).astype(np.intp)
+    counts = (kinds != CONTROL).astype(np.intp)
+    counts[curves] = steps
+    first, curve = counts.cumsum() - counts, np.repeat(np.arange(len(curves)), steps)
+    step = np.arange(len(curve)) - (steps.cumsum() - steps)[curve]
+    flat = np.repeat(points, counts, axis=0)
+    flat[first[curves][curve] + step] = _on_curves(control[:, curve], ((step + 1) / steps[curve])[:, None])
+    return flat, first[kinds == MOVE]
+
+
+def _bounds(points: Array, kinds: Array) -> Box:
+    passed = [points[kinds != CONTROL]]
+    if len(curves := np.flatnonzero(kinds == CURVE)):
+        # A curve turns back where its derivative, a t² + b t + c, is zero.
+        control = _controls(points, curves)
+        a, b, c = np.diff(control, 3, axis=0)[0], 2 * np.diff(control, 2, axis=0)[0], control[1] - control[0]
+        q = -(b + np.copysign(np.sqrt((b * b - 4 * a * c).clip(0)), b)) / 2
+        with np.errstate(all="ignore"):
+            passed += [_on_curves(control, np.nan_to_num(t).clip(0, 1)) for t in (q / a, c / q)]
+    hull = np.concatenate(passed)
+    return (*hull.min(0).tolist(), *hull.max(0).tolist())
+
+
+def _ring_edges(points: Array, starts: Array) -> Array:
+    following = np.arange(1, len(points) + 1)
+    following[np.roll(starts, -1) - 1] = starts
+    return np.vstack((points.T, points[following].T))
+
+
+def _merged(edges: Array, starts: Array, grid: float) -> Array:
+    """The edges of the union of the rings. Summed coverage is exact only where no two edges overlap in a pixel."""
+    import pyclipper
+
+    heights, corner = np.sort(edges[1]), edges[:2].min(1)
+    work = len(heights) * 10 + np.abs(np.diff(np.searchsorted(heights, edges[1::2]), axis=0)).sum()
+    whole = (edges[:2].T - corner) * grid
+    if work > _MAX_MERGE_WORK or whole.max() > 2**52:
+        return edges
+    clipper = pyclipper.Pyclipper()
+    rings = [ring.tolist() for ring in np.split(whole.round().astype(np.int64), starts[1:])]
+    try:
+        clipper.AddPaths(rings, pyclipper.PT_SUBJECT, True)
+        rings = clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO)
+    except pyclipper.ClipperException:  # no ring has an area
+        return edges
+    if not rings:
+        return edges[:, :0]
+    return _ring_edges(np.concatenate(rings) / grid + corner, np.cumsum([0, *map(len, rings[:-1])]))
+
+
+class Outline:
+    """One state of a path, to be filled. `merge` says that it overlaps itself, as the outlines of strokes do."""
+
+    __slots__ = ("_edges", "_kinds", "_merge", "_points", "bounds", "even_odd")
+
+    def __init__(self, points: Array, kinds: Array, even_odd: bool, merge: bool = False) -> None:
+        drawn = (kinds != MOVE) | np.append(kinds[1:] != MOVE, False)[: len(kinds)]
+        self._points, self._kinds, self.even_odd, self._merge = points[drawn], kinds[drawn], even_odd, merge
+        self._edges: dict[int, Array] = {}
+        self.bounds: Box = _bounds(self._points, self._kinds) if drawn.any() else (0.0, 0.0, 0.0, 0.0)
+
+    def edges(self, scale: float) -> Array:
+        """x0, y0, x1, y1 (4, n) of the closed polygons that stand for the path at `scale`."""
+        level = math.ceil(math.log2(min(max(scale, 1 / 16), 4096)) - 1e-6)
+        if level not in self._edges:
+            points, starts = flatten(self._points, self._kinds, TOLERANCE / 2.0**level)
+            edges = _ring_edges(points, starts)
+            if self._merge and not self.even_odd and len(starts):
+                edges = _merged(edges, starts, _MERGE_GRID * 2.0**level)
+            self._edges[level] = edges
+        return self._edges[level]
+
+    def contains(self, x: float, y: float) -> bool:
+        x0, y0, x1, y1 = self.edges(1.0)
+        side = (x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)
+        winding = int(((y0 <= y) & (y < y1) & (side > 0)).sum() - ((y1 <= y) & (y < y0) & (side < 0)).sum())
+        return bool(winding % 2 if self.even_odd else winding)

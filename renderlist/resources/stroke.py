@@ -1,0 +1,99 @@
+"""Turns a path into the outline of its stroke, with Skia's stroker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..choice import Choice
+from ..errors import InvalidValueError, within
+from ..geometry import Array
+from .outline import CLOSE, CONTROL, CURVE, LINE, MOVE
+
+MAX_DASHES = 100_000
+MAX_EXTENT = 1e7
+
+
+class LineJoin(Choice):
+    MITER = "miter"
+    ROUND = "round"
+    BEVEL = "bevel"
+
+
+class LineCap(Choice):
+    BUTT = "butt"
+    ROUND = "round"
+    SQUARE = "square"
+
+
+def dash_pattern(value: Any, name: str) -> tuple[float, ...]:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InvalidValueError(f"{name} must be a list of lengths, not {value!r}")
+    return tuple(within(each, name, 0.0, MAX_EXTENT) for each in value)
+
+
+def stroke(
+    points: Array,
+    kinds: Array,
+    width: float,
+    join: LineJoin,
+    cap: LineCap,
+    miter_limit: float,
+    dashes: tuple[float, ...],
+    dash_offset: float,
+) -> tuple[Array, bytes]:
+    """The points and kinds of contours whose non-zero fill is the stroke."""
+    import pathops
+
+    corner = points.min(0)
+    extent = float((points.max(0) - corner).max()) + width
+    if extent > MAX_EXTENT:
+        raise InvalidValueError(f"a stroke can be at most {MAX_EXTENT:,.0f} units across, not {extent:g}")
+    # Skia works in float32, to within a quarter of a unit. Enlarged, the result stays smooth under a zoom.
+    zoom = 4096 / min(max(extent, 1e-9), 512)
+    pattern, phase = None, 0.0
+    if sum(dashes) > 0:
+        dashes *= 1 + len(dashes) % 2
+        length = np.hypot(*np.diff(points, axis=0)[kinds[1:] != MOVE].T).sum()
+        if length * len(dashes) / 2 > MAX_DASHES * sum(dashes):
+            raise InvalidValueError(f"the pattern {dashes} cuts this path into more than {MAX_DASHES:,} dashes")
+        pattern, phase = [each * zoom for each in dashes], dash_offset % sum(dashes) * zoom
+
+    path, rows = pathops.Path(), ((points - corner) * zoom).tolist()
+    for index, kind in enumerate(kinds.tolist()):
+        if kind == LINE:
+            path.lineTo(*rows[index])
+        elif kind == CURVE:
+            path.cubicTo(*rows[index - 2], *rows[index - 1], *rows[index])
+        elif kind == MOVE:
+            path.moveTo(*rows[index])
+        elif kind == CLOSE:
+            path.close()
+    cap_style, join_style = pathops.LineCap[f"{cap.name}_CAP"], pathops.LineJoin[f"{join.name}_JOIN"]
+    path.stroke(width * zoom, cap_style, join_style, miter_limit, pattern, phase)
+    path.convertConicsToQuads()
+    outline, outline_kinds = _read(path)
+    return outline / zoom + corner, outline_kinds
+
+
+def _read(path: Any) -> tuple[Array, bytes]:
+    points: list[tuple[float, float]] = []
+    kinds, start = bytearray(), 0
+    for verb, given in path:
+        if len(given) == 1:
+            moves = verb.name == "MOVE"
+            start = len(points) if moves else start
+            points += given
+            kinds.append(MOVE if moves else LINE)
+        elif given:
+            if len(given) == 2:
+                (x0, y0), (x1, y1), (x, y) = points[-1], *given
+                given = ((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3), ((x + 2 * x1) / 3, (y + 2 * y1) / 3), (x, y)
+            points += given
+            kinds.extend((CONTROL, CONTROL, CURVE))
+        else:
+            points.append(points[start])
+            kinds.append(CLOSE)
+    return np.array(points).reshape(-1, 2), bytes(kinds)

@@ -10,9 +10,11 @@ from typing import Any
 from renderlist import Color, InvalidValueError, Painter, Texture, TextureFilter
 from renderlist.color import TRANSPARENT, WHITE
 from renderlist.errors import numbers, suggestion, within
+from renderlist.resources.path import corner_radii
 
 from ..actor import Actor
 from ..effects.box import OWN_BORDER, paint_border
+from ..layout.engine import allocation
 from ..node import Dirty
 from ..properties import Property, color, converted, flag, length
 from ..signals import SignalSlot
@@ -29,7 +31,7 @@ _GRAVITIES = {
     for across, column in enumerate(("left", "", "right"))
 }
 # With none of these set, a texture is one plain rectangle.
-_STYLED = frozenset(("fit", "slices", "tint", "filter", "border_width"))
+_STYLED = frozenset(("fit", "slices", "tint", "filter", "border_width", "padding"))
 
 
 def _gravity(value: Any, name: str) -> tuple[float, ...]:
@@ -100,7 +102,9 @@ class Image(Actor):
 
     source = _Source(lambda value, name: value, None, _RESHAPE)
     fit = Property(converted(Fit), Fit.FILL, _RESHAPE)
-    gravity = Property[tuple[float, ...]](_gravity, (0.5, 0.5), Dirty.PAINT, doc='Where the picture sits: "top-left", or (0, 0).')
+    gravity = Property[tuple[float, ...]](
+        _gravity, (0.5, 0.5), Dirty.PAINT, doc='Where the picture sits: "top-left", or (0, 0).'
+    )
     slices = Property(_slices, None, _RESHAPE, doc="Top, right, bottom and left margins that do not stretch.")
     tint = Property(color, WHITE, Dirty.PAINT, doc="It multiplies the picture.")
     filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
@@ -183,21 +187,31 @@ class Image(Actor):
         scale = min(scale, 1.0) if self.fit is Fit.SCALE_DOWN else scale
         return across * scale, down * scale
 
+    def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return 0.0, 0.0
+
     def paint(self, painter: Painter) -> None:
-        values, width, height = self._node.values, self.width, self.height
+        values, (_, _, width, height) = self._node.values, allocation(self._node)
         content = values.get("source")
         if type(content) is Texture and _STYLED.isdisjoint(values) and not placing.is_huge(content):
             painter.rectangle(0.0, 0.0, width, height, content, corner_radius=values.get("corner_radius", 0))
             return
-        if (texture := self.texture) is not None:
-            if width and height:
-                self._paint_picture(painter, texture, width, height)
-        else:
-            painter.rectangle(0.0, 0.0, width, height, self.placeholder, corner_radius=self.corner_radius)
-            waits = type(content) is Loader and content.load is Load.VISIBLE and content.error is None
-            # An image whose size comes from its picture has none yet, but must still be noticed.
-            if waits and in_view(painter, width or 1.0, height or 1.0):
-                values["source"].start()
+        box = self.content_box
+        with painter.saved():
+            if box.x1 or box.y1:
+                painter.translate(box.x1, box.y1)
+            # Inside padding, corners keep their centres.
+            inset = min(box.x1, box.y1, width - box.x2, height - box.y2)
+            radii = tuple(max(each - inset, 0.0) for each in corner_radii(self.corner_radius, width, height))
+            style = placing.Style(self.tint, self.filter, radii if any(radii) else 0)
+            if (texture := self.texture) is None:
+                painter.rectangle(0.0, 0.0, box.width, box.height, self.placeholder, corner_radius=radii)
+            elif box.width and box.height:
+                self._paint_picture(painter, texture, style, box.width, box.height)
+        waits = texture is None and type(content) is Loader and content.load is Load.VISIBLE and not content.error
+        # An image whose size comes from its picture has none yet, but must still be noticed.
+        if waits and in_view(painter, width or 1.0, height or 1.0):
+            values["source"].start()
         paint_border(painter, values, width, height)
 
     @property
@@ -212,7 +226,9 @@ class Image(Actor):
         texture = content if isinstance(content, Texture) else self.placeholder
         return (float(texture.width), float(texture.height)) if isinstance(texture, Texture) else (0.0, 0.0)
 
-    def _paint_picture(self, painter: Painter, texture: Texture, width: float, height: float) -> None:
+    def _paint_picture(
+        self, painter: Painter, texture: Texture, style: placing.Style, width: float, height: float
+    ) -> None:
         natural, loader, slices = self._natural_size(), self._loader, self.slices
         across, down = natural if slices else placing.fitted(self.fit, natural, width, height)
         if loader and loader.picture and loader.picture.drawing:
@@ -220,10 +236,13 @@ class Image(Actor):
             if scale is None:
                 return
             texture = loader.picture.drawing.texture(scale * max(across / natural[0], down / natural[1]))
-        style = placing.Style(self.tint, self.filter, self.corner_radius)
         if slices:
             placing.paint_slices(painter, texture, style, natural, slices, width, height)
         else:
             picture = (width - across) * self.gravity[0], (height - down) * self.gravity[1], across, down
             paint = placing.paint_repeated if self.fit is Fit.TILE else placing.paint_fitted
             paint(painter, texture, style, picture, width, height)
+
+
+# Most images need not hear of stages, and a stage adds actors that do not by a shorter way.
+Image._watches_stage = property(lambda image: type(image._node.values.get("source")) is Loader)  # type: ignore[assignment]

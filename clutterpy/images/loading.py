@@ -77,6 +77,7 @@ class Loader:
         self._holders: weakref.WeakSet[Holder] | None = None
         self._job: tuple[Future[tuple[Hashable, Picture]], dict[Loader, None]] | None = None
         self._timer: Timer | None = None
+        self._seen_at: object = None
         if load is Load.NOW:
             self._accept(*image_cache._fetch(self._source, decode_size))
 
@@ -105,6 +106,7 @@ class Loader:
     def start(self) -> None:
         stage = self._image().stage
         if stage is not None and self.picture is None and self.error is None and self._job is None:
+            self._seen_at = self._place() if self.load is Load.VISIBLE else None
             future = _threads().submit(image_cache._fetch, self._source, self._decode_size)
             self._job = future, _pending.setdefault(stage, {})
             self._job[1][self] = None
@@ -145,16 +147,24 @@ class Loader:
             return self.load is Load.VISIBLE and not node.copies
         if node.mirror.thread != get_ident():
             return False
+        if not all(each.values.get("visible", True) for each in node.lineage()):
+            return True
+        # An effect can need what is outside the stage. Released where it was asked for, it would be asked for again.
+        if self._place() == self._seen_at:
+            return False
         xs, ys = zip(*image.stage_vertices(), strict=True)
         stage = node.mirror.stage
-        outside = max(xs) < -1 or max(ys) < -1 or min(xs) > stage.width + 1 or min(ys) > stage.height + 1
-        return outside or not all(each.values.get("visible", True) for each in node.lineage())
+        return bool(max(xs) < -1 or max(ys) < -1 or min(xs) > stage.width + 1 or min(ys) > stage.height + 1)
 
     def release(self) -> None:
         """Go back to waiting for the image to come into view."""
         self.close()
         if (image := self._image()) is not None and not image.is_destroyed:
             image.queue_redraw()
+
+    def _place(self) -> object:
+        image = self._image()
+        return image.to_stage(0.0, 0.0), image.stage.width, image.stage.height
 
     def _accept(self, key: Hashable, picture: Picture) -> None:
         if key is not None:

@@ -75,6 +75,9 @@ class Shape(Actor):
             right, bottom = max(right, reach[2]), max(bottom, reach[3])
         return max(right, 0.0), max(bottom, 0.0)
 
+    def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return self.content_size(width, height) if self.view_box is None else (0.0, 0.0)
+
     def paint(self, painter: Painter) -> None:
         with painter.saved():
             painter.transform(self._placement())
@@ -89,13 +92,13 @@ class Shape(Actor):
         )
 
     def _placement(self) -> Matrix:
+        box = self.content_box
         if self.view_box is None:
-            return Matrix()
+            return Matrix(tx=box.x1, ty=box.y1)
         x, y, width, height = self.view_box
-        scale = min(self.width / width, self.height / height)
-        return Matrix(
-            scale, 0.0, 0.0, scale, self.width / 2 - (x + width / 2) * scale, self.height / 2 - (y + height / 2) * scale
-        )
+        scale = min(box.width / width, box.height / height)
+        left, top = box.x1 + (box.width - width * scale) / 2, box.y1 + (box.height - height * scale) / 2
+        return Matrix(scale, 0.0, 0.0, scale, left - x * scale, top - y * scale)
 
     def _parts(self) -> list[tuple[Path, Color | Gradient]]:
         parts = [(self.path, self.fill)] if _shows(self.fill) else []

@@ -124,7 +124,7 @@ class Sprites(Actor):
 
     def sprite_at(self, x: float, y: float) -> int | None:
         """The index of the topmost sprite at a point of this actor's space."""
-        x, y = finite(x, "x"), finite(y, "y")
+        x, y = finite(x, "x") - self.padding[3], finite(y, "y") - self.padding[0]
         left, top, width, height = self._boxes.T
         near = np.flatnonzero((left <= x) & (x < left + width))
         near = near[(top[near] <= y) & (y < top[near] + height[near])]
@@ -136,7 +136,7 @@ class Sprites(Actor):
 
     def sprites_in(self, x: float, y: float, width: float, height: float) -> Array:
         """The indices of the sprites whose centres lie in a rectangle of this actor's space."""
-        corner = np.array([finite(x, "x"), finite(y, "y")])
+        corner = np.array([finite(x, "x") - self.padding[3], finite(y, "y") - self.padding[0]])
         low, high = np.sort([corner, np.add(corner, (finite(width, "width"), finite(height, "height")))], axis=0)
         return np.flatnonzero(((low <= self.positions) & (self.positions <= high)).all(1))
 
@@ -150,7 +150,7 @@ class Sprites(Actor):
     def paint(self, painter: Painter) -> None:
         if count := self.count:
             painter.rectangles(
-                self._boxes,
+                np.add(self._boxes, (self.padding[3], self.padding[0], 0, 0)) if any(self.padding) else self._boxes,
                 colors=np.broadcast_to(self.colors, (count, self.colors.shape[1])),
                 corner_radius=self.roundness and np.minimum(*self._boxes.T[2:]) * (self.roundness / 2),
                 textures=self.textures,

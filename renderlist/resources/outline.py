@@ -71,7 +71,7 @@ def _ring_edges(points: Array, starts: Array) -> Array:
     return np.vstack((points.T, points[following].T))
 
 
-def _merged(edges: Array, starts: Array, grid: float) -> Array:
+def _merged(edges: Array, starts: Array, grid: float, even_odd: bool) -> Array:
     """The edges of the union of the rings. Summed coverage is exact only where no two edges overlap in a pixel."""
     import pyclipper
 
@@ -80,11 +80,11 @@ def _merged(edges: Array, starts: Array, grid: float) -> Array:
     whole = (edges[:2].T - corner) * grid
     if work > _MAX_MERGE_WORK or whole.max() > 2**52:
         return edges
-    clipper = pyclipper.Pyclipper()
+    clipper, rule = pyclipper.Pyclipper(), pyclipper.PFT_EVENODD if even_odd else pyclipper.PFT_NONZERO
     rings = [ring.tolist() for ring in np.split(whole.round().astype(np.int64), starts[1:])]
     try:
         clipper.AddPaths(rings, pyclipper.PT_SUBJECT, True)
-        rings = clipper.Execute(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO)
+        rings = clipper.Execute(pyclipper.CT_UNION, rule, rule)
     except pyclipper.ClipperException:  # no ring has an area
         return edges
     if not rings:
@@ -93,7 +93,7 @@ def _merged(edges: Array, starts: Array, grid: float) -> Array:
 
 
 class Outline:
-    """One state of a path, to be filled. `merge` says that it overlaps itself, as the outlines of strokes do."""
+    """One state of a path, to be filled. `merge` says that it may overlap itself, as the outlines of strokes do."""
 
     __slots__ = ("_edges", "_kinds", "_merge", "_points", "bounds", "even_odd")
 
@@ -109,8 +109,8 @@ class Outline:
         if level not in self._edges:
             points, starts = flatten(self._points, self._kinds, TOLERANCE / 2.0**level)
             edges = _ring_edges(points, starts)
-            if self._merge and not self.even_odd and len(starts):
-                edges = _merged(edges, starts, _MERGE_GRID * 2.0**level)
+            if self._merge and len(starts):
+                edges = _merged(edges, starts, _MERGE_GRID * 2.0**level, self.even_odd)
             self._edges[level] = edges
         return self._edges[level]
 

@@ -72,6 +72,8 @@ class Path:
     def from_svg(cls, data: str, *, fill_rule: FillRule | str = FillRule.NON_ZERO) -> Self:
         """The path that SVG path data describes, such as "M0 0 h10 v10 z"."""
         path = cls(fill_rule=fill_rule)
+        # Drawing programs write contours that touch and overlap, wound either way.
+        path._overlaps = True
         svg_path.read(data, path)
         return path
 
@@ -212,11 +214,12 @@ class Path:
     ) -> Path:
         """A new path, whose fill is the stroke of this one. `dashes` are the lengths of dash, gap, dash, ..."""
         width, miter_limit = within(width, "width"), within(miter_limit, "miter_limit", 1.0)
-        style = LineJoin(join), LineCap(cap), miter_limit, dash_pattern(dashes, "dashes")
-        dash_offset = finite(dash_offset, "dash_offset")
+        join, cap = LineJoin(join), LineCap(cap)
+        dashes, dash_offset = dash_pattern(dashes, "dashes"), finite(dash_offset, "dash_offset")
         if not (width and self._kinds):
             return Path()
-        return self._of(*stroke(*self._arrays(), width, *style, dash_offset), FillRule.NON_ZERO, True)
+        points, kinds = stroke(*self._arrays(), width, join, cap, miter_limit, dashes, dash_offset)
+        return self._of(points, kinds, FillRule.NON_ZERO, True)
 
     def flattened(self, tolerance: float = TOLERANCE) -> list[tuple[Array, bool]]:
         """Each contour as an (n, 2) array of points within `tolerance` of it, and whether it is closed."""

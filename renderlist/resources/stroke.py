@@ -89,7 +89,7 @@ def _read(path: Any) -> tuple[Array, bytes]:
             kinds.append(MOVE if moves else LINE)
         elif given:
             if len(given) == 2:
-                (x0, y0), (x1, y1), (x, y) = points[-1], *given
+                (x0, y0), ((x1, y1), (x, y)) = points[-1], given
                 given = ((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3), ((x + 2 * x1) / 3, (y + 2 * y1) / 3), (x, y)
             points += given
             kinds.extend((CONTROL, CONTROL, CURVE))

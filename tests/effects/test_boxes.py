@@ -42,7 +42,7 @@ def test_a_shadow_is_a_gaussian_and_needs_no_layer(stage):
     box(stage, corner_radius=12, background_color="red", **style)
     picture = stage.snapshot()
     outside = picture[..., 0] == picture[..., 1]
-    assert np.abs(picture - expected)[outside].max() <= 3
+    assert np.abs(picture - expected.round())[outside].max() <= 3
     assert (stage.stats.layers_drawn, stage.stats.filter_passes, stage.stats.clip_masks) == (0, 0, 0)
 
 

@@ -1,0 +1,81 @@
+"""Drag the tiles into the tray, flick the list, and click its rows. Tab moves the focus, and the arrows move a tile."""
+
+from _launch import launch
+
+import clutterpy as cp
+
+COLORS = ["#ff6b6b", "#ffb454", "#ffe066", "#69db7c", "#4dabf7", "#b197fc"]
+PANEL, ROW, LIT = "#232336", "#2f2f47", "#45456b"
+STEPS = {"left": (-12, 0), "right": (12, 0), "up": (0, -12), "down": (0, 12)}
+
+
+def fade(actor: cp.Actor, **values: object) -> None:
+    with actor.easing(0.18, "ease-out-cubic"):
+        for name, value in values.items():
+            setattr(actor, name, value)
+
+
+def tile(index: int) -> cp.Actor:
+    home = 32 + index % 3 * 112, 32 + index // 3 * 112
+    drag = cp.DragAction()
+    actor = cp.Actor(x=home[0], y=home[1], width=96, height=96, corner_radius=20, background_color=COLORS[index])
+    actor.pivot, actor.cursor, actor.focusable, actor.actions = (0.5, 0.5), "move", True, [drag]
+    actor.entered.connect(lambda event: fade(actor, scale_x=1.08, scale_y=1.08))
+    actor.left.connect(lambda event: fade(actor, scale_x=1, scale_y=1))
+    actor.focus_gained.connect(lambda: fade(actor, corner_radius=48))
+    actor.focus_lost.connect(lambda: fade(actor, corner_radius=20))
+    drag.began.connect(lambda event: actor.parent.add_child(actor))
+
+    @drag.ended.connect
+    def go_home(event: cp.ReleaseEvent) -> None:
+        if drag.drop_target is None:
+            fade(actor, x=home[0], y=home[1])
+
+    @actor.key_pressed.connect
+    def nudge(event: cp.KeyPressEvent) -> None:
+        if event.key in STEPS:
+            actor.x += STEPS[event.key][0]
+            actor.y += STEPS[event.key][1]
+
+    return actor
+
+
+def tray() -> cp.Actor:
+    drop = cp.DropAction()
+    actor = cp.Actor(x=32, y=272, width=320, height=176, corner_radius=20, background_color=PANEL, actions=[drop])
+    drop.entered.connect(lambda tile: fade(actor, background_color=LIT))
+    drop.left.connect(lambda tile: fade(actor, background_color=PANEL))
+    drop.dropped.connect(lambda tile, event: fade(tile, x=min(max(tile.x, 48), 240), y=312))
+    return actor
+
+
+def row(index: int) -> cp.Actor:
+    click = cp.ClickAction()
+    dot = cp.Actor(x=14, y=14, width=20, height=20, corner_radius=10, background_color=COLORS[index % 6])
+    bar = cp.Actor(x=48, y=20, width=50 + index * 37 % 80, height=8, corner_radius=4, background_color="#8a8ab0")
+    actor = cp.Actor(x=12, y=12 + index * 56, width=200, height=48, background_color=ROW, children=[dot, bar])
+    actor.corner_radius, actor.cursor, actor.actions = 12, "hand", [click]
+    click.notify("held").connect(lambda held: fade(actor, background_color=LIT if held else ROW))
+    click.clicked.connect(lambda event: fade(dot, opacity=0.2 if dot.opacity > 0.6 else 1))
+    return actor
+
+
+def rows(count: int) -> cp.Actor:
+    content = cp.Actor(width=224, height=16 + count * 56, children=map(row, range(count)))
+    pan = cp.PanAction(content=content, axis="y")
+    view = cp.Actor(x=384, y=32, width=224, height=416, corner_radius=20, background_color=PANEL, children=[content])
+    view.clip_to_allocation, view.actions = True, [pan]
+    view.scrolled.connect(lambda event: pan.pan_by(0, -event.dy))
+    return view
+
+
+def build() -> cp.Stage:
+    stage = cp.Stage(640, 480, title="Input", background_color="#161622")
+    for actor in (tray(), rows(60), *map(tile, range(6))):
+        stage.add_child(actor)
+    stage.shortcut("primary+q").connect(stage.hide)
+    return stage
+
+
+if __name__ == "__main__":
+    launch(build)

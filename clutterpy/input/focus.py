@@ -39,7 +39,7 @@ class Focus:
 
     def step(self, backward: bool) -> Node | None:
         """Move to the next focusable actor in tree order, going round within the grab."""
-        order = [node for node in self._reachable() if node.values.get("focusable") or node is self.node]
+        order = [node for node in self._reachable() if node.owner.focusable or node is self.node]
         if backward:
             order.reverse()
         if order:
@@ -48,7 +48,7 @@ class Focus:
 
     def follow_press(self, target: Node) -> None:
         for node in reversed(path_to(target)):
-            if node.values.get("focusable") and self.accepts(node):
+            if node.owner.focusable and self.accepts(node):
                 return self.move_to(node)
 
     def accepts(self, node: Node) -> bool:

@@ -79,6 +79,10 @@ class Interactive(PropertyObject):
     focus_gained = SignalSlot[[]]()
     focus_lost = SignalSlot[[]]()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Interactive._any_reactive |= cls._properties["reactive"] is not Interactive._properties["reactive"]
+
     @property
     def has_pointer(self) -> bool:
         """Whether the pointer is over this actor or a descendant: true from `entered` until `left`."""

@@ -38,7 +38,7 @@ class Pointer:
     @property
     def cursor(self) -> Cursor:
         nodes = self.holder.lineage() if self.holder is not None else reversed(self.over)
-        return next((cursor for node in nodes if (cursor := node.values.get("cursor"))), Cursor.DEFAULT)
+        return next((cursor for node in nodes if (cursor := node.owner.cursor)), Cursor.DEFAULT)
 
     def handle(self, event: PointerEvent) -> None:
         dispatcher = self._dispatcher

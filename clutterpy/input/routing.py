@@ -19,7 +19,7 @@ def watch(node: Node) -> None:
 
 
 def is_enabled(node: Node) -> bool:
-    return all(each.values.get("enabled", True) for each in node.lineage())
+    return all(each.owner.enabled for each in node.lineage())
 
 
 def takes_input(node: Node) -> bool:
@@ -28,7 +28,7 @@ def takes_input(node: Node) -> bool:
 
 
 def is_open(node: Node) -> bool:
-    return bool(node.values.get("enabled", True) and node.values.get("visible", True))
+    return node.owner.enabled and node.owner.visible
 
 
 def is_within(node: Node, ancestor: Node) -> bool:
@@ -38,7 +38,7 @@ def is_within(node: Node, ancestor: Node) -> bool:
 def path_to(target: Node) -> list[Node]:
     """From the stage down to `target`, ending before the first actor that is disabled."""
     path = list(target.lineage())[::-1]
-    return path[: next((i for i, node in enumerate(path) if not node.values.get("enabled", True)), None)]
+    return path[: next((i for i, node in enumerate(path) if not node.owner.enabled), None)]
 
 
 def shortcut_signal(key: str, modifiers: Collection[str]) -> str:

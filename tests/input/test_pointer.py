@@ -276,3 +276,18 @@ def test_pairs_stay_balanced_whatever_handlers_do(stage, seed):
         for (source, name), level in levels.items()
         if level and (actor := getattr(source, "actor", source)) and not actor.is_destroyed
     ]
+
+
+def test_a_class_may_be_reactive_and_focusable_by_default(python):
+    code = """
+        import clutterpy as cp
+
+        class Button(cp.Actor):
+            reactive = cp.Property(lambda value, name: value, True)
+            focusable = cp.Property(lambda value, name: value, True)
+
+        stage = cp.Stage(children=[Button(width=10, height=10)])
+        stage.dispatch(cp.PressEvent(5, 5))
+        print(stage.key_focus)
+    """
+    assert python(code) == "<Button>\n"

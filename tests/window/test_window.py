@@ -79,7 +79,7 @@ def test_xdotool_clicks_drags_scrolls_and_types_in_the_main_loop():
 
 
 @windowed
-def test_key_repeat_dead_keys_and_other_layouts():
+def test_cursors_key_repeat_dead_keys_and_other_layouts():
     stage, keys, text = cp.Stage(100, 100), [], []
     stage.key_pressed.connect(lambda event: keys.append((event.key, event.repeat)))
     stage.key_released.connect(lambda event: keys.append(event.key))
@@ -90,6 +90,10 @@ def test_key_repeat_dead_keys_and_other_layouts():
     xdotool("keyup", "Left")
     until(lambda: "left" in keys, stage)
     assert keys[0] == ("left", False) and set(keys[1:-1]) == {("left", True)}
+
+    for stage.cursor in cp.Cursor:
+        stage.update()
+        assert stage._window._cursor is stage.cursor
 
     keys.clear()
     xdotool("key", "shift+Tab", "F12", "Prior", "KP_Enter")
@@ -220,6 +224,11 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
         def paint(self, painter):
             raise KeyError(time.monotonic())
 
+    class Shaded(cp.Actor):
+        def paint(self, painter):
+            painter.source = cp.Material(fragment_program="not GLSL")
+            painter.rectangle(0, 0, 10, 10)
+
     (stage, box), turns, frames, seen = boxed(), [], [], []
     turn, app._turn = app._turn, lambda windows: (turns.append(1), turn(windows))[1]
     stage.frame_drawn.connect(lambda: frames.append(stage.timings))
@@ -240,6 +249,11 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
         stage.add_child(broken := Broken(width=10, height=10))
         stage.call_later(0.2, stage.call_each_frame(lambda seconds: broken.queue_redraw()).cancel)
 
+    def break_a_shader():
+        stage.add_child(shaded := Shaded(width=10, height=10))
+        with shaded.easing(0.1):
+            shaded.x = 100
+
     def user():
         until(shows(30, 40, RED))
         until(sleeps)
@@ -251,6 +265,7 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
         call(lambda: setattr(box, "background_color", BLUE))
         until(shows(30, 40, BLUE))
         call(break_it)
+        call(break_a_shader)
         until(sleeps)
         call(lambda: setattr(stage, "width", 1e6))
         until(sleeps)
@@ -260,14 +275,15 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
     with cp.collect_errors() as errors, pytest.raises(KeyboardInterrupt):
         cp.run(stage)
     join()
-    assert [type(error) for error in errors] == [KeyError, cp.InvalidValueError]
+    assert sorted(type(error).__name__ for error in errors) == ["InvalidValueError", "KeyError", "ShaderError"]
     assert seen[0] > 0.1 and not stage.is_shown and frames[0].draw > 0 and frames[0].total > frames[0].draw
 
 
 @windowed
 def test_several_windows_close_one_by_one_while_they_move():
     (first, box), (second, button), client, log = boxed(), boxed(), Client(), []
-    first.call_each_frame(lambda seconds: setattr(box, "rotation_z", box.rotation_z + 1))
+    with box.easing(1000, "linear"):
+        box.rotation_z = 360
     first.closed.connect(lambda: log.append("first"))
     second.closed.connect(lambda: log.append("second"))
     button.pressed.connect(lambda event: second.destroy())
@@ -287,7 +303,7 @@ def test_several_windows_close_one_by_one_while_they_move():
     first.call_later(0.05, lambda: client.ask_to_close(window_of(first)))
     cp.run(first)
     assert log == ["refused", "first", "second"] and second.is_destroyed
-    assert box.rotation_z > 0 and first.snapshot().shape == (150, 200, 4)
+    assert 0 < box.rotation_z < 360 and first.snapshot().shape == (150, 200, 4)
 
 
 @windowed

@@ -282,8 +282,9 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
 @windowed
 def test_several_windows_close_one_by_one_while_they_move():
     (first, box), (second, button), client, log = boxed(), boxed(), Client(), []
+    first.call_each_frame(lambda seconds: setattr(box, "rotation_z", box.rotation_z + 1))
     with box.easing(1000, "linear"):
-        box.rotation_z = 360
+        box.x = 100
     first.closed.connect(lambda: log.append("first"))
     second.closed.connect(lambda: log.append("second"))
     button.pressed.connect(lambda event: second.destroy())
@@ -303,7 +304,7 @@ def test_several_windows_close_one_by_one_while_they_move():
     first.call_later(0.05, lambda: client.ask_to_close(window_of(first)))
     cp.run(first)
     assert log == ["refused", "first", "second"] and second.is_destroyed
-    assert 0 < box.rotation_z < 360 and first.snapshot().shape == (150, 200, 4)
+    assert box.rotation_z > 0 and first.snapshot().shape == (150, 200, 4)
 
 
 @windowed

@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,13 +20,15 @@ from renderlist.errors import finite, suggestion, within
 
 #: From a float to a float, or from an array to an array. Equal curves are evaluated together.
 Curve: TypeAlias = Callable[[Any], Any]
-#: A name, `Steps`, `CubicBezier`, or a function of one float.
+#: A name, `Steps`, `CubicBezier`, `Spring`, or a function of one float.
 Mode: TypeAlias = str | Callable[[float], float]
 
 # Chords between this many points stay within 1e-6 of a Bézier curve, except beside a vertical tangent.
 _BEZIER_POINTS = 4097
 # Time that rounding has left this near a step counts as on it.
 _NEAR = 1e-9
+# A spring is at rest once it stays within this fraction of its first stretch.
+_AT_REST = 1e-4
 
 
 class StepPosition(Choice):
@@ -77,10 +79,60 @@ def _bezier_points(x1: float, y1: float, x2: float, y2: float) -> tuple[Any, Any
 
 
 @dataclass(frozen=True)
+class Spring:
+    """The motion of a mass on a damped spring. It overshoots if `damping` is below 2 * sqrt(stiffness * mass).
+
+    A spring that takes over from another transition keeps that one's velocity.
+    """
+
+    stiffness: float = 170.0
+    damping: float = 26.0
+    mass: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name in ("stiffness", "damping", "mass"):
+            object.__setattr__(self, name, within(getattr(self, name), name, 1e-3, 1e6))
+
+    @cached_property
+    def duration(self) -> float:
+        """Seconds until it comes to rest."""
+        return _settling_time(self)
+
+    def __call__(self, t: Any) -> Any:
+        return 1 - self._respond(t * self.duration)[0] * (t < 1)
+
+    def _coast(self, t: Any) -> Any:
+        """The distance that is added by setting off at a speed of 1 in each `duration`."""
+        return self._respond(t * self.duration)[1] * (t < 1) / self.duration
+
+    def _respond(self, seconds: Any) -> tuple[Any, Any]:
+        """Where the mass is after being let go at 1, and after being pushed from 0 at a speed of 1."""
+        decay, natural = self.damping / self.mass / 2, math.sqrt(self.stiffness / self.mass)
+        spread = math.sqrt(abs(decay**2 - natural**2)) or natural * 1e-6
+        if decay <= natural:
+            fading = np.exp(-decay * seconds)
+            pushed = fading * np.sin(spread * seconds) / spread
+            return fading * np.cos(spread * seconds) + decay * pushed, pushed
+        slow, fast = np.exp(-(natural**2) / (decay + spread) * seconds), np.exp(-(decay + spread) * seconds)
+        pushed = (slow - fast) / (2 * spread)
+        return fast + (decay + spread) * pushed, pushed
+
+
+@lru_cache(maxsize=256)
+def _settling_time(spring: Spring) -> float:
+    slowest = max(2 * spring.mass / spring.damping, spring.damping / spring.stiffness)
+    seconds = np.linspace(0, 16 * slowest, 512)
+    released, pushed = spring._respond(seconds)
+    restless = np.hypot(released, pushed * math.sqrt(spring.stiffness / spring.mass)) > _AT_REST
+    return float(seconds[np.flatnonzero(restless)[-1]] + seconds[1])
+
+
+@dataclass(frozen=True)
 class _Custom:
     """A user's function, which knows nothing of arrays."""
 
     function: Callable[[float], float]
+    takes_arrays = False
 
     def __call__(self, t: Any) -> Any:
         return finite(self.function(float(t)), "the result of an easing function")
@@ -163,7 +215,7 @@ def curve(mode: Mode) -> Curve:
     """The curve of a mode, given in any of the ways that `Mode` allows."""
     if isinstance(mode, str):
         return MODES.get(mode) or _parse(mode)
-    if isinstance(mode, Steps | CubicBezier | _Custom):
+    if isinstance(mode, Steps | CubicBezier | Spring | _Custom):
         return mode
     if not callable(mode):
         raise InvalidValueError(f"an easing mode is a name or a function, not {mode!r}")
@@ -173,7 +225,7 @@ def curve(mode: Mode) -> Curve:
 
 
 def takes_arrays(function: Curve) -> bool:
-    return not isinstance(function, _Custom)
+    return getattr(function, "takes_arrays", True)
 
 
 def ease(mode: Mode, t: float) -> float:

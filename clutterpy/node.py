@@ -32,16 +32,19 @@ class Dirty:
     NEW = 128
 
 
+_PLACING = Dirty.POSE | Dirty.GEOMETRY
+
+
 class Node(State):
     """`marker`, `mirror`, `dirty` and `size` describe the actor on its stage; `copies`, its clones' pictures of it."""
 
     __slots__ = (
         "__weakref__",
+        "_copies",
         "_key",
         "box",
         "children",
         "clones",
-        "copies",
         "dead",
         "dirty",
         "input",
@@ -73,12 +76,22 @@ class Node(State):
         self.marker: Marker | None = None
         self.dirty = 0
         self.size: tuple[float, float] | None = None
-        self.copies: list[Copy] | None = None
+        self._copies: list[Copy] | None = None
 
     @property
     def node(self) -> Node:
         """Itself, so that it can stand where a `Copy` can."""
         return self
+
+    @property
+    def copies(self) -> list[Copy] | None:
+        return self._copies
+
+    @copies.setter
+    def copies(self, copies: list[Copy] | None) -> None:
+        self._copies = copies
+        if self.motion is not None:
+            self.motion.touch()
 
     def check_usable(self) -> None:
         if self.dead:
@@ -97,9 +110,11 @@ class Node(State):
             if not self.dirty:
                 self.mirror.dirty.append(self)
             self.dirty |= bits
-        if self.copies:
-            for copy in self.copies:
+        if self._copies:
+            for copy in self._copies:
                 copy.invalidate(bits)
+        if self.motion is not None and self.motion.posed and bits & _PLACING:
+            self.motion.touch()
 
     def subtree(self) -> Iterator[Node]:
         """This node and its descendants, in paint order."""

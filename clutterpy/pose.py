@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from renderlist import Matrix
+from renderlist.geometry import Array
 
 #: The properties that make a transform more than a translation in the plane.
 TURNING = frozenset(("scale_x", "scale_y", "rotation_z", "rotation_x", "rotation_y", "z", "translation_z"))
-_SPATIAL = frozenset(("rotation_x", "rotation_y", "z", "translation_z"))
+#: The properties that take it out of the plane.
+SPATIAL = frozenset(("rotation_x", "rotation_y", "z", "translation_z"))
 
 
 def pose(values: dict[str, Any], x: float, y: float, width: float, height: float) -> Matrix:
@@ -23,7 +27,7 @@ def pose(values: dict[str, Any], x: float, y: float, width: float, height: float
         (math.cos(math.radians(angle)), math.sin(math.radians(angle))) if angle % 90 else Matrix.rotation(angle)[:2]
     )
     a, b, c, d = sx * cos, sy * sin, -sx * sin, sy * cos
-    if _SPATIAL.isdisjoint(values):
+    if SPATIAL.isdisjoint(values):
         return Matrix(a, b, c, d, x - a * px - c * py, y - b * px - d * py)
     pz = get("pivot_z", 0.0)
     return (
@@ -32,3 +36,25 @@ def pose(values: dict[str, Any], x: float, y: float, width: float, height: float
         @ Matrix.rotation(get("rotation_x", 0.0), "x")
         @ Matrix.translation(-px, -py, -pz)
     )
+
+
+def flat_poses(columns: Array, turning: bool) -> Array:
+    """`pose` in the plane for many actors: a, b, c, d, tx, ty, of shape (6, n).
+
+    `columns` holds x, y, the two translations, the two scales, the angle, and the pivot in pixels.
+    Without `turning`, the last five are taken to change nothing.
+    """
+    x, y, across, down, sx, sy, angle, px, py = columns
+    affines = np.zeros((6, len(x)))
+    affines[4], affines[5] = x + across, y + down
+    if not turning:
+        affines[0] = affines[3] = 1.0
+        return affines
+    radians = np.radians(angle)
+    cos, sin = np.cos(radians), np.sin(radians)
+    # Exact quarter turns keep rectangles aligned with the pixels.
+    cos[abs(cos) < 1e-12] = sin[abs(sin) < 1e-12] = 0.0
+    affines[:4] = a, b, c, d = sx * cos, sy * sin, -sx * sin, sy * cos
+    affines[4] += px - a * px - c * py
+    affines[5] += py - b * px - d * py
+    return affines

@@ -21,6 +21,12 @@ Check = Callable[[Any, str], T]
 class Motion(Protocol):
     """What animation attaches to an object while it eases or has transitions running."""
 
+    #: Whether the object's transform is being written from arrays, which hold a copy of what it is made from.
+    posed: bool
+
+    def touch(self) -> None:
+        """Called when something has changed that decides how the object's transitions reach the picture."""
+
     def intercept(self, prop: Property[Any], value: Any) -> bool:
         """Called with each checked value that the user sets. True means that it must not be stored."""
 
@@ -107,8 +113,11 @@ class Property(Generic[T]):
         """Set a checked value at once, whatever is easing."""
         old = state.values.get(self.name, self.default)
         state.values[self.name] = value
-        if old is value or old == value:
-            return
+        if old is not value and old != value:
+            self.announce(state, value)
+
+    def announce(self, state: State, value: T) -> None:
+        """Tell all who depend on the property that it has changed to `value`."""
         if self.on_change is not None:
             self.on_change(state.owner)
         state.changed(self)
@@ -150,6 +159,8 @@ class PropertyObject:
         """The signal that is emitted with the new value whenever the property `name` changes."""
         if name not in self._properties:
             raise self._unknown(name)
+        if self._node.motion is not None:
+            self._node.motion.touch()
         return self._node.signal(self._properties[name].signal_name)
 
     def _changed(self, name: str) -> None:

@@ -3,23 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 
 from renderlist.errors import within
 
-from ..easing import Mode, curve
+from ..easing import Mode, Spring
 from ..node import Node
 from ..properties import PropertyObject
 from .clock import MIN_PERIOD, Clock, Timer
+from .motion import Motion, Step
+from .timeline import Timeline
+from .transitions import DEFAULT_MODE, Easing, Transition, default_duration
 
 
 class Animatable(PropertyObject):
+    """An object whose properties can be eased. Its `stage` attribute, which may be None, gives it a clock."""
+
     __slots__ = ()
 
-    def easing(self, seconds: float = 0.25, mode: Mode = "ease-out-cubic") -> AbstractContextManager[None]:
-        """For now, properties set in the block arrive at once."""
-        within(seconds, "seconds"), curve(mode)
-        return nullcontext()
+    def easing(self, seconds: float | Spring | None = None, mode: Mode = DEFAULT_MODE, *, delay: float = 0.0) -> Easing:
+        """In a `with` block, properties of this object that are set go smoothly to their new values.
+
+        `with ... as transition` gives their transition. A `Spring` can stand for both `seconds` and `mode`.
+        """
+        if isinstance(seconds, Spring):
+            seconds, mode = None, seconds
+        return Easing(self, default_duration(seconds, mode), mode, delay)
+
+    @property
+    def transitions(self) -> dict[str, Transition]:
+        """The properties that are being animated now, each with its transition."""
+        motion = self._node.motion
+        return {name: track.transition for name, track in motion.tracks.items()} if isinstance(motion, Motion) else {}
 
 
 class Timed(PropertyObject):
@@ -35,6 +49,17 @@ class Timed(PropertyObject):
     def time(self) -> float:
         """Seconds on the stage's clock."""
         return self._clock.now
+
+    @property
+    def animations(self) -> list[Timeline]:
+        """The timelines that are playing on this stage, with each group standing for its members."""
+        self._clock.motor.gather_strays()
+        return [timeline for timeline in self._clock.timelines if timeline.is_playing]
+
+    @property
+    def timers(self) -> list[Timer]:
+        """The timers that will be called again."""
+        return list(self._clock.timers)
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         """Call `callback()` once, after `seconds` on the stage's clock."""
@@ -54,7 +79,15 @@ class Timed(PropertyObject):
 
 def stage_changed(node: Node) -> None:
     """Called for a node with `motion` after it has joined or left a stage."""
+    motion = Motion.of(node)
+    motion.touch()
+    for timeline in list(motion.timelines):
+        timeline._follow(motion)
 
 
 def node_destroyed(node: Node) -> None:
     """Called for a node with `motion` as it is destroyed."""
+    step = Step(None)
+    for timeline in list(Motion.of(node).timelines):
+        timeline._abandon(step)
+    step.run()

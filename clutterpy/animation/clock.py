@@ -1,17 +1,22 @@
 """A stage's time, and its timers.
 
 `advance` visits every appointment at its own time and in order, so the size of a step changes nothing but how
-often the picture is brought up to date. That happens last, in `Motor.frame`.
+often the picture is brought up to date. That happens last, in the `Motor`.
 """
 
 from __future__ import annotations
 
 import heapq
-import logging
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import InvalidValueError, UsageError
+
+from ..signals import invoke
+from .motor import Motor
+
+if TYPE_CHECKING:
+    from .timeline import Timeline
 
 #: Seconds. Sixty steps of 1/60 must reach an appointment at 1, whichever way they round.
 EPSILON = 1e-9
@@ -84,6 +89,11 @@ class Clock:
         self.now = 0.0
         self.timers: dict[Timer, None] = {}
         self.frame_timers: dict[Timer, None] = {}
+        #: The timelines, other than members of groups, that have begun and not ended.
+        self.timelines: dict[Timeline, None] = {}
+        #: Those that are moving and have a `new_frame` signal.
+        self.watched: dict[Timeline, None] = {}
+        self.motor = Motor(self)
         self._heap: list[Appointment] = []
         self._held: list[Appointment] = []
         self._serial = self._cancelled = 0
@@ -110,11 +120,9 @@ class Clock:
                 self._cancelled = 0
 
     def call(self, callback: Callable[..., object], *args: Any) -> None:
-        """Run a user's callback."""
-        try:
-            callback(*args)
-        except Exception:
-            logging.getLogger("clutterpy").exception("error in a callback")
+        """Run a user's callback, which may look at anything."""
+        self.motor.catch_up()
+        invoke(callback, *args)
 
     def advance(self, seconds: float) -> None:
         if self._advancing:
@@ -122,10 +130,16 @@ class Clock:
         self._advancing = True
         try:
             waiting = list(self.frame_timers)
+            self.motor.gather_strays()
             self._run_until(self.now + seconds)
+            self.motor.push()
+            for timeline in list(self.watched):
+                if timeline in self.watched:
+                    timeline.new_frame.emit(timeline.progress)
             for timer in waiting:
                 if timer._callback is not None:
-                    self.call(timer._callback, seconds)
+                    invoke(timer._callback, seconds)
+            self.motor.write()
         finally:
             self._advancing = self._in_instant = False
             while self._held:
@@ -133,7 +147,8 @@ class Clock:
 
     def timeout(self) -> float | None:
         """Seconds until the clock must be advanced again: 0 while something moves, None when nothing waits."""
-        if self.frame_timers:
+        self.motor.gather_strays()
+        if self.frame_timers or self.watched or self.motor.is_moving:
             return 0.0
         heap = self._heap
         while heap and heap[0][2] is None:
@@ -144,6 +159,9 @@ class Clock:
         """Cancel all that waits on this clock."""
         for timer in list(self.timers):
             timer.cancel()
+        for timeline in list(self.timelines):
+            timeline.cancel()
+        self.motor = Motor(self)
 
     def _run_until(self, end: float) -> None:
         heap = self._heap

@@ -1,0 +1,97 @@
+"""One property of one object on its way from one value to another.
+
+Between two appointments of its timeline, a track's value is a function of the clock alone:
+
+    u = clamp(place + rate * (now - since), 0, 1)
+    value = base + gain * curve(u) + kick * coast(u)
+
+Getters work that out for one track, and `Columns` for all at once. Nothing is accumulated, so the two agree.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from renderlist import InvalidValueError
+
+from ..easing import Curve, Spring, linear
+from ..properties import Property
+from ..signals import report
+from .values import allowed, span
+
+if TYPE_CHECKING:
+    from .motion import Motion
+    from .transitions import Transition
+
+#: Stands for a value that is not known, and equals none.
+UNKNOWN: Any = object()
+_NEAR = 1e-9
+
+
+class Track:
+    __slots__ = (
+        "base",
+        "curve",
+        "ends",
+        "first",
+        "gain",
+        "kick",
+        "last",
+        "lost",
+        "motion",
+        "place",
+        "prop",
+        "rate",
+        "shown",
+        "since",
+        "transition",
+    )
+
+    def __init__(self, transition: Transition, motion: Motion, prop: Property[Any]) -> None:
+        self.transition, self.motion, self.prop = transition, motion, prop
+        self.place = self.rate = self.since = 0.0
+        #: Whether the user, or a transition of another group, has taken the property.
+        self.lost = False
+        #: The last value that was announced.
+        self.shown = self.first = UNKNOWN
+
+    def aim(self, first: Any, last: Any, curve: Curve) -> None:
+        self.first, self.last, self.curve = first, last, curve
+        self.kick: Any = 0.0
+        ends = self.ends = (first, last, float) if type(first) is type(last) is float else span(first, last)
+        self.base: Any = None if ends is None else ends[0]
+        self.gain: Any = None if ends is None else ends[1] - ends[0]
+
+    def value(self, now: float) -> Any:
+        u = self.place + self.rate * (now - self.since)
+        if u <= _NEAR:
+            return self.first
+        if u >= 1 - _NEAR:
+            return self.last
+        if self.ends is not None:
+            point = self._point(u)
+            try:
+                return allowed(self.prop, point, self.ends)
+            except InvalidValueError:
+                pass  # the property takes only certain numbers
+        return self.last if self._eased(u) >= 0.5 else self.first
+
+    def velocity(self, now: float) -> Any:
+        """In the units of `base`, each second."""
+        u = self.place + self.rate * (now - self.since)
+        if self.first is UNKNOWN or self.ends is None or not self.rate or not 0 <= u <= 1:
+            return 0.0
+        before, after = max(u - 1e-5, 0.0), min(u + 1e-5, 1.0)
+        return (self._point(after) - self._point(before)) / (after - before) * self.rate
+
+    def _point(self, u: float) -> Any:
+        point = self.base + self.gain * self._eased(u)
+        return point + self.kick * float(self.curve._coast(u)) if type(self.curve) is Spring else point
+
+    def _eased(self, u: float) -> float:
+        try:
+            return float(self.curve(u))
+        except Exception as error:
+            self.curve = linear  # so that a faulty function is reported once, and the property still arrives
+            report(error)
+            return u

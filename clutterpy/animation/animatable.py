@@ -26,7 +26,7 @@ class Animatable(PropertyObject):
         `with ... as transition` gives their transition. A `Spring` can stand for both `seconds` and `mode`.
         """
         if isinstance(seconds, Spring):
-            seconds, mode = None, seconds
+            return Easing(self, seconds.duration, seconds, delay)
         return Easing(self, default_duration(seconds, mode), mode, delay)
 
     @property

@@ -21,7 +21,9 @@ from .track import Track
 #: The rows of `Columns._objects` after the ticket that transitions can write. The pivot, in pixels, follows them.
 CHANNELS = {
     name: row
-    for row, name in enumerate(("opacity", "x", "y", "translation_x", "translation_y", "scale_x", "scale_y", "rotation_z"))
+    for row, name in enumerate(
+        ("opacity", "x", "y", "translation_x", "translation_y", "scale_x", "scale_y", "rotation_z")
+    )
 }
 _OBJECT_WIDTH = 1 + len(CHANNELS) + 2
 # ticket, curve, channel, place, rate, since, base, gain, kick
@@ -79,7 +81,17 @@ class Columns:
         self._new_objects += values
         for each in tracks:
             curve, channel = self._curves.setdefault(each.curve, len(self._curves)), CHANNELS[each.prop.name]
-            self._new_tracks += ticket, curve, channel, each.place, each.rate, each.since, each.base, each.gain, each.kick
+            self._new_tracks += (
+                ticket,
+                curve,
+                channel,
+                each.place,
+                each.rate,
+                each.since,
+                each.base,
+                each.gain,
+                each.kick,
+            )
         for outputs, markers in ((self._posed, posed), (self._faded, faded)):
             if markers:
                 outputs.added += markers

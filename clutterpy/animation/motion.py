@@ -68,7 +68,7 @@ class Motion:
             mirror = state.mirror or (state._copies[0].mirror if state._copies else None)
             return None if mirror is None else mirror.stage._clock
         stage = state.owner.stage
-        return None if stage is None or stage._node.dead else stage._clock  # type: ignore[no-any-return]
+        return None if stage is None or stage._node.dead else stage._clock
 
     def touch(self) -> None:
         if self.motor is not None:
@@ -112,14 +112,14 @@ class Motion:
     def play(self, track: Track, place: float, rate: float, step: Step) -> None:
         """Put a claimed track at `place`, to move on at `rate`."""
         track.place, track.rate, track.since = place, rate, step.time
-        if rate or self.motor is not None:
-            if rate and step.clock is not None and step.clock.motor is not self.motor:
-                if self.motor is not None:
-                    self.motor.forget(self)
-                self.motor = step.clock.motor
-            assert self.motor is not None
-            self.motor.stale[self] = None
-            self.stamp = -1.0
+        if rate and step.clock is not None:
+            motor = step.clock.motor
+            if self.motor is not None and self.motor is not motor:
+                self.motor.forget(self)
+            self.motor, self.stamp = motor, -1.0
+            motor.stale[self] = None
+        elif self.motor is not None:
+            self._halted(self.motor)
         value = self.state.values[track.prop.name] = track.value(step.time)
         self._announce(track, value, step)
 
@@ -134,10 +134,13 @@ class Motion:
     def drop(self, track: Track) -> None:
         del self.tracks[track.prop.name]
         if self.motor is not None:
-            if self.tracks:
-                self.motor.stale[self] = None
-            else:
-                self.motor.forget(self)
+            self._halted(self.motor)
+
+    def _halted(self, motor: Motor) -> None:
+        if any(track.rate for track in self.tracks.values()):
+            motor.stale[self] = None
+        else:
+            motor.forget(self)
 
     def retire(self) -> None:
         """Leave the object if nothing is going on, so that its properties are plain and fast again."""
@@ -161,6 +164,6 @@ def announce(state: State, prop: Property[Any]) -> None:
 
 def state_of(target: object) -> State:
     if not isinstance(target, PropertyObject) or not hasattr(target, "stage"):
-        raise InvalidValueError(f"only actors and other objects with properties and a stage can animate, not {target!r}")
+        raise InvalidValueError(f"only objects with properties and a stage can animate, not {target!r}")
     target._node.check_usable()
     return target._node

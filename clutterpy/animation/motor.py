@@ -20,8 +20,7 @@ from .columns import CHANNELS, Columns
 from .track import UNKNOWN, Track
 
 if TYPE_CHECKING:
-    from renderlist import RenderList
-
+    from ..mirror import Mirror
     from .clock import Clock
     from .motion import Motion
 
@@ -32,12 +31,21 @@ _AFFECTS = dict.fromkeys(CHANNELS, Dirty.POSE) | {"opacity": Dirty.OPACITY, "x":
 _FEW = 64
 _FRAME = 1 / 60
 
-_local = threading.local()
+# Entering one actor can resize another, whose pivot must then be entered again.
+_MAX_ROUNDS = 4
+
+
+class _Local(threading.local):
+    def __init__(self) -> None:
+        self.strays: WeakSet[Motion] = WeakSet()
+
+
+_local = _Local()
 
 
 def strays() -> WeakSet[Motion]:
     """This thread's animated objects that are not told when their stage changes, and so must be asked."""
-    return vars(_local).get("strays") or vars(_local).setdefault("strays", WeakSet())
+    return _local.strays
 
 
 class Motor:
@@ -47,7 +55,7 @@ class Motor:
         self.stale: dict[Motion, None] = {}
         self.pushed: dict[Motion, list[Track]] = {}
         self.columns = Columns()
-        self._render_list: RenderList | None = None
+        self._mirror: Mirror | None = None
         self._pushed_at = 0.0
 
     @property
@@ -69,21 +77,28 @@ class Motor:
 
     def catch_up(self) -> None:
         behind = self.clock.now - self._pushed_at
-        if behind >= _FRAME or (behind and len(self.pushed) + len(self.stale) <= _FEW):
+        work = len(self.pushed) + len(self.stale) + (0 if self._mirror is None else len(self._mirror.sampled))
+        if behind >= _FRAME or (behind and work <= _FEW):
             self.push()
 
     def push(self) -> None:
         """Store the present values of the tracks that are not direct."""
         self._pushed_at = self.clock.now
+        if self._mirror is not None:
+            engine.moves_advanced(self._mirror)
         self._sort()
         self._push(list(self.pushed))
 
     def write(self) -> None:
         """Write the present values of the direct tracks. It comes after `push` and the callbacks of a step."""
-        while self.stale:
-            self._push(self._sort(), again=False)
-        if self._render_list is not None:
-            self.columns.write(self.clock.now, self._render_list)
+        for _ in range(_MAX_ROUNDS):
+            if self.stale:
+                self._push(self._sort(), again=False)
+        if self._mirror is not None:
+            # What is still stale may hold markers that are gone.
+            for motion in list(self.stale):
+                self._withdraw(motion)
+            self.columns.write(self.clock.now, self._mirror.render_list)
 
     def _push(self, motions: list[Motion], again: bool = True) -> None:
         now = self.clock.now
@@ -101,12 +116,12 @@ class Motor:
         for motion in stale:
             self._withdraw(motion)
         for motion in stale:
+            self.stale.pop(motion, None)
             moving = [track for track in motion.tracks.values() if track.rate]
             if moving and isinstance(motion.state, Node):
                 moving = self._enter(motion, motion.state, moving)
             if moving:
                 self.pushed[motion] = moving
-        self.stale.clear()
         return stale
 
     def _withdraw(self, motion: Motion) -> None:
@@ -114,6 +129,8 @@ class Motor:
         if motion.ticket:
             self.columns.withdraw(motion.ticket)
             motion.ticket, motion.posed = 0, False
+            assert isinstance(motion.state, Node)
+            engine.stop_moving(motion.state)
 
     def _enter(self, motion: Motion, node: Node, moving: list[Track]) -> list[Track]:
         """Enter the direct tracks of an actor in the columns, and return the others."""
@@ -142,11 +159,12 @@ class Motor:
                 fading.append(track)
             else:
                 posing.append(track)
+        travels = any(track.prop.affects == Dirty.GEOMETRY for track in posing)
         # If one track has the mirror work out the transform in each frame, it may as well do so for all.
         if posing and (
             not SPATIAL.isdisjoint(values)
             or (pushed and any(track.prop.affects & _PLACING for track in pushed))
-            or not _may_pose(node, posing)
+            or (travels and not engine.is_freely_placed(node))
         ):
             pushed += posing
             posing = []
@@ -159,6 +177,8 @@ class Motor:
             px, py = values["pivot"][0] * width, values["pivot"][1] * height
         elif posing:
             x, y = engine.position(node)
+        if posing and travels:
+            engine.start_moving(node)
         if fading and not node.dirty & Dirty.OPACITY:
             node.invalidate(Dirty.OPACITY)  # has the mirror set the redirect, now that there is an opacity
         get = values.get
@@ -169,9 +189,5 @@ class Motor:
             track.shown = UNKNOWN
         motion.ticket = self.columns.enter(channels, direct, markers if posing else [], markers if fading else [])
         motion.posed = bool(posing)
-        self._render_list = mirror.render_list
+        self._mirror = mirror
         return pushed
-
-
-def _may_pose(node: Node, posing: list[Track]) -> bool:
-    return not any(track.prop.affects & Dirty.GEOMETRY for track in posing)

@@ -110,7 +110,9 @@ class StateMachine:
         mode = mode if mode is not None else DEFAULT_MODE if usual is None else usual.mode
         curve(mode)
         duration = within(default_duration(duration, mode), "duration")
-        self._rules[source, target] = _Rule(duration, mode, within(delay, "delay"), within(stagger, "stagger"), animation)
+        self._rules[source, target] = _Rule(
+            duration, mode, within(delay, "delay"), within(stagger, "stagger"), animation
+        )
 
     def go(self, name: str) -> Timeline:
         """Set off for a state from wherever the objects are. Going to the present state again changes nothing."""

@@ -65,7 +65,10 @@ class Transition(Timeline):
         raise NotImplementedError
 
     def _present(self, track: Track) -> Any:
-        return track.prop.__get__(self._owner.owner, type(self._owner.owner))
+        """The value that was set or reached; failing that the default, or what layout has decided."""
+        state = self._owner
+        value = state.current().get(track.prop.name)
+        return track.prop.__get__(state.owner, type(state.owner)) if value is None else value
 
     def _carry_on(self, track: Track, step: Step, velocity: Any = None) -> None:
         """Set a spring off at `velocity`; by default at that of the track which it takes over from."""
@@ -145,7 +148,9 @@ class PropertyTransition(Transition):
             if not isinstance(mode, Spring):
                 raise InvalidValueError(f"velocity needs a Spring as the mode, not {mode!r}")
             many = isinstance(self._to, tuple)
-            self._velocity = np.array(numbers(velocity, len(self._to), "velocity")) if many else finite(velocity, "velocity")
+            self._velocity = (
+                np.array(numbers(velocity, len(self._to), "velocity")) if many else finite(velocity, "velocity")
+            )
         self._tracks = []
         self._add_track(prop)
 
@@ -246,9 +251,9 @@ class Easing(Transition):
         """Ease a property that is being set, if it has anywhere to go."""
         if not self._live:
             return False
-        motion, owner, step = Motion.of(self._owner), self._owner.owner, Step(self._clock)
-        first, old = prop.__get__(owner, type(owner)), motion.tracks.get(prop.name)
+        motion, step = Motion.of(self._owner), Step(self._clock)
         track = Track(self, motion, prop)
+        first, old = self._present(track), motion.tracks.get(prop.name)
         track.aim(first, value, self._curve)
         springs = type(self._curve) is Spring
         if track.ends is None or (first == value and not (springs and old is not None)):

@@ -84,9 +84,9 @@ class Motor:
     def push(self) -> None:
         """Store the present values of the tracks that are not direct."""
         self._pushed_at = self.clock.now
+        self._sort()
         if self._mirror is not None:
             engine.moves_advanced(self._mirror)
-        self._sort()
         self._push(list(self.pushed))
 
     def write(self) -> None:

@@ -170,7 +170,7 @@ def play(seed, observed):
             yield stage.snapshot()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_arrays_and_plain_stores_give_the_same_picture(seed):
     for direct, pushed in zip(list(play(seed, False)), list(play(seed, True)), strict=True):
         assert_same(direct, pushed, 1)

@@ -19,7 +19,8 @@ antialiased edges that only nearly touch still count as meeting.
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,7 @@ NEAR = 0.01
 MARGIN = 2.0
 # An edge exactly on a pixel centre must fall the same way however its sum was rounded.
 _TIE = 0.5 + 1e-6
+_FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
 def column(values: Any) -> Array:
@@ -47,12 +49,22 @@ def column(values: Any) -> Array:
     return np.array(values, float)[:, None]
 
 
+def which(mask: Array) -> Array:
+    """`np.flatnonzero` at a third of the cost, which counts in a frame that redraws little."""
+    return mask.nonzero()[0]
+
+
 def repeated(values: Any, count: int) -> Array:
-    return np.repeat(column(values), count, axis=1)
+    return column(values).repeat(count, 1)
 
 
 def compose(outer: Array, inner: Array) -> Array:
     """`outer` after the affine `inner`. The result is of `outer`'s kind."""
+    if outer.shape[1] == 1 and (single := outer[:, 0].tolist())[:4] == [1, 0, 0, 1] and not any(single[6:8]):
+        out = np.empty((len(outer), inner.shape[1]))
+        out[:4], out[6:] = inner[:4], outer[6:]
+        np.add(inner[4:6], outer[4:6], out=out[4:6])
+        return out
     out = np.empty((len(outer), max(outer.shape[1], inner.shape[1]) if inner.shape[1] else 0))
     x_axis, y_axis = outer[0:2], outer[2:4]
     out[0:2] = x_axis * inner[0] + y_axis * inner[1]
@@ -100,20 +112,23 @@ def map_points(matrix: Array, x: Any, y: Any) -> tuple[Array, Array, Array]:
 
 def map_boxes(matrix: Array, box: Array) -> Array:
     """The bounds of boxes under affines or homographies."""
+    flat = len(matrix) == 6 or not np.count_nonzero(matrix[6:] != _FLAT_W)
+    if flat and not np.count_nonzero(matrix[1:3]) and not np.count_nonzero(matrix[0:4:3] < 0):
+        return np.asarray(box.reshape(2, 2, -1) * matrix[0:4:3] + matrix[4:6]).reshape(4, -1)
     plus, minus = np.maximum(matrix[:4], 0.0), np.minimum(matrix[:4], 0.0)
     x0, y0, x1, y1 = box
     low = plus[0:2] * x0 + minus[0:2] * x1 + plus[2:4] * y0 + minus[2:4] * y1 + matrix[4:6]
     high = plus[0:2] * x1 + minus[0:2] * x0 + plus[2:4] * y1 + minus[2:4] * y0 + matrix[4:6]
     out = np.concatenate((low, high))
-    if len(matrix) == 9 and (tilted := in_perspective(matrix)).any():
+    if not flat:
         count = out.shape[1]
-        which = np.flatnonzero(np.broadcast_to(tilted, count))
-        matrix, box = np.broadcast_to(matrix, (9, count))[:, which], np.broadcast_to(box, (4, count))[:, which]
+        tilted = which(np.broadcast_to(in_perspective(matrix), count))
+        matrix, box = np.broadcast_to(matrix, (9, count))[:, tilted], np.broadcast_to(box, (4, count))[:, tilted]
         x, y, w = map_points(matrix, box[[0, 2, 0, 2]], box[[1, 1, 3, 3]])
         bounds = np.array([x.min(0), y.min(0), x.max(0), y.max(0)]).clip(-FAR, FAR)
         bounds[:, w.min(0) <= 1e-9] = column(EVERYWHERE)
         bounds[:, (w.max(0) <= 0) | (box[0] - box[2] > FAR)] = column(NOWHERE)
-        out[:, which] = bounds
+        out[:, tilted] = bounds
     return out
 
 
@@ -125,6 +140,8 @@ def scale_of(matrix: Array) -> Array:
 
 def is_upright(matrix: Array) -> Array:
     """Which homographies only scale, mirror and translate."""
+    if not np.count_nonzero(matrix[1:3]) and not np.count_nonzero(matrix[6:] != _FLAT_W):
+        return np.ones(matrix.shape[1], bool)
     return np.asarray((np.abs(matrix[1]) + np.abs(matrix[2]) < 1e-12) & ~in_perspective(matrix))
 
 
@@ -133,17 +150,22 @@ def is_quarter_turn(matrix: Array) -> Array:
 
 
 def intersect(first: Array, second: Array) -> Array:
-    return np.concatenate((np.maximum(first[:2], second[:2]), np.minimum(first[2:], second[2:])))
+    out: Array = np.minimum(first, second)
+    np.maximum(first[:2], second[:2], out=out[:2])
+    return out
 
 
 def grow(into: Array, rows: Array, box: Array) -> None:
     """Enlarge the boxes `into[:, rows]` to hold `box`. Rows may repeat."""
+    if len(rows) > 64 and rows.min() == rows.max():
+        rows, box = rows[:1], np.append(box[:2].min(1), box[2:].max(1))[:, None]
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
         extreme.at(into[side], rows, box[side])
 
 
 def bounding(box: Array) -> PixelBox:
-    return int(box[0].min()), int(box[1].min()), int(box[2].max()), int(box[3].max())
+    x0, y0, x1, y1 = box[:, 0].tolist() if box.shape[1] == 1 else (*box[:2].min(1), *box[2:].max(1))
+    return int(x0), int(y0), int(x1), int(y1)
 
 
 def pad(box: Array, amount: Any) -> Array:
@@ -187,8 +209,8 @@ def contains(outer: Array, inner: Array) -> Array:
 
 def spans(start: Array, count: Array) -> Array:
     """`range(start, start + count)` for each pair, joined."""
-    end = np.cumsum(count)
-    return np.asarray(np.arange(end[-1] if len(end) else 0) + np.repeat(start - end + count, count))
+    end = count.cumsum()
+    return np.asarray(np.arange(end[-1] if len(end) else 0) + (start - end + count).repeat(count))
 
 
 def run_starts(*keys: Array) -> Array:
@@ -197,7 +219,7 @@ def run_starts(*keys: Array) -> Array:
     changed[:1] = True
     for key in keys:
         changed[1:] |= key[1:] != key[:-1]
-    return np.flatnonzero(changed)
+    return which(changed)
 
 
 def by_level(rows: Array, level: Array) -> list[Array]:
@@ -207,3 +229,36 @@ def by_level(rows: Array, level: Array) -> list[Array]:
         return [rows] if len(rows) else []
     order = np.argsort(levels, kind="stable")
     return np.split(rows[order], run_starts(levels[order])[1:])
+
+
+# One box at a time, in plain Python
+
+N = TypeVar("N", int, float)
+
+
+def map_box(affine: Sequence[float], box: Sequence[float]) -> Box:
+    (a, b, c, d, tx, ty), (x0, y0, x1, y1) = affine[:6], box
+    ax, bx = (a * x0, a * x1) if a >= 0 else (a * x1, a * x0), (b * x0, b * x1) if b >= 0 else (b * x1, b * x0)
+    cy, dy = (c * y0, c * y1) if c >= 0 else (c * y1, c * y0), (d * y0, d * y1) if d >= 0 else (d * y1, d * y0)
+    return ax[0] + cy[0] + tx, bx[0] + dy[0] + ty, ax[1] + cy[1] + tx, bx[1] + dy[1] + ty
+
+
+def meet(first: Sequence[N], second: Sequence[N]) -> tuple[N, N, N, N]:
+    return max(first[0], second[0]), max(first[1], second[1]), min(first[2], second[2]), min(first[3], second[3])
+
+
+def hull(boxes: Iterable[Sequence[N]]) -> tuple[N, N, N, N]:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def box_area(box: Sequence[N]) -> N:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+
+
+def subtract(box: tuple[N, N, N, N], hole: Sequence[N]) -> list[tuple[N, N, N, N]]:
+    """`box` without `hole`, in up to four parts."""
+    x0, y0, x1, y1 = box
+    left, top, right, bottom = inner = meet(box, hole)
+    parts = [(x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)]
+    return [part for part in (parts if box_area(inner) else [box]) if box_area(part)]

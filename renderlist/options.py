@@ -20,6 +20,8 @@ class RenderOptions:
     anchors: bool = True
     #: Redraw only what changed. Counter: `pixels_redrawn`.
     damage: bool = True
+    #: Copy the pixels of a group that moved by whole pixels. Counter: `pixels_copied`.
+    scroll_copy: bool = True
     #: Copy only what changed to the window. Counter: `pixels_presented`.
     partial_present: bool = True
     #: Cut entries to the tiles in which they can show. Counter: `entries_occluded`.
@@ -80,6 +82,7 @@ class Stats:
     actors_recorded: int = 0
     bytes_uploaded: int = 0
     pixels_redrawn: int = 0
+    pixels_copied: int = 0
     pixels_presented: int = 0
     sublists: int = 0
     depth_clears: int = 0

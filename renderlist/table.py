@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -71,6 +72,11 @@ class Table:
         self.capacity = capacity
 
 
+@cache
+def _packer(width: int) -> Callable[..., bytes]:
+    return struct.Struct(f"{width + 1}d").pack
+
+
 class Staged:
     """Writes of one row number and `width` values each, kept as bytes until the frame needs them.
 
@@ -81,8 +87,14 @@ class Staged:
 
     def __init__(self, width: int) -> None:
         self.width = width
-        self.pack = struct.Struct(f"{width + 1}d").pack
+        self.pack = _packer(width)
         self.data = bytearray()
+
+    def __len__(self) -> int:
+        return len(self.data) // (8 * self.width + 8)
+
+    def rows(self) -> list[tuple[float, ...]]:
+        return list(struct.iter_unpack(f"{self.width + 1}d", self.data))
 
     def extend(self, rows: Array, values: Array) -> None:
         self.data += np.vstack((rows, values), dtype=float).T.tobytes()

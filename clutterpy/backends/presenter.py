@@ -20,13 +20,13 @@ class Presenter:
         self._copy_part = _sub_buffer_copier(native)
 
     def present(self, whole: bool) -> None:
-        renderer, region = self._renderer, self._renderer.redrawn
-        if region is None and not whole:
+        renderer, box = self._renderer, self._renderer.redrawn
+        if box is None and not whole:
             return
-        if region is not None and self._copy_part and renderer.options.partial_present and not whole:
-            (x0, y0, x1, y1), (width, height) = region.box, renderer.size
+        if box is not None and self._copy_part and renderer.options.partial_present and not whole:
+            (x0, y0, x1, y1), (width, height) = box, renderer.size
             if (x1 - x0) * (y1 - y0) <= _LARGEST_PART * width * height:
-                renderer.present(region.box)
+                renderer.present(box)
                 self._copy_part(x0, height - y1, x1 - x0, y1 - y0)
                 return
         renderer.present()

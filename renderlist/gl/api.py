@@ -15,10 +15,13 @@ try:
     import OpenGL.dispatch
     import OpenGL.GL
     import OpenGL.platform
+    import OpenGL.raw.GL.VERSION.GL_1_1
 except (ImportError, AttributeError, OSError) as error:
     raise ContextError(f"OpenGL could not be loaded ({error}). {ADVICE}") from error
 
 # PyOpenGL's stubs do not admit numpy arrays or numpy integers.
 GL: Any = OpenGL.GL
+#: For hot calls that take pointers: these skip the array conversion.
+RAW: Any = OpenGL.raw.GL.VERSION.GL_1_1
 PLATFORM: Any = OpenGL.platform.PLATFORM
 dispatch: Any = OpenGL.dispatch

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,8 @@ vec4 fragment(vec2 uv) {
 class Filters:
     """The `FilterContext` that filters are given."""
 
-    def __init__(self, device: Device, stats: Stats, errors: list[Exception], set_mode: Callable[[Mode], None]) -> None:
-        self._device, self._stats, self._errors, self._set_mode = device, stats, errors, set_mode
+    def __init__(self, device: Device, stats: Stats, errors: list[Exception]) -> None:
+        self._device, self._stats, self._errors = device, stats, errors
         self.scale = 1.0
         self.matrix: Array = np.eye(3)
 
@@ -69,14 +69,13 @@ class Filters:
         device.target(result).bind()
         for unit, source in enumerate(sources):
             device.bind(unit, device.target(source))
-        GL.glDisable(GL.GL_SCISSOR_TEST)
-        self._set_mode(Mode.REPLACE if mesh is None else Mode.BLEND)
+        device.state.scissor(None)
+        device.state.mode(Mode.REPLACE if mesh is None else Mode.BLEND)
         if mesh is None:
-            GL.glBindVertexArray(device.quads)
+            device.state.set("glBindVertexArray", device.quads)
             GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
         else:
-            GL.glClearColor(0, 0, 0, 0)
-            GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+            device.state.clear_color(None, (0.0,) * 4)
             compiled.set("rl_target", (2 / result.width, 2 / result.height))
             device.geometry(mesh, self._stats).draw()
         self._stats.draw_calls += 1

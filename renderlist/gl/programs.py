@@ -12,9 +12,10 @@ import numpy as np
 from ..errors import ShaderError, suggestion
 from ..geometry import NEAR
 from ..plan import commands
-from ..plan.commands import Flag
+from ..plan.commands import FLAGS
 from ..resources.material import MAX_LAYERS, Combine, Look
 from .api import GL
+from .state import State
 
 # Texture units. A material's layers and a filter's sources take those from 0.
 STREAM_UNIT, MASK_UNIT = MAX_LAYERS, MAX_LAYERS + 1
@@ -52,8 +53,8 @@ def entry_sources(
     fragment: str | None,
 ) -> tuple[str, str]:
     """The vertex and fragment source that draw entries."""
-    defines: dict[str, object] = {f"RL_{flag.name}": f"{flag.value}" for flag in Flag}
-    defines |= {f"RL_HAS_{flag.name}": int(bool(flags & flag)) for flag in Flag if flag & commands.COMPILED_FLAGS}
+    defines: dict[str, object] = {f"RL_{name}": bit for name, bit in FLAGS.items()}
+    defines |= {f"RL_HAS_{name}": int(bool(flags & bit)) for name, bit in FLAGS.items()}
     defines |= {f"RL_{name}": getattr(commands, name) for name in ("PIECE_SIZE", "MAX_SHADER_CLIPS")}
     defines |= {
         "RL_STREAM_WIDTH": STREAM_WIDTH,
@@ -114,6 +115,11 @@ class Program:
             return
         location, size, kind = self._uniforms[name]
         function, width = _setter(name, kind)
+        if size == 1 and len(values) == width and "Matrix" not in function:
+            # Scalars need no array, which is most of the cost of the call.
+            getattr(GL, function[:-1])(location, *(values if function.endswith("fv") else map(int, values)))
+            self._values[name] = values
+            return
         if len(values) % width or (size == 1 and len(values) != width):
             raise ShaderError(f"the uniform {name!r} takes {width} numbers, not {len(values)}")
         data = np.array(values, np.float32 if function.endswith("fv") else np.int32)
@@ -168,7 +174,8 @@ def _text(value: bytes | str) -> str:
 class Programs:
     """The programs of one context. The least recently used go when there are too many."""
 
-    def __init__(self) -> None:
+    def __init__(self, state: State) -> None:
+        self._state = state
         self._programs: dict[object, Program | ShaderError] = {}
 
     def for_entries(self, flags: int, mesh: bool, user_depth: bool, look: Look) -> Program:
@@ -185,6 +192,7 @@ class Programs:
             old := self._programs.pop(next(iter(self._programs))), Program
         ):
             old.delete()
+        self._state.forget()
         try:
             return Program(vertex, fragment)
         except ShaderError as error:
@@ -195,5 +203,5 @@ class Programs:
         self._programs[key] = program
         if isinstance(program, ShaderError):
             raise ShaderError(*program.args)
-        GL.glUseProgram(program.name)
+        self._state.set("glUseProgram", program.name)
         return program

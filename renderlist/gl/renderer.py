@@ -10,21 +10,22 @@ import numpy as np
 
 from ..color import TRANSPARENT, Color, ColorLike
 from ..errors import UsageError, within
-from ..geometry import Array, PixelBox
+from ..geometry import Array, PixelBox, hull
 from ..graph import Node, three_pass
 from ..graph.nodes import RenderView
 from ..options import RenderOptions, Stats
-from ..plan.damage import Region
-from ..plan.planner import Camera, Planner
+from ..plan.planner import Planner
 from ..plan.records import Textures
 from ..plan.residency import Residency
+from ..plan.view import Camera
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
+from ..scene.damage import Damage
 from ..scene.render_list import RenderList
 from .api import GL
 from .context import Context, headless_context
-from .device import Screen
 from .executor import Executor
+from .targets import Screen
 
 # Recording one marker can bring another into view, but not for ever.
 _MAX_ROUNDS = 8
@@ -51,8 +52,8 @@ class Renderer:
         self.options, self.frame_graph = options or RenderOptions(), frame_graph or three_pass()
         #: The cost of the last frame.
         self.stats = Stats()
-        #: The pixels that the last frame drew, or None if it drew nothing.
-        self.redrawn: Region | None = None
+        #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.
+        self.redrawn: PixelBox | None = None
         self.context.activate()
         self._device = self.context._device
         self._planner = Planner(render_list._scene, self._device.max_size)
@@ -96,7 +97,7 @@ class Renderer:
         surface = self._frame()
         pixels = np.empty((surface.height, surface.width, 4), np.uint8)
         if pixels.size:
-            self._device.target(surface).bind()
+            self._device.target(surface).bind_for_reading()
             GL.glReadPixels(0, 0, surface.width, surface.height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
             alpha = pixels[..., 3:].astype(np.uint16)
             if alpha.min() < 255:
@@ -112,10 +113,10 @@ class Renderer:
         x0, y0, x1, y1 = box or (0, 0, width, height)
         if x0 >= x1 or y0 >= y1:
             return
-        self._device.target(surface).bind()
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
-        GL.glDisable(GL.GL_SCISSOR_TEST)
-        GL.glBlitFramebuffer(x0, y0, x1, y1, x0, height - y0, x1, height - y1, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        target = self._device.target(surface)
+        target.bind_for_reading()
+        self._device.state.framebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
+        target.blit((x0, y0, x1, y1), (x0, height - y0, x1, height - y1))
         self.stats.pixels_presented += (x1 - x0) * (y1 - y0)
 
     def _frame(self) -> Surface | Pixels:
@@ -150,13 +151,17 @@ class Renderer:
         executor = Executor(
             self._device, self._residency, stats, lambda pixels: errors.extend(self._draw_nested(pixels))
         )
-        self.redrawn = self._planner.region
-        if self.redrawn is not None:
+        region, scroll = self._planner.region, self._planner.scroll
+        self.redrawn = None if region is None else region.box
+        if scroll is not None:
+            executor.scroll(surface, scroll)
+            self.redrawn = hull((scroll.box, self.redrawn or scroll.box))
+        if region is not None:
             textures = Textures(self._residency, options.atlas, self._device.max_size, stats)
             for loop, group in groupby(views, lambda view: view.loop):
                 for together in [list(group)] if loop else [[view] for view in group]:
                     self._draw_views(surface, together, executor, textures, background)
-            stats.pixels_redrawn += self.redrawn.pixels
+            stats.pixels_redrawn += region.pixels
             stats.entries_scrapped += self._residency.scrap(self.render_list.on_scrap is not None)
         self._planner.layers.trim()
         self._drawn_with = settings
@@ -166,26 +171,21 @@ class Renderer:
     def _settle(self, camera: Camera, whole: bool) -> None:
         """Apply the list's edits and prepare the view, until no marker in it needs recording again."""
         render_list, scene = self.render_list, self.render_list._scene
-        damage: list[Array] | None = None if whole else []
+        scene.damage.everything |= whole
         asked: set[object] = set()
         for turn in range(_MAX_ROUNDS + 1):
             scene.update()
-            more = scene.take_damage()
-            damage = None if damage is None or more is None else damage + more
-            self._planner.prepare(camera, damage, self.options)
+            self._planner.prepare(camera, scene.damage, self.options)
             if render_list.on_scrap is None or turn == _MAX_ROUNDS:
-                return
-            rows, scales = self._planner.out_of_date()
-            markers = (scene.nodes.markers[row] for row in rows.tolist())
-            wanted = {
-                marker: scale
-                for marker, scale in zip(markers, scales.tolist(), strict=True)
-                if marker and marker not in asked
-            }
+                break
+            rows, sights = self._planner.out_of_date()
+            pairs = zip((scene.nodes.markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
+            wanted = {marker: sight for marker, sight in pairs if marker and marker not in asked}
             if not wanted:
-                return
+                break
             asked.update(wanted)
             render_list._ask_for(wanted)
+        scene.damage = Damage()
 
     def _draw_views(
         self,
@@ -195,7 +195,7 @@ class Renderer:
         textures: Textures,
         background: Color,
     ) -> None:
-        planner, region = self._planner, self.redrawn
+        planner, region = self._planner, self._planner.region
         assert region
         for view in views:
             if view.clears:

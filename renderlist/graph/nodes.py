@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..color import Color, ColorLike
 from ..errors import InvalidValueError
@@ -10,8 +10,7 @@ from ..errors import InvalidValueError
 PASSES = ("prepass", "opaque", "translucent", "painter")
 
 
-@dataclass(frozen=True, slots=True)
-class RenderView:
+class RenderView(NamedTuple):
     """What one leaf does: clear, or draw one pass."""
 
     clears: bool = False
@@ -52,14 +51,14 @@ class ClearBuffers(Node):
         self.color = None if color is None else Color.parse(color)
 
     def configure(self, view: RenderView) -> RenderView:
-        return replace(view, clears=True, clear_color=self.color)
+        return view._replace(clears=True, clear_color=self.color)
 
 
 class ForEachSublist(Node):
     """Runs all its leaves on one sublist before it goes on to the next, as barriers require."""
 
     def configure(self, view: RenderView) -> RenderView:
-        return replace(view, loop=self)
+        return view._replace(loop=self)
 
 
 class RenderPassFilter(Node):
@@ -72,4 +71,4 @@ class RenderPassFilter(Node):
         self.name = name
 
     def configure(self, view: RenderView) -> RenderView:
-        return replace(view, render_pass=self.name)
+        return view._replace(render_pass=self.name)

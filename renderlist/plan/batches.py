@@ -16,7 +16,7 @@ from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
 # How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
 _LOOK_BACK = 16
 _MAX_RUNS = 4096
-_EDGE_FLAGS = int(Flag.SOFT | Flag.BORDER | Flag.BLUR)
+_EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR
 
 
 @dataclass(slots=True)
@@ -43,10 +43,12 @@ class Batcher:
 
     def opaque(self, mode: Mode, which: Array) -> list[Batch]:
         """By material, then quads before meshes, then front to back. The depth buffer keeps the order right."""
+        if not len(which):
+            return []
         which = which[::-1]
         flags = self.flags[which] & ~_EDGE_FLAGS
         pipeline, binding = self.pipeline[which], self.binding[which]
-        if self.options.sorting and len(which):
+        if self.options.sorting:
             key = (pipeline.astype(np.int64) << 32 | binding + 1) << 1 | self.is_mesh[which]
             order = np.argsort(key.astype(np.int16) if key.max() < 2**15 else key, kind="stable")
             self.stats.batches_merged += int(np.count_nonzero(np.diff(key)) - np.count_nonzero(np.diff(key[order])))
@@ -57,11 +59,21 @@ class Batcher:
         """Back to front. A run joins an earlier one of the same state only if it overlaps nothing in between."""
         if not len(which):
             return []
+        if (
+            self.options.batching
+            and len(self.bindings) <= 1
+            and len(self.pipelines) == 1
+            and not np.count_nonzero(self.is_mesh)
+        ):
+            flags = int(np.bitwise_or.reduce(self.flags[which])) & COMPILED_FLAGS
+            first = self.stream.add_pieces(self.pieces.take(which, 1))
+            image = self.bindings[0] if flags & Flag.TEXTURED else None
+            return [Batch(mode, first, len(which), flags, self.pipelines[0], image)]
         pipeline, binding = self.pipeline[which], self.binding[which]
-        textured = np.flatnonzero(binding >= 0)
+        # A flat colour can be drawn with any texture bound, so it takes that of its neighbour.
+        textured = geo.which(binding >= 0)
         if 0 < len(textured) < len(which):
-            # A flat colour can be drawn with any texture bound, so it takes that of its neighbour.
-            binding = binding[textured[(np.cumsum(binding >= 0) - 1).clip(0)]]
+            binding = binding[textured[np.maximum((binding >= 0).cumsum() - 1, 0)]]
         starts = self._starts(which, pipeline, binding)
         if (
             self.options.sorting
@@ -108,7 +120,7 @@ class Batcher:
                 count,
                 flag,
                 self.pipelines[state],
-                self.bindings[texture] if flag & Flag.TEXTURED.value else None,
+                self.bindings[texture] if flag & Flag.TEXTURED else None,
                 self.mesh_of(piece) if is_mesh else None,
             )
             for start, count, flag, state, texture, is_mesh, piece in np.array(table).T.tolist()

@@ -70,11 +70,18 @@ class Clips:
             soft[clear & ~self.masked[index]] = -1
         return np.asarray(soft)
 
+    def outer_and_clear(self, node: Array) -> tuple[Array, Array]:
+        """For the chain of one clip node: the pixels that it may let through, and some that it leaves whole."""
+        index = self.index(node)
+        outer = self.box[:, index]
+        bands = geo.intersect(np.hstack((self._wide[:, index], self._tall[:, index])), outer)
+        return outer, bands[:, [np.argmax(geo.area(bands) * geo.has_area(bands))]]
+
     def pointers(self, stream: Stream, visible: PixelBox) -> Array:
         """Each soft clip's record in the stream."""
         if self._pointers is None:
             nodes = self._scene.nodes
-            soft = np.flatnonzero(self.soft == np.arange(len(self.soft)))
+            soft = geo.which(self.soft == np.arange(len(self.soft)))
             rows, origin = self._rows[soft], origin_near(self._own_box[:, soft], geo.column(visible))
             records, _ = local_frames(self._matrix[:, soft], nodes.clip_box[:, rows], nodes.clip_radii[:, rows], origin)
             self._pointers = np.zeros(len(self.soft))

@@ -15,7 +15,7 @@ any pieces, or be drawn twice, and each pixel comes out the same.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum, IntFlag, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 
 PIECE_SIZE, RECORD_SIZE, SHAPE_SIZE, CLIP_SIZE, CELL_SIZE = 2, 5, 7, 5, 5
+#: The side of a path's cells, and of the grid that filters' surfaces lie on.
 TILE = 16
 #: The longest chain of rounded or rotated clips that the shader walks.
 MAX_SHADER_CLIPS = 4
@@ -34,29 +35,32 @@ MAX_SHADER_CLIPS = 4
 RANKS = 2**20 - 1
 
 
-class Flag(IntFlag):
+class Flag:
     """What a record uses. A batch is drawn by a shader with just the flags of its records compiled in."""
 
-    TEXTURED = auto()
-    SOFT = auto()  # analytic edges
-    MAPPED = auto()  # texture coordinates come from the local position
-    BORDER = auto()
-    BLUR = auto()
-    CLIPPED = auto()
-    MASKED = auto()
-    CELLS = auto()
+    TEXTURED = 1 << 0
+    FILTERED = 1 << 1  # texels do not fall one to one on pixels
+    ODD_SAMPLING = 1 << 2  # one of NEAREST, UNCLAMPED and RADIAL
+    SOFT = 1 << 3  # analytic edges
+    MAPPED = 1 << 4  # texture coordinates come from the local position
+    BORDER = 1 << 5
+    BLUR = 1 << 6
+    CLIPPED = 1 << 7
+    MASKED = 1 << 8
+    CELLS = 1 << 9
     # These are only ever tested at run time.
-    NEAREST = auto()
-    UNCLAMPED = auto()
-    RADIAL = auto()
-    EVEN_ODD = auto()
-    ONE_CLIP = auto()
+    NEAREST = 1 << 10
+    UNCLAMPED = 1 << 11
+    RADIAL = 1 << 12
+    EVEN_ODD = 1 << 13
+    ONE_CLIP = 1 << 14
 
 
-COMPILED_FLAGS = int(Flag.NEAREST) - 1
+COMPILED_FLAGS = Flag.NEAREST - 1
+FLAGS: dict[str, int] = {name: bit for name, bit in vars(Flag).items() if name.isupper()}
 
 
-class Mode(Enum):
+class Mode(IntEnum):
     """The depth, blend and colour-mask state of a batch."""
 
     DEPTH_ONLY = auto()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .. import geometry as geo
@@ -9,38 +11,64 @@ from ..geometry import Array
 from ..scene.entries import DEFERRED
 from ..scene.picking import overlapping
 from ..scene.scene import Scene
+from .view import View
 
 
-def in_regions(scene: Scene, views: Array, matrix: Array, regions: Array) -> Array:
-    """The entries near the device box that `regions` gives for their anchor."""
-    anchors, entries, size = scene.anchors, scene.entries, scene.anchors.size
-    window = geo.pad(geo.map_boxes(views, anchors.window[:, :size]), geo.MARGIN)
-    regions = geo.intersect(geo.pad(regions, geo.MARGIN), window)
-    active = np.flatnonzero(
-        geo.has_area(regions) & geo.overlaps(geo.map_boxes(matrix, anchors.extent[:, :size]), regions)
+def in_regions(scene: Scene, view: View, regions: Array, among: Array | bool = True) -> Array:
+    """The entries near the device box that `regions` gives for their anchor. `among` selects anchors."""
+    entries = scene.entries
+    active = geo.which(geo.has_area(geo.intersect(regions, view.reach)) & among)
+    if not len(active):
+        return active
+    regions = geo.intersect(geo.pad(regions, geo.MARGIN), view.window).take(active, 1)
+    return overlapping(
+        entries.bounds[:, : entries.size], entries.anchor, active, _to_local(view.matrix.take(active, 1), regions)
     )
-    inverse, exists = geo.invert(matrix[:, active])
+
+
+def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Array:
+    """The entries near any of a few device boxes. The list must have no layers."""
+    found = [in_regions(scene, view, geo.column(box)) for box in boxes]
+    return found[0] if len(found) == 1 else np.unique(np.concatenate(found))
+
+
+def _to_local(matrix: Array, boxes: Array) -> Array:
+    if matrix.shape[1] == 1:
+        a, b, c, d, tx, ty, *w = matrix[:, 0].tolist()
+        if w == [0, 0, 1] and abs(det := a * d - b * c) > 1e-24:
+            inverse = d / det, -b / det, -c / det, a / det, (c * ty - d * tx) / det, (b * tx - a * ty) / det
+            return geo.column(geo.map_box(inverse, boxes[:, 0].tolist()))
+    inverses, exists = geo.invert(matrix)
     # A plane seen edge-on has no inverse, but a mesh can stand out of it.
-    local = np.where(exists, geo.map_boxes(inverse, regions[:, active]), geo.column(geo.EVERYWHERE))
-    return overlapping(entries.bounds[:, : entries.size], entries.anchor, active, local)
+    return np.where(exists, geo.map_boxes(inverses, boxes), geo.column(geo.EVERYWHERE))
 
 
 def unculled(scene: Scene, regions: Array) -> Array:
     """Every entry that shows and whose layer is being drawn."""
     anchors, entries = scene.anchors, scene.entries
     active = geo.has_area(regions) & anchors.seen[: anchors.size]
-    return np.flatnonzero((entries.bounds[0, : entries.size] < geo.NOWHERE[0]) & active[entries.anchor[: entries.size]])
+    return geo.which((entries.bounds[0, : entries.size] < geo.NOWHERE[0]) & active[entries.anchor[: entries.size]])
 
 
-def out_of_date(scene: Scene, rows: Array, matrix: Array, rescale: bool) -> tuple[Array, Array]:
-    """The markers that must record again before `rows` can be drawn, and their device scales."""
+def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, rescale: bool) -> tuple[Array, Array]:
+    """The markers that must record again before `rows` can be drawn; and for each, its scale and what is in view.
+
+    The second array is (5, n): the device scale, then the box of the marker's space that `limits` shows.
+    """
     nodes, entries = scene.nodes, scene.entries
     marker, deferred = entries.marker[rows], entries.kind[rows] == DEFERRED
     suspect = deferred | (nodes.scale[marker] != 0) if rescale else deferred
-    if not suspect.any():
-        return marker[:0], np.empty(0)
+    if not np.count_nonzero(suspect):
+        return marker[:0], np.empty((5, 0))
     markers = np.unique(marker[suspect])
-    scale = geo.scale_of(geo.compose(matrix.take(nodes.anchor[markers], 1), nodes.relative.take(markers, 1)))
-    scale = scale.round(6).clip(1e-6)
-    wanted = np.isin(markers, marker[deferred]) | (scale != nodes.scale[markers])
-    return markers[wanted], scale[wanted]
+    anchor = nodes.anchor[markers]
+    matrix = geo.compose(view.matrix.take(anchor, 1), nodes.relative.take(markers, 1))
+    scale = np.maximum(geo.scale_of(matrix).round(6), 1e-6)
+    wanted = (scale != nodes.scale[markers]) & (nodes.scale[markers] != 0) & rescale
+    wanted[markers.searchsorted(marker[deferred])] = True
+    if not np.count_nonzero(wanted):
+        return marker[:0], np.empty((5, 0))
+    markers, anchor, matrix = markers[wanted], anchor[wanted], matrix[:, wanted]
+    clips = geo.pad(geo.map_boxes(view.matrix[:, anchor], nodes.window[:, markers]), geo.MARGIN)
+    seen = geo.intersect(geo.intersect(geo.pad(limits, geo.MARGIN), view.window)[:, anchor], clips)
+    return markers, np.vstack((scale[wanted], _to_local(matrix, geo.pad(seen, 2 * geo.MARGIN))))

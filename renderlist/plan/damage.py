@@ -1,41 +1,49 @@
-"""The part of a view that must be redrawn: a box, and within it a mask of tiles.
+"""The part of a view that must be redrawn: a few exact boxes, or a mask of tiles.
 
-Hundreds of scattered changes cost no more passes than one, because the mask only cuts quads (see `occlusion`).
+Hundreds of scattered changes cost no more passes than one, because a region only cuts quads (see `occlusion`).
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from .. import geometry as geo
-from ..geometry import Array, PixelBox
-from .commands import TILE
+from ..geometry import Array, PixelBox, box_area, hull, meet, subtract
 
+#: The side of the tiles of damage and occlusion. With 16, scattered small changes redraw twice the pixels.
+TILE = 8
+#: Device pixels by which an entry's antialiasing can reach past its mapped bounds.
+EDGE = 1
+_MAX_BOXES = 8
 # Above this share of the box, cutting quads to the mask costs more than the pixels it spares.
 _DENSE = 0.6
+# Drawing this many needless pixels is cheaper than handling one more box.
+_SLACK = 4096
 
 
-@dataclass(frozen=True, slots=True)
 class Region:
-    box: PixelBox
-    #: Which tiles of `tile_box(box)` count, by row; None for all.
-    mask: Array | None = None
+    """Disjoint pixel `boxes` (4, n) within `box`. With many, `mask` has the tiles of `tile_box(box)`, by row."""
+
+    __slots__ = ("box", "boxes", "mask", "pixels")
+
+    def __init__(self, boxes: Sequence[PixelBox], mask: Array | None = None) -> None:
+        self.box, self.mask = hull(boxes), mask
+        if mask is None:
+            self.boxes, self.pixels = np.array(boxes, float).T, sum(map(box_area, boxes))
+        else:
+            row, edge = np.nonzero(np.diff(mask, prepend=False, append=False))
+            left, top, _, _ = tile_box(self.box)
+            tiles = np.array([edge[0::2] + left, row[0::2] + top, edge[1::2] + left, row[0::2] + top + 1])
+            self.boxes = geo.intersect(tiles * TILE, geo.column(self.box))
+            self.pixels = int(geo.area(self.boxes).sum())
 
     @property
-    def boxes(self) -> Array:
-        """Disjoint boxes (4, n) that make up the region."""
-        if self.mask is None:
-            return geo.column(self.box)
-        row, edge = np.nonzero(np.diff(self.mask, prepend=False, append=False))
-        left, top, _, _ = tile_box(self.box)
-        tiles = np.array([edge[0::2] + left, row[0::2] + top, edge[1::2] + left, row[0::2] + top + 1])
-        return geo.intersect(tiles * TILE, geo.column(self.box))
-
-    @property
-    def pixels(self) -> int:
-        return int(geo.area(self.boxes).sum())
+    def parts(self) -> list[Sequence[float]]:
+        """A few boxes that hold the region."""
+        return self.boxes.T.tolist() if self.mask is None else [self.box]
 
 
 def tile_box(box: PixelBox) -> PixelBox:
@@ -46,34 +54,70 @@ def tiles_of(boxes: Array, within: PixelBox) -> Array:
     """The tiles that pixel boxes touch, counted from the first tile of `within`."""
     tiles = boxes.astype(np.intp)
     tiles[2:] += TILE - 1
-    return np.asarray(tiles // TILE - np.array(tile_box(within)[:2] * 2)[:, None])
+    tiles //= TILE
+    tiles -= np.array(tile_box(within)[:2] * 2)[:, None]
+    return tiles
 
 
-def region_of(boxes: Array, limit: PixelBox) -> Region | None:
-    """The region that holds device `boxes` and their antialiasing margin, or None if that is empty."""
-    boxes = geo.intersect(geo.outward(geo.pad(boxes, geo.MARGIN)), geo.column(limit))
-    boxes = boxes[:, geo.has_area(boxes)]
-    if not boxes.shape[1]:
-        return None
+def region_of(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = ()) -> Region | None:
+    """The region that holds device `boxes` with their edges, and the pixels `exact`. None if that is empty."""
+    if boxes.shape[1] > 2 * _MAX_BOXES:
+        boxes = geo.intersect(geo.outward(geo.pad(boxes, EDGE)), geo.column(limit))
+        boxes = boxes.compress(geo.has_area(boxes), 1)
+        few = [tuple(box) for box in boxes.astype(int).T.tolist()] if boxes.shape[1] <= 4 * _MAX_BOXES else None
+    else:
+        few = [box for box in (_pixels(box, limit) for box in boxes.T.tolist()) if box_area(box)]
+    if few is not None:
+        few += exact
+        if not few:
+            return None
+        if len(disjoint := _disjoint(few)) <= _MAX_BOXES:
+            return Region(disjoint)
+        boxes = np.array(few, float).T
+    elif exact:
+        boxes = np.hstack((boxes, np.array(exact).T))
     box = geo.bounding(boxes)
     left, top, right, bottom = tile_box(box)
     width, height = right - left + 1, bottom - top + 1
-    if boxes.shape[1] == 1 or width * height <= 64:
-        return Region(box)
     x0, y0, x1, y1 = tiles_of(boxes, box)
     corners = np.bincount(np.concatenate((y0 * width + x0, y1 * width + x1)), minlength=width * height)
     corners -= np.bincount(np.concatenate((y0 * width + x1, y1 * width + x0)), minlength=width * height)
     mask = corners.reshape(height, width).cumsum(0).cumsum(1)[:-1, :-1] > 0
-    return Region(box, None if mask.mean() > _DENSE else mask)
+    return Region([box], None if np.count_nonzero(mask) > _DENSE * mask.size else mask)
 
 
 def with_backdrops(boxes: Array, backdrops: Array) -> Array:
     """Add the boxes that backdrop filters read, wherever damage meets them: they read the target half drawn."""
     while backdrops.shape[1] and boxes.shape[1]:
-        # The region will be rounded out to tiles.
+        # The region may be rounded out to tiles, or to its bounds.
         reach = geo.pad(backdrops, geo.MARGIN * 2 + TILE)
         met = geo.overlaps(reach, (*boxes[:2].min(1), *boxes[2:].max(1)))
         if not met.any():
             break
         boxes, backdrops = np.hstack((boxes, backdrops[:, met])), backdrops[:, ~met]
     return boxes
+
+
+def _pixels(box: Sequence[float], limit: PixelBox) -> PixelBox:
+    x0, y0, x1, y1 = box
+    edge = EDGE - 1e-6
+    return meet((math.floor(x0 - edge), math.floor(y0 - edge), math.ceil(x1 + edge), math.ceil(y1 + edge)), limit)
+
+
+def _disjoint(boxes: list[PixelBox]) -> list[PixelBox]:
+    """The same pixels, and few more, in boxes that do not overlap."""
+    joined: list[PixelBox] = []
+    for box in sorted(boxes, key=box_area, reverse=True):
+        for index, other in enumerate(joined):
+            if box_area(both := hull((box, other))) <= box_area(box) + box_area(other) + _SLACK:
+                joined[index] = both
+                break
+        else:
+            joined.append(box)
+    result: list[PixelBox] = []
+    for box in joined:
+        parts = [box]
+        for other in result:
+            parts = [piece for part in parts for piece in subtract(part, other)]
+        result += parts
+    return result

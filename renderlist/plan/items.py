@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array
-from ..scene.draw_cache import DEPTH_TEST
+from ..scene.draw_cache import DEPTH_TEST, OWN_PIPELINE
 from ..scene.entries import BLUR_REACH
 from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
@@ -68,7 +68,7 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
     keys.sort()
     rows = keys & 0xFFFFFFFF
     anchor, space = entries.anchor[rows].astype(np.intp), entries.space[rows].astype(np.intp)
-    outer = anchor_matrix.take(anchor[:1] if len(rows) and anchor.min() == anchor.max() else anchor, 1)
+    outer = anchor_matrix.take(anchor if np.count_nonzero(anchor != anchor[:1]) else anchor[:1], 1)
     items = Items(
         rows,
         anchor,
@@ -108,10 +108,12 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     """Find the pixels of each item, within `crop`. Returns which items have any."""
     entries, matrix = scene.entries, items.matrix
     items.upright = geo.is_upright(matrix)
-    aligned = items.upright if items.upright.all() else items.upright | geo.is_quarter_turn(matrix)
+    aligned = (
+        items.upright if np.count_nonzero(items.upright) == len(items) else items.upright | geo.is_quarter_turn(matrix)
+    )
     items.sharp = aligned & (items.shape < 0)
     box = items.box
-    if len(fancy := np.flatnonzero(items.fancy)):
+    if len(fancy := geo.which(items.fancy)):
         rows = items.row[fancy]
         blur = entries.edge[1, rows]
         items.sharp[fancy] &= (blur == 0) & ~entries.radii.take(rows, 1).any(0)
@@ -119,15 +121,16 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
         box[:, fancy] = geo.pad(box[:, fancy], BLUR_REACH * blur)
     mapped = geo.map_boxes(matrix, box)
     items.outer = geo.snap(mapped)
-    if not items.sharp.all():
+    if np.count_nonzero(items.sharp) < len(items):
         items.outer = np.where(items.sharp, items.outer, geo.outward(geo.pad(mapped, 0.5 * ~aligned)))
     items.visible = geo.intersect(items.outer, crop)
     if clips is not None:
         index = clips.index(items.clip)
         items.visible = geo.intersect(items.visible, clips.box.take(index, 1))
         items.clip = clips.soft_for(index, items.visible)
-    # A fragment program can make something of a transparent colour.
-    painted = (items.color[3] != 0) | (entries.looks.pipeline[items.look] != 0)
+    painted = items.color[3] != 0
+    if entries.looks.traits() & OWN_PIPELINE:  # a program can make something of a transparent colour
+        painted |= entries.looks.pipeline[items.look] != 0
     return np.asarray(geo.has_area(items.visible) & geo.has_area(items.box) & painted)
 
 
@@ -137,7 +140,7 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     solid = entries.looks.opaque[items.look] & (items.color[3] == 255) & (items.opacity == 1) & (items.clip < 0)
     solid &= items.row >= 0
     cores, has_core = items.visible, solid & items.sharp
-    if len(fancy := np.flatnonzero(solid & items.fancy)):
+    if len(fancy := geo.which(solid & items.fancy)):
         rows, matrix = items.row[fancy], items.matrix.take(fancy, 1)
         inset = entries.radii.take(rows, 1).max(0) * geo.scale_of(matrix) * _CORNER_INSET + 1
         inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(fancy, 1)), -inset))
@@ -145,7 +148,7 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
         cores[:, fancy] = geo.intersect(inner, cores[:, fancy])
         has_core[fancy] = items.upright[fancy] & ~entries.edge.take(rows, 1).any(0) & geo.has_area(cores[:, fancy])
     whole = has_core & ~items.fancy
-    if len(shaped := np.flatnonzero(solid & (items.shape >= 0))):
+    if entries.shapes.items and len(shaped := geo.which(solid & (items.shape >= 0))):
         whole[shaped] = entries.shapes.opaque[items.shape[shaped]]
     return whole, has_core, cores
 
@@ -156,10 +159,10 @@ def depth_runs(scene: Scene) -> Array:
     This looks at the whole list: culling the one ordinary entry between two runs must not join them.
     """
     nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
-    rows = np.flatnonzero(entries.kind[: entries.size])
+    rows = geo.which(entries.kind[: entries.size])
     rows = rows[nodes.shown[entries.space[rows]] & anchors.shown[entries.anchor[rows]] & ~entries.hidden[rows]]
     rows = np.sort(scene.order.keys(entries, rows)) & 0xFFFFFFFF
-    tested = entries.looks.barrier[entries.look[rows].clip(0)] & DEPTH_TEST
+    tested = entries.looks.trait[entries.look[rows].clip(0)] & DEPTH_TEST
     starts = np.zeros(len(rows), np.intp)
     starts[geo.run_starts(tested, anchors.layer[entries.anchor[rows]])] = 1
     runs = np.zeros(entries.size, np.intp)

@@ -20,6 +20,7 @@ from ..table import Table, column_of
 from .commands import Binding
 from .items import Composites
 from .records import on_grid
+from .view import View
 
 _PAGE = 1024
 _MAX_SHARED = 256
@@ -44,6 +45,7 @@ class Layers(Table):
     page = column_of(np.int32, -1)
     slot = column_of(np.int32, (0, 0, 0, 0))  # x, y, width, height on the page
     used = column_of(np.int64)
+    output = column_of(float, NOWHERE)  # the part of `box` that is blended
 
     def __init__(self, scene: Scene, max_size: int) -> None:
         super().__init__()
@@ -53,24 +55,9 @@ class Layers(Table):
         #: The layers that this frame blends, and those of them that it must draw first.
         self.shown = self.outdated = np.empty(0, np.intp)
 
-    def snapped(self, view: Array) -> Array:
-        """The affine from the stage to the device for each anchor. Filtered layers move to whole pixels."""
-        anchors = self._scene.anchors
-        views = np.repeat(view, anchors.size, axis=1)
-        if (anchors.layer_kind[anchors.layers] == FILTERED_LAYER).any():
-            for layers in geo.by_level(anchors.layers, anchors.layer_depth):
-                views[:, layers] = views[:, anchors.layer[anchors.parent[layers]]]
-                layers = layers[
-                    (anchors.layer_kind[layers] == FILTERED_LAYER) & ~geo.in_perspective(anchors.matrix[:, layers])
-                ]
-                origin = geo.viewed(views[:, layers], anchors.matrix[:, layers])[4:6]
-                views[4:6, layers] += geo.snap(origin) - origin
-            views = views[:, anchors.layer[: anchors.size]]
-        return views
-
-    def choose(self, views: Array, matrix: Array, limit: PixelBox, damage: PixelBox, reuse: bool) -> Array:
+    def choose(self, view: View, damage: PixelBox, reuse: bool) -> Array:
         """Set `shown` and `outdated`. Returns the device box that each layer is to be drawn in, by anchor."""
-        anchors = self._scene.anchors
+        anchors, views, matrix, limit = self._scene.anchors, view.views, view.matrix, view.camera.box
         self.resize(max(self.size, anchors.size))
         boxes = geo.repeated(NOWHERE, anchors.size)
         boxes[:, 0] = limit
@@ -84,6 +71,7 @@ class Layers(Table):
             needed = geo.intersect(geo.intersect(output, window), boxes[:, host])
             wanted = geo.has_area(needed) & ((host != 0) | geo.overlaps(needed, damage))
             layers, output, needed = layers[wanted], output[:, wanted], needed[:, wanted]
+            self.output[:, layers] = output
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
             needed = geo.intersect(geo.pad(needed, reach), output)
             fresh = ~self._follow(layers, matrix[:, layers], needed, reuse)
@@ -101,12 +89,13 @@ class Layers(Table):
         self.box[:, layers], self.matrix[:, layers] = boxes[:, layers], matrix[:, layers]
         self.version[layers] = -1
         size = (boxes[2:, layers] - boxes[:2, layers]).astype(int)
-        filtered = anchors.layer_kind[layers] == FILTERED_LAYER
+        # A mesh is rasterised a little differently at each place on a page, so it gets a surface to itself.
+        alone = (anchors.layer_kind[layers] == FILTERED_LAYER) | anchors.has_mesh[layers]
         depth_of = np.full(self._last_page + 2, -1)
         depth_of[list(self.pages)] = [page.depth for page in self.pages.values()]
         fits = (size <= self.slot[2:, layers]).all(0) & (depth_of[self.page[layers]] == anchors.layer_depth[layers])
-        homeless = filtered | ~fits
-        for row, width, height, exact in np.vstack((layers, size, filtered))[:, homeless].T.tolist():
+        homeless = alone | ~fits
+        for row, width, height, exact in np.vstack((layers, size, alone))[:, homeless].T.tolist():
             self._place(row, width, height, int(anchors.layer_depth[row]), exact)
         stats.layers_drawn += len(layers)
         stats.layers_reused += len(self.shown) - len(layers)
@@ -122,10 +111,10 @@ class Layers(Table):
         """How to blend these layers into a target on which their hosts lie at `offset` (2, n)."""
         if not len(layers):
             return None
-        box = self.box[:, layers]
+        box = geo.intersect(self.box[:, layers], self.output[:, layers])
         pages, binding = np.unique(self.page[layers], return_inverse=True)
         bindings = [Binding(self.pages[page].surface) for page in pages.tolist()]
-        slot = np.vstack((self.slot[:2, layers], box[2:] - box[:2]))
+        slot = np.vstack((self.slot[:2, layers] + box[:2] - self.box[:2, layers], box[2:] - box[:2]))
         return Composites(layers, geo.shift(box, offset), binding, slot, bindings)
 
     def trim(self) -> None:
@@ -134,8 +123,8 @@ class Layers(Table):
             return
         alive = np.zeros(self.capacity, bool)
         alive[self._scene.anchors.layers[self._scene.anchors.layers < self.size]] = True
-        self.reset(np.flatnonzero(~alive & (self.page >= 0)))
-        held = np.flatnonzero(self.page >= 0)
+        self.reset(geo.which(~alive & (self.page >= 0)))
+        held = geo.which(self.page >= 0)
         used = np.zeros(self._last_page + 1, np.int64)
         np.maximum.at(used, self.page[held], self.used[held])
         pixels = 0

@@ -11,8 +11,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array, PixelBox
-from .commands import TILE
-from .damage import Region, tile_box, tiles_of
+from .damage import TILE, Region, tile_box, tiles_of
 
 NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
@@ -23,7 +22,7 @@ _MAX_OCCLUDERS = 512
 def floor_of(region: Region, cores: Array, ranks: Array) -> Array | None:
     """The floor of each tile of the region, given opaque boxes by rising rank. None if all are 0."""
     area = geo.area(cores)
-    large = np.flatnonzero((area >= _MIN_OCCLUDER_AREA) & (ranks > 0))
+    large = geo.which((area >= _MIN_OCCLUDER_AREA) & (ranks > 0))
     if not len(large) and region.mask is None:
         return None
     if len(large) > _MAX_OCCLUDERS:
@@ -52,13 +51,19 @@ def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox) -> tuple[Arr
     whole = (closed == 0) & (ranks >= highest)
     if highest:
         whole |= _count(floor > 0, tiles) == 0
-    rest = np.flatnonzero(~whole & (closed < (x1 - x0) * (y1 - y0)))
+    rest = geo.which(~whole & (closed < (x1 - x0) * (y1 - y0)))
     source, parts = _runs_above(tiles[:, rest], ranks[rest], floor)
     source = rest[source]
     parts = geo.intersect((parts + geo.column(tile_box(within)[:2] * 2)) * TILE, boxes.take(source, 1))
-    source = np.concatenate((np.flatnonzero(whole), source))
+    source = np.concatenate((geo.which(whole), source))
     order = np.argsort(source, kind="stable")
     return source[order], np.hstack((boxes[:, whole], parts)).take(order, 1)
+
+
+def cut_to_boxes(boxes: Array, region: Array) -> tuple[Array, Array]:
+    """As `cut`, for a region of a few disjoint boxes."""
+    source, part = geo.overlaps(boxes[:, :, None], region[:, None, :]).nonzero()
+    return source, geo.intersect(boxes.take(source, 1), region.take(part, 1))
 
 
 def _count(grid: Array, tiles: Array) -> Array:
@@ -74,7 +79,7 @@ def _runs_above(tiles: Array, ranks: Array, floor: Array) -> tuple[Array, Array]
     width = floor.shape[1]
     starts = np.ones(floor.shape, bool)
     starts[:, 1:] = floor[:, 1:] != floor[:, :-1]
-    run_at, run_start = np.cumsum(starts) - 1, np.flatnonzero(starts)
+    run_at, run_start = np.cumsum(starts) - 1, geo.which(starts.ravel())
     run_floor, run_stop = floor.ravel()[run_start], np.append(run_start[1:], floor.size)
 
     x0, y0, x1, y1 = tiles

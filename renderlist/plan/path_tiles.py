@@ -59,8 +59,8 @@ def path_cells(
     same_row = (path[1:] == path[:-1]) & (row[1:] == row[:-1])
     next_col = np.where(np.append(same_row, False), np.roll(col, -1), columns[path])
 
-    tiles = np.flatnonzero((col >= 0) & (col < columns[path]))
-    gaps = np.flatnonzero((next_col > col + 1) & (complete | (np.abs(leaving).max(0) > 1e-6)))
+    tiles = geo.which((col >= 0) & (col < columns[path]))
+    gaps = geo.which((next_col > col + 1) & (complete | (np.abs(leaving).max(0) > 1e-6)))
     both = np.concatenate((tiles, gaps))
     left, right = np.concatenate((col[tiles], col[gaps] + 1)), np.concatenate((col[tiles] + 1, next_col[gaps]))
     path = path[both]

@@ -10,7 +10,7 @@ from .. import geometry as geo
 from ..geometry import Array, PixelBox
 from ..options import Stats
 from ..resources.filter import Filter, Surface
-from ..scene.draw_cache import BACKDROP, DEPTH_TEST, WRAPS
+from ..scene.draw_cache import BACKDROP, DEPTH_TEST, IMAGE, ODD_SAMPLING, OWN_PIPELINE, WARPED, WRAPS
 from ..scene.scene import Scene
 from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
 from .items import Composites, Items
@@ -18,6 +18,7 @@ from .residency import LEVELS, Residency
 from .shapes import local_frames, origin_near
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
+_HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
 
 
 @dataclass(slots=True)
@@ -36,12 +37,12 @@ class Records:
     def __init__(self, scene: Scene, items: Items, limit: Array) -> None:
         self._scene, self._items, self._limit = scene, items, limit
         self.values = np.zeros((4 * RECORD_SIZE, len(items)), np.float32)
-        self.flags = np.zeros(len(items), np.int32)
+        self.flags = np.zeros(len(items), np.intp)
         self.binding = np.full(len(items), -1)
         self.bindings: list[Binding] = []
         self.backdrops: dict[int, Backdrop] = {}
         self._origin = origin_near(items.outer, limit)
-        self._tex_coords = scene.entries.tex_coords.take(items.row.clip(0), 1)
+        self._tex_coords = scene.entries.tex_coords.take(np.maximum(items.row, 0), 1)
 
     def write(self, stream: Stream, textures: Textures, composites: Composites | None) -> Array:
         """Add the records to the stream, and return their pointers."""
@@ -51,21 +52,28 @@ class Records:
         values[4:6] = self._origin
         if composites is not None:
             self._bind_layers(composites)
-        self._bind_images(textures)
-        uses_uv = (self.binding >= 0) | (looks.pipeline[items.look] != 0)
-        if uses_uv.any():
-            self._map_upright()
-        mapped = uses_uv & (~(items.sharp & items.upright) | looks.warped[items.look])
-        barriers = looks.barrier[items.look]
-        self._add_shapes(stream, mapped, barriers & DEPTH_TEST != 0)
-        for index in np.flatnonzero(barriers & BACKDROP).tolist():
+        traits = looks.traits()
+        if traits & IMAGE:
+            self._bind_images(textures)
+        uses_uv = textured = self.binding >= 0
+        if traits & OWN_PIPELINE:
+            uses_uv = textured | (looks.pipeline[items.look] != 0)
+        simple = items.sharp & items.upright
+        if traits & WARPED:
+            simple &= looks.trait[items.look] & WARPED == 0
+        if np.count_nonzero(uses_uv):
+            one_to_one = self._map_upright() & simple
+            self.flags |= textured * (Flag.TEXTURED | Flag.FILTERED * ~one_to_one)
+        if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.fancy) or traits & DEPTH_TEST:
+            self._add_shapes(stream, uses_uv & ~simple, looks.trait[items.look] & DEPTH_TEST != 0)
+        for index in geo.which(looks.trait[items.look] & BACKDROP).tolist() if traits & BACKDROP else ():
             self._bind_backdrop(index)
-        self.flags[self.binding >= 0] |= Flag.TEXTURED
         values[6] = self.flags
-        return stream.add(values)
+        # The last vec4 is only read for clips and the user's depth test.
+        return stream.add(values if np.count_nonzero(values[16]) or traits & DEPTH_TEST else values[:16])
 
     def _bind_layers(self, composites: Composites) -> None:
-        which = np.flatnonzero(self._items.row < 0)
+        which = geo.which(self._items.row < 0)
         index = -1 - self._items.row[which]
         self.binding[which] = composites.binding[index] + len(self.bindings)
         self.bindings += composites.bindings
@@ -73,67 +81,69 @@ class Records:
 
     def _bind_images(self, textures: Textures) -> None:
         items, looks, residency = self._items, self._scene.entries.looks, textures.residency
-        which = np.flatnonzero(looks.image[items.look] >= 0)
+        image = looks.image[items.look]
+        which = geo.which(image >= 0)
         if not len(which):
             return
-        look = items.look[which]
-        image, wrap = looks.image[look], looks.wrap[look]
-        size, fixed = looks.images.extent.take(image, 1), looks.images.fixed[image]
-        level = np.zeros(len(which), np.intp)
-        if (mipmap := looks.mipmap[look] & ~looks.warped[look]).any():
-            level = self._levels(which, size) * mipmap
-        if size.max() > textures.max_size:
+        look, image = items.look[which], image[which].astype(np.intp)
+        wrap, size, fixed = looks.wrap[look], looks.images.extent.take(image, 1), looks.images.fixed[image]
+        level = self._levels(which, size) * looks.mipmap[look]
+        if np.count_nonzero(size > textures.max_size):
             level = np.maximum(level, np.ceil(np.log2(size.max(0) / textures.max_size)).astype(np.intp) * fixed)
-        slot = np.vstack((np.full(size.shape, -1), np.maximum(size >> level, 1)))
+        slot = np.full((4, len(which)), -1)
+        np.maximum(size >> level, 1, out=slot[2:])
         keys = image * LEVELS + level
         if textures.use_atlas:
-            small = np.flatnonzero(fixed & (wrap == 0) & residency.fits(slot[2:]))
+            small = geo.which(fixed & (wrap == 0) & residency.fits(slot[2:]))
             slot[:2, small] = residency.slots(keys[small], textures.stats)
         binding = np.full(len(which), len(self.bindings))
         self.bindings.append(Binding(residency.surface))
-        if len(alone := np.flatnonzero(slot[0] < 0)):
+        if len(alone := geo.which(slot[0] < 0)):
             unique, index = np.unique(keys[alone] * len(WRAPS) + wrap[alone], return_inverse=True)
             binding[alone], slot[:2, alone] = len(self.bindings) + index, 0
             self.bindings += [
                 Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()
             ]
         self.binding[which], self.values[_SLOT, which] = binding, slot
-        sampling = (
-            looks.nearest * int(Flag.NEAREST)
-            | (looks.wrap != 0) * int(Flag.UNCLAMPED)
-            | looks.radial * int(Flag.RADIAL)
-        )
-        self.flags[which] |= sampling[look]
+        if looks.traits() & ODD_SAMPLING:
+            odd = looks.nearest[look] * Flag.NEAREST | (wrap != 0) * Flag.UNCLAMPED | looks.radial[look] * Flag.RADIAL
+            self.flags[which] |= odd | (odd != 0) * (Flag.ODD_SAMPLING | Flag.FILTERED)
 
     def _levels(self, which: Array, size: Array) -> Array:
         """The mipmap level that leaves each picture at over half its size, along the less reduced axis."""
-        matrix, box = self._items.matrix.take(which, 1), self._items.box.take(which, 1)
-        w = geo.map_points(matrix, *(box[:2] + box[2:]) / 2)[2].clip(geo.NEAR)
-        drawn = (box[2:] - box[:2]) * np.sqrt(matrix[0:4:2] ** 2 + matrix[1:4:2] ** 2) / w
-        tex_coords = self._tex_coords.take(which, 1)
-        reduction = (np.abs(tex_coords[2:] - tex_coords[:2]) * size / drawn.clip(1e-9)).min(0)
-        return np.asarray(np.log2(reduction.clip(1) + 1e-6).clip(0, LEVELS - 1), np.intp)
+        items, matrix, box = self._items, self._items.matrix, self._items.box
+        if np.count_nonzero(items.upright) == len(items):
+            stretch = np.abs(matrix[0:4:3])
+        else:
+            w = geo.map_points(matrix, *(box[:2] + box[2:]) / 2)[2].clip(geo.NEAR)
+            stretch = np.sqrt(matrix[0:4:2] ** 2 + matrix[1:4:2] ** 2) / w
+        density = np.abs(self._tex_coords[2:] - self._tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
+        across, down = density.take(which, 1) * size
+        return np.asarray(_HALVINGS.searchsorted(np.minimum(across, down)))
 
-    def _map_upright(self) -> None:
-        """Textures span the snapped box, so a picture at its own size is never resampled."""
+    def _map_upright(self) -> Array:
+        """Textures span the snapped box, so a picture at its own size is never resampled. Returns which those are."""
         items, outer = self._items, self._items.outer
         start, end = self._tex_coords[:2], self._tex_coords[2:]
-        if (mirrored := items.matrix[0:4:3] < 0).any():
+        if np.count_nonzero(mirrored := items.matrix[0:4:3] < 0):
             start, end = np.where(mirrored, end, start), np.where(mirrored, start, end)
-        step = (end - start) / (outer[2:] - outer[:2])
+        size = outer[2:] - outer[:2]
+        step = (end - start) / size
         self.values[8:10], self.values[10:12] = start + (self._origin - outer[:2]) * step, step
+        across, down = (size == self.values[14:16]) & (start == 0) & (end == 1)
+        return np.asarray(across & down)
 
     def _add_shapes(self, stream: Stream, mapped: Array, depth_tested: Array) -> None:
         items, entries = self._items, self._scene.entries
         soft = (items.shape < 0) & (~items.sharp | items.fancy)
-        which = np.flatnonzero(soft | mapped | depth_tested)
+        which = geo.which(soft | mapped | depth_tested)
         if not len(which):
             return
         rows, matrix, box = items.row[which], items.matrix.take(which, 1), items.box.take(which, 1)
         origin, sharp, edge = self._origin.take(which, 1), items.sharp[which], entries.edge.take(rows, 1).astype(float)
         tex_coords, look = self._tex_coords.take(which, 1), items.look[which]
         values, base = local_frames(matrix, box, entries.radii.take(rows, 1), origin)
-        if len(framed := np.flatnonzero(sharp & (edge[0] > 0))):
+        if len(framed := geo.which(sharp & (edge[0] > 0))):
             # A square border lies on whole pixels, and is at least one wide.
             scale = geo.scale_of(matrix[:, framed])
             edge[0, framed] = np.maximum(np.floor(edge[0, framed] * scale + 0.5), 1) / scale
@@ -148,8 +158,8 @@ class Records:
             np.vstack((values, geo.compose(entries.looks.transform.take(look, 1), to_uv), edge))
         )
         self.values[17, which] = self._scene.anchors.distance[items.anchor[which]]
-        flags = soft[which] * int(Flag.SOFT) | mapped[which] * int(Flag.MAPPED)
-        self.flags[which] |= flags | (edge[0] > 0) * int(Flag.BORDER) | (edge[1] > 0) * int(Flag.BLUR)
+        flags = soft[which] * Flag.SOFT | mapped[which] * Flag.MAPPED
+        self.flags[which] |= flags | (edge[0] > 0) * Flag.BORDER | (edge[1] > 0) * Flag.BLUR
 
     def _bind_backdrop(self, index: int) -> None:
         items = self._items
@@ -166,7 +176,7 @@ class Records:
         self.bindings.append(Binding(surface))
         self.values[_UV, index] = *((self._origin[:, index] - box[:2]) / size), *(1 / size)
         self.values[_SLOT, index] = 0, 0, *size
-        self.flags[index] &= ~int(Flag.MAPPED)
+        self.flags[index] = self.flags[index] & ~Flag.MAPPED | Flag.TEXTURED
 
 
 def on_grid(box: Array, origin: Array) -> Array:

@@ -13,6 +13,7 @@ from ..options import Stats
 from ..resources.atlas import MAX_SIDE, Atlas
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
+from ..scene.draw_cache import BARRIERS
 from ..scene.entries import DEFERRED
 from ..scene.scene import Scene
 
@@ -85,7 +86,7 @@ class Residency:
             return 0
         entries, looks = self._scene.entries, self._scene.entries.looks
         evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
-        lost = np.append(np.isin(looks.image, evicted) & (looks.barrier == 0), False)
+        lost = np.append(np.isin(looks.image, evicted) & (looks.trait & BARRIERS == 0), False)
         rows = np.flatnonzero(lost[entries.look[: entries.size]])
         entries.strip(rows, DEFERRED)
         looks.sweep()

@@ -12,7 +12,7 @@ from ..geometry import Array
 from ..options import RenderOptions, Stats
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer
-from ..scene.draw_cache import BACKDROP, DEPTH_TEST, VERTEX_PROGRAM
+from ..scene.draw_cache import BACKDROP, BARRIERS, DEPTH_TEST, VERTEX_PROGRAM
 from ..scene.scene import Scene
 from . import occlusion
 from .batches import Batcher
@@ -25,8 +25,9 @@ from .records import Records, Textures
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
-# A sublist of fewer pieces is drawn in paint order: a depth clear and two more passes would cost more.
+# With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
+_MIN_SORTED_PIXELS = 96 * 96
 
 
 @dataclass(slots=True)
@@ -51,7 +52,7 @@ class TargetPlanner:
         self._stats: Stats = textures.stats
         self._passes = passes
         self._in_order = "painter" if "painter" in passes else "translucent"
-        self._use_depth = options.depth_passes and "opaque" in passes
+        self._use_depth = options.depth_passes and "opaque" in passes and job.region.pixels >= _MIN_SORTED_PIXELS
         self._stream = Stream()
 
     def plan(self) -> Plan:
@@ -59,17 +60,25 @@ class TargetPlanner:
         plan = Plan(self._job.region.box, self._stream, [])
         if not len(items):
             return plan
-        whole, has_core, cores = opaque_cores(self._scene, items)
+        region = self._job.region
+        large = region.pixels >= _MIN_SORTED_PIXELS
+        whole = has_core = np.zeros(len(items), bool)
+        cores = items.visible
+        if large:
+            whole, has_core, cores = opaque_cores(self._scene, items)
         source, pieces, is_core = self._pieces(items, has_core & ~whole, cores)
-        if (floor := self._floor(items, has_core, cores)) is not None:
+        floor = self._floor(items, has_core, cores) if large or region.mask is not None else None
+        if floor is not None:
             # Cutting a mesh would only multiply its draw calls.
             ranks = np.where(self._is_mesh(items)[source], occlusion.NEVER - 1, source)
-            kept, boxes = occlusion.cut(pieces[:4], ranks, floor, self._job.region.box)
-            source, pieces, is_core = source[kept], pieces.take(kept, 1), is_core[kept]
-            pieces[:4] = boxes
+            source, pieces, is_core = _cut(
+                *occlusion.cut(pieces[:4], ranks, floor, region.box), source, pieces, is_core
+            )
+        if region.mask is None and region.boxes.shape[1] > 1:
+            source, pieces, is_core = _cut(*occlusion.cut_to_boxes(pieces[:4], region.boxes), source, pieces, is_core)
         drawn = source[geo.run_starts(source)]
         if len(drawn) < len(items):
-            if floor is not None and ((floor > 0) & (floor < occlusion.NEVER)).any():
+            if floor is not None and np.count_nonzero((floor > 0) & (floor < occlusion.NEVER)):
                 self._stats.entries_occluded += len(items) - len(drawn)
             number = np.zeros(len(items), np.intp)
             number[drawn] = np.arange(len(drawn))
@@ -83,24 +92,29 @@ class TargetPlanner:
         job = self._job
         items = gather(self._scene, job.rows, job.composites, job.matrix)
         self._clips = None
-        if items.clip.max(initial=-1) >= 0:
+        if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
         shows = place(self._scene, items, self._clips, geo.intersect(self._limits(items), geo.column(job.region.box)))
-        return items if shows.all() else items.take(np.flatnonzero(shows))
+        return items if np.count_nonzero(shows) == len(shows) else items.take(geo.which(shows))
 
     def _limits(self, items: Items) -> Array:
         limit = self._job.limit
         return limit if limit.shape[1] == 1 else limit.take(items.anchor, 1)
 
     def _is_mesh(self, items: Items) -> Array:
-        return np.asarray((items.shape >= 0) & self._scene.entries.shapes.is_mesh[items.shape])
+        shapes = self._scene.entries.shapes
+        return np.asarray(
+            (items.shape >= 0) & shapes.is_mesh[items.shape] if shapes.items else np.zeros(len(items), bool)
+        )
 
     def _pieces(self, items: Items, has_inner_core: Array, cores: Array) -> tuple[Array, Array, Array]:
         """One quad for most items, cells for paths, and a further quad for each large core: item, piece, is a core."""
         source, boxes = np.arange(len(items)), items.visible
-        paths = np.flatnonzero((items.shape >= 0) & ~self._is_mesh(items))
-        inner = np.flatnonzero(has_inner_core if self._use_depth else ())
-        inner = inner[geo.area(cores[:, inner]) >= _PREPASS_AREA]
+        paths = inner = source[:0]
+        if self._scene.entries.shapes.items:
+            paths = geo.which((items.shape >= 0) & ~self._is_mesh(items))
+        if self._use_depth and np.count_nonzero(has_inner_core):
+            inner = geo.which(has_inner_core & (geo.area(cores) >= _PREPASS_AREA))
         cells, is_core = np.zeros(len(items)), np.zeros(len(items), bool)
         if len(paths) or len(inner):
             quads = np.delete(source, paths)
@@ -118,9 +132,9 @@ class TargetPlanner:
         return source, pieces, is_core
 
     def _floor(self, items: Items, has_core: Array, cores: Array) -> Array | None:
-        occluders = np.flatnonzero(has_core if self._options.occlusion else ())
+        occluders = geo.which(has_core & self._options.occlusion)
         looks = self._scene.entries.looks
-        if looks.barriers() & BACKDROP and len(readers := np.flatnonzero(looks.barrier[items.look] & BACKDROP)):
+        if looks.traits() & BACKDROP and len(readers := geo.which(looks.trait[items.look] & BACKDROP)):
             # What a later entry hides can still show through a blur.
             occluders = occluders[occluders < readers[0]]
         return occlusion.floor_of(self._job.region, cores.take(occluders, 1), occluders)
@@ -135,15 +149,13 @@ class TargetPlanner:
             records.flags[items.clip >= 0] = Flag.CLIPPED
             records.flags[masked] = Flag.MASKED
             records.values[16] = self._clips.pointers(self._stream, geo.bounding(self._job.limit))[items.clip]
-        if len(shaped := np.flatnonzero(items.shape >= 0)):
+        if self._scene.entries.shapes.items and len(shaped := geo.which(items.shape >= 0)):
             shapes, shape = self._scene.entries.shapes, items.shape[shaped]
-            records.flags[shaped] |= ~shapes.is_mesh[shape] * int(Flag.CELLS) | shapes.even_odd[shape] * int(
-                Flag.EVEN_ODD
-            )
+            records.flags[shaped] |= ~shapes.is_mesh[shape] * Flag.CELLS | shapes.even_odd[shape] * int(Flag.EVEN_ODD)
         return records, records.write(self._stream, self._textures, self._job.composites), mask
 
     def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, is_core: Array) -> list[Sublist]:
-        looks, rank = self._scene.entries.looks, np.arange(len(items))
+        looks = self._scene.entries.looks
         records, pointers, mask = self._records(items)
         pieces[4], pieces[5], pieces[7] = (
             pointers[source],
@@ -163,26 +175,25 @@ class TargetPlanner:
             self._options,
             self._stats,
         )
-        barrier = looks.barrier[items.look]
-        tested = barrier & DEPTH_TEST != 0
-        keys = {"depth range": rank // RANKS} if len(items) > RANKS else {}
-        if barrier.any():
-            run = np.where(tested, depth_runs(self._scene)[items.row], 0) if tested.any() else tested
-            keys |= {
-                "depth test": run,
-                "vertex program": barrier & VERTEX_PROGRAM,
-                "backdrop": np.cumsum(barrier & BACKDROP),
-            }
-        keys["clip"] = mask
-        starts = geo.run_starts(*keys.values()).tolist()
+        keys = {"depth range": np.arange(len(items)) // RANKS} if len(items) > RANKS else {}
+        run = None
+        if looks.traits() & BARRIERS:
+            trait = looks.trait[items.look]
+            if np.count_nonzero(tested := trait & DEPTH_TEST):
+                run = keys["depth test"] = np.where(tested, depth_runs(self._scene)[items.row], 0)
+            keys |= {"vertex program": trait & VERTEX_PROGRAM, "backdrop": np.cumsum(trait & BACKDROP, dtype=int)}
+        if self._clips is not None:
+            keys["clip"] = mask
+        starts = geo.run_starts(*keys.values()).tolist() if keys else [0]
+        bounds = [*source.searchsorted(starts).tolist(), len(source)]
 
         sublists, in_buffer = [], None
-        for first, (start, stop) in zip(starts, pairwise([*np.searchsorted(source, starts), len(source)]), strict=True):
+        for first, (start, stop) in zip(starts, pairwise(bounds), strict=True):
             reason = next(name for name, key in keys.items() if key[first] != key[first - 1]) if first else "start"
             sublist, which = Sublist(reason, backdrop=records.backdrops.get(first)), np.arange(start, stop)
-            if tested[first]:
+            if run is not None and run[first]:
                 sublist.passes[self._in_order] = batcher.in_order(Mode.USER_DEPTH, which)
-                depth: tuple[str, int] | None = "user", keys["depth test"][first]
+                depth: tuple[str, int] | None = "user", run[first]
             elif self._use_depth and len(which) >= _MIN_SORTED and opaque[start:stop].any():
                 self._three_passes(sublist, batcher, which, opaque[start:stop])
                 depth = "ranks", first // RANKS
@@ -224,3 +235,9 @@ class TargetPlanner:
         lift = anchors.projection @ anchors.world[:, anchor].reshape(4, 4)[:, 2]
         lift[:2] = lift @ self._job.view[:, anchor].reshape(3, 2)
         return Mesh(buffer, np.array([[a, c, lift[0], tx], [b, d, lift[1], ty], [p, q, lift[2], w]]), geo.bounding(box))
+
+
+def _cut(kept: Array, boxes: Array, source: Array, pieces: Array, is_core: Array) -> tuple[Array, Array, Array]:
+    pieces = pieces.take(kept, 1)
+    pieces[:4] = boxes
+    return source[kept], pieces, is_core[kept]

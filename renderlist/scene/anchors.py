@@ -53,12 +53,14 @@ class Anchors(Table):
     output = column_of(float, NOWHERE)  # the layer's picture on the stage, before outer clips
     version = column_of(np.int64)  # changes with the content
     stale = column_of(bool)
+    has_mesh = column_of(bool)
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__()
         self._nodes = nodes
         self._free: list[int] = []
-        self._clock = 0
+        #: Rises whenever a place or an extent may have changed.
+        self.clock = 0
         self.resize(1)
         self.node[0] = 0
         self.layers = np.empty(0, np.intp)
@@ -83,7 +85,7 @@ class Anchors(Table):
     def release(self, rows: Array) -> None:
         self.reset(rows)
         self._free += rows.tolist()
-        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+        self.layers = geo.which(self.layer_kind[: self.size])
 
     def compact(self) -> Array | None:
         """Close the gaps if most rows are free. Returns each old row's new number."""
@@ -91,9 +93,9 @@ class Anchors(Table):
             return None
         alive = self.node[: self.size] >= 0
         new: Array = np.maximum(np.cumsum(alive) - 1, 0).astype(np.int32)
-        self.keep(np.flatnonzero(alive))
+        self.keep(geo.which(alive))
         self.parent[:], self.layer[:], self._free = new[self.parent], new[self.layer], []
-        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+        self.layers = geo.which(self.layer_kind[: self.size])
         return new
 
     def content_changed(self, rows: Array) -> None:
@@ -111,17 +113,17 @@ class Anchors(Table):
     def place(self) -> Array:
         """Recompute the dirty anchors and those below them. Returns the rows."""
         dirty = self.dirty[: self.size]
-        if not dirty.any():
+        if not np.count_nonzero(dirty):
             return np.empty(0, np.intp)
-        own = np.flatnonzero(dirty)
-        for rows in geo.by_level(np.flatnonzero(self.node[: self.size] > 0), self.level):
+        own = geo.which(dirty)
+        for rows in geo.by_level(geo.which(self.node[: self.size] > 0), self.level):
             rows = rows[dirty[rows] | dirty[self.parent[rows]]]
             if len(rows):
                 dirty[rows] = True
                 self._place(rows)
-        moved = np.flatnonzero(dirty)
+        moved = geo.which(dirty)
         dirty[:] = False
-        self.layers = np.flatnonzero(self.layer_kind[: self.size])
+        self.layers = geo.which(self.layer_kind[: self.size])
         if len(self.layers):
             self.content_changed(self.parent[own])
             # Under perspective, a picture changes with its place.
@@ -130,12 +132,13 @@ class Anchors(Table):
 
     def measure(self) -> Array:
         """Bring the boxes up to date. Returns the filtered layers whose content changed."""
+        self.clock += 1
         rows = np.arange(self.size)
-        self.box[:, rows] = box = self.to_stage(rows, self.extent[:, rows])
+        self.box[:, : self.size] = box = self.to_stage(rows, self.extent[:, : self.size])
         if not len(self.layers):
             return self.layers
         self.output[:] = geo.column(NOWHERE)
-        inside = np.flatnonzero(self.layer[rows])
+        inside = geo.which(self.layer[rows])
         geo.grow(self.output, self.layer[inside], box[:, inside])
         for layers in reversed(geo.by_level(self.layers, self.layer_depth)):
             # A filtered layer is moved to whole pixels, hence the 1.
@@ -146,8 +149,8 @@ class Anchors(Table):
             self.box[:, layers] = box = geo.intersect(output, self.layer_window[:, layers])
             geo.grow(self.output, self.layer[self.parent[layers]], box)
         stale = self.layers[self.stale[self.layers]]
-        self.version[stale] = self._clock + 1 + np.arange(len(stale))
-        self._clock += len(stale)
+        self.version[stale] = self.clock + 1 + np.arange(len(stale))
+        self.clock += len(stale)
         self.stale[stale] = False
         return np.asarray(stale[self.layer_kind[stale] == FILTERED_LAYER])
 
@@ -165,10 +168,10 @@ class Anchors(Table):
         is_layer = kind != 0
         self.layer[rows] = np.where(is_layer, rows, self.layer[up])
         self.layer_depth[rows] = self.layer_depth[up] + is_layer
-        if is_layer.any():
+        if np.count_nonzero(is_layer):
             self.layer_alpha[rows], self.layer_window[:, rows] = alpha, window
             alpha[is_layer], window[:, is_layer] = 1.0, geo.column(EVERYWHERE)
-        clipped = np.flatnonzero(nodes.clip_kind[node])
+        clipped = geo.which(nodes.clip_kind[node])
         if len(clipped):
             own = geo.map_boxes(self.matrix[:, rows[clipped]], nodes.clip_box[:, node[clipped]])
             window[:, clipped] = geo.intersect(window[:, clipped], own)
@@ -177,7 +180,8 @@ class Anchors(Table):
 
     def _transform(self, rows: Array, up: Array, between: Array, node: Array) -> None:
         """Compose the parent anchor's world, the affine `between` the two, and the anchor's own transform."""
-        step, own = np.tile(np.array(_UNIT), (2, len(rows), 1))
+        step, own = both = np.zeros((2, len(rows), 16))
+        both[..., ::5] = 1.0
         step[:, _PLANE] = between.T
         own[:, _PLANE], own[:, _LIFT] = self._nodes.local.take(node, 1).T, self.lift.take(rows, 1).T
         world = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4) @ own.reshape(-1, 4, 4)

@@ -16,8 +16,12 @@ from ..resources.material import PLAIN, Blend, Combine, Look, TextureFilter, Wra
 from ..resources.texture import Pixels
 from ..table import Pool, column_of
 
-# Looks that end a sublist, as bits
-VERTEX_PROGRAM, DEPTH_TEST, BACKDROP = 1, 2, 4
+# The traits of a look, as bits. The first three end a sublist.
+VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WARPED, ODD_SAMPLING = (
+    1 << bit for bit in range(8)
+)
+BARRIERS = VERTEX_PROGRAM | DEPTH_TEST | BACKDROP
+PROGRAMS = VERTEX_PROGRAM | FRAGMENT_PROGRAM
 WRAPS = tuple(Wrap)
 
 
@@ -49,12 +53,10 @@ class Looks(Pool[Look]):
     #: Every image that the look reads, for damage from streaming textures.
     images_read = column_of(np.int32, (-1, -1, -1, -1))
     opaque = column_of(bool)
-    barrier = column_of(np.uint8)
+    trait = column_of(np.uint8)
     nearest = column_of(bool)
     mipmap = column_of(bool)
     wrap = column_of(np.uint8)
-    #: Texture coordinates need `transform` or `radial`.
-    warped = column_of(bool)
     transform = column_of(float, IDENTITY)
     radial = column_of(bool)
 
@@ -62,12 +64,15 @@ class Looks(Pool[Look]):
         super().__init__()
         self.images = Images()
         self.pipelines = Pool[Look]()
+        self._traits = -1, 0
         plain = self.intern(PLAIN)
         self.users[plain] = 1
 
-    def barriers(self) -> int:
-        """The barrier bits of all looks together."""
-        return int(np.bitwise_or.reduce(self.barrier[: self.size]))
+    def traits(self) -> int:
+        """The traits of all looks together. A frame skips the steps for those that no look has."""
+        if self._traits[0] != self.version:
+            self._traits = self.version, int(np.bitwise_or.reduce(self.trait[: self.size]))
+        return self._traits[1]
 
     def sweep(self) -> None:
         version = self.version
@@ -81,28 +86,25 @@ class Looks(Pool[Look]):
         for index, layer in enumerate(layers):
             image = self.images_read[index, handle] = self.images.intern(layer.pixels)
             self.images.users[image] += 1
-        state = item._replace(backdrop=())
-        programs = item.fragment_program or item.vertex_program
-        if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not programs:
-            layer, state = layers[0], state._replace(layers=())
-            self.image[handle] = self.images_read[0, handle]
-            self.nearest[handle] = layer.filter is TextureFilter.NEAREST
-            self.mipmap[handle] = layer.filter is TextureFilter.MIPMAP and layer.pixels.fixed
-            self.wrap[handle] = WRAPS.index(layer.wrap)
+        trait = VERTEX_PROGRAM * bool(item.vertex_program) | FRAGMENT_PROGRAM * bool(item.fragment_program)
+        trait |= DEPTH_TEST * item.depth_test | BACKDROP * bool(item.backdrop)
+        solid = item.blend is Blend.OVER and not trait and all(layer.pixels.opaque for layer in layers)
+        state = item._replace(backdrop=()) if item.backdrop else item
+        if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not trait & PROGRAMS:
+            layer, state = layers[0], Look((), *state[1:])
+            trait |= IMAGE
+            self.image[handle] = image
             if layer.radial or layer.transform != IDENTITY:
-                self.warped[handle], self.radial[handle], self.transform[:, handle] = (
-                    True,
-                    layer.radial,
-                    layer.transform,
-                )
+                trait |= WARPED
+                self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform
+            elif layer.filter is TextureFilter.MIPMAP:
+                self.mipmap[handle] = layer.pixels.fixed
+            if layer.radial or layer.filter is TextureFilter.NEAREST or layer.wrap is not Wrap.CLAMP:
+                trait |= ODD_SAMPLING
+                self.nearest[handle], self.wrap[handle] = layer.filter is TextureFilter.NEAREST, WRAPS.index(layer.wrap)
         pipeline = self.pipeline[handle] = self.pipelines.intern(state)
         self.pipelines.users[pipeline] += 1
-        barrier = (
-            VERTEX_PROGRAM * bool(item.vertex_program) | DEPTH_TEST * item.depth_test | BACKDROP * bool(item.backdrop)
-        )
-        self.barrier[handle] = barrier
-        solid = all(layer.pixels.opaque for layer in layers)
-        self.opaque[handle] = solid and item.blend is Blend.OVER and not item.fragment_program and not barrier
+        self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), solid
 
     def _dropped(self, handle: int) -> None:
         self.pipelines.users[self.pipeline[handle]] -= 1

@@ -73,6 +73,8 @@ class Nodes(Table):
         self.filters: dict[int, tuple[Filter, ...]] = {}
         self.helpers: dict[int, list[int]] = {}
         self.clip_stacks: dict[int, ClipStack] = {}
+        #: The part of a marker that `Painter.visible_part` last chose.
+        self.parts: dict[int, tuple[float, ...]] = {}
         self.free: list[int] = []
         #: Rises when rows are renumbered.
         self.epoch = 0
@@ -88,7 +90,7 @@ class Nodes(Table):
 
     def release(self, rows: list[int]) -> None:
         self.reset(np.array(rows))
-        for side in (self.lifts, self.filters, self.clip_stacks):
+        for side in (self.lifts, self.filters, self.clip_stacks, self.parts):
             for row in rows if side else ():
                 side.pop(row, None)
         self.free += rows
@@ -109,6 +111,7 @@ class Nodes(Table):
         self.lifts = {int(new[row]): value for row, value in self.lifts.items()}
         self.filters = {int(new[row]): value for row, value in self.filters.items()}
         self.clip_stacks = {int(new[row]): value for row, value in self.clip_stacks.items()}
+        self.parts = {int(new[row]): value for row, value in self.parts.items()}
         self.helpers = {int(new[row]): new[value].tolist() for row, value in self.helpers.items()}
         self.free = []
         self.epoch += 1
@@ -135,7 +138,22 @@ class Edits:
         self.placed: list[Marker] = []
         self.removed: list[int] = []
         self.touched_entries: list[Array] = []
-        self._staged = [value for value in vars(self).values() if isinstance(value, Staged)]
 
     def __bool__(self) -> bool:
-        return any(staged.data for staged in self._staged) or bool(self.filters or self.removed or self.touched_entries)
+        return bool(self.transforms.data) or not self.only_moves()
+
+    def only_moves(self) -> bool:
+        """Whether nothing but 2D transforms was set."""
+        return not (
+            self.links.data
+            or self.paints.data
+            or self.opacities.data
+            or self.visibilities.data
+            or self.clips.data
+            or self.hit_boxes.data
+            or self.redirects.data
+            or self.lifts
+            or self.filters
+            or self.removed
+            or self.touched_entries
+        )

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..color import WHITE, Color, ColorLike
+from ..color import TRANSPARENT, WHITE, Color, ColorLike
 from ..errors import InvalidValueError, UsageError, finite, numbers, within
-from ..geometry import EVERYWHERE
+from ..geometry import EVERYWHERE, NOWHERE, Box, meet, subtract
 from ..matrix import Matrix
 from ..resources.material import PLAIN, LayerState, Look, Material
 from ..resources.path import Path, corner_radii
@@ -232,13 +232,41 @@ class Painter:
         if render_list.on_scrap is None:
             return 1.0
         nodes, row = now.scene.nodes, now.marker._row
-        known = render_list._scales.get(now.marker) or (float(nodes.scale[row]) if row < nodes.size else 0.0)
+        sight = render_list._sights.get(now.marker)
+        known = sight[0] if sight else nodes.scale.item(row) if row < nodes.size else 0.0
         now.scale = known
         # The bounds stay in the list either way: at this scale, there may be nothing to paint.
-        self._log(
-            DEFERRED if not known else RECTANGLE, _box(x, y, width, height), Color(0, 0, 0, 0), PLAIN, counts=False
-        )
+        self._log(DEFERRED if not known else RECTANGLE, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
         return known or None
+
+    def in_view(self, x: float, y: float, width: float, height: float) -> bool:
+        """Whether a frame is asking for this recording because the rectangle has come into view.
+
+        If not, the list's `on_scrap` will ask once it does. Use it to put off costly work.
+        """
+        render_list = self._lists[-1]
+        if render_list.on_scrap is None or self._now.marker in render_list._sights:
+            return True
+        self._log(DEFERRED, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
+        return False
+
+    def visible_part(self, x: float, y: float, width: float, height: float) -> Box | None:
+        """x0, y0, x1, y1 of the part of a rectangle, in the marker's space, that is worth painting now; or None.
+
+        That is what was last in view, and half as much again on each side. The list's `on_scrap` asks for a new
+        recording when the rest comes into view.
+        """
+        now, render_list, whole = self._now, self._lists[-1], _box(x, y, width, height)
+        if render_list.on_scrap is None:
+            return whole
+        parts = now.scene.nodes.parts
+        if sight := render_list._sights.get(now.marker):
+            _, x0, y0, x1, y1 = sight
+            parts[now.marker._row] = x0 - (x1 - x0) / 2, y0 - (y1 - y0) / 2, x1 + (x1 - x0) / 2, y1 + (y1 - y0) / 2
+        part = meet(whole, parts.get(now.marker._row, NOWHERE))
+        for rest in subtract(whole, part):
+            self._log(DEFERRED, rest, TRANSPARENT, PLAIN, counts=False)
+        return part if part[0] < part[2] and part[1] < part[3] else None
 
     # Primitives
 

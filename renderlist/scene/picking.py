@@ -17,7 +17,11 @@ def overlapping(bounds: Array, anchor: Array, anchors: Array, regions: Array) ->
     if not len(anchors):
         return np.empty(0, np.intp)
     # One comparison against constants thins the rows out before anything is gathered.
-    rows = np.flatnonzero(geo.overlaps(bounds, (*regions[:2].min(1), *regions[2:].max(1))))
+    rows = geo.which(
+        geo.overlaps(
+            bounds, regions[:, 0].tolist() if len(anchors) == 1 else (*regions[:2].min(1), *regions[2:].max(1))
+        )
+    )
     of_rows = anchor[rows]
     if len(anchors) == 1:
         return np.asarray(rows[of_rows == anchors[0]])
@@ -38,20 +42,18 @@ def to_local(scene: Scene, rows: Array, x: float, y: float) -> tuple[Array, Arra
 def nodes_at(scene: Scene, x: float, y: float) -> Iterator[tuple[int, float, float]]:
     """The markers whose hit boxes show at a stage point, topmost first, each with the point in its space."""
     nodes, anchors = scene.nodes, scene.anchors
-    stale = np.flatnonzero(nodes.hit_stale[: nodes.size])
+    stale = geo.which(nodes.hit_stale[: nodes.size])
     if len(stale):
         bounds = geo.map_boxes(nodes.relative.take(stale, 1), nodes.hit_box.take(stale, 1))
         nodes.hit_bounds[:, stale], nodes.hit_stale[stale] = geo.intersect(bounds, nodes.window.take(stale, 1)), False
-    shown = np.flatnonzero(anchors.shown[: anchors.size] & (anchors.node[: anchors.size] >= 0))
+    shown = geo.which(anchors.shown[: anchors.size] & (anchors.node[: anchors.size] >= 0))
     anchor_x, anchor_y, _ = geo.map_points(geo.invert(anchors.matrix.take(shown, 1))[0], x, y)
     points = geo.pad(np.array([anchor_x, anchor_y, anchor_x, anchor_y]), 1e-3)
     rows = overlapping(nodes.hit_bounds[:, : nodes.size], nodes.anchor, shown, points)
 
     local_x, local_y, valid = to_local(scene, rows, x, y)
     x0, y0, x1, y1 = nodes.hit_box.take(rows, 1)
-    hits = np.flatnonzero(
-        valid & nodes.shown[rows] & (x0 <= local_x) & (local_x < x1) & (y0 <= local_y) & (local_y < y1)
-    )
+    hits = geo.which(valid & nodes.shown[rows] & (x0 <= local_x) & (local_x < x1) & (y0 <= local_y) & (local_y < y1))
     hits = hits[np.argsort(-nodes.opens[rows[hits]])]
     unclipped = {0: True}
     for row, hit_x, hit_y in zip(rows[hits].tolist(), local_x[hits].tolist(), local_y[hits].tolist(), strict=True):

@@ -27,7 +27,7 @@ class RenderList:
     def __init__(self, width: float, height: float, *, on_scrap: Callable[[Marker], None] | None = None) -> None:
         self._scene = Scene()
         self._root = Marker(self._scene)
-        self._scales: dict[Marker, float] = {}
+        self._sights: dict[Marker, list[float]] = {}
         self.on_scrap = on_scrap
         self.resize(width, height)
 
@@ -88,13 +88,13 @@ class RenderList:
         pairs = zip(entries.marker[rows].tolist(), entries.serial[rows].tolist(), strict=True)
         return iter([Entry(marker, serial) for row, serial in pairs if (marker := markers[row])])
 
-    def _ask_for(self, scales: dict[Marker, float]) -> None:
-        """Have the owners record these markers again, now that their device scales are known."""
+    def _ask_for(self, sights: dict[Marker, list[float]]) -> None:
+        """Have the owners record these markers again, given the device scale and the box in view of each."""
         assert self.on_scrap
-        self._scales = scales
+        self._sights = sights
         try:
-            for marker in scales:
+            for marker in sights:
                 if not marker.removed:
                     self.on_scrap(marker)
         finally:
-            self._scales = {}
+            self._sights = {}

@@ -29,9 +29,11 @@ def wanted_layers(nodes: Nodes, rows: Array) -> Array:
 
 def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> Array:
     """Derive the columns of the nodes with `dirt`, and of those below. Returns the nodes that it reached."""
-    roots = np.flatnonzero(dirt)
+    roots = geo.which(dirt)
+    if not len(roots):
+        return roots
     rows = order.subtrees(roots[~nodes.helper[roots]])
-    if len(helpers := np.flatnonzero(nodes.helper[: nodes.size])):
+    if len(helpers := geo.which(nodes.helper[: nodes.size])):
         reached = np.zeros(nodes.size, bool)
         reached[rows] = True
         rows = np.concatenate((rows, helpers[reached[nodes.parent[helpers]] | (dirt[helpers] != 0)]))
@@ -39,13 +41,13 @@ def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> 
     for level in geo.by_level(rows, nodes.depth):
         state = np.maximum(dirt[level], dirt[nodes.parent[level]])
         stops = nodes.is_anchor[level] & (state == SHALLOW)
-        if stops.any():
+        if np.count_nonzero(stops):
             anchors.dirty[nodes.anchor[level[stops]]] = True
             state[stops] = 0
         dirt[level] = state
         level = level[state != 0]
         is_anchor = nodes.is_anchor[level]
-        if is_anchor.any():
+        if np.count_nonzero(is_anchor):
             _resolve_anchors(nodes, anchors, level[is_anchor])
         _resolve_plain(nodes, level[~is_anchor])
         done.append(level)
@@ -60,7 +62,7 @@ def _resolve_plain(nodes: Nodes, rows: Array) -> None:
     nodes.shown[rows] = nodes.shown[parent] & nodes.visible[rows]
     window = nodes.window.take(parent, 1)
     clipped = nodes.clip_kind[rows] != 0
-    if clipped.any():
+    if np.count_nonzero(clipped):
         own = geo.map_boxes(relative[:, clipped], nodes.clip_box[:, rows[clipped]])
         window[:, clipped] = geo.intersect(window[:, clipped], own)
     nodes.window[:, rows] = window
@@ -103,7 +105,7 @@ def _clip_above(nodes: Nodes, rows: Array) -> Array:
 def local_bounds(entries: Entries, rows: Array) -> Array:
     box = entries.box.take(rows, 1)
     blur = entries.edge[1].take(rows)
-    return geo.pad(box, BLUR_REACH * blur) if blur.any() else box
+    return geo.pad(box, BLUR_REACH * blur) if np.count_nonzero(blur) else box
 
 
 def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array, Array]:
@@ -112,7 +114,7 @@ def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array,
     bounds = geo.map_boxes(nodes.relative.take(space, 1), local_bounds(entries, rows))
     bounds = geo.intersect(bounds, nodes.window.take(space, 1))
     unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[rows] | (entries.kind[rows] == DEAD)
-    if unseen.any():
+    if np.count_nonzero(unseen):
         bounds[:, unseen] = geo.column(geo.NOWHERE)
     anchor = entries.anchor[rows] = nodes.anchor[space]
     entries.bounds[:, rows] = bounds

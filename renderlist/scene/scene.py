@@ -12,9 +12,11 @@ from .. import geometry as geo
 from ..geometry import Array
 from ..table import MIN_CAPACITY, Staged
 from .anchors import Anchors
+from .damage import Damage, Move
 from .draw_cache import DEPTH_TEST
 from .entries import DEAD, Entries
 from .nodes import Edits, Nodes
+from .nudge import MAX_LEAVES, nudge
 from .order import Order
 from .resolve import DEEP, SHALLOW, copy_anchor_settings, resolve_entries, resolve_nodes, wanted_layers
 
@@ -35,8 +37,8 @@ class Scene:
         self.anchors = Anchors(self.nodes)
         self.entries = Entries(self.nodes)
         self.edits = Edits()
-        #: Stage boxes that changed since `take_damage`; None for everything.
-        self.damage: list[Array] | None = None
+        #: What changed since the last frame. The renderer that draws it puts a new one here.
+        self.damage = Damage(everything=True)
         #: Who took the damage last; anyone else must draw everything.
         self.drawn_by: object = None
         self.open_recordings = 0
@@ -48,21 +50,17 @@ class Scene:
     @property
     def pending(self) -> bool:
         """Whether the next frame would differ from the last."""
-        return self.damage != [] or bool(self.edits) or bool(self._rewritten_streams())
-
-    def take_damage(self) -> list[Array] | None:
-        damage, self.damage = self.damage, []
-        return damage
+        return bool(self.damage) or bool(self.edits) or bool(self._rewritten_streams())
 
     def resize(self, width: float, height: float) -> None:
         self.anchors.project(width, height)
         self.edits.touched_entries.append(_NONE)
-        self.damage = None
+        self.damage.everything = True
 
     def allow_anchors(self, allowed: bool) -> None:
         if allowed != self._anchoring:
             self._anchoring = allowed
-            promoted = np.flatnonzero(self.nodes.promoted)
+            promoted = geo.which(self.nodes.promoted)
             self.nodes.promoted[promoted] = False
             self.edits.redirects.extend(promoted, self.nodes.redirect[promoted])
 
@@ -73,6 +71,8 @@ class Scene:
 
     def update(self) -> None:
         self._touch_streams()
+        if self.edits.transforms.data:
+            self._nudge()
         if not self.edits:
             return
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
@@ -82,7 +82,8 @@ class Scene:
         removed = np.array(edits.removed, np.intp)
 
         parents = self._restructure(edits, removed, dirt)
-        changed = self._apply_writes(edits, dirt)
+        moved, restyled = self._apply_writes(edits, dirt)
+        changed = np.concatenate((moved, restyled))
         painted = self._apply_paints(edits, removed)
         dirt[removed] = 0
         freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirt)
@@ -91,10 +92,31 @@ class Scene:
         rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
         self._damage(entries.anchor[rows], entries.bounds.take(rows, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
-        self._resolve(rows, freed)
+        self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
             nodes.release(edits.removed)
         self._tidy()
+
+    def _nudge(self) -> None:
+        """Take the moves of a few plain leaves out of the edits, if they are all there is."""
+        staged, nodes = self.edits.transforms, self.nodes
+        if len(staged) > MAX_LEAVES or nodes.size != len(nodes.markers) or not self.edits.only_moves():
+            return
+        moves = staged.rows()
+        while moves and (boxes := nudge(nodes, self.anchors, self.entries, int(moves[0][0]), moves[0][1:])) is not None:
+            self.damage.add(boxes)
+            self.entries_updated += boxes.shape[1] // 2
+            del moves[0]
+        staged.data = bytearray().join(staged.pack(*move) for move in moves)
+
+    def _sole_mover(self, restyled: Array, dirt: Array) -> int | None:
+        """The one anchor that is dirty, if only its transform is new and it is in no layer."""
+        dirty = geo.which(self.anchors.dirty)
+        if len(dirty) != 1 or not dirty[0]:
+            return None
+        node = self.anchors.node[dirty[0]]
+        plain = not dirt[node] and not dirt[self.nodes.parent[node]] and not np.count_nonzero(restyled == node)
+        return int(dirty[0]) if plain and not self.anchors.layer[self.anchors.parent[dirty[0]]] else None
 
     def _restructure(self, edits: Edits, removed: Array, dirt: Array) -> Array:
         """Apply additions, moves and removals. Returns the markers that gained or lost children."""
@@ -109,16 +131,16 @@ class Scene:
             roots = self.order.splice(edits.placed, markers)
             dirt[roots] = DEEP
             parents.append(nodes.parent[roots])
-        if len(helpers := np.flatnonzero(nodes.helper[: nodes.size])):
+        if len(helpers := geo.which(nodes.helper[: nodes.size])):
             nodes.depth[helpers] = nodes.depth[nodes.parent[helpers]] + 1
         dirt[rows[nodes.helper[rows]]] = DEEP
         return np.concatenate(parents)
 
-    def _apply_writes(self, edits: Edits, dirt: Array) -> Array:
-        """Store the staged settings. Returns the nodes that had one changed."""
+    def _apply_writes(self, edits: Edits, dirt: Array) -> tuple[Array, Array]:
+        """Store the staged settings. Returns the nodes with a new 2D transform, and those with anything else new."""
         nodes = self.nodes
+        moved = _store(edits.transforms, nodes.local)
         changed = [
-            _store(edits.transforms, nodes.local),
             _store(edits.opacities, nodes.opacity),
             _store(edits.visibilities, nodes.visible),
             _store(edits.redirects, nodes.redirect),
@@ -142,8 +164,9 @@ class Scene:
             dirt[unique[(had_clip != (nodes.clip_kind[unique] != 0)) | (nodes.layer_kind[unique] != 0)]] = DEEP
             changed.append(unique)
         rows = np.concatenate(changed)
-        dirt[rows] = np.maximum(dirt[rows], SHALLOW)
-        return rows
+        for each in (moved, rows):
+            dirt[each] = np.maximum(dirt[each], SHALLOW)
+        return moved, rows
 
     def _apply_paints(self, edits: Edits, removed: Array) -> Array:
         """Replace the entries of recorded markers and drop those of removed ones. Returns the former."""
@@ -178,11 +201,11 @@ class Scene:
         considered = np.zeros(nodes.size, bool)
         considered[suspects] = True
         considered[removed] = considered[0] = False
-        rows = np.flatnonzero(considered)
+        rows = geo.which(considered)
         layer = wanted_layers(nodes, rows)
         was, now = nodes.is_anchor[rows], nodes.promoted[rows] | nodes.lifted[rows] | (layer != 0)
         differs = (was != now) | (layer != nodes.layer_kind[rows])
-        if differs.any():
+        if np.count_nonzero(differs):
             dirt[rows[differs]] = DEEP
             freed = np.concatenate((freed, nodes.anchor[rows[was & ~now]]))
             new = rows[now & ~was]
@@ -195,29 +218,55 @@ class Scene:
             dirt[settled] = 0
         return freed
 
-    def _resolve(self, rows: Array, freed: Array) -> None:
+    def _resolve(self, rows: Array, freed: Array, mover: int | None) -> None:
         """Derive the entries' bounds and the anchors' places, and damage where they were and are."""
-        anchors, entries = self.anchors, self.entries
-        before = anchors.box.copy()
+        anchors = self.anchors
+        before, matrix = anchors.box.copy(), anchors.matrix.copy()
         if len(freed):
-            self._add_damage(before[:, freed])
+            self.damage.forget_move()
+            self.damage.add(before[:, freed])
             anchors.content_changed(anchors.parent[freed])
             anchors.release(freed)
         moved = anchors.place()
-        anchor, bounds = resolve_entries(self.nodes, entries, rows)
+        anchor, bounds = resolve_entries(self.nodes, self.entries, rows) if len(rows) else (rows, before[:, :0])
         self.entries_updated += len(rows)
         self._damage(anchor, bounds)
-        self._since_measured += len(rows)
+        self._extend(anchor, bounds)
+        if len(refiltered := anchors.measure()):
+            self.damage.add(np.concatenate((before[:, refiltered], anchors.box[:, refiltered]), 1))
+        if len(moved):
+            boxes = np.concatenate((before.take(moved, 1), anchors.box.take(moved, 1)), 1)
+            change = anchors.matrix.take(moved, 1) - matrix.take(moved, 1)
+            x, y = change[4:6, 0].tolist()
+            change[4:6] -= change[4:6, :1]
+            if (
+                mover is not None
+                and np.abs(change).max() < 1e-9
+                and not geo.in_perspective(matrix.take(moved, 1)).any()
+            ):
+                self.damage.add_move(Move(int(anchors.node[mover]), moved, (x, y), boxes))
+            else:
+                self.damage.forget_move()
+                self.damage.add(boxes)
+
+    def _extend(self, anchor: Array, bounds: Array) -> None:
+        """Make the anchors' extents hold these new bounds."""
+        anchors, entries = self.anchors, self.entries
+        self._since_measured += len(anchor)
+        # A layer's size must not depend on its past, so its extents are always exact.
+        again = anchors.stale[anchors.layer] & (anchors.layer != 0)
         if self._since_measured > entries.size // 2 + 64:
             # Extents only grow. Measuring them again after this many changes costs O(1) for each.
             self._since_measured = 0
-            anchors.extent[:] = geo.column(geo.NOWHERE)
-            live = np.flatnonzero(entries.kind[: entries.size])
-            anchor, bounds = entries.anchor[live], entries.bounds.take(live, 1)
-        geo.grow(anchors.extent, anchor, bounds)
-        moved = np.concatenate((moved, anchors.measure()))
-        if len(moved):
-            self._add_damage(np.hstack((before[:, moved], anchors.box[:, moved])))
+            again[:] = True
+        if np.count_nonzero(again):
+            anchors.extent[:, again], anchors.has_mesh[again] = geo.column(geo.NOWHERE), False
+            live = geo.which((entries.bounds[0, : entries.size] < geo.FAR) & again[entries.anchor[: entries.size]])
+            geo.grow(anchors.extent, entries.anchor[live], entries.bounds.take(live, 1))
+            meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
+            anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
+        if len(anchor):
+            geo.grow(anchors.extent, anchor, bounds)
 
     def _damage(self, anchor: Array, bounds: Array) -> None:
         if not len(anchor):
@@ -226,16 +275,10 @@ class Scene:
         if len(anchor) > _MAX_DAMAGE_BOXES:
             extent = geo.repeated(geo.NOWHERE, anchors.size)
             geo.grow(extent, anchor, bounds)
-            anchor = np.flatnonzero(np.bincount(anchor))
+            anchor = geo.which(np.bincount(anchor))
             bounds = extent[:, anchor]
         anchors.content_changed(anchor[bounds[0] < geo.FAR])
-        self._add_damage(anchors.to_stage(anchor, bounds))
-
-    def _add_damage(self, boxes: Array) -> None:
-        if self.damage is not None:
-            self.damage.append(boxes)
-            if len(self.damage) > _MAX_DAMAGE_BOXES:
-                self.damage = None
+        self.damage.add(anchors.to_stage(anchor, bounds))
 
     def _rewritten_streams(self) -> list[int]:
         images = self.entries.looks.images
@@ -246,24 +289,27 @@ class Scene:
         if rewritten := self._rewritten_streams():
             looks.images.streaming.update((image, looks.images.items[image].version) for image in rewritten)
             reads = np.append(np.isin(looks.images_read, rewritten).any(0), False)
-            self.touch(np.flatnonzero(reads[entries.look[: entries.size]]))
+            self.touch(geo.which(reads[entries.look[: entries.size]]))
 
     def _tidy(self) -> None:
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
         # One entry between two depth-tested runs decides whether they hide each other, anywhere.
-        if entries.looks.barriers() & DEPTH_TEST:
-            self.damage = None
+        if entries.looks.traits() & DEPTH_TEST:
+            self.damage.everything = True
             anchors.stale[anchors.layers] = True
             anchors.measure()
         # An open recording holds row numbers and handles that nothing counts yet.
         if self.open_recordings:
             return
         entries.looks.sweep()
-        entries.shapes.sweep()
+        if entries.shapes.items:
+            entries.shapes.sweep()
         entries.compact()
         if (new := anchors.compact()) is not None:
+            self.damage.forget_move()
             nodes.anchor[:], entries.anchor[:] = new[nodes.anchor], new[entries.anchor]
         if len(nodes.free) > nodes.size // 2 + MIN_CAPACITY:
+            self.damage.forget_move()
             new = nodes.compact()
             self.order.renumber(new)
             anchors.node[:] = new[anchors.node]

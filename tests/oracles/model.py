@@ -90,9 +90,10 @@ class Group:
 class Dice(random.Random):
     """`exotic` is how often anything but plain, upright rectangles turns up."""
 
-    def __init__(self, seed, exotic):
+    def __init__(self, seed, exotic, barriers=True):
         super().__init__(seed)
         self.exotic = exotic
+        self.specials = ("fragment", "depth", "depth", "backdrop", "vertex") if barriers else ("fragment",)
 
     def rare(self, weight=1.0):
         return self.random() < self.exotic * weight
@@ -142,7 +143,7 @@ class Dice(random.Random):
         if self.rare(0.3):
             primitive.blend = self.choice(("add", "screen", "multiply"))
         elif self.rare(0.7):
-            primitive.special = self.choice(("fragment", "depth", "depth", "backdrop", "vertex"))
+            primitive.special = self.choice(self.specials)
             if primitive.special == "depth":
                 primitive.modelview = rl.Matrix.translation(0, 0, self.uniform(-20, 5))
             if primitive.special == "backdrop":
@@ -249,12 +250,15 @@ class Live:
         else:
             painter.vertex_buffer(rl.VertexBuffer(shape.points))
 
-    def edit(self, dice):
+    def edit(self, dice, among=None):
         parents = {child: group for group in self.root.walk() for child in group.children}
-        group = dice.choice([*parents] or [self.root])
-        if dice.random() < 0.3:
+        group = dice.choice(among or [*parents] or [self.root])
+        if not among and dice.random() < 0.3:
             group = max(self.root.walk(), key=lambda each: len(each.children))
-        marker, action = self.markers[group], dice.choice(("slide",) * 3 + ("set",) * 4 + ("paint", "add", "remove", "move", "entry"))
+        marker, action = (
+            self.markers[group],
+            dice.choice(("slide",) * 3 + ("set",) * 4 + ("paint", "add", "remove", "move", "entry")),
+        )
         if action == "slide":
             group.transform = rl.Matrix.translation(dice.randint(-6, 6), dice.randint(-6, 6)) @ group.transform
             self.configure(group, "transform")
@@ -280,5 +284,7 @@ class Live:
             parent.children.insert(index := dice.randint(0, len(parent.children)), group)
             marker.move(self.markers[parent], index)
         else:
-            group.children.insert(index := dice.randint(0, len(group.children)), child := dice.group(dice.randint(0, 1)))
+            group.children.insert(
+                index := dice.randint(0, len(group.children)), child := dice.group(dice.randint(0, 1))
+            )
             self.build(child, marker, index)

@@ -65,7 +65,10 @@ class Plane:
             if exact and self.aligned and not shape.radius and not inset:
                 return inside & (nearness > 0), np.zeros(X.shape, bool)
             points = [
-                (cx + sx * (half_x - radius) + radius * math.cos(angle), cy + sy * (half_y - radius) + radius * math.sin(angle))
+                (
+                    cx + sx * (half_x - radius) + radius * math.cos(angle),
+                    cy + sy * (half_y - radius) + radius * math.sin(angle),
+                )
                 for corner, (sx, sy) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1)))
                 for angle in np.radians(90 * corner + np.linspace(0, 90, 7 if radius else 1))
             ]
@@ -107,7 +110,9 @@ class Canvas:
         elif mode == "multiply":
             result = top * under + under * (1 - alpha)
         hidden = (alpha[..., 0] == 1) & (mode == "over")
-        self.picture = np.dstack((np.round(result * 255) / 255, self.picture[..., 4] * ~hidden + source[..., 4] + doubt))
+        self.picture = np.dstack(
+            (np.round(result * 255) / 255, self.picture[..., 4] * ~hidden + source[..., 4] + doubt)
+        )
 
     def draw(self, primitive, world, offset, opacity, region):
         shape, special, own = primitive.shape, primitive.special, world @ four_by_four(primitive.modelview)
@@ -129,7 +134,9 @@ class Canvas:
             low = np.min(shape.points, 0) if shape.points else shape.box[:2]
             size = np.ptp(shape.points, axis=0) if shape.points else shape.box[2:]
             u, v = (x - low[0]) / size[0], (y - low[1]) / size[1]
-            corners = np.array([premultiplied(color) for color in PICTURES[primitive.picture][[0, 0, -1, -1], [0, -1, 0, -1]]])
+            corners = np.array(
+                [premultiplied(color) for color in PICTURES[primitive.picture][[0, 0, -1, -1], [0, -1, 0, -1]]]
+            )
             source[..., :4] *= corners[2 * (v > 0.5) + (u > 0.5)]
             for axis in (u, v):
                 source[..., 4] += abs(axis - 0.5) < 0.04 + 2 * np.hypot(*np.gradient(axis))
@@ -151,7 +158,10 @@ class Canvas:
             self.depth = np.zeros(X.shape), np.zeros(X.shape, bool)
         nearest, unsure = self.depth
         inside, doubt = both(region, (nearness >= nearest, unsure | (abs(nearness - nearest) < 1e-4)))
-        self.depth = np.where(inside & (source[..., 3] > 0), nearness, nearest), unsure | doubt | (inside & (source[..., 4] > 0))
+        self.depth = (
+            np.where(inside & (source[..., 3] > 0), nearness, nearest),
+            unsure | doubt | (inside & (source[..., 4] > 0)),
+        )
         return inside, doubt
 
 
@@ -191,7 +201,9 @@ def paint_content(canvas, group, world, offset, opacity, region):
 
 
 def has_entries(group):
-    return group.visible and (any(not each.hidden for each in group.primitives) or any(map(has_entries, group.children)))
+    return group.visible and (
+        any(not each.hidden for each in group.primitives) or any(map(has_entries, group.children))
+    )
 
 
 def paint(root):

@@ -9,7 +9,7 @@ import pytest
 import renderlist as rl
 from renderlist.gl import Renderer
 from tests.oracles import numpy_painter
-from tests.oracles.model import BACKGROUND, Dice, Live
+from tests.oracles.model import BACKGROUND, Dice, Group, Live, Primitive, Shape
 from tests.pictures import assert_same, without
 
 EXOTIC = (0.0, 0.1, 0.35)
@@ -64,3 +64,29 @@ def test_edited_scenes_equal_fresh_ones_and_use_every_optimisation():
 def test_edited_scenes_equal_fresh_ones_with_one_switch_changed(number, switch):
     check_edits(300 + number, without(switch), 8)
     check_edits(401 + number, dataclasses.replace(rl.RenderOptions.reference(), **{switch: True}), 5)
+
+
+def check_scrolling(seed):
+    """Returns the pixels that were copied."""
+    dice = Dice(seed, EXOTIC[seed % 3], barriers=False)
+    content = Group(children=[dice.group(0) for _ in range(40)])
+    for child in content.children:
+        child.transform = rl.Matrix.translation(dice.randint(-40, 120), dice.randint(-40, 80)) @ child.transform
+    ground = Primitive("rectangle", Shape((0, 0, 160, 120), dice.choice((0, 3))), dice.color())
+    view = Group(clip=dice.choice((None, Shape((8, 6.5, 140, 105), dice.choice((0, 0, 9))))), children=[content])
+    live = Live(Group(primitives=[ground], split=1, children=[dice.group(0), view, dice.group(0)]))
+    renderer, copied = renderer_of(live, scale=2), 0
+    for _ in range(10):
+        assert_same(renderer.snapshot(), in_paint_order(live, 2))
+        copied += renderer.stats.pixels_copied
+        content.transform = rl.Matrix.translation(dice.randint(-8, 8) / 2, dice.randint(-5, 5)) @ content.transform
+        steps = [lambda: live.configure(content, "transform"), lambda: len(live.list)]
+        steps += [lambda: live.edit(dice, among=content.children)] * dice.choice((0, 0, 1, 2))
+        dice.shuffle(steps)
+        for step in steps:
+            step()
+    return copied
+
+
+def test_scrolled_scenes_equal_fresh_ones():
+    assert sum(check_scrolling(seed) > 0 for seed in range(600, 609)) >= 5

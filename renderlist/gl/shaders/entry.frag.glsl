@@ -21,11 +21,20 @@ vec4 fragment(vec4 color, vec2 uv);
 #if RL_HAS_TEXTURED
 // Texel positions are rounded to 256ths before the slot is added, so a picture looks the same wherever it lies.
 vec4 rl_sample(vec2 uv, int flags) {
-    vec2 texel = (RL_IS(RL_RADIAL) ? vec2(length(uv), 0.5) : uv) * rl_slot.zw;
-    texel = floor(texel * 256.0 + 0.53) / 256.0;
-    if (RL_IS(RL_NEAREST)) texel = floor(texel) + 0.5;
-    if (!RL_IS(RL_UNCLAMPED)) texel = clamp(texel, vec2(0.5), rl_slot.zw - 0.5);
-    return textureLod(rl_image, (texel + rl_slot.xy) * rl_texel, 0.0);
+#if RL_HAS_ODD_SAMPLING
+    if (RL_IS(RL_RADIAL)) uv = vec2(length(uv), 0.5);
+#endif
+    vec2 texel = floor(uv * rl_slot.zw * 256.0 + 0.53) / 256.0;
+    vec2 clamped = clamp(texel, vec2(0.5), rl_slot.zw - 0.5);
+#if RL_HAS_ODD_SAMPLING
+    if (RL_IS(RL_UNCLAMPED)) clamped = texel;
+    if (RL_IS(RL_NEAREST)) clamped = floor(clamped) + 0.5;
+#endif
+#if RL_HAS_FILTERED
+    return textureLod(rl_image, (clamped + rl_slot.xy) * rl_texel, 0.0);
+#else
+    return texelFetch(rl_image, ivec2(clamped + rl_slot.xy), 0);
+#endif
 }
 #endif
 

@@ -1,0 +1,94 @@
+"""GL's state as it was last set, so that setting it again costs no call."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..geometry import PixelBox
+from ..plan.commands import Mode
+from ..resources.material import Blend
+from .api import GL
+
+# Depth function, depth writes, colour writes, blending
+_MODES = {
+    Mode.DEPTH_ONLY: (GL.GL_LESS, True, False, False),
+    # Not LESS, so that a mesh's later triangles cover its earlier ones, as they do in paint order.
+    Mode.DEPTH_AND_COLOR: (GL.GL_LEQUAL, True, True, False),
+    Mode.DEPTH_EQUAL: (GL.GL_EQUAL, False, True, False),
+    Mode.BLEND_TESTED: (GL.GL_LESS, False, True, True),
+    Mode.BLEND: (None, False, True, True),
+    Mode.USER_DEPTH: (GL.GL_LEQUAL, True, True, True),
+    Mode.REPLACE: (None, False, True, False),
+    Mode.MINIMUM: (None, False, True, True),
+}
+# All leave the target alone where the source is zero.
+_BLENDS = {
+    Blend.OVER: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
+    Blend.ADD: (GL.GL_ONE, GL.GL_ONE),
+    Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA),
+    Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR),
+    Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA),
+}
+
+
+class State:
+    def __init__(self) -> None:
+        self._known: dict[object, object] = {}
+
+    def forget(self) -> None:
+        """Call this after changing state in any other way, or deleting an object."""
+        self._known.clear()
+
+    def set(self, function: str, *arguments: Any) -> None:
+        """Call a GL function whose last call decides the state."""
+        if self._known.get(function) != arguments:
+            self._known[function] = arguments
+            getattr(GL, function)(*arguments)
+
+    def enable(self, capability: int, on: bool) -> None:
+        if self._known.get(capability) is not on:
+            self._known[capability] = on
+            (GL.glEnable if on else GL.glDisable)(capability)
+
+    def texture(self, unit: int, texture: int, sampler: int | None = None) -> None:
+        """Bind a texture for sampling; with no sampler, for editing, which makes the unit the active one."""
+        if sampler is None or self._known.get(("texture", unit)) != texture:
+            self.set("glActiveTexture", GL.GL_TEXTURE0 + unit)
+        if self._known.get(("texture", unit)) != texture:
+            self._known["texture", unit] = texture
+            GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+        if sampler is not None and self._known.get(("sampler", unit)) != sampler:
+            self._known["sampler", unit] = sampler
+            GL.glBindSampler(unit, sampler)
+
+    def framebuffer(self, role: int, name: int) -> None:
+        if self._known.get(role) != name:
+            self._known[role] = name
+            GL.glBindFramebuffer(role, name)
+
+    def scissor(self, box: PixelBox | None) -> None:
+        self.enable(GL.GL_SCISSOR_TEST, box is not None)
+        if box is not None:
+            self.set("glScissor", box[0], box[1], box[2] - box[0], box[3] - box[1])
+
+    def mode(self, mode: Mode, blend: Blend = Blend.OVER) -> None:
+        depth, writes_depth, writes_color, blends = _MODES[mode]
+        self.enable(GL.GL_DEPTH_TEST, depth is not None)
+        if depth:
+            self.set("glDepthFunc", depth)
+            self.set("glDepthMask", writes_depth)
+        self.set("glColorMask", writes_color, writes_color, writes_color, writes_color)
+        self.enable(GL.GL_BLEND, blends)
+        if blends:
+            self.set("glBlendEquation", GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
+            self.set("glBlendFunc", *_BLENDS[blend])
+
+    def clear_color(self, box: PixelBox | None, color: tuple[float, ...]) -> None:
+        self.scissor(box)
+        self.set("glColorMask", True, True, True, True)
+        self.set("glClearColor", *color)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+    def clear_depth(self) -> None:
+        self.set("glDepthMask", True)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)

@@ -1,0 +1,110 @@
+"""Textures that can be drawn into, and meshes."""
+
+from __future__ import annotations
+
+import ctypes
+
+from ..options import Stats
+from ..resources.filter import Surface
+from ..resources.texture import Pixels
+from ..resources.vertex_buffer import VertexBuffer
+from .api import GL, RAW
+from .state import State
+
+# Uploads happen on a unit that no shader samples.
+_SCRATCH_UNIT = 7
+
+
+class Screen(Surface):
+    """A surface that is copied to a window."""
+
+    __slots__ = ()
+
+
+class Target:
+    """An 8-bit RGBA texture, and the framebuffer and depth buffer that it gets when first drawn into."""
+
+    def __init__(self, state: State, width: int, height: int, screen: bool) -> None:
+        self._state, self.width, self.height, self.screen = state, width, height, screen
+        self.framebuffer = self.depth = 0
+        self.version = -1
+        self.mipmapped = False
+        self.texture = int(GL.glGenTextures(1))
+        self.edit()
+        # Asked in this way, Mesa stores the channels as a window does, and presenting is a plain copy: 0.2 ms, not 5.
+        layout = (GL.GL_RGBA, GL.GL_BGRA) if screen else (GL.GL_RGBA8, GL.GL_RGBA)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout[0], width, height, 0, layout[1], GL.GL_UNSIGNED_BYTE, None)
+
+    def __len__(self) -> int:
+        return 1 + bool(self.framebuffer) + bool(self.depth)
+
+    def edit(self) -> None:
+        self._state.texture(_SCRATCH_UNIT, self.texture)
+
+    def upload(self, pixels: Pixels, x: int, y: int, stats: Stats) -> None:
+        assert pixels.data is not None
+        self.edit()
+        size, data = (pixels.width, pixels.height), ctypes.c_void_p(pixels.data.ctypes.data)
+        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, x, y, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
+        stats.bytes_uploaded += pixels.data.nbytes
+
+    def bind(self, depth: bool = False) -> None:
+        """Draw into this from now on."""
+        role, fresh = GL.GL_DRAW_FRAMEBUFFER, not self.framebuffer
+        self.framebuffer = self.framebuffer or int(GL.glGenFramebuffers(1))
+        self._state.framebuffer(role, self.framebuffer)
+        if fresh:
+            GL.glFramebufferTexture2D(role, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0)
+        # Without a depth buffer, llvmpipe draws a screen through a shortcut that gets colours wrong (Mesa 22.3).
+        if (depth or self.screen) and not self.depth:
+            self.depth = int(GL.glGenRenderbuffers(1))
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self.depth)
+            GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, self.width, self.height)
+            GL.glFramebufferRenderbuffer(role, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self.depth)
+        self._state.set("glViewport", 0, 0, self.width, self.height)
+
+    def bind_for_reading(self) -> None:
+        if not self.framebuffer:
+            self.bind()
+        self._state.framebuffer(GL.GL_READ_FRAMEBUFFER, self.framebuffer)
+
+    def blit(self, source: tuple[int, ...], destination: tuple[int, ...]) -> None:
+        """Copy a box of this to a box of whatever is being drawn into."""
+        self.bind_for_reading()
+        self._state.scissor(None)
+        GL.glBlitFramebuffer(*source, *destination, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+
+    def delete(self) -> None:
+        GL.glDeleteTextures(1, [self.texture])
+        GL.glDeleteFramebuffers(1, [self.framebuffer])
+        GL.glDeleteRenderbuffers(1, [self.depth])
+        self._state.forget()
+
+
+class Geometry:
+    """A vertex buffer on the GPU."""
+
+    def __init__(self, state: State, buffer: VertexBuffer, stats: Stats) -> None:
+        self._state, self.count = state, len(buffer._indices)
+        self.array, self.buffers = int(GL.glGenVertexArrays(1)), GL.glGenBuffers(2)
+        state.set("glBindVertexArray", self.array)
+        kinds = GL.GL_ARRAY_BUFFER, GL.GL_ELEMENT_ARRAY_BUFFER
+        for kind, name, data in zip(kinds, self.buffers, (buffer._vertices, buffer._indices), strict=True):
+            GL.glBindBuffer(kind, name)
+            GL.glBufferData(kind, data.nbytes, data if data.nbytes else None, GL.GL_STATIC_DRAW)
+            stats.bytes_uploaded += data.nbytes
+        for location, (size, offset) in enumerate(((3, 0), (2, 12), (4, 20))):
+            GL.glEnableVertexAttribArray(location)
+            GL.glVertexAttribPointer(location, size, GL.GL_FLOAT, False, 36, ctypes.c_void_p(offset))
+
+    def __len__(self) -> int:
+        return 3
+
+    def draw(self) -> None:
+        self._state.set("glBindVertexArray", self.array)
+        RAW.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)
+
+    def delete(self) -> None:
+        GL.glDeleteVertexArrays(1, [self.array])
+        GL.glDeleteBuffers(2, self.buffers)
+        self._state.forget()

@@ -1,0 +1,57 @@
+"""The anchors as one camera sees them. This is kept from frame to frame until an anchor or the camera changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import geometry as geo
+from ..geometry import Array, PixelBox
+from ..scene.anchors import Anchors
+from ..scene.nodes import FILTERED_LAYER
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    """The affine (a, b, c, d, tx, ty) from the stage to the target, and the pixels of the target that it fills."""
+
+    matrix: tuple[float, ...]
+    box: PixelBox
+
+
+class View:
+    """Each array has a column for each anchor."""
+
+    def __init__(self, anchors: Anchors, camera: Camera) -> None:
+        self.camera, self.version, size = camera, anchors.clock, anchors.size
+        self.affine = geo.column(camera.matrix)
+        self.is_identity = camera.matrix == geo.IDENTITY
+        #: From the stage to the device. It differs from `affine` in filtered layers, which move in whole pixels.
+        self.views = self.affine.repeat(size, 1)
+        self.matrix = anchors.matrix[:, :size]
+        window = anchors.window[:, :size]
+        snapped = len(anchors.layers) and np.count_nonzero(anchors.layer_kind[anchors.layers] == FILTERED_LAYER)
+        if snapped:
+            self._snap_layers(anchors)
+        if snapped or not self.is_identity:
+            self.matrix, window = geo.viewed(self.views, self.matrix), geo.map_boxes(self.views, window)
+        #: The device box outside which an anchor's entries cannot show, given its clips.
+        self.window = geo.pad(window, geo.MARGIN)
+        self.reach = geo.intersect(
+            geo.pad(geo.map_boxes(self.matrix, anchors.extent[:, :size]), geo.MARGIN), self.window
+        )
+
+    def to_device(self, boxes: Array) -> Array:
+        return boxes if self.is_identity else geo.map_boxes(self.affine, boxes)
+
+    def _snap_layers(self, anchors: Anchors) -> None:
+        views = self.views
+        for layers in geo.by_level(anchors.layers, anchors.layer_depth):
+            views[:, layers] = views[:, anchors.layer[anchors.parent[layers]]]
+            layers = layers[
+                (anchors.layer_kind[layers] == FILTERED_LAYER) & ~geo.in_perspective(anchors.matrix[:, layers])
+            ]
+            origin = geo.viewed(views[:, layers], anchors.matrix[:, layers])[4:6]
+            views[4:6, layers] += geo.snap(origin) - origin
+        self.views = views[:, anchors.layer[: anchors.size]]

@@ -193,7 +193,9 @@ class Loader:
         if picture is None or len(picture.frames) == 1 or not image.playing or image.stage is None:
             return
         if self.frame + 1 < len(picture.frames) or self._plays + 1 != picture.plays:
-            self._timer = image.stage.call_later(picture.durations[self.frame], self.next_frame)
+            # A repeating timer tells whoever waits for the stage to settle that this never ends.
+            call = image.stage.call_later if picture.plays else image.stage.call_every
+            self._timer = call(picture.durations[self.frame], self.next_frame)
 
     def seek(self, frame: int) -> None:
         self.frame, self._plays = frame, 0

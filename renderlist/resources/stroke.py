@@ -79,21 +79,14 @@ def stroke(
 
 
 def _read(path: Any) -> tuple[Array, bytes]:
-    points: list[tuple[float, float]] = []
-    kinds, start = bytearray(), 0
-    for verb, given in path:
-        if len(given) == 1:
-            moves = verb.name == "MOVE"
-            start = len(points) if moves else start
-            points += given
-            kinds.append(MOVE if moves else LINE)
-        elif given:
-            if len(given) == 2:
-                (x0, y0), ((x1, y1), (x, y)) = points[-1], given
-                given = ((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3), ((x + 2 * x1) / 3, (y + 2 * y1) / 3), (x, y)
-            points += given
-            kinds.extend((CONTROL, CONTROL, CURVE))
-        else:
-            points.append(points[start])
-            kinds.append(CLOSE)
-    return np.array(points).reshape(-1, 2), bytes(kinds)
+    """Skia's verbs are move, line, quadratic, conic, cubic and close. A close has no point; here it gets one."""
+    verbs, given = np.array(path.verbs, np.intp), np.array(path.points).reshape(-1, 2)
+    last = np.array([1, 1, 2, 2, 3, 0])[verbs].cumsum() - 1
+    last = np.where(verbs == 5, np.maximum.accumulate(last * (verbs == 0)), last)
+    triples = given[(last[:, None] + (-2, -1, 0)).clip(0)]
+    quads = triples[verbs == 2]
+    triples[verbs == 2, :2] = (quads[:, ::2] + 2 * quads[:, 1:2]) / 3
+    kinds = np.full((len(verbs), 3), CONTROL, np.uint8)
+    kinds[:, 2] = np.array([MOVE, LINE, CURVE, CURVE, CURVE, CLOSE])[verbs]
+    used = (kinds != CONTROL) | (kinds[:, 2:] == CURVE)
+    return triples[used], kinds[used].tobytes()

@@ -113,7 +113,11 @@ class Property(Generic[T]):
         """Set a checked value at once, whatever is easing."""
         old = state.values.get(self.name, self.default)
         state.values[self.name] = value
-        if old is not value and old != value:
+        if old is value or old == value:
+            return
+        if self.on_change is None and not state.signals:
+            state.changed(self)
+        else:
             self.announce(state, value)
 
     def announce(self, state: State, value: T) -> None:

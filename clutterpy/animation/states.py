@@ -115,9 +115,9 @@ class StateMachine:
         )
 
     def go(self, name: str) -> Timeline:
-        """Set off for a state from wherever the objects are. Going to the present state again changes nothing."""
+        """Set off for a state from wherever the objects are. If they are on their way there, they carry on."""
         values = self._values(name)
-        if name == self._state and self._timeline is not None and self._timeline._outcome is not False:
+        if name == self._state and self._timeline is not None and self._timeline.is_playing:
             return self._timeline
         pairs = (self._state, name), (None, name), (self._state, None), (None, None)
         rule = next(self._rules[pair] for pair in pairs if pair in self._rules)
@@ -137,8 +137,8 @@ class StateMachine:
             if self._timeline is timeline:
                 self.arrived.emit(name)
 
-        old, self._timeline, self._state = self._timeline, timeline, name
-        self.changed.emit(name)
+        old, self._timeline = self._timeline, timeline
+        self._enter(name)
         if self._timeline is not timeline:  # a handler has gone elsewhere
             timeline._outcome = False
         elif any(each._owner is not None for each in timeline._family()):
@@ -153,14 +153,19 @@ class StateMachine:
     def jump(self, name: str) -> None:
         """Be in a state at once."""
         values, old = self._values(name), self._timeline
-        self._timeline, self._state = None, name
+        self._timeline = None
         for (target, key), value in values.items():
             setattr(target, key, value)
         if old is not None:
             old.cancel()
-        self.changed.emit(name)
+        self._enter(name)
         if self._state == name:
             self.arrived.emit(name)
+
+    def _enter(self, name: str) -> None:
+        if name != self._state:
+            self._state = name
+            self.changed.emit(name)
 
     def _values(self, name: str) -> dict[tuple[PropertyObject, str], Any]:
         """A copy of a state's values, less those of destroyed actors."""

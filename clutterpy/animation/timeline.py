@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 from renderlist import InvalidValueError, UsageError
 from renderlist.errors import suggestion, within
 
-from ..easing import Mode, curve
+from ..easing import Mode, curve, linear
 from ..node import Node
 from ..properties import PropertyObject, State, flag, string
-from ..signals import Signal
+from ..signals import Signal, report
 from .clock import EPSILON, MIN_PERIOD, Appointment, Clock
 from .motion import Motion, Step, state_of
 
@@ -150,7 +150,7 @@ class Timeline:
         """The place within the present pass, from 0 to 1, after easing."""
         if not self._duration:
             return float(self._phase == _AFTER)
-        return float(self._curve(self._within(self._pass, self.elapsed) / self._duration))
+        return self._eased(self._within(self._pass, self.elapsed) / self._duration)
 
     @property
     def speed(self) -> float:
@@ -288,7 +288,7 @@ class Timeline:
         return "" if self._owner is None else f" on {self._owner.owner!r}"
 
     def _may_last(self, duration: float) -> bool:
-        """Whether a duration needs no further check."""
+        """Whether a duration needs no further check. A group can be endless."""
         return type(duration) is float and 0 <= duration <= _MAX_SECONDS
 
     def _family(self) -> Iterable[Timeline]:
@@ -318,6 +318,14 @@ class Timeline:
         while timeline._parent is not None:
             timeline = timeline._parent
         return timeline
+
+    def _eased(self, fraction: float) -> float:
+        try:
+            return float(self._curve(fraction))
+        except Exception as error:
+            self._curve = linear  # so that a faulty function is reported once
+            report(error)
+            return fraction
 
     def _position(self) -> float:
         return self._at if self._clock is None else self._at + self._rate * (self._clock.now - self._since)

@@ -21,7 +21,7 @@ from ..signals import SignalSlot
 from . import placing
 from .cache import texture_of
 from .decoding import ImageError
-from .loading import Load, Loader, in_view
+from .loading import Load, Loader
 from .placing import Fit
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
@@ -210,7 +210,7 @@ class Image(Actor):
                 self._paint_picture(painter, texture, style, box.width, box.height)
         waits = texture is None and type(content) is Loader and content.load is Load.VISIBLE and not content.error
         # An image whose size comes from its picture has none yet, but must still be noticed.
-        if waits and in_view(painter, width or 1.0, height or 1.0):
+        if waits and painter.in_view(0.0, 0.0, width or 1.0, height or 1.0):
             values["source"].start()
         paint_border(painter, values, width, height)
 

@@ -13,12 +13,9 @@ from functools import cache
 from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
-from renderlist import Painter, UsageError
+from renderlist import UsageError
 from renderlist.choice import Choice
-from renderlist.color import TRANSPARENT
 from renderlist.errors import within
-from renderlist.resources.material import PLAIN
-from renderlist.scene.entries import DEFERRED
 
 from ..signals import report
 from .cache import Holder, image_cache
@@ -52,14 +49,6 @@ def _threads() -> ThreadPoolExecutor:
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "clutterpy-images")
-
-
-def in_view(painter: Painter, width: float, height: float) -> bool:
-    """Whether this recording was asked for because the box is in view. If not, one will be when it is."""
-    if painter._now.marker in painter._lists[-1]._scales:
-        return True
-    painter._log(DEFERRED, (0.0, 0.0, width, height), TRANSPARENT, PLAIN, counts=False)
-    return False
 
 
 class Loader:

@@ -95,6 +95,31 @@ def test_a_shared_effect_updates_its_actors_and_keeps_none_alive(stage):
     assert effect.stage is first.stage
 
 
+def test_parameters_animate(stage):
+    effect = cp.ShaderEffect("uniform float level; vec4 effect(vec2 uv) { return vec4(0, 0, level, 1); }", level=0)
+    blur = cp.BlurEffect(0)
+    actor = box(stage, effect, blur, border_color="black")
+    with effect.easing(1, "linear"), blur.easing(1, "linear"), actor.easing(1, "linear"):
+        effect.level, blur.radius, actor.border_width, actor.shadow_offset = 1, 2, 4, (2, 6)
+    stage.advance(0.5)
+    assert (blur.radius, actor.border_width, *actor.shadow_offset) == pytest.approx((1, 2, 1, 3))
+    assert_color(stage.snapshot()[70, 100], (0, 0, 128))
+
+
+def test_what_cannot_be_blended_arrives_within_an_easing(stage):
+    shape = cp.Shape("M0 0 H50 V50 H0 Z", fill="red", stroke="blue", stroke_width=0)
+    image = cp.Image(np.zeros((5, 5), np.uint8), x=100)
+    stage.add_child(cp.Actor(children=[shape, image]))
+    with shape.easing(1, "linear"), image.easing(1, "linear"):
+        shape.effects, shape.dashes, shape.stroke_width = [cp.DesaturateEffect()], (4, 2), 4
+        shape.fill, shape.path = cp.LinearGradient("lime", "lime"), "M0 0 H60 V60 H0 Z"
+        image.source, image.slices = np.zeros((9, 9), np.uint8), 2
+    stage.advance(0.5)
+    assert (shape.stroke_width, image.width) == (2, 9)
+    stage.advance(0.5)
+    assert_color(stage.snapshot()[55, 55], (182, 182, 182))
+
+
 @pytest.mark.parametrize("place", [{}, {"x": -50}, {"scale_x": -1, "x": 150}])
 def test_a_shader_works_in_the_space_of_its_actor(stage, place):
     effect = cp.ShaderEffect("vec4 effect(vec2 uv) { return vec4(uv * actor_size / 255.0, 0, 1); }")

@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 
@@ -51,6 +53,32 @@ def test_changes_under_effects_give_the_frame_of_a_fresh_scene(scale):
             frames.append(stage.snapshot())
             assert (before != frames[-1]).any()
     assert_same(*frames)
+
+
+def edited_at_random(seed, draw_each_step):
+    choose = random.Random(seed).choice
+    chains = [
+        [],
+        [cp.BlurEffect(9)],
+        [cp.DesaturateEffect(), cp.DropShadowEffect(radius=6, offset=(9, -7))],
+        [cp.PageTurnEffect(period=0.6, angle=130, radius=6), cp.BlurEffect(1)],
+    ]
+    changes = {"x": (-40, 20.3, 170), "y": (-30, 50, 120.5), "rotation_z": (0, 30), "backdrop_blur": (0, 5)}
+    changes |= {"effects": chains, "background_color": ("gold", "#00f8"), "shadow_color": ("#0008", "#0000")}
+    look = {"width": 70, "height": 50, "corner_radius": 8, "background_color": "red", "shadow_blur": 3}
+    actors = [cp.Actor(x=30 * index, y=20 * index, effects=chain, **look) for index, chain in enumerate(chains)]
+    with cp.Stage(200, 150, children=actors) as stage:
+        for _ in range(12):
+            if draw_each_step:
+                stage.update()
+            name = choose(list(changes))
+            setattr(choose(actors), name, choose(changes[name]))
+        return stage.snapshot()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_edits_give_the_frame_of_a_fresh_scene(seed):
+    assert_same(edited_at_random(seed, True), edited_at_random(seed, False))
 
 
 def test_a_tree_looks_the_same_on_a_second_stage():

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import argparse
+import math
 import os
 import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from renderlist import ContextError, Error
+from renderlist import ContextError, Error, InvalidValueError
 
+from .actor import Actor
 from .app import run
 from .errors import ScriptError
 from .script import Script
+from .script.catalog import MAX_STAGE_SIDE
 from .stage import Stage
 
 
@@ -33,24 +36,39 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return int(options.command(options))
     except (Error, OSError) as error:
-        print(f"clutterpy: {error}", file=sys.stderr)
+        print("clutterpy:", *str(error).splitlines(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
 
 
 def _stage_of(path: Path) -> Stage:
-    for each in Script.from_file(path).values():
-        if isinstance(each, Stage):
-            return each
-    raise ScriptError(f"{path}: there is no ClutterStage to show")
+    """The file's stage; if it has none, one that just holds its topmost actors."""
+    script = Script.from_file(path)
+    if script.stage is not None:
+        return script.stage
+    roots = [each for each in script.objects if isinstance(each, Actor) and each.parent is None]
+    if not roots:
+        raise ScriptError(f"{path}: there is no actor to show")
+    width, height = (
+        min(max(math.ceil(max(root.allocation[edge] for root in roots)), 0) or default, MAX_STAGE_SIDE)
+        for edge, default in ((2, 800), (3, 600))
+    )
+    return Stage(width, height, title=path.name, children=roots)
 
 
 def _render(options: argparse.Namespace) -> int:
     from PIL import Image
 
+    if options.output.is_dir() or not options.output.parent.is_dir():
+        problem = "it is a folder" if options.output.is_dir() else "its folder does not exist"
+        raise InvalidValueError(f"cannot write {options.output}: {problem}")
+    if options.output.exists() and options.output.samefile(options.scene):
+        raise InvalidValueError(f"cannot write {options.output}: it is the scene")
     with _stage_of(options.scene) as stage:
         stage.scale_factor = options.scale
+        if max(stage.width, stage.height) * options.scale > MAX_STAGE_SIDE:
+            raise InvalidValueError(f"at this scale the picture is more than {MAX_STAGE_SIDE} pixels a side")
         image = Image.fromarray(stage.snapshot())
     # A failure must leave an older file whole.
     with tempfile.TemporaryDirectory(dir=options.output.parent) as folder:

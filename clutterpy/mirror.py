@@ -86,7 +86,8 @@ class Mirror:
             instance: Instance = node
             if copy:
                 instance = Copy(node, self, clone)
-                node.copies = [*(node.copies or ()), instance]
+                node.copies = node.copies or []
+                node.copies.append(instance)
             else:
                 node.mirror, node.size = self, None
                 if node.motion is not None or node.owner._watches_stage:
@@ -304,11 +305,11 @@ def _instances(node: Node) -> list[Instance]:
 def _remove(root: Marker) -> None:
     instances: list[Instance] = [marker.owner for marker in root._subtree()] if root._children else [root.owner]
     root.remove()
-    moving = []
+    moving, copied = [], set()
     for instance in instances:
         instance.marker = None
         if isinstance(instance, Copy):
-            instance.node.copies = [copy for copy in instance.node.copies or () if copy is not instance] or None
+            copied.add(instance.node)
         elif instance.mirror is not None:
             if instance.input is not None:
                 left_stage(instance)
@@ -319,6 +320,8 @@ def _remove(root: Marker) -> None:
             if instance.motion is not None or instance.owner._watches_stage:
                 moving.append(instance)
         instance.dirty = 0
+    for node in copied:
+        node.copies = [copy for copy in node.copies or () if copy.marker is not None] or None
     _announce(moving)
 
 

@@ -4,9 +4,9 @@ from tests.conformance import check
 from tests.conftest import ROOT
 
 SCENES = ROOT / "tests" / "conformance" / "scenes"
-NAMES = sorted(path.name.removesuffix(check.SUFFIX) for path in SCENES.glob(f"p*{check.SUFFIX}"))
+NAMES = sorted(path.name.removesuffix(check.SUFFIX) for path in SCENES.glob(f"*{check.SUFFIX}"))
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "paint-transform-06"])
+@pytest.mark.parametrize("name", NAMES)
 def test_scene_matches_clutter(name):
     assert check.check_case(SCENES, name) == []

@@ -11,7 +11,7 @@ from .state import Align, origin
 
 
 class BoxLayout(LayoutManager):
-    """A row or a column. A child that expands on either axis fills its room; any other is centred in it."""
+    """A row or a column. Across it, a child that expands on either axis fills; any other is centred."""
 
     __slots__ = ()
 
@@ -45,11 +45,17 @@ class BoxLayout(LayoutManager):
         for child, size in zip(children, self._lengths(children, room, across), strict=True):
             start = room - offset - size if reverse else offset
             default = Align.FILL if child.expands(HORIZONTAL) or child.expands(VERTICAL) else Align.CENTER
-            if vertical:
-                child.place(0.0, start, across, size, align or default, default)
-            else:
-                child.place(start, 0.0, size, across, default, align or default)
+            along = Align.FILL if child.expands(self.orientation) else Align.CENTER
             offset += size + spacing
+            start, size = self._narrow(child, start, size)
+            if vertical:
+                child.place(0.0, start, across, size, align or default, along)
+            else:
+                child.place(start, 0.0, size, across, along, align or default)
+
+    def _narrow(self, child: LayoutChild, start: float, size: float) -> tuple[float, float]:
+        """The part of its share of the line in which a child is aligned."""
+        return start, size
 
     def _requests(self, children: Sequence[LayoutChild], across: float | None) -> list[tuple[float, float]]:
         orientation, align = self.orientation, self.align

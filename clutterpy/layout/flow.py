@@ -66,7 +66,13 @@ class FlowLayout(LayoutManager):
         return self.row_spacing if orientation is VERTICAL else self.column_spacing
 
     def _align(self, child: LayoutChild, orientation: Orientation) -> Align:
-        return Align.FILL if self.homogeneous or child.expands(orientation) else Align.START
+        if self.homogeneous or child.expands(orientation):
+            return Align.FILL
+        actor, parent = child.actor, child.actor.parent
+        contrary = (
+            orientation is HORIZONTAL and parent is not None and parent.is_right_to_left != actor.is_right_to_left
+        )
+        return Align.END if contrary else Align.START
 
     def _cell(self, children: Sequence[LayoutChild]) -> float:
         natural = largest([child.measure(self.orientation) for child in children])[1]

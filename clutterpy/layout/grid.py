@@ -128,7 +128,8 @@ class _Lines:
                     self.sizes[line][which] += part
 
     def _requests(self) -> list[tuple[float, float]]:
-        return [(least, max(least, most)) for least, most in self.sizes.values()]
+        """Under a spanning child, a line may need less at the natural size than at the minimum."""
+        return [(least, most) for least, most in self.sizes.values()]
 
     def total(self) -> tuple[float, float]:
         gaps, requests = self.spacing * max(len(self.sizes) - 1, 0), self._requests()

@@ -196,13 +196,13 @@ def share(room: float, requests: Sequence[tuple[float, float]], expanding: Seque
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
     given = [minimum for minimum, _ in requests]
     spare = max(room - sum(given), 0.0)
-    shortfalls = sorted((natural - minimum, index) for index, (minimum, natural) in enumerate(requests))
-    if sum(shortfall for shortfall, _ in shortfalls) <= spare + 1e-6:  # rounding must not make text wrap
+    shortfalls = [natural - minimum for minimum, natural in requests]
+    if sum(shortfalls) <= spare + 1e-6:  # rounding must not make text wrap
         given = [natural for _, natural in requests]
         spare = room - sum(given)
     else:
-        for served, (shortfall, index) in enumerate(shortfalls):
-            part = min(ceil(spare / (len(given) - served)), shortfall, spare)
+        for served, index in enumerate(sorted(range(len(given)), key=lambda index: max(shortfalls[index], 0.0))):
+            part = min(ceil(spare / (len(given) - served)), shortfalls[index], spare) if spare else 0.0
             given[index] += part
             spare -= part
     takers = [index for index, expands in enumerate(expanding) if expands]

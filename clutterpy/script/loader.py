@@ -1,78 +1,99 @@
-"""Builds actors from ClutterScript JSON."""
+"""`Script`: the objects of a ClutterScript file."""
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from renderlist import Error
-from renderlist.errors import finite, suggestion
+from renderlist.errors import suggestion
 
-from ..actor import Actor
-from ..actors import Clone
 from ..errors import ScriptError
 from ..stage import Stage
+from . import wiring
+from .builder import Builder
+from .document import MAX_BYTES, parse
 
-_TYPES: dict[str, type[Actor]] = {"ClutterActor": Actor, "ClutterStage": Stage, "ClutterClone": Clone}
-_NAMES = {"pivot_point": "pivot", "pivot_point_z": "pivot_z", "z_position": "z"}
-_NAMES |= {f"rotation_angle_{axis}": f"rotation_{axis}" for axis in "xyz"}
-_VALUES: dict[str, Callable[[Any], Any]] = {
-    "opacity": lambda value: finite(value, "opacity") / 255,
-    "offscreen_redirect": lambda value: "auto" if value == "automatic-for-opacity" else value,
-}
+
+class UnknownIdError(ScriptError, KeyError):
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class Script(Mapping[str, Any]):
-    """The objects of a ClutterScript file, by id."""
+    """The objects of a ClutterScript file, by id. Loading runs no code from the file.
 
-    def __init__(self, objects: dict[str, Any]) -> None:
-        self._objects = objects
+    `types` maps further type names to classes, which are made with no arguments. `handlers`, if given, goes to
+    `connect_signals`.
+    """
+
+    def __init__(
+        self,
+        text: str | bytes,
+        *,
+        types: Mapping[str, type] | None = None,
+        handlers: object = None,
+        name: str = "<script>",
+        folder: str | os.PathLike[str] = ".",
+    ) -> None:
+        """Load from text. `name` appears in errors, and images are looked for in `folder`."""
+        builder, definitions = Builder(name, Path(folder).absolute(), types or {}), parse(text, name)
+        builder.build(definitions)
+        self._name, self._wires = name, builder.wires
+        self._objects = {id: definition.object for id, definition in builder.by_id.items()}
+        self._all = tuple(definition.object for definition in definitions)
+        if handlers is not None:
+            self.connect_signals(handlers)
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str]) -> Script:
+    def from_file(
+        cls, path: str | os.PathLike[str], *, types: Mapping[str, type] | None = None, handlers: object = None
+    ) -> Script:
+        """Load a file. The images that it names are found from its own folder."""
         try:
-            data = json.loads(Path(path).read_bytes())
+            with open(os.fspath(path), "rb") as file:
+                data = file.read(MAX_BYTES + 1)
         except (OSError, ValueError) as error:
-            raise ScriptError(f"{path}: {error}") from None
-        objects: dict[str, Any] = {}
-        sources = []
-        stack: list[tuple[Any, Actor | None]] = [
-            (each, None) for each in reversed(data if isinstance(data, list) else [data])
-        ]
-        while stack:
-            members, parent = stack.pop()
-            if not isinstance(members, dict) or members.get("type") not in _TYPES:
-                raise ScriptError(f"{path}: expected an object of type {', '.join(_TYPES)}")
-            actor = objects[members.get("id", f"script-{len(objects)}")] = _TYPES[members["type"]](
-                offscreen_redirect="never"
-            )
-            for member, value in members.items():
-                name = _NAMES.get(member.replace("-", "_"), member.replace("-", "_"))
-                try:
-                    if name == "children":
-                        stack += [(child, actor) for child in reversed(value)]
-                    elif name == "source":
-                        sources.append((actor, value))
-                    elif name != "type":
-                        setattr(actor, name, _VALUES[name](value) if name in _VALUES else value)
-                except Error as error:
-                    raise ScriptError(f"{path}: {actor!r}, member {member!r}: {error}") from None
-            if parent is not None:
-                parent.add_child(actor)
-        for clone, source in sources:
-            if source not in objects:
-                raise ScriptError(f"{path}: {clone!r} has the unknown source {source!r}{suggestion(source, objects)}")
-            setattr(clone, "source", objects[source])  # noqa: B010
-        return cls(objects)
+            raise ScriptError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+        return cls(data, types=types, handlers=handlers, name=str(path), folder=Path(path).parent)
+
+    @property
+    def objects(self) -> tuple[Any, ...]:
+        """All the objects in the order of the file, those without an id too."""
+        return self._all
+
+    @property
+    def stage(self) -> Stage | None:
+        """The file's first stage."""
+        return next((each for each in self._all if isinstance(each, Stage)), None)
+
+    def connect_signals(self, handlers: object) -> None:
+        """Connect the file's signals to the items of a mapping, or the public attributes of an object or module.
+
+        If a handler is missing, nothing is connected. After a call that succeeds, further calls do nothing.
+        """
+        wiring.connect(self._name, self._wires, handlers, self._quit)
+        self._wires = []
+
+    def _quit(self, *arguments: object) -> None:
+        for each in self._all:
+            if isinstance(each, Stage):
+                each.destroy()
 
     def __getitem__(self, id: str) -> Any:
+        if id not in self._objects:
+            raise UnknownIdError(f"{self._name}: there is no object {id!r}{suggestion(str(id), self._objects)}")
         return self._objects[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._objects
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._objects)
 
     def __len__(self) -> int:
         return len(self._objects)
+
+    def __repr__(self) -> str:
+        return f"<Script {self._name!r}>"

@@ -54,7 +54,7 @@ class Timed(PropertyObject):
     def animations(self) -> list[Timeline]:
         """The timelines that are playing on this stage, with each group standing for its members."""
         self._clock.motor.gather_strays()
-        return [timeline for timeline in self._clock.timelines if timeline.is_playing]
+        return [each for each in self._clock.timelines if isinstance(each, Timeline) and each.is_playing]
 
     @property
     def timers(self) -> list[Timer]:

@@ -16,7 +16,7 @@ from ..signals import invoke
 from .motor import Motor
 
 if TYPE_CHECKING:
-    from .timeline import Timeline
+    from .playhead import Playhead
 
 #: Seconds. Sixty steps of 1/60 must reach an appointment at 1, whichever way they round.
 EPSILON = 1e-9
@@ -90,9 +90,9 @@ class Clock:
         self.timers: dict[Timer, None] = {}
         self.frame_timers: dict[Timer, None] = {}
         #: The timelines, other than members of groups, that have begun and not ended.
-        self.timelines: dict[Timeline, None] = {}
+        self.timelines: dict[Playhead, None] = {}
         #: Those that are moving and have a `new_frame` signal.
-        self.watched: dict[Timeline, None] = {}
+        self.watched: dict[Playhead, None] = {}
         self.motor = Motor(self)
         self._heap: list[Appointment] = []
         self._held: list[Appointment] = []
@@ -135,7 +135,7 @@ class Clock:
             self.motor.push()
             for timeline in list(self.watched):
                 if timeline in self.watched:
-                    timeline.new_frame.emit(timeline.progress)
+                    timeline._tell_progress()
             for timer in waiting:
                 if timer._callback is not None:
                     invoke(timer._callback, seconds)
@@ -160,7 +160,7 @@ class Clock:
         for timer in list(self.timers):
             timer.cancel()
         for timeline in list(self.timelines):
-            timeline.cancel()
+            timeline._cancel()
         self.motor = Motor(self)
 
     def _run_until(self, end: float) -> None:

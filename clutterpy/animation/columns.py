@@ -26,6 +26,7 @@ CHANNELS = {
     )
 }
 _OBJECT_WIDTH = 1 + len(CHANNELS) + 2
+_UNTURNED = np.array([[1.0], [1.0], [0.0]])
 # ticket, curve, channel, place, rate, since, base, gain, kick
 _TRACK_WIDTH = 9
 # A stage that is advanced and never drawn has its writes applied after this many, so that they do not pile up.
@@ -67,9 +68,9 @@ class Columns:
         self._new_tracks: list[float] = []
         self._withdrawn: list[int] = []
         self._curves: dict[Curve, int] = {}
-        # The tracks are sorted by curve. For each curve, its run; for each track, its cell of `_objects`.
+        # The tracks are sorted by curve. For each curve, its run; for each track, its column and cell of `_objects`.
         self._runs: list[tuple[Curve, slice]] = []
-        self._cells = np.empty(0, np.intp)
+        self._owners = self._cells = np.empty(0, np.intp)
         self._turning = False
         self._serial = self._unapplied = 0
 
@@ -134,15 +135,16 @@ class Columns:
         self._posed.splice(objects[0], alive)
         self._faded.splice(objects[0], alive)
 
-        owners = objects[0].searchsorted(tracks[0])
+        owners = np.concatenate((self._owners, objects[0].searchsorted(tracks[0, len(self._owners) :])))
         order = np.flatnonzero(alive[owners])
-        order = order[tracks[1, order].argsort(kind="stable")]
-        self._tracks = tracks = tracks.take(order, 1)
+        order = order[tracks[1].take(order).argsort(kind="stable")]
+        self._tracks = tracks = tracks.take(order, 1, mode="clip")
+        self._owners = (alive.cumsum() - 1)[owners[order]]
         self._objects = objects = np.ascontiguousarray(objects.compress(alive, 1))
         channels = tracks[2].astype(np.intp)
-        self._cells = (channels + 1) * self.count + (alive.cumsum() - 1)[owners[order]]
+        self._cells = (channels + 1) * self.count + self._owners
         turns = CHANNELS["scale_x"]
-        self._turning = bool((channels >= turns).any() or (objects[1 + turns : 4 + turns].T != (1, 1, 0)).any())
+        self._turning = bool((channels >= turns).any() or (objects[1 + turns : 4 + turns] != _UNTURNED).any())
 
         edges = tracks[1].searchsorted(np.arange(len(self._curves) + 1)).tolist()
         runs = zip(self._curves, edges, edges[1:], strict=False)

@@ -11,6 +11,7 @@ from renderlist import InvalidValueError, UsageError
 from renderlist.errors import within
 
 from .motion import Step
+from .playhead import Playhead
 from .timeline import Timeline, Timing
 
 MAX_DEPTH = 64
@@ -50,7 +51,7 @@ class _Composite(Timeline):
         more = len(self._members) - len(telling[:3])
         return f" of {', '.join(map(repr, telling[:3])) or 'nothing'}{f' and {more} more' if more else ''}"
 
-    def _family(self) -> Iterator[Timeline]:
+    def _family(self) -> Iterator[Playhead]:
         for member in self._members:
             yield from member._family()
         yield self

@@ -16,7 +16,7 @@ from .track import UNKNOWN, Track
 if TYPE_CHECKING:
     from .clock import Clock
     from .motor import Motor
-    from .timeline import Timeline
+    from .playhead import Playhead
     from .transitions import Easing
 
 
@@ -43,7 +43,7 @@ class Motion:
     def __init__(self, state: State) -> None:
         self.state = state
         self.tracks: dict[str, Track] = {}
-        self.timelines: dict[Timeline, None] = {}
+        self.timelines: dict[Playhead, None] = {}
         self.block: Easing | None = None
         #: The motor that shows the tracks, and the name of their rows in its columns; 0 if there are none.
         self.motor: Motor | None = None
@@ -121,7 +121,8 @@ class Motion:
         elif self.motor is not None:
             self._halted(self.motor)
         value = self.state.values[track.prop.name] = track.value(step.time)
-        self._announce(track, value, step)
+        if value is not track.shown:
+            self._announce(track, value, step)
 
     def release(self, track: Track, step: Step) -> None:
         """Let go of a track's property, which stays as it is now."""
@@ -137,10 +138,11 @@ class Motion:
             self._halted(self.motor)
 
     def _halted(self, motor: Motor) -> None:
-        if any(track.rate for track in self.tracks.values()):
-            motor.stale[self] = None
-        else:
-            motor.forget(self)
+        for track in self.tracks.values():
+            if track.rate:
+                motor.stale[self] = None
+                return
+        motor.forget(self)
 
     def retire(self) -> None:
         """Leave the object if nothing is going on, so that its properties are plain and fast again."""

@@ -14,7 +14,7 @@ from ..properties import PropertyObject, string
 from ..signals import Signal
 from .groups import TransitionGroup
 from .timeline import Timeline
-from .transitions import DEFAULT_MODE, PropertyTransition, Transition, default_duration, property_of
+from .transitions import DEFAULT_MODE, PropertyTransition, Transition, can_drive, default_duration, property_of
 
 Values = Mapping[Any, Mapping[str, Any]]
 
@@ -127,6 +127,7 @@ class StateMachine:
                 for key in each.properties:
                     values.pop((each.target, key), None)
         turns: dict[PropertyObject, int] = {}
+        at_once = {pair: values.pop(pair) for pair in list(values) if not can_drive(pair[0]._properties[pair[1]])}
         for (target, key), value in values.items():
             delay = turns.setdefault(target, len(turns)) * rule.stagger
             members.append(PropertyTransition(target, key, value, duration=rule.duration, mode=rule.mode, delay=delay))
@@ -137,6 +138,8 @@ class StateMachine:
             if self._timeline is timeline:
                 self.arrived.emit(name)
 
+        for (target, key), value in at_once.items():
+            setattr(target, key, value)
         old, self._timeline = self._timeline, timeline
         self._enter(name)
         if self._timeline is not timeline:  # a handler has gone elsewhere

@@ -34,6 +34,12 @@ def property_of(target: PropertyObject, name: str) -> Property[Any]:
     return target._properties[name]
 
 
+def can_drive(prop: Property[Any]) -> bool:
+    """Not if it has its own way of storing something other than a number, as a text or an image's source has."""
+    kind = type(prop)
+    return type(prop.default) is float or (kind.__set__ is Property.__set__ and kind.store is Property.store)
+
+
 class Transition(Timeline):
     """The base of the timelines that drive properties.
 
@@ -56,6 +62,8 @@ class Transition(Timeline):
         return tuple(track.prop.name for track in self._tracks if not (track.lost and self._live))
 
     def _add_track(self, prop: Property[Any]) -> Track:
+        if not can_drive(prop):
+            raise InvalidValueError(f"{prop.name} cannot be animated; set it from a timer, a marker or a state")
         motion: Any = self._owner.motion  # replaced at each start
         self._tracks.append(track := Track(self, motion, prop))
         return track
@@ -232,8 +240,13 @@ class Easing(Transition):
     def __enter__(self) -> Self:
         if self._live or self._outcome is not None:
             raise UsageError("the result of easing() serves for one with block")
-        self._launch(None, 1, False)
         motion = Motion.of(self._owner)
+        if self._duration and motion.clock() is None:
+            # All that a launch comes to off stage, where whole scenes are set going.
+            self._live, motion.timelines[self] = True, None
+        else:
+            self._launch(None, 1, False)
+            motion = Motion.of(self._owner)
         self._outer, motion.block, self._is_open = motion.block, self, True
         return self
 
@@ -265,8 +278,11 @@ class Easing(Transition):
         self._tracks.append(track)
         # The property is taken at once, even if it waits for the delay.
         motion.claim(track, step)
-        waits = self._position() + EPSILON < self._delay or not self._duration
-        motion.play(track, *((0.0, 0.0) if waits else self._place(self.elapsed, self._rate, 1)), step)
+        elapsed = self._position() - self._delay
+        if elapsed < -EPSILON or not self._duration:
+            motion.play(track, 0.0, 0.0, step)
+        else:
+            motion.play(track, elapsed / self._duration, self._rate / self._duration, step)
         if step.calls:
             step.run()
         return True

@@ -186,3 +186,26 @@ def test_bad_animations_are_refused(box, make, message):
     with pytest.raises(cp.Error, match=message):
         make(box)
     assert box._node.motion is None
+
+
+def test_text_changes_with_a_state_but_has_no_transition(stage):
+    stage.add_child(label := cp.Text("Open"))
+    cp.StateMachine({"shut": {label: {"text": "Shut", "x": 10}}}).go("shut")
+    assert (label.text, label.x) == ("Shut", 0)
+    with pytest.raises(cp.InvalidValueError, match="text cannot be animated"):
+        slide(label, "Open", "text")
+
+
+def test_an_actor_that_only_a_clone_shows_is_animated(stage):
+    source = cp.Actor(width=50, height=10, children=[child := cp.Actor(width=5, height=5, background_color="red")])
+    slide(child, 40).start()
+    stage.add_child(cp.Clone(source))
+    stage.advance(0.5)
+    assert child.x == 20 and tuple(stage.snapshot()[2, 22]) == (255, 0, 0, 255)
+
+
+def test_destroying_the_stage_cancels_everything(stage, box):
+    logs = [listen(each.start()) for each in (slide(box, 9, repeat=math.inf), cp.Timeline(5, owner=stage))]
+    timer = stage.call_every(0.1, stage.destroy)
+    stage.advance(1)
+    assert logs == [["cancelled"]] * 2 and not timer.is_active

@@ -27,6 +27,7 @@ class Wire:
     """A signal that waits for the handler `name`, which gets `extra` after the signal's own arguments."""
 
     owner: Definition
+    signal: Signal[...]
     name: str
     extra: tuple[Any, ...]
 
@@ -49,7 +50,6 @@ def read_signals(builder: Builder, definition: Definition, value: Any) -> None:
 
 def _signal(definition: Definition, value: Any) -> Signal[...]:
     name, kind = values.string(value).replace("_", "-"), definition.kind
-    signal: Signal[...]
     if name.startswith("notify::") and name not in kind.signals:
         member = kind.member(name := name.removeprefix("notify::"))
         if not isinstance(member, Sets) or not hasattr(definition.object, "notify"):

@@ -73,7 +73,7 @@ class Motion:
     def touch(self) -> None:
         if self.motor is not None:
             self.motor.stale[self] = None
-        if not isinstance(self.state, Node) or (self.state._copies and self.state.mirror is None):
+        if not isinstance(self.state, Node) or (self.state._copies is not None and self.state.mirror is None):
             strays().add(self)
 
     def intercept(self, prop: Property[Any], value: Any) -> bool:

@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import math
+import random
 import weakref
 
 import pytest
@@ -209,3 +210,42 @@ def test_destroying_the_stage_cancels_everything(stage, box):
     timer = stage.call_every(0.1, stage.destroy)
     stage.advance(1)
     assert logs == [["cancelled"]] * 2 and not timer.is_active
+
+
+def random_timeline(rng, actors, log, depth=0):
+    timing = {"delay": rng.choice([0, 0, 0.1]), "auto_reverse": rng.random() < 0.5, "backward": rng.random() < 0.2}
+    timing["repeat"] = rng.choice([0, 0, 1, 2])
+    if depth < 2 and rng.random() < 0.7:
+        members = [random_timeline(rng, actors, log, depth + 1) for _ in range(rng.randint(1, 3))]
+        timeline = rng.choice([cp.TransitionGroup, cp.TransitionSequence])(members, **timing)
+    else:
+        keys = {0.5: rng.randrange(100), 1: rng.randrange(100)}
+        timeline = cp.KeyframeTransition(rng.choice(actors), "x", keys, duration=rng.choice([0.2, 0.3]), **timing)
+    timeline.add_marker("marker", timeline.duration / 2)
+    label = rng.random()
+    for name in ("started", "marker_reached", "repeated", "completed", "cancelled"):
+        getattr(timeline, name).connect(lambda *_, name=name: log.append((label, name, round(actors[0].stage.time, 6))))
+    return timeline
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_groups_do_not_depend_on_the_step(seed):
+    def run(steps):
+        with cp.Stage(children=[cp.Actor(), cp.Actor()]) as stage:
+            log, actors = [], list(stage.children)
+            timeline = random_timeline(random.Random(seed), actors, log).start()
+            for _ in range(3):
+                for _ in range(steps):
+                    stage.advance(timeline.total_duration / 3 / steps)
+                log.append([round(actor.x, 4) for actor in actors])
+                assert [actor.x for actor in actors] == pytest.approx([drawn_x(actor) for actor in actors], abs=1e-4)
+            assert stage._clock.timeout() is None and all(actor._node.motion is None for actor in actors)
+            return log
+
+    log = run(1)
+    assert log == run(37) and not any("cancelled" in entry for entry in log)
+
+
+def drawn_x(actor):
+    len(actor.stage.render_list)
+    return actor._node.marker.transform.tx

@@ -22,12 +22,13 @@ from ..text.painting import paint_lines
 from ..text.paragraph import ELLIPSIS, SLACK, paragraph
 from ..text.style import Ellipsize, Span, Style, TextAlign, Wrap
 
-_RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
+RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
 # Shorter texts are recorded whole, so that scrolling them never records again.
 _LONG_TEXT = 2000
 # With none of these set, text is in a bundled font, from left to right, and has no limit on its lines.
 _UNUSUAL = frozenset(("font_family", "spans", "text_direction", "max_lines", "letter_spacing", "line_spacing"))
 _set = object.__setattr__
+_MIRRORED = {TextAlign.START: TextAlign.RIGHT, TextAlign.END: TextAlign.LEFT}
 _DIRECTIONS = {"ltr": False, "rtl": True}
 
 
@@ -77,21 +78,28 @@ class Text(Actor):
     #: Whether the class shows its text as it is, with these defaults.
     _stock: ClassVar[bool] = True
 
-    text = _Content(styles.check_text, "", _RESHAPE)
-    spans = Property[tuple[Span, ...]](_spans, (), _RESHAPE, doc="Styles for parts of the text.")
+    text = _Content(styles.check_text, "", RESHAPE)
+    spans = Property[tuple[Span, ...]](_spans, (), RESHAPE, doc="Styles for parts of the text.")
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
-    font_family = Property(styles.check_text, "sans-serif", _RESHAPE, doc="A name, or several with commas between.")
-    font_size = Property(styles.check_size, 14.0, _RESHAPE, doc="Logical pixels to the em.")
-    font_weight = Property(styles.check_weight, 400.0, _RESHAPE, doc="From 1 to 1000, or a name such as 'bold'.")
-    italic = Property(flag, False, _RESHAPE)
+    font_family = Property(styles.check_text, "sans-serif", RESHAPE, doc="A name, or several with commas between.")
+    font_size = Property(styles.check_size, 14.0, RESHAPE, doc="Logical pixels to the em.")
+    font_weight = Property(styles.check_weight, 400.0, RESHAPE, doc="From 1 to 1000, or a name such as 'bold'.")
+    italic = Property(flag, False, RESHAPE)
     underline = Property(flag, False, Dirty.PAINT)
     strikethrough = Property(flag, False, Dirty.PAINT)
-    letter_spacing = Property(styles.check_shift, 0.0, _RESHAPE)
-    line_spacing = Property(lambda value, name: within(value, name, 0.1, 100.0), 1.0, _RESHAPE, doc="A factor.")
-    wrap = Property(converted(_wrap), Wrap.NONE, _RESHAPE, doc="True stands for 'word'.")
-    ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, _RESHAPE, doc="True stands for 'end'.")
-    max_lines = Property(optional(at_least_one), None, _RESHAPE)
+    letter_spacing = Property(styles.check_shift, 0.0, RESHAPE)
+    line_spacing = Property(lambda value, name: within(value, name, 0.1, 100.0), 1.0, RESHAPE, doc="A factor.")
+    wrap = Property(converted(_wrap), Wrap.NONE, RESHAPE, doc="True stands for 'word'.")
+    ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, RESHAPE, doc="True stands for 'end'.")
+    max_lines = Property(optional(at_least_one), None, RESHAPE)
     text_align = Property(converted(TextAlign), TextAlign.START, Dirty.PAINT)
+    text_direction = Property(
+        Actor.text_direction.check,
+        None,
+        RESHAPE,
+        on_change=Actor.text_direction.on_change,
+        doc="None: each paragraph follows its first letter.",
+    )
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -167,8 +175,7 @@ class Text(Actor):
         narrowest = math.ceil(paragraph(ELLIPSIS, ((1, style),), None).whole.width)
         if self.ellipsize is Ellipsize.NONE:
             return min(natural[0], narrowest), natural[1]
-        one_line = line_height(sum(shaping.extents(shaping.primary_font(style), style)), self.line_spacing)
-        return min(natural[0], narrowest), min(natural[1], one_line)
+        return min(natural[0], narrowest), min(natural[1], self._line_height())
 
     def paint(self, painter: Painter) -> None:
         if not self.text:
@@ -182,7 +189,7 @@ class Text(Actor):
             wraps = spill and self.wrap is not Wrap.NONE
             if not wraps and not (scale := self._scale(painter, box.x1 - spill, box.y1, box.width + 2 * spill, height)):
                 return
-        self._paint_layout(painter, *self._placed(), self.color, scale)
+        self._paint_layout(painter, *self._placed(), scale)
 
     def _plain_size(self) -> tuple[float, float] | None:
         """The size of a line of ASCII in the default family. Most labels are that, and many are never seen."""
@@ -204,19 +211,30 @@ class Text(Actor):
         return painter.pixel_scale(x - overhang, y - overhang, width + 2 * overhang, height + 2 * overhang)
 
     def _paint_layout(
-        self, painter: Painter, layout: Layout, x: float, y: float, color: Color, scale: float | None = None
-    ) -> None:
+        self,
+        painter: Painter,
+        layout: Layout,
+        x: float,
+        y: float,
+        scale: float | None = None,
+        window: Rectangle | None = None,
+    ) -> float | None:
+        """Paint what lies in `window`, which is x0, y0, x1, y1. Returns the scale, or None if out of view."""
         spill = max(layout.width - layout.box_width, 0.0)
-        box = x - spill, y, layout.box_width + 2 * spill, layout.height
-        if (scale := scale or self._scale(painter, *box)) is None:
-            return
-        top, bottom, across = -math.inf, math.inf, None
+        whole = x - spill, y, x + layout.box_width + spill, y + layout.height
+        x0, y0, x1, y1 = window or whole
+        if (scale := scale or self._scale(painter, x0, y0, x1 - x0, y1 - y0)) is None:
+            return None
         if len(self.text) > _LONG_TEXT and hasattr(painter, "visible_part"):
-            if (part := painter.visible_part(*box)) is None:
-                return
-            top, bottom, across = part[1] - y, part[3] - y, (part[0] - self.font_size, part[2] + self.font_size)
+            if (window := painter.visible_part(x0, y0, x1 - x0, y1 - y0)) is None:
+                return None
+            x0, y0, x1, y1 = window
+        overhang = self.font_size / 2
+        top, bottom = y0 - y - overhang, y1 - y + overhang
+        across = (x0 - overhang, x1 + overhang) if x0 > whole[0] or x1 < whole[2] else None
         highlights = self._highlights(layout, x, y, top, bottom)
-        paint_lines(painter, layout.lines(top, bottom), (x, y), scale, color, across, highlights)
+        paint_lines(painter, layout.lines(top, bottom), (x, y), scale, self.color, across, highlights)
+        return scale
 
     def _highlights(
         self, layout: Layout, x: float, y: float, top: float, bottom: float
@@ -238,6 +256,10 @@ class Text(Actor):
             self.underline,
             self.strikethrough,
         )
+
+    def _line_height(self) -> int:
+        style = self._style()
+        return line_height(sum(shaping.extents(shaping.primary_font(style), style)), self.line_spacing)
 
     def _direction(self) -> bool | None:
         return _DIRECTIONS.get(self._node.values.get("text_direction", ""))
@@ -275,6 +297,8 @@ class Text(Actor):
         box = self.content_box
         layout = self._layout(box.width, box.height)
         layout.align, layout.box_width = self.text_align, box.width
+        if self.is_right_to_left:  # in a mirrored interface, labels line up on the right whatever their script
+            layout.align = _MIRRORED.get(layout.align, layout.align)
         return layout, box.x1, box.y1
 
     def _caret_at(self, x: float, y: float) -> Caret:
@@ -286,7 +310,7 @@ class Text(Actor):
         self._layouts = None
         if not self._node.dead:
             self._geometry_changed("text")
-            self._node.invalidate(_RESHAPE)
+            self._node.invalidate(RESHAPE)
 
     def __repr__(self) -> str:
         if not hasattr(self, "_node") or self.id is not None or not self._stock:

@@ -31,7 +31,7 @@ def _pattern(source: str) -> Any:
 
 def graphemes(text: str) -> Sequence[int]:
     """The offsets between the characters that a reader sees in one paragraph, with 0 and the length."""
-    if text.isascii():
+    if text.isascii() and "\r" not in text:
         return range(len(text) + 1)
     return list(accumulate(map(len, _pattern(r"\X").findall(text)), initial=0))
 

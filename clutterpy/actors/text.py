@@ -225,7 +225,7 @@ class Text(Actor):
         x0, y0, x1, y1 = window or whole
         if (scale := scale or self._scale(painter, x0, y0, x1 - x0, y1 - y0)) is None:
             return None
-        if len(self.text) > _LONG_TEXT and hasattr(painter, "visible_part"):
+        if len(self.text) > _LONG_TEXT:
             if (window := painter.visible_part(x0, y0, x1 - x0, y1 - y0)) is None:
                 return None
             x0, y0, x1, y1 = window

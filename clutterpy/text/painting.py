@@ -17,7 +17,7 @@ from . import raster
 from .fonts import Font
 from .layout import PlacedLine
 from .paragraph import Line
-from .shaping import Run, primary_font
+from .shaping import Run, extents, primary_font
 
 
 class Outline(NamedTuple):
@@ -32,7 +32,8 @@ class Outline(NamedTuple):
 class Ink:
     """A line at one scale and colour, in device pixels from the left end of its baseline.
 
-    `quads` has a row of x, y, width, height and RGBA for each of `textures`. Rules are x, y, width, height, colour.
+    `quads` has a row of x, y, width, height and RGBA for each of `textures`. Backgrounds and rules are x, y,
+    width, height and colour.
     """
 
     __slots__ = ("backgrounds", "key", "outlines", "quads", "rules", "textures")
@@ -41,7 +42,7 @@ class Ink:
         self.key = scale, color
         self.textures: list[Texture] = []
         self.outlines: list[Outline] = []
-        self.backgrounds: list[tuple[int, int, Color]] = []
+        self.backgrounds: list[tuple[int, int, int, int, Color]] = []
         self.rules: list[tuple[int, int, int, int, Color]] = []
         numbers: list[float] = []
         for run in line.runs:
@@ -76,7 +77,8 @@ class Ink:
             left = round(run.x * scale)
             width = max(round((run.x + sum(run.advances)) * scale) - left, 0)
             if style.background_color:
-                self.backgrounds.append((left, width, style.background_color))
+                above, below = (round(each * scale) for each in extents(primary_font(style), style))
+                self.backgrounds.append((left, -above, width, above + below, style.background_color))
             for kind in ["UNDERLINE"] * style.underline + ["STRIKEOUT"] * style.strikethrough:
                 top, thickness = (each * style.font_size * scale for each in primary_font(style).rule(kind))
                 y = max(round(-top), 1) if kind == "UNDERLINE" else round(-top)
@@ -100,8 +102,8 @@ def paint_lines(
             ink = line.ink = Ink(line, scale, color)
         x, y = round((origin[0] + placed.x) * scale), round((origin[1] + placed.baseline) * scale)
         inks.append((ink, x, y))
-        for left, width, fill in ink.backgrounds:
-            painter.rectangle((x + left) / scale, origin[1] + placed.top, width / scale, placed.height, fill)
+        for left, top, width, height, fill in ink.backgrounds:
+            painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
     for highlight in highlights:
         painter.rectangle(*highlight)
     low, high = (-np.inf, np.inf) if across is None else (across[0] * scale, across[1] * scale)
@@ -112,11 +114,11 @@ def paint_lines(
             quads, textures = quads[kept], [textures[index] for index in kept.tolist()]
         _paint_glyphs(painter, quads, textures, scale)
     for ink, x, y in inks:
-        for font, glyph, left, top, size, fill in ink.outlines:
-            if low - 3 * size < x + left < high + size:
+        for font, glyph, dx, dy, size, fill in ink.outlines:
+            if low - 3 * size < x + dx < high + size:
                 with painter.saved():
                     unit = size * font.unit / scale
-                    painter.transform(Matrix.translation((x + left) / scale, (y + top) / scale))
+                    painter.transform(Matrix.translation((x + dx) / scale, (y + dy) / scale))
                     painter.scale(unit, -unit)
                     painter.fill(raster.outline(font, glyph), fill)
         for left, top, width, height, fill in ink.rules:

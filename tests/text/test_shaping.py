@@ -1,0 +1,132 @@
+"""Glyphs, lines and carets against Pango's, and Unicode's rules."""
+
+import json
+import random
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from uniseg.linebreak import line_break_boundaries
+
+import clutterpy as cp
+from clutterpy.text import segments
+from clutterpy.text.layout import Caret
+
+from .conftest import ARABIC, CODER, lines_of
+
+RECORDED = json.loads((Path(__file__).parent / "pango.json").read_text("utf-8"))
+
+
+def inked(glyphs):
+    """Pango and HarfBuzz mark spaces that take no room differently. 3 is DejaVu's space."""
+    return [glyph for glyph in glyphs if glyph[0] != 3]
+
+
+@pytest.mark.parametrize("name", RECORDED["cases"])
+def test_glyphs_and_lines_agree_with_pango(name):
+    case = RECORDED["cases"][name]
+    layout = cp.Text(case["text"], font_size=RECORDED["size"], width=case["width"], wrap=True)._placed()[0]
+    lines = [placed.line for placed in layout.lines()]
+    assert [line.start for line in lines] == [line["start"] for line in case["lines"]]
+    for line, expected in zip(lines, case["lines"], strict=True):
+        glyphs = []
+        for run in line.runs:
+            xs = run.x + np.cumsum([0, *run.advances[:-1]]) + run.x_offsets
+            glyphs += zip(run.glyphs, xs, run.y_offsets, strict=True)
+        ours, theirs = np.array(inked(glyphs)), np.array(inked(expected["glyphs"]))
+        assert ours[:, 0].tolist() == theirs[:, 0].tolist()
+        np.testing.assert_allclose(ours[:, 1:], theirs[:, 1:], atol=0.25)
+
+
+@pytest.mark.parametrize("name", ["latin", "hebrew", "arabic", "mixed", "mixed-rtl"])
+def test_carets_agree_with_pango(name):
+    case = RECORDED["cases"][name]
+    layout = cp.Text(case["text"], font_size=RECORDED["size"], text_align="left")._placed()[0]
+    stops = segments.graphemes(case["text"])[:-1]
+    ours = [layout.caret_place(Caret(offset))[0] for offset in stops]
+    np.testing.assert_allclose(ours, [case["leading_edges"][offset] for offset in stops], atol=0.25)
+
+
+def test_bidi_levels_are_read_for_characters_of_every_length():
+    assert segments.bidi_levels("é€😀 אב 12", None) == (0, [0, 0, 0, 0, 1, 1, 1, 2, 2])
+    assert segments.bidi_levels("אב ab ", None) == (1, [1, 1, 1, 2, 2, 1])
+    assert segments.bidi_levels("ab", True) == (1, [2, 2])
+    assert segments.bidi_levels("ab", None) == (0, None)
+    # Text that looks like the library's report is still only text.
+    assert segments.bidi_levels("levels: [ Level(7) א", None)[1] == [0] * 19 + [1]
+
+
+def test_the_shortcuts_in_line_breaking_agree_with_the_whole_algorithm():
+    pieces = [
+        "word",
+        "a",
+        "12",
+        "3.5",
+        " ",
+        " ",
+        " ",
+        "-",
+        "(",
+        ")",
+        ",",
+        "!",
+        "/",
+        "\xa0",
+        "漢",
+        "字",
+        "。",
+        "שלום",
+        '"',
+    ]
+    choose = random.Random(4)
+    for _ in range(40):
+        text = "".join(choose.choices(pieces, k=12))
+        breaks = list(line_break_boundaries(text))
+        for limit in range(1, len(text), 3):
+            assert segments.last_break(text, 0, limit) == max((b for b in breaks if b <= limit), default=0), text
+
+
+def test_an_arabic_paragraph_wraps_with_its_first_words_on_top_and_at_the_right():
+    text = cp.Text(ARABIC, width=120, wrap=True)
+    assert lines_of(text)[0].startswith("يولد جميع") and "".join(lines_of(text)) == ARABIC
+    [(x, y, width, _)] = text.range_rectangles(0, 4)
+    assert (y, x + width) == (0, pytest.approx(120, abs=0.01))
+    assert text.range_rectangles(len(ARABIC) - 2, len(ARABIC))[0][1] > 17
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_text_wraps_and_elides_within_its_width_and_between_graphemes(seed):
+    pieces = [
+        "office",
+        " ",
+        " ",
+        "سلام",
+        "שלום",
+        "क्षि",
+        CODER,
+        "e\u0301",
+        "\u0301",
+        "\t",
+        "\n",
+        "\r\n",
+        "-",
+        "\0",
+        "\ud800",
+    ]
+    pieces += ["12", "\u202e", "\u2067", "\u200d", "漢"]
+    choose = random.Random(seed)
+    for _ in range(40):
+        text, width = "".join(choose.choices(pieces, k=choose.randrange(14))), choose.choice([0, 30, 70, 150])
+        spans = [cp.Span(start, start + 3, font_size=17) for start in choose.sample(range(20), choose.randrange(3))]
+        options = {"wrap": choose.choice(list(cp.Wrap)), "ellipsize": choose.choice(list(cp.Ellipsize))}
+        actor = cp.Text(text, width=width, spans=spans, max_lines=choose.choice([None, 2]), **options)
+        actor.text_align = choose.choice(list(cp.TextAlign))
+        for placed in actor._placed()[0].lines():
+            cells = placed.line.cells
+            assert all(a.right == pytest.approx(b.left) for a, b in pairwise(cells)), ascii(text)
+            if len(cells) > 1 and set(options.values()) != {"none"}:
+                assert placed.line.width <= width + 0.01, ascii(text)
+            for x in range(-10, width + 10, 13):
+                offset = actor.offset_at(x, placed.top + 1)
+                assert offset in segments.graphemes(text), ascii(text)

@@ -24,7 +24,7 @@ from . import actors, animation, effects, images, input, layout, script, shapes
 from .actor import Actor
 from .actors import *
 from .animation import *
-from .app import run
+from .app import run, run_async
 from .effects import *
 from .errors import ScriptError, UnknownPropertyError
 from .images import *
@@ -64,6 +64,7 @@ __all__ = [
     "VertexBuffer",
     "graph",
     "run",
+    "run_async",
 ]
 __all__ += actors.__all__
 __all__ += animation.__all__

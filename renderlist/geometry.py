@@ -132,10 +132,19 @@ def map_boxes(matrix: Array, box: Array) -> Array:
     return out
 
 
+def stretch(matrix: Array, x: Any = 0.0, y: Any = 0.0) -> Array:
+    """How much homographies stretch a length along the local x and y (2, n), at a local point."""
+    across, down = matrix[0:4:2], matrix[1:4:2]
+    w: Array | float = 1.0
+    if np.count_nonzero(matrix[6:] != _FLAT_W):
+        to_x, to_y, w = map_points(matrix, x, y)
+        across, down = across - to_x * matrix[6:8], down - to_y * matrix[6:8]
+    return np.asarray(np.sqrt(across * across + down * down) / np.maximum(w, NEAR))
+
+
 def scale_of(matrix: Array) -> Array:
-    """The most that each matrix stretches a length along a local axis, at the local origin."""
-    longest = np.maximum(np.hypot(matrix[0], matrix[1]), np.hypot(matrix[2], matrix[3]))
-    return np.asarray(longest / np.maximum(matrix[8], NEAR))
+    """The larger `stretch` at the local origin."""
+    return np.asarray(np.maximum(*stretch(matrix)))
 
 
 def is_upright(matrix: Array) -> Array:

@@ -11,6 +11,15 @@ import clutterpy as cp
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(autouse=True)
+def no_unexpected_errors():
+    """Exceptions in handlers and timers are reported, not raised. A test that expects one collects it itself."""
+    with cp.collect_errors() as errors:
+        yield
+    if errors:
+        raise errors[0]
+
+
 @pytest.fixture
 def stage():
     with cp.Stage(200, 150) as stage:

@@ -111,12 +111,8 @@ class Records:
 
     def _levels(self, which: Array, size: Array) -> Array:
         """The mipmap level that leaves each picture at over half its size, along the less reduced axis."""
-        items, matrix, box = self._items, self._items.matrix, self._items.box
-        if np.count_nonzero(items.upright) == len(items):
-            stretch = np.abs(matrix[0:4:3])
-        else:
-            w = geo.map_points(matrix, *(box[:2] + box[2:]) / 2)[2].clip(geo.NEAR)
-            stretch = np.sqrt(matrix[0:4:2] ** 2 + matrix[1:4:2] ** 2) / w
+        box = self._items.box
+        stretch = geo.stretch(self._items.matrix, *(box[:2] + box[2:]) / 2)
         density = np.abs(self._tex_coords[2:] - self._tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
         across, down = density.take(which, 1) * size
         return np.asarray(_HALVINGS.searchsorted(np.minimum(across, down)))

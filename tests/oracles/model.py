@@ -228,7 +228,7 @@ class Live:
 
     def paint(self, primitive):
         painter, shape = self.painter, primitive.shape
-        for clip, painter.modelview in primitive.clips:  # noqa: B020
+        for clip, painter.modelview in primitive.clips:
             painter.push_clip(clip.clip())
         painter.modelview, painter.depth_test = primitive.modelview, primitive.special == "depth"
         painter.source = rl.Material(

@@ -13,7 +13,7 @@ from operator import attrgetter, itemgetter, ne
 from typing import Any, NamedTuple
 
 from .paragraph import SLACK, Line, Paragraph, paragraph
-from .style import Ellipsize, Span, Style, TextAlign, Wrap, cut, resolve
+from .style import Ellipsize, Span, Style, StyleRuns, TextAlign, Wrap, cut, resolve
 
 Rectangle = tuple[float, float, float, float]
 
@@ -64,6 +64,26 @@ def _changed_part(old: Sequence[Any], new: Sequence[Any]) -> tuple[int, int, int
     return head, len(old) - tail, len(new) - tail
 
 
+def _matching(old: str, new: str, limit: int, from_end: bool) -> int:
+    """How many characters, up to `limit`, two strings share at one end."""
+    low = 0
+    while low < limit:
+        middle = (low + limit + 1) // 2
+        if from_end:
+            same = old.endswith(new[len(new) - middle : len(new) - low], 0, len(old) - low)
+        else:
+            same = old.startswith(new[low:middle], low)
+        low, limit = (middle, limit) if same else (low, middle - 1)
+    return low
+
+
+def _split(text: str) -> tuple[list[str], list[int]]:
+    """The paragraphs without their separators, and their offsets."""
+    parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
+    parts[-1] = parts[-1][:-1]
+    return parts, list(accumulate(map(len, text.splitlines(keepends=True)), initial=0))[: len(parts)]
+
+
 class Document:
     """A text cut into paragraphs, which begin at `starts`. An update replaces the lists, and never edits them."""
 
@@ -79,24 +99,39 @@ class Document:
         given = style, rtl, bool(spans), text, spans
         if given == self._given:
             return
-        parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
-        parts[-1] = parts[-1][:-1]
-        starts = list(accumulate(map(len, text.splitlines(keepends=True)), initial=0))[: len(parts)]
-        keys: Sequence[Any] = parts
-        if spans:
-            runs = resolve(len(text), style, spans)
-            keys = [
-                (part, cut(runs, start, start + len(part), min(bisect_right(runs, start, key=_first), len(runs) - 1)))
-                for part, start in zip(parts, starts, strict=True)
-            ]
         same = given[:3] == self._given[:3]
-        head, old_end, new_end = _changed_part(self._keys, keys) if same else (0, len(self._keys), len(keys))
-        fresh = [
-            paragraph(parts[index], keys[index][1] if spans else ((len(parts[index]), style),), rtl)
-            for index in range(head, new_end)
+        if spans:
+            self._update_styled(text, resolve(len(text), style, spans), rtl, same)
+        else:
+            self._update_plain(text, style, rtl, same)
+        self._given = given
+
+    def _update_plain(self, text: str, style: Style, rtl: bool | None, same: bool) -> None:
+        """Only the paragraphs round the change are looked at."""
+        old, starts = self._given[3] if same else "", self.starts if same else [0]
+        head = _matching(old, text, min(len(old), len(text)), from_end=False)
+        tail = _matching(old, text, min(len(old), len(text)) - head, from_end=True)
+        # One more character on each side, since a CR and an LF may have met or parted.
+        first = bisect_right(starts, max(head - 1, 0)) - 1
+        after, growth = bisect_right(starts, len(old) - tail + 1), len(text) - len(old)
+        origin = starts[first]
+        parts, offsets = _split(text[origin : starts[after] + growth if after < len(starts) else None])
+        if after < len(starts):
+            del parts[-1], offsets[-1]
+        fresh = [paragraph(part, ((len(part), style),), rtl) for part in parts]
+        kept = self.paragraphs if same else []
+        self.paragraphs = kept[:first] + fresh + kept[after:]
+        self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
+
+    def _update_styled(self, text: str, runs: StyleRuns, rtl: bool | None, same: bool) -> None:
+        parts, self.starts = _split(text)
+        keys = [
+            (part, cut(runs, start, start + len(part), min(bisect_right(runs, start, key=_first), len(runs) - 1)))
+            for part, start in zip(parts, self.starts, strict=True)
         ]
-        self.paragraphs = self.paragraphs[:head] + fresh + self.paragraphs[old_end:]
-        self._given, self._keys, self.starts = given, keys, starts
+        head, old_end, new_end = _changed_part(self._keys, keys) if same else (0, len(self.paragraphs), len(keys))
+        fresh = [paragraph(part, styles, rtl) for part, styles in keys[head:new_end]]
+        self.paragraphs, self._keys = self.paragraphs[:head] + fresh + self.paragraphs[old_end:], keys
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1

@@ -6,7 +6,9 @@ glyphs are never resampled, wherever the actor moves. The fraction of a glyph's 
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Iterable
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +20,9 @@ from .fonts import Font
 from .layout import PlacedLine
 from .paragraph import Line
 from .shaping import Run, extents, primary_font
+
+# A few screens of dense text. A line itself costs about as much as ten glyphs.
+_CACHED_GLYPHS, _LINE_OVERHEAD = 50_000, 10
 
 
 class Outline(NamedTuple):
@@ -36,10 +41,9 @@ class Ink:
     width, height and colour.
     """
 
-    __slots__ = ("backgrounds", "key", "outlines", "quads", "rules", "textures")
+    __slots__ = ("backgrounds", "outlines", "quads", "rules", "textures")
 
     def __init__(self, line: Line, scale: float, color: Color) -> None:
-        self.key = scale, color
         self.textures: list[Texture] = []
         self.outlines: list[Outline] = []
         self.backgrounds: list[tuple[int, int, int, int, Color]] = []
@@ -51,6 +55,10 @@ class Ink:
             if own[3] and run.item.style.font_size * scale > 0.05:
                 self._place(run, scale, own, numbers)
         self.quads = np.array(numbers, float).reshape(-1, 8)
+
+    @property
+    def weight(self) -> int:
+        return len(self.textures) + len(self.outlines) + _LINE_OVERHEAD
 
     def _place(self, run: Run, scale: float, color: Color, numbers: list[float]) -> None:
         font, size = run.item.font, run.item.style.font_size * scale
@@ -85,6 +93,35 @@ class Ink:
                 self.rules.append((left, y - round(style.rise * scale), width, max(round(thickness), 1), color))
 
 
+class InkCache:
+    """The lines that were painted last, so that an edit or a moved caret places no other line's glyphs again."""
+
+    def __init__(self) -> None:
+        self._inks: OrderedDict[tuple[Line, float, Color], Ink] = OrderedDict()
+        self._lock = Lock()
+        self._evictions = self.glyphs = 0
+
+    def ink(self, line: Line, scale: float, color: Color) -> Ink:
+        key, inks = (line, scale, color), self._inks
+        with self._lock:
+            if (ink := inks.get(key)) is not None:
+                inks.move_to_end(key)
+                return ink
+            ink = Ink(line, scale, color)
+            # Inks must not keep alive the textures that the glyph cache has let go.
+            stale, self._evictions = self._evictions != raster.cache.evictions, raster.cache.evictions
+            while inks and (stale or self.glyphs > _CACHED_GLYPHS):
+                (old_line, _, _), old = inks.popitem(last=False)
+                self.glyphs -= old.weight
+                old_line.forget_glyphs()
+            inks[key] = ink
+            self.glyphs += ink.weight
+            return ink
+
+
+cache = InkCache()
+
+
 def paint_lines(
     painter: Painter,
     lines: Iterable[PlacedLine],
@@ -97,9 +134,7 @@ def paint_lines(
     """Paint span backgrounds, `highlights`, glyphs and rules. Glyphs that miss the x range `across` are left out."""
     inks = []
     for placed in lines:
-        line = placed.line
-        if (ink := line.ink) is None or ink.key != (scale, color):
-            ink = line.ink = Ink(line, scale, color)
+        ink = cache.ink(placed.line, scale, color)
         x, y = round((origin[0] + placed.x) * scale), round((origin[1] + placed.baseline) * scale)
         inks.append((ink, x, y))
         for left, top, width, height, fill in ink.backgrounds:

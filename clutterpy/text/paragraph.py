@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from . import segments, shaping
 from .fonts import dependent_caches
@@ -130,16 +130,15 @@ class Paragraph:
 class Line:
     """`text[start:end]` of a paragraph. The spaces from `shown` on hang at a break and take no room.
 
-    x is measured from the line's left end. `ink` is for the painter's cache.
+    x is measured from the line's left end.
     """
 
-    __slots__ = ("_cells", "_runs", "_source", "_stretched", "ascent", "descent", "end", "ink", "rtl", "start", "width")
+    __slots__ = ("_cells", "_runs", "_source", "_stretched", "ascent", "descent", "end", "rtl", "start", "width")
 
     def __init__(self, source: Paragraph, start: int, end: int, shown: int, width: float, stretched: bool = False):
         self.start, self.end, self.width, self.rtl, self._stretched = start, end, width, source.rtl, stretched
         self._runs: list[Run] | None = None
         self._cells: list[Cell] | None = None
-        self.ink: Any = None
         items = source.items
         if start or shown < len(source.text):
             items = items[bisect_right(items, start, key=_end) : bisect_left(items, shown, key=_end) + 1]
@@ -179,6 +178,10 @@ class Line:
             stops = [start + stop for stop in segments.graphemes(text[start:shown])]
             self._cells = [cell for run in self.runs for cell in _cells_of(run, stops)]
         return self._cells
+
+    def forget_glyphs(self) -> None:
+        """Free what can be shaped again."""
+        self._runs = self._cells = None
 
     def caret_x(self, offset: int, upstream: bool) -> float:
         """Where two directions meet, an offset has two places: `upstream` picks the one by the character before."""

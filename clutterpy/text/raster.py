@@ -57,13 +57,14 @@ class GlyphCache:
     def __init__(self) -> None:
         self._strikes: OrderedDict[tuple[Font, float], Strike] = OrderedDict()
         self._lock = Lock()
-        self.bytes = self.glyphs_drawn = 0
+        self.bytes = self.glyphs_drawn = self.evictions = 0
 
     def strike(self, font: Font, size: float) -> Strike:
         key, strikes = (font, size), self._strikes
         with self._lock:
             while self.bytes > _CACHE_BYTES:
                 self.bytes = self.bytes - strikes.popitem(last=False)[1].bytes if strikes else 0
+                self.evictions += 1
             if key not in strikes:
                 strikes[key] = Strike(font, size)
                 self.bytes += _GLYPH_OVERHEAD

@@ -18,6 +18,8 @@ _RIGHT_TO_LEFT = re.compile(
 _LETTERS = "0-9A-Za-z\u00c0-\u02af\u0370-\u0556\u05d0-\u05ea\u0620-\u0669\u0900-\u0963"
 # A word that has no break inside it, after spaces that certainly allow one.
 _PLAIN_WORD = re.compile(f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*")
+# A line may always break between two ideographs, full-size kana or Hangul syllables.
+_IDEOGRAPHS = re.compile("[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}")
 # uniseg is slow, so it sees only this many characters at a time, and some more for context.
 _WINDOW, _CONTEXT = 12, 6
 
@@ -61,6 +63,8 @@ def is_emoji(cluster: str) -> bool:
 
 def last_break(text: str, start: int, limit: int) -> int:
     """The last offset after `start`, and up to `limit`, at which a line may begin. `start` if there is none."""
+    if limit > start and _IDEOGRAPHS.match(text, limit - 1):
+        return limit
     word = text.rfind(" ", start, limit) + 1
     if word > start and _PLAIN_WORD.fullmatch(text, word, limit + 1):
         return word

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import compress, count
+from operator import ne
 from typing import Any, NamedTuple, TypeAlias
 
 from renderlist import Color, InvalidValueError
@@ -170,10 +172,16 @@ def resolve(length: int, base: Style, spans: Sequence[Span]) -> StyleRuns:
             toggles.setdefault(min(span.end, length), []).append(index)
     runs: list[tuple[int, Style]] = []
     active: set[int] = set()
+    applied, styles = list[int](), [base]
     for offset in sorted(toggles):
-        style = base
-        for index in sorted(active):
-            style = spans[index]._over(style)
+        # Outer spans usually stay open, and the style that they give is known from the last run.
+        order = sorted(active)
+        del applied[next(compress(count(), map(ne, applied, order)), len(order)) :]
+        del styles[len(applied) + 1 :]
+        for index in order[len(applied) :]:
+            applied.append(index)
+            styles.append(spans[index]._over(styles[-1]))
+        style = styles[-1]
         if runs and runs[-1][1] == style:
             runs.pop()
         if offset or not length:

@@ -1,9 +1,12 @@
+import random
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 import clutterpy as cp
 from clutterpy.text.markup import parse_font_name, parse_markup
+from clutterpy.text.style import Style, resolve
 
 from ..pictures import assert_color, assert_same
 from .conftest import ink_box, picture
@@ -114,3 +117,14 @@ def test_spans_are_drawn():
 
 def test_a_colour_span_leaves_arabic_joined():
     assert_same(picture(cp.Text("بببب", spans=[cp.Span(1, 2, color="#000001")])), picture(cp.Text("بببب")), 2)
+
+
+def test_overlapping_spans_apply_in_their_order():
+    choose = random.Random(4)
+    for _ in range(100):
+        ends = [sorted(choose.choices(range(14), k=2)) for _ in range(5)]
+        spans = [cp.Span(start, end, font_size=size) for size, (start, end) in enumerate(ends)]
+        runs = resolve(12, Style(), spans)
+        for offset in range(12):
+            expected = [14, *(span.font_size for span in spans if span.start <= offset < span.end)][-1]
+            assert next(style for end, style in runs if end > offset).font_size == expected

@@ -1,5 +1,6 @@
 """Pixels and counters."""
 
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -139,10 +140,17 @@ def test_the_last_of_2000_lines_is_readable(stage, opacity):
 def test_the_glyph_cache_is_bounded(stage, monkeypatch):
     monkeypatch.setattr(raster, "_CACHE_BYTES", 50_000)
     stage.add_child(text := cp.Text("Growing"))
+    first = raster.cache.strike(text._placed()[0].line_at(0).line.runs[0].item.font, 20.0)
+    stage.add_child(small := cp.Text("G", font_size=20))
+    stage.snapshot()
+    textures = [weakref.ref(glyph.texture) for glyph in first.values() if glyph]
+    small.destroy()
+    del first
     for size in range(20, 50, 2):
         text.font_size = size
         pixels = stage.snapshot()
         assert raster.cache.bytes < 100_000
+    assert textures and not any(texture() for texture in textures)
     assert_same(pixels, picture(cp.Text("Growing", font_size=48)))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from uniseg.linebreak import line_break_boundaries
 
 import clutterpy as cp
 from clutterpy.text import segments
-from clutterpy.text.layout import Caret
+from clutterpy.text.layout import Caret, Document
+from clutterpy.text.style import Style
 
 from .conftest import ARABIC, CODER, lines_of
 
@@ -76,6 +78,9 @@ def test_the_shortcuts_in_line_breaking_agree_with_the_whole_algorithm():
         "漢",
         "字",
         "。",
+        "かな",
+        "っ",
+        "한글",
         "שלום",
         '"',
     ]
@@ -130,3 +135,15 @@ def test_any_text_wraps_and_elides_within_its_width_and_between_graphemes(seed):
             for x in range(-10, width + 10, 13):
                 offset = actor.offset_at(x, placed.top + 1)
                 assert offset in segments.graphemes(text), ascii(text)
+
+
+def test_a_document_that_is_edited_equals_a_fresh_one():
+    choose, document, text = random.Random(4), Document(), ""
+    for _ in range(1500):
+        start = choose.randint(0, len(text))
+        inserted = "".join(choose.choices("ab\n\r", k=choose.randrange(4)))
+        text = text[:start] + inserted + text[start + choose.randrange(5) :]
+        spans = (cp.Span(1, 4, italic=True),) * (choose.random() < 0.2)
+        document.update(text, spans, Style(), None)
+        assert [each.text for each in document.paragraphs] == re.split("\r\n|\r|\n", text)
+        assert document.starts == [0, *(match.end() for match in re.finditer("\r\n|\r|\n", text))]

@@ -20,6 +20,10 @@ from .programs import MASK_UNIT
 from .targets import Screen, Target
 
 
+# After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
+_FLUSH_PIECES = 1000
+
+
 class Executor:
     """Draws the plans of one frame. What has a broken shader is left out, and the error goes to `errors`."""
 
@@ -128,6 +132,8 @@ class Executor:
             program.set("rl_pieces", (plan.stream.size,))
             self._state.set("glBindVertexArray", device.quads)
             RAW.glDrawElements(GL.GL_TRIANGLES, 6 * batch.pieces, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * batch.first))
+            if batch.pieces >= _FLUSH_PIECES:
+                RAW.glFlush()
         else:
             program.set("rl_pieces", (plan.stream.size + 2 * batch.first,))
             program.set("rl_rows", tuple(mesh.matrix.ravel().tolist()))

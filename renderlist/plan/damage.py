@@ -19,7 +19,7 @@ TILE = 8
 EDGE = 1
 _MAX_BOXES = 8
 # Above this share of the box, cutting quads to the mask costs more than the pixels it spares.
-_DENSE = 0.6
+_DENSE = 0.45
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array, PixelBox
-from .damage import TILE, Region, tile_box, tiles_of
+from .damage import EDGE, TILE, Region, tile_box, tiles_of
 
 NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
@@ -58,6 +58,15 @@ def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox) -> tuple[Arr
     source = np.concatenate((geo.which(whole), source))
     order = np.argsort(source, kind="stable")
     return source[order], np.hstack((boxes[:, whole], parts)).take(order, 1)
+
+
+def meets_mask(boxes: Array, region: Region) -> Array:
+    """Which device boxes may touch a damaged tile, edges included."""
+    assert region.mask is not None
+    boxes = geo.outward(geo.pad(boxes, EDGE))
+    np.maximum(boxes, geo.column(region.box[:2] * 2), out=boxes)
+    np.minimum(boxes, geo.column(region.box[2:] * 2), out=boxes)
+    return _count(region.mask, tiles_of(boxes, region.box)) > 0
 
 
 def cut_to_boxes(boxes: Array, region: Array) -> tuple[Array, Array]:

@@ -89,8 +89,14 @@ class TargetPlanner:
         return plan
 
     def _items(self) -> Items:
-        job = self._job
-        items = gather(self._scene, job.rows, job.composites, job.matrix)
+        job, entries, rows = self._job, self._scene.entries, self._job.rows
+        if job.region.mask is not None and self._options.culling:
+            # Scattered damage leaves most entries alone, and this is far cheaper than placing them.
+            anchor = entries.anchor[rows]
+            matrix = job.matrix.take(anchor if np.count_nonzero(anchor != anchor[:1]) else anchor[:1], 1)
+            rows = rows.compress(occlusion.meets_mask(geo.map_boxes(matrix, entries.bounds.take(rows, 1)), job.region))
+            self._stats.entries_culled += len(job.rows) - len(rows)
+        items = gather(self._scene, rows, job.composites, job.matrix)
         self._clips = None
         if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)

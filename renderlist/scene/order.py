@@ -44,7 +44,7 @@ class Order:
         gone = gone[nodes.opens[gone] >= 0]
         self.tokens[nodes.opens[gone]] = self.tokens[nodes.closes[gone]] = -1
         merged = np.insert(self.tokens, np.repeat(np.array(places, np.intp), lengths), added)
-        self.tokens = merged[merged >= 0]
+        self.tokens = merged.compress(merged >= 0)
         self._index()
         return root_rows
 

@@ -61,11 +61,13 @@ class _Content(Property[str]):
 
 
 @lru_cache(maxsize=256)
-def _bundled_item(size: float, weight: float, italic: bool) -> tuple[shaping.Item, int] | None:
-    return shaping.plain_item(Style(font_size=size, font_weight=weight, italic=italic))
+def _bundled_metrics(size: float, weight: float, italic: bool) -> tuple[shaping.WordWidths, float] | None:
+    """The default family's word widths and line height."""
+    found = shaping.plain_item(Style(font_size=size, font_weight=weight, italic=italic))
+    return found and (shaping.word_widths(found[0].font), float(found[1]))
 
 
-fonts.dependent_caches.append(_bundled_item.cache_clear)
+fonts.dependent_caches.append(_bundled_metrics.cache_clear)
 
 
 class Text(Actor):
@@ -74,7 +76,7 @@ class Text(Actor):
     Its natural size is that of its lines. Nothing is rasterised until it comes into view.
     """
 
-    __slots__ = ("_layouts", "_plain")
+    __slots__ = ("_layouts",)
     #: Whether the class shows its text as it is, with these defaults.
     _stock: ClassVar[bool] = True
 
@@ -116,10 +118,7 @@ class Text(Actor):
                 properties = parse_font_name(properties.pop("font_name")) | properties
         #: Unlimited, for the natural size, and in the allocation.
         self._layouts: tuple[Layout, Layout] | None
-        #: The text and font of a plain label when it was last measured, and its width.
-        self._plain: tuple[str, shaping.Item, float] | None
         _set(self, "_layouts", None)
-        _set(self, "_plain", None)
         super().__init__(text=text, **properties)
 
     def _set_markup(self, markup: str) -> None:
@@ -197,14 +196,9 @@ class Text(Actor):
         text = values["text"]
         if not (text.isascii() and text.isprintable() and _UNUSUAL.isdisjoint(values)) or not self._stock:
             return None
-        get = values.get
-        found = _bundled_item(get("font_size", 14.0), get("font_weight", 400.0), get("italic", False))
-        if found is None:
-            return None
-        if (plain := self._plain) is None or plain[0] is not text or plain[1] is not found[0]:
-            plain = text, found[0], float(math.ceil(shaping.plain_width(text, found[0]) - SLACK))
-            _set(self, "_plain", plain)
-        return plain[2], float(found[1])
+        size = values.get("font_size", 14.0)
+        found = _bundled_metrics(size, values.get("font_weight", 400.0), values.get("italic", False))
+        return found and (float(math.ceil(found[0].measure(text) * size - SLACK)), found[1])
 
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes

@@ -18,6 +18,7 @@ from .style import Style, StyleRuns
 TAB_SPACES = 4
 # HarfBuzz looks at this many characters round an item, to join Arabic letters across its ends.
 _CONTEXT = 5
+_KNOWN_WORDS, _LONGEST_WORD = 20_000, 40
 _SPACED = {"liga": False, "clig": False}
 _advance = attrgetter("x_advance")
 
@@ -96,6 +97,32 @@ def plain_width(text: str, item: Item) -> float:
     """The width of printable ASCII, without making a Python object for each glyph's place."""
     positions = _shape(text, 0, -1, item).glyph_positions if text else ()
     return float(sum(map(_advance, positions)) * item.font.unit * item.style.font_size)
+
+
+class WordWidths(dict[str, int]):
+    """Measures printable ASCII a word at a time, for a font that neither kerns nor joins across a space.
+
+    Labels repeat their words, and a word that is known costs a look-up. Widths are in the font's units.
+    """
+
+    def __init__(self, font: Font) -> None:
+        self._item = Item(0, 0, font, Style())
+
+    def __missing__(self, word: str) -> int:
+        width: int = sum(map(_advance, _shape(word, 0, -1, self._item).glyph_positions)) if word else 0
+        if len(self) >= _KNOWN_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_WORD:
+            self[word] = width
+        return width
+
+    def measure(self, text: str) -> float:
+        """In ems."""
+        words = text.split(" ")
+        return (sum(map(self.__getitem__, words)) + self[" "] * (len(words) - 1)) * self._item.font.unit
+
+
+word_widths = lru_cache(maxsize=8)(WordWidths)
 
 
 @lru_cache(maxsize=8192)

@@ -8,7 +8,8 @@ import weakref
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import fonts
+from clutterpy.text import fonts, shaping
+from clutterpy.text.style import Style
 
 from ..pictures import assert_same
 from .conftest import FONTS, ink_box, lines_of, picture
@@ -28,6 +29,14 @@ def test_the_quick_measure_equals_the_full_one(style):
     quick, full = cp.Text(FOX, **style), cp.Text(FOX, font_family="DejaVu Sans", **style)
     assert quick.allocation == full.allocation
     assert quick._layouts is None and full._layouts is not None
+
+
+@pytest.mark.parametrize("weight", [400, 700])
+def test_the_bundled_fonts_can_be_measured_a_word_at_a_time(weight):
+    item, _ = shaping.plain_item(Style(font_size=1, font_weight=weight))
+    characters = list(map(chr, range(32, 127)))
+    for text in (*(f"{each} {each} " for each in characters), "".join(characters), "f i  AV office"):
+        assert shaping.word_widths(item.font).measure(text) == shaping.plain_width(text, item)
 
 
 def test_every_kind_of_newline_gives_the_same_picture():

@@ -12,6 +12,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import Marker, Matrix, Painter, Redirect, RenderList, UsageError
+from renderlist.color import TRANSPARENT
 
 from .animation.animatable import stage_changed
 from .effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
@@ -20,6 +21,7 @@ from .layout import engine
 from .layout.placeable import announce_allocation
 from .node import Dirty, Node
 from .pose import TURNING, pose
+from .signals import invoke
 
 if TYPE_CHECKING:
     from .stage import Stage
@@ -239,8 +241,10 @@ class Mirror:
         painter, actor = self._painter, node.owner
         painter.push_marker(marker)
         try:
-            if node.parent is not None or node.mirror is not self:  # the stage's background is the clear colour
+            if node.parent is not None or node.mirror is not self:  # the stage's colour is the clear colour
                 paint_background(painter, values, width, height)
+            elif not (BACKGROUND - {"background_color"}).isdisjoint(values):
+                paint_background(painter, {**values, "background_color": TRANSPARENT}, width, height)
             if actor._paints:
                 actor.paint(painter)
             painter.pop_marker()
@@ -329,4 +333,4 @@ def _announce(nodes: list[Node]) -> None:
     for node in nodes:
         if node.motion is not None and not node.dead:
             stage_changed(node)
-        node.owner.stage_changed()
+        invoke(node.owner.stage_changed)

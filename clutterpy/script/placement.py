@@ -12,15 +12,19 @@ from ..layout import (
     BindConstraint,
     BinLayout,
     BoxLayout,
+    Constraint,
     FixedLayout,
     FlowLayout,
     GridLayout,
     LayoutChild,
     LayoutManager,
     SnapConstraint,
+    engine,
 )
+from ..layout.constraints import follow
 from ..layout.placeable import edges
-from ..layout.state import state_of
+from ..layout.state import Box, state_of
+from ..node import Node
 from . import values
 from .document import Definition
 from .kinds import Kind, Member, Sets, Step, notes, refers, sets
@@ -51,6 +55,30 @@ class _BoxLayout(BoxLayout):
             natural = min(child.measure(self.orientation).natural, size)
             return start + (size - natural) / 2, natural
         return start, size
+
+
+class _Unmapped(Constraint):
+    """Clutter takes a source's position as it is in the source's own parent, wherever that may be."""
+
+    __slots__ = ()
+
+    def _locate(self, node: Node, source: Node) -> Box:
+        if source is node.parent:
+            return super()._locate(node, source)
+        follow(node, source)
+        return engine.allocation(source)
+
+
+class _AlignConstraint(_Unmapped, AlignConstraint):
+    __slots__ = ()
+
+
+class _BindConstraint(_Unmapped, BindConstraint):
+    __slots__ = ()
+
+
+class _SnapConstraint(_Unmapped, SnapConstraint):
+    __slots__ = ()
 
 
 class _Bound(Sets):
@@ -238,17 +266,17 @@ KINDS = {
     "ClutterAlignConstraint": Kind(
         AlignConstraint,
         CONSTRAINT | sets(factor=number) | {"align-axis": Sets("axis", choice(x_axis="x", y_axis="y", both="both"))},
-        make=lambda: AlignConstraint(None, "x", 0),
+        make=lambda: _AlignConstraint(None, "x", 0),
     ),
     "ClutterBindConstraint": Kind(
         BindConstraint,
         CONSTRAINT | sets(offset=pixels, coordinate=choice("x", "y", "width", "height", "position", "size", "all")),
-        make=lambda: BindConstraint(None, "x"),
+        make=lambda: _BindConstraint(None, "x"),
     ),
     "ClutterSnapConstraint": Kind(
         SnapConstraint,
         CONSTRAINT | sets(offset=pixels) | notes(from_edge=_EDGE, to_edge=_EDGE),
-        make=lambda: SnapConstraint(None, "right", "right"),
+        make=lambda: _SnapConstraint(None, "right", "right"),
         finish=_snap,
     ),
 }

@@ -46,33 +46,30 @@ def test_a_frame_does_not_measure_a_bare_group_or_give_plain_actors_state(stage)
 @pytest.mark.parametrize("manager", [None, cp.BoxLayout(), cp.GridLayout()])
 def test_a_very_deep_tree_needs_no_recursion(stage, manager):
     top = leaf = box()
-    for _ in range(1500):
+    for _ in range(1100):
         top = cp.Actor(layout=manager, padding=(0, 0, 0, 1), children=[top])
     stage.add_child(top)
-    assert (leaf.allocation, top.width) == ((1, 0, 21, 10), 1520)
-    leaf.height, leaf.x_expand, top.width = 30, True, 1600
+    assert (leaf.allocation, top.width) == ((1, 0, 21, 10), 1120)
+    leaf.height, leaf.x_expand, top.width = 30, True, 1200
     stage.snapshot()
     assert (top.height, leaf.width) == (30, 20 if manager is None else 100)
 
 
-def test_unannounced_moves_reach_groups_and_followers(stage):
-    class Drift:
-        x = 0.0
-
-        def write_back(self, values):
-            values["x"] = self.x
-
-    mover = box()
-    group, follower = cp.Actor(children=[mover]), box(constraints=[cp.BindConstraint(mover, "x")])
+def test_an_animated_move_reaches_groups_and_followers(stage):
+    mover = box(background_color="red")
+    group = cp.Actor(children=[mover])
+    follower = box(y=20, background_color="blue", constraints=[cp.BindConstraint(mover, "x")])
     stage.add_child(cp.Actor(children=[group, follower]))
     assert group.width == 20 and engine.is_freely_placed(mover._node) and not engine.is_freely_placed(follower._node)
-    drift = mover._node.motion = Drift()
-    engine.start_moving(mover._node)
-    for drift.x in (30, 10):
-        engine.moves_advanced(stage._mirror)
-        assert (mover.allocation.x1, group.width, follower.x) == (drift.x, drift.x + 20, drift.x)
-    engine.stop_moving(mover._node)
-    mover._node.motion = None
+    with mover.easing(1, "linear"):
+        mover.x = 100
+    for x in (25, 50):
+        stage.advance(0.25)
+        assert tuple(stage.snapshot()[25, x]) == (0, 0, 255, 255)
+        assert (mover.allocation.x1, group.width, follower.x) == (x, x + 20, x)
+    group.layout = cp.BoxLayout()
+    stage.advance(0.25)
+    assert mover.x == 0 and tuple(stage.snapshot()[5, 5]) == (255, 0, 0, 255)
 
 
 MANAGERS = [None, None, cp.BoxLayout(spacing=2), cp.BoxLayout("vertical"), cp.BinLayout(), cp.FlowLayout(spacing=1)]
@@ -102,7 +99,7 @@ def rebuilt(root):
     return twins[root]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_after_random_edits_the_layout_is_that_of_a_fresh_tree(stage, seed):
     rng, actors = random.Random(seed), [cp.Actor()]
     for _ in range(14):

@@ -194,3 +194,18 @@ def test_allocation_changed_is_emitted_once_for_each_new_box(stage):
         stage.width = width
         stage.snapshot()
     assert seen == [(0, 0, 200, 150), (0, 0, 90, 150)]
+
+
+def test_text_wraps_in_the_room_that_a_row_leaves_it():
+    text = cp.Text("one two three four five six seven", wrap=True, padding=4, x_expand=True)
+    one_line = text.height
+    row = cp.Actor(layout=cp.BoxLayout(), width=140, children=[box(40), text])
+    assert text.width == 100 and text.line_count == 3
+    assert row.height == text.height == 3 * (one_line - 8) + 8
+
+
+def test_a_stages_border_follows_its_size(stage):
+    stage.border_width, stage.border_color = 3, "red"
+    assert tuple(stage.snapshot()[1, 1]) == (255, 0, 0, 255)
+    stage.width = 100
+    assert tuple(stage.snapshot()[50, 98]) == (255, 0, 0, 255)

@@ -123,3 +123,9 @@ def test_actions_keep_their_settings_and_signals():
     script.connect_signals({"f": print})
     click, drag = script["a"].actions
     assert (click.long_press_time, drag.axis, len(drag.ended)) == (0.9, "x", 1)
+
+
+def test_a_source_in_another_branch_gives_its_own_coordinates_as_in_clutter():
+    follower = define("Actor", "follower", constraints=[define("BindConstraint", source="source")])
+    script = load(define("Stage", None, define("Actor", None, follower, x=30), define("Actor", "source", x=7)))
+    assert script["follower"].x == 7

@@ -27,7 +27,7 @@ def tile(index: int, **properties: object) -> cp.Actor:
 
 
 def tag(index: int, word: str) -> cp.Actor:
-    label = cp.Text(word, color="#181820", padding=(4, 12), corner_radius=14, reactive=True, cursor="pointer")
+    label = cp.Text(word, color="#181820", padding=(4, 12), corner_radius=14, reactive=True, cursor="hand")
     label.background_color = COLORS[index % len(COLORS)]
     label.pressed.connect(lambda event: label.destroy())
     return label

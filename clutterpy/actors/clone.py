@@ -11,7 +11,7 @@ from ..properties import instance_of, optional
 
 
 class Clone(Actor):
-    """Shows `source` and its children, live, scaled to the clone's size.
+    """Shows `source` and its children, live, scaled to the clone's size. That is by default the source's natural one.
 
     The source's clip and effects apply; its position, transform, opacity and visibility do not. It may be
     hidden, on no stage, or a clone itself. A pick finds the clone, never the source's children.

@@ -7,7 +7,14 @@ from typing import Any
 
 from ..properties import Property, converted, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
-from .state import Align, origin
+from .sizes import measure
+from .state import Align, origin, state_of
+
+_FILL, _CENTER = Align.FILL, Align.CENTER
+
+
+def _across(expands: tuple[bool, bool]) -> Align:
+    return _FILL if True in expands else _CENTER
 
 
 class BoxLayout(LayoutManager):
@@ -44,8 +51,8 @@ class BoxLayout(LayoutManager):
         offset = 0.0
         for child, size in zip(children, self._lengths(children, room, across), strict=True):
             start = room - offset - size if reverse else offset
-            default = Align.FILL if child.expands(HORIZONTAL) or child.expands(VERTICAL) else Align.CENTER
-            along = Align.FILL if child.expands(self.orientation) else Align.CENTER
+            expands = state_of(child._node).expands
+            default, along = _across(expands), _FILL if expands[vertical] else _CENTER
             offset += size + spacing
             start, size = self._narrow(child, start, size)
             if vertical:
@@ -58,12 +65,13 @@ class BoxLayout(LayoutManager):
         return start, size
 
     def _requests(self, children: Sequence[LayoutChild], across: float | None) -> list[tuple[float, float]]:
-        orientation, align = self.orientation, self.align
-        requests: list[tuple[float, float]] = []
+        axis, other, align = int(self.orientation is VERTICAL), self.orientation.other, self.align
+        requests, side = [], "height" if axis else "width"
         for child in children:
-            expands = child.expands(HORIZONTAL) or child.expands(VERTICAL)
-            taken = child._takes(orientation.other, across, align or (Align.FILL if expands else Align.CENTER))
-            requests.append(child.measure(orientation, taken))
+            node, taken = child._node, None
+            if across is not None and node.values.get(side) is None:
+                taken = child._takes(other, across, align or _across(state_of(node).expands))
+            requests.append(measure(node, axis, taken))
         return requests
 
     def _lengths(self, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:

@@ -85,7 +85,7 @@ def child_added(parent: Node, child: Node) -> None:
 def child_removed(parent: Node, child: Node) -> None:
     state = parent.layout
     if child.layout is not None:
-        child.layout.slot = child.layout.glide = None
+        child.layout.slot = child.layout.glide = child.layout.last = None
         _reparented(child)
         if any(child.layout.expands):
             _count_expanding(parent, -child.layout.expands[0], -child.layout.expands[1])

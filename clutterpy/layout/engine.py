@@ -139,7 +139,7 @@ def _allocate(node: Node) -> Box:
             box = parent.layout.manager._ease(node, box)
         if node.mirror is not None:
             node.mirror.laid_out += 1
-        node.box = box
+        node.box = state.last = box
     state.checked = epoch()
     return node.box
 

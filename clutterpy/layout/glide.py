@@ -33,11 +33,11 @@ class Glide:
 def ease(node: Node, target: Box, duration: float, curve: Callable[[float], float]) -> Box:
     """The box to show now. A child that is new to its parent or its stage starts at its target."""
     state, mirror = state_of(node), node.mirror
-    glide = state.glide
-    if glide is None or mirror is None or node.size is None or state.slot is None:
-        state.glide = None if state.slot is None else Glide(target)
+    if state.last is None or mirror is None or node.size is None or state.slot is None:
+        state.glide = None
         return target
-    stage = mirror.stage
+    stage, glide = mirror.stage, state.glide or Glide(state.last)
+    state.glide = glide
 
     def step(_: float) -> None:
         if state.glide is not glide or node.mirror is not mirror or stage.time - glide.began >= duration - 1e-9:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, isfinite
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from weakref import WeakSet
 
@@ -76,8 +76,13 @@ class LayoutChild:
         y_align: Align | str = Align.FILL,
     ) -> None:
         """Give the child room. The alignments apply where it has none of its own."""
-        room = finite(x, "x"), finite(y, "y"), max(finite(width, "width"), 0.0), max(finite(height, "height"), 0.0)
-        self._slot = room, Align(x_align), Align(y_align)
+        if not (type(x) is type(y) is type(width) is type(height) is float and isfinite(x + y + width + height)):
+            x, y, width, height = finite(x, "x"), finite(y, "y"), finite(width, "width"), finite(height, "height")
+        self._slot = (
+            (x, y, width if width > 0 else 0.0, height if height > 0 else 0.0),
+            x_align if type(x_align) is Align else Align(x_align),
+            y_align if type(y_align) is Align else Align(y_align),
+        )
 
     def _takes(self, orientation: Orientation, room: float | None, default: Align) -> float | None:
         """How much of `room` the child will take, if it decides that side first."""

@@ -54,6 +54,7 @@ class LayoutState:
         "expands",
         "followers",
         "glide",
+        "last",
         "manager",
         "reach",
         "rtl",
@@ -83,6 +84,8 @@ class LayoutState:
         #: The actors whose constraints read this one's box.
         self.followers: WeakSet[Node] | None = None
         self.glide: Glide | None = None
+        #: The last box in its present parent, from which easing can start.
+        self.last: Box | None = None
         #: The box last announced by `allocation_changed`.
         self.told: Box | None = None
 

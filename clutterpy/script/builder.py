@@ -120,9 +120,11 @@ class Builder:
         if not isinstance(name, str):
             raise values.expected("the name of a type", name)
         if name not in self.kinds:
-            close = suggestion(name[:100], self.kinds) or "; pass your own classes as types={name: class}"
+            meant = next((each for each in self.kinds if each.lower() == name.lower()), name[:100])
+            close = suggestion(meant, self.kinds) or "; pass your own classes as types={name: class}"
             raise InvalidValueError(replacement(name) or f"unknown type {name!r}{close}")
-        definition.kind = self.kinds[name]
+        is_editable = self.kinds[name] is KINDS["ClutterText"] and definition.members.get("editable") in (True,)
+        definition.kind = KINDS["ClutterEntry"] if is_editable else self.kinds[name]
 
     def _read(self, definition: Definition) -> None:
         for name, value in definition.members.items():

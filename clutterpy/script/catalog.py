@@ -33,7 +33,6 @@ _REPLACEMENTS = {
     "ClutterAnimation": "a ClutterPropertyTransition, or actor.easing()",
     "ClutterListModel": "a Python list",
     "ClutterLabel": "ClutterText",
-    "ClutterEntry": "ClutterText",
     "ClutterCloneTexture": "ClutterClone",
     "ClutterTableLayout": "ClutterGridLayout",
     "ClutterCairoTexture": "an actor with its own paint method",
@@ -151,7 +150,9 @@ def _with_content(kind: Kind) -> Kind:
         for step in filter(None, (kind.finish, _finish_actor)):
             step(builder, definition)
 
-    return _actor(kind.cls, dict(kind.members), make=kind.make, finish=finish)
+    return _actor(
+        kind.cls, dict(kind.members), make=kind.make, finish=finish, signals={**_ACTOR.signals, **kind.signals}
+    )
 
 
 _COLOR: dict[str, Member] = {"color": Sets("background_color", color)}

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
 
-from ..actors import Text
+from ..actors import EditableText, Text
 from ..images import Image
 from . import values
 from .document import Definition
-from .kinds import Kind, Sets, Step, notes, sets
+from .kinds import Kind, Member, Sets, Step, notes, sets
 from .values import boolean, choice, color, integer, string
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def _show_text(definition: Definition, text: str) -> None:
     actor, given = definition.object, definition.notes
     if given.get("max-length", 0) > 0:
         text = text[: given["max-length"]]
-    if given.get("password-char"):
+    if given.get("password-char") and not isinstance(actor, EditableText):
         actor.text = given["password-char"] * len(text)
     elif given.get("use-markup"):
         actor.markup = text
@@ -36,9 +36,13 @@ def _show_text(definition: Definition, text: str) -> None:
 
 def _finish_text(builder: Builder, definition: Definition) -> None:
     actor, given = definition.object, definition.notes
-    if given.get("editable"):
-        builder.place = definition, "editable"
-        raise InvalidValueError("a ClutterText is not editable; pass a class that is as types={name: class}")
+    if isinstance(actor, EditableText):
+        if given.get("password-char"):
+            actor.password = True
+        elif definition.type == "ClutterText" and not given.get("single-line-mode"):
+            actor.multiline, actor.wrap = True, actor.wrap if "wrap" in definition.members else "none"
+        if given.get("max-length", 0) > 0:
+            actor.max_length = given["max-length"]
     if given.get("line-wrap") and not given.get("single-line-mode"):
         actor.wrap = given.get("line-wrap-mode", "word")
     if given.get("justify"):
@@ -72,23 +76,28 @@ def _finish_texture(builder: Builder, definition: Definition) -> None:
                 setattr(actor, name, size)
 
 
+_TEXT: dict[str, Member] = {
+    "text": _text,
+    "font-name": Sets("font_name", string),
+    "line-alignment": Sets("text_align", choice("left", "center", "right")),
+    **sets(color=color, ellipsize=choice("none", "start", "middle", "end")),
+    **notes(use_markup=boolean, justify=boolean, single_line_mode=boolean, password_char=_character),
+    **notes(line_wrap=boolean, line_wrap_mode=choice("word", "char", word_char="word"), max_length=integer),
+    # These matter only while text is edited.
+    **notes(editable=boolean, selectable=boolean, activatable=boolean, cursor_visible=boolean),
+    **notes(cursor_color=color, selection_color=color, selected_text_color=color),
+    **notes(cursor_size=integer, cursor_position=integer, selection_bound=integer),
+}
+
 KINDS = {
-    "ClutterText": Kind(
-        Text,
-        {
-            "text": _text,
-            "font-name": Sets("font_name", string),
-            "line-alignment": Sets("text_align", choice("left", "center", "right")),
-            **sets(color=color, ellipsize=choice("none", "start", "middle", "end")),
-            **notes(use_markup=boolean, justify=boolean, single_line_mode=boolean, password_char=_character),
-            **notes(line_wrap=boolean, line_wrap_mode=choice("word", "char", word_char="word"), max_length=integer),
-            # These matter only while text is edited.
-            **notes(editable=boolean, selectable=boolean, activatable=boolean, cursor_visible=boolean),
-            **notes(cursor_color=color, selection_color=color, selected_text_color=color),
-            **notes(cursor_size=integer, cursor_position=integer, selection_bound=integer),
-        },
-        make=lambda: Text(font_size=16),
-        finish=_finish_text,
+    "ClutterText": Kind(Text, _TEXT, make=lambda: Text(font_size=16), finish=_finish_text),
+    # Its name before Clutter 1.0. A ClutterText that is `editable` becomes one too.
+    "ClutterEntry": Kind(
+        EditableText,
+        _TEXT | sets(selection_color=color) | {"cursor-color": Sets("caret_color", color)},
+        {"activate": "submitted", "text-changed": "changed", "cursor-changed": "caret_moved"},
+        lambda: EditableText(font_size=16),
+        _finish_text,
     ),
     "ClutterTexture": Kind(
         Image,

@@ -82,7 +82,9 @@ def parse(text: str | bytes, file: str) -> list[Definition]:
     except UnicodeDecodeError as error:
         raise ScriptError(f"{file}: byte {error.start} is not valid {error.encoding}; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
-        raise ScriptError(f"{file}: line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+        trailing = error.doc[: error.pos].rstrip().endswith(",") and error.doc[error.pos : error.pos + 1] in ("]", "}")
+        problem = "a comma comes before this closing bracket" if trailing else error.msg
+        raise ScriptError(f"{file}: line {error.lineno}, column {error.colno}: not JSON: {problem}") from None
     except ValueError:
         raise ScriptError(f"{file}: a number has too many digits") from None
     except RecursionError:

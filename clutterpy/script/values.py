@@ -32,7 +32,9 @@ def same(value: Any) -> Any:
 
 
 def number(value: Any) -> float:
-    if type(value) not in (int, float) or not abs(value) <= MAX_NUMBER:
+    if type(value) not in (int, float):
+        raise expected("a number, without quotes" if isinstance(value, str) else "a number", value)
+    if not abs(value) <= MAX_NUMBER:
         raise expected(f"a number within ±{MAX_NUMBER:,.0f}", value)
     return float(value)
 

@@ -129,3 +129,11 @@ def test_a_source_in_another_branch_gives_its_own_coordinates_as_in_clutter():
     follower = define("Actor", "follower", constraints=[define("BindConstraint", source="source")])
     script = load(define("Stage", None, define("Actor", None, follower, x=30), define("Actor", "source", x=7)))
     assert script["follower"].x == 7
+
+
+def test_editable_text():
+    members = {"editable": True, "single_line_mode": True, "password_char": "*", "max_length": 3, "text": "secret"}
+    script = load(define("Text", "t", signals=[{"name": "activate", "handler": "f"}], **members), handlers={"f": print})
+    text = script["t"]
+    assert (type(text), text.text, text.password, text.multiline) == (cp.EditableText, "sec", True, False)
+    assert len(text.submitted) == 1

@@ -40,13 +40,25 @@ _MAX_ROUNDS = 32
 class Copy:
     """An actor as one clone shows it. `clone` is set on the copy of the source itself."""
 
-    __slots__ = ("clone", "dirty", "marker", "mirror", "node", "size")
+    __slots__ = ("clone", "dirty", "index", "marker", "mirror", "node", "size")
 
     def __init__(self, node: Node, mirror: Mirror, clone: Node | None) -> None:
         self.node, self.mirror, self.clone = node, mirror, clone
         self.marker: Marker | None = None
         self.dirty = 0
         self.size: tuple[float, float] | None = None
+        node.copies = node.copies or []
+        self.index = len(node.copies)
+        node.copies.append(self)
+
+    def forget(self) -> None:
+        """Leave the node's copies. The last takes this one's place, so that it costs the same among many."""
+        copies = self.node.copies
+        assert copies is not None
+        last = copies.pop()
+        if last is not self:
+            copies[self.index], last.index = last, self.index
+        self.node.copies = copies or None
 
     def invalidate(self, bits: int) -> None:
         if not self.dirty:
@@ -88,8 +100,6 @@ class Mirror:
             instance: Instance = node
             if copy:
                 instance = Copy(node, self, clone)
-                node.copies = node.copies or []
-                node.copies.append(instance)
             else:
                 node.mirror, node.size = self, None
                 if node.motion is not None or node.owner._watches_stage:
@@ -309,11 +319,11 @@ def _instances(node: Node) -> list[Instance]:
 def _remove(root: Marker) -> None:
     instances: list[Instance] = [marker.owner for marker in root._subtree()] if root._children else [root.owner]
     root.remove()
-    moving, copied = [], set()
+    moving = []
     for instance in instances:
         instance.marker = None
         if isinstance(instance, Copy):
-            copied.add(instance.node)
+            instance.forget()
         elif instance.mirror is not None:
             if instance.input is not None:
                 left_stage(instance)
@@ -324,8 +334,6 @@ def _remove(root: Marker) -> None:
             if instance.motion is not None or instance.owner._watches_stage:
                 moving.append(instance)
         instance.dirty = 0
-    for node in copied:
-        node.copies = [copy for copy in node.copies or () if copy.marker is not None] or None
     _announce(moving)
 
 

@@ -33,9 +33,11 @@ from .values import boolean, choice, integer, number, pixels
 if TYPE_CHECKING:
     from .builder import Builder
 
+MAX_SPANNED = 20_000
+
 _ALIGN = choice("fill", "start", "center", "end")
 _BOX_ALIGN = choice("start", "end", "center")
-_BIN_ALIGN = choice(fixed="center", fill="fill", start="start", end="end", center="center")
+_BIN_ALIGN = choice(fixed="start", fill="fill", start="start", end="end", center="center")
 _ORIENTATION = choice("horizontal", "vertical")
 _EDGE = choice("top", "right", "bottom", "left")
 _CHILD_MEMBERS: dict[type, dict[str, values.Convert]] = {
@@ -174,8 +176,8 @@ def adapt(parent: Definition, children: list[Definition]) -> None:
     for child in children:
         actor = child.object
         expands = dict(zip("xy", state_of(actor._node).expands, strict=True)) if manager is not None else {}
-        if isinstance(manager, BoxLayout) and not any(expands.values()):
-            _pack(parent.object, child)
+        if isinstance(manager, BoxLayout):
+            _pack(parent.object, child, any(expands.values()))
         elif isinstance(manager, BinLayout):
             _layer(manager, child, expands)
         elif isinstance(manager, FlowLayout) and not manager.homogeneous:
@@ -183,9 +185,9 @@ def adapt(parent: Definition, children: list[Definition]) -> None:
                 setattr(actor, f"{axis}_align", None)
 
 
-def _pack(parent: Actor, child: Definition) -> None:
+def _pack(parent: Actor, child: Definition, expands: bool) -> None:
     actor, given = child.object, child.notes
-    for axis in "xy":
+    for axis in "" if expands else "xy":
         own, older = getattr(actor, f"{axis}_align"), given.get(f"layout::{axis}-align")
         older = older or ("center" if given.get("layout::expand") else None)
         setattr(actor, f"{axis}_align", (own or "fill") if given.get(f"layout::{axis}-fill") else older)
@@ -211,13 +213,15 @@ def _layer(manager: BinLayout, child: Definition, expands: dict[str, bool]) -> N
 
 def _attach(manager: GridLayout, children: list[Definition]) -> None:
     """A child with no cell goes after the one before it."""
-    column = row = 0
+    column = row = spanned = 0
     for child in children:
         given = child.notes
         if child.object.cell is None:
             column, row = given.get("layout::left-attach", column), given.get("layout::top-attach", row)
             child.object.cell = column, row, given.get("layout::width", 1), given.get("layout::height", 1)
         column, row, columns, rows = child.object.cell
+        if (spanned := spanned + columns + rows - 2) > MAX_SPANNED:
+            raise InvalidValueError(f"the children span more than {MAX_SPANNED:,} further rows and columns in all")
         column, row = (column, row + rows) if manager.columns == 1 else (column + columns, row)
 
 

@@ -60,6 +60,8 @@ def test_limits():
     for depth in (401, 50_000):
         with pytest.raises(cp.ScriptError, match="more than 400 deep"):
             cp.Script('{"type": "ClutterActor", "children": [' * depth + "]}" * depth)
+    with pytest.raises(cp.ScriptError, match="span more than 20,000"):
+        load(define("Actor", "a", *[define("Actor", layout__width=1000)] * 21, layout_manager=define("GridLayout")))
     with pytest.raises(cp.ScriptError, match="larger than 32 MiB"):
         cp.Script(b" " * (33 << 20))
     assert len(cp.Script('{"type": "ClutterActor", "children": [' * 400 + "]}" * 400).objects) == 400

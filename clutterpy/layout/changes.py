@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..node import Dirty, Node
 from .depth import new_epoch
-from .state import TextDirection, state_of
+from .state import TextDirection, state_of, takes_room
 
 if TYPE_CHECKING:
     from ..mirror import Mirror
@@ -55,6 +55,10 @@ def forget_box(node: Node, *, placed: bool = False) -> None:
 
 def _child_changed(parent: Node, child: Node) -> bool:
     """Returns whether the size that the parent asks for is newly in doubt."""
+    return not child.values.get("floating") and _room_changed(parent, child)
+
+
+def _room_changed(parent: Node, child: Node) -> bool:
     state = parent.layout
     if state is None:
         return parent.box is not None
@@ -117,11 +121,20 @@ def rearrange(node: Node) -> None:
     invalidate(node)
 
 
+def floating_changed(node: Node) -> None:
+    state = state_of(node)
+    state.slot = state.glide = None
+    recount_expanding(node)
+    invalidate(node)
+    if node.parent is not None and _room_changed(node.parent, node):
+        invalidate(node.parent)
+
+
 def recount_expanding(node: Node) -> None:
     """Work out whether a node expands, and pass a change up through the ancestors that follow their children."""
     while True:
         state, values = state_of(node), node.values
-        shown, (old_x, old_y) = values.get("visible", True), state.expands
+        shown, (old_x, old_y) = takes_room(node), state.expands
         x, y = values.get("x_expand"), values.get("y_expand")
         x, y = state.expanding[0] > 0 if x is None else x, state.expanding[1] > 0 if y is None else y
         state.expands = shown and x, shown and y
@@ -159,7 +172,7 @@ def is_freely_placed(node: Node) -> bool:
     parent, values = node.parent, node.values
     if values.get("constraints") or any(values.get("margin", ())):
         return False
-    if parent is None or parent.layout is None:
+    if parent is None or parent.layout is None or values.get("floating"):
         return True
     return parent.layout.manager is None and not any(parent.values.get("padding", ()))
 

@@ -75,7 +75,8 @@ def size_is_known(node: Node) -> bool:
 
 def is_placed_by_others(node: Node) -> bool:
     above = node.parent and node.parent.layout
-    return bool((above and above.manager is not None) or node.values.get("constraints"))
+    managed = above and above.manager is not None and not node.values.get("floating")
+    return bool(managed or node.values.get("constraints"))
 
 
 def settle(node: Node) -> None:
@@ -116,7 +117,7 @@ def _arrange(node: Node, size: tuple[float, float]) -> None:
 
 def _allocate(node: Node) -> Box:
     state, values, parent = state_of(node), node.current(), node.parent
-    if parent is not None:
+    if parent is not None and not values.get("floating"):
         settle(parent)
     constraints = values.get("constraints", ())
     if node.box is None or constraints:
@@ -146,5 +147,7 @@ def _allocate(node: Node) -> Box:
 
 def _fixed_position(node: Node) -> tuple[float, float]:
     x, y = origin(node)
-    padding = NO_EDGES if node.parent is None else node.parent.values.get("padding", NO_EDGES)
+    if node.parent is None or node.values.get("floating"):
+        return x, y
+    padding = node.parent.values.get("padding", NO_EDGES)
     return x + padding[3], y + padding[0]

@@ -15,7 +15,7 @@ from ..easing import curve
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, length
 from . import changes, glide, sizes
-from .state import NO_EDGES, Align, Box, RequestMode, state_of
+from .state import NO_EDGES, Align, Box, RequestMode, state_of, takes_room
 
 if TYPE_CHECKING:
     from ..actor import Actor
@@ -41,7 +41,7 @@ class Request(NamedTuple):
 
 
 class LayoutChild:
-    """A visible child, as a manager sees it. Its sizes include its margins."""
+    """A child that takes room, as a manager sees it. Its sizes include its margins."""
 
     __slots__ = ("_node", "_slot")
 
@@ -184,7 +184,7 @@ def _axis(orientation: Orientation | str) -> int:
 
 
 def _children(node: Node) -> list[LayoutChild]:
-    return [LayoutChild(child) for child in node.children or () if child.values.get("visible", True)]
+    return [LayoutChild(child) for child in node.children or () if takes_room(child)]
 
 
 def largest(requests: Sequence[tuple[float, float]]) -> tuple[float, float]:

@@ -148,6 +148,10 @@ def _expand_changed(actor: Placeable) -> None:
     changes.recount_expanding(actor._node)
 
 
+def _floating_changed(actor: Placeable) -> None:
+    changes.floating_changed(actor._node)
+
+
 def _direction_changed(actor: Placeable) -> None:
     changes.inherit_direction(actor._node)
 
@@ -177,6 +181,9 @@ class Placeable(PropertyObject):
         optional(converted(TextDirection)), None, on_change=_direction_changed, doc="None: that of the parent."
     )
     layout = Property(optional(instance_of(LayoutManager)), None, on_change=_manager_changed)
+    floating = Property(
+        flag, False, on_change=_floating_changed, doc="Stand at x and y, outside the parent's layout, size and padding."
+    )
     cell = Property(optional(grid.cell), None, Dirty.GEOMETRY, doc="In a grid: (column, row[, columns, rows]).")
     constraints = Constraints(_constraints, (), Dirty.GEOMETRY, on_change=_constraints_changed, doc="Applied in order.")
 

@@ -11,7 +11,7 @@ from renderlist.errors import within
 
 from ..node import Node
 from .depth import descend
-from .state import NO_EDGES, Align, Box, RequestMode, both_edges, origin, report, state_of
+from .state import NO_EDGES, Align, Box, RequestMode, both_edges, origin, report, state_of, takes_room
 
 _SIZE, _MINIMUM, _NATURAL = ("width", "height"), ("min_width", "min_height"), ("natural_width", "natural_height")
 _OPPOSITE = {Align.START: Align.END, Align.END: Align.START}
@@ -59,7 +59,7 @@ class Reach:
 
 def _extent(child: Node) -> Box:
     values = child.values
-    if not values.get("visible", True):
+    if not takes_room(child):
         return NO_EDGES
     x, y = origin(child)
     if child.layout is None and (width := values.get("width")) is not None and values.get("height") is not None:

@@ -107,6 +107,11 @@ def origin(node: Node) -> tuple[float, float]:
     return values.get("x") or 0.0, values.get("y") or 0.0
 
 
+def takes_room(node: Node) -> bool:
+    """Whether the parent measures and places a node."""
+    return bool(node.values.get("visible", True)) and not node.values.get("floating")
+
+
 def both_edges(edges: tuple[float, ...], axis: int) -> float:
     return edges[0] + edges[2] if axis else edges[1] + edges[3]
 

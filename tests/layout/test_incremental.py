@@ -76,6 +76,7 @@ MANAGERS = [None, None, cp.BoxLayout(spacing=2), cp.BoxLayout("vertical"), cp.Bi
 CHOICES = {
     "layout": [*MANAGERS, cp.GridLayout(columns=2)],
     "visible": [True, True, False],
+    "floating": [True, False, False],
     "text_direction": [None, "rtl", "ltr"],
     **dict.fromkeys(("x", "y"), (None, 0, 7, 31)),
     **dict.fromkeys(("width", "height", "natural_width", "min_height"), (None, None, 12, 45)),

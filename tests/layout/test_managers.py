@@ -210,3 +210,15 @@ def test_a_stages_border_follows_its_size(stage):
     assert tuple(stage.snapshot()[1, 1]) == (255, 0, 0, 255)
     stage.width = 100
     assert tuple(stage.snapshot()[50, 98]) == (255, 0, 0, 255)
+
+
+@pytest.mark.parametrize("manager", [None, cp.BoxLayout()])
+def test_a_floating_child_is_outside_its_parents_layout(manager):
+    child = box(x=50, x_expand=True)
+    parent = cp.Actor(layout=manager, padding=5, children=[box(), child])
+    cp.Actor(layout=cp.BoxLayout(), width=200, children=[parent])
+    assert parent.width == 200
+    child.floating = True
+    assert (parent.width, child.allocation) == (30, (50, 0, 70, 10))
+    child.floating = False
+    assert parent.width == 200 and child.allocation.y1 == 5

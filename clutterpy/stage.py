@@ -13,6 +13,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
 from renderlist import Color, Error, RenderList, RenderOptions, Stats, graph
+from renderlist.choice import Choice
 from renderlist.errors import finite, numbers, within
 from renderlist.geometry import Array
 
@@ -21,7 +22,7 @@ from .animation.animatable import Timed
 from .animation.clock import Clock
 from .input.dispatcher import Dispatcher, Receiving
 from .mirror import Mirror
-from .properties import Property, color, instance_of, string
+from .properties import Property, color, converted, instance_of, string
 from .signals import SignalSlot, report
 
 if TYPE_CHECKING:
@@ -36,6 +37,11 @@ _RENDERER_SETTINGS = {
     "frame_graph": "frame_graph",
 }
 _settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
+
+
+class Theme(Choice):
+    LIGHT = "light"
+    DARK = "dark"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +75,7 @@ class Stage(Actor, Timed, Receiving):
         1.0,
         doc="Device pixels to a logical one. Unless set, the screen's.",
     )
+    theme = Property(converted(Theme), Theme.LIGHT, doc="How the widgets on it look.")
     options = Property(instance_of(RenderOptions), RenderOptions())
     frame_graph = Property(instance_of(graph.Node), graph.Node())
 

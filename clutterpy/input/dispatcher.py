@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from renderlist import InvalidValueError, UsageError
 
-from ..events import CloseEvent, Event, PointerEvent
+from ..events import CloseEvent, Event, KeyPressEvent, PointerEvent
 from ..node import Node
 from ..properties import PropertyObject, string
 from ..signals import SignalSlot, invoke
@@ -125,6 +125,8 @@ class Receiving(PropertyObject):
     _input: Dispatcher
     _window: Window | None
 
+    #: A key press that no handler or shortcut stopped, also within a grab.
+    key_unhandled = SignalSlot[[KeyPressEvent]]()
     focus_changed = SignalSlot[["Actor | None"]]()
     close_requested = SignalSlot[[CloseEvent]]()
 

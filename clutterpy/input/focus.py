@@ -82,6 +82,8 @@ class Focus:
         deliver(event, target, top, visit)
         if not event.stopped and not top.dead and event.matches("tab", "shift+tab"):
             self.step(backward="shift" in event.modifiers)
+        elif not event.stopped:
+            emit(self._dispatcher.root, "key_unhandled", event)
 
     def _reachable(self) -> Iterator[Node]:
         top = self._dispatcher.top

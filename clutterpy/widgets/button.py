@@ -1,0 +1,140 @@
+"""Buttons, and the base of all that is worked by a click."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..events import KeyPressEvent, KeyReleaseEvent
+from ..input import ClickAction
+from ..layout import BoxLayout, LayoutChild
+from ..layout.manager import HORIZONTAL
+from ..properties import Property, flag, optional
+from ..signals import SignalSlot
+from ..text.style import check_text
+from .label import Icon, Label, check_icon
+from .observable import Observable
+from .widget import Widget
+
+
+class Pressable(Widget):
+    """A widget that a click, Space or Enter activates. It has no look and no children of its own."""
+
+    __slots__ = ()
+
+    clicked = SignalSlot[[]]()
+
+    def __init__(self, *, on_click: Callable[[], object] | None = None, **properties: Any) -> None:
+        super().__init__(**{"role": "button", "focusable": True, **properties})
+        click = ClickAction()
+        click.notify("held").connect(self._hold)
+        click.clicked.connect(lambda event: self.activate())
+        self.add_action(click)
+        self.key_pressed.connect(self._key_down)
+        self.key_released.connect(self._key_up)
+        self.focus_lost.connect(self._hold)
+        if on_click is not None:
+            self.clicked.connect(on_click)
+
+    def activate(self) -> None:
+        """Act as if clicked, unless it is disabled."""
+        self._node.check_usable()
+        if self.is_enabled:
+            self._respond()
+            self._node.emit("clicked")
+
+    def _respond(self) -> None:
+        """What a click changes before `clicked` is emitted."""
+
+    def _hold(self, held: bool = False) -> None:
+        if not self.is_destroyed:
+            self._toggle("pressed", held)
+
+    def _key_down(self, event: KeyPressEvent) -> None:
+        if event.target is self and event.matches("space", "enter"):
+            event.stop()
+            if event.key == "space":
+                self._hold(not event.repeat or "pressed" in self.state)
+            elif not event.repeat:
+                self.activate()
+        elif event.key == "escape" and "pressed" in self.state:
+            event.stop()
+            self._hold(False)
+
+    def _key_up(self, event: KeyReleaseEvent) -> None:
+        if event.key == "space" and event.target is self and "pressed" in self.state:
+            event.stop()
+            self._hold(False)
+            self.activate()
+
+
+class _Centred(BoxLayout):
+    """A row that keeps its children together in the middle, on whole pixels."""
+
+    __slots__ = ()
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        if any(child.expands(HORIZONTAL) for child in children):
+            return super().arrange(children, width, height)
+        lengths = self._lengths(children, width, height)
+        x = max(width - sum(lengths) - self.spacing * (len(children) - 1), 0.0) // 2
+        for child, length in zip(children, lengths, strict=True):
+            child.place(x, 0.0, length, height, "fill", "center")
+            x += length + self.spacing
+
+
+def _show(button: Button) -> None:
+    if not hasattr(button, "_label"):
+        return
+    button._label.text, button._label.visible = button.text, bool(button.text) or button.icon is None
+    button.toggle_class("icon-only", not button._label.visible)
+    if button.icon is not None and button._icon is None:
+        button._icon = Icon()
+        button.insert_child(0, button._icon)
+    if button._icon is not None:
+        button._icon.icon, button._icon.visible = button.icon, button.icon is not None
+
+
+class Button(Pressable):
+    """Text, an icon or both. The classes "primary", "flat" and "danger" give the usual kinds."""
+
+    __slots__ = ("_icon", "_label")
+
+    text = Property(check_text, "", on_change=_show)
+    icon = Property(optional(check_icon), None, on_change=_show, doc="As for `Icon`.")
+
+    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+        super().__init__(**{"layout": _Centred(), "text": text, **properties})
+        self._icon: Icon | None = None
+        self._label = Label(role="none", ellipsize=True)
+        self.add_child(self._label)
+        _show(self)
+
+    def _default_name(self) -> str:
+        return super()._default_name() or (self.icon.replace("-", " ") if isinstance(self.icon, str) else "")
+
+
+def show_checked(widget: Any) -> None:
+    widget._toggle("checked", widget.checked)
+
+
+class Toggle(Button):
+    """A button that stays down until it is clicked again."""
+
+    __slots__ = ()
+
+    checked = Property(flag, False, on_change=show_checked)
+
+    #: With the new value of `checked`, when the user has changed it.
+    changed = SignalSlot[[bool]]()
+
+    def __init__(
+        self, text: str | Observable[str] = "", *, on_change: Callable[[bool], object] | None = None, **properties: Any
+    ) -> None:
+        super().__init__(text, **{"role": "toggle-button", **properties})
+        if on_change is not None:
+            self.changed.connect(on_change)
+
+    def _respond(self) -> None:
+        self.checked = not self.checked
+        self._node.emit("changed", self.checked)

@@ -1,0 +1,86 @@
+"""Text and icons in the theme's colours."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from renderlist import InvalidValueError, Painter, Path
+from renderlist.errors import suggestion
+
+from ..actors.text import Text
+from ..node import Dirty
+from ..properties import Property, optional
+from .observable import Observable
+from .widget import Widget
+
+_GRID = 16
+_RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5z"
+#: Strokes on a square of 16.
+_ICONS = {
+    "check": "M3.25 8.5l3.25 3.25l6.25-7",
+    "close": "M4 4l8 8M12 4l-8 8",
+    "plus": "M8 3v10M3 8h10",
+    "minus": "M3 8h10",
+    "menu": "M2.5 4h11M2.5 8h11M2.5 12h11",
+    "chevron-up": "M4 10l4-4l4 4",
+    "chevron-down": "M4 6l4 4l4-4",
+    "chevron-left": "M10 4l-4 4l4 4",
+    "chevron-right": "M6 4l4 4l-4 4",
+    "arrow-up": "M8 13v-10M4 7l4-4l4 4",
+    "arrow-down": "M8 3v10M4 9l4 4l4-4",
+    "arrow-left": "M13 8h-10M7 4l-4 4l4 4",
+    "arrow-right": "M3 8h10M9 4l4 4l-4 4",
+    "search": "M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 1 0 0-9zM10.5 10.5l3 3",
+    "info": _RING + "M8 7.5v3.5M8 5v0.1",
+    "warning": "M8 2.25l6.25 11h-12.5zM8 6.5v2.5M8 11v0.1",
+}
+_DIRECTED = frozenset(name for name in _ICONS if name.endswith(("left", "right")))
+
+
+class Label(Widget, Text):
+    """A `Text` that is styled. The classes "title", "heading", "caption" and "muted" give the usual kinds."""
+
+    __slots__ = ()
+
+    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+        if "markup" not in properties or text:
+            properties["text"] = text
+        super().__init__(**{"role": "label", **properties})
+
+
+def check_icon(value: Any, name: str) -> str | Path:
+    if isinstance(value, Path) or (isinstance(value, str) and value in _ICONS):
+        return value
+    hint = suggestion(value, _ICONS) if isinstance(value, str) else ""
+    raise InvalidValueError(f"{name} must be a Path or the name of an icon, not {value!r}{hint}")
+
+
+@cache
+def icon_path(name: str, stroke: float = 1.5) -> Path:
+    return Path.from_svg(_ICONS[name]).stroked(stroke, cap="round", join="round")
+
+
+class Icon(Widget):
+    """A small picture in the colour of the text. Those that point left or right turn round from right to left."""
+
+    __slots__ = ()
+
+    icon = Property(optional(check_icon), None, Dirty.PAINT, doc="A name, or a Path to fill on a square of 16.")
+
+    def __init__(self, icon: str | Path | None = None, **properties: Any) -> None:
+        super().__init__(**{"role": "image" if "accessible_name" in properties else "none", "icon": icon, **properties})
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return _GRID, _GRID
+
+    def paint(self, painter: Painter) -> None:
+        icon, box = self.icon, self.content_box
+        if icon is not None and (scale := min(box.width, box.height) / _GRID):
+            turned = isinstance(icon, str) and icon in _DIRECTED and self.is_right_to_left
+            with painter.saved():
+                painter.translate((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2)
+                painter.scale(-scale if turned else scale, scale)
+                painter.translate(-_GRID / 2, -_GRID / 2)
+                painter.fill(icon_path(icon) if isinstance(icon, str) else icon, self.color)
+        super().paint(painter)

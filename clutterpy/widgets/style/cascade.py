@@ -1,0 +1,216 @@
+"""The cascade, as a function: an actor's `Style` follows from its own facts and its parent's `Context` alone.
+
+So actors that are alike share one result, and a change stops spreading at the first actor whose context it leaves
+as it was. Nothing here touches an actor.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderlist import InvalidValueError
+from renderlist.errors import suggestion
+
+from ...signals import report
+from . import values
+from .errors import StyleError, located
+from .selectors import type_name
+from .sheet import Declaration, Rule, StyleSheet
+from .values import INHERIT, INHERITED, SIDES, Ease, Tokens, Values
+
+_REMEMBERED = 4096
+#: A rule's index, and that of the step of its selector that has to match next.
+Progress = tuple[int, int]
+
+
+class Variables:
+    """The variables in force at an actor. They are compared by identity."""
+
+    __slots__ = ("tokens",)
+
+    def __init__(self, tokens: Mapping[str, Tokens]) -> None:
+        self.tokens = tokens
+
+
+class Context(NamedTuple):
+    """All that an actor's children need to know of their ancestors."""
+
+    #: Selectors whose first steps have matched, and which any descendant, or only a child, can carry on.
+    descendants: frozenset[Progress] = frozenset()
+    children: frozenset[Progress] = frozenset()
+    inherited: tuple[tuple[str, Any], ...] = ()
+    variables: Variables = Variables({})
+    #: Those of the states "disabled" and "rtl" that hold.
+    states: frozenset[str] = frozenset()
+
+
+class Style(NamedTuple):
+    values: Values
+    eases: Mapping[str, Ease]
+    context: Context
+
+
+@cache
+def _default_sheets() -> tuple[StyleSheet, ...]:
+    package = Path(__file__).parent.parent
+    paths = [*sorted(package.glob("data/*.css")), *sorted(package.glob("views/data/*.css"))]
+    return tuple(map(StyleSheet.from_file, paths))
+
+
+@cache
+def default_cascade() -> Cascade:
+    return Cascade(())
+
+
+class Cascade:
+    """Any rule of a user's sheet beats any of the default ones; then the more specific wins, then the later."""
+
+    def __init__(self, sheets: Sequence[StyleSheet]) -> None:
+        self.sheets = tuple(sheets)
+        self._rules: list[Rule] = []
+        for origin in (_default_sheets(), sheets):
+            rules = (rule for sheet in origin for rule in sheet._rules)
+            self._rules += sorted(rules, key=lambda rule: rule.selector.specificity)
+        #: The facts that some selector asks about. The others make no difference to a style.
+        self.relevant = frozenset(fact for rule in self._rules for fact in rule.selector.facts()) | {
+            ":disabled",
+            ":rtl",
+        }
+        self._starts: dict[str, list[Progress]] = {}
+        for index, rule in enumerate(self._rules):
+            self._starts.setdefault(min(rule.selector.steps[0].facts, default=""), []).append((index, 0))
+        self._reported: set[Declaration] = set()
+        self.style = lru_cache(_REMEMBERED)(self._style)
+        self._variables = lru_cache(_REMEMBERED)(self._define)
+        self._values = lru_cache(_REMEMBERED)(self._read)
+
+    def check(self, types: Collection[str]) -> None:
+        """Raise for the mistakes that show only beside the other sheets and the program's classes."""
+        known = {type_name(name) for name in types}
+        for sheet in self.sheets:
+            for rule in sheet._rules:
+                for fact in rule.selector.facts():
+                    if fact[0] not in ".#:" and fact not in known:
+                        hint = suggestion(fact, sorted(known))
+                        raise StyleError(sheet.name, rule.selector.line, f"no class of actor is named {fact!r}{hint}")
+        blocks = {id(rule.declarations): rule.declarations for rule in self._rules}
+        everything = [each for block in blocks.values() for each in block]
+        defined = {each.name for each in everything if each.is_variable}
+        for each in everything:
+            for name, has_fallback in each.uses:
+                if name not in defined and not has_fallback:
+                    cause = f"{each.name}: the variable {name} is not defined{suggestion(name, sorted(defined))}"
+                    raise StyleError(each.file, each.line, cause)
+        for theme in (":light", ":dark"):
+            declarations = self._match(Context(), frozenset(("stage", "actor", ":root", theme)))[0]
+            root = _resolve({}, [each for each in declarations if each.is_variable])
+            for each in everything:
+                if each.uses and not each.is_variable and all(name in root for name, _ in each.uses):
+                    _read(each, root)
+
+    def _match(
+        self, above: Context, facts: frozenset[str]
+    ) -> tuple[list[Declaration], frozenset[Progress], frozenset[Progress]]:
+        children: set[Progress] = set()
+        matched, descendants = set(), set(above.descendants)
+        starts = (each for fact in ("", *facts) for each in self._starts.get(fact, ()))
+        for index, place in (*starts, *above.descendants, *above.children):
+            steps = self._rules[index].selector.steps
+            if steps[place].matches(facts):
+                if place + 1 == len(steps):
+                    matched.add(index)
+                else:
+                    (children if steps[place + 1].is_child else descendants).add((index, place + 1))
+        # The selectors of one rule share its declarations, which count once, at the strongest.
+        blocks = {id(block): block for block in (self._rules[index].declarations for index in sorted(matched)[::-1])}
+        declarations = [each for block in reversed(blocks.values()) for each in block]
+        return declarations, frozenset(descendants), frozenset(children)
+
+    def _style(self, above: Context, facts: frozenset[str], own: tuple[tuple[str, Any], ...]) -> Style:
+        """`own` holds the inherited properties that were set on the actor itself."""
+        declarations, descendants, children = self._match(above, facts)
+        variables = above.variables
+        if definitions := tuple(each for each in declarations if each.is_variable):
+            variables = self._variables(variables, definitions)
+        inherited = dict(above.inherited)
+        result = dict(inherited)
+        for each in declarations:
+            if not each.is_variable:
+                result |= self._values(each, variables) if each.values is None else each.values
+        for name in INHERITED:
+            if result.get(name) is INHERIT:
+                del result[name]
+        result = inherited | result
+        _join_sides(result, ":rtl" in facts)
+        passed = result | dict(own)
+        context = Context(
+            descendants,
+            children,
+            tuple((name, passed[name]) for name in INHERITED if name in passed),
+            variables,
+            frozenset(state for state in ("disabled", "rtl") if ":" + state in facts),
+        )
+        return Style(result, result.pop("transition", {}), context)
+
+    def _define(self, above: Variables, definitions: tuple[Declaration, ...]) -> Variables:
+        try:
+            return Variables(_resolve(above.tokens, definitions))
+        except StyleError as error:
+            self._report(definitions[-1], error)
+            return above
+
+    def _read(self, declaration: Declaration, variables: Variables) -> Values:
+        try:
+            return _read(declaration, variables.tokens)
+        except StyleError as error:
+            self._report(declaration, error)
+            return {}
+
+    def _report(self, declaration: Declaration, error: StyleError) -> None:
+        if declaration not in self._reported:
+            self._reported.add(declaration)
+            report(error)
+
+
+def _read(declaration: Declaration, variables: Mapping[str, Tokens]) -> Values:
+    with located(declaration.file, declaration.line, declaration.name):
+        return values.read(declaration.name, values.substituted(declaration.tokens, variables))
+
+
+def _resolve(above: Mapping[str, Tokens], definitions: Iterable[Declaration]) -> dict[str, Tokens]:
+    latest, result = {each.name: each for each in definitions}, dict(above)
+    needs = {name: [used for used, _ in each.uses if used in latest] for name, each in latest.items()}
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        first = latest[error.args[1][0]]
+        raise StyleError(first.file, first.line, f"the variable {first.name} depends on itself") from None
+    for each in map(latest.__getitem__, order):
+        with located(each.file, each.line, each.name):
+            result[each.name] = values.substituted(each.tokens, result)
+    return result
+
+
+def _join_sides(result: Values, mirrored: bool) -> None:
+    for name in ("margin", "padding"):
+        top, right, bottom, left = (result.pop(f"{name}-{side}", 0.0) for side in SIDES)
+        if top or right or bottom or left:
+            result[name] = (top, left, bottom, right) if mirrored else (top, right, bottom, left)
+    if mirrored and isinstance(radii := result.get("corner_radius"), tuple):
+        result["corner_radius"] = radii[1], radii[0], radii[3], radii[2]
+
+
+def value_of(name: str, variables: Variables) -> Any:
+    """A variable as a colour or a number if it is one, and otherwise as text."""
+    if name not in variables.tokens:
+        raise InvalidValueError(f"the variable {name} is not defined{suggestion(name, variables.tokens)}")
+    tokens = variables.tokens[name]
+    for reader in (values.offset, values.color):
+        with suppress(InvalidValueError):
+            return reader(tokens)
+    return "".join(token.serialize() for token in tokens).strip()

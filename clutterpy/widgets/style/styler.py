@@ -1,0 +1,209 @@
+"""Keeps the widgets of a stage styled. It works at once, when something changes, and never in a frame.
+
+Each widget has an `Element`, and so has each plain actor above one; a restyle walks only those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from ...actor import Actor
+from ...events import Event, KeyPressEvent, PressEvent
+from ...layout.placeable import Extent
+from ...properties import instance_of
+from ...stage import Stage
+from .cascade import Cascade, Context, Style, default_cascade
+from .selectors import type_names
+from .sheet import StyleSheet
+from .values import INHERITED
+
+#: Among an actor's values, these hold its element and, for a stage, its styler.
+ELEMENT, _STYLER = "_element", "_styler"
+#: The properties of any actor that selectors depend on.
+FACTS = "id", "enabled", "text_direction"
+_TOP, _NOTHING = Context(), Style({}, {}, Context())
+_MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
+
+
+class Element:
+    """What styling keeps for one actor."""
+
+    __slots__ = ("applied", "is_watched", "is_widget", "own", "states", "style", "styler")
+
+    def __init__(self, own: set[str] | None = None) -> None:
+        self.is_widget = own is not None
+        #: The properties that were set in Python, which sheets leave alone.
+        self.own = own or set()
+        self.states: frozenset[str] = frozenset()
+        self.style = _NOTHING
+        #: The values that it was last given.
+        self.applied: dict[str, Any] = {}
+        #: None while `style` is not that of the actor's present place.
+        self.styler: Styler | None = None
+        self.is_watched = False
+
+
+def element_of(actor: Actor) -> Element:
+    element: Element = actor._node.values.get(ELEMENT) or actor._node.values.setdefault(ELEMENT, Element())
+    return element
+
+
+def restyle(actor: Actor, *_: object) -> None:
+    """Bring an actor up to date, and as much under it as depends on it."""
+    if (stage := actor.stage) is not None and not actor.is_destroyed:
+        Styler.of(stage).restyle(actor)
+
+
+def states_of(actor: Actor, above: Context) -> frozenset[str]:
+    values, states = actor._node.values, element_of(actor).states
+    if "disabled" in above.states or not values.get("enabled", True):
+        states = states - {"hover", "pressed"} | {"disabled"}
+    return states | {"rtl"} if actor.is_right_to_left else states
+
+
+class Styler:
+    def __init__(self, stage: Stage) -> None:
+        from .. import navigation
+
+        self.stage, self.cascade = stage, default_cascade()
+        #: How many actors have had their style looked up.
+        self.visits = 0
+        #: Whether the keyboard was used last, so that the focus should show.
+        self._by_keyboard = True
+        self._focused: list[Actor] = []
+        stage._node.values[_STYLER] = self
+        stage.notify("theme").connect(lambda theme: self.restyle(stage, eased=False))
+        stage.captured.connect(self._note_device)
+        stage.focus_changed.connect(self._follow_focus)
+        stage.key_unhandled.connect(partial(navigation.follow_arrow, stage))
+        self.restyle(stage)
+        self._follow_focus()
+
+    @staticmethod
+    def of(stage: Stage) -> Styler:
+        instance_of(Stage)(stage, "stage")._node.check_usable()
+        styler: Styler = stage._node.values.get(_STYLER) or Styler(stage)
+        return styler
+
+    @property
+    def sheets(self) -> tuple[StyleSheet, ...]:
+        return self.cascade.sheets
+
+    def use(self, sheets: Sequence[StyleSheet], check: bool = True) -> None:
+        cascade = Cascade(sheets) if sheets else default_cascade()
+        if check:
+            cascade.check({kind.__name__ for kind in _actor_classes()})
+        self.cascade = cascade
+        self.restyle(self.stage, eased=False, everything=True)
+
+    def restyle(self, root: Actor, *, eased: bool = True, everything: bool = False) -> None:
+        # A plain actor is not told when it changes stage, so its style is trusted only straight after a look-up.
+        unknown, above = [], root.parent
+        while above is not None and not ((element := element_of(above)).is_widget and element.styler is self):
+            unknown.append(above)
+            above = above.parent
+        for actor in reversed(unknown):
+            self._update(actor, eased)
+        stack = [root]
+        while stack:
+            actor = stack.pop()
+            if actor.stage is self.stage and (self._update(actor, eased) or everything):
+                stack += [node.owner for node in actor._node.children or () if ELEMENT in node.values]
+
+    def _update(self, actor: Actor, eased: bool) -> bool:
+        """Returns whether its children's styles may have changed."""
+        self.visits += 1
+        element, values, parent = element_of(actor), actor._node.values, actor.parent
+        above = _TOP if parent is None else _watched(parent).style.context
+        kind: type = type(actor)
+        facts = {*type_names(kind), *(":" + state for state in states_of(actor, above))}
+        facts.update("." + name for name in values.get("classes", ()))
+        if values.get("id") is not None:
+            facts.add("#" + values["id"])
+        if parent is None:
+            facts.update((":root", ":" + self.stage.theme.value))
+        own = tuple((name, values[name]) for name in INHERITED if name in element.own) if element.own else ()
+        old, style = element.style, self.cascade.style(above, self.cascade.relevant.intersection(facts), own)
+        was_here, element.style, element.styler = element.styler is self, style, self
+        if style is not old:
+            if element.is_widget:
+                apply(actor, element, eased and was_here)
+            elif parent is None:
+                self._paint_stage(element)
+        return style.context != old.context
+
+    def _paint_stage(self, element: Element) -> None:
+        color = element.style.values.get("background_color")
+        if color is not None and self.stage._node.values.get("background_color") is element.applied.get("background"):
+            self.stage.background_color = color
+            element.applied["background"] = self.stage.background_color
+
+    def _note_device(self, event: Event) -> None:
+        by_keyboard = isinstance(event, KeyPressEvent) and event.key not in _MODIFIERS
+        if (by_keyboard or isinstance(event, PressEvent)) and by_keyboard != self._by_keyboard:
+            self._by_keyboard = by_keyboard
+            self._follow_focus()
+
+    def _follow_focus(self, *_: object) -> None:
+        focus = self.stage.key_focus
+        old, self._focused = self._focused, [] if focus is None else [node.owner for node in focus._node.lineage()]
+        wanted = {actor: {"focus-within"} for actor in reversed(self._focused)}
+        if focus is not None:
+            wanted[focus] |= {"focus", "focus-visible"} if self._by_keyboard else {"focus"}
+        for actor in (*old, *wanted):
+            element: Element | None = actor._node.values.get(ELEMENT)
+            if element is not None and element.is_widget:
+                states = element.states - {"focus", "focus-visible", "focus-within"} | wanted.get(actor, set())
+                if states != element.states:
+                    element.states = states
+                    restyle(actor)
+
+
+def apply(actor: Any, element: Element, eased: bool) -> None:
+    """Give a widget the values of its style, and take back those that the style no longer has."""
+    style, known, applied = element.style, actor._properties, element.applied
+    for name in [*style.values, *(applied.keys() - style.values.keys())]:
+        # A handler of the last property may have destroyed the widget, or restyled it.
+        if actor.is_destroyed or element.style is not style:
+            return
+        if (prop := known.get(name)) is None or name in element.own:
+            continue
+        if name not in style.values:
+            del applied[name]
+            value = None if isinstance(prop, Extent) else prop.default
+        elif name in applied and applied[name] == style.values[name]:
+            continue
+        else:
+            value = applied[name] = style.values[name]
+        if eased and (ease := style.eases.get(name) or style.eases.get("all")) and ease.seconds + ease.delay:
+            with actor.easing(ease.seconds, ease.mode, delay=ease.delay):
+                prop.__set__(actor, value)
+        else:
+            prop.__set__(actor, value)
+    if not actor.is_destroyed:
+        actor._styled()
+
+
+def _watched(parent: Actor) -> Element:
+    element = element_of(parent)
+    if not element.is_watched:
+        element.is_watched = True
+        parent.child_removed.connect(_child_moved)
+        for name in () if element.is_widget else FACTS:
+            parent.notify(name).connect(partial(restyle, parent))
+    return element
+
+
+def _child_moved(child: Actor) -> None:
+    if ELEMENT in child._node.values and (stage := child.stage) is not None:
+        restyle(child)
+        Styler.of(stage)._follow_focus()
+
+
+def _actor_classes() -> Iterator[type]:
+    stack: list[type] = [Actor]
+    while stack:
+        yield (kind := stack.pop())
+        stack += kind.__subclasses__()

@@ -1,0 +1,3 @@
+"""Widgets that hold, list or present others."""
+
+__all__: list[str] = []

@@ -1,0 +1,257 @@
+"""The base of all widgets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from renderlist import InvalidValueError, Painter, UsageError
+from renderlist.choice import Choice
+from renderlist.color import TRANSPARENT
+from renderlist.errors import suggestion
+from renderlist.resources.path import corner_radii
+
+from .. import properties as checks
+from ..actor import Actor
+from ..actors.text import Text
+from ..events import EnterEvent, Event
+from ..node import Dirty
+from ..properties import Property, converted, length, number, string
+from ..signals import SignalSlot
+from .observable import Binding, Observable
+from .style import styler
+from .style.cascade import Context, value_of
+from .style.selectors import OWN_STATES
+from .style.values import INHERITED, STYLED
+
+_BINDINGS = "_bindings"
+_RESTYLING = frozenset((*styler.FACTS, *INHERITED, "classes"))
+_UNKNOWN = object()
+
+
+class Role(Choice):
+    """What a widget is to a screen reader, which passes over one whose role is "none"."""
+
+    NONE = "none"
+    GROUP = "group"
+    LABEL = "label"
+    HEADING = "heading"
+    IMAGE = "image"
+    BUTTON = "button"
+    TOGGLE_BUTTON = "toggle-button"
+    CHECKBOX = "checkbox"
+    RADIO_BUTTON = "radio-button"
+    RADIO_GROUP = "radio-group"
+    SWITCH = "switch"
+    SLIDER = "slider"
+    PROGRESS_BAR = "progress-bar"
+    TEXT_FIELD = "text-field"
+    TEXT_AREA = "text-area"
+    NUMBER_FIELD = "number-field"
+    DROPDOWN = "dropdown"
+    MENU = "menu"
+    MENU_ITEM = "menu-item"
+    TAB_LIST = "tab-list"
+    TAB = "tab"
+    TAB_PANEL = "tab-panel"
+    TOOLTIP = "tooltip"
+    DIALOG = "dialog"
+    ALERT = "alert"
+    SPLITTER = "splitter"
+    SCROLL_VIEW = "scroll-view"
+    SCROLL_BAR = "scroll-bar"
+    LIST = "list"
+    LIST_ITEM = "list-item"
+    GRID = "grid"
+    TABLE = "table"
+    ROW = "row"
+    CELL = "cell"
+    COLUMN_HEADER = "column-header"
+
+
+#: The roles whose name is the text that they show.
+NAMED_BY_TEXT = frozenset(
+    Role(name)
+    for name in (
+        *("label", "heading", "button", "toggle-button", "checkbox", "radio-button", "switch", "menu-item"),
+        *("tab", "tooltip", "alert", "list-item", "cell", "column-header"),
+    )
+)
+
+
+class _Name(Property[str]):
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self if instance is None else super().__get__(instance, owner) or instance._default_name()
+
+
+def _classes(value: Any, name: str) -> frozenset[str]:
+    if not isinstance(value, Iterable):
+        raise InvalidValueError(f"{name} must be names, in a list or with spaces between, not {value!r}")
+    groups = [value] if isinstance(value, str) else value
+    return frozenset(word for group in groups for word in string(group, f"each of {name}").split())
+
+
+def _spacing_changed(widget: Widget) -> None:
+    layout: Any = widget.layout
+    for name in ("spacing", "row_spacing", "column_spacing") if layout is not None else ():
+        if name in layout._properties:
+            setattr(layout, name, widget.spacing)
+
+
+class Widget(Actor):
+    """An actor that style sheets reach and screen readers know. It is styled while it is on a stage.
+
+    A property that is set in Python wins over every sheet, until `del` hands it back. Any property can be given an
+    `Observable`, which binds it. Subclasses that override `paint` or `stage_changed` call the inherited one.
+    """
+
+    # Nothing is kept in slots, so that a class can derive from this and from another kind of actor.
+    __slots__ = ()
+
+    role = Property(converted(Role), Role.GROUP)
+    accessible_name = _Name(string, "", doc="What a screen reader calls it. Unless set, the text that it shows.")
+    classes = Property[frozenset[str]](_classes, frozenset(), doc="For `.class` selectors.")
+    spacing = Property(length, 0.0, on_change=_spacing_changed, doc="Passed on to its layout. `gap` in a sheet.")
+    accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="For subclasses to paint with.")
+    outline_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="That of the focus ring.")
+    outline_width = Property(length, 0.0, Dirty.PAINT)
+    outline_offset = Property(number, 0.0, Dirty.PAINT, doc="The gap between the allocation and the ring.")
+    color = Text.color
+    font_family = Text.font_family
+    font_size = Text.font_size
+    font_weight = Text.font_weight
+    italic = Text.italic
+
+    #: Its style or its variables have changed.
+    restyled = SignalSlot[[]]()
+
+    def __init__(self, **properties: Any) -> None:
+        bound = {name: value for name, value in properties.items() if isinstance(value, Observable)}
+        if bound:
+            properties |= {name: observable.value for name, observable in bound.items()}
+        super().__init__(**properties)
+        self._element.own.update(STYLED.intersection(properties))
+        self.entered.connect(self._crossed)
+        self.left.connect(self._crossed)
+        for name, observable in bound.items():
+            self.bind(name, observable)
+
+    @property
+    def state(self) -> frozenset[str]:
+        """The names of the states that it is in, as selectors spell them: "hover", "checked", "disabled" and so on."""
+        return styler.states_of(self, Context(states=frozenset(() if self.is_enabled else ("disabled",))))
+
+    @property
+    def accessible_value(self) -> str | float | None:
+        """What a screen reader says that it holds. Override it."""
+        return None
+
+    def toggle_state(self, name: str, on: bool) -> None:
+        """Turn a state such as "pressed", "checked" or "selected" on or off."""
+        self._node.check_usable()
+        if name not in OWN_STATES:
+            hint = suggestion(name, OWN_STATES) or f"; the states are {', '.join(sorted(OWN_STATES))}"
+            raise InvalidValueError(f"{name!r} is not a state that a widget sets{hint}")
+        self._toggle(name, on)
+
+    def toggle_class(self, name: str, on: bool) -> None:
+        names = _classes(name, "name")
+        self.classes = self.classes | names if on else self.classes - names
+
+    def variable(self, name: str) -> Any:
+        """A variable of the style sheets, such as "--accent", as it is here: a `Color`, a number, or else text."""
+        if self.stage is None:
+            raise UsageError(f"{self!r} is not on a stage, so it has no style")
+        if self._element.styler is None:
+            styler.restyle(self)
+        return value_of(string(name, "name"), self._element.style.context.variables)
+
+    def bind(self, name: str, observable: Observable[Any]) -> None:
+        """Give a property the observable's value, and from then on keep the two equal, whichever changes."""
+        self._node.check_usable()
+        bindings = self._node.values.setdefault(_BINDINGS, {})
+        self.notify(name)
+        old = bindings.get(name)
+        if old is not None and isinstance(observable, Observable):
+            self._properties[name].check(observable.value, name)
+            self.unbind(name)
+        bindings[name] = Binding(self, name, observable)
+
+    def unbind(self, name: str) -> None:
+        if name not in self._node.values.get(_BINDINGS, ()):
+            raise InvalidValueError(f"{name!r} of {self!r} is not bound")
+        self._node.values[_BINDINGS].pop(name).release()
+
+    def activate(self) -> None:
+        """Do what a click would. A screen reader calls this; override it in a widget that can be clicked."""
+
+    def stage_changed(self) -> None:
+        super().stage_changed()
+        if self.stage is None:
+            element = self._element
+            element.styler = None
+            element.states = element.states & OWN_STATES - {"pressed"}
+        else:
+            styler.restyle(self)
+
+    def paint(self, painter: Painter) -> None:
+        """Paint the focus ring, over the children."""
+        super().paint(painter)
+        if (thickness := self.outline_width) and self.outline_color.alpha:
+            reach, (width, height) = self.outline_offset + thickness, (self.width, self.height)
+            if min(width, height) + 2 * reach > 0:
+                radii = [max(each + reach, 0.0) for each in corner_radii(self.corner_radius, width, height)]
+                painter.paint_children()
+                box = -reach, -reach, width + 2 * reach, height + 2 * reach
+                painter.rectangle(*box, self.outline_color, corner_radius=radii, border=thickness)
+
+    @property
+    def _element(self) -> styler.Element:
+        values = self._node.values
+        element: styler.Element = values.get(styler.ELEMENT) or values.setdefault(styler.ELEMENT, styler.Element(set()))
+        return element
+
+    def _styled(self) -> None:
+        if type(self).paint is not Widget.paint and not isinstance(self, Text):
+            self.queue_redraw()  # it may paint with variables
+        self._node.emit("restyled")
+
+    def _default_name(self) -> str:
+        if self.role not in NAMED_BY_TEXT:
+            return ""
+        return " ".join(each.text for each in self.walk() if isinstance(each, Text) and each.visible and each.text)
+
+    def _toggle(self, name: str, on: bool) -> None:
+        element = self._element
+        if bool(on) != (name in element.states):
+            element.states ^= {name}
+            styler.restyle(self)
+
+    def _crossed(self, event: Event) -> None:
+        self._toggle("hover", isinstance(event, EnterEvent))
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if name not in self._properties:
+                return super().__setattr__(name, value)
+            if isinstance(value, Observable):
+                return self.bind(name, value)
+            super().__setattr__(name, value)
+            if name in STYLED:
+                self._element.own.add(name)
+            elif name == "layout" and "spacing" in self._node.values:
+                _spacing_changed(self)
+            if name in _RESTYLING:
+                styler.restyle(self)
+
+        def __delattr__(self, name: str) -> None:
+            if name not in STYLED or name not in self._properties:
+                return super().__delattr__(name)
+            self._node.check_usable()
+            element = self._element
+            if name in element.own:
+                element.own.remove(name)
+                element.applied[name] = _UNKNOWN
+                styler.apply(self, element, eased=False)
+                styler.restyle(self)

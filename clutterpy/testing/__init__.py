@@ -1,0 +1,22 @@
+"""Testing scenes with no display: golden pictures, a driver, films and costs. Only the fixtures need pytest."""
+
+from .compare import Comparison, compare
+from .costs import assert_cost, assert_idle, assert_no_leaks
+from .driver import Driver
+from .environment import CheckError, reproducible
+from .film import export_animation, filmstrip
+from .golden import Golden
+
+__all__ = [
+    "CheckError",
+    "Comparison",
+    "Driver",
+    "Golden",
+    "assert_cost",
+    "assert_idle",
+    "assert_no_leaks",
+    "compare",
+    "export_animation",
+    "filmstrip",
+    "reproducible",
+]

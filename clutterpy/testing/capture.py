@@ -1,0 +1,102 @@
+"""Taking the picture and the record of a stage, an actor or an array."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from renderlist import InvalidValueError
+from renderlist.geometry import Array
+
+from ..actor import Actor
+from ..images import wait_for_images
+from ..stage import Stage
+from . import record
+from .compare import as_pixels
+from .environment import CheckError, loaded_snapshot
+from .survey import Box, extent, lineage, name_of, overlap
+
+_SAMPLES = 24
+
+
+@dataclass
+class Capture:
+    pixels: Array
+    record: record.Record
+    defaults: dict[str, dict[str, Any]] = field(default_factory=dict)
+    stage: Stage | None = None
+    #: Of the picture on the stage, in device pixels.
+    origin: tuple[int, int] = 0, 0
+
+    def actors_under(self, wrong: Array) -> list[str]:
+        """The names of the topmost actors at a sample of these pixels, the commonest first."""
+        places, stage = np.argwhere(wrong), self.stage
+        if stage is None or not len(places):
+            return []
+        sample = places[np.linspace(0, len(places) - 1, _SAMPLES).astype(int), ::-1]
+        found = Counter(stage.actor_at(x, y) for x, y in (sample + self.origin + 0.5) / stage.scale_factor)
+        return list(dict.fromkeys(name_of(actor) for actor, _ in found.most_common(3) if actor is not None))
+
+
+@contextmanager
+def capture(subject: Any, mask: Actor | str | Iterable[Actor | str], margin: float) -> Iterator[Capture]:
+    """An actor that is on no stage is lent a white one for the length of the block."""
+    wanted = [mask] if isinstance(mask, Actor | str) else list(mask)
+    if not isinstance(subject, Actor):
+        if wanted:
+            raise InvalidValueError("a mask names actors, so it needs a stage or an actor to compare")
+        yield Capture(as_pixels(subject), record.empty())
+    elif subject.stage is not None:
+        yield _capture(subject, subject.stage, wanted, margin)
+    else:
+        root, holder = lineage(subject)[-1], Actor()
+        with Stage(children=[holder]) as stage:
+            holder.add_child(root)
+            try:
+                wait_for_images(stage)
+                x1, y1, x2, y2 = extent(subject) or (0, 0, 1, 1)
+                holder.translation_x, holder.translation_y = math.ceil(margin - x1), math.ceil(margin - y1)
+                stage.width, stage.height = (math.ceil(side + 2 * margin) + 1 for side in (x2 - x1, y2 - y1))
+                yield _capture(subject, stage, wanted, margin)
+            finally:
+                holder.remove_child(root)
+
+
+def _capture(subject: Actor, stage: Stage, mask: list[Actor | str], margin: float) -> Capture:
+    pixels, scale = loaded_snapshot(stage), stage.scale_factor
+    height, width = pixels.shape[:2]
+    area: Box | None = 0, 0, width, height
+    if subject is not stage:
+        area = overlap(area, _device_box(extent(subject), margin, scale))
+    if area is None:
+        raise CheckError(f"nothing of {name_of(subject)} shows: it is hidden, empty, clipped or outside the stage")
+    x1, y1, x2, y2 = map(int, area)
+    masked = [actor for each in mask for actor in _resolve(each, stage)]
+    scene, defaults = record.take(subject, (x1 / scale, y1 / scale, x2 / scale, y2 / scale), set(masked))
+    for index, actor in enumerate(masked):
+        # Glyphs and blended edges reach a little outside their boxes.
+        if (box := _device_box(extent(actor), 1, scale)) is not None:
+            edges = [int(edge - start) for edge, start in zip(box, (x1, y1, x1, y1), strict=True)]
+            scene["masks"][f"{index + 1} {actor.id or type(actor).__name__}"] = edges
+    return Capture(np.ascontiguousarray(pixels[y1:y2, x1:x2]), scene, defaults, stage, (x1, y1))
+
+
+def _device_box(box: Box | None, margin: float, scale: float) -> Box | None:
+    if box is None:
+        return None
+    x1, y1, x2, y2 = (round(edge * scale, 4) for edge in np.add(box, (-margin, -margin, margin, margin)))
+    return math.floor(x1), math.floor(y1), math.ceil(x2), math.ceil(y2)
+
+
+def _resolve(each: Actor | str, stage: Stage) -> list[Actor]:
+    if isinstance(each, Actor) and each.stage is stage:
+        return [each]
+    if isinstance(each, str) and (found := [actor for actor in stage.walk() if actor.id == each]):
+        return found
+    raise InvalidValueError(f"cannot mask {each!r}: it is neither an actor on this stage nor the id of one")

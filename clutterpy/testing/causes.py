@@ -1,0 +1,154 @@
+"""What changed between two scene records, in words."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+from .environment import plural
+from .record import Record
+from .survey import shorten
+
+
+class _Row:
+    def __init__(self, row: dict[str, Any], parent: _Row | None) -> None:
+        self.type, self.id, self.box, self.properties = row["type"], row.get("id"), row["box"], row["properties"]
+        self.parent = parent
+        self.children: list[_Row] = []
+        #: The same actor in the other record.
+        self.twin: _Row | None = None
+        self.place = 0
+        if parent is not None:
+            parent.children.append(self)
+            self.place = len(parent.children)
+
+    @property
+    def words(self) -> str:
+        return str(self.properties.get("text") or self.properties.get("accessible_name") or "")
+
+    @property
+    def name(self) -> str:
+        if self.id is not None:
+            return repr(self.id)
+        if self.parent is None:
+            return f"the {'stage' if self.type == 'Stage' else self.type}"
+        home = self.parent
+        while home.id is None and not home.words and home.parent is not None:
+            home = home.parent
+        where = repr(home.id) if home.id is not None else f"{home.type} {shorten(home.words)!r}" if home.words else ""
+        if self.words:
+            return f"{self.type} {shorten(self.words)!r}" + (f" in {where}" if home.id is not None else "")
+        return f"the {self.type} at ({self.box[0]:g}, {self.box[1]:g})" + (f" in {where}" if where else "")
+
+
+def causes(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> list[str]:
+    """A sentence for each actor that changed. Those that only moved come last: they are often pushed by the others."""
+    before, after = _tree(old), _tree(new)
+    if not before or not after:
+        return []
+    _match(before, after)
+    first = [f"the scale changed from {old['scale']} to {new['scale']}"] if old["scale"] != new["scale"] else []
+    last: list[str] = []
+    # Where a record was cut short, an actor that it lacks may be there all the same.
+    for rows, other, verb in ((before, new, "is no longer in the picture"), (after, old, "is new")):
+        for row in rows:
+            hidden = row.parent and row.parent.twin and row.parent.twin.properties.get("visible") is False
+            if row.twin is None and row.parent and row.parent.twin and other.get("complete", True) and not hidden:
+                first.append(f"{row.name} {verb}")
+    for row in after:
+        if (was := row.twin) is None:
+            continue
+        placing = list(_placing(was, row))
+        changes = list(_changes(was, row, defaults.get(row.type, {})))
+        if placing or changes:
+            name = row.name if row.id is not None else was.name
+            (first if changes else last).append(f"{name} {_joined(placing + changes, bool(placing))}")
+        order = [each.twin.place for each in row.children if each.twin is not None and each.twin.parent is was]
+        if order != sorted(order):
+            first.append(f"the children of {row.name} are in another order")
+    return first + last
+
+
+def _tree(record: Record) -> list[_Row]:
+    rows: list[_Row] = []
+    path: list[_Row] = []
+    for each in record["actors"]:
+        depth = each["depth"]
+        path[depth:] = [_Row(each, path[depth - 1] if depth else None)]
+        rows.append(path[-1])
+    return rows
+
+
+def _match(before: list[_Row], after: list[_Row]) -> None:
+    """Pair the roots, then actors by their ids, then the remaining children of each pair by ever looser likeness."""
+    _pair(before[:1], after[:1], lambda row: 0)
+    counts = Counter(row.id for row in before) | Counter(row.id for row in after)
+    unique = [[row for row in rows if row.id is not None and counts[row.id] == 1] for rows in (before, after)]
+    _pair(unique[0], unique[1], lambda row: row.id)
+    for row in after:
+        if row.twin is not None and row.children:
+            old, new = row.twin.children, row.children
+            _pair(old, new, lambda each: (_looks(each), tuple(each.box)))
+            old, new = ([each for each in rows if each.twin is None] for rows in (old, new))
+            for a, b, size in SequenceMatcher(None, [*map(_looks, old)], [*map(_looks, new)]).get_matching_blocks():
+                _pair(old[a : a + size], new[b : b + size], lambda each: 0)
+            _pair(old, new, _looks)
+            _pair(old, new, lambda each: (each.type, each.id, each.words))
+            _pair(old, new, lambda each: (each.type, each.id))
+
+
+def _looks(row: _Row) -> Hashable:
+    inside = [each.words for each in row.children[:4]]
+    return json.dumps([row.type, row.id, row.box[2:], row.properties, inside], sort_keys=True)
+
+
+def _pair(old: list[_Row], new: list[_Row], key: Callable[[_Row], Hashable]) -> None:
+    waiting: dict[Hashable, deque[_Row]] = defaultdict(deque)
+    for row in old:
+        if row.twin is None:
+            waiting[key(row)].append(row)
+    for row in new:
+        if row.twin is None and (alike := waiting.get(key(row))):
+            row.twin = alike.popleft()
+            row.twin.twin = row
+
+
+def _placing(old: _Row, new: _Row) -> Iterator[str]:
+    if old.parent is not None and new.parent is not None and old.parent.twin is not new.parent:
+        yield f"went from {old.parent.name} into {new.parent.name}"
+    else:
+        steps = zip(old.box[:2], new.box[:2], (("left", "right"), ("up", "down")), strict=True)
+        if moves := [f"{round(abs(b - a), 3):g} px {ways[b > a]}" for a, b, ways in steps if a != b]:
+            yield "moved " + " and ".join(moves)
+    if old.box[2:] != new.box[2:]:
+        yield "was resized from {:g}x{:g} to {:g}x{:g}".format(*old.box[2:], *new.box[2:])
+
+
+def _changes(old: _Row, new: _Row, defaults: dict[str, Any]) -> Iterator[str]:
+    if old.type != new.type:
+        yield f"type changed from {old.type} to {new.type}"
+    for name in sorted(old.properties.keys() | new.properties.keys()):
+        a, b = (row.properties.get(name, defaults.get(name)) for row in (old, new))
+        if a != b:
+            yield f"{name} changed from {_show(a)} to {_show(b)}"
+
+
+def _joined(parts: list[str], placed: bool) -> str:
+    parts = [each if each.startswith(("moved ", "was ", "went ")) else f"its {each}" for each in parts]
+    if len(parts) > 6:
+        parts[5:] = [f"{plural(len(parts) - 5, 'more change')} were made to it"]
+    text = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+    return text if placed else f"changed: {text}"
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, dict):
+        members = ", ".join(f"{name}={_show(each)}" for name, each in value.items() if name != "type")
+        return f"{value.get('type', '')}({members})"
+    if isinstance(value, list):
+        return f"({', '.join(map(_show, value))})"
+    is_color = isinstance(value, str) and value.startswith("#") and len(value) in (7, 9) and value[1:].isalnum()
+    return str(value) if is_color else repr(value)

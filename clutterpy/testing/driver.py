@@ -1,0 +1,320 @@
+"""A pointer and a keyboard for tests. Every event goes through the stage's own picking and routing."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection
+from itertools import product
+
+from renderlist import InvalidValueError
+from renderlist.errors import numbers, suggestion, within
+
+from .. import events
+from ..actor import Actor, Point
+from ..images import wait_for_images
+from ..stage import Stage
+from .environment import FRAME, CheckError, play
+from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
+
+#: An actor, its id or else its text, or a point of the stage.
+Target = Actor | str | Point
+MAX_WAIT = 3600
+# Where a pointer tries to reach an actor, in fractions of what shows of it: the middle first.
+_SPOTS = sorted(product((0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.98), repeat=2), key=lambda spot: math.dist(spot, (0.5, 0.5)))
+_TYPED_KEYS = {"\n": "enter", "\t": "tab"}
+
+
+class Driver:
+    """Acts on a stage as a person does. Only `wait`, `settle` and `drag` move the clock."""
+
+    def __init__(self, stage: Stage) -> None:
+        if not isinstance(stage, Stage):
+            raise InvalidValueError(f"a driver needs a Stage, not {stage!r}")
+        self.stage = stage
+        self._position: Point | None = None
+
+    # Finding
+
+    def find_all(
+        self,
+        id: str | None = None,
+        *,
+        text: str | re.Pattern[str] | None = None,
+        role: str | None = None,
+        within: Actor | str | None = None,
+    ) -> list[Actor]:
+        """The actors that are not hidden and match all that is given, in paint order.
+
+        `text` is the whole of an actor's text or accessible name, or a pattern to search them for. Where a widget
+        and a label inside it both match, only the widget counts.
+        """
+        root = self.stage if within is None else self._actor(within)
+        len(self.stage.render_list)  # layout makes the rows of lists
+        found, inside = [], None
+        for actor, depth, _ in survey(root) if is_shown(root) else ():
+            if inside is not None and depth > inside:
+                continue
+            inside = None
+            matches = actor.visible and id in (None, actor.id) and role in (None, getattr(actor, "role", None))
+            if matches and (text is None or _says(actor, text)):
+                found.append(actor)
+                inside = None if text is None else depth
+        return found
+
+    def find(
+        self,
+        id: str | None = None,
+        *,
+        text: str | re.Pattern[str] | None = None,
+        role: str | None = None,
+        within: Actor | str | None = None,
+    ) -> Actor:
+        """The one actor that `find_all` gives. None, or several, is a failure."""
+        __tracebackhide__ = True
+        found = self.find_all(id, text=text, role=role, within=within)
+        given = {"id": id, "text": text, "role": role}
+        wanted = " and ".join(f"the {key} {value!r}" for key, value in given.items() if value is not None)
+        if not wanted:
+            raise InvalidValueError("find needs an id, a text or a role")
+        return self._only(found, wanted, id or text or role)
+
+    # The pointer
+
+    def hover(self, target: Target, *, at: Point | None = None, modifiers: Collection[str] = ()) -> None:
+        """Move the pointer onto the target, or to the point `at` of an actor's own space."""
+        __tracebackhide__ = True
+        self._move(self._aim(target, at, "hover over"), modifiers)
+
+    def leave(self) -> None:
+        """Move the pointer out of the window."""
+        self._send(events.LeaveEvent(*self._position or (0, 0)))
+        self._position = None
+
+    def click(
+        self,
+        target: Target,
+        *,
+        at: Point | None = None,
+        button: str = "left",
+        count: int = 1,
+        modifiers: Collection[str] = (),
+    ) -> None:
+        """Press and release; `count=2` is a double click. Separate calls never add up to one."""
+        __tracebackhide__ = True
+        count = int(within(count, "count", 1, 100))
+        point = self._begin(target, at, "click", button, modifiers)
+        for kind in (events.PressEvent, events.ReleaseEvent) * count:
+            self._send(kind(*point, button, modifiers=modifiers))
+
+    def pointer_down(
+        self, target: Target, *, at: Point | None = None, button: str = "left", modifiers: Collection[str] = ()
+    ) -> None:
+        """Press a button and keep it down."""
+        __tracebackhide__ = True
+        self._send(events.PressEvent(*self._begin(target, at, "press", button, modifiers), button, modifiers=modifiers))
+
+    def pointer_up(self, *, button: str = "left", modifiers: Collection[str] = ()) -> None:
+        """Release a button where the pointer is."""
+        x, y = self._position or (0, 0)
+        self._send(events.ReleaseEvent(x, y, button, modifiers=modifiers))
+
+    def drag(
+        self,
+        source: Target,
+        to: Target | None = None,
+        *,
+        by: Point | None = None,
+        at: Point | None = None,
+        seconds: float = 0.2,
+        fling: bool = False,
+        button: str = "left",
+        modifiers: Collection[str] = (),
+    ) -> None:
+        """Press, move `to` a target or `by` an offset over `seconds`, and release.
+
+        The pointer rests before it lets go, so that nothing glides on, unless `fling` is true.
+        """
+        __tracebackhide__ = True
+        if (to is None) == (by is None):
+            raise InvalidValueError("drag needs either `to` or `by`")
+        steps = max(round(within(seconds, "seconds", 0, MAX_WAIT) / FRAME), 2)
+        x, y = self._aim(source, at, "drag")
+        if to is None:
+            dx, dy = numbers(by, 2, "by")
+        else:
+            end = self._aim(to, None, "drag to")
+            dx, dy = end[0] - x, end[1] - y
+        self.pointer_down((x, y), button=button, modifiers=modifiers)
+        for step in range(1, steps + 1):
+            play(self.stage, seconds / steps)
+            self._move((x + dx * step / steps, y + dy * step / steps), modifiers)
+        play(self.stage, 0 if fling else 0.2)
+        self.pointer_up(button=button, modifiers=modifiers)
+
+    def scroll(
+        self, target: Target, *, dx: float = 0, dy: float = 0, at: Point | None = None, modifiers: Collection[str] = ()
+    ) -> None:
+        """Turn the wheel over the target. Positive is rightwards and down the page, in logical pixels."""
+        __tracebackhide__ = True
+        event = events.ScrollEvent(*self._aim(target, at, "scroll"), dx, dy, modifiers=modifiers)
+        self._move((event.x, event.y), modifiers)
+        self._send(event)
+
+    # The keyboard
+
+    def type(self, text: str, *, into: Target | None = None) -> None:
+        """Type a character at a time, after a click on `into`. A newline is Enter, and a tab is Tab."""
+        __tracebackhide__ = True
+        events.TextEvent(text)  # checks it
+        if into is not None:
+            self.click(into)
+        for character in re.sub(r"\r\n?", "\n", text):
+            if character in _TYPED_KEYS:
+                self._strike(_TYPED_KEYS[character], (), None)
+            else:
+                self._strike(character, ("shift",) if character.isupper() else (), character)
+
+    def press(self, *keys: str) -> None:
+        """Press and release each key or combination, such as "tab" or "ctrl+a". A plain character is typed too."""
+        for key, modifiers in [events.parse_shortcut(each) for each in keys]:
+            character = " " if key == "space" else key.upper() if "shift" in modifiers else key
+            self._strike(key, modifiers, character if len(character) == 1 and modifiers <= {"shift"} else None)
+
+    # Time
+
+    def wait(self, seconds: float, *, draw: bool = False) -> None:
+        """Move the clock on in steps of a frame. With `draw`, the frames that are needed are drawn."""
+        play(self.stage, within(seconds, "seconds", 0, MAX_WAIT), draw)
+
+    def settle(self, timeout: float = 30, *, ignore_endless: bool = False) -> None:
+        """Move the clock on until no image is loading, no animation is playing and no timer is waiting.
+
+        If that cannot happen, or has not after `timeout` seconds of the stage's clock, it fails and names what runs.
+        """
+        __tracebackhide__ = True
+        stage = self.stage
+        deadline = stage.time + within(timeout, "timeout", 0, MAX_WAIT)
+        wait_for_images(stage)
+        while not stage.is_destroyed:
+            if not self._running(ignore_endless):
+                wait_for_images(stage)
+                if not self._running(ignore_endless):
+                    return
+            # A timer, or the end of another animation, may yet stop an endless one.
+            hopeless = not stage.timers and all(each.is_endless for each in stage.animations)
+            if hopeless or stage.time >= deadline:
+                running = self._running(ignore_endless)
+                names = ", ".join(map(repr, running[:5])) + (f" and {len(running) - 5} more" if running[5:] else "")
+                when = "never settles" if hopeless else f"has not settled after {timeout:g} s"
+                raise CheckError(f"the stage {when}, because of {names}")
+            play(stage, FRAME)
+
+    def _running(self, ignore_endless: bool) -> list[object]:
+        animations = [each for each in self.stage.animations if not (ignore_endless and each.is_endless)]
+        return [*animations, *(each for each in self.stage.timers if not (ignore_endless and each.is_endless))]
+
+    def _send(self, event: events.Event) -> None:
+        # A handler may have closed the application.
+        if not self.stage.is_destroyed:
+            self.stage.dispatch(event)
+        if not self.stage.is_destroyed:
+            self.stage.advance(0)
+
+    def _move(self, point: Point, modifiers: Collection[str]) -> None:
+        if point != self._position:
+            self._send(events.MotionEvent(*point, modifiers=modifiers))
+            self._position = point
+
+    def _begin(self, target: Target, at: Point | None, verb: str, button: str, modifiers: Collection[str]) -> Point:
+        __tracebackhide__ = True
+        events.PressEvent(0, 0, button, modifiers=modifiers)  # checks them
+        point = self._aim(target, at, verb)
+        self._move(point, modifiers)
+        # The clock stands still between calls, which would make every second click a double one.
+        self.stage._input.pointer._last_press = None
+        return point
+
+    def _strike(self, key: str, modifiers: Collection[str], text: str | None) -> None:
+        self._send(events.KeyPressEvent(key, modifiers=modifiers))
+        if text is not None:
+            self._send(events.TextEvent(text))
+        self._send(events.KeyReleaseEvent(key, modifiers=modifiers))
+
+    def _only(self, found: list[Actor], wanted: str, key: object) -> Actor:
+        __tracebackhide__ = True
+        if len(found) == 1:
+            return found[0]
+        if found:
+            places = ["{} at ({:g}, {:g})".format(name_of(each), *each.to_stage(0, 0)) for each in found[:5]]
+            raise CheckError(f"{len(found)} actors have {wanted}: {', '.join(places)}")
+        known = {name: actor for actor in self.stage.walk() for name in (actor.id, *_words(actor)) if name}
+        if not isinstance(key, str):
+            hint = ""
+        elif key in known:
+            hint = "" if is_shown(known[key]) else f"; {name_of(known[key])} is hidden"
+        else:
+            hint = suggestion(key, known)
+        raise CheckError(f"no visible actor has {wanted}{hint}")
+
+    def _actor(self, target: Actor | str) -> Actor:
+        __tracebackhide__ = True
+        if isinstance(target, Actor):
+            return target
+        return self._only(self.find_all(target) or self.find_all(text=target), f"the id or text {target!r}", target)
+
+    def _aim(self, target: Target, at: Point | None, verb: str) -> Point:
+        """A point of the stage at which the pointer reaches the target."""
+        __tracebackhide__ = True
+        if not isinstance(target, Actor | str):
+            x, y = numbers(target, 2, "a target that is no actor or string")
+            return x, y
+        actor, stage = self._actor(target), self.stage
+        if actor.stage is not stage:
+            raise CheckError(f"cannot {verb} {name_of(actor)}: it is not on the stage")
+        len(stage.render_list)
+        if at is not None:
+            points = [actor.to_stage(*numbers(at, 2, "at"))]
+        else:
+            whole = 0, 0, stage.width, stage.height
+            box = overlap(next(survey(actor)).box or extent(actor), whole)
+            points = (
+                [(box[0] + (box[2] - box[0]) * u, box[1] + (box[3] - box[1]) * v) for u, v in _SPOTS] if box else []
+            )
+        cover = None
+        for point in points:
+            if (obstacle := self._obstacle(actor, point)) is None:
+                holder = stage._input.top.owner
+                if verb == "hover over" or holder in lineage(actor) or actor in lineage(holder):
+                    return point
+                raise CheckError(f"cannot {verb} {name_of(actor)}: {name_of(holder)} has grabbed the input")
+            cover = cover or (obstacle if obstacle is not stage else None)
+        if cover is not None:
+            reason = f"it is covered by {name_of(cover)}"
+        elif not is_shown(actor):
+            reason = "it is hidden"
+        elif not actor.width or not actor.height:
+            reason = f"its size is {actor.width:g}x{actor.height:g}"
+        else:
+            reason = "it is outside the stage or clipped away" + ("" if at is None else f" at {at}")
+        raise CheckError(f"cannot {verb} {name_of(actor)}: {reason}")
+
+    def _obstacle(self, actor: Actor, point: Point) -> Actor | None:
+        """What takes the pointer from the actor, or hides it. The stage, if the actor is not at that point."""
+        cover = None
+        for each in self.stage._actors_at(*point, False):
+            family = lineage(each)
+            if actor in family:
+                return cover
+            opaque = each.background_color.alpha == 255 and all(member.opacity == 1 for member in family)
+            if cover is None and (each.reactive or opaque):
+                cover = each
+        return self.stage
+
+
+def _words(actor: Actor) -> list[str]:
+    return [each for each in (text_of(actor), getattr(actor, "accessible_name", None)) if isinstance(each, str)]
+
+
+def _says(actor: Actor, text: str | re.Pattern[str]) -> bool:
+    return any(text.search(each) if isinstance(text, re.Pattern) else text == each for each in _words(actor))

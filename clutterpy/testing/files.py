@@ -1,0 +1,49 @@
+"""Reading and writing pictures."""
+
+from __future__ import annotations
+
+import io
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from renderlist import InvalidValueError
+from renderlist.geometry import Array
+
+
+def read_picture(path: str | os.PathLike[str]) -> Array:
+    """A file's pixels as uint8 RGBA. Colour profiles are not applied: a comparison is of the stored values."""
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with Image.open(path) as image:
+            if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white
+                return np.asarray(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
+            return np.asarray(image.convert("RGBA"))
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        reason = "it is not a picture" if isinstance(error, UnidentifiedImageError) else error
+        raise InvalidValueError(f"cannot read {path}: {getattr(error, 'strerror', None) or reason}") from None
+
+
+def png(pixels: Array) -> bytes:
+    from PIL import Image
+
+    opaque = pixels[..., 3].min() == 255
+    Image.fromarray(pixels[..., :3] if opaque else pixels).save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
+
+
+def check_output(path: Path) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        problem = "it is a folder" if path.is_dir() else "its folder does not exist"
+        raise InvalidValueError(f"cannot write {path}: {problem}")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A failure, or a reader at the wrong moment, finds the older file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        Path(folder, "new").write_bytes(data)
+        os.replace(Path(folder, "new"), path)

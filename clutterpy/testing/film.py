@@ -1,0 +1,110 @@
+"""Pictures of a stage over time."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from renderlist import InvalidValueError
+from renderlist.errors import within
+from renderlist.geometry import Array
+
+from ..stage import Stage
+from .driver import MAX_WAIT
+from .environment import loaded_snapshot, play
+from .files import check_output, write_atomically
+
+#: Pillow holds every frame of a film in memory.
+MAX_PIXELS = 2**29
+_GAP, _GAP_COLOR = 4, (128, 128, 128, 255)
+# Pillow's name, the step of a frame's duration in milliseconds, and the options.
+_FORMATS: dict[str, tuple[str, int, dict[str, Any]]] = {
+    ".gif": ("GIF", 10, {"disposal": 2}),
+    ".png": ("PNG", 1, {}),
+    ".apng": ("PNG", 1, {}),
+    ".webp": ("WEBP", 1, {"lossless": True}),
+}
+_QUIET_SECONDS = 2.0
+
+
+def filmstrip(stage: Stage, times: Iterable[float], *, columns: int | None = None) -> Array:
+    """One picture of the stage at each of `times`, in seconds from now, in rows. The clock moves on to the last."""
+    moments = [within(each, "each of times", 0, MAX_WAIT) for each in times]
+    if not moments or moments != sorted(moments):
+        raise InvalidValueError(f"times must be one or more, in rising order, not {moments}")
+    across = len(moments) if columns is None else min(int(within(columns, "columns", 1)), len(moments))
+    _check_size(stage, len(moments))
+    start = stage.time
+    frames = [_frame_at(stage, start + each) for each in moments]
+    height, width = np.max([each.shape[:2] for each in frames], axis=0) + _GAP
+    sheet = np.full((math.ceil(len(frames) / across) * height - _GAP, across * width - _GAP, 4), _GAP_COLOR, np.uint8)
+    for index, frame in enumerate(frames):
+        sheet[index // across * height :, index % across * width :][: frame.shape[0], : frame.shape[1]] = frame
+    return sheet
+
+
+def export_animation(
+    stage: Stage,
+    path: str | os.PathLike[str],
+    seconds: float,
+    *,
+    fps: float = 25,
+    progress: Callable[[int, int], object] | None = None,
+) -> None:
+    """Write the next `seconds` of the stage as a looping GIF, APNG or WebP, as the path's suffix says.
+
+    `progress(done, total)` is called after each frame. Without it, a long export reports to standard error.
+    """
+    from PIL import Image
+
+    path = Path(path)
+    if path.suffix.lower() not in _FORMATS:
+        raise InvalidValueError(f"cannot write {path}: its name must end in one of {', '.join(_FORMATS)}")
+    check_output(path)
+    name, step, options = _FORMATS[path.suffix.lower()]
+    # Browsers slow down a GIF whose frames last less than 20 ms.
+    fps = within(fps, f"fps of a {name} file", 0.1, 50 if name == "GIF" else 240)
+    total = max(round(within(seconds, "seconds", 0, MAX_WAIT) * fps), 1)
+    _check_size(stage, total)
+    start, tell, frames = stage.time, progress or _console(path), []
+    for index in range(total):
+        frames.append(Image.fromarray(_frame_at(stage, start + index / fps)))
+        if frames[-1].size != frames[0].size:
+            raise InvalidValueError(f"cannot write {path}: the stage changed its size after {index / fps:g} s")
+        tell(index + 1, total)
+    play(stage, start + total / fps - stage.time)
+    # Rounding the times, and not the durations, keeps the whole as long as it should be.
+    durations = (np.diff(np.round(np.arange(total + 1) * 1000 / fps / step)).astype(int) * step).tolist()
+    buffer, duration = io.BytesIO(), durations if total > 1 else durations[0]
+    frames[0].save(buffer, name, save_all=True, append_images=frames[1:], duration=duration, loop=0, **options)
+    write_atomically(path, buffer.getvalue())
+
+
+def _frame_at(stage: Stage, time: float) -> Array:
+    play(stage, time - stage.time)
+    return loaded_snapshot(stage)
+
+
+def _check_size(stage: Stage, count: int) -> None:
+    if count * stage.width * stage.height * stage.scale_factor**2 > MAX_PIXELS:
+        raise InvalidValueError(f"{count:,} frames of this stage are more than {MAX_PIXELS:,} pixels")
+
+
+def _console(path: Path) -> Callable[[int, int], None]:
+    began = told = monotonic()
+
+    def tell(done: int, total: int) -> None:
+        nonlocal told
+        if monotonic() - told >= _QUIET_SECONDS or (done == total and told != began):
+            told = monotonic()
+            print(f"{path.name}: frame {done} of {total}{', now encoding' if done == total else ''}", file=sys.stderr)
+
+    return tell

@@ -19,7 +19,6 @@ from .filters import Filters
 from .programs import MASK_UNIT
 from .targets import Screen, Target
 
-
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
 

@@ -15,7 +15,7 @@ from ..scene.scene import Scene
 from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
 from .items import Composites, Items
 from .residency import LEVELS, Residency
-from .shapes import local_frames, origin_near
+from .shapes import beyond_layer_clip, local_frames, origin_near
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
 _HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
@@ -145,6 +145,12 @@ class Records:
             edge[0, framed] = np.maximum(np.floor(edge[0, framed] * scale + 0.5), 1) / scale
             snapped = geo.map_boxes(geo.invert(matrix[:, framed])[0], items.outer[:, which[framed]])
             values[12:16, framed] = geo.shift(snapped, -base[:, framed])
+
+        if len(self._scene.anchors.layers):
+            plain = geo.which(soft[which] & ~items.fancy[which])
+            values[12:16, plain] += (
+                beyond_layer_clip(self._scene, rows[plain]) * np.tile(box[2:] - box[:2] + 16, (2, 1))[:, plain]
+            )
 
         step = (tex_coords[2:] - tex_coords[:2]) / (box[2:] - box[:2])
         to_uv = np.array([step[0], step[0] * 0, step[0] * 0, step[1], *(tex_coords[:2] + (base - box[:2]) * step)])

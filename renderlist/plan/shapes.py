@@ -6,6 +6,8 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array
+from ..scene.nodes import PLAIN_LAYER
+from ..scene.scene import Scene
 
 # An origin this near keeps float32 exact to well under a thousandth of a pixel.
 _REACH = 2048.0
@@ -33,3 +35,22 @@ def local_frames(matrix: Array, box: Array, radii: Array, origin: Array) -> tupl
     out[8], out[9], out[10] = p, q, w
     out[12:16], out[16:20] = geo.shift(box, -base), radii
     return out, base
+
+
+def beyond_layer_clip(scene: Scene, rows: Array) -> Array:
+    """Which way to push each edge (4, n) that lies on or outside the clip of the entry's layer; 0 for the others.
+
+    The clip will antialias there. If the entries did too, the lower ones would show through the upper as a fringe.
+    """
+    nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
+    anchor = entries.anchor[rows]
+    layer = anchors.layer[anchor]
+    node = anchors.node[layer]
+    clip, box = nodes.clip_box.take(node, 1), entries.box.take(rows, 1)
+    x, y, before = geo.map_points(anchors.matrix.take(layer, 1), clip[[0, 2, 0, 2]], clip[[1, 1, 3, 3]])
+    matrix = geo.compose(anchors.matrix.take(anchor, 1), nodes.relative.take(entries.space[rows], 1))
+    x, y, after = geo.map_points(geo.invert(matrix)[0], x, y)
+    outward = geo.column((-1, -1, 1, 1))
+    beyond = (box - np.array([x.min(0), y.min(0), x.max(0), y.max(0)])) * outward > -1e-6
+    cut = (nodes.layer_kind[node] == PLAIN_LAYER) & (nodes.clip_kind[node] != 0)
+    return np.asarray(outward * (beyond & cut & (np.minimum(before, after).min(0) > 0)))

@@ -149,7 +149,9 @@ def test_a_tree_5000_deep(stage):
 
 
 def test_importing_and_building_load_no_gl(python):
-    code = "import sys, clutterpy as cp; cp.Stage().add_child(cp.Actor()); print({'OpenGL', 'pyglet'} & set(sys.modules))"
+    code = (
+        "import sys, clutterpy as cp; cp.Stage().add_child(cp.Actor()); print({'OpenGL', 'pyglet'} & set(sys.modules))"
+    )
     assert python(code) == "set()\n"
 
 

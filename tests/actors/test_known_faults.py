@@ -20,7 +20,9 @@ def filled(color, side):
 def test_the_last_sibling_is_on_top_whatever_its_texture(stage, side, opacity):
     a, b = filled("red", side), filled("blue", side)
     tints = ("#ffffff", "#ffffff", "#800000")
-    first, second, third = (cp.Image(each, tint=tint, opacity=opacity) for each, tint in zip((a, b, a), tints, strict=True))
+    first, second, third = (
+        cp.Image(each, tint=tint, opacity=opacity) for each, tint in zip((a, b, a), tints, strict=True)
+    )
     for actor in (*(box(i, 0, 9, 9, "black") for i in range(10)), first, second, third):
         stage.add_child(actor)
     assert_color(stage.snapshot()[20, 20], "#800000")
@@ -89,7 +91,10 @@ def test_nested_rotated_clips_give_exactly_their_intersection(stage, count, effe
     y, x = np.mgrid[:150, :200] + 0.5
     depth = np.inf
     for angle in np.radians(step * np.arange(1, count + 1)):
-        u, v = (x - 100) * np.cos(angle) + (y - 75) * np.sin(angle), (y - 75) * np.cos(angle) - (x - 100) * np.sin(angle)
+        u, v = (
+            (x - 100) * np.cos(angle) + (y - 75) * np.sin(angle),
+            (y - 75) * np.cos(angle) - (x - 100) * np.sin(angle),
+        )
         depth = np.minimum(depth, np.minimum(50 - abs(u), 40 - abs(v)))
     picture = stage.snapshot()
     assert_color(picture[:20, :20], "red", tolerance=0)
@@ -99,7 +104,9 @@ def test_nested_rotated_clips_give_exactly_their_intersection(stage, count, effe
 
 
 @pytest.mark.parametrize("radius", [0, 5])
-@pytest.mark.parametrize("place", [(-30, 50, 30), (200, 50, 30), (50, -30, 30), (50, 150, 30), (50, 50, 0), (9e6, 0, 30)])
+@pytest.mark.parametrize(
+    "place", [(-30, 50, 30), (200, 50, 30), (50, -30, 30), (50, 150, 30), (50, 50, 0), (9e6, 0, 30)]
+)
 def test_a_clip_that_is_off_the_window_or_empty_draws_nothing(stage, place, radius):
     inner = cp.Actor(x=50, y=50, width=30, height=30, clip_to_allocation=True, corner_radius=radius)
     inner.add_child(box(-1e7, -1e7, 2e7, 2e7, "black"))
@@ -153,7 +160,9 @@ def test_more_rectangles_than_16_bit_indices_reach(count, alpha):
 def test_a_list_scrolled_very_far_does_not_jitter(rows):
     def frames(start):
         noise = np.random.default_rng(0).integers(0, 255, (9, 9, 3), np.uint8)
-        content = cp.Actor(children=[box(5, start + 21 * i, 90, 20, "teal", corner_radius=i % 2 * 6) for i in range(rows)])
+        content = cp.Actor(
+            children=[box(5, start + 21 * i, 90, 20, "teal", corner_radius=i % 2 * 6) for i in range(rows)]
+        )
         content.add_child(cp.Image(noise, x=20, y=start + 30, width=30, height=30, rotation_z=10))
         with cp.Stage(100, 100, children=[content]) as stage:
             for step in range(8):

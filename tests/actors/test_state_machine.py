@@ -80,7 +80,9 @@ class Edits(RuleBasedStateMachine):
                 apply(actor, name, value)
                 self.recipes[actor].values[name] = value
 
-    @rule(first=INDEX, second=INDEX, index=INDEX, action=st.sampled_from(["move", "clone", "clone", "remove", "destroy"]))
+    @rule(
+        first=INDEX, second=INDEX, index=INDEX, action=st.sampled_from(["move", "clone", "clone", "remove", "destroy"])
+    )
     def restructure(self, first, second, index, action):
         actor, other = self.pick(first), self.pick(second)
         if actor is self.stage:
@@ -89,7 +91,9 @@ class Edits(RuleBasedStateMachine):
             if action == "move":
                 other.insert_child(index, actor)
             elif action == "clone":
-                for clone in [each for each in self.recipes if isinstance(each, cp.Clone) and not each.is_destroyed][-1:]:
+                for clone in [each for each in self.recipes if isinstance(each, cp.Clone) and not each.is_destroyed][
+                    -1:
+                ]:
                     clone.source = actor
             elif action == "destroy":
                 actor.destroy()

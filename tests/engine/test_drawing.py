@@ -76,7 +76,9 @@ def test_ranks_start_again_when_the_depth_buffer_runs_out(monkeypatch):
         monkeypatch.setattr(target, "RANKS", ranks)
         board = Board(200, 200)
         with board.painter.marker():
-            board.painter.rectangles([(3 * i, 3 * i, 50, 50) for i in range(45)], colors=[(5 * i, 0, 0) for i in range(45)])
+            board.painter.rectangles(
+                [(3 * i, 3 * i, 50, 50) for i in range(45)], colors=[(5 * i, 0, 0) for i in range(45)]
+            )
         pictures.append(board.draw())
     assert board.stats.depth_clears == 3
     assert_same(*pictures)
@@ -169,10 +171,18 @@ def test_gl_3_3_core_is_enough(python):
 
 def test_every_shader_variant_is_valid_glsl(tmp_path):
     # Flags that only mean something together with another
-    needs = {Flag.FILTERED: Flag.TEXTURED, Flag.ODD_SAMPLING: Flag.TEXTURED, Flag.BORDER: Flag.SOFT, Flag.BLUR: Flag.SOFT}
+    needs = {
+        Flag.FILTERED: Flag.TEXTURED,
+        Flag.ODD_SAMPLING: Flag.TEXTURED,
+        Flag.BORDER: Flag.SOFT,
+        Flag.BLUR: Flag.SOFT,
+    }
     assert {bit for bit in FLAGS.values() if bit & COMPILED_FLAGS} >= set(needs)
     possible = [flags for flags in range(COMPILED_FLAGS + 1) if all(flags & needs[bit] for bit in needs if flags & bit)]
-    vertex, fragment = STILL.vertex_program, "vec4 fragment(vec4 color, vec2 uv) { return color * texture(layer0, uv); }"
+    vertex, fragment = (
+        STILL.vertex_program,
+        "vec4 fragment(vec4 color, vec2 uv) { return color * texture(layer0, uv); }",
+    )
     layers = tuple((combine, combine == "add") for combine in list(rl.Combine)[1:])
     pairs = [entry_sources(flags, False, False, (), None, None) for flags in possible]
     pairs += [

@@ -178,7 +178,9 @@ def test_painting_needs_a_marker_and_a_marker_cannot_hold_itself(board, p):
         outer.move(outer.add_child())
 
 
-@pytest.mark.parametrize("place", [lambda dice, n: dice.randint(0, n), lambda dice, n: min(n, 3), lambda dice, n: n // 2])
+@pytest.mark.parametrize(
+    "place", [lambda dice, n: dice.randint(0, n), lambda dice, n: min(n, 3), lambda dice, n: n // 2]
+)
 def test_siblings_find_their_index_however_they_were_inserted(place):
     dice, children = random.Random(1), []
     for count in range(3000):

@@ -27,7 +27,13 @@ def test_later_changes_leave_recorded_entries_as_they_were(board, p):
         p.rectangle(0, 30, 20, 20, material)
         p.rectangle(30, 30, 20, 20, shaded)
     picture = board.draw()
-    for (y, x), color in {(9, 9): "red", (9, 39): "lime", (39, 9): "blue", (39, 39): "yellow", (89, 9): "white"}.items():
+    for (y, x), color in {
+        (9, 9): "red",
+        (9, 39): "lime",
+        (39, 9): "blue",
+        (39, 39): "yellow",
+        (89, 9): "white",
+    }.items():
         assert_color(picture[y, x], color)
 
 
@@ -181,7 +187,7 @@ def test_a_full_atlas_scraps_entries_and_their_owners_record_them_again():
     assert sum(frame.entries_scrapped for frame in frames) >= 30 and not gallery.asked
     assert gallery.row.children[0].entries[0].kind == "deferred"
     gallery.look_at(0)
-    assert sorted(gallery.asked) == [0, 1, 2, 3]
+    assert sorted(gallery.asked) == [0, 1, 2, 3, 4]  # the last touches the edge of the view
 
 
 def test_more_pictures_in_view_than_the_atlas_holds():

@@ -4,6 +4,7 @@
 struct RlLocal {
     vec2 point;
     vec2 dx, dy;
+    vec2 tilt;       // how those change in turn, for each unit of x or y; zero without perspective
     float nearness;  // 1 / w
 };
 
@@ -12,7 +13,8 @@ RlLocal rl_to_local(vec2 pixel, vec3 row_x, vec3 row_y, vec3 row_w) {
     float nearness = dot(row_w, from);
     float w = 1.0 / max(nearness, 1e-20);
     vec2 point = vec2(dot(row_x, from), dot(row_y, from)) * w;
-    return RlLocal(point, (row_x.xy - point.x * row_w.xy) * w, (row_y.xy - point.y * row_w.xy) * w, nearness);
+    vec2 tilt = row_w.xy * w;
+    return RlLocal(point, row_x.xy * w - point.x * tilt, row_y.xy * w - point.y * tilt, tilt, nearness);
 }
 
 bool rl_in_front(RlLocal at) {
@@ -25,11 +27,16 @@ float rl_radius_near(vec2 point, vec4 edges, vec4 radii) {
     return past.x < 0.0 ? pair.x : pair.y;
 }
 
+// The coverage of the two half planes whose edges lie `depth` away along x and y.
+vec2 rl_inside(vec2 depth, RlLocal at, float side) {
+    vec2 x = at.dx + side * depth.x * at.tilt, y = at.dy + side * depth.y * at.tilt;
+    return clamp(depth * inversesqrt(max(vec2(dot(x, x), dot(y, y)), 1e-30)) + 0.5, 0.0, 1.0);
+}
+
 float rl_box_coverage(RlLocal at, vec4 edges, vec4 radii) {
     vec2 low = at.point - edges.xy, high = edges.zw - at.point;
-    vec2 pixels = inversesqrt(max(vec2(dot(at.dx, at.dx), dot(at.dy, at.dy)), 1e-30));
     // Adding the two sides makes a box thinner than a pixel fade instead of flicker.
-    vec2 across = max(clamp(low * pixels + 0.5, 0.0, 1.0) + clamp(high * pixels + 0.5, 0.0, 1.0) - 1.0, 0.0);
+    vec2 across = max(rl_inside(low, at, 1.0) + rl_inside(high, at, -1.0) - 1.0, 0.0);
     float coverage = across.x * across.y;
 
     float radius = rl_radius_near(at.point, edges, radii);

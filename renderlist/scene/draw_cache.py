@@ -12,7 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..geometry import IDENTITY
-from ..resources.material import PLAIN, Blend, Combine, Look, TextureFilter, Wrap
+from ..resources.material import PLAIN, Blend, Combine, LayerState, Look, TextureFilter, Wrap
 from ..resources.texture import Pixels
 from ..table import Pool, column_of
 
@@ -65,8 +65,13 @@ class Looks(Pool[Look]):
         self.images = Images()
         self.pipelines = Pool[Look]()
         self._traits = -1, 0
+        self._image_looks: dict[Pixels, Look] = {}
         plain = self.intern(PLAIN)
         self.users[plain] = 1
+
+    def image_look(self, pixels: Pixels) -> Look:
+        """The look of a picture with default settings. Most looks are such, and making one is slow."""
+        return self._image_looks.get(pixels) or Look((LayerState(pixels),))
 
     def traits(self) -> int:
         """The traits of all looks together. A frame skips the steps for those that no look has."""
@@ -94,6 +99,8 @@ class Looks(Pool[Look]):
             layer, state = layers[0], Look((), *state[1:])
             trait |= IMAGE
             self.image[handle] = image
+            if item == Look((LayerState(layer.pixels),)):
+                self._image_looks[layer.pixels] = item
             if layer.radial or layer.transform != IDENTITY:
                 trait |= WARPED
                 self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform
@@ -107,5 +114,7 @@ class Looks(Pool[Look]):
         self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), solid
 
     def _dropped(self, handle: int) -> None:
+        if self.image[handle] >= 0:
+            self._image_looks.pop(self.images.items[int(self.image[handle])], None)
         self.pipelines.users[self.pipeline[handle]] -= 1
         self.images.count(self.images_read[:, handle], -1)

@@ -326,17 +326,23 @@ class Painter:
         """
         boxes = rows_of(rectangles, (4,), "rectangles")
         count = len(boxes)
-        radius = rows_of(np.broadcast_to(corner_radius, count)[:, None], (1,), "corner_radius")
-        if (boxes[:, 2:] < 0).any() or (radius < 0).any():
+        radius = None
+        if np.ndim(corner_radius) or corner_radius:
+            radius = rows_of(
+                np.reshape(corner_radius, (-1, 1)), (1,), "corner_radius", count if np.ndim(corner_radius) else 1
+            )
+        if np.count_nonzero(boxes[:, 2:] < 0) or (radius is not None and radius.min(initial=0) < 0):
             raise InvalidValueError("rectangles must have no negative width, height or corner radius")
         color, look = self._resolve(source)
         if look.vertex_program:
             raise InvalidValueError("rectangles() takes no vertex program; use a VertexBuffer")
         now, rows = self._now, np.zeros((count, layout.STAGED_WIDTH))
-        rows[:, layout.BOX] = np.hstack((boxes[:, :2], boxes[:, :2] + boxes[:, 2:]))
+        rows[:, layout.BOX] = boxes
+        rows[:, 2:4] += boxes[:, :2]
         rows[:, layout.COLOR] = color if colors is None else color_rows(colors, count).round()
         rows[:, layout.TEX_COORDS] = _WHOLE if tex_coords is None else rows_of(tex_coords, (4,), "tex_coords", count)
-        rows[:, layout.RADII] = np.minimum(radius, boxes[:, 2:].min(1, keepdims=True) / 2)
+        if radius is not None:
+            rows[:, layout.RADII] = np.minimum(radius, boxes[:, 2:].min(1, keepdims=True) / 2)
         rows[:, layout.LOOK] = self._looks(look, textures, texture_index, count)
         rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, now.space()
         now.data += rows.data
@@ -384,7 +390,7 @@ class Painter:
         elif isinstance(source, Material):
             color, look = source._color, source._look()
         elif isinstance(source, Texture):
-            color, look = WHITE, Look((LayerState(source._pixels),))
+            color, look = WHITE, now.scene.entries.looks.image_look(source._pixels)
         else:
             color, look = Color.parse(source), PLAIN
         if self._framebuffers and any(layer.pixels.scene in self._lists for layer in look.layers):
@@ -392,7 +398,8 @@ class Painter:
         return color, look._replace(depth_test=True) if now.depth_test else look
 
     def _looks(self, look: Look, textures: Sequence[Texture], index: Any, count: int) -> Any:
-        intern = self._now.scene.entries.looks.intern
+        looks = self._now.scene.entries.looks
+        intern = looks.intern
         if not len(textures):
             return intern(look)
         index = np.arange(len(textures)) if index is None else np.asarray(index)
@@ -400,6 +407,8 @@ class Painter:
             count and (index.dtype.kind not in "iu" or not 0 <= index.min() <= index.max() < len(textures))
         ):
             raise InvalidValueError(f"each of the {count} rectangles needs one of the {len(textures)} textures")
+        if look is PLAIN:
+            return np.array([intern(looks.image_look(each._pixels)) for each in textures])[index.astype(np.intp)]
         settings, rest = look.layers[0][1:] if look.layers else (), look[1:]
         return np.array([intern(Look((LayerState(each._pixels, *settings),), *rest)) for each in textures])[
             index.astype(np.intp)

@@ -90,10 +90,12 @@ class Group:
 class Dice(random.Random):
     """`exotic` is how often anything but plain, upright rectangles turns up."""
 
-    def __init__(self, seed, exotic, barriers=True):
+    def __init__(self, seed, exotic, scrollable=False):
         super().__init__(seed)
         self.exotic = exotic
-        self.specials = ("fragment", "depth", "depth", "backdrop", "vertex") if barriers else ("fragment",)
+        # Barriers and perspective each rule out scrolling by copying.
+        self.specials = ("fragment",) if scrollable else ("fragment", "depth", "depth", "backdrop", "vertex")
+        self.spatial = not scrollable
 
     def rare(self, weight=1.0):
         return self.random() < self.exotic * weight
@@ -118,9 +120,9 @@ class Dice(random.Random):
             matrix @= rl.Matrix.rotation(self.choice((90, 180, self.uniform(-50, 50), self.uniform(-50, 50))))
         if self.rare(0.6):
             matrix @= rl.Matrix.scaling(self.choice((0.75, 1.1, 1.5, -1)), self.choice((0.8, 1, 1.25)))
-        if self.rare(0.3):
+        if self.rare(0.3) and self.spatial:
             matrix @= rl.Matrix.rotation(self.uniform(-35, 35), self.choice("xy"))
-        if self.rare(0.2):
+        if self.rare(0.2) and self.spatial:
             matrix @= rl.Matrix.translation(0, 0, self.uniform(-30, 10))
         return matrix
 

@@ -68,7 +68,7 @@ def test_edited_scenes_equal_fresh_ones_with_one_switch_changed(number, switch):
 
 def check_scrolling(seed):
     """Returns the pixels that were copied."""
-    dice = Dice(seed, EXOTIC[seed % 3], barriers=False)
+    dice = Dice(seed, EXOTIC[seed % 3], scrollable=True)
     content = Group(children=[dice.group(0) for _ in range(40)])
     for child in content.children:
         child.transform = rl.Matrix.translation(dice.randint(-40, 120), dice.randint(-40, 80)) @ child.transform

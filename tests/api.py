@@ -1,0 +1,92 @@
+"""Lists the public API. `python -m tests.api` rewrites tests/api.txt and docs/reference.md from it."""
+
+import enum
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+
+from clutterpy import Property, SignalSlot
+
+MODULES = ["clutterpy", "clutterpy.widgets", "clutterpy.testing", "clutterpy.inspector", "renderlist", "renderlist.graph", "renderlist.gl"]
+LIST, REFERENCE = Path(__file__).with_name("api.txt"), Path(__file__).parent.parent / "docs" / "reference.md"
+
+
+def is_ours(kind):
+    return kind.__module__.partition(".")[0] in ("clutterpy", "renderlist")
+
+
+def signature(function, skip_first=False):
+    try:
+        parameters = list(inspect.signature(function).parameters.values())[skip_first:]
+    except ValueError:
+        return ""
+    text = str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
+    return re.sub(r"<(\w+\.\w+): [^>]*>", r"\1", re.sub(r" at 0x\w+", "", text))
+
+
+def summary(thing):
+    return " ".join(inspect.cleandoc(thing.__doc__ or "").partition("\n\n")[0].split())
+
+
+def members(kind, public):
+    """(text, summary) of the members that no public base class has already."""
+    if issubclass(kind, enum.Enum):
+        return [(name, "") for name in kind.__members__]
+    shown = {base for other in kind.__mro__[1:] if other in public for base in other.__mro__}
+    found = {}
+    for base in (base for base in reversed(kind.__mro__) if is_ours(base) and base not in shown):
+        found |= dict.fromkeys(vars(base).get("__annotations__", ())) | vars(base)
+    rows = []
+    for name, member in sorted(item for item in found.items() if not item[0].startswith("_")):
+        if isinstance(member, staticmethod | classmethod):
+            rows.append((name + signature(getattr(kind, name)), summary(member.__func__)))
+        elif inspect.isfunction(member):
+            rows.append((name + signature(member, skip_first=True), summary(member)))
+        elif isinstance(member, property):
+            rows.append((name + ("" if member.fset else " (read-only)"), summary(member)))
+        elif isinstance(member, SignalSlot):
+            rows.append((f"{name} (signal)", ""))
+        else:
+            rows.append((name, summary(member) if isinstance(member, Property) else ""))
+    return rows
+
+
+def describe():
+    """(module, name, heading, summary, members) for each public name, under the first module that exports it."""
+    exports = [(module, name, getattr(import_module(module), name)) for module in MODULES for name in sorted(import_module(module).__all__)]
+    public, homes = {thing for _, _, thing in exports if inspect.isclass(thing)}, {}
+    for module, name, thing in exports:
+        home = homes.setdefault(id(thing), f"{module}.{name}")
+        if home != f"{module}.{name}":
+            yield module, name, f"{name} = {home}", "", []
+        elif inspect.isclass(thing):
+            base = next((base.__name__ for base in thing.__mro__[1:] if base in public), None)
+            call = "" if issubclass(thing, enum.Enum | Exception) else signature(thing)
+            yield module, name, f"{name}{call}{f': {base}' if base else ''}", summary(thing), members(thing, public)
+        else:
+            yield module, name, name + (signature(thing) if callable(thing) else ""), summary(thing), []
+
+
+def listing():
+    lines = []
+    for module, name, heading, _, rows in describe():
+        lines += [f"{module}.{heading}", *(f"{module}.{name}.{text}" for text, _ in rows)]
+    return "\n".join(lines) + "\n"
+
+
+def reference():
+    lines, last = ["# API reference", "", "Made from the docstrings by `python -m tests.api`. A class after a colon is the base."], None
+    for module, _, heading, text, rows in describe():
+        if module != last:
+            lines += ["", f"## {(last := module)}", ""]
+        lines.append(f"- **`{heading}`** {text}".rstrip())
+        lines += [f"  - `{row}` {note}" for row, note in rows if note]
+        if bare := [f"`{row}`" for row, note in rows if not note]:
+            lines.append(f"  - {', '.join(bare)}")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    LIST.write_text(listing(), "utf-8")
+    REFERENCE.write_text(reference(), "utf-8")

@@ -8,7 +8,15 @@ from pathlib import Path
 
 from clutterpy import Property, SignalSlot
 
-MODULES = ["clutterpy", "clutterpy.widgets", "clutterpy.testing", "clutterpy.inspector", "renderlist", "renderlist.graph", "renderlist.gl"]
+MODULES = [
+    "clutterpy",
+    "clutterpy.widgets",
+    "clutterpy.testing",
+    "clutterpy.inspector",
+    "renderlist",
+    "renderlist.graph",
+    "renderlist.gl",
+]
 LIST, REFERENCE = Path(__file__).with_name("api.txt"), Path(__file__).parent.parent / "docs" / "reference.md"
 
 
@@ -54,7 +62,11 @@ def members(kind, public):
 
 def describe():
     """(module, name, heading, summary, members) for each public name, under the first module that exports it."""
-    exports = [(module, name, getattr(import_module(module), name)) for module in MODULES for name in sorted(import_module(module).__all__)]
+    exports = [
+        (module, name, getattr(import_module(module), name))
+        for module in MODULES
+        for name in sorted(import_module(module).__all__)
+    ]
     public, homes = {thing for _, _, thing in exports if inspect.isclass(thing)}, {}
     for module, name, thing in exports:
         home = homes.setdefault(id(thing), f"{module}.{name}")
@@ -76,7 +88,14 @@ def listing():
 
 
 def reference():
-    lines, last = ["# API reference", "", "Made from the docstrings by `python -m tests.api`. A class after a colon is the base."], None
+    lines, last = (
+        [
+            "# API reference",
+            "",
+            "Made from the docstrings by `python -m tests.api`. A class after a colon is the base.",
+        ],
+        None,
+    )
     for module, _, heading, text, rows in describe():
         if module != last:
             lines += ["", f"## {(last := module)}", ""]

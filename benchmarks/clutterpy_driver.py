@@ -10,10 +10,11 @@ class Clutterpy(harness.Driver):
 
     version = "clutterpy"
 
-    def __init__(self, variant):
+    def __init__(self, variant, window=True):
         super().__init__(variant)
         self.stage = cp.Stage(scenes.WIDTH, scenes.HEIGHT, background_color=scenes.BACKGROUND)
-        self.stage.show(position=(0, 0), vsync=False)
+        if window:
+            self.stage.show(position=(0, 0), vsync=False)
         self.actors, self.progress = {}, 0.0
 
     def create(self, node):

@@ -59,6 +59,8 @@ class Window:
         #: Whether the window system has lost what the window showed.
         self.exposed = True
         self.minimized = False
+        #: Whether it has the keyboard.
+        self.is_active = False
         #: When the main loop last moved the stage's clock.
         self.ticked: float | None = None
         self._translator = Translator(self._locate)
@@ -160,6 +162,8 @@ class Window:
         return x / scale, (self.native.height - 1 - y) / scale
 
     def _receive(self, name: str, *args: Any) -> None:
+        if name in ("on_activate", "on_deactivate"):
+            self.is_active, self.exposed = name == "on_activate", True  # screen readers are told after a frame
         if name in ("_on_internal_resize", "_on_internal_scale", "on_resize", "on_scale"):
             self._reshaped = self.exposed = True
         elif name in ("on_expose", "on_show", "on_hide"):

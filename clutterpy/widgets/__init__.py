@@ -3,9 +3,13 @@
 from ..stage import Theme
 from . import views
 from .button import Button, Pressable, Toggle
+from .choices import Checkbox, RadioGroup, Switch
 from .containers import Card, Column, Row, Separator
+from .fields import NumberField, TextArea, TextField
 from .label import Icon, Label
 from .observable import Observable
+from .progress import ProgressBar, Spinner
+from .ranges import Slider
 from .style.errors import StyleError
 from .style.sheet import StyleSheet
 from .views import *  # noqa: F403
@@ -14,16 +18,25 @@ from .widget import Role, Widget
 __all__ = [
     "Button",
     "Card",
+    "Checkbox",
     "Column",
     "Icon",
     "Label",
+    "NumberField",
     "Observable",
     "Pressable",
+    "ProgressBar",
+    "RadioGroup",
     "Role",
     "Row",
     "Separator",
+    "Slider",
+    "Spinner",
     "StyleError",
     "StyleSheet",
+    "Switch",
+    "TextArea",
+    "TextField",
     "Theme",
     "Toggle",
     "Widget",

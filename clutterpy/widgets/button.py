@@ -9,12 +9,12 @@ from ..events import KeyPressEvent, KeyReleaseEvent
 from ..input import ClickAction
 from ..layout import BoxLayout, LayoutChild
 from ..layout.manager import HORIZONTAL
-from ..properties import Property, flag, optional
+from ..properties import Property, optional
 from ..signals import SignalSlot
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
 from .observable import Observable
-from .widget import Widget
+from .widget import Widget, state_flag
 
 
 class Pressable(Widget):
@@ -48,7 +48,7 @@ class Pressable(Widget):
 
     def _hold(self, held: bool = False) -> None:
         if not self.is_destroyed:
-            self._toggle("pressed", held)
+            self._switch_state("pressed", held)
 
     def _key_down(self, event: KeyPressEvent) -> None:
         if event.target is self and event.matches("space", "enter"):
@@ -87,7 +87,7 @@ def _show(button: Button) -> None:
     if not hasattr(button, "_label"):
         return
     button._label.text, button._label.visible = button.text, bool(button.text) or button.icon is None
-    button.toggle_class("icon-only", not button._label.visible)
+    button._toggle_mark("icon-only", not button._label.visible)
     if button.icon is not None and button._icon is None:
         button._icon = Icon()
         button.insert_child(0, button._icon)
@@ -114,27 +114,33 @@ class Button(Pressable):
         return super()._default_name() or (self.icon.replace("-", " ") if isinstance(self.icon, str) else "")
 
 
-def show_checked(widget: Any) -> None:
-    widget._toggle("checked", widget.checked)
-
-
-class Toggle(Button):
-    """A button that stays down until it is clicked again."""
+class Checkable(Pressable):
+    """What a click turns on and off."""
 
     __slots__ = ()
 
-    checked = Property(flag, False, on_change=show_checked)
+    checked = state_flag("checked")
 
     #: With the new value of `checked`, when the user has changed it.
     changed = SignalSlot[[bool]]()
 
-    def __init__(
-        self, text: str | Observable[str] = "", *, on_change: Callable[[bool], object] | None = None, **properties: Any
-    ) -> None:
-        super().__init__(text, **{"role": "toggle-button", **properties})
+    def __init__(self, *, on_change: Callable[[bool], object] | None = None, **properties: Any) -> None:
+        super().__init__(**properties)
         if on_change is not None:
             self.changed.connect(on_change)
 
     def _respond(self) -> None:
-        self.checked = not self.checked
-        self._node.emit("changed", self.checked)
+        self._choose(not self.checked)
+
+    def _choose(self, checked: bool) -> None:
+        self.checked = checked
+        self._node.emit("changed", checked)
+
+
+class Toggle(Checkable, Button):
+    """A button that stays down until it is clicked again."""
+
+    __slots__ = ()
+
+    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+        super().__init__(**{"role": "toggle-button", "text": text, **properties})

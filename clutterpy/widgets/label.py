@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from renderlist import InvalidValueError, Painter, Path
+from renderlist import Color, InvalidValueError, Painter, Path
 from renderlist.errors import suggestion
 
 from ..actors.text import Text
 from ..node import Dirty
-from ..properties import Property, optional
+from ..properties import Property, length, optional
 from .observable import Observable
 from .widget import Widget
 
-_GRID = 16
+_GRID, _STROKE = 16, 1.5
 _RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5z"
 #: Strokes on a square of 16.
 _ICONS = {
@@ -56,9 +56,26 @@ def check_icon(value: Any, name: str) -> str | Path:
     raise InvalidValueError(f"{name} must be a Path or the name of an icon, not {value!r}{hint}")
 
 
-@cache
-def icon_path(name: str, stroke: float = 1.5) -> Path:
-    return Path.from_svg(_ICONS[name]).stroked(stroke, cap="round", join="round")
+@lru_cache(256)
+def _stroked(name: str, width: float) -> Path:
+    return Path.from_svg(_ICONS[name]).stroked(width, cap="round", join="round")
+
+
+def paint_icon(
+    painter: Painter,
+    icon: str | Path,
+    centre: tuple[float, float],
+    size: float,
+    color: Color,
+    stroke_width: float = _STROKE,
+    mirrored: bool = False,
+) -> None:
+    scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon in _DIRECTED
+    with painter.saved():
+        painter.translate(*centre)
+        painter.scale(-scale if turned else scale, scale)
+        painter.translate(-_GRID / 2, -_GRID / 2)
+        painter.fill(_stroked(icon, stroke_width) if isinstance(icon, str) else icon, color)
 
 
 class Icon(Widget):
@@ -67,6 +84,7 @@ class Icon(Widget):
     __slots__ = ()
 
     icon = Property(optional(check_icon), None, Dirty.PAINT, doc="A name, or a Path to fill on a square of 16.")
+    stroke_width = Property(length, _STROKE, Dirty.PAINT, doc="That of a named icon, on the same square.")
 
     def __init__(self, icon: str | Path | None = None, **properties: Any) -> None:
         super().__init__(**{"role": "image" if "accessible_name" in properties else "none", "icon": icon, **properties})
@@ -75,12 +93,8 @@ class Icon(Widget):
         return _GRID, _GRID
 
     def paint(self, painter: Painter) -> None:
-        icon, box = self.icon, self.content_box
-        if icon is not None and (scale := min(box.width, box.height) / _GRID):
-            turned = isinstance(icon, str) and icon in _DIRECTED and self.is_right_to_left
-            with painter.saved():
-                painter.translate((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2)
-                painter.scale(-scale if turned else scale, scale)
-                painter.translate(-_GRID / 2, -_GRID / 2)
-                painter.fill(icon_path(icon) if isinstance(icon, str) else icon, self.color)
+        box = self.content_box
+        if self.icon is not None and self.color.alpha:
+            centre, size = ((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2), min(box.width, box.height)
+            paint_icon(painter, self.icon, centre, size, self.color, self.stroke_width, self.is_right_to_left)
         super().paint(painter)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError, Painter, UsageError
@@ -91,6 +91,18 @@ def _classes(value: Any, name: str) -> frozenset[str]:
     return frozenset(word for group in groups for word in string(group, f"each of {name}").split())
 
 
+def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str = "") -> Property[bool]:
+    """A property that is also a state."""
+
+    def changed(widget: Widget) -> None:
+        widget._switch_state(state, getattr(widget, prop.name))
+        if then is not None:
+            then(widget)
+
+    prop: Property[bool] = Property(checks.flag, False, on_change=changed, doc=doc)
+    return prop
+
+
 def _spacing_changed(widget: Widget) -> None:
     layout: Any = widget.layout
     for name in ("spacing", "row_spacing", "column_spacing") if layout is not None else ():
@@ -108,8 +120,8 @@ class Widget(Actor):
     # Nothing is kept in slots, so that a class can derive from this and from another kind of actor.
     __slots__ = ()
 
-    role = Property(converted(Role), Role.GROUP)
-    accessible_name = _Name(string, "", doc="What a screen reader calls it. Unless set, the text that it shows.")
+    role = Property(converted(Role), Role.GROUP, Dirty.PAINT)
+    accessible_name = _Name(string, "", Dirty.PAINT, doc="What a screen reader calls it. Unless set, its text.")
     classes = Property[frozenset[str]](_classes, frozenset(), doc="For `.class` selectors.")
     spacing = Property(length, 0.0, on_change=_spacing_changed, doc="Passed on to its layout. `gap` in a sheet.")
     accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="For subclasses to paint with.")
@@ -131,6 +143,8 @@ class Widget(Actor):
             properties |= {name: observable.value for name, observable in bound.items()}
         super().__init__(**properties)
         self._element.own.update(STYLED.intersection(properties))
+        if "font_name" in properties:
+            self._element.own.update(name for name in INHERITED if name in self._node.values)
         self.entered.connect(self._crossed)
         self.left.connect(self._crossed)
         for name, observable in bound.items():
@@ -152,7 +166,7 @@ class Widget(Actor):
         if name not in OWN_STATES:
             hint = suggestion(name, OWN_STATES) or f"; the states are {', '.join(sorted(OWN_STATES))}"
             raise InvalidValueError(f"{name!r} is not a state that a widget sets{hint}")
-        self._toggle(name, on)
+        self._switch_state(name, on)
 
     def toggle_class(self, name: str, on: bool) -> None:
         names = _classes(name, "name")
@@ -221,14 +235,20 @@ class Widget(Actor):
             return ""
         return " ".join(each.text for each in self.walk() if isinstance(each, Text) and each.visible and each.text)
 
-    def _toggle(self, name: str, on: bool) -> None:
+    def _switch_state(self, name: str, on: bool) -> None:
         element = self._element
         if bool(on) != (name in element.states):
             element.states ^= {name}
             styler.restyle(self)
 
+    def _toggle_mark(self, name: str, on: bool) -> None:
+        element = self._element
+        if on != (name in element.marks):
+            element.marks ^= {name}
+            styler.restyle(self)
+
     def _crossed(self, event: Event) -> None:
-        self._toggle("hover", isinstance(event, EnterEvent))
+        self._switch_state("hover", isinstance(event, EnterEvent))
 
     if not TYPE_CHECKING:
 

@@ -201,6 +201,8 @@ def _join_sides(result: Values, mirrored: bool) -> None:
         top, right, bottom, left = (result.pop(f"{name}-{side}", 0.0) for side in SIDES)
         if top or right or bottom or left:
             result[name] = (top, left, bottom, right) if mirrored else (top, right, bottom, left)
+    if mirrored and "translation_x" in result:
+        result["translation_x"] = -result["translation_x"]
     if mirrored and isinstance(radii := result.get("corner_radius"), tuple):
         result["corner_radius"] = radii[1], radii[0], radii[3], radii[2]
 

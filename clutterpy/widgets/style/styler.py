@@ -30,13 +30,15 @@ _MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
 class Element:
     """What styling keeps for one actor."""
 
-    __slots__ = ("applied", "is_watched", "is_widget", "own", "states", "style", "styler")
+    __slots__ = ("applied", "is_watched", "is_widget", "marks", "own", "states", "style", "styler")
 
     def __init__(self, own: set[str] | None = None) -> None:
         self.is_widget = own is not None
         #: The properties that were set in Python, which sheets leave alone.
         self.own = own or set()
         self.states: frozenset[str] = frozenset()
+        #: Classes that a widget gives itself, which assigning `classes` must not take away.
+        self.marks: frozenset[str] = frozenset()
         self.style = _NOTHING
         #: The values that it was last given.
         self.applied: dict[str, Any] = {}
@@ -65,19 +67,20 @@ def states_of(actor: Actor, above: Context) -> frozenset[str]:
 
 class Styler:
     def __init__(self, stage: Stage) -> None:
-        from .. import navigation
+        from .. import accessibility, navigation
 
         self.stage, self.cascade = stage, default_cascade()
         #: How many actors have had their style looked up.
         self.visits = 0
         #: Whether the keyboard was used last, so that the focus should show.
-        self._by_keyboard = True
+        self.by_keyboard = True
         self._focused: list[Actor] = []
         stage._node.values[_STYLER] = self
         stage.notify("theme").connect(lambda theme: self.restyle(stage, eased=False))
         stage.captured.connect(self._note_device)
         stage.focus_changed.connect(self._follow_focus)
         stage.key_unhandled.connect(partial(navigation.follow_arrow, stage))
+        accessibility.serve(stage)
         self.restyle(stage)
         self._follow_focus()
 
@@ -119,7 +122,7 @@ class Styler:
         above = _TOP if parent is None else _watched(parent).style.context
         kind: type = type(actor)
         facts = {*type_names(kind), *(":" + state for state in states_of(actor, above))}
-        facts.update("." + name for name in values.get("classes", ()))
+        facts.update("." + name for name in (*values.get("classes", ()), *element.marks))
         if values.get("id") is not None:
             facts.add("#" + values["id"])
         if parent is None:
@@ -142,8 +145,8 @@ class Styler:
 
     def _note_device(self, event: Event) -> None:
         by_keyboard = isinstance(event, KeyPressEvent) and event.key not in _MODIFIERS
-        if (by_keyboard or isinstance(event, PressEvent)) and by_keyboard != self._by_keyboard:
-            self._by_keyboard = by_keyboard
+        if (by_keyboard or isinstance(event, PressEvent)) and by_keyboard != self.by_keyboard:
+            self.by_keyboard = by_keyboard
             self._follow_focus()
 
     def _follow_focus(self, *_: object) -> None:
@@ -151,7 +154,7 @@ class Styler:
         old, self._focused = self._focused, [] if focus is None else [node.owner for node in focus._node.lineage()]
         wanted = {actor: {"focus-within"} for actor in reversed(self._focused)}
         if focus is not None:
-            wanted[focus] |= {"focus", "focus-visible"} if self._by_keyboard else {"focus"}
+            wanted[focus] |= {"focus", "focus-visible"} if self.by_keyboard else {"focus"}
         for actor in (*old, *wanted):
             element: Element | None = actor._node.values.get(ELEMENT)
             if element is not None and element.is_widget:

@@ -1,0 +1,158 @@
+"""Hands a description of a window to screen readers, through AccessKit and AT-SPI."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from .window import Window
+
+#: How much of a field's text is told.
+MAX_TEXT = 20_000
+# The lines of a field are nodes too. They are numbered after its key, above all keys.
+_LINE_BITS = 20
+_LINES = 1 << 62
+#: Where AccessKit's name for a role is not ours.
+_ROLES = {
+    "toggle-button": "button",
+    "checkbox": "check-box",
+    "progress-bar": "progress-indicator",
+    "text-field": "text-input",
+    "text-area": "multiline-text-input",
+    "password-field": "password-input",
+    "number-field": "spin-button",
+    "dropdown": "combo-box",
+    "list": "list-box",
+    "list-item": "list-box-option",
+}
+_TWO_STATE = "toggle-button", "checkbox", "radio-button", "switch"
+_ACTIONS = "focus", "click", "increment", "decrement", "set-value"
+
+
+class Item(NamedTuple):
+    role: str
+    name: str
+    #: x0, y0, x1 and y1 in the window's pixels.
+    bounds: tuple[float, ...]
+    children: tuple[int, ...]
+    states: frozenset[str] = frozenset()
+    actions: frozenset[str] = frozenset()
+    value: str | float | None = None
+    limits: tuple[float, float] | None = None
+    #: In a field, the offsets of the selection's anchor and of the caret.
+    selection: tuple[int, int] | None = None
+
+
+class Bridge:
+    """`wanted()` asks for an `update`; `asked(key, action, value)` passes a request on. Both run on another thread."""
+
+    def __init__(self, window: Window, wanted: Callable[[], None], asked: Callable[[int, str, object], None]) -> None:
+        self._kit: Any = import_module("accesskit")
+        self._window, self._wanted, self._asked = window, wanted, asked
+        #: Whether a screen reader is listening. Until then the adapter is left alone: it holds a lock while it
+        #: waits for the interpreter to call `_activated`.
+        self.is_heard = False
+        self._sent: Mapping[int, Item] = {}
+        self._adapter = self._kit.unix.Adapter(self._activated, self._requested, self._deactivated)
+
+    def update(self, items: Mapping[int, Item], root: int, focus: int) -> None:
+        """Send the items that have changed."""
+        kit, native = self._kit, self._window.native
+
+        def changes() -> Any:
+            update, sent, self._sent = kit.TreeUpdate(focus), self._sent, items
+            if not sent:
+                tree = kit.Tree(root)
+                tree.toolkit_name = "clutterpy"
+                update.tree = tree
+            for key, item in items.items():
+                if sent.get(key) != item:
+                    update.nodes.extend(self._nodes(key, item))
+            return update
+
+        if self.is_heard:
+            x, y = native.get_location()
+            bounds = kit.Rect(x, y, x + native.width, y + native.height)
+            self._adapter.set_root_window_bounds(bounds, bounds)
+            self._adapter.update_if_active(changes)
+            self._adapter.update_window_focus_state(self._window.is_active)
+
+    def close(self) -> None:
+        self.is_heard, self._adapter = False, None
+
+    def _activated(self) -> None:
+        self._sent, self.is_heard = {}, self._adapter is not None
+        self._wanted()
+
+    def _deactivated(self) -> None:
+        self.is_heard = False
+
+    def _requested(self, request: Any) -> None:
+        for action in _ACTIONS:
+            if request.action == _member(self._kit.Action, action):
+                self._asked(request.target, action, request.data and request.data[1])
+
+    def _nodes(self, key: int, item: Item) -> list[tuple[int, Any]]:
+        kit, states = self._kit, item.states
+        node = kit.Node(_member(kit.Role, _ROLES.get(item.role, item.role)))
+        node.set_bounds(kit.Rect(*item.bounds))
+        (node.set_value if item.role == "label" else node.set_label)(_clean(item.name))
+        for action in item.actions:
+            node.add_action(_member(kit.Action, action))
+        if item.role in _TWO_STATE or "checked" in states:
+            toggled = "mixed" if "indeterminate" in states else str("checked" in states)
+            node.set_toggled(_member(kit.Toggled, toggled))
+        if "selected" in states or item.role in ("tab", "list-item"):
+            node.set_selected("selected" in states)
+        if "expanded" in states or item.role == "dropdown":
+            node.set_expanded("expanded" in states)
+        if "disabled" in states:
+            node.set_disabled()
+        if "read-only" in states:
+            node.set_read_only()
+        if "invalid" in states:
+            node.set_invalid(kit.Invalid.TRUE)
+        if item.role == "slider":
+            node.set_orientation(kit.Orientation.VERTICAL if "vertical" in states else kit.Orientation.HORIZONTAL)
+        if item.role == "dialog":
+            node.set_modal()
+        if item.role == "alert":
+            node.set_live(kit.Live.POLITE)
+        if item.limits is not None:
+            node.set_min_numeric_value(item.limits[0])
+            node.set_max_numeric_value(item.limits[1])
+        lines = []
+        if isinstance(item.value, str):
+            node.set_value(text := _clean(item.value))
+            if item.selection is not None:
+                lines = self._lines(key, node, text, item.selection)
+        elif item.value is not None:
+            node.set_numeric_value(item.value)
+        node.set_children([*(line for line, _ in lines), *item.children])
+        return [(key, node), *lines]
+
+    def _lines(self, key: int, field: Any, text: str, selection: tuple[int, int]) -> list[tuple[int, Any]]:
+        ends: dict[int, Any] = {}
+        kit, start, lines = self._kit, 0, []
+        for index, line in enumerate(re.split("(?<=\n)", text)):
+            node, line_key = kit.Node(kit.Role.TEXT_RUN), _LINES + (key << _LINE_BITS) + index
+            node.set_value(line)
+            node.set_character_lengths([len(each.encode()) for each in line])
+            node.set_word_lengths([len(word) for word in re.findall(r"(?=(?s:.))\S{0,200}\s{0,50}", line)] or [0])
+            lines.append((line_key, node))
+            ends |= {end: kit.TextPosition(line_key, min(end - start, len(line))) for end in selection if end >= start}
+            start += len(line)
+        field.set_text_selection(kit.TextSelection(*(ends[end] for end in selection)))
+        return lines
+
+
+def _member(enum: Any, name: str) -> Any:
+    return getattr(enum, name.upper().replace("-", "_"))
+
+
+def _clean(text: str) -> str:
+    """D-Bus carries neither a null nor half a surrogate pair."""
+    return text[:MAX_TEXT].encode(errors="replace").decode().replace("\0", " ")

@@ -1,0 +1,139 @@
+"""Tells screen readers about the widgets of a shown stage, and does what they ask.
+
+While none is listening, a frame costs one comparison here.
+"""
+
+from __future__ import annotations
+
+import sys
+from functools import partial
+from importlib.util import find_spec
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from ..actor import Actor
+from ..backends.accessibility import Bridge, Item
+from ..stage import Stage
+from .fields import FramedText
+from .ranges import Ranged
+from .style.styler import ELEMENT
+from .widget import NAMED_BY_TEXT, Role, Widget
+
+if TYPE_CHECKING:
+    from ..animation.clock import Timer
+
+ROOT = 0
+# Changes are gathered for this long, so that an animation does not describe the stage in every frame.
+_DELAY = 0.1
+_SPOKEN_STATES = frozenset(
+    ("checked", "indeterminate", "selected", "current", "expanded", "invalid", "read-only", "vertical", "disabled")
+)
+_KEY = "_accessible_key"
+_keys = count(1)
+
+
+def describe(stage: Stage) -> tuple[dict[int, Item], dict[int, Widget], int]:
+    """The visible widgets that have a role: what to say of each, the widgets, and the key of the focused one."""
+    widgets: dict[int, Widget] = {}
+    children: dict[int, list[int]] = {ROOT: []}
+    focus = ROOT
+    stack: list[tuple[Actor, int]] = [(stage, ROOT)]
+    while stack:
+        actor, key = stack.pop()
+        if isinstance(actor, Widget) and actor.role is not Role.NONE:
+            is_name = actor.role is Role.LABEL and key != ROOT and widgets[key].role in NAMED_BY_TEXT
+            if not is_name:
+                values = actor._node.values
+                children[key].append(key := values.get(_KEY) or values.setdefault(_KEY, next(_keys)))
+                widgets[key], children[key] = actor, []
+        if actor.has_focus:
+            focus = key
+        below = (node.owner for node in reversed(actor._node.children or ()) if ELEMENT in node.values)
+        stack += ((child, key) for child in below if child.visible)
+    items = {key: _item(widget, tuple(children[key]), key == focus) for key, widget in widgets.items()}
+    items[ROOT] = Item("window", stage.title, _bounds(stage), tuple(children[ROOT]))
+    return items, widgets, focus
+
+
+def _bounds(actor: Any) -> tuple[float, ...]:
+    xs, ys = zip(*actor.stage_vertices(), strict=True)
+    return tuple(edge * actor.stage.scale_factor for edge in (min(xs), min(ys), max(xs), max(ys)))
+
+
+def _item(widget: Widget, children: tuple[int, ...], has_focus: bool) -> Item:
+    role, actions, limits, selection = widget.role.value, set(), None, None
+    if widget.focusable or has_focus or widget.role in (Role.NUMBER_FIELD, Role.RADIO_BUTTON):
+        actions.add("focus")
+    if type(widget).activate is not Widget.activate:
+        actions.add("click")
+    if isinstance(widget, Ranged):
+        actions |= {"set-value", "increment", "decrement"}
+        limits = widget.minimum, widget.maximum
+    elif widget.role is Role.PROGRESS_BAR:
+        limits = 0.0, 1.0
+    elif isinstance(widget, FramedText):
+        role = "password-field" if widget.password else role
+        selection = widget._to_shown(widget._editor.anchor), widget._to_shown(widget.caret)
+        actions |= set() if widget.read_only else {"set-value"}
+    states, value = widget.state & _SPOKEN_STATES, widget.accessible_value
+    usable = frozenset(() if "disabled" in states else actions)
+    return Item(role, widget.accessible_name, _bounds(widget), children, states, usable, value, limits, selection)
+
+
+def perform(widget: Widget, action: str, value: object = None) -> None:
+    """Do what a screen reader asks, if the pointer or the keyboard could do it now."""
+    stage = widget.stage
+    if stage is None or not stage._input.focus.accepts(widget._node):
+        return
+    if action == "focus":
+        stage.key_focus = widget
+    elif action == "click":
+        widget.activate()
+    elif isinstance(widget, Ranged) and action in ("increment", "decrement"):
+        widget._nudge(1 if action == "increment" else -1)
+    elif isinstance(widget, Ranged) and action == "set-value" and isinstance(value, float) and value == value:
+        widget._enter(value)
+    elif isinstance(widget, FramedText) and action == "set-value" and isinstance(value, str):
+        widget.select_all()
+        widget.insert(value)
+
+
+def serve(stage: Stage) -> None:
+    if sys.platform == "linux" and find_spec("accesskit") is not None:
+        _Server(stage)
+
+
+class _Server:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._bridge: Bridge | None = None
+        self._timer: Timer | None = None
+        self._widgets: dict[int, Widget] = {}
+        stage.frame_drawn.connect(self._changed)
+        stage.focus_changed.connect(self._changed)
+        stage.closed.connect(self._close)
+
+    def _changed(self, *_: object) -> None:
+        stage = self._stage
+        if stage._window is None:
+            return
+        if self._bridge is None:
+            self._bridge = Bridge(stage._window, partial(stage.post, self._changed), self._asked)
+        if self._bridge.is_heard and self._timer is None:
+            self._timer = stage.call_later(_DELAY, self._send)
+
+    def _send(self) -> None:
+        self._timer = None
+        if self._bridge is not None:
+            items, self._widgets, focus = describe(self._stage)
+            self._bridge.update(items, ROOT, focus)
+
+    def _asked(self, key: int, action: str, value: object) -> None:
+        """Called on the bridge's thread."""
+        if (widget := self._widgets.get(key)) is not None:
+            self._stage.post(partial(perform, widget, action, value))
+
+    def _close(self) -> None:
+        if self._bridge is not None:
+            self._bridge.close()
+        self._bridge, self._widgets = None, {}

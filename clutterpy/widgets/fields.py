@@ -1,0 +1,206 @@
+"""Fields for typing text and numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import partial
+from typing import Any
+
+from renderlist import InvalidValueError, Painter
+
+from ..actors.editable_text import EditableText
+from ..events import KeyPressEvent
+from ..layout import Allocation, BoxLayout
+from ..node import Dirty
+from ..properties import Property, optional
+from .button import Button
+from .label import check_icon, paint_icon
+from .observable import Observable
+from .ranges import LARGEST, Bound, Ranged, exact, positive
+from .widget import Widget, state_flag
+
+_ICON_SIZE = 16
+_MAX_DECIMALS = 15
+
+
+class FramedText(Widget, EditableText):
+    """An `EditableText` in a frame."""
+
+    __slots__ = ()
+
+    invalid = state_flag("invalid", doc="Marks the text as wrong.")
+
+    def __init__(
+        self,
+        text: str | Observable[str] = "",
+        *,
+        on_change: Callable[[str], object] | None = None,
+        on_submit: Callable[[str], object] | None = None,
+        **properties: Any,
+    ) -> None:
+        super().__init__(text=text, **properties)
+        self._switch_state("read-only", self.read_only)
+        self.notify("read_only").connect(partial(self._switch_state, "read-only"))
+        if on_change is not None:
+            self.changed.connect(on_change)
+        if on_submit is not None:
+            self.submitted.connect(on_submit)
+
+    @property
+    def accessible_value(self) -> str:
+        return self._shown()[0]
+
+    def _default_name(self) -> str:
+        return self.placeholder
+
+
+def _icon_changed(field: TextField) -> None:
+    field._toggle_mark("with-icon", field.icon is not None)
+
+
+class TextField(FramedText):
+    """One line of text. Coming to it with the keyboard selects all of it."""
+
+    __slots__ = ()
+
+    icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed, doc="Shown before the text.")
+
+    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+        super().__init__(text, **{"role": "text-field", **properties})
+        self.focus_gained.connect(self._arrive)
+        self.focus_lost.connect(self._depart)
+
+    @property
+    def content_box(self) -> Allocation:
+        """As high as the line, in the middle of the field."""
+        box = super().content_box
+        spare = 0.0 if self.multiline else max(box.height - self._line_height(), 0.0) // 2
+        return box._replace(y1=box.y1 + spare)
+
+    def paint(self, painter: Painter) -> None:
+        if self.icon is not None:
+            box = self.content_box
+            x = (box.x2 + self.width) / 2 - 2 if self.is_right_to_left else box.x1 / 2 + 2
+            color = self.placeholder_color or self.color
+            paint_icon(painter, self.icon, (x, self.height / 2), _ICON_SIZE, color, mirrored=self.is_right_to_left)
+        super().paint(painter)
+
+    def _arrive(self) -> None:
+        if self._element.styler is not None and self._element.styler.by_keyboard:
+            self.select_all()
+
+    def _depart(self) -> None:
+        if not self.is_destroyed:
+            self.caret = self.caret
+
+
+class TextArea(FramedText):
+    """Many lines of text, which wrap and scroll."""
+
+    __slots__ = ()
+
+    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+        super().__init__(text, **{"role": "text-area", "multiline": True, **properties})
+
+
+def _decimals(value: Any, name: str) -> int:
+    if type(value) is not int or not 0 <= value <= _MAX_DECIMALS:
+        raise InvalidValueError(f"{name} must be a whole number from 0 to {_MAX_DECIMALS}, or None, not {value!r}")
+    return value
+
+
+def _reformat(field: NumberField) -> None:
+    if field._is_ready:
+        field._show_value()
+
+
+class NumberField(Ranged):
+    """A number to type or to step. What is typed counts on Enter, or when the focus leaves; Escape takes it back."""
+
+    __slots__ = ("_entry", "_less", "_more", "_written")
+
+    minimum = Bound(-LARGEST)
+    maximum = Bound(LARGEST)
+    step = Property[float](positive, 1, on_change=_reformat, doc="For the buttons and the arrow keys.")
+    decimals = Property(optional(_decimals), None, on_change=_reformat, doc="None: as many as `step` has.")
+
+    def __init__(
+        self,
+        value: float | Observable[Any] = 0,
+        *,
+        on_change: Callable[[float], object] | None = None,
+        **properties: Any,
+    ) -> None:
+        self._entry = entry = TextField(role="none", max_length=40, x_expand=True)
+        self._less, self._more = (
+            Button(icon=icon, role="none", classes="flat", focusable=False, on_click=partial(self._press, steps))
+            for icon, steps in (("minus", -1), ("plus", 1))
+        )
+        self._written = ""
+        parts = {"layout": BoxLayout(), "children": [entry, self._less, self._more], "x_expand": False}
+        super().__init__(value, on_change, **{"role": "number-field", **parts, **properties})
+        entry.changed.connect(lambda text: self._switch_state("invalid", self._typed() is None and text not in "-+."))
+        entry.focus_lost.connect(self._commit)
+        self.focus_gained.connect(self._focus_entry)
+        self.key_pressed.connect(self._key)
+
+    @property
+    def text(self) -> str:
+        """What the field shows."""
+        return self._entry.text
+
+    def _rounded(self, value: float) -> Decimal:
+        places = self.decimals
+        if places is None:
+            places = max(-int(exact(self.step).normalize().as_tuple().exponent), 0)
+        return exact(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=60)) + 0
+
+    def _typed(self) -> float | None:
+        try:
+            value = float(self.text.replace("−", "-"))
+        except ValueError:
+            return None
+        return value if math.isfinite(value) else None
+
+    def _show_value(self) -> None:
+        self._entry.text = self._written = f"{self._rounded(self.value):f}"
+        self._less.enabled, self._more.enabled = self.value > self.minimum, self.value < self.maximum
+        self._switch_state("invalid", False)
+
+    def _enter(self, value: float) -> None:
+        rounded = self._rounded(self._clamped(value))
+        super()._enter(float(rounded) if rounded.as_tuple().exponent else int(rounded))
+
+    def _commit(self) -> None:
+        """Untouched text is left alone: the value may have more decimals than it shows."""
+        if not self.is_destroyed and self.text != self._written:
+            if (value := self._typed()) is not None:
+                self._enter(value)
+            if not self.is_destroyed:
+                self._show_value()
+
+    def _nudge(self, steps: int) -> None:
+        self._commit()
+        if not self.is_destroyed:
+            self._enter(float(exact(self.value) + steps * exact(self.step)))
+
+    def _press(self, steps: int) -> None:
+        self._focus_entry()
+        self._nudge(steps)
+
+    def _focus_entry(self) -> None:
+        if self.stage is not None:
+            self.stage.key_focus = self._entry
+
+    def _key(self, event: KeyPressEvent) -> None:
+        steps = {"up": 1, "down": -1, "page-up": 10, "page-down": -10}
+        if event.matches(*steps):
+            event.stop()
+            self._nudge(steps[event.key])
+        elif event.matches("enter"):  # it goes on, to a dialog's default button
+            self._commit()
+        elif event.matches("escape") and self.text != self._written:
+            event.stop()
+            self._show_value()

@@ -1,0 +1,224 @@
+"""The base of the widgets that hold a number between two bounds, and the slider."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from renderlist import InvalidValueError
+from renderlist.errors import within
+
+from ..events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..input import Action
+from ..layout import LayoutChild, LayoutManager
+from ..properties import Property, flag, fraction, optional
+from ..signals import SignalSlot
+from .observable import Observable
+from .widget import Widget, state_flag
+
+#: Beyond this a float no longer holds every whole number.
+LARGEST = 1e15
+
+
+def amount(value: Any, name: str) -> float:
+    """A number. An int stays one, so that a count can go straight to `range`."""
+    checked = within(value, name, -LARGEST, LARGEST)
+    return value if type(value) is int else checked
+
+
+def positive(value: Any, name: str) -> float:
+    within(value, name, 1 / LARGEST, LARGEST)
+    return amount(value, name)
+
+
+def exact(number: float) -> Decimal:
+    """A number as it was written, so that three steps of 0.1 make 0.3."""
+    return Decimal(repr(number))
+
+
+def _check_bounds(minimum: float, maximum: float) -> None:
+    if minimum > maximum:
+        raise InvalidValueError(f"minimum ({minimum}) must not be above maximum ({maximum})")
+
+
+def _changed(widget: Ranged) -> None:
+    if widget._is_ready:
+        if widget.value != (value := widget._clamped(widget.value)):
+            widget.value = value
+        if not widget.is_destroyed:
+            widget._show_value()
+
+
+class Bound(Property[float]):
+    def __init__(self, default: float) -> None:
+        super().__init__(amount, default, on_change=_changed)
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        bounds = {"minimum": instance.minimum, "maximum": instance.maximum, self.name: self.check(value, self.name)}
+        _check_bounds(**bounds)
+        super().__set__(instance, value)
+
+
+class _Value(Property[float]):
+    def __set__(self, instance: Any, value: Any) -> None:
+        super().__set__(instance, instance._clamped(self.check(value, self.name)))
+
+
+class Ranged(Widget):
+    """A `value` that is kept from `minimum` to `maximum`."""
+
+    __slots__ = ("_is_ready",)
+
+    value = _Value(amount, 0, on_change=_changed, doc="One that is out of range is taken to the nearer bound.")
+    minimum = Bound(0)
+    maximum = Bound(1)
+
+    #: With the new value, when the user has changed it.
+    changed = SignalSlot[[float]]()
+
+    def __init__(
+        self, value: float | Observable[Any], on_change: Callable[[float], object] | None, **properties: Any
+    ) -> None:
+        self._is_ready = False
+        super().__init__(**properties)
+        _check_bounds(self.minimum, self.maximum)
+        self._is_ready = True
+        self.value = value
+        self._show_value()
+        if on_change is not None:
+            self.changed.connect(on_change)
+
+    @property
+    def accessible_value(self) -> float:
+        return self.value
+
+    def _clamped(self, value: float) -> float:
+        return min(max(value, self.minimum), self.maximum)
+
+    def _show_value(self) -> None:
+        raise NotImplementedError
+
+    def _enter(self, value: float) -> None:
+        """Take a value from the user."""
+        if (value := self._clamped(value)) != self.value:
+            self.value = value
+            self._node.emit("changed", self.value)
+
+    def _nudge(self, steps: int) -> None:
+        raise NotImplementedError
+
+
+class _Rail(LayoutManager):
+    """Places a slider's track, its filled part and its thumb."""
+
+    __slots__ = ()
+
+    position = Property(fraction, 0.0)
+    vertical = Property(flag, False)
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        length, across = (height, width) if self.vertical else (width, height)
+        size = children[2].natural_size[self.vertical] if len(children) > 2 else 0.0
+        start = round(self.position * max(length - size, 0.0))
+        spans = (0.0, length), (0.0, start + size / 2), (start, size)
+        for child, (offset, extent) in zip(children, spans, strict=False):
+            if self.vertical:
+                child.place(0.0, length - offset - extent, across, extent, "center", "fill")
+            else:
+                child.place(offset, 0.0, extent, across, "fill", "center")
+
+
+class _Slide(Action):
+    __slots__ = ("_grip", "_slider")
+
+    def __init__(self, slider: Slider) -> None:
+        super().__init__()
+        self._slider, self._grip = slider, 0.0
+
+    def on_press(self, event: PressEvent) -> bool:
+        slider = self._slider
+        along, travel, reach = slider._locate(event)
+        # A press on the thumb takes hold of it where it is. One beside it brings it there.
+        off = along - slider._rail.position * travel
+        self._grip = off if abs(off) <= reach else 0.0
+        slider._switch_state("pressed", True)
+        if abs(off) > reach:
+            self._follow(event)
+        return not slider.is_destroyed
+
+    def on_motion(self, event: MotionEvent) -> None:
+        self.claim()
+        self._follow(event)
+
+    def on_release(self, event: ReleaseEvent) -> None:
+        self.on_cancel()
+
+    def on_cancel(self) -> None:
+        self._slider._switch_state("pressed", False)
+
+    def _follow(self, event: PointerEvent) -> None:
+        slider = self._slider
+        along, travel, _ = slider._locate(event)
+        if travel > 0 and math.isfinite(along):
+            position = (along - self._grip) / travel
+            slider._enter(slider.minimum + position * (slider.maximum - slider.minimum))
+
+
+class Slider(Ranged):
+    """A number that is chosen by dragging, or with the arrows along it, Page Up, Page Down, Home and End."""
+
+    __slots__ = ("_rail", "_thumb")
+
+    step = Property(optional(positive), None, doc="What the user's values are multiples of, counted from `minimum`.")
+    vertical = state_flag("vertical", _changed)
+
+    def __init__(
+        self,
+        value: float | Observable[Any] = 0,
+        *,
+        on_change: Callable[[float], object] | None = None,
+        **properties: Any,
+    ) -> None:
+        self._rail = _Rail()
+        track, fill, self._thumb = (Widget(role="none", classes=name) for name in ("track", "fill", "thumb"))
+        defaults = {"role": "slider", "focusable": True, "layout": self._rail, "children": [track, fill, self._thumb]}
+        super().__init__(value, on_change, **defaults | properties)
+        self.add_action(_Slide(self))
+        self.key_pressed.connect(self._key)
+
+    def _show_value(self) -> None:
+        span = self.maximum - self.minimum
+        self._rail.position = (self._clamped(self.value) - self.minimum) / span if span else 0.0
+        self._rail.vertical = self.vertical
+
+    def _locate(self, event: PointerEvent) -> tuple[float, float, float]:
+        """How far along the thumb's travel the pointer is, the length of that travel, and half the thumb's."""
+        box, (x, y) = self.content_box, event.position_in(self)
+        if self.vertical:
+            along, length, size = box.y2 - y, box.height, self._thumb.height
+        else:
+            along, length, size = box.x2 - x if self.is_right_to_left else x - box.x1, box.width, self._thumb.width
+        return along - size / 2, length - size, size / 2
+
+    def _enter(self, value: float) -> None:
+        if self.step is not None and self.minimum < value < self.maximum:
+            snapped = exact(self.minimum) + exact(self.step) * round((value - self.minimum) / self.step)
+            value = int(snapped) if isinstance(self.minimum + self.step, int) else float(snapped)
+        super()._enter(value)
+
+    def _nudge(self, steps: int) -> None:
+        step = (exact(self.maximum) - exact(self.minimum)) / 100 if self.step is None else exact(self.step)
+        self._enter(float(exact(self.value) + steps * step))
+
+    def _key(self, event: KeyPressEvent) -> None:
+        less, more = ("down", "up") if self.vertical else ("left", "right")[:: -1 if self.is_right_to_left else 1]
+        tenth = 10 if self.step is None else max(round((self.maximum - self.minimum) / 10 / self.step), 1)
+        steps = {less: -1, more: 1, "page-down": -tenth, "page-up": tenth}
+        if event.matches(*steps):
+            event.stop()
+            self._nudge(steps[event.key])
+        elif event.matches("home", "end"):
+            event.stop()
+            self._enter(self.minimum if event.key == "home" else self.maximum)

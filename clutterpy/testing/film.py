@@ -83,6 +83,9 @@ def export_animation(
     play(stage, start + total / fps - stage.time)
     # Rounding the times, and not the durations, keeps the whole as long as it should be.
     durations = (np.diff(np.round(np.arange(total + 1) * 1000 / fps / step)).astype(int) * step).tolist()
+    if name == "WEBP" and frames[0].getchannel("A").getextrema()[0] == 0:
+        # libwebp crops frames to what is not clear, and drops the file's alpha if that is opaque. Key frames keep it.
+        options = {**options, "kmax": 1}
     buffer, duration = io.BytesIO(), durations if total > 1 else durations[0]
     frames[0].save(buffer, name, save_all=True, append_images=frames[1:], duration=duration, loop=0, **options)
     write_atomically(path, buffer.getvalue())

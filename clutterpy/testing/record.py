@@ -32,10 +32,10 @@ from .survey import Box, name_of, overlap, shorten, survey, text_of
 FORMAT = 1
 MAX_ACTORS = 2000
 _MAX_TEXT, _MAX_ITEMS, _MAX_NESTING = 120, 16, 4
-# The box stands for the first four, and the rest do not show.
+# These do not show, or have their own place in a record.
 _UNRECORDED = frozenset(
     ("x", "y", "width", "height", "id", "reactive", "focusable", "cursor", "title", "options", "frame_graph")
-)
+) | {"scale_factor"}
 # What shows, or names an actor, without being a `Property`.
 _ATTRIBUTES = "role", "state", "has_focus", "selection", "frame"
 

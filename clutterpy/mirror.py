@@ -3,6 +3,9 @@
 Each actor has one marker, and one more for every path by which a clone shows it: a `Copy`. Markers are made
 and removed as the tree is edited. Their settings and entries wait for `flush`, which visits only what is dirty.
 Below a clone's marker, the copy of its source is the first child.
+
+An actor that casts a shadow and clips to its allocation has a second marker, its *inside*, so that the clip spares
+the shadow. The inside has the same owner, and takes the clip, the hit box, the content and the children.
 """
 
 from __future__ import annotations
@@ -14,7 +17,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from renderlist import Marker, Matrix, Painter, Redirect, RenderList, UsageError
 from renderlist.color import TRANSPARENT
 
+from . import clones
 from .animation.animatable import stage_changed
+from .effects.box import paint_face, paint_underlay
 from .effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
 from .input.interactive import left_stage
 from .layout import engine
@@ -50,11 +55,13 @@ class Copy:
         node.copies = node.copies or []
         self.index = len(node.copies)
         node.copies.append(self)
+        mirror.copy_count += 1
 
     def forget(self) -> None:
         """Leave the node's copies. The last takes this one's place, so that it costs the same among many."""
         copies = self.node.copies
         assert copies is not None
+        self.mirror.copy_count -= 1
         last = copies.pop()
         if last is not self:
             copies[self.index], last.index = last, self.index
@@ -83,12 +90,22 @@ class Mirror:
         #: The nodes that move unannounced, and those of them whose positions were read since the last tick.
         self.moving: set[Node] = set()
         self.sampled: set[Node] = set()
+        self.copy_count = 0
+        self.insides: dict[Instance, Marker] = {}
         self._painter = Painter(self.render_list)
         self._unmeasured: set[Node] = set()
         self._flushing = False
 
     def adopt(self, root: Node) -> None:
+        if clones.in_use:
+            clones.check_room({self: clones.copies_within(root)}, root)
         self.build(root, self.render_list.root, None, copy=False)
+
+    def inside(self, instance: Instance) -> Marker:
+        """The marker that holds an instance's content and children."""
+        marker = self.insides.get(instance, instance.marker)
+        assert marker is not None
+        return marker
 
     def build(self, root: Node, under: Marker, index: int | None, *, copy: bool, clone: Node | None = None) -> None:
         """Make the markers of a subtree."""
@@ -123,21 +140,37 @@ class Mirror:
         if self._flushing:
             raise UsageError("a stage cannot be drawn or picked from within layout or paint")
         self._flushing = True
+        repainted: set[Instance] = set()
+        waiting: list[Instance] = []
         try:
-            for _ in range(_MAX_ROUNDS):
+            for turn in range(_MAX_ROUNDS):
                 self._lay_out()
                 dirty, self.dirty = self.dirty, []
+                if turn:
+                    # A paint that always asks for another is an animation, and goes on in the next frame.
+                    waiting += [each for each in dirty if each.dirty == Dirty.PAINT and each in repainted]
+                    dirty = [each for each in dirty if each.dirty != Dirty.PAINT or each not in repainted]
+                    repainted.update(each for each in dirty if each.dirty == Dirty.PAINT)
                 if not dirty:
                     break
-                for instance in dirty:
-                    if instance.dirty and instance.mirror is self:
-                        try:
-                            if type(instance) is not Node or not self._sync_plain(instance):
-                                self._sync(instance)
-                        except Exception as error:
-                            self.errors.append(error)
+                self._sync_all(dirty)
         finally:
+            self.dirty += waiting
             self._flushing, self.changed_at = False, None
+
+    def _sync_all(self, dirty: list[Instance]) -> None:
+        for instance in dirty:
+            if instance.dirty and instance.mirror is self:
+                try:
+                    if type(instance) is not Node or not self._sync_plain(instance):
+                        self._sync(instance)
+                except Exception as error:
+                    self.errors.append(error)
+                except BaseException:  # Ctrl-C, after which a notebook goes on using the stage
+                    if instance.marker is not None:
+                        instance.dirty, instance.size = _ALL, None
+                    self.dirty += dirty
+                    raise
 
     def _lay_out(self) -> None:
         # Placing children makes them dirty, so the list grows, and the loop reaches any depth.
@@ -179,7 +212,7 @@ class Mirror:
         for node in [each for each in self._unmeasured if not reactive_only or each.values.get("reactive")]:
             self._unmeasured.discard(node)
             if node.mirror is self and node.marker is not None:
-                node.marker.hit_box = (0.0, 0.0, *engine.allocation(node)[2:])
+                self.inside(node).hit_box = (0.0, 0.0, *engine.allocation(node)[2:])
         for marker, local_x, local_y in self.render_list.markers_at(x, y):
             yield marker.owner, local_x, local_y
 
@@ -190,6 +223,10 @@ class Mirror:
         actor, values = node.owner, node.current()
         clone = instance.clone if isinstance(instance, Copy) else None
         paints = actor._paints or not BACKGROUND.isdisjoint(values)
+        if "shadow_color" in values and values.get("clip_to_allocation") and instance not in self.insides:
+            self._add_inside(instance, marker)
+            bits, instance.size = bits | _ALL, None
+        inside = self.insides.get(instance, marker)
         watched = instance is node and node.signals and "allocation_changed" in node.signals
         if (
             paints
@@ -205,9 +242,9 @@ class Mirror:
                 bits |= Dirty.POSE | Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.PAINT * paints
                 bits |= Dirty.COMPOSITE * ("effects" in values)
                 if instance is node:
-                    marker.hit_box = 0.0, 0.0, width, height
+                    inside.hit_box = 0.0, 0.0, width, height
                 if node.source is not None:
-                    marker.children[0].owner.invalidate(Dirty.POSE)
+                    inside.children[0].owner.invalidate(Dirty.POSE)
         else:
             # Only a pick needs the size of a bare group, and measuring it may visit all its children.
             (x, y), width, height, instance.size = engine.position(node), 0.0, 0.0, None
@@ -225,9 +262,20 @@ class Mirror:
         if bits & ~_PLACE:
             self._sync_look(instance, bits, values, width, height, clone is None)
             if bits & Dirty.PAINT and (paints or not bits & Dirty.NEW):
-                self._record(node, marker, values, width, height)
+                if inside is not marker:
+                    with self._painter.marker(marker):
+                        paint_underlay(self._painter, values, width, height)
+                self._record(node, inside, values, width, height, underlay=inside is marker)
         if watched and not node.dead:
             announce_allocation(node)
+
+    def _add_inside(self, instance: Instance, marker: Marker) -> None:
+        """It stays until the actor leaves the stage, so a shadow that comes and goes costs this only once."""
+        children = marker.children
+        inside = self.insides[instance] = marker.add_child(instance)
+        for child in children:
+            child.move(inside)
+        marker.hit_box = 0.0, 0.0, 0.0, 0.0
 
     def _sync_look(
         self, instance: Instance, bits: int, values: dict[str, Any], width: float, height: float, own: bool
@@ -240,21 +288,35 @@ class Mirror:
         fades = "opacity" in values
         if own and bits & Dirty.OPACITY and fades:
             marker.opacity = values["opacity"]
+        inside = self.insides.get(instance)
         if bits & Dirty.CLIP and ("clip" in values or "clip_to_allocation" in values):
-            marker.clip = clip_of(values, width, height)
+            clip = clip_of(values, width, height)
+            if inside is None:
+                marker.clip = clip
+            else:
+                marker.clip, inside.clip = (None, clip) if values.get("clip") is None else (clip, None)
         if bits & (Dirty.COMPOSITE | Dirty.OPACITY) and (fades or "offscreen_redirect" in values):
             marker.redirect = values.get("offscreen_redirect", Redirect.AUTO)
+            if inside is not None:  # so that the clip is still antialiased only once
+                always = values.get("offscreen_redirect") is Redirect.ALWAYS
+                inside.redirect = Redirect.ALWAYS if always else Redirect.NEVER
         if bits & Dirty.COMPOSITE and "effects" in values:
-            marker.filters = filters_of(instance.node, width, height)
+            try:
+                marker.filters = filters_of(instance.node, width, height)
+            except Exception as error:  # the actor keeps its old effects, and must still be painted
+                self.errors.append(error)
 
-    def _record(self, node: Node, marker: Marker, values: dict[str, Any], width: float, height: float) -> None:
+    def _record(
+        self, node: Node, marker: Marker, values: dict[str, Any], width: float, height: float, underlay: bool = True
+    ) -> None:
         painter, actor = self._painter, node.owner
         painter.push_marker(marker)
         try:
+            background = paint_background if underlay else paint_face
             if node.parent is not None or node.mirror is not self:  # the stage's colour is the clear colour
-                paint_background(painter, values, width, height)
+                background(painter, values, width, height)
             elif not (BACKGROUND - {"background_color"}).isdisjoint(values):
-                paint_background(painter, {**values, "background_color": TRANSPARENT}, width, height)
+                background(painter, {**values, "background_color": TRANSPARENT}, width, height)
             if actor._paints:
                 actor.paint(painter)
             painter.pop_marker()
@@ -276,14 +338,16 @@ class Mirror:
 def attach(parent: Node, index: int, child: Node) -> None:
     """Give a child that has just been inserted its markers, under each marker of the parent."""
     index += parent.source is not None
-    if parent.mirror is not None and parent.marker is not None:
+    if (mirror := parent.mirror) is not None and (under := parent.marker) is not None:
+        if mirror.insides:
+            under = mirror.inside(parent)
         if child.marker is None:
-            parent.mirror.build(child, parent.marker, index, copy=False)
+            mirror.build(child, under, index, copy=False)
         else:
-            child.marker.move(parent.marker, index)
+            child.marker.move(under, index)
     for copy in parent.copies or ():
         if copy.marker is not None:
-            copy.mirror.build(child, copy.marker, index, copy=True)
+            copy.mirror.build(child, copy.mirror.inside(copy), index, copy=True)
 
 
 def detach(node: Node) -> None:
@@ -295,21 +359,21 @@ def detach(node: Node) -> None:
 def drop_copies(parent: Node, index: int) -> None:
     """Remove the copies of the child at `index` that belong to copies of its parent."""
     for copy in parent.copies or ():
-        if copy.marker is not None and copy.marker._children:
-            _remove(copy.marker._children[index + (parent.source is not None)])
+        if copy.marker is not None and (children := copy.mirror.inside(copy)._children):
+            _remove(children[index + (parent.source is not None)])
 
 
 def show_source(clone: Node) -> None:
     assert clone.source is not None
     for instance in _instances(clone):
         if instance.mirror is not None and instance.marker is not None:
-            instance.mirror.build(clone.source, instance.marker, 0, copy=True, clone=clone)
+            instance.mirror.build(clone.source, instance.mirror.inside(instance), 0, copy=True, clone=clone)
 
 
 def hide_source(clone: Node) -> None:
     for instance in _instances(clone) if clone.source is not None else ():
-        if instance.marker is not None:
-            _remove(instance.marker.children[0])
+        if instance.mirror is not None and instance.marker is not None:
+            _remove(instance.mirror.inside(instance).children[0])
 
 
 def _instances(node: Node) -> list[Instance]:
@@ -318,6 +382,10 @@ def _instances(node: Node) -> list[Instance]:
 
 def _remove(root: Marker) -> None:
     instances: list[Instance] = [marker.owner for marker in root._subtree()] if root._children else [root.owner]
+    if (mirror := root.owner.mirror).insides:
+        instances = list(dict.fromkeys(instances))
+        for instance in instances:
+            mirror.insides.pop(instance, None)
     root.remove()
     moving = []
     for instance in instances:

@@ -6,9 +6,10 @@ from weakref import WeakSet
 
 from renderlist import InvalidValueError, siblings
 
-from . import mirror
+from . import clones, mirror
 from .animation.animatable import node_destroyed
 from .layout import engine
+from .layout.constraints import refuse_parent
 from .node import Node
 
 
@@ -19,8 +20,10 @@ def insert(parent: Node, index: int, child: Node) -> None:
         child.check_usable()
     if child.mirror is not None and child.parent is None:
         raise InvalidValueError("a stage cannot be the child of an actor")
-    if (child is parent or child.children or child.source) and parent.is_shown_by(child):
-        raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")
+    if child is parent or child.children or child.source or parent._copies:
+        _check_branch(parent, child)
+    elif child.layout and child.layout.followers is not None:
+        refuse_parent(child, parent)
     # Within a stage the markers are moved, so nothing is recorded again and transitions go on.
     moves = child.mirror is not None and child.mirror is parent.mirror
     if child.parent is not None:
@@ -35,8 +38,16 @@ def insert(parent: Node, index: int, child: Node) -> None:
     child.parent = parent
     if parent.layout or child.layout or parent.box:
         engine.child_added(parent, child)
-    if parent.mirror is not None or parent.copies:
+    if parent.mirror is not None or parent._copies:
         mirror.attach(parent, index, child)
+
+
+def _check_branch(parent: Node, child: Node) -> None:
+    if (child is parent or child.children or child.source) and parent.is_shown_by(child):
+        raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")
+    refuse_parent(child, parent)
+    if clones.in_use:
+        clones.check_insert(parent, child)
 
 
 def remove(child: Node) -> None:
@@ -51,6 +62,10 @@ def set_source(clone: Node, source: Node | None) -> None:
         source.check_usable()
         if clone.is_shown_by(source):
             raise InvalidValueError(f"{clone.owner!r} cannot show {source.owner!r}: that would make a cycle")
+        clones.check_source(clone, source)
+        clones.in_use.add(clone)
+    else:
+        clones.in_use.discard(clone)
     mirror.hide_source(clone)
     if clone.source is not None and clone.source.clones:
         clone.source.clones.discard(clone)

@@ -193,8 +193,8 @@ class EditableText(Text):
         """The caret is the last entry, so it can be hidden and shown without recording the text again."""
         node = self._node
         alone = not (node.dirty or node.copies) and type(self).paint is EditableText.paint
-        if self._caret_recorded and alone and node.marker is not None:
-            node.marker.entries[-1].visible = self._blinker.lit
+        if self._caret_recorded and alone and node.mirror is not None:
+            node.mirror.inside(node).entries[-1].visible = self._blinker.lit
         else:
             node.invalidate(Dirty.PAINT)
 

@@ -28,7 +28,8 @@ vec4 fragment(vec4 color, vec2 uv) {
 """
 
 
-def paint_box(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
+def paint_underlay(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
+    """The blurred backdrop and the shadow."""
     radii = corner_radii(values.get("corner_radius", 0), width, height)
     fill, gradient = values.get("background_color", TRANSPARENT), values.get("background_gradient")
     if blur := values.get("backdrop_blur"):
@@ -36,6 +37,12 @@ def paint_box(painter: Painter, values: dict[str, Any], width: float, height: fl
     if values.get("shadow_color", TRANSPARENT).alpha:
         covered = fill.alpha == 255 or (gradient is not None and gradient.opaque)
         _paint_shadow(painter, values, width, height, radii, covered)
+
+
+def paint_face(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
+    """The background and the border."""
+    radii = corner_radii(values.get("corner_radius", 0), width, height)
+    fill, gradient = values.get("background_color", TRANSPARENT), values.get("background_gradient")
     inset = 0.0
     if any(radii) and values.get("border_color", BLACK).alpha == 255:
         # Two antialiased edges in one place would leave a fringe of background round the border.

@@ -11,7 +11,7 @@ from renderlist.errors import numbers
 
 from ..node import Dirty, Node
 from ..properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
-from .box import BLACK, paint_box
+from .box import BLACK, paint_face, paint_underlay
 from .effect import Effect, blur_radius
 from .gradients import Gradient
 
@@ -87,7 +87,9 @@ class Decorated(PropertyObject):
 def paint_background(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
     """Paint what lies under an actor's own content."""
     if not _DECORATIONS.isdisjoint(values):
-        paint_box(painter, values, width, height)
+        if "shadow_color" in values or "backdrop_blur" in values:
+            paint_underlay(painter, values, width, height)
+        paint_face(painter, values, width, height)
     elif (fill := values.get("background_color", TRANSPARENT))[3]:
         painter.rectangle(0.0, 0.0, width, height, fill, corner_radius=values.get("corner_radius", 0))
 

@@ -12,6 +12,7 @@ from renderlist import Color, Filter
 from renderlist.errors import numbers, within
 
 from ..animation.animatable import Animatable
+from ..attached import Attached
 from ..node import Dirty, Node
 from ..properties import Property, color, flag, fraction
 from .filters import MAX_BLUR, Blur, Recolor, Shadow
@@ -45,6 +46,7 @@ class Effect(Animatable):
     """
 
     __slots__ = ("_hosts",)
+    _state_type = Attached
 
     enabled = Property(flag, True)
 
@@ -63,6 +65,7 @@ class Effect(Animatable):
 
     def queue_redraw(self) -> None:
         """Have `filters` asked again before the next frame. Setting a property does this."""
+        self._node.check_usable()
         for node in self._users():
             node.invalidate(Dirty.COMPOSITE)
 

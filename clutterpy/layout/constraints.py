@@ -11,6 +11,7 @@ from renderlist import InvalidValueError
 from renderlist.choice import Choice
 from renderlist.errors import numbers
 
+from ..attached import Attached
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, flag, fraction, number
 from . import engine
@@ -64,12 +65,25 @@ class _Source(Property["Actor | None"]):
         super().store(state, value)
 
 
+def _source_changed(constraint: Constraint) -> None:
+    if constraint.source is not None:
+        _followers(constraint.source._node)
+        _sourced.add(constraint)
+
+
+#: While there are no constraints, reparenting need not look for cycles through them.
+_sourced: WeakSet[Constraint] = WeakSet()
+
+
 class Constraint(PropertyObject):
     """Adjusts the box that layout gave an actor. Subclasses override `constrain`."""
 
     __slots__ = ("_nodes",)
+    _state_type = Attached
 
-    source = _Source(_actor, None, doc="Any actor but the constrained one and its descendants.")
+    source = _Source(
+        _actor, None, on_change=_source_changed, doc="Any actor but the constrained one and its descendants."
+    )
     enabled = Property(flag, True)
 
     def __init__(self, source: Actor | None = None, **properties: Any) -> None:
@@ -198,21 +212,37 @@ def _whole_pixels(x: float, y: float, width: float, height: float) -> Box:
 
 
 def follow(node: Node, source: Node) -> None:
+    _followers(source).add(node)
+
+
+def _followers(source: Node) -> WeakSet[Node]:
     state = state_of(source)
     if state.followers is None:
         state.followers = WeakSet()
-    state.followers.add(node)
+    return state.followers
 
 
 def refuse_cycle(node: Node, sources: Iterable[Actor | None]) -> None:
     """Raise if the box of any source depends on the node's."""
-    for source in (each for each in sources if each is not None):
-        stack, seen = [source._node], set()
-        while stack:
-            each = stack.pop()
-            if each is node:
-                raise InvalidValueError(f"constraining {node.owner!r} to {source!r} would make a cycle")
-            if each not in seen:
-                seen.add(each)
-                stack += [rule.source._node for rule in each.values.get("constraints", ()) if rule.source is not None]
-                stack += [each.parent] if each.parent is not None else []
+    for source in sources:
+        if source is not None and _depends(source._node, node):
+            raise InvalidValueError(f"constraining {node.owner!r} to {source!r} would make a cycle")
+
+
+def refuse_parent(child: Node, parent: Node) -> None:
+    """Raise if the parent is constrained to what would be inside it."""
+    if _sourced and child.parent is not parent and _depends(parent, child):
+        raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle of constraints")
+
+
+def _depends(node: Node, other: Node) -> bool:
+    stack, seen = [node], set()
+    while stack:
+        each = stack.pop()
+        if each is other:
+            return True
+        if each not in seen:
+            seen.add(each)
+            stack += [rule.source._node for rule in each.values.get("constraints", ()) if rule.source is not None]
+            stack += [each.parent] if each.parent is not None else []
+    return False

@@ -11,6 +11,7 @@ from renderlist import UsageError
 from renderlist.choice import Choice
 from renderlist.errors import finite, within
 
+from ..attached import Attached
 from ..easing import curve
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, length
@@ -101,6 +102,7 @@ class LayoutManager(PropertyObject):
     """
 
     __slots__ = ("_containers",)
+    _state_type = Attached
 
     #: Whether places are mirrored in a right-to-left container.
     mirrors: ClassVar[bool] = True
@@ -128,11 +130,13 @@ class LayoutManager(PropertyObject):
 
     def queue_relayout(self) -> None:
         """Say that `measure` or `arrange` would now answer differently."""
-        for node in list(self._containers):
-            if node.layout is not None and node.layout.manager is self:
-                node.check_usable()
-                node.layout.arranged = None
-                changes.invalidate(node)
+        for node in self._users():
+            node.check_usable()
+            state_of(node).arranged = None
+            changes.invalidate(node)
+
+    def _users(self) -> list[Node]:
+        return [node for node in self._containers if node.layout is not None and node.layout.manager is self]
 
     def _changed(self, name: str) -> None:
         self.queue_relayout()

@@ -102,3 +102,65 @@ def test_a_backdrop_blur_keeps_to_its_rounded_box(stage):
     assert_same(picture[41:99, 70:130], blurred(sharp, 3)[41:99, 70:130], 2)
     for outside in np.s_[:40], np.s_[40:44, 50:54], np.s_[:, 150:]:
         assert_same(picture[outside], sharp[outside])
+
+
+CARD = {"background_color": "white", "corner_radius": 12, "shadow_color": "black", "shadow_blur": 5}
+
+
+def shadowed_twin(**properties):
+    """The same card in two actors: one that casts the shadow, round one that clips."""
+    with cp.Stage(200, 150) as stage:
+        photo = cp.Actor(x=-20, y=-20, width=200, height=50, background_color="red")
+        face = cp.Actor(width=100, height=60, background_color="white", corner_radius=12, clip_to_allocation=True)
+        face.add_child(photo)
+        box(stage, **{**CARD, "background_color": "transparent"}, children=[face], **properties)
+        return stage.snapshot()
+
+
+@pytest.mark.parametrize("first", ["clip_to_allocation", "shadow_color", None])
+@pytest.mark.parametrize("properties", [{}, {"opacity": 0.5}, {"clip": (-10, -10, 60, 100)}], ids=str)
+def test_clipping_to_the_allocation_spares_the_shadow(stage, first, properties):
+    photo = cp.Actor(x=-20, y=-20, width=200, height=50, background_color="red")
+    wanted = {**CARD, "clip_to_allocation": True}
+    card = box(stage, children=[photo], **({first: wanted[first]} if first else wanted))
+    stage.snapshot()
+    for name, value in {**wanted, **properties}.items():
+        setattr(card, name, value)
+    pixels = stage.snapshot()
+    assert pixels[90, 48, 0] < 235
+    if "clip" in properties:  # it overrides the allocation, and cuts everything
+        assert_color(pixels[:, 100:], "white")
+    else:
+        away_from_corners = np.s_[:, 63:137]
+        assert_same(pixels[away_from_corners], shadowed_twin(**properties)[away_from_corners], 2)
+        assert stage.actor_at(60, 45) is photo and stage.actor_at(100, 90) is card
+        assert stage.actor_at(45, 45) is stage and stage.actor_at(50.5, 99.5) is stage
+
+
+def test_a_clipped_card_with_a_shadow_can_be_edited_cloned_and_moved(stage):
+    def scene(target):
+        card = box(target, x=10, y=10, width=70, **CARD, clip_to_allocation=True)
+        clone = cp.Clone(card, x=110, y=60, **CARD, clip_to_allocation=True)
+        target.add_child(clone)
+        return card, clone
+
+    def fill(card):
+        card.add_child(cp.Text("overflowing text", y=20))
+        card.insert_child(0, cp.Actor(width=90, height=30, background_color="red"))
+
+    card, clone = scene(stage)
+    card.add_child(cp.Actor(width=20, height=90, background_color="blue"))
+    stage.snapshot()
+    fill(card)
+    card.children[1].destroy()
+    clone.source = None
+    clone.source = card
+    with cp.Stage(200, 150) as fresh, cp.Stage(200, 150) as other:
+        fill(scene(fresh)[0])
+        assert_same(stage.snapshot(), fresh.snapshot())
+        other.add_child(card), other.add_child(clone)
+        assert_same(other.snapshot(), fresh.snapshot())
+        card.x += 1
+        other.snapshot()
+        assert other.stats.actors_recorded == 0
+    assert not stage._mirror.insides and len(stage.render_list) == 0

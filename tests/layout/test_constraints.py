@@ -48,15 +48,14 @@ def test_cycles_are_refused_and_change_nothing():
     assert first.constraints == () and second.constraints[0].source is first
 
 
-def test_a_cycle_made_by_reparenting_is_reported_by_the_frame(stage):
-    source = box()
-    parent = box(layout=cp.BinLayout(), constraints=[cp.BindConstraint(source, "x")])
-    parent.add_child(source)
-    stage.add_child(parent)
+def test_a_size_that_depends_on_itself_is_reported_by_the_frame(stage):
+    class Circular(cp.Actor):
+        def content_size(self, width, height):
+            return self.width, 1
+
+    stage.add_child(Circular(background_color="red"))
     with pytest.raises(cp.UsageError, match="depends on itself"):
         stage.snapshot()
-    parent.constraints = ()
-    stage.snapshot()
 
 
 def test_a_destroyed_source_no_longer_constrains_and_a_source_keeps_no_follower_alive():
@@ -77,3 +76,15 @@ def test_a_long_chain_needs_no_recursion():
     assert actors[-1].x == 2000
     actors[0].x = 5
     assert actors[-1].x == 2005
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_reparenting_that_would_make_a_cycle_is_refused(stage, nested):
+    source, inner = cp.Actor(x=30, width=10, height=10), cp.Actor()
+    branch = cp.Actor(children=[source]) if nested else source
+    follower = cp.Actor(constraints=[cp.BindConstraint(source)], children=[inner])
+    stage.add_child(branch), stage.add_child(follower)
+    for parent in (follower, inner):
+        with pytest.raises(cp.InvalidValueError, match="cycle of constraints"):
+            parent.add_child(branch)
+    assert branch.parent is stage and follower.x == 30

@@ -86,15 +86,16 @@ def test_the_last_source_wins_and_a_destroyed_image_hears_nothing(stage, photo, 
     assert_color(stage.snapshot()[:40, :40], "blue")
 
 
-def test_a_failed_load_goes_to_the_handler_or_else_to_the_log(stage, tmp_path, caplog):
+def test_a_failed_load_goes_to_the_handler_or_else_to_the_log(stage, tmp_path):
     first, second = (cp.Image(tmp_path / name, load="visible") for name in ("first.png", "second.png"))
     errors = []
     first.failed.connect(errors.append)
     stage.add_child(cp.Actor(children=[first, second]))
-    cp.wait_for_images(stage)
+    with cp.collect_errors() as reported:
+        cp.wait_for_images(stage)
     assert errors == [first.error]
     assert "first.png" in str(first.error)
-    assert "second.png" in caplog.text and "first.png" not in caplog.text
+    assert reported == [second.error]
 
 
 def test_thumbnails_load_in_view_and_keep_under_the_cap(stage, photo):

@@ -1,3 +1,36 @@
 """Widgets that hold, list or present others."""
 
-__all__: list[str] = []
+from .dialog import Dialog
+from .dropdown import Dropdown
+from .lists import GridView, ListView
+from .menu import ContextMenu, Menu, MenuItem
+from .page_stack import PageStack, PageTransition
+from .placement import Side
+from .scroll_view import ScrollView
+from .selection import SelectionMode
+from .splitter import Splitter
+from .table import Table, TableColumn
+from .tabs import Tabs
+from .toast import Toast
+from .tooltip import Tooltip
+
+__all__ = [
+    "ContextMenu",
+    "Dialog",
+    "Dropdown",
+    "GridView",
+    "ListView",
+    "Menu",
+    "MenuItem",
+    "PageStack",
+    "PageTransition",
+    "ScrollView",
+    "SelectionMode",
+    "Side",
+    "Splitter",
+    "Table",
+    "TableColumn",
+    "Tabs",
+    "Toast",
+    "Tooltip",
+]

@@ -1,0 +1,99 @@
+"""Checks and questions about the tree that several views share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from numbers import Integral
+from typing import Any
+
+from renderlist import InvalidValueError
+
+from ...actor import Actor
+from ...events import KeyPressEvent
+from ...properties import Property, State, T, instance_of
+from ...stage import Stage
+
+an_actor = instance_of(Actor)
+_TURNED = {"left": "right", "right": "left"}
+# Seconds after which typing starts a new word.
+_PAUSE = 1.0
+
+
+class Contents(Property[T]):
+    """A property whose every assignment counts as a change: comparing sequences is slow, and arrays refuse it."""
+
+    def store(self, state: State, value: T) -> None:
+        state.values[self.name] = value
+        self.announce(state, value)
+
+
+class TypeAhead:
+    """Finds the entry whose text starts with what is being typed."""
+
+    __slots__ = ("_time", "_typed")
+
+    def __init__(self) -> None:
+        self._typed, self._time = "", -_PAUSE
+
+    def is_typing(self, time: float) -> bool:
+        return time - self._time < _PAUSE
+
+    def find(self, text: str, time: float, start: int | None, count: int, text_of: Callable[[int], str]) -> int | None:
+        """The same letter again and again goes round the entries that start with it."""
+        if text.isspace() and not self.is_typing(time):
+            return None
+        self._typed, self._time = self._typed * self.is_typing(time) + text.casefold(), time
+        repeats = len(set(self._typed)) == 1
+        prefix, first = self._typed[:1] if repeats else self._typed, 0 if start is None else start + repeats
+        indices = ((first + step) % count for step in range(count))
+        return next((index for index in indices if text_of(index).casefold().startswith(prefix)), None)
+
+
+def function(value: Any, name: str) -> Callable[..., Any]:
+    if not callable(value):
+        raise InvalidValueError(f"{name} must be callable, not {value!r}")
+    return value  # type: ignore[no-any-return]
+
+
+def index_in(value: Any, name: str, count: int) -> int:
+    """An index from 0, given one that may count from the end."""
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise InvalidValueError(f"{name} must be a whole number, not {value!r}")
+    if not -count <= int(value) < count:
+        raise InvalidValueError(f"{name} is {value}, but there are {count:,} to choose from")
+    return int(value) % count
+
+
+def stage_of(actor: Actor, name: str) -> Stage:
+    if (stage := an_actor(actor, name).stage) is None:
+        raise InvalidValueError(f"{name} must be on a stage, and {actor!r} is not")
+    return stage
+
+
+def lineage(actor: Actor | None) -> Iterator[Actor]:
+    while actor is not None:
+        yield actor
+        actor = actor.parent
+
+
+def is_shown(actor: Actor) -> bool:
+    return actor.stage is not None and all(each.visible for each in lineage(actor))
+
+
+def holds_focus(actor: Actor) -> bool:
+    return actor.stage is not None and actor in lineage(actor.stage.key_focus)
+
+
+def give_focus(actor: Actor) -> None:
+    """Focus an actor, unless it is hidden, disabled, off stage or outside a grab."""
+    if (stage := actor.stage) is not None and stage._input.focus.accepts(actor._node):
+        stage.key_focus = actor
+
+
+def first_focusable(root: Actor) -> Actor | None:
+    return next((each for each in root.walk() if each.focusable and each.is_enabled and is_shown(each)), None)
+
+
+def key_for(actor: Actor, event: KeyPressEvent) -> str:
+    """The key, with left and right exchanged in right-to-left text, so that "right" always means onwards."""
+    return _TURNED.get(event.key, event.key) if actor.is_right_to_left else event.key

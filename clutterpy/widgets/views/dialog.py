@@ -1,0 +1,139 @@
+"""A modal dialog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from renderlist import InvalidValueError
+
+from ...actor import Actor
+from ...events import KeyPressEvent
+from ...input import Grab
+from ...layout import BindConstraint, BinLayout, BoxLayout
+from ...properties import Property, flag, instance_of
+from ...signals import SignalSlot
+from ...text.style import check_text
+from ..button import Button
+from ..containers import Column, Row
+from ..label import Label
+from ..widget import Widget
+from .common import an_actor, first_focusable, give_focus, stage_of
+from .scroll_view import ScrollView
+
+
+class Scrim(Widget):
+    """Dims the stage, and centres a dialog on it."""
+
+    __slots__ = ()
+
+
+def _show(dialog: Dialog) -> None:
+    dialog._title.text, dialog._title.visible = dialog.title, bool(dialog.title)
+
+
+class Dialog(Widget):
+    """While it is open, the pointer, the keys and Tab stay inside it.
+
+    A string among `content` becomes a paragraph. One among `buttons` becomes a button that closes the dialog with that
+    string as the result, and is the default if it comes last. A `Button` is left to do as it was told.
+    """
+
+    __slots__ = ("_body", "_buttons", "_grab", "_scrim", "_title", "result")
+
+    title = Property(check_text, "", on_change=_show)
+    dismissible = Property(flag, True, doc="Whether Escape and a press outside close it, with the result None.")
+
+    opened = SignalSlot[[]]()
+    #: With the result.
+    closed = SignalSlot[[Any]]()
+
+    def __init__(
+        self,
+        title: str = "",
+        *content: Actor | str,
+        buttons: Iterable[Button | str] = ("OK",),
+        on_close: Callable[[Any], object] | None = None,
+        **properties: Any,
+    ) -> None:
+        if isinstance(buttons, str) or not isinstance(buttons, Iterable):
+            raise InvalidValueError(f"buttons must be a list of strings or buttons, not {buttons!r}")
+        given = [each if isinstance(each, str) else instance_of(Button)(each, "each of buttons") for each in buttons]
+        parts = [
+            Label(each, wrap=True, classes="muted") if isinstance(each, str) else an_actor(each, "content")
+            for each in content
+        ]
+        self.result: Any = None
+        self._grab: Grab | None = None
+        self._scrim: Scrim | None = None
+        self._title = Label(role="heading", classes="dialog-title", wrap=True)
+        defaults = {"role": "dialog", "title": title, "reactive": True, "x_expand": False, "y_expand": False}
+        super().__init__(**defaults | properties, layout=BoxLayout("vertical", align="fill"))
+        self._body, self._buttons = Column(*parts, classes="body"), Row(classes="buttons", x_align="end")
+        for place, each in enumerate(given, 1):
+            if isinstance(each, str):
+                each = Button(each, on_click=partial(self.close, each), classes="primary" * (place == len(given)))
+            self._buttons.add_child(each)
+        scroller = ScrollView(self._body, role="none", visible=bool(parts), drag=False)
+        self._buttons.visible = bool(given)
+        for part in (self._title, scroller, self._buttons):
+            self.add_child(part)
+        self.key_pressed.connect(self._key)
+        self.destroyed.connect(self._leave)
+        if on_close is not None:
+            self.closed.connect(on_close)
+
+    @property
+    def is_open(self) -> bool:
+        return self._scrim is not None
+
+    def open(self, owner: Actor) -> None:
+        """Show it over the stage of `owner`, which may be that stage. Opening it again does nothing."""
+        self._node.check_usable()
+        stage = stage_of(owner, "owner")
+        if self._scrim is not None:
+            return
+        scrim = self._scrim = Scrim(role="none", floating=True, reactive=True, layout=BinLayout(), opacity=0)
+        scrim.constraints, scrim.text_direction = [BindConstraint(stage)], "rtl" if owner.is_right_to_left else None
+        self.result, self.translation_y = None, 12
+        scrim.add_child(self)
+        stage.add_child(scrim)
+        with scrim.easing(0.16), self.easing(0.22):
+            scrim.opacity, self.translation_y = 1, 0
+        grab = self._grab = stage.grab(self)
+        grab.pressed_outside.connect(lambda event: self.close() if self.dismissible else None)
+        grab.ended.connect(lambda: self.close() if self._grab is grab else None)
+        give_focus(first_focusable(self._body) or self._default() or first_focusable(self) or self)
+        self._node.emit("opened")
+
+    def close(self, result: Any = None) -> None:
+        """Take it off the stage, and give the focus back. It can be opened again."""
+        if self._scrim is not None and not self.is_destroyed:
+            self.result = result
+            self._leave()
+            self._node.emit("closed", result)
+
+    def _leave(self) -> None:
+        (scrim, self._scrim), (grab, self._grab) = (self._scrim, None), (self._grab, None)
+        if grab is not None:
+            grab.release()
+        if scrim is not None:
+            if self.parent is scrim:
+                scrim.remove_child(self)
+            scrim.destroy()
+
+    def _default(self) -> Button | None:
+        buttons = [each for each in self._buttons.children if isinstance(each, Button) and each.enabled]
+        return next((each for each in buttons if "primary" in each.classes and each.visible), None)
+
+    def _default_name(self) -> str:
+        return self.title
+
+    def _key(self, event: KeyPressEvent) -> None:
+        if event.matches("escape") and self.dismissible:
+            event.stop()
+            self.close()
+        elif event.matches("enter") and not event.repeat and (default := self._default()) is not None:
+            event.stop()
+            default.activate()

@@ -1,0 +1,223 @@
+"""A button that chooses one of several values."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from renderlist import InvalidValueError
+
+from ...actors.text import Text
+from ...events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
+from ...layout import BoxLayout
+from ...properties import Property, State, string
+from ...signals import SignalSlot
+from ..button import Pressable
+from ..containers import Row
+from ..label import Icon, Label
+from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
+from .item_view import ListRow, _same
+from .lists import ListView
+from .model import check_count, sequence
+from .placement import Side, box_in
+from .popup import Popup
+
+_ROW_HEIGHT, _MOST_ROWS = 30, 9.5
+# How many options are looked at to find the widest.
+_SAMPLE = 1000
+
+
+class Options(ListView):
+    """Its items are the indices of the options. The selection follows the pointer, and one click chooses."""
+
+    __slots__ = ()
+
+    def __init__(self, dropdown: Dropdown) -> None:
+        chosen = dropdown.index
+
+        def create(index: int) -> Row:
+            text = Label(dropdown._text_at(index), role="none", ellipsize=True, max_lines=1, x_expand=True)
+            text.y_align = "center"
+            return Row(text, Icon("check" if index == chosen else None))
+
+        super().__init__(range(len(dropdown.options)), create=create, row_height=_ROW_HEIGHT)
+        self.accessible_name = dropdown.accessible_name
+        self._viewport.natural_width = 0
+        self._viewport.natural_height = min(len(self.items), _MOST_ROWS) * _ROW_HEIGHT + 2 * self._inset()
+        self.pointer_moved.connect(self._pointer_moved)
+
+    def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
+        row.activate()
+
+    def _pointer_moved(self, event: MotionEvent) -> None:
+        for each in lineage(event.target):
+            if isinstance(each, ListRow) and each.index >= 0:
+                self.selection = [each.index]
+
+
+class _Value(Property[Any]):
+    def store(self, state: State, value: Any) -> None:
+        state.owner._check(value)
+        super().store(state, value)
+
+
+def _options(value: Any, name: str) -> Sequence[Any]:
+    check_count(len(sequence(value, name)), "offer")
+    return value if isinstance(value, range) else tuple(value)
+
+
+def _show(dropdown: Dropdown) -> None:
+    index = dropdown.index
+    dropdown._label.text = dropdown.placeholder if index is None else dropdown._text_at(index)
+    dropdown._label.toggle_class("muted", index is None)
+
+
+def _options_changed(dropdown: Dropdown) -> None:
+    dropdown.close()
+    if dropdown.index is None and dropdown._is_made:
+        dropdown.value = None
+    dropdown.queue_relayout()
+    _show(dropdown)
+
+
+class Dropdown(Pressable):
+    """`value` is one of `options`, or None. It is as wide as its widest option."""
+
+    __slots__ = ("_is_made", "_label", "_popup", "_typing")
+
+    options = Contents[Sequence[Any]](_options, (), on_change=_options_changed, doc="It is copied.")
+    value = _Value(lambda value, name: value, None, on_change=_show)
+    format = Property[Callable[[Any], Any]](function, str, on_change=_options_changed, doc="Makes an option's text.")
+    placeholder = Property(string, "", on_change=_options_changed, doc="Shown while there is no value.")
+
+    #: With the new value, when the user has chosen another.
+    changed = SignalSlot[[Any]]()
+
+    def __init__(
+        self, options: Sequence[Any] = (), *, on_change: Callable[[Any], object] | None = None, **properties: Any
+    ) -> None:
+        self._is_made, self._typing = False, TypeAhead()
+        self._popup: Popup | None = None
+        self._label = Label(role="none", ellipsize=True, max_lines=1, x_expand=True, y_align="center")
+        parts = [self._label, Icon("chevron-down", classes="muted")]
+        defaults: dict[str, Any] = {"role": "dropdown", "options": options, "x_expand": False}
+        super().__init__(**defaults | properties, layout=BoxLayout(), children=parts)
+        self._check(self.value)
+        self._is_made = True
+        self.key_pressed.connect(self._key)
+        self.text_entered.connect(self._typed)
+        if on_change is not None:
+            self.changed.connect(on_change)
+
+    @property
+    def index(self) -> int | None:
+        """The place of `value` among the options."""
+        return self._index_of(self.value)
+
+    @property
+    def is_open(self) -> bool:
+        return self._popup is not None
+
+    @property
+    def accessible_value(self) -> str:
+        return "" if self.index is None else self._label.text
+
+    def open(self) -> None:
+        stage = stage_of(self, "a dropdown that opens")
+        if self._popup is not None or not self.options:
+            return
+        options, index = Options(self), self.index
+        popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
+        box = box_in(self, stage)
+        popup.natural_width = max(box[2], self.content_size(None, None)[0] + 26)
+        popup.closed.connect(self._closed)
+        popup.text_entered.connect(self._typed)
+        popup.captured.connect(self._space)
+        options.activated.connect(self._choose)
+        popup._open(self, box, Side.BELOW, gap=4)
+        popup._take_input()
+        self.toggle_state("expanded", True)
+        options.selection = [index or 0]
+        options.scroll_to_item(index or 0, "center")
+        give_focus(options)
+
+    def close(self) -> None:
+        if self._popup is not None:
+            self._popup.close()
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        texts = [self.placeholder, *map(self._text_at, range(min(len(self.options), _SAMPLE)))]
+        font = {name: getattr(self, name) for name in ("font_family", "font_size", "font_weight", "italic")}
+        return max(Text(text, **font).width for text in heapq.nlargest(8, texts, key=len)) + self.spacing + 16, 0.0
+
+    def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return 0.0, 0.0
+
+    def stage_changed(self) -> None:
+        super().stage_changed()
+        if self._popup is not None and (stage := self._popup.stage) is not None:
+            stage.post(self._popup.close)
+
+    def _default_name(self) -> str:
+        return self.placeholder or self._label.text
+
+    def _index_of(self, value: Any) -> int | None:
+        try:
+            return self.options.index(value)
+        except ValueError:
+            return None
+
+    def _check(self, value: Any) -> None:
+        if value is not None and self._index_of(value) is None:
+            raise InvalidValueError(f"value must be one of the options, or None, not {value!r}")
+
+    def _text_at(self, index: int) -> str:
+        return str(self.format(self.options[index]))
+
+    def _respond(self) -> None:
+        if self._popup is None and self.stage is not None:
+            self.open()
+        else:
+            self.close()
+
+    def _closed(self) -> None:
+        popup, self._popup = self._popup, None
+        if popup is not None:
+            popup.destroy()
+        if not self.is_destroyed:
+            self.toggle_state("expanded", False)
+
+    def _choose(self, index: int) -> None:
+        self.close()
+        if not self.is_destroyed and not _same(value := self.options[index], self.value):
+            self.value = value
+            self._node.emit("changed", value)
+
+    def _list(self) -> Options | None:
+        options = None if self._popup is None else self._popup.children[0]
+        return options if isinstance(options, Options) else None
+
+    def _key(self, event: KeyPressEvent) -> None:
+        if event.matches("alt+down", "f4"):
+            event.stop()
+            self.open()
+
+    def _space(self, event: object) -> None:
+        if isinstance(event, KeyPressEvent) and event.key in ("space", "enter") and (options := self._list()):
+            event.stop()
+            typing = event.key == "space" and self._typing.is_typing(event.time)
+            if not (typing or event.repeat) and (index := options.current) is not None:
+                self._choose(index)
+
+    def _typed(self, event: TextEvent) -> None:
+        event.stop()
+        options = self._list()
+        here = self.index if options is None else options.current
+        if (found := self._typing.find(event.text, event.time, here, len(self.options), self._text_at)) is None:
+            return
+        if options is None:
+            self._choose(found)
+        else:
+            options.selection = [found]
+            options.scroll_to_item(found)

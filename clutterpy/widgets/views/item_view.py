@@ -1,0 +1,353 @@
+"""The base of the list, the grid and the table: actors for the items in view, and for no others.
+
+Items stand in *lines*: one to a line in a list, several in a grid. See `model` for *index* and *position*.
+An actor of the user's only ever shows one key, so no state can pass from one item to another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from renderlist.errors import within
+
+from ...actor import Actor
+from ...layout import Align, BoxLayout
+from ...properties import Property, optional
+from ...signals import report
+from ..label import Label
+from ..widget import Widget
+from .common import Contents, an_actor, function, give_focus, holds_focus, index_in
+from .heights import Heights
+from .model import Model, sequence
+from .scroll_view import Scrolling, nearest
+
+#: Rows are made for no more height than this, however tall the view, and for no more items than this.
+MAX_VIEW_HEIGHT, MAX_ROWS = 8192.0, 4000
+MIN_ROW_HEIGHT = 4.0
+_NATURAL_SIZE = 280.0, 240.0
+_MAX_ROUNDS = 64
+_NOTHING: Any = object()
+
+
+class ListRow(Widget):
+    """Holds what shows one item. It is used again for other items; what the user made for it is not."""
+
+    __slots__ = ("index", "item", "key", "view")
+
+    def __init__(self, view: ItemView, **properties: Any) -> None:
+        self.view, self.index = view, -1
+        self.item: Any = _NOTHING
+        self.key: Hashable = None
+        super().__init__(**{"role": "list-item", "layout": BoxLayout(), "reactive": True, **properties})
+        self.allocation_changed.connect(lambda box: view._row_resized(self))
+
+    def activate(self) -> None:
+        if self.is_enabled and self.index >= 0:
+            self.view._row_activated(self)
+
+    def show(self, item: Any, rebuild: bool) -> None:
+        view, content = self.view, next(iter(self.children), None)
+        if view.create is None:
+            if content is None:
+                self.add_child(content := Label(role="none", ellipsize=True, max_lines=1, x_expand=True))
+                content.y_align = "center"
+            assert isinstance(content, Label)
+            content.text = view._text_of(item)
+        elif content is None or rebuild or (view.update is None and not _same(item, self.item)):
+            self.clear()
+            self.add_child(self._fitted(an_actor(view.create(item), "what create returns")))
+        elif view.update is not None:
+            view.update(content, item)
+
+    def clear(self) -> None:
+        """Let go of all that belongs to the item."""
+        if self.view.create is not None:
+            self.blank()
+
+    def blank(self) -> None:
+        self._give_up_focus()
+        for child in self.children:
+            child.destroy()
+
+    def _fitted(self, content: Actor) -> Actor:
+        if content.x_expand is None:
+            content.x_expand = True
+        content.y_align = content.y_align or "center"
+        return content
+
+    def _give_up_focus(self) -> None:
+        if holds_focus(self):
+            give_focus(self.view)
+
+
+def _same(one: Any, other: Any) -> bool:
+    return one is other or (type(one) is type(other) and (one == other) is True)
+
+
+def _refresh(view: ItemView) -> None:
+    view.refresh()
+
+
+def _restart(view: ItemView) -> None:
+    view._drop_rows()
+    view.refresh()
+
+
+class ItemView(Scrolling):
+    """Shows a sequence. Only `len` and indexing are asked of it, and only for the items in view."""
+
+    __slots__ = ("_heights", "_model", "_per_line", "_pitch", "_rows", "_spare", "_top")
+
+    items = Contents[Sequence[Any]](sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`.")
+    key = Property(optional(function), None, on_change=_refresh, doc="What identifies an item, if not itself.")
+    create = Property(optional(function), None, on_change=_restart, doc="Makes the actor for an item.")
+    update = Property(optional(function), None, doc="Called by `refresh` with such an actor and its item.")
+
+    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
+        self._model, self._heights = Model((), None), Heights(0, 1.0)
+        self._per_line = 1
+        #: The height of a line and its gap; None while lines are measured.
+        self._pitch: float | None = None
+        #: The rows in view, by position, in order.
+        self._rows: dict[int, ListRow] = {}
+        self._spare: list[ListRow] = []
+        #: The position that the next update must put first, and the distance from the top of the view to its line.
+        self._top: tuple[int, float] | None = None
+        super().__init__(Actor(width=0, height=0), **{"focusable": True, "items": items, **properties})
+        self._overflow.axis = "both"
+        self._viewport.natural_width, self._viewport.natural_height = _NATURAL_SIZE
+
+    @property
+    def visible_indices(self) -> list[int]:
+        """The indices of the items that are in view, from the top."""
+        self._update()
+        return [row.index for row in self._rows.values()]
+
+    def actor_for(self, index: int) -> Actor | None:
+        """What shows the item at `index`, or None while that is out of view."""
+        self._update()
+        row = self._rows.get(self._model.position_of(index_in(index, "index", self._model.count)))
+        return None if row is None else self._content_of(row)
+
+    def refresh(self, *, rebuild: bool = False) -> None:
+        """Follow a change to `items`. Selection, rows and the place in view stay with their keys.
+
+        With `rebuild`, `create` is called again for every item in view.
+        """
+        self._node.check_usable()
+        if self._updating:
+            return self._refresh_soon(rebuild)
+        self._adopt(self._new_model(), rebuild=rebuild, anchored=True)
+        self._update()
+        self._adopted()
+
+    def scroll_to_item(self, index: int, align: Align | str | None = None) -> None:
+        """Show an item at the "start", "center" or "end" of the view, or with None, by scrolling the least."""
+        share = None if align is None else {Align.CENTER: 0.5, Align.END: 1.0}.get(Align(align), 0.0)
+        self._update()
+        position = self._model.position_of(index_in(index, "index", self._model.count))
+        if self.stage is None:
+            self._top = position, 0.0
+            return
+        self._pan.cancel()
+        for _ in range(4):  # each try measures the lines on the way
+            line, inset, room = position // self._per_line, self._inset(), self._viewport.height
+            top, height = self._heights.top(line), self._heights[line] - self.spacing + 2 * inset
+            y = nearest(top, height, self.scroll_y, room) if share is None else top - share * (room - height)
+            if (y := min(max(y, 0.0), self._range()[1])) == self.scroll_y:
+                break
+            self.scroll_y = y
+
+    # For subclasses
+
+    def _inset(self) -> float:
+        """The room round the rows."""
+        return 0.0
+
+    def _lines(self, room: float) -> tuple[float, int, float | None]:
+        """For a viewport's width: that of the sheet, the items to a line, and a line's height if it is fixed."""
+        raise NotImplementedError
+
+    def _new_row(self) -> ListRow:
+        return ListRow(self)
+
+    def _new_model(self) -> Model:
+        return Model(sequence(self.items, "items"), self.key)
+
+    def _text_of(self, item: Any) -> str:
+        return str(item)
+
+    def _content_of(self, row: ListRow) -> Actor | None:
+        return next(iter(row.children), None)
+
+    def _mark(self, row: ListRow) -> None:
+        """Give a row the states of its item."""
+
+    def _row_activated(self, row: ListRow) -> None:
+        """A screen reader has chosen a row."""
+
+    def _follow(self, model: Model, grown: int) -> None:
+        """Find what is known of the old model's items in a new one."""
+
+    def _adopted(self) -> None:
+        """Tell users' handlers of what `_follow` found."""
+
+    # Following the sequence
+
+    def _refresh_soon(self, rebuild: bool) -> None:
+        if self.stage is not None:
+            self.stage.post(lambda: None if self.is_destroyed else self.refresh(rebuild=rebuild))
+
+    def _adopt(self, model: Model, *, rebuild: bool = False, anchored: bool = False) -> None:
+        grown, y = model.count - self._model.count, self.scroll_y
+        keys = {row.index: row.key for row in self._rows.values()}
+        found = model.find(keys, grown, everywhere=False) or model.find(keys, grown)
+        self._follow(model, grown)
+        old, self._rows, self._model = self._rows, {}, model
+        if self._top is not None and self._top[0] >= model.count:
+            self._top = None
+        # At the very top, the view stays there, and shows what has been put first.
+        if y > 0 and old and self._top is None:
+            kept = next((position for position, row in old.items() if anchored and row.index in found), None)
+            position = next(iter(old)) if kept is None else kept
+            offset = self._heights.top(position // self._per_line) - y
+            self._top = position if kept is None else model.position_of(found[old[kept].index]), offset
+        self._heights = Heights(-(-model.count // self._per_line), self._heights.estimate)
+        self._updating = True
+        try:
+            for row in old.values():
+                if row.index in found:
+                    self._rows[model.position_of(found[row.index])] = row
+                    self._bind(row, found[row.index], rebuild)
+                else:
+                    self._release(row)
+        finally:
+            self._updating = False
+
+    def _drop_rows(self) -> None:
+        if holds_focus(self._sheet):
+            give_focus(self)
+        self._rows, self._spare = {}, []
+        for row in self._sheet.children:
+            row.destroy()
+
+    # Filling the view
+
+    def _fill(self, y: float) -> float:
+        if len(self.items) != self._model.count:
+            # The sequence has changed unannounced.
+            self._adopt(self._new_model(), anchored=True)
+            self._updating = True
+            if self.stage is not None:
+                self.stage.post(self._adopted)
+        width, per_line, height = self._lines(self._viewport.width)
+        gap, inset, room = self.spacing, self._inset(), min(self._viewport.height, MAX_VIEW_HEIGHT)
+        self._divide(per_line, None if height is None else height + gap, y)
+        heights, (anchor, offset) = self._heights, self._anchor(y, room)
+        stuck_to_end = self._top is None and y > 0 and y >= self._range()[1] and not self._shows(anchor)
+        stuck_to_start, self._top = self._top is None and y <= 0, None
+        for _ in range(_MAX_ROUNDS):
+            total = max(heights.total - gap + 2 * inset, 0.0)
+            most = max(total - self._viewport.height, 0.0)
+            y = 0.0 if stuck_to_start else most if stuck_to_end else min(max(heights.top(anchor) - offset, 0.0), most)
+            first, last = heights.line_at(y - inset + gap), heights.line_at(y - inset + room - 1e-6)
+            self._show(range(first * per_line, min((last + 1) * per_line, self._model.count))[:MAX_ROWS])
+            self._size_rows(width, height)
+            if height is not None or not self._measure(gap):
+                break
+            heights = self._heights
+        for position, row in self._rows.items():
+            row.y = inset + heights.top(position // per_line)
+        self._sheet.width, self._sheet.height = width, total
+        return y
+
+    def _divide(self, per_line: int, pitch: float | None, y: float) -> None:
+        if (per_line, pitch) != (self._per_line, self._pitch):
+            if self._top is None and y > 0 and self._rows:
+                line = self._heights.line_at(y)
+                self._top = line * self._per_line, max(self._heights.top(line) - y, -(pitch or 0.0))
+            self._per_line, self._pitch = per_line, pitch
+            self._heights = Heights(-(-self._model.count // per_line), pitch or 1.0)
+        if pitch is None and self._heights.estimate < MIN_ROW_HEIGHT and self._model.count:
+            # The first row stands for all that have not been seen.
+            self._show(range(1))
+            self._size_rows(self._lines(self._viewport.width)[0], None)
+            self._heights = Heights(self._model.count, max(self._rows[0].height, MIN_ROW_HEIGHT) + self.spacing)
+
+    def _shows(self, line: int) -> bool:
+        """Whether a line has a row, and the view's end was in sight before: then nothing need be guessed."""
+        return line * self._per_line in self._rows and self._model.count - 1 in self._rows
+
+    def _anchor(self, y: float, room: float) -> tuple[int, float]:
+        """A line that must not move as others are measured, and its distance from the top of the view."""
+        heights = self._heights
+        if self._top is not None:
+            return min(self._top[0] // self._per_line, max(heights.count - 1, 0)), self._top[1]
+        first, last = heights.line_at(y), heights.line_at(y + room)
+        shown = (position // self._per_line for position in self._rows)
+        line = next((line for line in shown if first <= line <= last), first)
+        return line, heights.top(line) - y
+
+    def _show(self, positions: range) -> None:
+        if list(self._rows) == list(positions):
+            return
+        old = self._rows
+        for position in [each for each in old if each not in positions]:
+            self._release(old.pop(position))
+        self._rows = rows = {}
+        for order, position in enumerate(positions):
+            row = rows[position] = old.get(position) or (self._spare.pop() if self._spare else self._new_row())
+            # The tree keeps the order shown, for Tab and for screen readers.
+            if self._sheet.children[order : order + 1] != [row]:
+                self._sheet.insert_child(order, row)
+            if position not in old:
+                row.visible = True
+                self._bind(row, self._model.index_at(position), True)
+        while len(self._spare) > 2 * self._per_line:
+            self._spare.pop().destroy()
+
+    def _bind(self, row: ListRow, index: int, rebuild: bool) -> None:
+        row.index = index
+        try:
+            item = self._model.items[index]
+            row.key = self._model.key(item)
+            row.show(item, rebuild)
+            row.item = item
+        except Exception as error:  # one bad item leaves one empty row
+            report(error)
+            row.blank()
+        self._mark(row)
+
+    def _release(self, row: ListRow) -> None:
+        row.clear()
+        row.index, row.item, row.key, row.visible = -1, _NOTHING, None, False
+        self._sheet.add_child(row)
+        self._spare.append(row)
+
+    def _size_rows(self, width: float, height: float | None) -> None:
+        inset, gap, count, mirrored = self._inset(), self.spacing, self._per_line, self.is_right_to_left
+        pitch = max(width - 2 * inset + gap, gap * count) / count
+        for position, row in self._rows.items():
+            column = position % count
+            start, end = round(column * pitch), round((column + 1) * pitch) - gap if count > 1 else pitch - gap
+            row.x = width - inset - end if mirrored else inset + start
+            row.width, row.height = max(end - start, 0.0), height
+
+    def _measure(self, gap: float) -> bool:
+        """Returns whether any row has another height than was thought."""
+        heights, changed = self._heights, False
+        for line, row in self._rows.items():
+            if abs((pitch := max(row.height, MIN_ROW_HEIGHT) + gap) - heights[line]) > 1e-6:
+                heights[line], changed = pitch, True
+        return changed
+
+    def _row_resized(self, row: ListRow) -> None:
+        if self._pitch is None and row.index >= 0:
+            known = self._heights[self._model.position_of(row.index)] - self.spacing
+            if abs(max(row.height, MIN_ROW_HEIGHT) - known) > 1e-6:
+                self._resized(None)
+
+
+def row_height(value: Any, name: str) -> float:
+    return within(value, name, MIN_ROW_HEIGHT, MAX_VIEW_HEIGHT)

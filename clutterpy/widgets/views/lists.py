@@ -1,0 +1,69 @@
+"""The virtual list and grid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...actor import Actor
+from ...layout import BinLayout
+from ...properties import Property, optional
+from .item_view import ListRow, row_height
+from .scroll_bar import THICKNESS
+from .selection import Selecting
+
+
+def _update(view: Selecting) -> None:
+    view._update()
+
+
+class ListView(Selecting):
+    """One item to a row. A row shows `str(item)`, or the actor that `create(item)` returns."""
+
+    __slots__ = ()
+
+    row_height = Property(optional(row_height), None, on_change=_update, doc="None lets each row have its own.")
+
+    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
+        super().__init__(items, **{"role": "list", **properties})
+
+    def _inset(self) -> float:
+        return 4.0
+
+    def _lines(self, room: float) -> tuple[float, int, float | None]:
+        return room, 1, self.row_height
+
+
+class GridCell(ListRow):
+    __slots__ = ()
+
+    def _fitted(self, content: Actor) -> Actor:
+        return content
+
+
+class GridView(Selecting):
+    """Items in as many columns as fit. The columns share the width."""
+
+    __slots__ = ()
+
+    cell_width = Property(row_height, 120.0, on_change=_update, doc="The least width of a column.")
+    cell_height = Property(row_height, 120.0, on_change=_update)
+
+    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
+        super().__init__(items, **{"role": "grid", **properties})
+
+    @property
+    def column_count(self) -> int:
+        return self._lines(self._viewport.width)[1]
+
+    def _inset(self) -> float:
+        return max(self.spacing, THICKNESS)
+
+    def _lines(self, room: float) -> tuple[float, int, float | None]:
+        columns = (room - 2 * self._inset() + self.spacing) // (self.cell_width + self.spacing)
+        return room, max(int(columns), 1), self.cell_height
+
+    def _new_row(self) -> ListRow:
+        cell = GridCell(self, layout=BinLayout(x_align="fill", y_align="fill"))
+        cell.toggle_class("text", self.create is None)
+        return self._listen_to(cell)

@@ -1,0 +1,238 @@
+"""Menus. A submenu is a floating child of its parent, so one grab holds them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from renderlist import InvalidValueError
+
+from ...actor import Actor
+from ...events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
+from ...layout import BoxLayout
+from ...properties import Property, flag, instance_of, optional, point, string
+from ...text.style import check_text
+from ..button import Pressable
+from ..containers import Column
+from ..label import Icon, Label, check_icon
+from .common import TypeAhead, an_actor, give_focus, holds_focus, key_for, lineage, stage_of
+from .placement import Side, box_in
+from .popup import Popup
+from .scroll_view import ScrollView
+from .selection import Selecting
+
+if TYPE_CHECKING:
+    from ...animation import Timer
+
+# Seconds that the pointer rests on an item before submenus follow it. It can cross other items meanwhile.
+_REST = 0.2
+# From an item's edge to its menu's.
+_INSET = 5.0
+
+
+def _show(item: MenuItem) -> None:
+    item._label.text, item._hint.text, item._hint.visible = item.text, item.hint, bool(item.hint)
+    item._icon.icon = "check" if item.checked else item.icon
+    item._arrow.visible = item.submenu is not None
+    item.toggle_state("checked", bool(item.checked))
+
+
+def _menu(value: Any, name: str) -> Menu:
+    return instance_of(Menu)(value, name)
+
+
+class MenuItem(Pressable):
+    """A command in a `Menu`. The menu has closed by the time that `clicked` is emitted."""
+
+    __slots__ = ("_arrow", "_hint", "_icon", "_label")
+
+    text = Property(check_text, "", on_change=_show)
+    icon = Property(optional(check_icon), None, on_change=_show)
+    hint = Property(string, "", on_change=_show, doc="Shown at the end, such as the keys of a shortcut.")
+    checked = Property(optional(flag), None, on_change=_show, doc="Unless it is None, a click turns it over.")
+    submenu: Property[Menu | None] = Property(optional(_menu), None, on_change=_show)
+
+    def __init__(self, text: str = "", on_click: Callable[[], object] | None = None, **properties: Any) -> None:
+        self._icon, self._arrow = Icon(), Icon("chevron-right", classes="muted")
+        self._label = Label(role="none", ellipsize=True, x_expand=True, y_align="center")
+        self._hint = Label(role="none", classes="hint")
+        parts = [self._icon, self._label, self._hint, self._arrow]
+        super().__init__(
+            **{"role": "menu-item", "text": text, **properties}, on_click=on_click, layout=BoxLayout(), children=parts
+        )
+
+    def activate(self) -> None:
+        if self.submenu is None:
+            super().activate()
+        elif self.is_enabled and (menu := self._menu()) is not None:
+            menu._expand(self, enter=True)
+
+    def _menu(self) -> Menu | None:
+        return next((each for each in lineage(self) if isinstance(each, Menu)), None)
+
+    def _respond(self) -> None:
+        if self.checked is not None:
+            self.checked = not self.checked
+        if (menu := self._menu()) is not None:
+            menu._root().close()
+
+    def _default_name(self) -> str:
+        return self.text
+
+
+class Menu(Popup):
+    """`MenuItem` and `Separator` objects, in a popup that takes all input while it is open."""
+
+    __slots__ = ("_column", "_expanded", "_scroller", "_timer", "_typing")
+
+    def __init__(self, *items: Actor, **properties: Any) -> None:
+        self._expanded: MenuItem | None = None
+        self._timer: Timer | None = None
+        self._typing, self._column = TypeAhead(), Column(classes="items")
+        self._scroller = ScrollView(self._column, role="none", focusable=False)
+        super().__init__(**{"role": "menu", "reactive": True, **properties}, layout=BoxLayout())
+        self.add_child(self._scroller)
+        self.items = items
+        self.pointer_moved.connect(self._pointer_moved)
+        self.left.connect(self._pointer_left)
+        self.text_entered.connect(self._typed)
+
+    @property
+    def items(self) -> tuple[Actor, ...]:
+        return tuple(self._column.children)
+
+    @items.setter
+    def items(self, items: tuple[Actor, ...]) -> None:
+        items = tuple(an_actor(item, "each of a menu's items") for item in items)
+        self._expand(None)
+        for old in self._column.children:
+            self._column.remove_child(old)
+        for item in items:
+            self._column.add_child(item)
+
+    def open(self, anchor: Actor, *, at: tuple[float, float] | None = None) -> None:
+        """Open it below an actor, or at a point of that actor's stage."""
+        stage = stage_of(anchor, "anchor")
+        if self in lineage(anchor):
+            raise InvalidValueError("a menu cannot be opened at one of its own items")
+        box = box_in(anchor, stage) if at is None else (*point(at, "at"), 0.0, 0.0)
+        by_keys = "focus-visible" in getattr(stage.key_focus, "state", ())
+        self._open(anchor, box, Side.BELOW, gap=4 if at is None else 1)
+        self._take_input()
+        self._start(by_keys)
+
+    def close(self) -> None:
+        self._expand(None)
+        super().close()
+
+    def _start(self, enter: bool) -> None:
+        commands = [item for item in self.items if isinstance(item, MenuItem)]
+        has_icons = any(item.icon is not None or item.checked is not None for item in commands)
+        for item in commands:
+            item._icon.visible = has_icons
+        self._node.emit("opened")
+        if self._grab is not None or enter:
+            give_focus(self._choices()[0] if enter and self._choices() else self)
+
+    def _root(self) -> Menu:
+        return [each for each in lineage(self) if isinstance(each, Menu)][-1]
+
+    def _choices(self) -> list[MenuItem]:
+        return [item for item in self.items if isinstance(item, MenuItem) and item.enabled and item.visible]
+
+    def _expand(self, item: MenuItem | None, enter: bool = False) -> None:
+        """Show the submenu of `item`, and no other."""
+        if self._timer is not None:
+            self._timer.cancel()
+        old, submenu = self._expanded, None if item is None or item.stage is None else item.submenu
+        if old is not None and old is not item:
+            self._expanded = None
+            for child in self.children:
+                if isinstance(child, Menu):
+                    if holds_focus(child):
+                        give_focus(old)
+                    child.close()
+            if not old.is_destroyed:
+                old.toggle_state("expanded", False)
+        if item is None or submenu is None or submenu in lineage(self):
+            return
+        if item is not old:
+            self._expanded = item
+            item.toggle_state("expanded", True)
+            x, y, width, height = box_in(item, stage_of(item, "item"))
+            submenu._open(item, (x, y - _INSET, width, height), Side.END, parent=self, gap=_INSET - 2)
+            submenu._start(enter)
+        elif enter and submenu._choices():
+            give_focus(submenu._choices()[0])
+
+    def _pointer_moved(self, event: MotionEvent) -> None:
+        found = next((each for each in lineage(event.target) if isinstance(each, MenuItem | Menu)), None)
+        if isinstance(found, MenuItem) and found._menu() is self:
+            if not found.has_focus and self.stage is not None:
+                if self._timer is not None:
+                    self._timer.cancel()
+                self._scroller._by_pointer = True
+                give_focus(found)
+                self._timer = self.stage.call_later(_REST, lambda: self._expand(found))
+        elif found is not self and self._timer is not None:  # it has reached the submenu
+            self._timer.cancel()
+
+    def _pointer_left(self, event: object) -> None:
+        if self.is_open and self._expanded is None and holds_focus(self):
+            self._expand(None)
+            give_focus(self)
+
+    def _key(self, event: KeyPressEvent) -> None:
+        choices, key, is_submenu = self._choices(), key_for(self, event), isinstance(self.parent, Menu)
+        here = next((index for index, item in enumerate(choices) if item.has_focus), None)
+        event.stop()
+        if key in ("escape", "left") and is_submenu:
+            assert isinstance(self.parent, Menu)
+            self.parent._expand(None)
+        elif key in ("escape", "tab"):
+            self._root().close()
+        elif key == "right" and here is not None:
+            self._expand(choices[here], enter=True)
+        elif key in ("up", "down", "home", "end") and choices:
+            self._expand(None)
+            step = {"down": 1, "up": -1}.get(key, 0)
+            give_focus(choices[(here + step) % len(choices) if step and here is not None else -(key in ("up", "end"))])
+
+    def _typed(self, event: TextEvent) -> None:
+        event.stop()
+        choices = self._choices()
+        here = next((index for index, item in enumerate(choices) if item.has_focus), None)
+        found = self._typing.find(event.text, event.time, here, len(choices), lambda index: choices[index].text)
+        if found is not None:
+            self._expand(None)
+            give_focus(choices[found])
+
+
+class ContextMenu(Menu):
+    """A menu that a right click on `target` opens, as do the Menu key and Shift+F10 while the focus is in it."""
+
+    __slots__ = ("target",)
+
+    def __init__(self, target: Actor, *items: Actor, **properties: Any) -> None:
+        self.target = an_actor(target, "target")
+        super().__init__(*items, **properties)
+        target.reactive = True
+        target.pressed.connect(self._target_pressed)
+        target.key_pressed.connect(self._target_key)
+        target.destroyed.connect(self.destroy)
+
+    def _may_open(self, source: Actor | None) -> bool:
+        return not self.is_destroyed and self.enabled and not self.is_open and source is not None
+
+    def _target_pressed(self, event: PressEvent) -> None:
+        if event.button == "right" and self._may_open(event.target):
+            event.stop()
+            self.open(self.target, at=(event.x, event.y))
+
+    def _target_key(self, event: KeyPressEvent) -> None:
+        if event.matches("menu", "shift+f10") and self._may_open(focus := event.target) and focus is not None:
+            event.stop()
+            if isinstance(focus, Selecting) and (index := focus.current) is not None:
+                focus.scroll_to_item(index)
+                focus = focus.actor_for(index) or focus
+            self.open(focus)

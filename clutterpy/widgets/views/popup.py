@@ -1,0 +1,84 @@
+"""The base of what floats over a stage beside an anchor: menus, a dropdown's options and tooltips."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...actor import Actor
+from ...events import KeyPressEvent
+from ...input import Grab
+from ...layout import Constraint
+from ...signals import SignalSlot
+from ..widget import Widget
+from .common import stage_of
+from .placement import Box, Side, place
+
+FADE = 0.12
+
+
+class _Beside(Constraint):
+    """Its source is the stage, so the popup stays inside a window that shrinks."""
+
+    __slots__ = ("_anchor", "_mirrored", "_options", "_side")
+
+    def __init__(self, stage: Actor, anchor: Box, side: Side, mirrored: bool, **options: Any) -> None:
+        self._anchor, self._side, self._mirrored, self._options = anchor, side, mirrored, options
+        super().__init__(stage)
+
+    def constrain(self, box: Box, source: Box) -> Box:
+        def turned(x: float, y: float, width: float, height: float) -> Box:
+            return source[2] - x - width if self._mirrored else x, y, width, height
+
+        x, y, width, height = turned(*place(box[2:], turned(*self._anchor), source[2:], self._side, **self._options))
+        return source[0] + x, source[1] + y, width, height
+
+
+class Popup(Widget):
+    """It is on a stage only while it is open, and can be opened again."""
+
+    __slots__ = ("_grab", "_is_open")
+
+    opened = SignalSlot[[]]()
+    closed = SignalSlot[[]]()
+
+    def __init__(self, **properties: Any) -> None:
+        self._grab: Grab | None = None
+        self._is_open = False
+        super().__init__(**{"floating": True, "x_expand": False, "y_expand": False, **properties})
+        self.key_pressed.connect(self._key)
+
+    @property
+    def is_open(self) -> bool:
+        return self._is_open and self.stage is not None
+
+    def close(self) -> None:
+        """Take it off the stage, and give the focus back. Closing it again does nothing."""
+        if self._is_open and not self.is_destroyed:
+            self._is_open, grab, self._grab = False, self._grab, None
+            if grab is not None:
+                grab.release()
+            if not self.is_destroyed and self.parent is not None:
+                self.parent.remove_child(self)
+            self._node.emit("closed")
+
+    def _open(self, owner: Actor, anchor: Box, side: Side, *, parent: Actor | None = None, **options: Any) -> None:
+        """`anchor` is on the stage. The popup takes its direction from `owner`."""
+        stage = stage_of(owner, "the anchor")
+        self.close()
+        self.text_direction = "rtl" if owner.is_right_to_left else None
+        self.constraints = [_Beside(stage, anchor, side, owner.is_right_to_left, **options)]
+        self._is_open, self.opacity = True, 0
+        (parent or stage).add_child(self)
+        with self.easing(FADE):
+            self.opacity = 1
+
+    def _take_input(self) -> None:
+        assert self.stage is not None
+        grab = self._grab = self.stage.grab(self)
+        grab.pressed_outside.connect(lambda event: self.close())
+        grab.ended.connect(lambda: self.close() if self._grab is grab else None)
+
+    def _key(self, event: KeyPressEvent) -> None:
+        if event.key in ("escape", "tab"):
+            event.stop()
+            self.close()

@@ -1,0 +1,123 @@
+"""Two panes, with a handle between them that shares out the room."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...actor import Actor
+from ...events import KeyPressEvent, MotionEvent, PressEvent
+from ...input import DragAction
+from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
+from ...layout.manager import HORIZONTAL, VERTICAL, largest
+from ...properties import Property, converted, fraction
+from ..widget import Widget
+from .common import an_actor, key_for
+
+_GUTTER, _STEP = 9.0, 16.0
+
+
+class _Split(LayoutManager):
+    """Its children are a pane, the handle and a pane. A pane gets less than its minimum only if both must."""
+
+    __slots__ = ("limits",)
+
+    orientation = Property(converted(Orientation), HORIZONTAL)
+    position = Property(fraction, 0.5)
+
+    def __init__(self) -> None:
+        #: The least and the most that the first pane could have at the last arrangement, and the room for both.
+        self.limits = 0.0, 0.0, 0.0
+        super().__init__()
+
+    def measure(
+        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
+    ) -> tuple[float, float]:
+        sizes = [child.measure(orientation) for child in children[::2]]
+        if orientation is not self.orientation:
+            return largest(sizes)
+        return _GUTTER + sum(size.minimum for size in sizes), _GUTTER + sum(size.natural for size in sizes)
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        vertical = self.orientation is VERTICAL
+        room = max((height if vertical else width) - _GUTTER, 0.0)
+        first, second = (
+            child.measure(self.orientation, width if vertical else None).minimum for child in children[::2]
+        )
+        least, most = (first, room - second) if first + second <= room else (room * first / (first + second),) * 2
+        self.limits = least, most, room
+        size = min(max(round(room * self.position), least), most)
+        spans = (0.0, size), (size, _GUTTER), (size + _GUTTER, room - size)
+        for child, (start, length) in zip(children, spans, strict=False):
+            child.place(*((0.0, start, width, length) if vertical else (start, 0.0, length, height)))
+
+
+class SplitterHandle(Widget):
+    __slots__ = ()
+
+    @property
+    def accessible_value(self) -> float | None:
+        return self.parent.position if isinstance(self.parent, Splitter) else None
+
+
+def _arrange(splitter: Splitter) -> None:
+    splitter._split.orientation, splitter._split.position = splitter.orientation, splitter.position
+    # The handle of panes side by side is an upright line.
+    splitter._handle.toggle_state("vertical", splitter.orientation is HORIZONTAL)
+
+
+class Splitter(Widget):
+    """`position` is the first pane's share of the room, as far as the panes' minimum sizes allow."""
+
+    __slots__ = ("_handle", "_split", "_start")
+
+    orientation = Property(converted(Orientation), HORIZONTAL, on_change=_arrange, doc="That of the line of panes.")
+    position = Property(fraction, 0.5, on_change=_arrange)
+
+    def __init__(self, first: Actor, second: Actor, **properties: Any) -> None:
+        contents = an_actor(first, "first"), an_actor(second, "second")
+        self._split, self._start = _Split(), (0.0, 0.0)
+        drag = DragAction(moves=False, threshold=0)
+        self._handle = SplitterHandle(role="splitter", focusable=True, actions=[drag], layout=BinLayout())
+        self._handle.add_child(Widget(role="none", classes="line"))
+        defaults = {"role": "none", "x_expand": True, "y_expand": True}
+        super().__init__(**defaults | properties, layout=self._split)
+        self._handle.accessible_name = self.accessible_name or "Splitter"
+        panes = [Actor(layout=BinLayout(x_align="fill", y_align="fill"), children=[each]) for each in contents]
+        for part in (panes[0], self._handle, panes[1]):
+            part.clip_to_allocation = part is not self._handle
+            self.add_child(part)
+        _arrange(self)
+        drag.began.connect(self._begin)
+        drag.moved.connect(self._drag)
+        drag.notify("active").connect(
+            lambda on: None if self.is_destroyed else self._handle.toggle_state("pressed", on)
+        )
+        self._handle.key_pressed.connect(self._key)
+
+    def _size(self) -> float:
+        first = self.children[0]
+        return first.allocation.height if self.orientation is VERTICAL else first.allocation.width
+
+    def _along(self, event: PressEvent | MotionEvent) -> float:
+        x, y = event.position_in(self)
+        return y if self.orientation is VERTICAL else -x if self.is_right_to_left else x
+
+    def _resize(self, size: float) -> None:
+        least, most, room = self._split.limits
+        if room:
+            self.position = min(max(size, least), most) / room
+
+    def _begin(self, press: PressEvent) -> None:
+        self._start = self._along(press), self._size()
+
+    def _drag(self, event: MotionEvent) -> None:
+        self._resize(self._start[1] + self._along(event) - self._start[0])
+
+    def _key(self, event: KeyPressEvent) -> None:
+        back, on = ("up", "down") if self.orientation is VERTICAL else ("left", "right")
+        if event.matches(back, on, "home", "end"):
+            event.stop()
+            size = self._size()
+            sizes = {back: size - _STEP, on: size + _STEP, "home": 0.0, "end": self._split.limits[2]}
+            self._resize(sizes[key_for(self, event)])

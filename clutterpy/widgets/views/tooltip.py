@@ -1,0 +1,88 @@
+"""A few words about an actor, shown when the pointer or the focus rests on it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ...actor import Actor
+from ...events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...layout import BoxLayout
+from ...properties import Property, converted, length
+from ...text.style import check_text
+from ..label import Label
+from .common import an_actor, is_shown, stage_of
+from .placement import Side, box_in
+from .popup import Popup
+
+if TYPE_CHECKING:
+    from ...animation import Timer
+    from ...stage import Stage
+
+_WIDEST = 280.0
+
+
+def _show(tooltip: Tooltip) -> None:
+    tooltip._label.text = tooltip.text
+
+
+class Tooltip(Popup):
+    """It belongs to `target` until either is destroyed, and takes no input."""
+
+    __slots__ = ("_label", "_timer", "_watched", "target")
+
+    text = Property(check_text, "", on_change=_show)
+    delay = Property(length, 0.5)
+    side = Property(converted(Side), Side.ABOVE)
+
+    def __init__(self, target: Actor, text: str, **properties: Any) -> None:
+        self.target, self._label = an_actor(target, "target"), Label(role="none", wrap=True)
+        self._timer: Timer | None = None
+        self._watched: Stage | None = None
+        super().__init__(**{"role": "tooltip", "text": text, **properties}, layout=BoxLayout(), children=[self._label])
+        target.reactive = True
+        target.entered.connect(self._wait)
+        target.focus_gained.connect(self._wait)
+        target.left.connect(lambda event: self.close())
+        target.focus_lost.connect(self.close)
+        target.destroyed.connect(self.destroy)
+
+    def open(self) -> None:
+        """Show it now."""
+        stage = stage_of(self.target, "the target")
+        self._label.natural_width = None
+        self._open(self.target, box_in(self.target, stage), self.side, gap=6, centered=True)
+        self._label.natural_width = min(self._label.content_size(None, None)[0], _WIDEST)
+        self._watch(stage)
+        self._node.emit("opened")
+
+    def close(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._watch(None)
+        super().close()
+
+    def destroy(self) -> None:
+        self.close()
+        super().destroy()
+
+    def _wait(self, event: Event | None = None) -> None:
+        stage, target = self.target.stage, self.target
+        # The focus that a press gives is no request for help.
+        if self.is_destroyed or self.is_open or stage is None or (event is None and target.has_pointer):
+            return
+        self.close()
+        self._timer = stage.call_later(self.delay, lambda: self.open() if self.text and is_shown(target) else None)
+        self._watch(stage)
+
+    def _watch(self, stage: Stage | None) -> None:
+        if self._watched is not None and not self._watched.is_destroyed:
+            self._watched.captured.disconnect(self._interrupt)
+        self._watched = stage
+        if stage is not None:
+            stage.captured.connect(self._interrupt)
+
+    def _interrupt(self, event: Event) -> None:
+        if isinstance(event, KeyPressEvent) and event.key == "escape" and self.is_open:
+            event.stop()
+        if isinstance(event, PressEvent | ScrollEvent | KeyPressEvent):
+            self.close()

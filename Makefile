@@ -1,25 +1,35 @@
 PYTHON ?= python3
 BIN := .venv/bin
+HAS_DISPLAY := $(DISPLAY)$(filter-out Linux,$(shell uname))
 
-.PHONY: demo test lint setup system
+.PHONY: demo test lint setup drawing
 
-demo: setup
-	$(BIN)/python demos/carousel.py $(if $(DISPLAY)$(filter-out Linux,$(shell uname)),,--png demo.png)
+demo: .venv/installed-demo | drawing
+	$(BIN)/python demos/carousel.py $(if $(HAS_DISPLAY),,--png demo.png)
 
 test: setup
 	$(BIN)/python -m pytest -n auto
 
-lint: setup
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-setup: system .venv/installed
-
-system:
+setup: .venv/installed
 	@sh .ci/system-packages $(PYTHON)
 
-.venv/installed: setup.cfg | system
+drawing:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	@sh .ci/system-packages $(PYTHON) drawing
+
+$(BIN)/pip: | drawing
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+
+# The demo does not wait for the development tools.
+.venv/installed-demo: setup.cfg | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable '.[svg]'
 	touch $@
+
+.venv/installed: setup.cfg | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch .venv/installed-demo $@

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from renderlist import InvalidValueError, Matrix, Painter, siblings
+from renderlist import InvalidValueError, Matrix, Painter, Static, siblings
 from renderlist.scene.anchors import eye_distance
+from renderlist.scene.labels import layer_names
 
 from . import tree
 from .animation.animatable import Animatable
@@ -17,7 +18,7 @@ from .layout import engine
 from .layout.placeable import Placeable
 from .node import Dirty, Node
 from .pose import pose
-from .properties import Property, flag, number, optional, point, string
+from .properties import Property, converted, flag, number, optional, point, string
 from .signals import SignalSlot
 
 if TYPE_CHECKING:
@@ -50,6 +51,15 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
     translation_y = Property(number, 0.0, Dirty.POSE)
     translation_z = Property(number, 0.0, Dirty.POSE)
     z = Property(number, 0.0, Dirty.POSE, doc="Distance towards the viewer. It changes size, not paint order.")
+    layers = Property(
+        layer_names,
+        frozenset[str](),
+        Dirty.LABELS,
+        doc="The names by which a `LayerFilter` knows it and its descendants.",
+    )
+    static = Property(
+        converted(Static), Static.AUTO, Dirty.LABELS, doc="When it and its descendants may go into the GPU table."
+    )
 
     destroyed = SignalSlot[[]]()
     child_added = SignalSlot[["Actor"]]()

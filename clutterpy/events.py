@@ -14,6 +14,8 @@ from renderlist.choice import Choice
 from renderlist.errors import finite, suggestion
 
 if TYPE_CHECKING:
+    from renderlist.graph.lenses import Lens
+
     from .actor import Actor
 
 
@@ -104,14 +106,32 @@ class Event:
 
 @dataclass(eq=False)
 class PointerEvent(Event):
-    """Something that happened at a point of the stage."""
+    """Something that happened at a point of the stage.
+
+    It is made with a point of the window. Where that shows a camera's view, dispatch takes `x` and `y` through it.
+    """
 
     x: float
     y: float
+    _seen: tuple[Lens, tuple[float, float]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.x, self.y = finite(self.x, "x"), finite(self.y, "y")
+
+    @property
+    def window_position(self) -> tuple[float, float]:
+        """The point before any viewport or camera."""
+        return (self.x, self.y) if self._seen is None else self._seen[1]
+
+    def _look_through(self, lens: Lens | None) -> None:
+        point = self.window_position
+        self._seen = None if lens is None else (lens, point)
+        self.x, self.y = self._on_stage(*point)
+
+    def _on_stage(self, x: float, y: float) -> tuple[float, float]:
+        """Another point of the window, as this event's view sees it."""
+        return (x, y) if self._seen is None else self._seen[0].to_stage(x, y)
 
     def position_in(self, actor: Actor) -> tuple[float, float]:
         """The point in an actor's own space; (0, 0) if the actor is seen edge-on."""

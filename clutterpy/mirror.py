@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from renderlist import Marker, Matrix, Painter, Redirect, RenderList, UsageError
+from renderlist import Marker, Matrix, Painter, Redirect, RenderList, Static, UsageError
 from renderlist.color import TRANSPARENT
+from renderlist.scene.labels import LayerRule
 
 from . import clones
 from .animation.animatable import stage_changed
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
 _POSING = TURNING | {"translation_x", "translation_y"}
 _ALL = Dirty.POSE | Dirty.OPACITY | Dirty.VISIBILITY | Dirty.CLIP | Dirty.PAINT | Dirty.COMPOSITE | Dirty.GEOMETRY
-_NEW = Dirty.NEW | _ALL
+_NEW = Dirty.NEW | Dirty.LABELS | _ALL
 _PLACE = Dirty.POSE | Dirty.GEOMETRY
 #: An actor with no other properties is a sized box, at most with a colour.
 _PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "corner_radius", "reactive", "source"))
@@ -95,6 +96,8 @@ class Mirror:
         self._painter = Painter(self.render_list)
         self._unmeasured: set[Node] = set()
         self._flushing = False
+        self._demoted: list[Marker] = []
+        self.render_list._scene.labels.on_demoted = self._demoted.append
 
     def adopt(self, root: Node) -> None:
         if clones.in_use:
@@ -172,6 +175,14 @@ class Mirror:
                     self.dirty += dirty
                     raise
 
+    def follow_hints(self) -> None:
+        """The list takes the hint "always" from markers that move, however they were moved. Tell their actors."""
+        while self._demoted:
+            node = self._demoted.pop().owner
+            if type(node) is Node and not node.dirty & Dirty.LABELS:
+                node.values["static"] = Static.AUTO
+                node.emit("notify static", Static.AUTO)
+
     def _lay_out(self) -> None:
         # Placing children makes them dirty, so the list grows, and the loop reaches any depth.
         for instance in self.dirty:
@@ -203,7 +214,9 @@ class Mirror:
             self._record(node, marker, values, width, height)
         return True
 
-    def actors_at(self, x: float, y: float, reactive_only: bool = False) -> Iterator[tuple[Node, float, float]]:
+    def actors_at(
+        self, x: float, y: float, reactive_only: bool = False, layers: tuple[LayerRule, ...] = ()
+    ) -> Iterator[tuple[Node, float, float]]:
         """The actors whose allocations show at a stage point, topmost first, each with the point in its space.
 
         With `reactive_only`, bare groups that are not reactive may be missing or out of date.
@@ -214,7 +227,8 @@ class Mirror:
             if node.mirror is self and node.marker is not None:
                 self.inside(node).hit_box = (0.0, 0.0, *engine.allocation(node)[2:])
         for marker, local_x, local_y in self.render_list.markers_at(x, y):
-            yield marker.owner, local_x, local_y
+            if not layers or self.render_list._scene.labels.admitted(layers)[marker._row]:
+                yield marker.owner, local_x, local_y
 
     def _sync(self, instance: Instance) -> None:
         bits, instance.dirty = instance.dirty, 0
@@ -305,6 +319,10 @@ class Mirror:
                 marker.filters = filters_of(instance.node, width, height)
             except Exception as error:  # the actor keeps its old effects, and must still be painted
                 self.errors.append(error)
+        if own and bits & Dirty.LABELS and "layers" in values:
+            marker.layers = values["layers"]
+        if bits & Dirty.LABELS and "static" in values:
+            marker.static = values["static"]
 
     def _record(
         self, node: Node, marker: Marker, values: dict[str, Any], width: float, height: float, underlay: bool = True

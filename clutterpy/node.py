@@ -30,6 +30,8 @@ class Dirty:
     #: Position or size, which go through layout
     GEOMETRY = 64
     NEW = 128
+    #: Layers and the static hint
+    LABELS = 256
 
 
 _PLACING = Dirty.POSE | Dirty.GEOMETRY

@@ -6,16 +6,17 @@ clock -> events -> layout -> record -> plan and draw -> present
 from __future__ import annotations
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
-from renderlist import Color, Error, RenderList, RenderOptions, Stats, graph
+from renderlist import Color, DrawCall, Error, RenderList, RenderOptions, Stats, graph
 from renderlist.choice import Choice
 from renderlist.errors import finite, numbers, within
 from renderlist.geometry import Array
+from renderlist.graph.lenses import Lens, lenses
 
 from .actor import Actor
 from .animation.animatable import Timed
@@ -35,8 +36,15 @@ _RENDERER_SETTINGS = {
     "background_color": "background",
     "options": "options",
     "frame_graph": "frame_graph",
+    "id": "surface_name",
 }
 _settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
+
+
+def _possible_graph(value: Any, name: str) -> graph.Node:
+    node = instance_of(graph.Node)(value, name)
+    node.views()
+    return node
 
 
 class Theme(Choice):
@@ -77,7 +85,7 @@ class Stage(Actor, Timed, Receiving):
     )
     theme = Property(converted(Theme), Theme.LIGHT, doc="How the widgets on it look.")
     options = Property(instance_of(RenderOptions), RenderOptions())
-    frame_graph = Property(instance_of(graph.Node), graph.Node())
+    frame_graph = Property(_possible_graph, graph.Node())
 
     #: After each frame, when `stats` and `timings` describe it.
     frame_drawn = SignalSlot[[]]()
@@ -91,7 +99,8 @@ class Stage(Actor, Timed, Receiving):
         self._clock = Clock()
         self._input = Dispatcher(self)
         self._mirror = Mirror(self)
-        super().__init__(**{"width": width, "height": height, "frame_graph": graph.three_pass(), **properties})
+        fresh = {"frame_graph": graph.three_pass(), "options": RenderOptions()}
+        super().__init__(**{"width": width, "height": height, **fresh, **properties})
         self._mirror.adopt(self._node)
 
     def __enter__(self) -> Self:
@@ -177,8 +186,17 @@ class Stage(Actor, Timed, Receiving):
         self._input.catch_up()
         return self._draw(began, read=True)  # type: ignore[return-value]
 
+    def explain_frame(self) -> list[DrawCall]:
+        """Draw a whole frame, and list its draw calls, each with the reason why it is not part of the one before."""
+        began = perf_counter()
+        self._node.check_usable()
+        self._input.catch_up()
+        calls: list[DrawCall] = []
+        self._draw(began, calls=calls)
+        return calls
+
     def actor_at(self, x: float, y: float, reactive_only: bool = False) -> Actor | None:
-        """The topmost actor at a point, whatever its colour or opacity; the stage if no other; None outside it."""
+        """The topmost actor at a point of the window, however transparent; the stage if no other; None outside it."""
         # A pick applies the pending changes, by which the pointer would have known to look again.
         self._input.stale |= self._input.pointer.position is not None and self.needs_frame
         return next(self._actors_at(finite(x, "x"), finite(y, "y"), reactive_only), None)
@@ -200,14 +218,34 @@ class Stage(Actor, Timed, Receiving):
             len(self._mirror.render_list)  # applies the removal, which lets go of the textures
 
     def _actors_at(self, x: float, y: float, reactive_only: bool) -> Iterator[Actor]:
-        """The actors at a point of the window, topmost first, ending with the stage. Every pick comes through here."""
+        """The actors at a point of the window, topmost first, ending with the stage."""
+        return (actor for actor, _ in self._hits(x, y, reactive_only))
+
+    def _hits(self, x: float, y: float, reactive_only: bool) -> Iterator[tuple[Actor, Lens | None]]:
+        """As `_actors_at`, each with the view that shows it. Every pick comes through here."""
         self._sync()
-        if 0 <= x < self.width and 0 <= y < self.height:
-            for node, local_x, local_y in self._mirror.actors_at(x, y):
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            return
+        seen, lens = {self._node}, None
+        for lens in self._lenses((x, y)):
+            point, layers = ((x, y), ()) if lens is None else (lens.to_stage(x, y), lens.layers)
+            for node, local_x, local_y in self._mirror.actors_at(*point, reactive_only, layers):
                 actor = node.owner
-                if actor is not self and (actor.reactive or not reactive_only) and actor.contains(local_x, local_y):
-                    yield actor
-            yield self
+                if node not in seen and (actor.reactive or not reactive_only) and actor.contains(local_x, local_y):
+                    seen.add(node)
+                    yield actor, lens
+        # Bare stage belongs to the lowest view: the world, and not what is laid over it.
+        yield self, lens
+
+    def _lenses(self, point: tuple[float, float] | None = None) -> Sequence[Lens | None]:
+        """The views of the frame graph, or those at a point, topmost first. None is the stage as it is."""
+        try:
+            schedule = self.frame_graph._schedule()
+        except graph.GraphError:  # the frame reports it
+            return (None,)
+        if schedule.is_direct:
+            return (None,)
+        return lenses(schedule, self.id, (self.width, self.height), self.scale_factor, point)
 
     def _tick(self, seconds: float) -> None:
         began = perf_counter()
@@ -215,7 +253,10 @@ class Stage(Actor, Timed, Receiving):
         self._frames.clock = perf_counter() - began
 
     def _settings(self) -> object:
-        return _settings_of(self), self.frame_graph.views()
+        try:
+            return _settings_of(self), self.frame_graph.views()
+        except graph.GraphError as error:  # it was edited in place; the frame will raise this
+            return _settings_of(self), str(error)
 
     def _sync(self) -> None:
         self._node.check_usable()
@@ -224,7 +265,7 @@ class Stage(Actor, Timed, Receiving):
             render_list.resize(*size)
         self._mirror.flush()
 
-    def _draw(self, began: float, read: bool = False) -> Array | None:
+    def _draw(self, began: float, read: bool = False, calls: list[DrawCall] | None = None) -> Array | None:
         """Draw and present a frame. What an actor's `paint` raised is raised afterwards."""
         frames, handled = self._frames, perf_counter()
         self._sync()
@@ -240,10 +281,15 @@ class Stage(Actor, Timed, Receiving):
         for ours, theirs in _RENDERER_SETTINGS.items():
             setattr(renderer, theirs, getattr(self, ours))
         try:
-            renderer.render()
+            if calls is None:
+                renderer.render()
+            else:
+                calls += renderer.explain()
         finally:
             drawn = perf_counter()
             output.present()
+        renderer.stats.actors_laid_out, frames.laid_out = self._mirror.laid_out - frames.laid_out, self._mirror.laid_out
+        self._mirror.follow_hints()
         frames.timings = frames.clock, handled - began, recorded - handled, drawn - recorded, perf_counter() - drawn
         frames.clock = 0.0
         errors, self._mirror.errors = self._mirror.errors, []
@@ -266,11 +312,11 @@ class Stage(Actor, Timed, Receiving):
 class _Frames:
     """What a stage remembers from one frame to the next."""
 
-    __slots__ = ("clock", "reported", "settings", "timings")
+    __slots__ = ("clock", "laid_out", "reported", "settings", "timings")
 
     def __init__(self) -> None:
         self.settings: object = None
-        self.clock = 0.0
+        self.clock, self.laid_out = 0.0, 0
         self.timings: tuple[float, ...] = ()
         self.reported: set[object] = set()
 

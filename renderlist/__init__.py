@@ -7,14 +7,15 @@ from . import graph
 from .color import Color
 from .errors import ContextError, Error, InvalidValueError, ShaderError, StaleHandleError, UsageError
 from .matrix import Matrix
-from .options import RenderOptions, Stats
+from .options import DrawCall, RenderOptions, Stats
 from .resources.filter import Filter, FilterContext, Surface
-from .resources.material import Blend, Combine, Layer, Material, TextureFilter, Wrap
+from .resources.material import Blend, Combine, Layer, Material, RenderPass, Technique, TextureFilter, Wrap
 from .resources.path import FillRule, Path
 from .resources.texture import Texture
 from .resources.vertex_buffer import VertexBuffer, VertexMode
 from .scene.clips import Clip, ClipStack
 from .scene.entry import Entry, EntryKind
+from .scene.labels import Static
 from .scene.marker import Marker, MarkerArray, Redirect
 from .scene.painter import Painter
 from .scene.render_list import RenderList
@@ -26,6 +27,7 @@ __all__ = [
     "Color",
     "Combine",
     "ContextError",
+    "DrawCall",
     "Entry",
     "EntryKind",
     "Error",
@@ -43,10 +45,13 @@ __all__ = [
     "Redirect",
     "RenderList",
     "RenderOptions",
+    "RenderPass",
     "ShaderError",
     "StaleHandleError",
+    "Static",
     "Stats",
     "Surface",
+    "Technique",
     "Texture",
     "TextureFilter",
     "UsageError",

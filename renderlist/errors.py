@@ -17,6 +17,10 @@ class InvalidValueError(Error, ValueError):
     """A value was refused, and nothing was changed."""
 
 
+class GraphError(InvalidValueError):
+    """A frame graph cannot be drawn or loaded. The message starts with the path of the node."""
+
+
 class UsageError(Error, RuntimeError):
     """A call came at the wrong time or from the wrong thread."""
 

@@ -40,7 +40,7 @@ NEAR = 0.01
 #: Device pixels by which antialiasing and snapping can reach past a mapped box.
 MARGIN = 2.0
 # An edge exactly on a pixel centre must fall the same way however its sum was rounded.
-_TIE = 0.5 + 1e-6
+TIE = 0.5 + 1e-6
 _FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
@@ -197,7 +197,7 @@ def inward(box: Array) -> Array:
 
 def snap(edges: Array) -> Array:
     """Edges moved so that boxes hold exactly the pixels whose centres they covered."""
-    return np.asarray(np.ceil(edges - _TIE))
+    return np.asarray(np.ceil(edges - TIE))
 
 
 def has_area(box: Array) -> Array:

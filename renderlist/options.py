@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+import os
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 from .errors import InvalidValueError
 
@@ -40,6 +42,9 @@ class RenderOptions:
     shader_clips: bool = True
     #: Keep offscreen layers until their content changes. Counter: `layers_reused`.
     layer_cache: bool = True
+    #: Draw what stands still from a table on the GPU, given GL 4.3. Off, unless the environment has
+    #: CLUTTERPY_GPU_DRAWS=1. Counter: `table_entries`.
+    gpu_draws: bool = field(default_factory=lambda: os.environ.get("CLUTTERPY_GPU_DRAWS") == "1")
     #: The atlas grows to this many pixels a side, a power of two, and then evicts.
     atlas_size: int = 4096
 
@@ -51,7 +56,7 @@ class RenderOptions:
     @classmethod
     def switches(cls) -> tuple[str, ...]:
         """The names of the switches."""
-        return tuple(field.name for field in fields(cls) if isinstance(field.default, bool))
+        return tuple(each.name for each in fields(cls) if each.type == "bool")
 
     @classmethod
     def reference(cls) -> RenderOptions:
@@ -80,6 +85,8 @@ class Stats:
     batches_merged: int = 0
     #: Markers that were recorded since the frame before. On a stage, each is an actor.
     actors_recorded: int = 0
+    #: On a stage: boxes that layout worked out since the frame before.
+    actors_laid_out: int = 0
     bytes_uploaded: int = 0
     pixels_redrawn: int = 0
     pixels_copied: int = 0
@@ -93,5 +100,29 @@ class Stats:
     filter_passes: int = 0
     atlas_images: int = 0
     atlas_repacks: int = 0
+    #: Entries in the GPU table. Those that it draws are in none of the counters of drawn and culled entries.
+    table_entries: int = 0
+    #: Multi-draw-indirect calls. They are among `draw_calls`.
+    table_draws: int = 0
+    table_drops: int = 0
     #: Textures, buffers, framebuffers and vertex arrays that the renderer holds.
     gl_objects: int = 0
+
+
+class DrawCall(NamedTuple):
+    """One call of a frame that was asked to explain itself."""
+
+    #: The path of its view in the frame graph.
+    view: str
+    #: -1 for the GPU table, whose pass is "table".
+    sublist: int
+    render_pass: str
+    #: 0 for a mesh or the table.
+    quads: int
+    #: x0, y0, x1, y1 in the device pixels of its target.
+    box: tuple[int, int, int, int]
+    #: Why it is not part of the call before: "first", "view", "layer", the barrier that starts its sublist, "pass",
+    #: "mode", "mesh", "program", "blend", "uniforms", "texture" or "batching off".
+    reason: str
+    #: The entries that it draws, as rows of the list's own table. They mean nothing after the next edit.
+    rows: tuple[int, ...] = ()

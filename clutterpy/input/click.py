@@ -39,14 +39,14 @@ class ClickAction(Action):
             return False
         if any(isinstance(other, ClickAction) and other.actor is not actor for other in self._contest or ()):
             return False
-        self._start = event.x, event.y
+        self._start = event.window_position
         if self.long_pressed:
             self._timer = actor.stage.call_later(self.long_press_time, lambda: self._held_long(event))
         self.held = True
         return True
 
     def on_motion(self, event: MotionEvent) -> None:
-        if math.dist(self._start, (event.x, event.y)) > THRESHOLD:
+        if math.dist(self._start, event.window_position) > THRESHOLD:
             self._stop_timer()
 
     def on_release(self, event: ReleaseEvent) -> None:

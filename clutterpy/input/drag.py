@@ -122,7 +122,7 @@ class DragAction(Stroke):
         if actor is None or actor.stage is None:
             return None
         carried = {actor._node, (self.handle or actor)._node}
-        hits = actor.stage._actors_at(event.x, event.y, True)
+        hits = actor.stage._actors_at(*event.window_position, True)
         under = next((hit._node for hit in hits if carried.isdisjoint(hit._node.lineage())), None)
         for node in reversed(path_to(under)) if under is not None else ():
             for action in node.input or ():

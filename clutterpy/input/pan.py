@@ -82,11 +82,11 @@ class PanAction(Stroke):
 
     def _begin(self, press: PressEvent) -> None:
         self._samples.clear()
-        self._samples.append((press.time, press.x, press.y))
+        self._samples.append((press.time, *press.window_position))
 
     def _follow(self, event: PointerEvent) -> None:
         _, x, y = self._samples[-1]
-        self._samples.append((event.time, event.x, event.y))
+        self._samples.append((event.time, *event.window_position))
         self.pan_by(*self._travel(x, y, event))
 
     def _finish(self, event: ReleaseEvent) -> None:
@@ -112,8 +112,8 @@ class PanAction(Stroke):
             self.stopped.emit()
 
     def _travel(self, x: float, y: float, event: PointerEvent) -> tuple[float, float]:
-        """Both ends are mapped now, so an actor that pans itself does not feed back."""
-        actor = self.actor
+        """Both ends are mapped now, so an actor that pans itself, or the camera, does not feed back."""
+        actor, (x, y) = self.actor, event._on_stage(x, y)
         start, end = (None, None) if actor is None else (actor.from_stage(x, y), actor.from_stage(event.x, event.y))
         return (0.0, 0.0) if start is None or end is None else (end[0] - start[0], end[1] - start[1])
 

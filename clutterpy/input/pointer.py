@@ -14,6 +14,9 @@ from .interactive import Cursor, Interactive
 from .routing import deliver, emit, is_within, path_to, watch
 
 if TYPE_CHECKING:
+    from renderlist.graph.lenses import Lens
+
+    from ..actor import Actor
     from .dispatcher import Dispatcher
 
 # Presses count as one multiple click within this many seconds and logical pixels of each other.
@@ -33,6 +36,8 @@ class Pointer:
         self.holder: Node | None = None
         self.contest: list[Action] = []
         self._last_position = 0.0, 0.0
+        #: The view that the pointer is over; while a button is down, the one that it went down in.
+        self._lens: Lens | None = None
         self._last_press: tuple[float, tuple[float, float], str, int, int] | None = None
 
     @property
@@ -42,11 +47,12 @@ class Pointer:
 
     def handle(self, event: PointerEvent) -> None:
         dispatcher = self._dispatcher
-        self._last_position = event.x, event.y
+        self._last_position = event.window_position
         self.position = None if isinstance(event, LeaveEvent) else self._last_position
         if isinstance(event, PressEvent) and event.button in self.buttons:
             self.let_go()  # its release was lost
         hit = self.refresh()
+        event._look_through(self._lens)
         if isinstance(event, EnterEvent | LeaveEvent) or dispatcher.root.dead:
             return
         top = dispatcher.top
@@ -129,18 +135,26 @@ class Pointer:
 
     def _pick(self, x: float, y: float) -> Node | None:
         stage = self._dispatcher.stage
+        actor: Actor | None
         if not Interactive._any_reactive:
-            return stage._node if 0 <= x < stage.width and 0 <= y < stage.height else None
-        try:
-            actor = next(stage._actors_at(x, y, True), None)
-        except Exception as error:  # from a user's `contains` or layout
-            report(error)
-            return None
+            actor = stage if 0 <= x < stage.width and 0 <= y < stage.height else None
+            lens = next(reversed(stage._lenses((x, y))), None)
+        else:
+            try:
+                actor, lens = next(stage._hits(x, y, True), (None, None))
+            except Exception as error:  # from a user's `contains` or layout
+                report(error)
+                return None
+        if not self.buttons:
+            self._lens = lens
+        elif held := self._lens:  # its camera may have moved
+            self._lens = next((each for each in stage._lenses() if each and each.path == held.path), held)
         return None if actor is None else actor._node
 
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
         if node.signals:
             event = kind(*self._last_position)
+            event._look_through(self._lens)
             event.target, event.time = node.owner, self._dispatcher.stage.time
             emit(node, event._signal, event)
 
@@ -149,7 +163,7 @@ class Pointer:
             deliver(event, target, self._dispatcher.top)
 
     def _press(self, event: PressEvent, target: Node, inside: bool) -> None:
-        dispatcher, first, here = self._dispatcher, not self.buttons, (event.x, event.y)
+        dispatcher, first, here = self._dispatcher, not self.buttons, event.window_position
         event.click_count = 1
         if self._last_press is not None:
             time, there, button, pressed, count = self._last_press

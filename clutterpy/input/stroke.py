@@ -36,7 +36,7 @@ class Stroke(Action):
     __slots__ = ("_press",)
 
     axis = Property(converted(DragAxis), DragAxis.BOTH, doc="Strokes mostly across it are left to other actions.")
-    threshold = Property(length, THRESHOLD, doc="How far the pointer must move on the stage before it begins.")
+    threshold = Property(length, THRESHOLD, doc="How far the pointer must move in the window before it begins.")
     active = Property(flag, False, doc="Whether the gesture is under way. The action sets it.")
 
     began = SignalSlot[[PressEvent]]()
@@ -79,7 +79,7 @@ class Stroke(Action):
             self.cancelled.emit()
 
     def _has_begun(self, press: PressEvent, event: MotionEvent) -> bool:
-        if self.actor is None or math.dist((press.x, press.y), (event.x, event.y)) <= self.threshold:
+        if self.actor is None or math.dist(press.window_position, event.window_position) <= self.threshold:
             return False
         space = self._space(self.actor)
         (x0, y0), (x1, y1) = press.position_in(space), event.position_in(space)

@@ -92,11 +92,19 @@ def _egl() -> Callable[[], object]:
         display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
         egl.eglInitialize(display, None, None)
     egl.eglBindAPI(egl.EGL_OPENGL_API)
-    attributes = (
-        *(egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3),
-        *(egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, egl.EGL_NONE),
-    )
-    handle = egl.eglCreateContext(display, egl.EGLConfig(), egl.EGL_NO_CONTEXT, (egl.EGLint * 7)(*attributes))
+
+    def create(major: int) -> Any:
+        attributes = (
+            *(egl.EGL_CONTEXT_MAJOR_VERSION, major, egl.EGL_CONTEXT_MINOR_VERSION, 3),
+            *(egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, egl.EGL_NONE),
+        )
+        return egl.eglCreateContext(display, egl.EGLConfig(), egl.EGL_NO_CONTEXT, (egl.EGLint * 7)(*attributes))
+
+    # Some drivers give no more than is asked for, and the GPU table needs 4.3.
+    try:
+        handle = create(4) or create(3)
+    except egl.EGLError:
+        handle = create(3)
     return lambda: egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, handle)
 
 

@@ -16,11 +16,13 @@ import numpy as np
 from ..errors import InvalidValueError
 from ..options import Stats
 from ..plan.commands import Stream
+from ..plan.gpu_table import GpuTable
 from ..resources.filter import Surface
 from ..resources.material import TextureFilter, Wrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 from .api import GL, RAW
+from .indirect import TableBuffers
 from .programs import STREAM_UNIT, STREAM_WIDTH, Programs
 from .state import State
 from .targets import Geometry, Screen, Target
@@ -29,7 +31,7 @@ _POOLED_PIXELS = 8 * 2**20
 _POOLED_TARGETS = 16
 
 
-Held = TypeVar("Held", Target, Geometry)
+Held = TypeVar("Held", Target, Geometry, TableBuffers)
 
 
 class Device:
@@ -37,6 +39,7 @@ class Device:
         self.max_size = int(
             min(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE), GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
         )
+        self.is_software = GL.glGetString(GL.GL_RENDERER).startswith((b"llvmpipe", b"softpipe"))
         self.state = State()
         self.programs = Programs(self.state)
         self._held: dict[weakref.ref[Any], Any] = {}
@@ -63,6 +66,9 @@ class Device:
     def geometry(self, buffer: VertexBuffer, stats: Stats) -> Geometry:
         return self._get(buffer, lambda: Geometry(self.state, buffer, stats))
 
+    def table_buffers(self, table: GpuTable) -> TableBuffers:
+        return self._get(table, lambda: TableBuffers(self.state))
+
     def bind(
         self, unit: int, target: Target, sampling: TextureFilter = TextureFilter.LINEAR, wrap: Wrap = Wrap.CLAMP
     ) -> None:
@@ -76,7 +82,7 @@ class Device:
         """Upload a plan's data, and have indices for its quads."""
         size, layout = len(stream), (GL.GL_RGBA, GL.GL_FLOAT)
         width, rows = min(size, STREAM_WIDTH), -(-size // STREAM_WIDTH)
-        self.state.texture(STREAM_UNIT, self._stream_texture, self._sampler(TextureFilter.NEAREST, Wrap.CLAMP))
+        self.read_stream(self._stream_texture)
         self.state.texture(STREAM_UNIT, self._stream_texture)
         if 4 * STREAM_WIDTH * rows > len(self._stream_data):
             # Pointers travel as floats.
@@ -89,8 +95,14 @@ class Device:
         stream.write(self._stream_data)
         RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, self._stream_pointer)
         stats.bytes_uploaded += 16 * width * rows
-        if stream.piece_count > self._quad_count:
-            self._quad_count = max(2 * stream.piece_count, 1024)
+        self.reserve_quads(stream.piece_count)
+
+    def read_stream(self, texture: int) -> None:
+        self.state.texture(STREAM_UNIT, texture, self._sampler(TextureFilter.NEAREST, Wrap.CLAMP))
+
+    def reserve_quads(self, count: int) -> None:
+        if count > self._quad_count:
+            self._quad_count = max(2 * count, 1024)
             indices = (np.arange(self._quad_count)[:, None] * 4 + (0, 1, 2, 2, 1, 3)).astype(np.uint32)
             self.state.set("glBindVertexArray", self.quads)
             GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices)

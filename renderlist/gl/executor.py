@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+import colorsys
 import ctypes
 from collections.abc import Callable, Sequence
 
 from ..errors import ShaderError
 from ..geometry import Array, PixelBox
-from ..options import Stats
-from ..plan.commands import Batch, Mode, Plan, Sublist, solid_plan
+from ..options import DrawCall, Stats
+from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublist, Tint, solid_plan
 from ..plan.residency import Residency
 from ..plan.scrolling import Scroll
+from ..plan.table_draws import TableDraws
 from ..resources.filter import Surface
+from ..resources.material import Blend
 from ..resources.texture import Pixels
 from .api import GL, RAW
+from .calls import CallLog
 from .device import Device
 from .filters import Filters
-from .programs import MASK_UNIT
+from .programs import MASK_UNIT, Program
 from .targets import Screen, Target
 
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
+# It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
+_CHUNK = 16384
+# Red is full after 6 layers, green after 16 and blue after 43.
+_HEAT = (43 / 255, 16 / 255, 6 / 255, 0.0)
+_GOLDEN = 0.6180339887
+
+IN_ORDER = (("painter", AS_RECORDED),)
 
 
 class Executor:
@@ -33,6 +44,12 @@ class Executor:
         self.errors: list[Exception] = []
         self.filters = Filters(device, stats, self.errors)
         self._state = device.state
+        self.log: CallLog | None = None
+        self._tinted = 0
+
+    def begin(self, view: str | None, reason: str) -> None:
+        if self.log:
+            self.log.begin(view, reason)
 
     def scroll(self, surface: Surface | Pixels, scroll: Scroll) -> None:
         """GL cannot copy between overlapping boxes of one target, so the pixels go by way of a second."""
@@ -50,41 +67,85 @@ class Executor:
         # Drivers differ in how a clear rounds, so it is given exact 8-bit values.
         color = tuple([round(channel * 255) / 255 for channel in color])
         if boxes.shape[1] > 1:
-            self.draw(surface, solid_plan(boxes, box, color), ["painter"])
+            self.begin(None, "")
+            self.draw(surface, solid_plan(boxes, box, color), IN_ORDER)
         else:
             self._device.target(surface).bind()
             self._state.clear_color(box, color)
 
-    def draw(self, surface: Surface | Pixels, plan: Plan, passes: Sequence[str]) -> None:
-        """Draw the named passes of each sublist in turn."""
+    def draw(
+        self,
+        surface: Surface | Pixels,
+        plan: Plan,
+        passes: Sequence[tuple[str, Style]],
+        others: Sequence[Surface | Pixels] = (),
+    ) -> None:
+        """Draw the named passes of each sublist in turn. `others` are further attachments."""
         if not plan.sublists:
             return
-        self._upload(plan)
+        self._upload([batch for sublist in plan.sublists for group in sublist.passes.values() for batch in group])
         self._device.load(plan.stream, self._stats)
         target = self._device.target(surface)
-        for sublist in plan.sublists:
+        if not others:
+            return self._draw_sublists(surface, target, plan, passes, 0)
+        attached = [self._device.target(other) for other in others]
+        target.attach(attached, True)
+        try:
+            return self._draw_sublists(surface, target, plan, passes, len(others))
+        finally:
+            target.attach(attached, False)
+
+    def draw_table(self, surface: Surface | Pixels, box: PixelBox, draws: TableDraws) -> None:
+        """Clear the depth in `box`, and draw the table's entries with theirs."""
+        device, layout, target = self._device, draws.layout(), self._device.target(surface)
+        target.bind(True)
+        self._clear_depth(box)
+        if not layout.batches:
+            return
+        self._upload(layout.batches)
+        buffers = device.table_buffers(draws.table)
+        buffers.compute(device.programs, draws, layout, self._stats)
+        device.read_stream(buffers.texture)
+        device.reserve_quads(layout.pieces)
+        self._state.set("glBindVertexArray", device.quads)
+        for batch in layout.batches:
+            if program := self._set_up(target, batch, AS_RECORDED, 0):
+                program.set("rl_pieces", (0,))
+                buffers.draw(batch)
+                self._stats.table_draws += 1
+                if self.log:
+                    self.log.note(DrawCall("", -1, "table", 0, box, ""), batch)
+
+    def _draw_sublists(
+        self, surface: Surface | Pixels, target: Target, plan: Plan, passes: Sequence[tuple[str, Style]], outputs: int
+    ) -> None:
+        for number, sublist in enumerate(plan.sublists):
             if sublist.backdrop:
                 self.filters.backdrop(surface, sublist.backdrop)
             mask = self._draw_mask(target, plan, sublist) if sublist.mask else None
             target.bind(sublist.clear_depth)
             if sublist.clear_depth:
-                self._state.scissor(plan.box)
-                self._state.clear_depth()
-                self._stats.depth_clears += 1
-            for name in passes:
+                self._clear_depth(plan.box)
+            for name, style in passes:
                 for batch in sublist.passes.get(name, ()):
-                    self._draw_batch(target, plan, batch)
+                    self._draw_batch(target, plan, batch, style, outputs)
+                    if self.log:
+                        self.log.add(plan, number, name, batch)
             del mask  # only now may the pool have it back
 
-    def _upload(self, plan: Plan) -> None:
-        """Bring every texture that the plan reads up to date. Nested lists draw here, before its data is loaded."""
+    def _clear_depth(self, box: PixelBox) -> None:
+        self._state.scissor(box)
+        self._state.clear_depth()
+        self._stats.depth_clears += 1
+
+    def _upload(self, batches: list[Batch]) -> None:
+        """Bring every texture that they read up to date. Nested lists draw here, before a plan's data is loaded."""
         atlas, device = self._residency.atlas, self._device
         if atlas.pending:
             target = device.target(self._residency.surface)
             for pixels in atlas.pending:
                 target.upload(pixels, *atlas.slots[pixels], self._stats)
             atlas.pending.clear()
-        batches = [batch for sublist in plan.sublists for group in sublist.passes.values() for batch in group]
         sources = {batch.binding.source for batch in batches if batch.binding}
         for source in sources | {layer.pixels for batch in batches for layer in batch.pipeline.layers}:
             if isinstance(source, Pixels) and (target := device.target(source)).version != source.version:
@@ -105,16 +166,26 @@ class Executor:
         self._stats.clip_masks += 1
         return surface
 
-    def _draw_batch(self, target: Target, plan: Plan, batch: Batch) -> None:
-        device, look, mesh = self._device, batch.pipeline, batch.mesh
+    def _set_up(self, target: Target, batch: Batch, style: Style, outputs: int) -> Program | None:
+        """Set all the state of a call but its geometry. None if its program is broken."""
+        device, look, mesh, mode = self._device, batch.pipeline, batch.mesh, batch.mode
+        if mode is Mode.USER_DEPTH and not style.depth_test:
+            mode = Mode.BLEND
         try:
-            program = device.programs.for_entries(batch.flags, mesh is not None, batch.mode is Mode.USER_DEPTH, look)
+            program = device.programs.for_entries(
+                batch.flags, mesh is not None, mode is Mode.USER_DEPTH, look, outputs, style.tint
+            )
             if look.vertex_program or look.fragment_program:
-                program.set_users(look.uniforms)
+                program.set_users(look.uniforms, style.parameters)
         except ShaderError as error:
             self.errors.append(error)
-            return
-        self._state.mode(batch.mode, look.blend)
+            return None
+        self._state.mode(mode, Blend.OVER if style.tint else look.blend)
+        if style is not AS_RECORDED:
+            self._state.override(mode, Blend.ADD if style.tint is Tint.OVERDRAW else style.blend, style.color_mask)
+            for name, value in style.parameters:
+                if isinstance(value, Surface) and name in program.samplers:
+                    device.bind(program.samplers[name], device.target(value))
         # Quads are already cut to their pixels.
         self._state.scissor(mesh and mesh.scissor)
         program.set("rl_target", (2 / target.width, 2 / target.height))
@@ -127,13 +198,39 @@ class Executor:
         if look.layers:
             program.set("rl_layer_maps", tuple(value for layer in look.layers for value in layer.transform))
         self._stats.draw_calls += 1
+        return program
+
+    def _tint(self, tint: Tint, plan: Plan) -> tuple[float, ...]:
+        if tint is Tint.BATCHES:
+            self._tinted += 1
+            return *colorsys.hsv_to_rgb(self._tinted * _GOLDEN % 1, 0.7, 1.0), 1.0
+        return _HEAT if tint is Tint.OVERDRAW else ((RANKS + 1) / min(plan.items, RANKS), 0.0, 0.0, 0.0)
+
+    def _draw_batch(
+        self, target: Target, plan: Plan, batch: Batch, style: Style = AS_RECORDED, outputs: int = 0
+    ) -> None:
+        device, mesh = self._device, batch.mesh
+        if (program := self._set_up(target, batch, style, outputs)) is None:
+            return
+        if style.tint:
+            program.set("rl_tint", self._tint(style.tint, plan))
         if mesh is None:
             program.set("rl_pieces", (plan.stream.size,))
             self._state.set("glBindVertexArray", device.quads)
-            RAW.glDrawElements(GL.GL_TRIANGLES, 6 * batch.pieces, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * batch.first))
+            first, count = batch.first, batch.pieces
+            while count > _CHUNK and device.is_software:
+                _draw_quads(first, _CHUNK)
+                RAW.glFinish()
+                first, count = first + _CHUNK, count - _CHUNK
+                self._stats.draw_calls += 1
+            _draw_quads(first, count)
             if batch.pieces >= _FLUSH_PIECES:
                 RAW.glFlush()
         else:
             program.set("rl_pieces", (plan.stream.size + 2 * batch.first,))
             program.set("rl_rows", tuple(mesh.matrix.ravel().tolist()))
             device.geometry(mesh.buffer, self._stats).draw()
+
+
+def _draw_quads(first: int, count: int) -> None:
+    RAW.glDrawElements(GL.GL_TRIANGLES, 6 * count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * first))

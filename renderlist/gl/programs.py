@@ -12,13 +12,16 @@ import numpy as np
 from ..errors import ShaderError, suggestion
 from ..geometry import NEAR
 from ..plan import commands
-from ..plan.commands import FLAGS
+from ..plan.commands import FLAGS, Tint
 from ..resources.material import MAX_LAYERS, Combine, Look
+from ..resources.program import Uniforms
 from .api import GL
 from .state import State
 
 # Texture units. A material's layers and a filter's sources take those from 0.
 STREAM_UNIT, MASK_UNIT = MAX_LAYERS, MAX_LAYERS + 1
+# The samplers that users declare take these.
+_USER_UNITS = range(8, 16)
 STREAM_WIDTH = 1024
 _SAMPLERS = {"rl_image": 0, "rl_stream": STREAM_UNIT, "rl_mask": MASK_UNIT}
 _SAMPLERS |= {f"{stem}{unit}": unit for stem in ("layer", "source") for unit in range(MAX_LAYERS)}
@@ -38,10 +41,10 @@ def _file(name: str) -> str:
     return files(__package__).joinpath("shaders", f"{name}.glsl").read_text("ascii")
 
 
-def _assemble(names: Iterable[str], defines: dict[str, object], user: str | None) -> str:
+def _assemble(names: Iterable[str], defines: dict[str, object], user: str | None, version: int = 330) -> str:
     """The user's code comes last and restarts the line count, so the driver's log gives the user's own numbers."""
     head = "".join(f"#define {name} {value}\n" for name, value in defines.items())
-    return f"#version 330 core\n{head}{''.join(map(_file, names))}" + (f"#line 1\n{user}\n" if user else "")
+    return f"#version {version} core\n{head}{''.join(map(_file, names))}" + (f"#line 1\n{user}\n" if user else "")
 
 
 def entry_sources(
@@ -51,6 +54,8 @@ def entry_sources(
     layers: tuple[tuple[Combine, bool], ...],
     vertex: str | None,
     fragment: str | None,
+    outputs: int = 0,
+    tint: Tint = Tint.NONE,
 ) -> tuple[str, str]:
     """The vertex and fragment source that draw entries."""
     defines: dict[str, object] = {f"RL_{name}": bit for name, bit in FLAGS.items()}
@@ -63,6 +68,7 @@ def entry_sources(
         "RL_USER_DEPTH": int(user_depth),
     }
     defines |= {"RL_VERTEX": int(bool(vertex)), "RL_FRAGMENT": int(bool(fragment)), "RL_LAYERS": len(layers)}
+    defines |= {f"RL_TINT_{each.name}": each.value for each in Tint} | {"RL_TINT": tint.value, "RL_OUTPUTS": outputs}
     defines["RL_COMBINE"] = " ".join(
         f"texel = texture(layer{index}, rl_layer_uv({index}, uv, {str(radial).lower()})); color = {_COMBINE[combine]};"
         for index, (combine, radial) in enumerate(layers)
@@ -79,13 +85,19 @@ def filter_sources(fragment: str, mesh: bool) -> tuple[str, str]:
     return _assemble(("filter.vert",), defines, None), _assemble(("filter.frag",), defines, fragment)
 
 
+def compute_source(name: str, defines: dict[str, object]) -> str:
+    return _assemble((name,), defines, None, 430)
+
+
 class Program:
-    def __init__(self, vertex: str, fragment: str) -> None:
+    """Made from a vertex and a fragment source, or from a compute source."""
+
+    def __init__(self, *sources: str) -> None:
         self.name = int(GL.glCreateProgram())
-        self._declared = set(re.findall(r"\w+", vertex + fragment))
+        self._declared = set(re.findall(r"\w+", "".join(sources)))
         try:
-            self._attach(GL.GL_VERTEX_SHADER, "vertex", vertex)
-            self._attach(GL.GL_FRAGMENT_SHADER, "fragment", fragment)
+            for stage, source in zip(("vertex", "fragment") if sources[1:] else ("compute",), sources, strict=True):
+                self._attach(getattr(GL, f"GL_{stage.upper()}_SHADER"), stage, source)
             GL.glLinkProgram(self.name)
             if not GL.glGetProgramiv(self.name, GL.GL_LINK_STATUS):
                 raise ShaderError(f"the program did not link:\n{_text(GL.glGetProgramInfoLog(self.name))}")
@@ -95,12 +107,17 @@ class Program:
         GL.glUseProgram(self.name)
         self._uniforms: dict[str, tuple[int, int, int]] = {}
         self._values: dict[str, tuple[float, ...]] = {}
+        #: The texture unit of each sampler that the user declared.
+        self.samplers: dict[str, int] = {}
         for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
             name, size, kind = GL.glGetActiveUniform(self.name, index)
             name = _text(name).removesuffix("[0]")
             location = GL.glGetUniformLocation(self.name, name)
             if name in _SAMPLERS:
                 GL.glUniform1i(location, _SAMPLERS[name])
+            elif kind == GL.GL_SAMPLER_2D and size == 1 and len(self.samplers) < len(_USER_UNITS):
+                self.samplers[name] = _USER_UNITS[len(self.samplers)]
+                GL.glUniform1i(location, self.samplers[name])
             else:
                 self._uniforms[name] = location, int(size), int(kind)
         self._users = [name for name in self._uniforms if not name.startswith("rl_")]
@@ -127,9 +144,24 @@ class Program:
         getattr(GL, function)(location, min(len(values) // width, size), *row_by_row, data)
         self._values[name] = values
 
-    def set_users(self, uniforms: Iterable[tuple[str, tuple[float, ...]]]) -> None:
-        """Set the user's uniforms. Those not given are zero, whatever another material left in them."""
-        given = dict(uniforms)
+    def set_users(self, uniforms: Uniforms, parameters: Iterable[tuple[str, object]] = ()) -> None:
+        """Set the user's uniforms. Those not given are zero, whatever another material left in them.
+
+        A view's `parameters` win, where the program declares them. The caller binds those that are surfaces.
+        """
+        given, bound = dict(uniforms), []
+        for name, value in parameters:
+            if not isinstance(value, tuple):
+                bound.append(name)
+                if name in self._uniforms:
+                    raise ShaderError(f"the parameter {name!r} is an attachment, so it must be declared as a sampler2D")
+            elif name in self._uniforms:
+                given[name] = value
+        for name in self.samplers:
+            if name not in bound:
+                raise ShaderError(
+                    f"no parameter of the frame graph is the sampler {name!r}; other samplers are built in"
+                )
         for name in self._users:
             _, size, kind = self._uniforms[name]
             given.setdefault(name, (0.0,) * (size * _setter(name, kind)[1]))
@@ -178,23 +210,28 @@ class Programs:
         self._state = state
         self._programs: dict[object, Program | ShaderError] = {}
 
-    def for_entries(self, flags: int, mesh: bool, user_depth: bool, look: Look) -> Program:
+    def for_entries(
+        self, flags: int, mesh: bool, user_depth: bool, look: Look, outputs: int = 0, tint: Tint = Tint.NONE
+    ) -> Program:
         layers = tuple([(layer.combine, layer.radial) for layer in look.layers])
-        key = flags, mesh, user_depth, layers, look.vertex_program, look.fragment_program
+        key = flags, mesh, user_depth, layers, look.vertex_program, look.fragment_program, outputs, tint
         return self._use(key, self._programs.get(key) or self._compile(*entry_sources(*key)))
 
     def for_filter(self, fragment: str, mesh: bool = False) -> Program:
         key = fragment, mesh
         return self._use(key, self._programs.get(key) or self._compile(*filter_sources(*key)))
 
-    def _compile(self, vertex: str, fragment: str) -> Program | ShaderError:
+    def for_compute(self, source: str) -> Program:
+        return self._use(source, self._programs.get(source) or self._compile(source))
+
+    def _compile(self, *sources: str) -> Program | ShaderError:
         if len(self._programs) >= _MAX_PROGRAMS and isinstance(
             old := self._programs.pop(next(iter(self._programs))), Program
         ):
             old.delete()
         self._state.forget()
         try:
-            return Program(vertex, fragment)
+            return Program(*sources)
         except ShaderError as error:
             return ShaderError(*error.args)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import math
-from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -12,29 +13,33 @@ from ..color import TRANSPARENT, Color, ColorLike
 from ..errors import UsageError, within
 from ..geometry import Array, PixelBox, hull
 from ..graph import Node, three_pass
-from ..graph.nodes import RenderView
-from ..options import RenderOptions, Stats
-from ..plan.planner import Planner
+from ..graph.frame import Frame
+from ..graph.resources import Attachment
+from ..options import DrawCall, RenderOptions, Stats
 from ..plan.records import Textures
 from ..plan.residency import Residency
-from ..plan.view import Camera
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
-from ..scene.damage import Damage
 from ..scene.render_list import RenderList
+from . import indirect
 from .api import GL
+from .calls import CallLog
 from .context import Context, headless_context
 from .executor import Executor
+from .steps import Steps
 from .targets import Screen
 
-# Recording one marker can bring another into view, but not for ever.
-_MAX_ROUNDS = 8
+
+@cache
+def _say_once(message: str) -> None:
+    logging.getLogger("renderlist").warning(message)
 
 
 class Renderer:
     """Draws `render_list` with `context`; by default with no display.
 
-    `scale` is device pixels to a logical one. It, `background`, `options` and `frame_graph` can be set at any time.
+    `scale` is device pixels to a logical one. It, `background`, `options`, `frame_graph` and `surface_name`,
+    which a graph's `RenderSurfaceSelector` goes by, can be set at any time.
     """
 
     def __init__(
@@ -46,9 +51,10 @@ class Renderer:
         background: ColorLike = TRANSPARENT,
         options: RenderOptions | None = None,
         frame_graph: Node | None = None,
+        surface_name: str | None = None,
     ) -> None:
         self.render_list, self.context = render_list, context or headless_context()
-        self.scale, self.background = scale, background
+        self.scale, self.background, self.surface_name = scale, background, surface_name
         self.options, self.frame_graph = options or RenderOptions(), frame_graph or three_pass()
         #: The cost of the last frame.
         self.stats = Stats()
@@ -56,7 +62,9 @@ class Renderer:
         self.redrawn: PixelBox | None = None
         self.context.activate()
         self._device = self.context._device
-        self._planner = Planner(render_list._scene, self._device.max_size)
+        self._plans, self._steps = Frame(render_list, self._device.max_size), Steps()
+        self._log: CallLog | None = None
+        self._graph: object = None
         self._residency: Residency | None = None
         self._surface: Surface | Pixels | None = None
         self._drawn_with: object = None
@@ -78,7 +86,7 @@ class Renderer:
         if self._surface is None or (self._surface.width, self._surface.height) != size:
             self._surface, self._drawn_with = Screen(*size), None
         self.stats = Stats()
-        errors = self._render(self._surface, Camera((self.scale, 0, 0, self.scale, 0, 0), (0, 0, *size)))
+        errors = self._render(self._surface, (self.scale, self.scale))
         self._device.collect()
         self.stats.gl_objects = len(self._device)
         for error in errors:
@@ -92,9 +100,22 @@ class Renderer:
         self.render()
         return self.read()
 
-    def read(self) -> Array:
-        """The last frame as uint8 (height, width, 4): top row first, straight alpha."""
+    def explain(self) -> list[DrawCall]:
+        """Draw a whole frame, and list the calls that drew entries."""
+        self._drawn_with, self._log = None, CallLog()
+        try:
+            self.render()
+            return self._log.calls
+        finally:
+            self._log = None
+
+    def read(self, attachment: Attachment | None = None) -> Array:
+        """The last frame, or an attachment that it drew, as uint8 (height, width, 4): top row first, straight alpha."""
         surface = self._frame()
+        if attachment is not None:
+            if not isinstance(attachment, Attachment) or attachment.target not in self._steps.attachments:
+                raise UsageError(f"the last frame drew no attachment {attachment!r}")
+            surface = self._steps.surface_of(attachment)
         pixels = np.empty((surface.height, surface.width, 4), np.uint8)
         if pixels.size:
             self._device.target(surface).bind_for_reading()
@@ -125,99 +146,63 @@ class Renderer:
         self.context.activate()
         return self._surface
 
-    def _render(self, surface: Surface | Pixels, camera: Camera) -> list[Exception]:
-        scene, options, stats = self.render_list._scene, self.options, self.stats
+    def _render(self, surface: Surface | Pixels, scale: tuple[float, float]) -> list[Exception]:
+        scene, options, stats, frame = self.render_list._scene, self.options, self.stats, self._plans
         if scene.open_recordings:
             raise UsageError("a frame cannot be drawn while a marker is being recorded")
-        views, background = self.frame_graph.views(), Color.parse(self.background)
-        settings = camera, views, background, options
-        # Without a clear first, drawing the damage again would blend over the old picture.
-        whole = (
-            not options.damage
-            or settings != self._drawn_with
-            or scene.drawn_by is not self._planner
-            or not views[0].clears
+        graph, background, size = (
+            self.frame_graph._schedule(),
+            Color.parse(self.background),
+            (surface.width, surface.height),
         )
+        settings = size, scale, background, options, self.surface_name
+        changed = settings != self._drawn_with
+        whole = changed or not options.damage or scene.drawn_by is not frame
         # Should this frame fail, the next one starts from nothing.
-        self._drawn_with, scene.drawn_by = None, self._planner
+        self._drawn_with, scene.drawn_by = None, frame
+        if changed or graph is not self._graph:
+            whole |= frame.arrange(graph.on(self.surface_name), size, scale, options)
+            self._steps.arrange(frame, size, scale)
+            frame.use_table(options.gpu_draws and self._can_compute())
+            self._graph = graph
         limit = min(options.atlas_size, self._device.max_size)
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
         scene.allow_anchors(options.anchors)
-        self._settle(camera, whole)
+        frame.settle(whole, stats)
         self._residency.sync()
 
         errors: list[Exception] = []
         executor = Executor(
             self._device, self._residency, stats, lambda pixels: errors.extend(self._draw_nested(pixels))
         )
-        region, scroll = self._planner.region, self._planner.scroll
+        executor.log, region, scroll = self._log, frame.region, frame.sole.scroll if frame.sole else None
         self.redrawn = None if region is None else region.box
         if scroll is not None:
             executor.scroll(surface, scroll)
             self.redrawn = hull((scroll.box, self.redrawn or scroll.box))
         if region is not None:
             textures = Textures(self._residency, options.atlas, self._device.max_size, stats)
-            for loop, group in groupby(views, lambda view: view.loop):
-                for together in [list(group)] if loop else [[view] for view in group]:
-                    self._draw_views(surface, together, executor, textures, background)
+            self._steps.draw(frame, surface, executor, textures, background)
             stats.pixels_redrawn += region.pixels
             stats.entries_scrapped += self._residency.scrap(self.render_list.on_scrap is not None)
-        self._planner.layers.trim()
+        for placed in frame.steps:
+            if placed.planner:
+                placed.planner.layers.trim()
         self._drawn_with = settings
         self._count()
         return errors + executor.errors
 
-    def _settle(self, camera: Camera, whole: bool) -> None:
-        """Apply the list's edits and prepare the view, until no marker in it needs recording again."""
-        render_list, scene = self.render_list, self.render_list._scene
-        scene.damage.everything |= whole
-        asked: set[object] = set()
-        for turn in range(_MAX_ROUNDS + 1):
-            scene.update()
-            self._planner.prepare(camera, scene.damage, self.options)
-            if render_list.on_scrap is None or turn == _MAX_ROUNDS:
-                break
-            rows, sights = self._planner.out_of_date()
-            pairs = zip((scene.nodes.markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
-            wanted = {marker: sight for marker, sight in pairs if marker and marker not in asked}
-            if not wanted:
-                break
-            asked.update(wanted)
-            render_list._ask_for(wanted)
-        scene.damage = Damage()
-
-    def _draw_views(
-        self,
-        surface: Surface | Pixels,
-        views: Sequence[RenderView],
-        executor: Executor,
-        textures: Textures,
-        background: Color,
-    ) -> None:
-        planner, region = self._planner, self._planner.region
-        assert region
-        for view in views:
-            if view.clears:
-                executor.clear(surface, region.boxes, region.box, (view.clear_color or background).premultiplied)
-        passes = [view.render_pass for view in views if not view.clears]
-        if not passes:
-            return
-        for layer in planner.layer_plans(frozenset(passes), textures):
-            executor.clear(layer.surface, layer.boxes, layer.plan.box, (0.0,) * 4)
-            executor.draw(layer.surface, layer.plan, passes)
-            planner.layers.finish(
-                layer.layers, layer.filtering and executor.filters.apply(layer.surface, layer.filtering)
-            )
-        plan = planner.plan(frozenset(passes), textures)
-        self.stats.sublists += len(plan.sublists)
-        executor.draw(surface, plan, passes)
+    def _can_compute(self) -> bool:
+        if self.context.gl_version < indirect.GL_VERSION:
+            _say_once(f"GPU draws need OpenGL 4.3, and this is {self.context.version}; drawing the usual way.")
+        return self.context.gl_version >= indirect.GL_VERSION
 
     def _draw_nested(self, pixels: Pixels) -> list[Exception]:
         """Draw the list that was recorded into a framebuffer."""
-        nested = Renderer(pixels.scene, self.context, options=self.options)
+        nested = Renderer(pixels.scene, self.context, options=replace(self.options, gpu_draws=False))
         x, y = pixels.width / max(pixels.scene.width, 1e-9), pixels.height / max(pixels.scene.height, 1e-9)
-        errors = nested._render(pixels, Camera((x, 0, 0, y, 0, 0), (0, 0, pixels.width, pixels.height)))
+        errors = nested._render(pixels, (x, y))
         self.stats.draw_calls += nested.stats.draw_calls
         self.stats.bytes_uploaded += nested.stats.bytes_uploaded
         self.stats.layers_drawn += 1 + nested.stats.layers_drawn
@@ -230,4 +215,5 @@ class Renderer:
         stats.entry_capacity, stats.marker_capacity = scene.entries.capacity, scene.nodes.capacity
         stats.actors_recorded, scene.markers_recorded = scene.markers_recorded, 0
         stats.entries_updated, scene.entries_updated = scene.entries_updated, 0
+        stats.table_entries = len(self._plans.table or ())
         stats.atlas_images = len(self._residency.atlas.slots)

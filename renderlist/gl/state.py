@@ -83,6 +83,15 @@ class State:
             self.set("glBlendEquation", GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
             self.set("glBlendFunc", *_BLENDS[blend])
 
+    def override(self, mode: Mode, blend: Blend | None, channels: str) -> None:
+        """After `mode`: blend even what is opaque, and write only some channels."""
+        if blend is not None:
+            self.enable(GL.GL_BLEND, True)
+            self.set("glBlendEquation", GL.GL_FUNC_ADD)
+            self.set("glBlendFunc", *_BLENDS[blend])
+        if mode is not Mode.DEPTH_ONLY:
+            self.set("glColorMask", *(channel in channels for channel in "rgba"))
+
     def clear_color(self, box: PixelBox | None, color: tuple[float, ...]) -> None:
         self.scissor(box)
         self.set("glColorMask", True, True, True, True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Sequence
 
 from ..options import Stats
 from ..resources.filter import Surface
@@ -62,6 +63,14 @@ class Target:
             GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, self.width, self.height)
             GL.glFramebufferRenderbuffer(role, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self.depth)
         self._state.set("glViewport", 0, 0, self.width, self.height)
+
+    def attach(self, others: Sequence[Target], on: bool) -> None:
+        """Start or stop drawing into `others` as well."""
+        self.bind()
+        points = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(1 + len(others))]
+        for point, other in zip(points[1:], others, strict=True):
+            GL.glFramebufferTexture2D(GL.GL_DRAW_FRAMEBUFFER, point, GL.GL_TEXTURE_2D, other.texture * on, 0)
+        GL.glDrawBuffers(len(points) if on else 1, points if on else points[:1])
 
     def bind_for_reading(self) -> None:
         if not self.framebuffer:

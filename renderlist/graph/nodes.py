@@ -1,74 +1,292 @@
-"""The nodes of a frame graph. Each leaf, depth first, becomes a render view with the state on its path."""
+"""The built-in nodes. Each takes its main setting first, then its children, then keywords."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from typing import Any, ClassVar, TypeAlias
 
 from ..color import Color, ColorLike
-from ..errors import InvalidValueError
+from ..errors import InvalidValueError, numbers
+from ..plan.selection import Sort
+from ..resources.material import PASSES, Blend, Keys, filter_key
+from ..resources.program import frozen_uniforms
+from ..scene.labels import LayerRule, layer_names
+from .node import Node, kind_of
+from .resources import Attachment, Camera, RenderTarget
+from .view import WHOLE, Debug, RenderView
+from .watched import Check, WatchedDict
 
-PASSES = ("prepass", "opaque", "translucent", "painter")
-
-
-class RenderView(NamedTuple):
-    """What one leaf does: clear, or draw one pass."""
-
-    clears: bool = False
-    #: None stands for the background colour.
-    clear_color: Color | None = None
-    render_pass: str = "painter"
-    #: Views under one `ForEachSublist` share it, and take turns at each sublist.
-    loop: Node | None = None
+_Checks: TypeAlias = Mapping[str, Check]
 
 
-class Node:
-    """A node that only groups its children. Subclasses override `configure`."""
+def _checks(**more: Check) -> _Checks:
+    return {**Node._checks, **more}
 
-    def __init__(self, *children: Node) -> None:
-        self.children = list(children)
+
+def _optional(convert: Callable[[Any], Any]) -> Check:
+    return lambda value, name: None if value is None else convert(value)
+
+
+def _rect(value: Any, name: str) -> tuple[float, ...]:
+    x, y, width, height = rect = numbers(value, 4, name)
+    if min(rect) < 0 or max(x + width, y + height) > 1 + 1e-9:
+        raise InvalidValueError(f"{name} is (x, y, width, height) in fractions, and lies within 0 to 1, not {value!r}")
+    return rect
+
+
+def _channels(value: Any, name: str) -> str | None:
+    if value is not None and (not isinstance(value, str) or set(value) - set("rgba")):
+        raise InvalidValueError(f"{name} names the channels that are written, such as 'rgb', not {value!r}")
+    return value
+
+
+def _parameter(value: Any, name: str) -> Any:
+    if name.startswith("rl_"):
+        raise InvalidValueError(f"names that start with rl_ are the renderer's own: {name!r}")
+    if isinstance(value, RenderTarget):
+        return value[value.attachments[0]]
+    if isinstance(value, Attachment):
+        return value
+    flat = frozen_uniforms({name: value})[0][1]
+    return flat[0] if len(flat) == 1 else flat
+
+
+class Viewport(Node):
+    """Draws into `rect`: x, y, width and height, in fractions of the viewport above."""
+
+    fields = ("rect",)
+    _checks: ClassVar[_Checks] = _checks(rect=_rect)
+
+    def __init__(self, rect: tuple[float, float, float, float] = WHOLE, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.rect = rect
 
     def configure(self, view: RenderView) -> RenderView:
-        """The state for this node's subtree, given that of its parent."""
-        return view
-
-    def views(self) -> list[RenderView]:
-        """The render views of this graph, in the order they are drawn."""
-        views, stack = [], [(self, RenderView())]
-        while stack:
-            node, view = stack.pop()
-            view = node.configure(view)
-            stack += [(child, view) for child in reversed(node.children)]
-            if not node.children:
-                views.append(view)
-        return views
+        (left, top, across, down), (x, y, width, height) = view.viewport, self.rect
+        return view._replace(viewport=(left + x * across, top + y * down, width * across, height * down))
 
 
 class ClearBuffers(Node):
-    """Fills the target with `color`, or with the background colour."""
+    """Each leaf below fills its viewport with `color` before it draws. As a leaf with siblings, it only clears.
 
-    def __init__(self, color: ColorLike | None = None) -> None:
-        super().__init__()
-        self.color = None if color is None else Color.parse(color)
+    The colour is by default the background; on a render target, transparent. Depth needs no clearing.
+    """
+
+    fields = ("color",)
+    _checks: ClassVar[_Checks] = _checks(color=_optional(Color.parse))
+
+    def __init__(self, *children: Node, color: ColorLike | None = None, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.color = color
 
     def configure(self, view: RenderView) -> RenderView:
-        return view._replace(clears=True, clear_color=self.color)
+        return view.replace(clears=True, clear_color=self.color)
+
+    def _among_siblings(self, view: RenderView) -> RenderView:
+        return view._replace(draws=False)
 
 
-class ForEachSublist(Node):
-    """Runs all its leaves on one sublist before it goes on to the next, as barriers require."""
+class NoDraw(Node):
+    """The leaves below draw nothing. They still clear."""
 
     def configure(self, view: RenderView) -> RenderView:
-        return view._replace(loop=self)
+        return view._replace(draws=False)
 
 
-class RenderPassFilter(Node):
-    """Draws one pass: "prepass", "opaque", "translucent", or "painter" for everything in paint order."""
+class CameraSelector(Node):
+    """Looks at the stage through `camera`."""
 
-    def __init__(self, name: str, *children: Node) -> None:
-        super().__init__(*children)
-        if name not in PASSES:
-            raise InvalidValueError(f"a render pass is one of {', '.join(PASSES)}, not {name!r}")
+    fields = ("camera",)
+    _checks: ClassVar[_Checks] = _checks(camera=kind_of(Camera, True))
+
+    def __init__(self, camera: Camera | None = None, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.camera = camera
+
+    def configure(self, view: RenderView) -> RenderView:
+        if (camera := self.camera) is None:
+            raise InvalidValueError("it has no camera")
+        return view._replace(camera=(camera.x, camera.y, camera.zoom, camera.rotation))
+
+
+class LayerFilter(Node):
+    """Draws what is in any of `layers`, if some are given, and in none of `exclude`. Nested filters all apply."""
+
+    fields = ("layers", "exclude")
+    _checks: ClassVar[_Checks] = _checks(layers=layer_names, exclude=layer_names)
+
+    def __init__(
+        self, layers: str | Iterable[str] = (), *children: Node, exclude: str | Iterable[str] = (), **common: Any
+    ) -> None:
+        super().__init__(*children, **common)
+        self.layers, self.exclude = layers, exclude
+
+    def configure(self, view: RenderView) -> RenderView:
+        return view._replace(layers=(*view.layers, LayerRule(frozenset(self.layers), frozenset(self.exclude))))
+
+
+class RenderTargetSelector(Node):
+    """Draws into the attachments of `target`. Viewports below it are fractions of the target."""
+
+    fields = ("target",)
+    _checks: ClassVar[_Checks] = _checks(target=kind_of(RenderTarget, True))
+
+    def __init__(self, target: RenderTarget | None = None, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.target = target
+
+    def configure(self, view: RenderView) -> RenderView:
+        if self.target is None:
+            raise InvalidValueError("it has no target")
+        # A target without a size lies over the surface, so the viewport so far holds on it too.
+        return view._replace(target=self.target, viewport=WHOLE if self.target.size else view.viewport)
+
+
+class RenderSurfaceSelector(Node):
+    """Draws on the renderer's own surface, not on a target. With a `name`, only where the surface has that name.
+
+    A stage's surface is named by the stage's `id`, so several windows can share one graph.
+    """
+
+    fields = ("name",)
+    _checks: ClassVar[_Checks] = _checks(name=kind_of(str, True))
+
+    def __init__(self, name: str | None = None, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
         self.name = name
 
     def configure(self, view: RenderView) -> RenderView:
-        return view._replace(render_pass=self.name)
+        return view._replace(target=None, surface_name=view.surface_name if self.name is None else self.name)
+
+
+class RenderStateSet(Node):
+    """Overrides GL state: the `blend` of every material, and the channels written, such as "rg".
+
+    With `depth_test` False, the painter's depth test is ignored. None leaves a state as it is above.
+    """
+
+    fields = ("blend", "color_mask", "depth_test")
+    _checks: ClassVar[_Checks] = _checks(blend=_optional(Blend), color_mask=_channels, depth_test=kind_of(bool, True))
+
+    def __init__(
+        self,
+        *children: Node,
+        blend: Blend | str | None = None,
+        color_mask: str | None = None,
+        depth_test: bool | None = None,
+        **common: Any,
+    ) -> None:
+        super().__init__(*children, **common)
+        self.blend, self.color_mask, self.depth_test = blend, color_mask, depth_test
+
+    def configure(self, view: RenderView) -> RenderView:
+        states = {name: getattr(self, name) for name in RenderStateSet.fields}
+        return view.replace(**{name: value for name, value in states.items() if value is not None})
+
+
+class _Filter(Node):
+    _checks: ClassVar[_Checks] = _checks(
+        keys=lambda value, name: WatchedDict(value, name, filter_key),
+        parameters=lambda value, name: WatchedDict(value, name, _parameter),
+    )
+    keys: MutableMapping[str, Any]
+    parameters: MutableMapping[str, Any]
+
+    def _with_parameters(self, view: RenderView) -> RenderView:
+        own = {name: (value,) if isinstance(value, float) else value for name, value in self.parameters.items()}
+        return view._replace(parameters=tuple((dict(view.parameters) | own).items()))
+
+
+class TechniqueFilter(_Filter):
+    """Draws each material by its first technique that has all of `keys`; one that has none, as it is.
+
+    `parameters` are uniforms for the programs that declare them, and win over a material's own.
+    """
+
+    fields = ("keys", "parameters")
+
+    def __init__(
+        self,
+        keys: Mapping[str, Any] | None = None,
+        *children: Node,
+        parameters: Mapping[str, Any] | None = None,
+        **common: Any,
+    ) -> None:
+        super().__init__(*children, **common)
+        self.keys, self.parameters = keys, parameters  # type: ignore[assignment]
+
+    def configure(self, view: RenderView) -> RenderView:
+        view = self._with_parameters(view)
+        return view._replace(technique_keys=_joined(view.technique_keys, self.keys)) if self.keys else view
+
+
+class RenderPassFilter(_Filter):
+    """Draws one pass: "prepass", "opaque", "translucent", or "painter" for everything in paint order.
+
+    Any other `name`, and any `keys`, choose among the passes of materials; what has no such pass is not drawn.
+    `parameters` are as for a `TechniqueFilter`.
+    """
+
+    fields = ("name", "keys", "parameters")
+    _checks: ClassVar[_Checks] = {**_Filter._checks, "name": kind_of(str, True)}
+
+    def __init__(
+        self,
+        name: str | None = None,
+        *children: Node,
+        keys: Mapping[str, Any] | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        **common: Any,
+    ) -> None:
+        super().__init__(*children, **common)
+        self.name, self.keys, self.parameters = name, keys, parameters  # type: ignore[assignment]
+
+    def configure(self, view: RenderView) -> RenderView:
+        view, keys = self._with_parameters(view), dict(self.keys)
+        if self.name in PASSES:
+            view = view._replace(render_pass=self.name)
+        elif self.name is not None:
+            keys["pass"] = self.name
+        return view._replace(pass_keys=_joined(view.pass_keys, keys)) if keys else view
+
+
+def _joined(above: Keys | None, keys: Mapping[str, Any]) -> Keys:
+    return frozenset((dict(above or ()) | dict(keys)).items())
+
+
+class SortPolicy(Node):
+    """The order in which the views below draw their entries."""
+
+    fields = ("sort",)
+    _checks: ClassVar[_Checks] = _checks(sort=lambda value, name: Sort(value))
+
+    def __init__(self, sort: Sort | str = Sort.STATE, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.sort = sort
+
+    def configure(self, view: RenderView) -> RenderView:
+        return view.replace(sort=self.sort)
+
+
+class ForEachSublist(Node):
+    """Runs all its leaves on one sublist before it goes on to the next, as barriers require.
+
+    They may differ in their built-in pass, their states and their parameters. A clear above happens once.
+    """
+
+    def configure(self, view: RenderView) -> RenderView:
+        return view._replace(loop=view.loop or view.path)
+
+
+class DebugView(Node):
+    """The views below show how they are drawn."""
+
+    fields = ("kind",)
+    _checks: ClassVar[_Checks] = _checks(kind=lambda value, name: Debug(value))
+
+    def __init__(self, kind: Debug | str, *children: Node, **common: Any) -> None:
+        super().__init__(*children, **common)
+        self.kind = kind
+
+    def configure(self, view: RenderView) -> RenderView:
+        return view.replace(debug=self.kind)

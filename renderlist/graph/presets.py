@@ -1,24 +1,32 @@
-"""Ready-made frame graphs. All give the same picture."""
+"""Ready-made frame graphs. The first three give the same picture, and each can be a branch of a larger graph."""
 
 from __future__ import annotations
 
-from .nodes import ClearBuffers, ForEachSublist, Node, RenderPassFilter
+from .node import Node
+from .nodes import ClearBuffers, DebugView, ForEachSublist, RenderPassFilter
+from .view import Debug
 
 
-def three_pass() -> Node:
+def three_pass(*, clear: bool = True) -> Node:
     """The default: a z prepass, opaques with an equal test, then translucents."""
-    return _passes("prepass", "opaque", "translucent")
+    return _passes(clear, "prepass", "opaque", "translucent")
 
 
-def two_pass() -> Node:
+def two_pass(*, clear: bool = True) -> Node:
     """Opaques with depth writes, then translucents."""
-    return _passes("opaque", "translucent")
+    return _passes(clear, "opaque", "translucent")
 
 
-def painter() -> Node:
+def painter(*, clear: bool = True) -> Node:
     """Everything in paint order, with blending and no depth."""
-    return _passes("painter")
+    return _passes(clear, "painter")
 
 
-def _passes(*names: str) -> Node:
-    return Node(ClearBuffers(), ForEachSublist(*map(RenderPassFilter, names)))
+def debug(kind: Debug | str) -> Node:
+    """The default graph, showing its "overdraw", "batches", "damage", "clips" or "depth"."""
+    return DebugView(kind, three_pass())
+
+
+def _passes(clear: bool, *names: str) -> Node:
+    loop = ForEachSublist(*map(RenderPassFilter, names))
+    return Node(ClearBuffers(), loop) if clear else loop

@@ -22,7 +22,7 @@ import numpy as np
 
 from ..geometry import Array, PixelBox
 from ..resources.filter import Filter, Surface
-from ..resources.material import PLAIN, Look, Wrap
+from ..resources.material import PLAIN, Blend, Look, Wrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 
@@ -71,6 +71,28 @@ class Mode(IntEnum):
     USER_DEPTH = auto()
     REPLACE = auto()
     MINIMUM = auto()
+
+
+class Tint(IntEnum):
+    """What a debug view draws in place of an entry's colour."""
+
+    NONE = 0
+    OVERDRAW = auto()
+    BATCHES = auto()
+    DEPTH = auto()
+
+
+class Style(NamedTuple):
+    """What a view of the frame graph overrides in every batch."""
+
+    parameters: tuple[tuple[str, tuple[float, ...] | Surface], ...] = ()
+    blend: Blend | None = None
+    color_mask: str = "rgba"
+    depth_test: bool = True
+    tint: Tint = Tint.NONE
+
+
+AS_RECORDED = Style()
 
 
 class Binding(NamedTuple):
@@ -169,14 +191,18 @@ class Plan:
     box: PixelBox
     stream: Stream
     sublists: list[Sublist]
+    #: How many items it draws.
+    items: int = 0
+    #: The pointer to each item's record, and its entry's row; negative for a layer.
+    origins: tuple[Array, Array] | None = None
 
 
-def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...]) -> Plan:
+def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...], mode: Mode = Mode.REPLACE) -> Plan:
     """A plan that sets `boxes` to a premultiplied colour."""
     stream = Stream()
     record = np.zeros((4 * RECORD_SIZE, 1))
     record[:4, 0] = color
     pieces = np.zeros((8, boxes.shape[1]))
     pieces[:4], pieces[4], pieces[7] = boxes, stream.add(record)[0], 1.0
-    batch = Batch(Mode.REPLACE, stream.add_pieces(pieces), boxes.shape[1])
+    batch = Batch(mode, stream.add_pieces(pieces), boxes.shape[1])
     return Plan(box, stream, [Sublist("start", {"painter": [batch]})])

@@ -14,16 +14,22 @@ from ..scene.scene import Scene
 from .view import View
 
 
-def in_regions(scene: Scene, view: View, regions: Array, among: Array | bool = True) -> Array:
-    """The entries near the device box that `regions` gives for their anchor. `among` selects anchors."""
+def in_regions(
+    scene: Scene, view: View, regions: Array, among: Array | bool = True, rows: Array | None = None
+) -> Array:
+    """The entries near the device box that `regions` gives for their anchor. `among` selects anchors.
+
+    With `rows`, no other entry is looked at.
+    """
     entries = scene.entries
     active = geo.which(geo.has_area(geo.intersect(regions, view.reach)) & among)
     if not len(active):
         return active
     regions = geo.intersect(geo.pad(regions, geo.MARGIN), view.window).take(active, 1)
-    return overlapping(
-        entries.bounds[:, : entries.size], entries.anchor, active, _to_local(view.matrix.take(active, 1), regions)
-    )
+    regions = _to_local(view.matrix.take(active, 1), regions)
+    if rows is not None:
+        return np.asarray(rows[overlapping(entries.bounds.take(rows, 1), entries.anchor[rows], active, regions)])
+    return overlapping(entries.bounds[:, : entries.size], entries.anchor, active, regions)
 
 
 def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Array:
@@ -50,25 +56,32 @@ def unculled(scene: Scene, regions: Array) -> Array:
     return geo.which((entries.bounds[0, : entries.size] < geo.NOWHERE[0]) & active[entries.anchor[: entries.size]])
 
 
-def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, rescale: bool) -> tuple[Array, Array]:
+def out_of_date(scene: Scene, view: View, rows: Array, limits: Array) -> tuple[Array, Array]:
     """The markers that must record again before `rows` can be drawn; and for each, its scale and what is in view.
 
     The second array is (5, n): the device scale, then the box of the marker's space that `limits` shows.
     """
     nodes, entries = scene.nodes, scene.entries
     marker, deferred = entries.marker[rows], entries.kind[rows] == DEFERRED
-    suspect = deferred | (nodes.scale[marker] != 0) if rescale else deferred
+    suspect = deferred | (nodes.scale[marker] != 0)
     if not np.count_nonzero(suspect):
         return marker[:0], np.empty((5, 0))
     markers = np.unique(marker[suspect])
-    anchor = nodes.anchor[markers]
-    matrix = geo.compose(view.matrix.take(anchor, 1), nodes.relative.take(markers, 1))
-    scale = np.maximum(geo.scale_of(matrix).round(6), 1e-6)
-    wanted = (scale != nodes.scale[markers]) & (nodes.scale[markers] != 0) & rescale
+    _, scale = _seen_at(scene, view, markers)
+    wanted = (scale != nodes.scale[markers]) & (nodes.scale[markers] != 0)
     wanted[markers.searchsorted(marker[deferred])] = True
     if not np.count_nonzero(wanted):
         return marker[:0], np.empty((5, 0))
-    markers, anchor, matrix = markers[wanted], anchor[wanted], matrix[:, wanted]
+    return markers[wanted], sights(scene, view, markers[wanted], limits)
+
+
+def _seen_at(scene: Scene, view: View, markers: Array) -> tuple[Array, Array]:
+    matrix = geo.compose(view.matrix.take(scene.nodes.anchor[markers], 1), scene.nodes.relative.take(markers, 1))
+    return matrix, np.maximum(geo.scale_of(matrix).round(6), 1e-6)
+
+
+def sights(scene: Scene, view: View, markers: Array, limits: Array) -> Array:
+    nodes, anchor, (matrix, scale) = scene.nodes, scene.nodes.anchor[markers], _seen_at(scene, view, markers)
     clips = geo.pad(geo.map_boxes(view.matrix[:, anchor], nodes.window[:, markers]), geo.MARGIN)
     seen = geo.intersect(geo.intersect(geo.pad(limits, geo.MARGIN), view.window)[:, anchor], clips)
-    return markers, np.vstack((scale[wanted], _to_local(matrix, geo.pad(seen, 2 * geo.MARGIN))))
+    return np.vstack((scale, _to_local(matrix, geo.pad(seen, 2 * geo.MARGIN))))

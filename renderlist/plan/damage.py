@@ -40,6 +40,20 @@ class Region:
             self.boxes = geo.intersect(tiles * TILE, geo.column(self.box))
             self.pixels = int(geo.area(self.boxes).sum())
 
+    def within(self, box: PixelBox) -> Region | None:
+        """The same pixels as far as `box` holds them; None if it holds none."""
+        inner = meet(self.box, box)
+        if not box_area(inner):
+            return None
+        if inner == self.box:
+            return self
+        if self.mask is None:
+            parts = [part for each in self.boxes.astype(int).T.tolist() if box_area(part := meet(each, box))]
+            return Region(parts) if parts else None
+        (left, top, _, _), (x0, y0, x1, y1) = tile_box(self.box), tile_box(inner)
+        mask = self.mask[y0 - top : y1 - top, x0 - left : x1 - left]
+        return Region([inner], mask) if mask.any() else None
+
     @property
     def parts(self) -> list[Sequence[float]]:
         """A few boxes that hold the region."""

@@ -55,14 +55,14 @@ class Layers(Table):
         #: The layers that this frame blends, and those of them that it must draw first.
         self.shown = self.outdated = np.empty(0, np.intp)
 
-    def choose(self, view: View, damage: PixelBox, reuse: bool) -> Array:
-        """Set `shown` and `outdated`. Returns the device box that each layer is to be drawn in, by anchor."""
+    def choose(self, view: View, damage: PixelBox, reuse: bool, among: Array) -> Array:
+        """Set `shown` and `outdated`, from the layers `among`. Returns the device box to draw each in, by anchor."""
         anchors, views, matrix, limit = self._scene.anchors, view.views, view.matrix, view.camera.box
         self.resize(max(self.size, anchors.size))
         boxes = geo.repeated(NOWHERE, anchors.size)
         boxes[:, 0] = limit
         shown, outdated = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
-        for layers in geo.by_level(anchors.layers[anchors.seen[anchors.layers]], anchors.layer_depth):
+        for layers in geo.by_level(among[anchors.seen[among]], anchors.layer_depth):
             host = anchors.layer[anchors.parent[layers]]
             output, window = (
                 geo.outward(geo.pad(geo.map_boxes(views[:, layers], box[:, layers]), geo.MARGIN))

@@ -17,16 +17,20 @@ from ..geometry import Array, PixelBox
 from ..options import RenderOptions
 from ..resources.filter import Surface
 from ..scene.damage import Damage
-from ..scene.draw_cache import BACKDROP
+from ..scene.draw_cache import BACKDROP, DEPTH_TEST
 from ..scene.entries import DEFERRED
 from ..scene.nodes import FILTERED_LAYER
 from ..scene.scene import Scene
 from . import culling
-from .commands import Filtering, Plan
+from .commands import RANKS, Filtering, Plan
 from .damage import Region, region_of, with_backdrops
+from .debug import clip_overlay
+from .gpu_table import GpuTable
 from .layers import Layers
 from .records import Textures, filtering
 from .scrolling import Scroll, plan_scroll
+from .selection import EVERYTHING, Selection
+from .table_draws import TableDraws
 from .target import Job, TargetPlanner
 from .view import Camera, View
 
@@ -43,49 +47,120 @@ class LayerPlan:
 
 
 class Planner:
-    def __init__(self, scene: Scene, max_size: int) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, max_size: int, selection: Selection = EVERYTHING) -> None:
+        self._scene, self._selection = scene, selection
+        self._selects = bool(selection.layers) or selection.pass_keys is not None
         self._last_view: View | None = None
         self.layers = Layers(scene, max_size)
-        #: What to copy first, and then what to draw.
+        #: The table that this view may use.
+        self.table: GpuTable | None = None
+        #: What to copy first, and then what to draw: from the table, and as planned.
         self.scroll: Scroll | None = None
         self.region: Region | None = None
+        self.table_draws: TableDraws | None = None
 
     def prepare(self, camera: Camera, damage: Damage, options: RenderOptions) -> None:
-        """Choose the region, layers and entries to draw."""
-        scene, anchors, view = self._scene, self._scene.anchors, self._last_view
+        """Choose the region, layers and entries to draw, for a view that has its target to itself."""
         self.region = self.scroll = None
-        if not damage or camera.box[0] >= camera.box[2] or camera.box[1] >= camera.box[3]:
-            return
+        if damage and camera.box[0] < camera.box[2] and camera.box[1] < camera.box[3]:
+            self._view, self._options = self._look(camera), options
+            self._choose(Region([camera.box]) if damage.everything else self._region(damage))
+
+    def damaged(self, camera: Camera, damage: Damage) -> Array:
+        """The device boxes of the damage, as far as this camera sees it."""
+        boxes = np.hstack((*damage.boxes, damage.move.boxes if damage.move else np.empty((4, 0))))
+        boxes = geo.intersect(geo.map_boxes(geo.column(camera.matrix), boxes), geo.column(camera.box))
+        return boxes.compress(geo.has_area(geo.pad(boxes, geo.MARGIN)), 1)
+
+    def focus(self, camera: Camera, region: Region | None, options: RenderOptions) -> None:
+        """Choose the layers and entries to draw in a given region."""
+        self.region = self.scroll = None
+        if region is not None:
+            self._view, self._options = self._look(camera), options
+            self._choose(region)
+
+    def out_of_date(self) -> tuple[Array, Array]:
+        """The markers in view that must record again, and how each is seen (see `culling.out_of_date`)."""
+        if self.region is None:
+            return np.empty(0, np.intp), np.empty((5, 0))
+        return culling.out_of_date(self._scene, self._view, self._near, self._limits(self._view))
+
+    def sights(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
+        """Which of these sorted markers the camera sees, damaged or not; which it waits for; and how each is seen."""
+        scene, entries, view = self._scene, self._scene.entries, self._look(camera)
+        limits = self._limits(view)
+        rows = culling.in_regions(scene, view, limits, rows=self._selection.keep(scene, entries.of(markers)))
+        sees, waits = np.zeros((2, len(markers)), bool)
+        index = markers.searchsorted(entries.marker[rows])
+        sees[index] = waits[index[entries.kind[rows] == DEFERRED]] = True
+        return sees, waits, culling.sights(scene, view, markers, limits)
+
+    def _look(self, camera: Camera) -> View:
+        anchors, view = self._scene.anchors, self._last_view
         if view is None or view.version != anchors.clock or view.camera != camera:
             view = self._last_view = View(anchors, camera)
-        self._view, self._options = view, options
-        self.region = region = Region([camera.box]) if damage.everything else self._region(damage)
+        return view
+
+    def _limits(self, view: View) -> Array:
+        """The device box that each anchor's entries are wanted in."""
+        anchors, box = self._scene.anchors, geo.column(view.camera.box)
+        if not len(anchors.layers) or self.region is None:
+            return box
+        return np.where(geo.has_area(self._boxes), self._boxes, box)[:, anchors.layer[: anchors.size]]
+
+    def _choose(self, region: Region | None) -> None:
+        scene, anchors, view, options = self._scene, self._scene.anchors, self._view, self._options
+        self.region, self.table_draws = region, None
         if region is None:
             return
         regions = geo.column(region.box)
         if len(anchors.layers):
-            self._boxes = self.layers.choose(view, region.box, options.layer_cache)
+            self._boxes = self.layers.choose(view, region.box, options.layer_cache, self._wanted_layers())
             regions = np.hstack((regions, self._boxes[:, 1:]))[:, anchors.layer[: anchors.size]]
-            self._near = culling.in_regions(scene, view, regions)
+        if self.table and self._choose_with_table(self.table, region.box, regions):
+            return
+        if len(anchors.layers):
+            near = culling.in_regions(scene, view, regions)
         else:
-            self._near = culling.in_boxes(scene, view, region.parts)
-        self._rows = self._near if options.culling else culling.unculled(scene, regions)
+            near = culling.in_boxes(scene, view, region.parts)
+        self._near = self._rows = self._selection.keep(scene, near)
+        if not options.culling:
+            self._rows = self._selection.keep(scene, culling.unculled(scene, regions))
         # Each box of a region costs a mesh one more draw call.
         if region.mask is not None and scene.entries.shapes.items:
             shape = scene.entries.shape[self._rows]
             if scene.entries.shapes.is_mesh[shape[shape >= 0]].any():
                 self.region = Region([region.box])
 
-    def out_of_date(self, rescale: bool = True) -> tuple[Array, Array]:
-        """The markers in view that must record again, and how each is seen (see `culling.out_of_date`)."""
-        if self.region is None:
-            return np.empty(0, np.intp), np.empty((5, 0))
-        anchors = self._scene.anchors
-        limits = (
-            self._boxes[:, anchors.layer[: anchors.size]] if len(anchors.layers) else geo.column(self._view.camera.box)
-        )
-        return culling.out_of_date(self._scene, self._view, self._near, limits, rescale)
+    def _choose_with_table(self, table: GpuTable, box: PixelBox, regions: Array) -> bool:
+        """Choose only the entries that the table leaves. Returns False if this frame must do without it."""
+        scene, entries, view, keep = self._scene, self._scene.entries, self._view, self._selection.keep
+        draws = TableDraws(scene, table, view, box, self._selection.layers, self._options.shader_clips)
+        near = culling.in_regions(scene, view, regions, ~draws.unserved, table.loose)
+        near = rows = keep(scene, np.append(near, culling.in_regions(scene, view, regions, draws.unserved)))
+        if not self._options.culling:
+            rows = keep(scene, draws.left_over(culling.unculled(scene, regions)))
+        # These two need all that is painted before them to be there, and nothing that is painted after.
+        look = entries.look[rows]
+        if np.count_nonzero(entries.looks.trait[look[look >= 0]] & (BACKDROP | DEPTH_TEST)):
+            return False
+        if table.size + len(rows) + len(self.layers.shown) > RANKS:
+            return False
+        self._near, self._rows, self.region = near, rows, Region([box])
+        self.table_draws = None if draws.is_empty else draws
+        return True
+
+    def _wanted_layers(self) -> Array:
+        """The offscreen layers that hold something for this view. A filter could make a picture of an empty one."""
+        anchors, entries = self._scene.anchors, self._scene.entries
+        if not self._selects:
+            return anchors.layers
+        inside = geo.which((anchors.layer[entries.anchor[: entries.size]] != 0) & (entries.kind[: entries.size] != 0))
+        wanted = np.zeros(anchors.size, bool)
+        wanted[anchors.layer[entries.anchor[self._selection.keep(self._scene, inside)]]] = True
+        for layers in reversed(geo.by_level(anchors.layers, anchors.layer_depth)):
+            wanted[anchors.layer[anchors.parent[layers[wanted[layers]]]]] = True
+        return np.asarray(anchors.layers[wanted[anchors.layers]])
 
     def layer_plans(self, passes: frozenset[str], textures: Textures) -> Iterator[LayerPlan]:
         """The outdated layers, innermost first. Call `layers.finish` for each before taking the next."""
@@ -118,6 +193,7 @@ class Planner:
                     geo.viewed(views, anchors.matrix[:, : anchors.size]),
                     limit[:, host],
                     Region([geo.bounding(boxes)]),
+                    self._selection._replace(strict=False),
                 )
                 plan = TargetPlanner(self._scene, job, passes, self._options, textures).plan()
                 yield LayerPlan(group, layers.pages[page].surface, boxes, plan, self._filtering(int(group[0])))
@@ -125,14 +201,33 @@ class Planner:
     def plan(self, passes: frozenset[str], textures: Textures) -> Plan:
         """The view's own plan. `region` must not be None."""
         assert self.region
+        table = self.table_draws
         scene, anchors, view, rows, composites = self._scene, self._scene.anchors, self._view, self._rows, None
-        textures.stats.entries_culled += scene.entries.live - len(rows) if self._options.culling else 0
+        if self._options.culling:
+            textures.stats.entries_culled += scene.entries.live - len(rows) - (table.served if table else 0)
         if len(anchors.layers):
             rows = rows[anchors.layer[scene.entries.anchor[rows]] == 0]
             outermost = self.layers.shown[anchors.layer_depth[self.layers.shown] == 1]
             composites = self.layers.composites(outermost, np.zeros((2, 1)))
-        job = Job(self._drawable(rows), composites, view.views, view.matrix, geo.column(view.camera.box), self.region)
+        job = Job(
+            self._drawable(rows),
+            composites,
+            view.views,
+            view.matrix,
+            geo.column(view.camera.box),
+            self.region,
+            self._selection,
+            table,
+        )
         return TargetPlanner(scene, job, passes, self._options, textures).plan()
+
+    def clip_overlay(self) -> Iterator[Plan]:
+        """Plans that mark the clips of what was drawn."""
+        nodes, anchors = self._scene.nodes, self._scene.anchors
+        layers = anchors.node[self.layers.shown if len(anchors.layers) else anchors.layers]
+        used = np.concatenate((nodes.clip[self._scene.entries.space[self._rows]], nodes.clip[nodes.parent[layers]]))
+        used = np.concatenate((used, layers[nodes.clip_kind[layers] != 0]))
+        return clip_overlay(self._scene, used, self._view.matrix, self._options.shader_clips, self._view.camera.box)
 
     def _drawable(self, rows: Array) -> Array:
         return rows.compress(self._scene.entries.kind[rows] != DEFERRED)

@@ -18,7 +18,7 @@ from .residency import LEVELS, Residency
 from .shapes import beyond_layer_clip, local_frames, origin_near
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
-_HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
+HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
 
 
 @dataclass(slots=True)
@@ -115,7 +115,7 @@ class Records:
         stretch = geo.stretch(self._items.matrix, *(box[:2] + box[2:]) / 2)
         density = np.abs(self._tex_coords[2:] - self._tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
         across, down = density.take(which, 1) * size
-        return np.asarray(_HALVINGS.searchsorted(np.minimum(across, down)))
+        return np.asarray(HALVINGS.searchsorted(np.minimum(across, down)))
 
     def _map_upright(self) -> Array:
         """Textures span the snapped box, so a picture at its own size is never resampled. Returns which those are."""

@@ -10,12 +10,12 @@ from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
 
 # An origin this near keeps float32 exact to well under a thousandth of a pixel.
-_REACH = 2048.0
+ORIGIN_REACH = 2048.0
 
 
 def origin_near(box: Array, visible: Array) -> Array:
     """A pixel to measure from (2, n): the box's corner, so that it moves with the box, unless that is far off."""
-    return np.asarray(np.maximum(box[:2], visible[:2] - _REACH))
+    return np.asarray(np.maximum(box[:2], visible[:2] - ORIGIN_REACH))
 
 
 def local_frames(matrix: Array, box: Array, radii: Array, origin: Array) -> tuple[Array, Array]:

@@ -22,6 +22,8 @@ from .damage import Region
 from .items import Composites, Items, depth_runs, gather, opaque_cores, place
 from .path_tiles import path_cells
 from .records import Records, Textures
+from .selection import EVERYTHING, Selection
+from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
@@ -42,6 +44,9 @@ class Job:
     #: The box that each anchor's layer has on this target; or one box for all.
     limit: Array
     region: Region
+    selection: Selection = EVERYTHING
+    #: What is drawn first, and leaves its ranks in the depth buffer.
+    table: TableDraws | None = None
 
 
 class TargetPlanner:
@@ -52,7 +57,8 @@ class TargetPlanner:
         self._stats: Stats = textures.stats
         self._passes = passes
         self._in_order = "painter" if "painter" in passes else "translucent"
-        self._use_depth = options.depth_passes and "opaque" in passes and job.region.pixels >= _MIN_SORTED_PIXELS
+        self._large = job.region.pixels >= _MIN_SORTED_PIXELS or job.selection.strict
+        self._use_depth = options.depth_passes and "opaque" in passes and self._large
         self._stream = Stream()
 
     def plan(self) -> Plan:
@@ -60,8 +66,7 @@ class TargetPlanner:
         plan = Plan(self._job.region.box, self._stream, [])
         if not len(items):
             return plan
-        region = self._job.region
-        large = region.pixels >= _MIN_SORTED_PIXELS
+        region, large = self._job.region, self._large
         whole = has_core = np.zeros(len(items), bool)
         cores = items.visible
         if large:
@@ -86,6 +91,7 @@ class TargetPlanner:
         if len(items):
             self._stats.entries_drawn += int(np.count_nonzero(items.row >= 0))
             plan.sublists = self._sublists(items, source, pieces, whole[source] | is_core, is_core)
+            plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
 
     def _items(self) -> Items:
@@ -97,6 +103,8 @@ class TargetPlanner:
             rows = rows.compress(occlusion.meets_mask(geo.map_boxes(matrix, entries.bounds.take(rows, 1)), job.region))
             self._stats.entries_culled += len(job.rows) - len(rows)
         items = gather(self._scene, rows, job.composites, job.matrix)
+        if job.selection != EVERYTHING:
+            items = job.selection.arrange(self._scene, items)
         self._clips = None
         if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
@@ -163,11 +171,9 @@ class TargetPlanner:
     def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, is_core: Array) -> list[Sublist]:
         looks = self._scene.entries.looks
         records, pointers, mask = self._records(items)
-        pieces[4], pieces[5], pieces[7] = (
-            pointers[source],
-            1 - (source % RANKS + 1) / (RANKS + 1),
-            items.opacity[source],
-        )
+        self._pointers, table, composites = pointers, self._job.table, self._job.composites
+        ranks = source % RANKS if table is None else table.ranks(items, composites and composites.anchors)[source]
+        pieces[4], pieces[5], pieces[7] = pointers[source], 1 - (ranks + 1) / (RANKS + 1), items.opacity[source]
         batcher = Batcher(
             pieces,
             records.flags[source],
@@ -193,18 +199,20 @@ class TargetPlanner:
         starts = geo.run_starts(*keys.values()).tolist() if keys else [0]
         bounds = [*source.searchsorted(starts).tolist(), len(source)]
 
-        sublists, in_buffer = [], None
+        sublists, strict = [], self._job.selection.strict
+        in_buffer: tuple[str, int] | None = ("ranks", 0) if table else None
         for first, (start, stop) in zip(starts, pairwise(bounds), strict=True):
             reason = next(name for name, key in keys.items() if key[first] != key[first - 1]) if first else "start"
             sublist, which = Sublist(reason, backdrop=records.backdrops.get(first)), np.arange(start, stop)
             if run is not None and run[first]:
                 sublist.passes[self._in_order] = batcher.in_order(Mode.USER_DEPTH, which)
                 depth: tuple[str, int] | None = "user", run[first]
-            elif self._use_depth and len(which) >= _MIN_SORTED and opaque[start:stop].any():
+            elif strict or (self._use_depth and len(which) >= _MIN_SORTED and opaque[start:stop].any()):
                 self._three_passes(sublist, batcher, which, opaque[start:stop])
                 depth = "ranks", first // RANKS
             else:
-                sublist.passes[self._in_order] = batcher.in_order(Mode.BLEND, which[~is_core[start:stop]])
+                mode = Mode.BLEND if table is None else Mode.BLEND_TESTED
+                sublist.passes[self._in_order] = batcher.in_order(mode, which[~is_core[start:stop]])
                 depth = None
             # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
             if depth is not None and depth != in_buffer:

@@ -5,9 +5,12 @@ Colour is no part of a look. It is a column of the entry, so it never splits a b
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 from ..choice import Choice
 from ..color import WHITE, Color, ColorLike
@@ -18,6 +21,8 @@ from .program import Uniforms, checked_source, frozen_uniforms
 from .texture import Pixels, Texture
 
 MAX_LAYERS = 4
+#: The passes that every material has.
+PASSES = ("prepass", "opaque", "translucent", "painter")
 
 
 class Blend(Choice):
@@ -56,6 +61,79 @@ class Wrap(Choice):
     MIRROR = "mirror"
 
 
+#: Names with values, by which a frame graph chooses techniques and passes.
+Keys: TypeAlias = frozenset[tuple[str, str | float]]
+
+
+def filter_key(value: Any, name: str) -> str | float:
+    if not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
+        raise InvalidValueError(f"the filter key {name!r} must be a string or a number, not {value!r}")
+    return value
+
+
+def _keys(keys: Mapping[str, Any] | None) -> Keys:
+    if keys is not None and not isinstance(keys, Mapping):
+        raise InvalidValueError(f"keys must be a mapping of names to values, not {keys!r}")
+    return frozenset((name, filter_key(value, name)) for name, value in (keys or {}).items())
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class RenderPass:
+    """One way to draw a material, for the views of a frame graph that ask for its `name` or its `keys`.
+
+    What is not given is the material's own. The program also gets those of the material's uniforms that it declares.
+    On a target with several attachments it returns the first, and assigns `output1` to `output3`.
+    """
+
+    keys: Keys
+    fragment_program: str | None
+    blend: Blend | None
+    uniforms: Uniforms
+
+    def __init__(
+        self,
+        name: str | None = None,
+        fragment_program: str | None = None,
+        *,
+        blend: Blend | str | None = None,
+        uniforms: Mapping[str, Any] | None = None,
+        keys: Mapping[str, Any] | None = None,
+    ) -> None:
+        if name in PASSES:
+            raise InvalidValueError(f"{name!r} is a pass that every material has; choose another name")
+        keep = object.__setattr__
+        keep(self, "keys", _keys(keys) | _keys(None if name is None else {"pass": name}))
+        keep(self, "fragment_program", checked_source(fragment_program, "fragment_program"))
+        keep(self, "blend", None if blend is None else Blend(blend))
+        keep(self, "uniforms", frozen_uniforms(uniforms or {}))
+
+    def _applied(self, look: Look) -> Look:
+        program = self.fragment_program or look.fragment_program
+        declared = _words(program, look.vertex_program)
+        shared = {name: value for name, value in look.uniforms if name in declared}
+        uniforms = tuple(sorted((shared | dict(self.uniforms)).items()))
+        return look._replace(blend=self.blend or look.blend, fragment_program=program, uniforms=uniforms, techniques=())
+
+
+@lru_cache(256)
+def _words(*programs: str | None) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", " ".join(filter(None, programs))))
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Technique:
+    """The passes of a material for the views whose `TechniqueFilter` asks for nothing beyond `keys`."""
+
+    passes: tuple[RenderPass, ...]
+    keys: Keys
+
+    def __init__(self, *passes: RenderPass, keys: Mapping[str, Any] | None = None) -> None:
+        if not passes or not all(isinstance(each, RenderPass) for each in passes):
+            raise InvalidValueError(f"a technique is one or more RenderPass objects, not {passes!r}")
+        object.__setattr__(self, "passes", passes)
+        object.__setattr__(self, "keys", _keys(keys))
+
+
 class LayerState(NamedTuple):
     pixels: Pixels
     combine: Combine = Combine.MODULATE
@@ -75,6 +153,7 @@ class Look(NamedTuple):
     uniforms: Uniforms = ()
     backdrop: tuple[Filter, ...] = ()
     depth_test: bool = False
+    techniques: tuple[Technique, ...] = ()
 
 
 PLAIN = Look()
@@ -116,9 +195,19 @@ class Material:
     `vertex_program` defines `vec3 vertex(vec3 position)`, on local coordinates. `fragment_program` defines
     `vec4 fragment(vec4 color, vec2 uv)`; it gets the premultiplied result of the layers, and may read the
     samplers `layer0`, `layer1`, ... With `backdrop` filters, the material shows what lies behind, filtered.
+    `techniques` are further ways to draw it, which only a frame graph that asks for them uses.
     """
 
-    __slots__ = ("_blend", "_color", "backdrop", "fragment_program", "layers", "uniforms", "vertex_program")
+    __slots__ = (
+        "_blend",
+        "_color",
+        "backdrop",
+        "fragment_program",
+        "layers",
+        "techniques",
+        "uniforms",
+        "vertex_program",
+    )
 
     def __init__(
         self,
@@ -130,6 +219,7 @@ class Material:
         fragment_program: str | None = None,
         uniforms: Mapping[str, Any] | None = None,
         backdrop: Iterable[Filter] = (),
+        techniques: Iterable[Technique] = (),
     ) -> None:
         self.color = color
         self.layers = [layer if isinstance(layer, Layer) else Layer(layer) for layer in layers]
@@ -138,6 +228,7 @@ class Material:
         self.fragment_program = fragment_program
         self.uniforms = dict(uniforms or {})
         self.backdrop = tuple(backdrop)
+        self.techniques = tuple(techniques)
         self._look()
 
     @property
@@ -171,13 +262,16 @@ class Material:
             fragment_program=look.fragment_program,
             uniforms=dict(look.uniforms),
             backdrop=look.backdrop,
+            techniques=look.techniques,
         )
 
     def _look(self) -> Look:
         if len(self.layers) > MAX_LAYERS:
             raise InvalidValueError(f"a material has at most {MAX_LAYERS} layers, not {len(self.layers)}")
-        if self.backdrop and (self.layers or self.vertex_program or self.fragment_program):
+        if self.backdrop and (self.layers or self.vertex_program or self.fragment_program or self.techniques):
             raise InvalidValueError("a material with a backdrop can have no layers and no programs")
+        if self.techniques and not all(isinstance(each, Technique) for each in self.techniques):
+            raise InvalidValueError(f"a material's techniques must be Technique objects, not {self.techniques!r}")
         return Look(
             tuple([layer._state() for layer in self.layers]),
             self._blend,
@@ -185,4 +279,6 @@ class Material:
             checked_source(self.fragment_program, "fragment_program"),
             frozen_uniforms(self.uniforms) if self.uniforms else (),
             tuple(self.backdrop),
+            False,
+            tuple(self.techniques),
         )

@@ -12,7 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..geometry import IDENTITY
-from ..resources.material import PLAIN, Blend, Combine, LayerState, Look, TextureFilter, Wrap
+from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, Wrap
 from ..resources.texture import Pixels
 from ..table import Pool, column_of
 
@@ -64,6 +64,8 @@ class Looks(Pool[Look]):
         super().__init__()
         self.images = Images()
         self.pipelines = Pool[Look]()
+        #: For each look that has techniques: their keys, and the keys and look of each of their passes.
+        self.techniques: dict[int, list[tuple[Keys, list[tuple[Keys, int]]]]] = {}
         self._traits = -1, 0
         self._image_looks: dict[Pixels, Look] = {}
         plain = self.intern(PLAIN)
@@ -83,6 +85,7 @@ class Looks(Pool[Look]):
         version = self.version
         super().sweep()
         if version != self.version:
+            super().sweep()  # the passes of the looks that just went
             self.images.sweep()
             self.pipelines.sweep()
 
@@ -94,7 +97,7 @@ class Looks(Pool[Look]):
         trait = VERTEX_PROGRAM * bool(item.vertex_program) | FRAGMENT_PROGRAM * bool(item.fragment_program)
         trait |= DEPTH_TEST * item.depth_test | BACKDROP * bool(item.backdrop)
         solid = item.blend is Blend.OVER and not trait and all(layer.pixels.opaque for layer in layers)
-        state = item._replace(backdrop=()) if item.backdrop else item
+        state = item._replace(backdrop=(), techniques=()) if item.backdrop or item.techniques else item
         if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not trait & PROGRAMS:
             layer, state = layers[0], Look((), *state[1:])
             trait |= IMAGE
@@ -112,9 +115,20 @@ class Looks(Pool[Look]):
         pipeline = self.pipeline[handle] = self.pipelines.intern(state)
         self.pipelines.users[pipeline] += 1
         self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), solid
+        if item.techniques:
+            self.techniques[handle] = [
+                (technique.keys, [(each.keys, self.intern(each._applied(item))) for each in technique.passes])
+                for technique in item.techniques
+            ]
+            self._count_passes(self.techniques[handle], 1)
+
+    def _count_passes(self, techniques: list[tuple[Keys, list[tuple[Keys, int]]]], change: int) -> None:
+        self.count(np.array([look for _, passes in techniques for _, look in passes]), change)
 
     def _dropped(self, handle: int) -> None:
         if self.image[handle] >= 0:
             self._image_looks.pop(self.images.items[int(self.image[handle])], None)
         self.pipelines.users[self.pipeline[handle]] -= 1
         self.images.count(self.images_read[:, handle], -1)
+        if handle in self.techniques:
+            self._count_passes(self.techniques.pop(handle), -1)

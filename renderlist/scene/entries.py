@@ -28,6 +28,7 @@ STAGED_BYTES = 8 * STAGED_WIDTH
 
 #: A blurred edge is drawn out to this many standard deviations.
 BLUR_REACH = 3.0
+_MAX_NOTES = 65536
 
 
 class Shapes(Pool[Outline | VertexBuffer]):
@@ -42,6 +43,20 @@ class Shapes(Pool[Outline | VertexBuffer]):
             self.is_mesh[handle], self.opaque[handle] = True, item._opaque
         else:
             self.even_odd[handle] = item.even_odd
+
+
+class Journal:
+    """The rows that changed, for the GPU table. It is `lost` when rows or anchors are renumbered."""
+
+    def __init__(self) -> None:
+        self.rows: list[Array] = []
+        self.lost = False
+
+    def note(self, rows: Array) -> None:
+        # Where no frame comes to read it, it must not grow for ever.
+        self.lost |= len(self.rows) > _MAX_NOTES
+        if len(rows) and not self.lost:
+            self.rows.append(rows)
 
 
 class Entries(Table):
@@ -69,6 +84,7 @@ class Entries(Table):
         self.shapes = Shapes()
         self.properties: dict[str, Column] = {}
         self.live = 0
+        self.journal: Journal | None = None
 
     def install(self, name: str, declared: Column) -> None:
         self.properties[name] = declared
@@ -83,6 +99,8 @@ class Entries(Table):
 
     def strip(self, rows: Array, kind: int) -> None:
         """Let go of what the entries refer to, leaving them DEAD or DEFERRED."""
+        if self.journal:
+            self.journal.note(rows)
         self.looks.count(self.look[rows], -1)
         self.shapes.count(self.shape[rows], -1)
         if kind == DEAD:
@@ -126,6 +144,8 @@ class Entries(Table):
     def compact(self) -> None:
         if self.size <= 2 * self.live + MIN_CAPACITY and self.capacity <= 4 * self.live + 4 * MIN_CAPACITY:
             return
+        if self.journal:
+            self.journal.lost = True
         nodes, alive = self._nodes, self.kind[: self.size] != DEAD
         before = np.concatenate(([0], np.cumsum(alive)))
         first, count, split = (values[: nodes.size] for values in (nodes.first, nodes.count, nodes.split))

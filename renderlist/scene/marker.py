@@ -15,6 +15,7 @@ from ..matrix import NO_DEPTH, Matrix
 from ..resources.filter import Filter
 from .clips import Clip
 from .entry import Entry, read_clip, read_transform
+from .labels import HINTS, Static, layer_names
 from .nodes import BOX_CLIP, NO_CLIP, PATH_CLIP, Nodes
 from .scene import Scene
 
@@ -217,6 +218,27 @@ class Marker:
             known[row] = chain
             if not chain:
                 del known[row]
+
+    @property
+    def layers(self) -> frozenset[str]:
+        """The names by which a graph's `LayerFilter` knows this marker and all below it."""
+        return self._scene.labels.sets[int(self._read().layer_set[self._row])]
+
+    @layers.setter
+    def layers(self, names: str | Iterable[str]) -> None:
+        staged = self._scene.edits.layer_sets
+        staged.data += staged.pack(self._settable(), self._scene.labels.intern(layer_names(names)))
+
+    @property
+    def static(self) -> Static:
+        """When the entries here and below may go into the GPU table. NEVER wins over an ALWAYS above or below."""
+        return HINTS[int(self._read().static[self._row])]
+
+    @static.setter
+    def static(self, hint: Static | str) -> None:
+        staged = self._scene.edits.hints
+        staged.data += staged.pack(self._settable(), HINTS.index(Static(hint)))
+        self._scene.labels.hinted = True
 
     def _live(self) -> int:
         if self._row < 0:

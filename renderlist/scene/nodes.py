@@ -39,6 +39,8 @@ class Nodes(Table):
     hit_box = column_of(float, (0, 0, 0, 0))
     redirect = column_of(np.uint8)
     filtered = column_of(bool)  # has filters, in `filters`
+    layer_set = column_of(np.int32)  # see `labels`, as for the next
+    static = column_of(np.uint8)
 
     # What was recorded: a block of entries, of which the first `split` come before the children.
     first = column_of(np.int32)
@@ -129,6 +131,8 @@ class Edits:
         self.clips = Staged(10)  # kind, box, radii, shape
         self.hit_boxes = Staged(4)
         self.redirects = Staged(1)
+        self.layer_sets = Staged(1)
+        self.hints = Staged(1)
         self.paints = Staged(5)  # first of `entries`, count, split, crowded, scale
         self.entries = bytearray()
         #: (first, last) of `entries`, then the values of the user's properties for them.
@@ -152,6 +156,8 @@ class Edits:
             or self.clips.data
             or self.hit_boxes.data
             or self.redirects.data
+            or self.layer_sets.data
+            or self.hints.data
             or self.lifts
             or self.filters
             or self.removed

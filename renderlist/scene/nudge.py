@@ -41,6 +41,8 @@ def nudge(nodes: Nodes, anchors: Anchors, entries: Entries, row: int, local: Seq
                 return None
             touched += old, new
     nodes.local[:, row], nodes.relative[:, row], nodes.hit_stale[row] = local, relative, True
+    if entries.journal:
+        entries.journal.note(np.arange(first, first + count))
     for entry, bounds in moved.items():
         entries.bounds[:, entry] = bounds
     window = anchors.window[:, anchor].tolist()

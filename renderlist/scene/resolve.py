@@ -110,6 +110,8 @@ def local_bounds(entries: Entries, rows: Array) -> Array:
 
 def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array, Array]:
     """Derive the anchors and bounds of entries, and return both."""
+    if entries.journal:
+        entries.journal.note(rows)
     space = entries.space[rows]
     bounds = geo.map_boxes(nodes.relative.take(space, 1), local_bounds(entries, rows))
     bounds = geo.intersect(bounds, nodes.window.take(space, 1))

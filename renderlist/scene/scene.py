@@ -15,6 +15,7 @@ from .anchors import Anchors
 from .damage import Damage, Move
 from .draw_cache import DEPTH_TEST
 from .entries import DEAD, Entries
+from .labels import Labels
 from .nodes import Edits, Nodes
 from .nudge import MAX_LEAVES, nudge
 from .order import Order
@@ -34,6 +35,7 @@ class Scene:
         self.nodes.resize(1)
         self.nodes.is_anchor[0] = True
         self.order = Order(self.nodes)
+        self.labels = Labels(self.nodes, self.order)
         self.anchors = Anchors(self.nodes)
         self.entries = Entries(self.nodes)
         self.edits = Edits()
@@ -71,6 +73,8 @@ class Scene:
 
     def update(self) -> None:
         self._touch_streams()
+        if self.labels.hinted and self.edits:
+            self.labels.demote(self.edits)
         if self.edits.transforms.data:
             self._nudge()
         if not self.edits:
@@ -146,6 +150,10 @@ class Scene:
             _store(edits.redirects, nodes.redirect),
         ]
         nodes.hit_stale[_store(edits.hit_boxes, nodes.hit_box)] = True
+        if edits.layer_sets.data or edits.hints.data:
+            changed += _store(edits.layer_sets, nodes.layer_set), _store(edits.hints, nodes.static)
+            dirt[changed[-2]] = dirt[changed[-1]] = DEEP
+            self.labels.changed()
         for row in edits.lifts:
             nodes.lifted[row] = row in nodes.lifts
         for row in edits.filters:
@@ -307,6 +315,8 @@ class Scene:
         entries.compact()
         if (new := anchors.compact()) is not None:
             self.damage.forget_move()
+            if entries.journal:
+                entries.journal.lost = True
             nodes.anchor[:], entries.anchor[:] = new[nodes.anchor], new[entries.anchor]
         if len(nodes.free) > nodes.size // 2 + MIN_CAPACITY:
             self.damage.forget_move()

@@ -1,4 +1,14 @@
-out vec4 rl_result;
+layout(location = 0) out vec4 rl_result;
+#if RL_OUTPUTS
+layout(location = 1) out vec4 rl_outputs[RL_OUTPUTS];
+#endif
+#if RL_OUTPUTS || RL_FRAGMENT
+// For the further attachments of a render target. A negative alpha says that the program left one alone.
+vec4 output1 = vec4(-1.0), output2 = vec4(-1.0), output3 = vec4(-1.0);
+#endif
+#if RL_TINT
+uniform vec4 rl_tint;
+#endif
 
 uniform sampler2D rl_image, rl_mask;
 uniform vec2 rl_texel;  // 1 / the size of rl_image
@@ -117,6 +127,17 @@ void main() {
     if (coverage == 0.0) color = vec4(0.0);
 #endif
     rl_result = color * (rl_opacity * coverage);
+#if RL_OUTPUTS
+    // What a program leaves alone it covers with black, so that an opaque entry hides all on every attachment.
+#define RL_OUTPUT(value) (value.a < 0.0 || coverage == 0.0 ? vec4(0.0, 0.0, 0.0, rl_result.a) : value * (rl_opacity * coverage))
+    rl_outputs[0] = RL_OUTPUT(output1);
+#if RL_OUTPUTS > 1
+    rl_outputs[1] = RL_OUTPUT(output2);
+#endif
+#if RL_OUTPUTS > 2
+    rl_outputs[2] = RL_OUTPUT(output3);
+#endif
+#endif
 
 #if RL_USER_DEPTH
     // What is less than half there must not hide what is drawn later.
@@ -131,5 +152,18 @@ void main() {
 #elif RL_MESH
     // Interpolated depth would drift under perspective.
     gl_FragDepth = rl_depth;
+#endif
+
+#if RL_TINT == RL_TINT_OVERDRAW
+    rl_result = rl_tint;
+#elif RL_TINT == RL_TINT_BATCHES
+    rl_result = rl_tint * rl_result.a;
+#elif RL_TINT == RL_TINT_DEPTH
+#if RL_MESH
+    float depth = rl_depth;
+#else
+    float depth = gl_FragCoord.z;
+#endif
+    rl_result = vec4(vec3(0.2 + 0.8 * (1.0 - depth) * rl_tint.x), 1.0);
 #endif
 }

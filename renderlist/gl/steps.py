@@ -1,0 +1,104 @@
+"""Draws the steps of a frame: clears, offscreen layers, each view's passes, and the debug overlays."""
+
+from __future__ import annotations
+
+from ..color import TRANSPARENT, Color
+from ..graph.frame import Frame, Placed
+from ..graph.resources import Attachment, RenderTarget
+from ..graph.view import Debug, RenderView
+from ..plan.commands import AS_RECORDED, Style, Tint
+from ..plan.debug import damage_overlay
+from ..plan.records import Textures
+from ..resources.filter import Surface
+from ..resources.material import PASSES
+from ..resources.texture import Pixels
+from .executor import IN_ORDER, Executor
+
+_TINTS = {Debug.OVERDRAW: Tint.OVERDRAW, Debug.BATCHES: Tint.BATCHES, Debug.DEPTH: Tint.DEPTH}
+_BLACK = Color(0, 0, 0)
+
+
+class Steps:
+    """Holds the pictures of a graph's render targets, for as long as the graph uses them."""
+
+    def __init__(self) -> None:
+        self.attachments: dict[RenderTarget, tuple[Surface, ...]] = {}
+        self._passes: list[list[tuple[str, Style]]] = []
+
+    def arrange(self, frame: Frame, size: tuple[int, int], scale: tuple[float, float]) -> None:
+        old, self.attachments = self.attachments, {}
+        for placed in frame.steps:
+            if (target := placed.step.view.target) is not None and target not in self.attachments:
+                kept, needed = old.get(target), placed.step.size(size, scale)
+                if not kept or (kept[0].width, kept[0].height) != needed:
+                    kept = tuple(Surface(*needed) for _ in target.attachments)
+                self.attachments[target] = kept
+        self._passes = [[(view.render_pass, self._style(view)) for view in each.step.passes] for each in frame.steps]
+
+    def surface_of(self, attachment: Attachment) -> Surface:
+        return self.attachments[attachment.target][attachment.target.attachments.index(attachment.name)]
+
+    def draw(
+        self, frame: Frame, screen: Surface | Pixels, executor: Executor, textures: Textures, background: Color
+    ) -> None:
+        for placed, passes in zip(frame.steps, self._passes, strict=True):
+            if (region := placed.region) is None:
+                continue
+            view = placed.step.view
+            surfaces = (screen,) if view.target is None else self.attachments[view.target]
+            if view.clears:
+                color = view.clear_color or (background if view.target is None else TRANSPARENT)
+                for surface in surfaces:
+                    executor.clear(
+                        surface, region.boxes, region.box, (_BLACK if view.debug in _TINTS else color).premultiplied
+                    )
+            if passes:
+                self._draw_view(placed, passes, surfaces, executor, textures)
+            shows_damage = passes and view.debug is Debug.DAMAGE and not view.target
+            if shows_damage and frame.damaged and (damaged := frame.damaged.within(region.box)):
+                executor.draw(screen, damage_overlay(damaged), IN_ORDER)
+
+    def _draw_view(
+        self,
+        placed: Placed,
+        passes: list[tuple[str, Style]],
+        surfaces: tuple[Surface | Pixels, ...],
+        executor: Executor,
+        textures: Textures,
+    ) -> None:
+        planner, view = placed.planner, placed.step.view
+        assert planner
+        for layer in planner.layer_plans(placed.passes, textures):
+            # The view's states apply to a layer's finished picture.
+            style = Style(passes[-1][1].parameters)
+            executor.clear(layer.surface, layer.boxes, layer.plan.box, (0.0,) * 4)
+            executor.begin(view.path, "layer")
+            executor.draw(layer.surface, layer.plan, [(name, style) for name in PASSES])
+            planner.layers.finish(
+                layer.layers, layer.filtering and executor.filters.apply(layer.surface, layer.filtering)
+            )
+        plan = planner.plan(placed.passes, textures)
+        textures.stats.sublists += len(plan.sublists)
+        executor.begin(view.path, "view")
+        if planner.table_draws is not None:
+            executor.draw_table(surfaces[0], plan.box, planner.table_draws)
+        if view.loop is not None or len(passes) == 1:
+            executor.draw(surfaces[0], plan, passes, surfaces[1:])
+        else:
+            for each in passes:
+                executor.draw(surfaces[0], plan, [each], surfaces[1:])
+                for sublist in plan.sublists:
+                    sublist.clear_depth = False
+        executor.begin(None, "")
+        if view.debug is Debug.CLIPS:
+            for overlay in planner.clip_overlay():
+                executor.draw(surfaces[0], overlay, IN_ORDER)
+
+    def _style(self, view: RenderView) -> Style:
+        parameters = tuple(
+            (name, self.surface_of(value) if isinstance(value, Attachment) else value)
+            for name, value in view.parameters
+        )
+        tint = _TINTS.get(view.debug, Tint.NONE) if view.debug else Tint.NONE
+        style = Style(parameters, view.blend, view.color_mask, view.depth_test, tint)
+        return AS_RECORDED if style == AS_RECORDED else style

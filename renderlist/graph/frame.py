@@ -1,0 +1,181 @@
+"""Sets a graph's steps on a surface, and settles what each of them must draw in a frame.
+
+Each step that draws has a planner of its own. All redraw the same pixels, since one may lie over another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..geometry import Array, PixelBox, box_area
+from ..options import RenderOptions, Stats
+from ..plan.damage import Region, region_of
+from ..plan.gpu_table import GpuTable
+from ..plan.planner import Planner
+from ..plan.selection import Sort
+from ..plan.view import Camera
+from ..scene.damage import Damage
+from ..scene.draw_cache import BACKDROP
+from ..scene.render_list import RenderList
+from .resources import Attachment
+from .steps import Step, with_first_clears
+from .view import Debug
+
+# Recording one marker can bring another into view, but not for ever.
+_MAX_ROUNDS = 8
+
+
+@dataclass(slots=True)
+class Placed:
+    """A step on a surface. One that only clears has no planner."""
+
+    step: Step
+    camera: Camera
+    planner: Planner | None
+    options: RenderOptions
+    #: The passes to plan for.
+    passes: frozenset[str]
+    #: What it draws in this frame.
+    region: Region | None = None
+
+
+class Frame:
+    def __init__(self, render_list: RenderList, max_size: int) -> None:
+        self._list, self._scene, self._max_size = render_list, render_list._scene, max_size
+        self.steps: list[Placed] = []
+        self.table: GpuTable | None = None
+        #: What this frame draws on the surface; and what changed there, which is less under a debug view.
+        self.region: Region | None = None
+        self.damaged: Region | None = None
+        #: The planner of a graph that draws the whole surface once. Only that can scroll by copying.
+        self.sole: Planner | None = None
+        self._planners: dict[object, Planner] = {}
+        self._drawing: list[tuple[Placed, Planner]] = []
+        self._box: PixelBox = (0, 0, 0, 0)
+        self._edited: list[PixelBox] = []
+        self._safe = True
+
+    def arrange(
+        self, steps: Sequence[Step], size: tuple[int, int], scale: tuple[float, float], options: RenderOptions
+    ) -> bool:
+        """Take a new or edited graph. Returns whether the next frame must be drawn whole."""
+        old, known, self.steps, self._planners = self.steps, self._planners, [], {}
+        for step in with_first_clears(steps):
+            planner, passes = None, frozenset(view.render_pass for view in step.passes)
+            if step.passes:
+                # A planner keeps the pictures of offscreen layers, which depend on all of this.
+                key = len(self._planners), step.selection, step.passes[-1].parameters
+                planner = self._planners[key] = known.get(key) or Planner(self._scene, self._max_size, step.selection)
+            if step.selection.strict:
+                passes = passes - {"painter"} | {"opaque", "translucent"}
+            self.steps.append(Placed(step, step.camera(size, scale), planner, _options(step, options), passes))
+        self._box = (0, 0, *size)
+        self._drawing = [(placed, placed.planner) for placed in self.steps if placed.planner]
+        self._safe = all(placed.step.damage_safe for placed in self.steps)
+        alone = self._safe and len(self._drawing) == 1 and all(each.camera.box == self._box for each in self.steps)
+        self.sole = self._drawing[0][1] if alone and not self._drawing[0][0].step.selection.by_material else None
+        if len(old) != len(self.steps):
+            return True
+        edited = [each for pair in zip(old, self.steps, strict=True) if pair[0].step != pair[1].step for each in pair]
+        self._edited = [each.camera.box for each in edited if box_area(each.camera.box)]
+        return bool(edited) and (alone or any(each.step.view.target or each.step.view.debug for each in edited[::2]))
+
+    def use_table(self, wanted: bool) -> None:
+        wanted = wanted and any(placed.step.takes_table for placed in self.steps)
+        if wanted and self.table is None:
+            self.table = GpuTable(self._scene, self._max_size)
+        elif not wanted and self.table is not None:
+            self.table.close()
+            self.table = None
+
+    def settle(self, whole: bool, stats: Stats) -> None:
+        """Apply the list's edits and prepare the steps, until no marker in view needs recording again."""
+        render_list, scene, table = self._list, self._scene, self.table
+        scene.damage.everything |= whole
+        asked: set[object] = set()
+        for turn in range(_MAX_ROUNDS + 1):
+            scene.update()
+            if table is not None:
+                (table.catch_up if turn else table.begin_frame)(stats)
+            self._prepare(scene.damage)
+            if render_list.on_scrap is None or turn == _MAX_ROUNDS or self.region is None:
+                break
+            rows, sights = self.sole.out_of_date() if self.sole else self._out_of_date()
+            pairs = zip((scene.nodes.markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
+            wanted = {marker: sight for marker, sight in pairs if marker and marker not in asked}
+            if not wanted:
+                break
+            asked.update(wanted)
+            render_list._ask_for(wanted)
+        scene.damage, self._edited = Damage(), []
+
+    def _prepare(self, damage: Damage) -> None:
+        for placed, planner in self._drawing:
+            planner.table = self.table if placed.step.takes_table else None
+        if self.sole:
+            placed = self._drawing[0][0]
+            self.sole.prepare(placed.camera, damage, placed.options)
+            self.region = self.sole.region
+            for placed in self.steps:
+                placed.region = self.region
+            return
+        self.region = self._shared_region(damage)
+        for placed in self.steps:
+            region, box = self.region, placed.camera.box
+            if region is not None:
+                region = (Region([box]) if placed.step.view.target else region).within(box)
+            placed.region = region
+            if placed.planner:
+                placed.planner.focus(placed.camera, region, placed.options)
+
+    def _shared_region(self, damage: Damage) -> Region | None:
+        self.damaged, entries = None, self._scene.entries
+        if not box_area(self._box) or not (damage or self._edited):
+            return None
+        whole = Region([self._box])
+        if damage.everything:
+            self.damaged = whole
+            return whole
+        boxes = [planner.damaged(placed.camera, damage) for placed, planner in self._drawing]
+        self.damaged = region = region_of(np.hstack((*boxes, np.empty((4, 0)))), self._box, self._edited)
+        # A backdrop reads round the damage, and through whichever views lie below.
+        if not self._safe or entries.looks.traits() & BACKDROP:
+            return whole
+        if region is not None and (self.table or (region.mask is not None and entries.shapes.is_mesh.any())):
+            return Region([region.box])
+        return region
+
+    def _out_of_date(self) -> tuple[Array, Array]:
+        """A marker has one recording: at the scale of the first step that sees it, and of all that any step sees."""
+        found = [planner.out_of_date() for _, planner in self._drawing]
+        markers, first = np.unique(np.concatenate([np.empty(0, np.intp), *(each[0] for each in found)]), True)
+        if not len(markers):
+            return markers, np.empty((5, 0))
+        sights = np.hstack([each[1] for each in found])[:, first]
+        waits = np.zeros(len(markers), bool)
+        for placed, planner in reversed(self._drawing):
+            sees, deferred, own = planner.sights(placed.camera, markers)
+            sights[0, sees], waits = own[0, sees], waits | deferred
+            sights[1:3, sees] = np.minimum(sights[1:3], own[1:3])[:, sees]
+            sights[3:5, sees] = np.maximum(sights[3:5], own[3:5])[:, sees]
+        wanted = waits | (sights[0] != self._scene.nodes.scale[markers])
+        return markers[wanted], sights[:, wanted]
+
+
+def _options(step: Step, options: RenderOptions) -> RenderOptions:
+    """The renderer's options, without the optimisations that would change what this step asks for."""
+    selection, changes = step.selection, dict[str, bool]()
+    if selection.sort is Sort.BACK_TO_FRONT:
+        changes |= {"sorting": False, "depth_passes": False}
+    if not selection.covers:
+        changes |= {"occlusion": False, "depth_passes": False}
+    if selection.strict:
+        changes |= {"occlusion": False, "depth_passes": True, "color_in_prepass": False}
+    if step.view.debug is Debug.CLIPS:
+        changes["layer_cache"] = False
+    if any(isinstance(value, Attachment) for view in step.passes for _, value in view.parameters):
+        changes["layer_cache"] = False
+    return replace(options, **changes) if changes else options

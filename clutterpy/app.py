@@ -42,13 +42,16 @@ async def run_async(stage: Stage, *others: Stage) -> None:
     """
     import asyncio
 
+    from .backends import idle
     from .backends.window import open_windows
 
     with _showing(stage, *others):
         while open_windows:
-            # Any task may change a stage or start an animation at any time, so every frame gets a turn.
             following = time.monotonic() + _FRAME
-            _turn(open_windows)
+            earliest, latest = _turn(open_windows)
+            if open_windows and latest > following and idle.can_sleep(open_windows):
+                await idle.sleep(open_windows, latest - time.monotonic())
+                following = earliest
             # After a slow frame, other tasks still get time for more than one step each.
             await asyncio.sleep(max(following - time.monotonic(), _FRAME / 8))
 

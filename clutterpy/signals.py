@@ -109,7 +109,11 @@ class SignalSlot(Generic[P]):
     @overload
     def __get__(self, instance: object, owner: type) -> Signal[P]: ...
     def __get__(self, instance: Any, owner: type) -> Any:
-        return self if instance is None else instance._node.signal(self.name)
+        if instance is None:
+            return self
+        if not hasattr(instance, "_node"):
+            raise UsageError(f"{type(instance).__name__}.__init__ must call super().__init__() before it uses a signal")
+        return instance._node.signal(self.name)
 
     def __set__(self, instance: object, value: object) -> None:
         raise InvalidValueError(f"{self.name} is a signal; use {self.name}.connect(handler)")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import InvalidValueError, UsageError
@@ -59,6 +60,8 @@ class Timer:
 
     def cancel(self) -> None:
         """Make no further call. Cancelling again does nothing."""
+        if self._clock.thread != get_ident() and self._callback is not None:
+            raise UsageError(f"{self!r} is on a stage that another thread owns; post to the stage instead")
         self._callback = None
         self._clock.timers.pop(self, None)
         self._clock.frame_timers.pop(self, None)
@@ -86,7 +89,7 @@ class Clock:
     """Moved on by the main loop in a window, and by `Stage.advance` anywhere."""
 
     def __init__(self) -> None:
-        self.now = 0.0
+        self.now, self.thread = 0.0, get_ident()
         self.timers: dict[Timer, None] = {}
         self.frame_timers: dict[Timer, None] = {}
         #: The timelines, other than members of groups, that have begun and not ended.
@@ -154,6 +157,15 @@ class Clock:
         while heap and heap[0][2] is None:
             heapq.heappop(heap)
         return max(heap[0][0] - self.now, 0.0) if heap else None
+
+    def skip(self, seconds: float) -> float:
+        """Let time pass in which nothing happens: no more than is left to the next appointment. Returns how much."""
+        if self._advancing:
+            return 0.0
+        if (timeout := self.timeout()) is not None:
+            seconds = min(seconds, timeout)
+        self.now += seconds
+        return seconds
 
     def close(self) -> None:
         """Cancel all that waits on this clock."""

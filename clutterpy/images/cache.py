@@ -27,7 +27,8 @@ def texture_of(array: Any) -> Texture:
     """A texture of its own, whose pixels may be shared until it is written to."""
     if not isinstance(array, np.ndarray):
         raise InvalidValueError(
-            f"source must be a path, bytes, a Pillow image, a uint8 array or a Texture, not {type(array).__name__}"
+            "source must be a path, bytes, a binary file, a Pillow image, a uint8 array or a Texture, "
+            f"not {type(array).__name__}"
         )
     if array.nbytes > _MAX_SHARED_BYTES or array.dtype != np.uint8:
         return Texture(array)

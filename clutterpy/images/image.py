@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -59,6 +60,8 @@ def _content(source: Any, load: Load, decode_size: int | None) -> Texture | Load
         return Loader(bytes(source), load, decode_size)
     if isinstance(source, str | os.PathLike):
         return Loader(source, load, decode_size)
+    if isinstance(source, io.BufferedIOBase | io.RawIOBase):
+        return Loader(source.read() or b"", load, decode_size)
     pillow = sys.modules.get("PIL.Image")
     if pillow is not None and isinstance(source, pillow.Image):
         # Its owner may close or change it, so no other thread gets to see it.

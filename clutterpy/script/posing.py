@@ -51,6 +51,8 @@ MEMBERS: dict[str, Member] = {
     "rotation": _rotation,
     **notes(anchor_x=pixels, anchor_y=pixels, anchor_gravity=gravity, scale_z=number),
     **notes(scale_center_x=pixels, scale_center_y=pixels, scale_gravity=gravity, rotation_center_z_gravity=gravity),
+    # Clutter reads no matrix from a file: it loads these members, and leaves them unset.
+    **notes(transform=values.same, child_transform=values.same),
     **notes(rotation_center_x=_VERTEX, rotation_center_y=_VERTEX, rotation_center_z=_VERTEX),
 }
 

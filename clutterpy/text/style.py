@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import compress, count
 from operator import ne
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from renderlist import Color, InvalidValueError
 from renderlist.choice import Choice
 from renderlist.color import ColorLike
 from renderlist.errors import suggestion, within
+
+from ..errors import UnknownPropertyError
 
 MAX_FONT_SIZE = 10_000.0
 MAX_TEXT_LENGTH = 10_000_000
@@ -143,6 +145,12 @@ class Span:
     color: ColorLike | None = None
     background_color: ColorLike | None = None
     rise: float | None = None
+
+    def __new__(cls, *offsets: Any, **style: Any) -> Self:
+        for name in style:
+            if name not in cls.__dataclass_fields__:
+                raise UnknownPropertyError(f"Span has no property {name!r}{suggestion(name, _SPAN_CHECKS)}")
+        return object.__new__(cls)
 
     def __post_init__(self) -> None:
         if check_offset(self.start, "a span's start") > check_offset(self.end, "a span's end"):

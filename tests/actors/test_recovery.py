@@ -69,3 +69,19 @@ def test_what_an_actor_uses_belongs_to_the_thread_of_its_stage(stage, role, make
         assert getattr(used, name) == 1
         actor.destroy()
         other.submit(setattr, used, name, 2).result()
+
+
+def test_another_thread_cannot_cancel_a_timer(stage):
+    timer = stage.call_later(1, print)
+    with ThreadPoolExecutor(1) as other, pytest.raises(cp.UsageError, match="another thread"):
+        other.submit(timer.cancel).result()
+    assert timer.is_active
+
+
+def test_a_signal_used_before_the_base_class_is_made_says_so():
+    class Hasty(cp.Actor):
+        def __init__(self):
+            self.pressed.connect(print)
+
+    with pytest.raises(cp.UsageError, match=r"Hasty.__init__ must call super"):
+        Hasty()

@@ -162,3 +162,11 @@ def test_a_removed_animation_leaves_nothing_running(stage, tmp_path):
     del image
     gc.collect()
     assert (reference(), stage._clock.timeout()) == (None, None)
+
+
+def test_an_open_file_is_read_at_once(stage, tmp_path):
+    Image.new("RGB", (3, 4), "red").save(tmp_path / "red.png")
+    with (tmp_path / "red.png").open("rb") as file:
+        stage.add_child(image := cp.Image(file, load="background"))
+    cp.wait_for_images(stage)
+    assert (image.width, image.height) == (3, 4)

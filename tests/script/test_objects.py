@@ -137,3 +137,10 @@ def test_editable_text():
     text = script["t"]
     assert (type(text), text.text, text.password, text.multiline) == (cp.EditableText, "sec", True, False)
     assert len(text.submitted) == 1
+
+
+def test_matrices_load_and_do_nothing_as_in_clutter():
+    doubling = [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 0, 5, 5, 0, 1]
+    inner = define("Actor", "inner")
+    script = load(define("Actor", "outer", inner, transform=doubling, child_transform=doubling))
+    assert script["inner"].to_stage(3, 4) == (3, 4)

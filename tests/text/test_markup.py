@@ -128,3 +128,8 @@ def test_overlapping_spans_apply_in_their_order():
         for offset in range(12):
             expected = [14, *(span.font_size for span in spans if span.start <= offset < span.end)][-1]
             assert next(style for end, style in runs if end > offset).font_size == expected
+
+
+def test_a_misspelt_keyword_of_a_span_gets_a_suggestion():
+    with pytest.raises(cp.UnknownPropertyError, match="did you mean 'color'"):
+        cp.Span(0, 1, colour="red")

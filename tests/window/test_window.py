@@ -345,3 +345,53 @@ def test_no_display_is_a_clear_error(python):
             print(error, stage.snapshot().shape)
     """
     assert "DISPLAY is not set" in python(code, DISPLAY="")
+
+
+@windowed
+def test_an_idle_loop_sleeps_inside_asyncio_until_it_is_needed():
+    from clutterpy import app
+    from clutterpy.backends import idle
+
+    (stage, box), turns = boxed(), []
+    turn, app._turn = app._turn, lambda windows: (turns.append(1), turn(windows))[1]
+    idle._LONGEST_SLEEP = 1000
+    box.pressed.connect(lambda event: setattr(box, "background_color", BLUE))
+
+    def sleeps():
+        before = len(turns)
+        time.sleep(0.2)
+        return before == len(turns)
+
+    async def then(condition):
+        await asyncio.to_thread(until, condition)
+        await asyncio.to_thread(until, sleeps)
+
+    async def main():
+        stage.show(position=(0, 0))
+        loop = asyncio.create_task(run_async(stage))
+        await then(shows(30, 40, RED))
+        await asyncio.to_thread(xdotool, "mousemove", 30, 40, "click", 1)
+        await then(shows(30, 40, BLUE))
+        box.x = 120
+        await then(shows(130, 40, BLUE))
+        await asyncio.to_thread(stage.post, lambda: setattr(stage, "background_color", RED))
+        await then(shows(5, 5, RED))
+        with pytest.raises(cp.UsageError):
+            await asyncio.to_thread(setattr, box, "x", 0)
+
+        asleep = stage.time
+        with box.easing(0.1) as move:
+            box.x = 20
+        assert stage.time >= asleep + 0.15 and box.x == 120  # the time asleep is not taken from the transition
+        assert await move
+        await then(shows(30, 40, BLUE))
+
+        video = cp.Texture(np.full((2, 2, 3), 255, np.uint8), streaming=True)
+        stage.add_child(cp.Image(video, width=10, height=10))
+        await asyncio.to_thread(until, shows(5, 5, WHITE))
+        video.write(np.full((2, 2, 3), BLUE, np.uint8))
+        await asyncio.to_thread(until, shows(5, 5, BLUE))
+        stage.hide()
+        await loop
+
+    asyncio.run(main())

@@ -133,7 +133,7 @@ def _changes(old: _Row, new: _Row, defaults: dict[str, Any]) -> Iterator[str]:
     for name in sorted(old.properties.keys() | new.properties.keys()):
         a, b = (row.properties.get(name, defaults.get(name)) for row in (old, new))
         if a != b:
-            yield f"{name} changed from {_show(a)} to {_show(b)}"
+            yield f"{name} changed from {show(a)} to {show(b)}"
 
 
 def _joined(parts: list[str], placed: bool) -> str:
@@ -144,11 +144,12 @@ def _joined(parts: list[str], placed: bool) -> str:
     return text if placed else f"changed: {text}"
 
 
-def _show(value: Any) -> str:
+def show(value: Any) -> str:
+    """A value of a record, written as in Python."""
     if isinstance(value, dict):
-        members = ", ".join(f"{name}={_show(each)}" for name, each in value.items() if name != "type")
+        members = ", ".join(f"{name}={show(each)}" for name, each in value.items() if name != "type")
         return f"{value.get('type', '')}({members})"
     if isinstance(value, list):
-        return f"({', '.join(map(_show, value))})"
+        return f"({', '.join(map(show, value))})"
     is_color = isinstance(value, str) and value.startswith("#") and len(value) in (7, 9) and value[1:].isalnum()
     return str(value) if is_color else repr(value)

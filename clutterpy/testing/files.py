@@ -27,23 +27,34 @@ def read_picture(path: str | os.PathLike[str]) -> Array:
         raise InvalidValueError(f"cannot read {path}: {getattr(error, 'strerror', None) or reason}") from None
 
 
-def png(pixels: Array) -> bytes:
+def png(pixels: Array, always_alpha: bool = False) -> bytes:
     from PIL import Image
 
-    opaque = pixels[..., 3].min() == 255
+    opaque = not always_alpha and pixels[..., 3].min() == 255
     Image.fromarray(pixels[..., :3] if opaque else pixels).save(buffer := io.BytesIO(), "PNG")
     return buffer.getvalue()
 
 
-def check_output(path: Path) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        problem = "it is a folder" if path.is_dir() else "its folder does not exist"
-        raise InvalidValueError(f"cannot write {path}: {problem}")
+def check_output(path: Path, *suffixes: str) -> None:
+    """Refuse a path before any time is spent on what would be written there."""
+    if path.exists() and not path.is_file():
+        problem = "it is a folder" if path.is_dir() else "it is not a plain file"
+    elif not path.parent.is_dir():
+        problem = "its folder does not exist"
+    elif path.suffix.lower() not in suffixes:
+        problem = f"its name must end in {' or '.join(suffixes)}"
+    else:
+        return
+    raise InvalidValueError(f"cannot write {path}: {problem}")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """A failure, or a reader at the wrong moment, finds the older file whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        Path(folder, "new").write_bytes(data)
-        os.replace(Path(folder, "new"), path)
+    """A failure, or a reader at the wrong moment, finds the older file whole. A link is followed."""
+    target = Path(os.path.realpath(path))
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
+            Path(folder, "new").write_bytes(data)
+            os.replace(Path(folder, "new"), target)
+    except OSError as error:
+        raise InvalidValueError(f"cannot write {path}: {error.strerror}") from None

@@ -66,9 +66,7 @@ def export_animation(
     from PIL import Image
 
     path = Path(path)
-    if path.suffix.lower() not in _FORMATS:
-        raise InvalidValueError(f"cannot write {path}: its name must end in one of {', '.join(_FORMATS)}")
-    check_output(path)
+    check_output(path, *_FORMATS)
     name, step, options = _FORMATS[path.suffix.lower()]
     # Browsers slow down a GIF whose frames last less than 20 ms.
     fps = within(fps, f"fps of a {name} file", 0.1, 50 if name == "GIF" else 240)

@@ -8,6 +8,8 @@ from base64 import b64decode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from renderlist import InvalidValueError
+
 from .environment import plural
 from .files import write_atomically
 from .golden import PICTURE, RECORD
@@ -49,7 +51,7 @@ class Session:
                 self._clear_report()
                 if self._failures:
                     self._write_report()
-            except OSError as error:
+            except (OSError, InvalidValueError) as error:
                 self._errors.append(f"cannot write the report: {error}")
                 self._failures.clear()
         self._unused = sorted(self._find_unused(passed))
@@ -67,8 +69,8 @@ class Session:
     def _write(self, path: Path, data: bytes) -> bool:
         try:
             write_atomically(path, data)
-        except OSError as error:
-            self._errors.append(f"cannot write {path}: {error.strerror}")
+        except InvalidValueError as error:
+            self._errors.append(str(error))
             return False
         return True
 

@@ -1,0 +1,49 @@
+"""The explanations of `renderlist.explain`, in terms of actors."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from renderlist import Entry, Marker, explain
+
+from ..actor import Actor
+from ..mirror import Copy
+from ..stage import Stage
+from ..testing.survey import shorten, text_of
+
+
+class Paint(NamedTuple):
+    """One entry that paints a pixel."""
+
+    #: The actor that recorded it. In a clone's picture, that is the source.
+    actor: Actor
+    entry: Entry
+    #: Whether an opaque entry above it keeps it out of the picture.
+    covered: bool
+
+    def __repr__(self) -> str:
+        return f"<{label(self.actor)}: {self.entry.kind.value} {self.entry.color}{', covered' * self.covered}>"
+
+
+def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
+    """What paints the pixel at a point of the stage, topmost first. With none, it has the stage's own colour."""
+    stage.update()  # text and shapes record only once a frame has seen them
+    touches = explain.entries_at(stage.render_list, x, y, stage.scale_factor)
+    return [Paint(entry.marker.owner.node.owner, entry, hidden) for entry, hidden in touches if entry.marker.owner]
+
+
+def dump(stage: Stage) -> str:
+    """Draw a whole frame. Returns the render list as text, with the frame's sublists and why each batch was broken."""
+    calls = stage.explain_frame()
+    return explain.dump(stage._mirror.render_list, calls, _marker_name)
+
+
+def label(actor: Actor) -> str:
+    words = actor.id if actor.id is not None else text_of(actor)
+    return type(actor).__name__ + (f" {shorten(words)!r}" if words else "")
+
+
+def _marker_name(marker: Marker) -> str:
+    if marker.owner is None:
+        return "the inspector's outline"
+    return "a copy of " * isinstance(marker.owner, Copy) + label(marker.owner.node.owner)

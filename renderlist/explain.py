@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +24,8 @@ from .scene.scene import Scene
 
 __all__ = ["Touch", "dump", "entries_at"]
 
-# A pixel is probed at its centre and just inside its corners.
-_PROBES = (0.5, 0.5), (0.02, 0.02), (0.98, 0.02), (0.02, 0.98), (0.98, 0.98)
+# An entry paints a pixel if it holds the centre or a point near a corner, and covers it if it holds the very corners.
+_PROBES = (0.5, 0.5), *product((0.15, 0.85), repeat=2), *product((0.001, 0.999), repeat=2)
 _MAX_INDENT, _MAX_NAMES = 40, 4
 _REASONS = {
     "first": "it is the first",
@@ -73,10 +73,9 @@ def entries_at(render_list: RenderList, x: float, y: float, scale: float = 1.0) 
     rows = rows[(entries.kind[rows] != DEFERRED) & ~entries.hidden[rows]]
     found, covered = [], False
     for row in rows[np.argsort(-scene.order.keys(entries, rows))].tolist():
-        alphas = [_alpha(scene, row, point, points[0]) for point in points]
-        if max(alphas) > 0:
+        if any(_alpha(scene, row, point, points[0]) for point in points[:5]):
             found.append(Touch(_entry(scene, row), covered))
-            covered |= min(alphas) == 1
+            covered = covered or all(_alpha(scene, row, point, points[0]) == 1 for point in points)
     return found
 
 
@@ -124,7 +123,8 @@ def _frame(
         if before is None or call.sublist != before.sublist:
             yield "    GPU table" if call.sublist < 0 else f"    sublist {call.sublist}"
         box = "({}, {}, {}, {})".format(*call.box)
-        yield f"      call {number}, {call.render_pass} pass, {f'{call.quads} quads ' * bool(call.quads)}in {box}: {why}"
+        quads = f"{call.quads} quad{'s' * (call.quads > 1)} " if call.quads else ""
+        yield f"      call {number}, {call.render_pass} pass, {quads}in {box}: {why}"
         if rows := sorted((row for row in call.rows if row in rank), key=rank.__getitem__):
             markers = list(dict.fromkeys(scene.entries.marker[rows].tolist()))
             names = [name(marker) for row in markers[:_MAX_NAMES] if (marker := scene.nodes.markers[row])]

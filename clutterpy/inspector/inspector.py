@@ -23,7 +23,7 @@ _REFRESH_SECONDS = 0.2
 
 
 class Inspector:
-    """Lets F12 open and close an inspector for `stage`. The stage keeps it alive, and while closed it only hears keys."""
+    """Lets F12 open and close an inspector for `stage`. The stage keeps it alive."""
 
     def __init__(self, stage: Stage) -> None:
         if not isinstance(stage, Stage):

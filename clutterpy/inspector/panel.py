@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import asdict, astuple, fields
 from typing import TYPE_CHECKING
 
-from renderlist import Color, Stats, graph
+from renderlist import Color, graph
 
 from ..actor import Actor
 from ..events import KeyPressEvent, PointerEvent
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PHASE_COLORS = "#b79cff", "#ff8fa8", AMBER, BLUE, GREEN
 _INDENT, _FRAMES = 14, 60
+_MAIN_COUNTERS = "draw_calls", "entries", "entries_drawn", "actors_recorded", "bytes_uploaded", "pixels_redrawn"
 _EXTRAS = "role", "accessible_name", "state"
 
 
@@ -136,7 +137,7 @@ class Panel:
         return lines[start:stop], len(lines)
 
     def _counter_lines(self, start: int, stop: int) -> tuple[list[Line], int]:
-        counters = [(each.name, self._stats[each.name]) for each in fields(Stats)]
+        counters = [*(dict.fromkeys(_MAIN_COUNTERS, 0) | self._stats).items()]
         lines = [Line([(name, MUTED)], f"{value:,}", INK if value else FAINT) for name, value in counters[start:stop]]
         return lines, len(counters)
 

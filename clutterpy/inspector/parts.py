@@ -93,10 +93,11 @@ class _Row(Actor):
         for text, color in line.runs:
             spans.append(Span(start, start := start + len(text), color=color))
         name.spans, name.x = spans, _INSET + min(line.indent, width / 2)
-        name.width = None
-        name.width = min(name.width, max(width * (0.6 if line.value else 1) - name.x - _INSET, 0))
-        value.text, value.color, value.width = line.value, line.value_color, None
-        value.width = min(value.width, max(width - name.x - name.width - 3 * _INSET, 0))
+        value.text, value.color = line.value, line.value_color
+        name.width = value.width = None
+        room = max(width - name.x - _INSET * (4 if line.value else 1), 0)
+        value.width = min(value.width, max(room - name.width, room / 2))
+        name.width = min(name.width, room - value.width)
         value.x = width - _INSET - 2 - value.width
         self._swatch.x, self._swatch.background_color = value.x - 15, line.swatch
 

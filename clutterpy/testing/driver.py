@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import product
 
 from renderlist import InvalidValueError
 from renderlist.errors import numbers, suggestion, within
+from renderlist.graph.lenses import Lens
 
 from .. import events
 from ..actor import Actor, Point
@@ -17,7 +18,7 @@ from ..stage import Stage
 from .environment import FRAME, CheckError, play
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
 
-#: An actor, its id or else its text, or a point of the stage.
+#: An actor, its id or else its text, or a point of the window.
 Target = Actor | str | Point
 MAX_WAIT = 3600
 # Where a pointer tries to reach an actor, in fractions of what shows of it: the middle first.
@@ -264,7 +265,7 @@ class Driver:
         return self._only(self.find_all(target) or self.find_all(text=target), f"the id or text {target!r}", target)
 
     def _aim(self, target: Target, at: Point | None, verb: str) -> Point:
-        """A point of the stage at which the pointer reaches the target."""
+        """A point of the window at which the pointer reaches the target."""
         __tracebackhide__ = True
         if not isinstance(target, Actor | str):
             x, y = numbers(target, 2, "a target that is no actor or string")
@@ -273,16 +274,8 @@ class Driver:
         if actor.stage is not stage:
             raise CheckError(f"cannot {verb} {name_of(actor)}: it is not on the stage")
         len(stage.render_list)
-        if at is not None:
-            points = [actor.to_stage(*numbers(at, 2, "at"))]
-        else:
-            whole = 0, 0, stage.width, stage.height
-            box = overlap(next(survey(actor)).box or extent(actor), whole)
-            points = (
-                [(box[0] + (box[2] - box[0]) * u, box[1] + (box[3] - box[1]) * v) for u, v in _SPOTS] if box else []
-            )
         cover = None
-        for point in points:
+        for point in self._spots(actor, at):
             if (obstacle := self._obstacle(actor, point)) is None:
                 holder = stage._input.top.owner
                 if verb == "hover over" or holder in lineage(actor) or actor in lineage(holder):
@@ -298,6 +291,23 @@ class Driver:
         else:
             reason = "it is outside the stage or clipped away" + ("" if at is None else f" at {at}")
         raise CheckError(f"cannot {verb} {name_of(actor)}: {reason}")
+
+    def _spots(self, actor: Actor, at: Point | None) -> Iterator[Point]:
+        """The points of the window at which to try for an actor, through each view of the frame graph."""
+        stage = self.stage
+        whole = next(survey(actor)).box or extent(actor)
+        for lens in stage._lenses():
+            lens = lens or Lens("", (1, 0, 0, 1, 0, 0), 1, (0, 0, math.ceil(stage.width), math.ceil(stage.height)), ())
+            edges = [edge / lens.scale for edge in lens.box]
+            xs, ys = zip(*(lens.to_stage(x, y) for x in edges[::2] for y in edges[1::2]), strict=True)
+            if at is not None:
+                points = [actor.to_stage(*numbers(at, 2, "at"))]
+            elif box := overlap(whole, (min(xs), min(ys), max(xs), max(ys))):
+                points = [(box[0] + (box[2] - box[0]) * u, box[1] + (box[3] - box[1]) * v) for u, v in _SPOTS]
+            else:
+                continue
+            a, b, c, d, tx, ty = (each / lens.scale for each in lens.matrix)
+            yield from ((a * x + c * y + tx, b * x + d * y + ty) for x, y in points)
 
     def _obstacle(self, actor: Actor, point: Point) -> Actor | None:
         """What takes the pointer from the actor, or hides it. The stage, if the actor is not at that point."""

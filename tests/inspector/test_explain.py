@@ -29,7 +29,7 @@ class Painted(cp.Actor):
     def paint(self, painter):
         painter.polygon([(0, 0), (30, 4), (6, 30)], colors=[(0, 0, 0), (255, 0, 0), (0, 0, 255)])
         painter.translate(30, 0)
-        painter.push_clip(cp.Path().circle(10, 10, 9))
+        painter.push_clip(cp.Path().ellipse(10, 10, 9))
         painter.rectangle(0, 0, 14, 30, "black")
         painter.pop_clip()
 
@@ -45,7 +45,7 @@ SHAPES = {
     "a border": lambda: box(background_color="transparent", border_width=4, border_color="black", corner_radius=9),
     "clipped": lambda: cp.Actor(width=30, height=30, corner_radius=15, clip_to_allocation=True, children=[box(x=5)]),
     "faded": lambda: cp.Actor(opacity=0.8, children=[box(), box(x=9, y=9)]),
-    "a path": lambda: cp.Shape(cp.Path().circle(20, 20, 15), fill=None, stroke="black", stroke_width=5),
+    "a path": lambda: cp.Shape(cp.Path().ellipse(20, 20, 15), fill=None, stroke="black", stroke_width=5),
     "text": lambda: cp.Text("Og", font_size=30),
     "a mesh and a painter's clip": lambda: Painted(width=60, height=40),
 }
@@ -67,7 +67,7 @@ def test_the_dump_shows_entries_sublists_barriers_and_broken_batches(stage):
             painter.rectangle(0, 0, 20, 20, cp.Material(color="blue", blend="add"))
 
     stage.add_child(box(id="card", x=5, corner_radius=3, children=[Glow(id="glow", width=20, height=20)]))
-    stage.add_child(box(id="cut", y=50, clip=cp.Path().circle(20, 15, 10)))
+    stage.add_child(box(id="cut", y=50, clip=cp.Path().ellipse(20, 15, 10)))
     stage.add_child(box(id="gone", visible=False))
     lines = dump(stage).splitlines()
     assert lines[:6] == [

@@ -41,7 +41,8 @@ def test_the_panel(inspector, cp_golden, monkeypatch):
         stage.frame_drawn.emit()
     inspector.selected = stage.find("save").children[0]
     inspector.selected = stage.find("save")
-    cp_golden(inspector.panel, mask="counters")
+    # These two lists grow with the toolkit.
+    cp_golden(inspector.panel, mask=["counters", "properties"])
 
 
 def test_hovering_a_row_outlines_its_actor_and_leaves_no_trace(inspector):

@@ -133,3 +133,23 @@ def test_a_click_may_destroy_the_stage(cp_stage, cp_driver, save):
     save.pressed.connect(lambda event: cp_stage.destroy())
     cp_driver.click("save")
     assert cp_stage.is_destroyed
+
+
+def test_clicks_go_through_a_camera(cp_stage, cp_driver, save):
+    save.x = 5000
+    cp_stage.scale_factor = 2
+    cp_stage.frame_graph = cp.graph.CameraSelector(cp.graph.Camera(5000, 0, zoom=2, rotation=20), cp.graph.three_pass())
+    cp_driver.click("save")
+    assert save.presses[0].position_in(save) == pytest.approx((40, 15))
+
+
+def test_widgets_are_found_by_role_and_their_passwords_stay_unrecorded(cp_stage, cp_driver):
+    from clutterpy import widgets
+    from clutterpy.testing import record
+
+    agree, field = widgets.Checkbox("Agree"), widgets.TextField(password=True, accessible_name="Password")
+    cp_stage.add_child(widgets.Column(children=[widgets.Label("Agree"), agree, field]))
+    cp_driver.click(cp_driver.find(role="checkbox", text="Agree"))
+    cp_driver.type("hunter2", into="Password")
+    text = record.dumps(record.take(cp_stage, (0, 0, 640, 480))[0])
+    assert field.text == "hunter2" and "hunter" not in text and '"checked"' in text

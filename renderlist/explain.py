@@ -196,7 +196,10 @@ def _alpha(scene: Scene, row: int, point: tuple[float, float], centre: tuple[flo
             local = _local(scene, node, point, centre, clip.outline is None and not any(clip.radii))
             alpha *= local is not None and clip.contains(*local)
         node = int(nodes.clip_parent[node])
-    square = not entries.fancy[row] and entries.shape[row] < 0
+    shape = int(entries.shape[row])
+    if shape >= 0 and entries.shapes.is_mesh[shape]:
+        point = centre  # triangles are not antialiased
+    square = not entries.fancy[row] and shape < 0
     if not alpha or (local := _local(scene, space, point, centre, square)) is None:
         return 0.0
     coverage, uv = _coverage(scene, row, *local)

@@ -196,16 +196,18 @@ class Driver:
         __tracebackhide__ = True
         stage = self.stage
         deadline = stage.time + within(timeout, "timeout", 0, MAX_WAIT)
+
+        def is_hopeless() -> bool:
+            # A timer, or the end of another animation, could still stop an endless one.
+            return not stage.timers and all(each.is_endless for each in stage.animations)
+
         wait_for_images(stage)
         while not stage.is_destroyed:
-            if not self._running(ignore_endless):
+            if is_hopeless() or not self._running(ignore_endless):
                 wait_for_images(stage)
-                if not self._running(ignore_endless):
-                    return
-            # A timer, or the end of another animation, may yet stop an endless one.
-            hopeless = not stage.timers and all(each.is_endless for each in stage.animations)
-            if hopeless or stage.time >= deadline:
-                running = self._running(ignore_endless)
+            if not (running := self._running(ignore_endless)):
+                return
+            if (hopeless := is_hopeless()) or stage.time >= deadline:
                 names = ", ".join(map(repr, running[:5])) + (f" and {len(running) - 5} more" if running[5:] else "")
                 when = "never settles" if hopeless else f"has not settled after {timeout:g} s"
                 raise CheckError(f"the stage {when}, because of {names}")

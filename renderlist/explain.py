@@ -130,6 +130,8 @@ def _frame(
             names = [name(marker) for row in markers[:_MAX_NAMES] if (marker := scene.nodes.markers[row])]
             more = f" and {len(markers) - _MAX_NAMES} more" if len(markers) > _MAX_NAMES else ""
             yield f"        {_ranges([rank[row] for row in rows])} of {', '.join(names)}{more}"
+        elif call.sublist >= 0:
+            yield "        the pictures of offscreen layers"
         before = call
 
 

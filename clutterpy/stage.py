@@ -5,6 +5,7 @@ clock -> events -> layout -> record -> plan and draw -> present
 
 from __future__ import annotations
 
+import io
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from renderlist.graph.lenses import Lens, lenses
 from .actor import Actor
 from .animation.animatable import Timed
 from .animation.clock import Clock
+from .images import wait_for_images
 from .input.dispatcher import Dispatcher, Receiving
 from .mirror import Mirror
 from .properties import Property, color, converted, instance_of, string
@@ -216,6 +218,16 @@ class Stage(Actor, Timed, Receiving):
             self._input.close()
             self._output = None
             len(self._mirror.render_list)  # applies the removal, which lets go of the textures
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
+        """The picture that Jupyter shows, and its size in logical pixels."""
+        from PIL import Image
+
+        if self._node.dead or not (self.width and self.height):
+            return None
+        wait_for_images(self)
+        Image.fromarray(self.snapshot()).save(buffer := io.BytesIO(), "PNG")
+        return buffer.getvalue(), {"width": round(self.width), "height": round(self.height)}
 
     def _actors_at(self, x: float, y: float, reactive_only: bool) -> Iterator[Actor]:
         """The actors at a point of the window, topmost first, ending with the stage."""

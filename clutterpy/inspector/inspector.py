@@ -93,7 +93,7 @@ class Inspector:
         stage._node.check_usable()
         self._panel = panel = Panel(self)
         panel.stage.captured.connect(self._toggle)
-        panel.stage.closed.connect(lambda: self._panel is panel and self.close())
+        panel.stage.closed.connect(lambda: self.close() if self._panel is panel else None)
         self._connections = [
             (stage.frame_drawn, self._frame),
             (stage.closed, self.close),

@@ -109,7 +109,7 @@ class Panel:
             Line([("type", MUTED)], type(actor).__name__ + ("" if is_shown(actor) else ", hidden"), BLUE),
             Line([("on the stage", MUTED)], show(plain(actor.to_stage(0, 0)))),
         ]
-        others = []
+        others: list[Line] = []
         values = {
             name: getattr(actor, name) for name in ("id", "x", "y", "width", "height", *sorted(actor._properties))
         }

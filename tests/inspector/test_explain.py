@@ -27,7 +27,8 @@ def test_a_pixel_lists_its_entries_from_the_top(stage):
 
 class Painted(cp.Actor):
     def paint(self, painter):
-        painter.polygon([(0, 0), (30, 4), (6, 30)], colors=[(0, 0, 0), (255, 0, 0), (0, 0, 255)])
+        # No edge runs through the centre of a pixel, where the driver would decide.
+        painter.polygon([(0, 0), (30, 4.27), (6.43, 30)], colors=[(0, 0, 0), (255, 0, 0), (0, 0, 255)])
         painter.translate(30, 0)
         painter.push_clip(cp.Path().ellipse(10, 10, 9))
         painter.rectangle(0, 0, 14, 30, "black")

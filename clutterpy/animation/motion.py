@@ -14,6 +14,7 @@ from .motor import strays
 from .track import UNKNOWN, Track
 
 if TYPE_CHECKING:
+    from ..stage import Stage
     from .clock import Clock
     from .motor import Motor
     from .playhead import Playhead
@@ -65,8 +66,7 @@ class Motion:
         """That of the object's stage, or else of a stage on which a clone shows it."""
         state = self.state
         if isinstance(state, Node):
-            mirror = state.mirror or (state._copies[0].mirror if state._copies else None)
-            return None if mirror is None else mirror.stage._clock
+            return None if (stage := showing_stage(state)) is None else stage._clock
         stage = state.owner.stage
         return None if stage is None or stage._node.dead else stage._clock
 
@@ -157,6 +157,12 @@ class Motion:
                 step.calls.append((announce, (state, prop)))
             elif not state.dead:
                 state.changed(prop)
+
+
+def showing_stage(node: Node) -> Stage | None:
+    """The node's stage, or else one on which a clone shows it."""
+    mirror = node.mirror or (node._copies[0].mirror if node._copies else None)
+    return None if mirror is None else mirror.stage
 
 
 def announce(state: State, prop: Property[Any]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -11,14 +11,10 @@ import numpy as np
 from renderlist import Color, Filter
 from renderlist.errors import numbers, within
 
-from ..animation.animatable import Animatable
-from ..attached import Attached
+from ..animation.attachment import Attachment
 from ..node import Dirty, Node
 from ..properties import Property, color, flag, fraction
 from .filters import MAX_BLUR, Blur, Recolor, Shadow
-
-if TYPE_CHECKING:
-    from ..stage import Stage
 
 #: The farthest that an effect may move a pixel, in logical pixels.
 MAX_REACH = 4096.0
@@ -39,25 +35,19 @@ def _signed(value: Any, name: str) -> float:
     return within(value, name, -1.0, 1.0)
 
 
-class Effect(Animatable):
+class Effect(Attachment):
     """Changes the picture of an actor and its children. Several actors may share one effect.
 
     The result is kept until the effect or that picture changes. An effect set to do nothing costs nothing.
     """
 
     __slots__ = ("_hosts",)
-    _state_type = Attached
 
     enabled = Property(flag, True)
 
     def __init__(self, **properties: Any) -> None:
         self._hosts: WeakSet[Node] = WeakSet()
         super().__init__(**properties)
-
-    @property
-    def stage(self) -> Stage | None:
-        """The stage of an actor that has this effect. Its clock runs the effect's transitions."""
-        return next((node.mirror.stage for node in self._users() if node.mirror is not None), None)
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         """The filters that make the effect on an actor of this size. Subclasses override it."""

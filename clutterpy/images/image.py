@@ -199,6 +199,8 @@ class Image(Actor):
         if type(content) is Texture and _STYLED.isdisjoint(values) and not placing.is_huge(content):
             painter.rectangle(0.0, 0.0, width, height, content, corner_radius=values.get("corner_radius", 0))
             return
+        if type(content) is Loader and self._node.mirror is None:
+            content.follow_clones()
         box = self.content_box
         with painter.saved():
             if box.x1 or box.y1:

@@ -17,6 +17,7 @@ from renderlist import UsageError
 from renderlist.choice import Choice
 from renderlist.errors import within
 
+from ..animation.motion import showing_stage
 from ..signals import report
 from .cache import Holder, image_cache
 from .decoding import ImageError, Picture, name_of
@@ -63,6 +64,7 @@ class Loader:
         self.size: tuple[float, float] | None = None
         self.frame = self._plays = 0
         self._image: Any = lambda: None
+        self._clones_stage: Any = self._image
         self._holders: weakref.WeakSet[Holder] | None = None
         self._job: tuple[Future[tuple[Hashable, Picture]], dict[Loader, None]] | None = None
         self._timer: Timer | None = None
@@ -90,10 +92,17 @@ class Loader:
             self.start()
         self.play()
 
+    def follow_clones(self) -> None:
+        """`resume` for an image that only clones show, and so hears of no stage but by being painted."""
+        stage = showing_stage(self._image()._node)
+        if stage is not None and (self._clones_stage() is not stage or (self._timer is None and self._job is None)):
+            self._clones_stage = weakref.ref(stage)
+            self.resume()
+
     # Loading
 
     def start(self) -> None:
-        stage = self._image().stage
+        stage = showing_stage(self._image()._node)
         if stage is not None and self.picture is None and self.error is None and self._job is None:
             self._seen_at = self._place() if self.load is Load.VISIBLE else None
             future = _threads().submit(image_cache._fetch, self._source, self._decode_size)
@@ -153,7 +162,7 @@ class Loader:
 
     def _place(self) -> object:
         image = self._image()
-        return image.to_stage(0.0, 0.0), image.stage.width, image.stage.height
+        return None if image.stage is None else (image.to_stage(0.0, 0.0), image.stage.width, image.stage.height)
 
     def _accept(self, key: Hashable, picture: Picture) -> None:
         if key is not None:
@@ -179,11 +188,13 @@ class Loader:
         """Have the next frame come in its time, if there is one and the image is playing."""
         self._stop()
         picture, image = self.picture, self._image()
-        if picture is None or len(picture.frames) == 1 or not image.playing or image.stage is None:
+        if picture is None or len(picture.frames) == 1 or not image.playing:
+            return
+        if (stage := showing_stage(image._node)) is None:
             return
         if self.frame + 1 < len(picture.frames) or self._plays + 1 != picture.plays:
             # A repeating timer tells whoever waits for the stage to settle that this never ends.
-            call = image.stage.call_later if picture.plays else image.stage.call_every
+            call = stage.call_later if picture.plays else stage.call_every
             self._timer = call(picture.durations[self.frame], self.next_frame)
 
     def seek(self, frame: int) -> None:

@@ -11,9 +11,9 @@ from renderlist import InvalidValueError
 from renderlist.choice import Choice
 from renderlist.errors import numbers
 
-from ..attached import Attached
+from ..animation.attachment import Attachment
 from ..node import Node
-from ..properties import Property, PropertyObject, converted, flag, fraction, number
+from ..properties import Property, converted, flag, fraction, number
 from . import engine
 from .changes import forget_box
 from .depth import new_epoch
@@ -75,11 +75,10 @@ def _source_changed(constraint: Constraint) -> None:
 _sourced: WeakSet[Constraint] = WeakSet()
 
 
-class Constraint(PropertyObject):
+class Constraint(Attachment):
     """Adjusts the box that layout gave an actor. Subclasses override `constrain`."""
 
     __slots__ = ("_nodes",)
-    _state_type = Attached
 
     source = _Source(
         _actor, None, on_change=_source_changed, doc="Any actor but the constrained one and its descendants."

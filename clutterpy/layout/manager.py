@@ -11,10 +11,10 @@ from renderlist import UsageError
 from renderlist.choice import Choice
 from renderlist.errors import finite, within
 
-from ..attached import Attached
+from ..animation.attachment import Attachment
 from ..easing import curve
 from ..node import Node
-from ..properties import Property, PropertyObject, converted, length
+from ..properties import Property, converted, length
 from . import changes, glide, sizes
 from .state import NO_EDGES, Align, Box, RequestMode, state_of, takes_room
 
@@ -95,14 +95,13 @@ class LayoutChild:
         return max(minimum, room if fills else min(natural, room))
 
 
-class LayoutManager(PropertyObject):
+class LayoutManager(Attachment):
     """Places the children of each actor whose `layout` it is. Subclasses override `measure` and `arrange`.
 
     Both work inside the actor's padding, and from left to right. A change to any `Property` lays out again.
     """
 
     __slots__ = ("_containers",)
-    _state_type = Attached
 
     #: Whether places are mirrored in a right-to-left container.
     mirrors: ClassVar[bool] = True

@@ -70,6 +70,9 @@ def _shortened(message: str) -> str:
 
 def parse(text: str | bytes, file: str) -> list[Definition]:
     """The definitions, in the order of the file."""
+    if not isinstance(text, str | bytes | bytearray):
+        kind = type(text).__name__
+        raise ScriptError(f"{file}: expected JSON as a string or bytes, not {kind}; Script.from_file takes a path")
     if len(text) > MAX_BYTES:
         raise ScriptError(f"{file}: it is larger than {MAX_BYTES >> 20} MiB")
     try:

@@ -170,3 +170,21 @@ def test_an_open_file_is_read_at_once(stage, tmp_path):
         stage.add_child(image := cp.Image(file, load="background"))
     cp.wait_for_images(stage)
     assert (image.width, image.height) == (3, 4)
+
+
+@pytest.mark.parametrize("load", ["now", "background", "visible"])
+def test_an_image_that_only_a_clone_shows_loads_and_plays(stage, tmp_path, load):
+    frames = [Image.new("RGB", (8, 8), color) for color in COLORS]
+    frames[0].save(tmp_path / "three.gif", save_all=True, append_images=frames[1:], duration=100, loop=0)
+    stage.add_child(clone := cp.Clone(cp.Image(tmp_path / "three.gif", load=load)))
+    cp.wait_for_images(stage)
+    assert_color(stage.snapshot()[:8, :8], COLORS[0])
+    stage.advance(0.1)
+    assert_color(stage.snapshot()[:8, :8], COLORS[1])
+    with cp.Stage(20, 20, children=[clone]) as other:
+        other.snapshot()
+        other.advance(0.1)
+        assert_color(other.snapshot()[:8, :8], COLORS[2])
+        clone.destroy()
+        other.advance(0.1)
+        assert not stage.timers and not other.timers

@@ -123,3 +123,9 @@ def test_a_file_either_loads_or_raises_a_script_error(first, second):
         script = load(first, second)
         assert list(script) == ["a", "b"]
         assert all(each.width >= 0 for each in script.values() if isinstance(each, cp.Actor))
+
+
+def test_what_is_not_text_is_refused(tmp_path):
+    for source in ({"type": "ClutterActor"}, tmp_path):
+        with pytest.raises(cp.ScriptError, match="expected JSON as a string or bytes"):
+            cp.Script(source)

@@ -138,6 +138,7 @@ class PropertyObject:
     _properties: ClassVar[dict[str, Property[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
 

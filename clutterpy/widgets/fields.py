@@ -151,11 +151,19 @@ class NumberField(Ranged):
         """What the field shows."""
         return self._entry.text
 
+    @property
+    def _places(self) -> int:
+        if self.decimals is not None:
+            return self.decimals
+        return max(-int(exact(self.step).normalize().as_tuple().exponent), 0)
+
+    @property
+    def _is_whole(self) -> bool:
+        return not self._places
+
     def _rounded(self, value: float) -> Decimal:
-        places = self.decimals
-        if places is None:
-            places = max(-int(exact(self.step).normalize().as_tuple().exponent), 0)
-        return exact(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=60)) + 0
+        context = Context(prec=60, rounding=ROUND_HALF_UP)
+        return context.plus(context.quantize(exact(value), Decimal(10) ** -self._places))  # plus drops the sign of -0
 
     def _typed(self) -> float | None:
         try:
@@ -170,8 +178,7 @@ class NumberField(Ranged):
         self._switch_state("invalid", False)
 
     def _enter(self, value: float) -> None:
-        rounded = self._rounded(self._clamped(value))
-        super()._enter(float(rounded) if rounded.as_tuple().exponent else int(rounded))
+        super()._enter(float(self._rounded(self._clamped(value))))
 
     def _commit(self) -> None:
         """Untouched text is left alone: the value may have more decimals than it shows."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ..actor import Actor
 from ..events import KeyPressEvent
 from ..stage import Stage
@@ -9,8 +11,21 @@ from .widget import Widget
 
 #: For each key, the axis and the sign of the way that it points.
 _WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
-# A step sideways counts as this many steps ahead.
-_SIDEWAYS = 4.0
+
+
+class _Extent(NamedTuple):
+    """A box on the stage: its edges along the way, and across it."""
+
+    near: float
+    far: float
+    low: float
+    high: float
+
+    def aside_from(self, other: _Extent) -> float:
+        return max(self.low - other.high, other.low - self.high, 0.0)
+
+    def is_abreast_of(self, other: _Extent) -> bool:
+        return self.low < other.high and other.low < self.high
 
 
 def follow_arrow(stage: Stage, event: KeyPressEvent) -> None:
@@ -18,33 +33,28 @@ def follow_arrow(stage: Stage, event: KeyPressEvent) -> None:
     focus = stage.key_focus
     if not isinstance(focus, Widget) or not event.matches(*_WAYS):
         return
-    way = _WAYS[event.key]
-    near, far, low, high = _extent(focus, *way)
-    best: tuple[tuple[bool, float, float], Actor] | None = None
-    for node in stage._input.focus._reachable():
-        other = node.owner
-        if not other.focusable or other is focus:
-            continue
-        start, end, side, other_side = _extent(other, *way)
-        if start < (near + far) / 2 or end <= far:
-            continue
-        aside = max(side - high, low - other_side)
-        # Up and down go row by row. Left and right keep to the row while it has anything more.
-        leaves_row = aside >= 0 and way[0] == 0
-        cost = (
-            leaves_row,
-            max(start - far, 0.0) + max(aside, 0.0) * (_SIDEWAYS if way[0] == 0 else 0.25),
-            abs(side - low),
-        )
-        if best is None or cost < best[0]:
-            best = cost, other
-    if best is not None:
-        event.stop()
-        stage.key_focus = best[1]
+    axis, sign = _WAYS[event.key]
+    here = _extent(focus, axis, sign)
+    others = (node.owner for node in stage._input.focus._reachable() if node.owner.focusable)
+    boxes = {other: _extent(other, axis, sign) for other in others}
+    ahead = {
+        other: box for other, box in boxes.items() if box.near >= (here.near + here.far) / 2 and box.far > here.far
+    }
+    if axis == 0:  # left and right keep to the row while it has anything more
+        ahead = {other: box for other, box in ahead.items() if box.is_abreast_of(here)} or ahead
+    if not ahead:
+        return
+    nearest = min(ahead.values(), key=lambda box: max(box.near - here.far, 0.0) + box.aside_from(here))
+    # Controls in one row differ in height, so the one that lines up best wins, and not the tallest.
+    row = [other for other, box in ahead.items() if box.near <= (nearest.near + nearest.far) / 2 <= box.far]
+    edge = "high" if axis and focus.is_right_to_left else "low"
+    event.stop()
+    stage.key_focus = min(
+        row, key=lambda other: (ahead[other].aside_from(here), abs(getattr(ahead[other], edge) - getattr(here, edge)))
+    )
 
 
-def _extent(actor: Actor, axis: int, sign: int) -> tuple[float, float, float, float]:
-    """The actor's box on the stage: its near and far edges along the way, and its two sides."""
+def _extent(actor: Actor, axis: int, sign: int) -> _Extent:
     corners = actor.stage_vertices()
     along, across = [corner[axis] * sign for corner in corners], [corner[1 - axis] for corner in corners]
-    return min(along), max(along), min(across), max(across)
+    return _Extent(min(along), max(along), min(across), max(across))

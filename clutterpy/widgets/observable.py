@@ -66,21 +66,22 @@ class Observable(Generic[T]):
 
 
 def _same(one: object, other: object) -> bool:
-    return one is other or (one == other) is True  # arrays answer with arrays
+    equal = one is other or one == other
+    return not hasattr(equal, "__len__") and bool(equal)  # arrays answer with arrays
 
 
 class Binding:
     """Only the actor's signal holds it, so it ends with the actor."""
 
-    __slots__ = ("__weakref__", "_actor", "_is_posted", "_name", "_observable", "_thread")
+    __slots__ = ("__weakref__", "_actor", "_is_giving", "_is_posted", "_name", "_observable", "_thread")
 
     def __init__(self, actor: Actor, name: str, observable: Observable[Any]) -> None:
         if not isinstance(observable, Observable):
             raise InvalidValueError(f"expected an Observable, not {observable!r}")
         self._actor, self._name, self._observable = ref(actor), name, observable
-        self._thread, self._is_posted = get_ident(), False
+        self._thread, self._is_posted, self._is_giving = get_ident(), False, False
         signal = actor.notify(name)
-        self._follow()
+        self._give(actor, observable.value)
         signal.connect(self._lead)
         observable._followers[self] = None
 
@@ -97,11 +98,20 @@ class Binding:
                 self._is_posted = True
                 stage.post(self._arrive)
             return
-        value = self._observable._value
-        setattr(actor, self._name, value)
-        # The widget may have refused part of it, as a slider does a value out of its range.
-        if not actor.is_destroyed and self._observable._value is value:
-            self._lead(getattr(actor, self._name))
+        if not _same(value := self._observable._value, getattr(actor, self._name)):
+            self._give(actor, value)
+
+    def _give(self, actor: Actor, value: object) -> None:
+        was_giving, self._is_giving = self._is_giving, True
+        try:
+            setattr(actor, self._name, value)
+            # A widget may correct it, as a slider does a value out of range. Two that cannot agree stop here.
+            if not (was_giving or actor.is_destroyed or self._name in actor.transitions):
+                taken = getattr(actor, self._name)
+                if not _same(taken, value) and self._observable._value is value and self._observable._source is None:
+                    self._observable._store(taken)
+        finally:
+            self._is_giving = was_giving
 
     def _arrive(self) -> None:
         self._is_posted = False
@@ -109,5 +119,6 @@ class Binding:
             self._follow()
 
     def _lead(self, value: object) -> None:
-        if self._observable._source is None:
+        # An echo of what was given could overwrite a newer value from another thread.
+        if not self._is_giving and self._observable._source is None:
             self._observable._store(value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
+from operator import methodcaller
 from typing import Any
 
 from renderlist import Painter, Path
@@ -12,11 +13,53 @@ from renderlist import Painter, Path
 from ..animation import PropertyTransition
 from ..layout import BinLayout, LayoutChild, LayoutManager
 from ..properties import Property, flag, fraction, number, optional
+from ..signals import Signal
 from .observable import Observable
 from .widget import Widget
 
 _SWEEP_SECONDS, _SWEEP_LENGTH = 1.4, 0.35
 _TURN_SECONDS = 0.9
+
+
+class _Moving(Widget):
+    """Moves only while it can be seen, so that one on a hidden page lets the stage sleep."""
+
+    __slots__ = ("_watched",)
+
+    def __init__(self, **properties: Any) -> None:
+        self._watched: list[Signal[[Any]]] = []
+        super().__init__(**properties)
+
+    def stage_changed(self) -> None:
+        super().stage_changed()
+        self._watch()
+
+    @property
+    def _is_seen(self) -> bool:
+        return self.stage is not None and all(node.owner.visible for node in self._node.lineage())
+
+    def _watch(self, *_: object) -> None:
+        for signal in self._watched:
+            signal.disconnect(self._watch)
+        lineage = [] if self.stage is None else [node.owner for node in self._node.lineage()]
+        self._watched = [signal for each in lineage for signal in (each.notify("visible"), each.child_removed)]
+        for signal in self._watched:
+            signal.connect(self._watch)
+        if not self.is_destroyed:
+            self._run()
+
+    def _run(self) -> None:
+        """Start or stop moving."""
+        raise NotImplementedError
+
+
+def _keep_going(actor: Widget, name: str, end: float, seconds: float, wanted: bool) -> None:
+    running = actor.transitions.get(name)
+    if running is not None and not wanted:
+        running.cancel()
+    elif wanted and running is None:
+        setattr(actor, name, 0.0)
+        PropertyTransition(actor, name, end, duration=seconds, mode="linear", repeat=math.inf).start()
 
 
 class _Stretch(LayoutManager):
@@ -42,22 +85,11 @@ def _show_progress(bar: ProgressBar) -> None:
     bar._stretch.end = _part(head if value is None else value, "end")
 
 
-def _run(bar: ProgressBar) -> None:
-    bar._switch_state("indeterminate", bar.value is None)
-    wanted, running = bar.value is None and bar.visible and bar.stage is not None, bar.transitions.get("_sweep")
-    if running is not None and not wanted:
-        running.cancel()
-    elif wanted and running is None:
-        bar._sweep = 0.0
-        PropertyTransition(bar, "_sweep", 1.0, duration=_SWEEP_SECONDS, mode="linear", repeat=math.inf).start()
-    _show_progress(bar)
-
-
-class ProgressBar(Widget):
+class ProgressBar(_Moving):
     __slots__ = ("_stretch",)
 
     value = Property[float | None](
-        optional(_part), 0.0, on_change=_run, doc="From 0 to 1, or None if the end is not known."
+        optional(_part), 0.0, on_change=methodcaller("_run"), doc="From 0 to 1, or None if the end is not known."
     )
     _sweep = Property(fraction, 0.0, on_change=_show_progress)
 
@@ -65,16 +97,15 @@ class ProgressBar(Widget):
         self._stretch = _Stretch()
         defaults = {"role": "progress-bar", "layout": self._stretch, "children": [Widget(role="none", classes="fill")]}
         super().__init__(value=value, **defaults | properties)
-        self.notify("visible").connect(lambda visible: _run(self))
 
     @property
     def accessible_value(self) -> float | None:
         return self.value
 
-    def stage_changed(self) -> None:
-        super().stage_changed()
-        if not self.is_destroyed:
-            _run(self)
+    def _run(self) -> None:
+        self._switch_state("indeterminate", self.value is None)
+        _keep_going(self, "_sweep", 1.0, _SWEEP_SECONDS, self.value is None and self._is_seen)
+        _show_progress(self)
 
 
 @cache
@@ -94,27 +125,20 @@ class _Rotor(Widget):
             painter.fill(_arc(100), self.color)
 
 
-def _spin(spinner: Spinner, *_: object) -> None:
-    rotor = spinner._rotor
-    if not rotor.is_destroyed:
-        rotor.visible, rotor.rotation_z = spinner.spinning, 0.0
-        if spinner.spinning and spinner.visible and spinner.stage is not None:
-            PropertyTransition(rotor, "rotation_z", 360, duration=_TURN_SECONDS, mode="linear", repeat=math.inf).start()
-
-
-class Spinner(Widget):
+class Spinner(_Moving):
     """A turning arc in the widget's `color`. It is recorded once, however long it turns."""
 
     __slots__ = ("_rotor",)
 
-    spinning = Property(flag, True, on_change=_spin, doc="If False it shows nothing, but keeps its room.")
+    spinning = Property(
+        flag, True, on_change=methodcaller("_run"), doc="If False it shows nothing, but keeps its room."
+    )
 
     def __init__(self, **properties: Any) -> None:
         self._rotor = _Rotor(role="none", pivot=(0.5, 0.5))
         layout = BinLayout(x_align="fill", y_align="fill")
         super().__init__(**{"role": "progress-bar", "layout": layout, "children": [self._rotor], **properties})
-        self.notify("visible").connect(lambda visible: _spin(self))
 
-    def stage_changed(self) -> None:
-        super().stage_changed()
-        _spin(self)
+    def _run(self) -> None:
+        self._rotor.visible = self.spinning
+        _keep_going(self._rotor, "rotation_z", 360.0, _TURN_SECONDS, self.spinning and self._is_seen)

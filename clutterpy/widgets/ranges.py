@@ -23,7 +23,7 @@ LARGEST = 1e15
 
 
 def amount(value: Any, name: str) -> float:
-    """A number. An int stays one, so that a count can go straight to `range`."""
+    """A number. An int stays one."""
     checked = within(value, name, -LARGEST, LARGEST)
     return value if type(value) is int else checked
 
@@ -63,7 +63,10 @@ class Bound(Property[float]):
 
 class _Value(Property[float]):
     def __set__(self, instance: Any, value: Any) -> None:
-        super().__set__(instance, instance._clamped(self.check(value, self.name)))
+        value = float(instance._clamped(self.check(value, self.name)))
+        if instance._is_whole and value.is_integer():
+            value = int(value)
+        super().__set__(instance, value)
 
 
 class Ranged(Widget):
@@ -93,6 +96,11 @@ class Ranged(Widget):
     @property
     def accessible_value(self) -> float:
         return self.value
+
+    @property
+    def _is_whole(self) -> bool:
+        """Whether it counts in whole numbers. Its value is then an int, which can go straight to `range`."""
+        raise NotImplementedError
 
     def _clamped(self, value: float) -> float:
         return min(max(value, self.minimum), self.maximum)
@@ -188,6 +196,10 @@ class Slider(Ranged):
         self.add_action(_Slide(self))
         self.key_pressed.connect(self._key)
 
+    @property
+    def _is_whole(self) -> bool:
+        return self.step is not None and self.step % 1 == self.minimum % 1 == 0
+
     def _show_value(self) -> None:
         span = self.maximum - self.minimum
         self._rail.position = (self._clamped(self.value) - self.minimum) / span if span else 0.0
@@ -204,13 +216,18 @@ class Slider(Ranged):
 
     def _enter(self, value: float) -> None:
         if self.step is not None and self.minimum < value < self.maximum:
-            snapped = exact(self.minimum) + exact(self.step) * round((value - self.minimum) / self.step)
-            value = int(snapped) if isinstance(self.minimum + self.step, int) else float(snapped)
+            value = self._notch(round((value - self.minimum) / self.step), exact(self.step))
         super()._enter(value)
 
     def _nudge(self, steps: int) -> None:
         step = (exact(self.maximum) - exact(self.minimum)) / 100 if self.step is None else exact(self.step)
-        self._enter(float(exact(self.value) + steps * step))
+        if step:
+            # From between two notches, the first step goes to the nearer on that side.
+            place = round(float((exact(self.value) - exact(self.minimum)) / step), 6)
+            self._enter(self._notch((math.floor if steps > 0 else math.ceil)(place) + steps, step))
+
+    def _notch(self, index: int, step: Decimal) -> float:
+        return float(exact(self.minimum) + index * step)
 
     def _key(self, event: KeyPressEvent) -> None:
         less, more = ("down", "up") if self.vertical else ("left", "right")[:: -1 if self.is_right_to_left else 1]

@@ -201,11 +201,11 @@ class Widget(Actor):
 
     def stage_changed(self) -> None:
         super().stage_changed()
+        element = self._element
         if self.stage is None:
-            element = self._element
             element.styler = None
             element.states = element.states & OWN_STATES - {"pressed"}
-        else:
+        elif element.styler is None:  # otherwise it was styled with an ancestor
             styler.restyle(self)
 
     def paint(self, painter: Painter) -> None:
@@ -221,9 +221,7 @@ class Widget(Actor):
 
     @property
     def _element(self) -> styler.Element:
-        values = self._node.values
-        element: styler.Element = values.get(styler.ELEMENT) or values.setdefault(styler.ELEMENT, styler.Element(set()))
-        return element
+        return styler.element_of(self)
 
     def _styled(self) -> None:
         if type(self).paint is not Widget.paint and not isinstance(self, Text):
@@ -247,6 +245,10 @@ class Widget(Actor):
             element.marks ^= {name}
             styler.restyle(self)
 
+    def _pass_on(self, value: object) -> None:
+        """An inherited property has moved on in its transition."""
+        styler.restyle(self)
+
     def _crossed(self, event: Event) -> None:
         self._switch_state("hover", isinstance(event, EnterEvent))
 
@@ -264,6 +266,8 @@ class Widget(Actor):
                 _spacing_changed(self)
             if name in _RESTYLING:
                 styler.restyle(self)
+                if name in self.transitions and self._pass_on not in self.notify(name)._handlers:
+                    self.notify(name).connect(self._pass_on)
 
         def __delattr__(self, name: str) -> None:
             if name not in STYLED or name not in self._properties:

@@ -23,6 +23,7 @@ from .selectors import type_name
 from .sheet import Declaration, Rule, StyleSheet
 from .values import INHERIT, INHERITED, SIDES, Ease, Tokens, Values
 
+_PACKAGE = Path(__file__).parent.parent
 _REMEMBERED = 4096
 #: A rule's index, and that of the step of its selector that has to match next.
 Progress = tuple[int, int]
@@ -31,10 +32,23 @@ Progress = tuple[int, int]
 class Variables:
     """The variables in force at an actor. They are compared by identity."""
 
-    __slots__ = ("tokens",)
+    __slots__ = ("sources", "tokens")
 
-    def __init__(self, tokens: Mapping[str, Tokens]) -> None:
-        self.tokens = tokens
+    def __init__(self, tokens: Mapping[str, Tokens], sources: Mapping[str, Declaration]) -> None:
+        self.tokens, self.sources = tokens, sources
+
+    def culprit(self, declaration: Declaration) -> Declaration | None:
+        """What the user wrote that is nearest to a declaration: itself, or a variable that it draws on."""
+        trail = [declaration]
+        for each in trail:
+            if not each.file.startswith(str(_PACKAGE)):
+                return each
+            found = (self.sources.get(name) for name, _ in each.uses)
+            trail += (source for source in found if source is not None and source not in trail)
+        return None
+
+
+_NO_VARIABLES = Variables({}, {})
 
 
 class Context(NamedTuple):
@@ -44,7 +58,7 @@ class Context(NamedTuple):
     descendants: frozenset[Progress] = frozenset()
     children: frozenset[Progress] = frozenset()
     inherited: tuple[tuple[str, Any], ...] = ()
-    variables: Variables = Variables({})
+    variables: Variables = _NO_VARIABLES
     #: Those of the states "disabled" and "rtl" that hold.
     states: frozenset[str] = frozenset()
 
@@ -57,14 +71,13 @@ class Style(NamedTuple):
 
 @cache
 def _default_sheets() -> tuple[StyleSheet, ...]:
-    package = Path(__file__).parent.parent
-    paths = [*sorted(package.glob("data/*.css")), *sorted(package.glob("views/data/*.css"))]
+    paths = [*sorted(_PACKAGE.glob("data/*.css")), *sorted(_PACKAGE.glob("views/data/*.css"))]
     return tuple(map(StyleSheet.from_file, paths))
 
 
-@cache
-def default_cascade() -> Cascade:
-    return Cascade(())
+@lru_cache(8)
+def cascade_of(sheets: tuple[StyleSheet, ...]) -> Cascade:
+    return Cascade(sheets)
 
 
 class Cascade:
@@ -84,7 +97,7 @@ class Cascade:
         self._starts: dict[str, list[Progress]] = {}
         for index, rule in enumerate(self._rules):
             self._starts.setdefault(min(rule.selector.steps[0].facts, default=""), []).append((index, 0))
-        self._reported: set[Declaration] = set()
+        self._reported: set[tuple[str, int | None]] = set()
         self.style = lru_cache(_REMEMBERED)(self._style)
         self._variables = lru_cache(_REMEMBERED)(self._define)
         self._values = lru_cache(_REMEMBERED)(self._read)
@@ -106,11 +119,15 @@ class Cascade:
                 if name not in defined and not has_fallback:
                     cause = f"{each.name}: the variable {name} is not defined{suggestion(name, sorted(defined))}"
                     raise StyleError(each.file, each.line, cause)
-        for theme in (":light", ":dark"):
-            declarations = self._match(Context(), frozenset(("stage", "actor", ":root", theme)))[0]
-            root = _resolve({}, [each for each in declarations if each.is_variable])
+        roots = [
+            self._match(Context(), frozenset(("stage", "actor", ":root", theme)))[0] for theme in (":light", ":dark")
+        ]
+        scoped = {each.name for each in set(everything).difference(*roots) if each.is_variable}
+        for declarations in roots:
+            root = _resolve(_NO_VARIABLES, [each for each in declarations if each.is_variable])
             for each in everything:
-                if each.uses and not each.is_variable and all(name in root for name, _ in each.uses):
+                settled = all(name in root.tokens and name not in scoped for name, _ in each.uses)
+                if each.uses and settled and not each.is_variable and root.culprit(each):
                     _read(each, root)
 
     def _match(
@@ -159,41 +176,45 @@ class Cascade:
 
     def _define(self, above: Variables, definitions: tuple[Declaration, ...]) -> Variables:
         try:
-            return Variables(_resolve(above.tokens, definitions))
+            return _resolve(above, definitions)
         except StyleError as error:
-            self._report(definitions[-1], error)
+            self._report(error)
             return above
 
     def _read(self, declaration: Declaration, variables: Variables) -> Values:
         try:
-            return _read(declaration, variables.tokens)
+            return _read(declaration, variables)
         except StyleError as error:
-            self._report(declaration, error)
+            self._report(error)
             return {}
 
-    def _report(self, declaration: Declaration, error: StyleError) -> None:
-        if declaration not in self._reported:
-            self._reported.add(declaration)
+    def _report(self, error: StyleError) -> None:
+        if (place := (error.file, error.line)) not in self._reported:
+            self._reported.add(place)
             report(error)
 
 
-def _read(declaration: Declaration, variables: Mapping[str, Tokens]) -> Values:
-    with located(declaration.file, declaration.line, declaration.name):
-        return values.read(declaration.name, values.substituted(declaration.tokens, variables))
+def _read(declaration: Declaration, variables: Variables) -> Values:
+    blamed = variables.culprit(declaration) or declaration
+    with located(blamed.file, blamed.line, blamed.name):
+        return values.read(declaration.name, values.substituted(declaration.tokens, variables.tokens))
 
 
-def _resolve(above: Mapping[str, Tokens], definitions: Iterable[Declaration]) -> dict[str, Tokens]:
-    latest, result = {each.name: each for each in definitions}, dict(above)
+def _resolve(above: Variables, definitions: Iterable[Declaration]) -> Variables:
+    latest, result = {each.name: each for each in definitions}, dict(above.tokens)
     needs = {name: [used for used, _ in each.uses if used in latest] for name, each in latest.items()}
+    variables = Variables(result, {**above.sources, **latest})
     try:
         order = list(TopologicalSorter(needs).static_order())
     except CycleError as error:
-        first = latest[error.args[1][0]]
+        ring = [latest[name] for name in error.args[1]]
+        first = next((each for each in ring if variables.culprit(each) is each), ring[0])
         raise StyleError(first.file, first.line, f"the variable {first.name} depends on itself") from None
     for each in map(latest.__getitem__, order):
-        with located(each.file, each.line, each.name):
+        blamed = variables.culprit(each) or each
+        with located(blamed.file, blamed.line, blamed.name):
             result[each.name] = values.substituted(each.tokens, result)
-    return result
+    return variables
 
 
 def _join_sides(result: Values, mirrored: bool) -> None:

@@ -14,7 +14,7 @@ from ...events import Event, KeyPressEvent, PressEvent
 from ...layout.placeable import Extent
 from ...properties import instance_of
 from ...stage import Stage
-from .cascade import Cascade, Context, Style, default_cascade
+from .cascade import Context, Style, cascade_of
 from .selectors import type_names
 from .sheet import StyleSheet
 from .values import INHERITED
@@ -32,10 +32,10 @@ class Element:
 
     __slots__ = ("applied", "is_watched", "is_widget", "marks", "own", "states", "style", "styler")
 
-    def __init__(self, own: set[str] | None = None) -> None:
-        self.is_widget = own is not None
+    def __init__(self, is_widget: bool) -> None:
+        self.is_widget = is_widget
         #: The properties that were set in Python, which sheets leave alone.
-        self.own = own or set()
+        self.own: set[str] = set()
         self.states: frozenset[str] = frozenset()
         #: Classes that a widget gives itself, which assigning `classes` must not take away.
         self.marks: frozenset[str] = frozenset()
@@ -48,7 +48,8 @@ class Element:
 
 
 def element_of(actor: Actor) -> Element:
-    element: Element = actor._node.values.get(ELEMENT) or actor._node.values.setdefault(ELEMENT, Element())
+    values = actor._node.values
+    element: Element = values.get(ELEMENT) or values.setdefault(ELEMENT, Element(hasattr(actor, "_styled")))
     return element
 
 
@@ -69,7 +70,7 @@ class Styler:
     def __init__(self, stage: Stage) -> None:
         from .. import accessibility, navigation
 
-        self.stage, self.cascade = stage, default_cascade()
+        self.stage, self.cascade = stage, cascade_of(())
         #: How many actors have had their style looked up.
         self.visits = 0
         #: Whether the keyboard was used last, so that the focus should show.
@@ -95,7 +96,7 @@ class Styler:
         return self.cascade.sheets
 
     def use(self, sheets: Sequence[StyleSheet], check: bool = True) -> None:
-        cascade = Cascade(sheets) if sheets else default_cascade()
+        cascade = cascade_of(tuple(sheets))
         if check:
             cascade.check({kind.__name__ for kind in _actor_classes()})
         self.cascade = cascade
@@ -127,7 +128,7 @@ class Styler:
             facts.add("#" + values["id"])
         if parent is None:
             facts.update((":root", ":" + self.stage.theme.value))
-        own = tuple((name, values[name]) for name in INHERITED if name in element.own) if element.own else ()
+        own = tuple((name, getattr(actor, name)) for name in INHERITED if name in element.own) if element.own else ()
         old, style = element.style, self.cascade.style(above, self.cascade.relevant.intersection(facts), own)
         was_here, element.style, element.styler = element.styler is self, style, self
         if style is not old:

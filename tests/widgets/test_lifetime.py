@@ -56,4 +56,4 @@ def test_rounds_of_buttons_leave_nothing_behind(ending, cp_stage, cp_driver):
         levels.append((busy.gl_objects, busy.atlas_images, stats.gl_objects, stats.atlas_images, live_objects()))
     early, late = np.max(levels[: ROUNDS // 2], axis=0), np.max(levels[ROUNDS // 2 :], axis=0)
     # A digit that is new at some quarter-pixel position adds a glyph; nothing else may grow.
-    assert (late <= early + (0, 40, 0, 40, 40)).all(), levels
+    assert (late - early <= (0, 40, 0, 40, 40)).all(), levels

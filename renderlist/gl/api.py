@@ -19,6 +19,10 @@ try:
 except (ImportError, AttributeError, OSError) as error:
     raise ContextError(f"OpenGL could not be loaded ({error}). {ADVICE}") from error
 
+# Without its accelerator PyOpenGL keeps the ImportError, whose traceback would keep every caller's variables for ever.
+if (_kept := getattr(getattr(OpenGL, "_dispatch", None), "_IMPORT_ERROR", None)) is not None:
+    _kept.__traceback__ = None
+
 # PyOpenGL's stubs do not admit numpy arrays or numpy integers.
 GL: Any = OpenGL.GL
 #: For hot calls that take pointers: these skip the array conversion.

@@ -79,7 +79,7 @@ def _finish_actor(builder: Builder, definition: Definition) -> None:
         actor.background_color = "transparent"
     if "offscreen-redirect" not in definition.members:
         actor.offscreen_redirect = "never"
-    if isinstance(actor, Stage) and not given.get("use-alpha"):
+    if isinstance(actor, Stage) and not given.get("use-alpha") and actor.background_color.alpha < 255:
         actor.background_color = (*actor.background_color[:3], 255)
     builder.later(Step.POSE, posing.fold_centres, definition)
 

@@ -12,6 +12,7 @@ from renderlist import Error
 from ..layout import Constraint
 from ..stage import Stage
 from ..widgets import StyleSheet
+from ..widgets.style.styler import drop_own_background, has_own_background
 
 POLL_SECONDS = 0.2
 #: These belong to whoever shows the stage, and not to the file.
@@ -34,7 +35,7 @@ class LiveScene:
         self._stamps = {path: _stamp(path) for path in (self._scene, *paths)}
         self._sheets = {path: StyleSheet.from_file(path) for path in paths}
         self.stage = load(self._scene)
-        self._given = _settings(self.stage)
+        self._given, self._actors = _settings(self.stage), list(self.stage.children)
         try:
             for sheet in self._sheets.values():
                 sheet.attach(self.stage)
@@ -70,18 +71,20 @@ class LiveScene:
 
     def _take_over(self, fresh: Stage) -> None:
         stage, given, focus = self.stage, _settings(fresh), fresh.key_focus
-        for child in stage.children:
+        for child in self._actors:
             child.destroy()
         # What the file has not changed is left, such as the size that the user has given the window.
         for name in self._given.keys() | given.keys():
-            if given.get(name) != self._given.get(name):
+            if name == "background_color" and name not in given:
+                drop_own_background(stage)
+            elif given.get(name) != self._given.get(name):
                 setattr(stage, name, given.get(name, Stage._properties[name].default))
-        self._given = given
+        self._given, self._actors = given, list(fresh.children)
         for actor in fresh.walk():
             for constraint in actor.constraints:
                 _redirect(constraint, fresh, stage)
-        for child in fresh.children:
-            stage.add_child(child)
+        for index, child in enumerate(self._actors):
+            stage.insert_child(index, child)
         stage.key_focus = None if focus is fresh else focus
 
 
@@ -91,8 +94,8 @@ def _redirect(constraint: Constraint, old: Stage, new: Stage) -> None:
 
 
 def _settings(stage: Stage) -> dict[str, object]:
-    values = stage._node.values
-    return {name: values[name] for name in Stage._properties if name in values and name not in _VIEWERS}
+    values, others = stage._node.values, _VIEWERS if has_own_background(stage) else _VIEWERS | {"background_color"}
+    return {name: values[name] for name in Stage._properties if name in values and name not in others}
 
 
 def _stamp(path: Path) -> object:

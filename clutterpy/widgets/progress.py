@@ -71,8 +71,10 @@ class _Stretch(LayoutManager):
     end = Property(fraction, 0.0)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        # Never less than a dot, which its round ends need.
+        length = max((self.end - self.start) * width, min(height, width)) if self.end > self.start else 0.0
         for child in children:
-            child.place(self.start * width, 0.0, (self.end - self.start) * width, height)
+            child.place(min(self.start * width, width - length), 0.0, length, height)
 
 
 def _part(value: Any, name: str) -> float:

@@ -62,6 +62,20 @@ def test_a_screen_reader_reads_and_works_the_widgets_over_at_spi(session, python
     assert found["box"] == [20, 40, 64] and found["texts"] == ["é 🙂\n\ntwo", "••••••", ""] and not found["checked"]
 
 
+def test_a_window_opens_and_closes_where_there_is_no_bus(python, display, tmp_path):
+    code = """
+        import clutterpy as cp
+        from clutterpy.widgets import Button
+
+        stage = cp.Stage(80, 60, children=[Button("A")])
+        for _ in range(2):
+            stage.call_later(0.1, stage.hide)
+            cp.run(stage)
+        print("closed")
+    """
+    assert python(code, DISPLAY=display, DBUS_SESSION_BUS_ADDRESS=f"unix:path={tmp_path}/none") == "closed\n"
+
+
 def outline(items, key=ROOT):
     item = items[key]
     return item.role, item.name, *(outline(items, child) for child in item.children)

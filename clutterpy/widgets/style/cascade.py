@@ -122,7 +122,7 @@ class Cascade:
         roots = [
             self._match(Context(), frozenset(("stage", "actor", ":root", theme)))[0] for theme in (":light", ":dark")
         ]
-        scoped = {each.name for each in set(everything).difference(*roots) if each.is_variable}
+        scoped = {each.name for each in set(everything).difference(*roots) if _NO_VARIABLES.culprit(each)}
         for declarations in roots:
             root = _resolve(_NO_VARIABLES, [each for each in declarations if each.is_variable])
             for each in everything:

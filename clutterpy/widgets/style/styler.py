@@ -135,14 +135,8 @@ class Styler:
             if element.is_widget:
                 apply(actor, element, eased and was_here)
             elif parent is None:
-                self._paint_stage(element)
+                _paint_stage(self.stage)
         return style.context != old.context
-
-    def _paint_stage(self, element: Element) -> None:
-        color = element.style.values.get("background_color")
-        if color is not None and self.stage._node.values.get("background_color") is element.applied.get("background"):
-            self.stage.background_color = color
-            element.applied["background"] = self.stage.background_color
 
     def _note_device(self, event: Event) -> None:
         by_keyboard = isinstance(event, KeyPressEvent) and event.key not in _MODIFIERS
@@ -188,6 +182,25 @@ def apply(actor: Any, element: Element, eased: bool) -> None:
             prop.__set__(actor, value)
     if not actor.is_destroyed:
         actor._styled()
+
+
+def has_own_background(stage: Stage) -> bool:
+    element: Element | None = stage._node.values.get(ELEMENT)
+    return stage._node.values.get("background_color") is not (element and element.applied.get("background_color"))
+
+
+def drop_own_background(stage: Stage) -> None:
+    """Let the stage follow its theme again."""
+    stage.background_color = Stage.background_color.default
+    element_of(stage).applied["background_color"] = stage.background_color
+    _paint_stage(stage)
+
+
+def _paint_stage(stage: Stage) -> None:
+    element = element_of(stage)
+    if "background_color" in element.style.values and not has_own_background(stage):
+        stage.background_color = element.style.values["background_color"]
+        element.applied["background_color"] = stage.background_color
 
 
 def _watched(parent: Actor) -> Element:

@@ -7,6 +7,7 @@ strips that come into view, and whatever else lies in the copied box, both where
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from .. import geometry as geo
 from ..geometry import Array, PixelBox, box_area, meet, subtract
 from ..scene.damage import Move
 from ..scene.draw_cache import BARRIERS, PROGRAMS
+from ..scene.entries import BLUR_REACH
 from ..scene.scene import Scene
 from .clips import Clips
 from .culling import in_regions
@@ -73,7 +75,7 @@ def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Sc
 
 
 def _standing(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
-    """The pixels of the entries in `box` that stand still, except for flat colours that fill it."""
+    """Where the entries in `box` that stand still are not the same from one pixel to the next."""
     rows = in_regions(scene, view, geo.column(box), anchors)
     rows = rows[scene.entries.look[rows] >= 0]
     if not len(rows):
@@ -81,14 +83,22 @@ def _standing(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
     items = gather(scene, rows, None, view.matrix)
     clips = Clips(scene, items.clip, view.matrix, shader_clips=True) if items.clip.max() >= 0 else None
     shows = place(scene, items, clips, geo.column(box))
-    flat = (items.look == 0) & (items.shape < 0) & (items.clip < 0) & geo.contains(items.visible, geo.column(box))
-    # A rounded background is flat but for its rim, which the scroll view's clip usually keeps out of `box`.
-    edge = scene.entries.edge.take(items.row, 1)
-    radius = scene.entries.radii.take(items.row, 1).max(0) * geo.scale_of(items.matrix)
-    mapped, inner = geo.map_boxes(items.matrix, items.box), geo.column(box)
-    across = [geo.contains(geo.inward(geo.pad(mapped, -np.outer(axis, radius))), inner) for axis in ((0, 1), (1, 0))]
-    flat &= ~edge.any(0) & (items.sharp | (items.upright & (across[0] | across[1])))
-    return items.visible.compress(shows & ~flat, 1)
+    flat = shows & (items.look == 0) & (items.shape < 0) & (items.clip < 0) & items.upright
+    flat &= geo.area(items.visible) > box_area(box) / 2
+    # A background, its border and its shadow differ only along their rims and in their corners.
+    parts = [items.visible.compress(shows & ~flat, 1)]
+    for index in geo.which(flat).tolist():
+        row, matrix = items.row[index], items.matrix[:, [index]]
+        scale = geo.scale_of(matrix).item()
+        border, blur = (scale * scene.entries.edge[:, row]).tolist()
+        rim = border + (BLUR_REACH * blur + 1 if blur else 0)
+        outer = items.outer[:, [index]] if items.sharp[index] else geo.map_boxes(matrix, items.box[:, [index]])
+        x0, y0, x1, y1 = inner = geo.bounding(geo.inward(geo.pad(outer, -rim)))
+        uneven = subtract(box, meet(inner, geo.bounding(items.visible[:, [index]])))
+        if side := math.ceil(scale * scene.entries.radii[:, row].max()):
+            uneven += [meet(box, (x, y, x + side, y + side)) for x in (x0, x1 - side) for y in (y0, y1 - side)]
+        parts.append(np.array([part for part in uneven if box_area(part)], float).reshape(-1, 4).T)
+    return np.concatenate(parts, 1)
 
 
 def _unsteady(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:

@@ -24,6 +24,7 @@ from .resolve import DEEP, SHALLOW, copy_anchor_settings, resolve_entries, resol
 # A group with this many markers or entries becomes an anchor when it changes. Placing an anchor costs
 # about as much as resolving 30 nodes and their entries.
 _ANCHOR_SIZE = 32
+_VIEWPORT_AREA = 128 * 128
 # Past this many boxes, the anchors' boxes stand for them: few tiles would be spared.
 _MAX_DAMAGE_BOXES = 4096
 _NONE = np.empty(0, np.intp)
@@ -205,6 +206,12 @@ class Scene:
         if self._anchoring:
             rows = changed[dirt[changed] == SHALLOW]
             large = (nodes.closes[rows] - nodes.opens[rows] > 2 * _ANCHOR_SIZE) | (nodes.count[rows] >= _ANCHOR_SIZE)
+            # The only child of a large clip is being scrolled, and its pixels can be copied.
+            if len(rows) < _ANCHOR_SIZE and np.count_nonzero(nodes.clip_kind[parent := nodes.parent[rows]]):
+                alone = nodes.closes[parent] - nodes.opens[parent] == nodes.closes[rows] - nodes.opens[rows] + 2
+                large |= (
+                    alone & (nodes.clip_kind[parent] != 0) & (geo.area(nodes.clip_box[:, parent]) >= _VIEWPORT_AREA)
+                )
             nodes.promoted[rows[large]] = True
         considered = np.zeros(nodes.size, bool)
         considered[suspects] = True

@@ -73,8 +73,9 @@ def check_scrolling(seed):
     for child in content.children:
         child.transform = rl.Matrix.translation(dice.randint(-40, 120), dice.randint(-40, 80)) @ child.transform
     ground = Primitive("rectangle", Shape((0, 0, 160, 120), dice.choice((0, 3))), dice.color())
+    rim = Primitive("rectangle", Shape((6, 5, 145, 110), dice.choice((0, 12))), dice.color(), border=3)
     view = Group(clip=dice.choice((None, Shape((8, 6.5, 140, 105), dice.choice((0, 0, 9))))), children=[content])
-    live = Live(Group(primitives=[ground], split=1, children=[dice.group(0), view, dice.group(0)]))
+    live = Live(Group(primitives=[ground, rim], split=2, children=[dice.group(0), view, dice.group(0)]))
     renderer, copied = renderer_of(live, scale=2), 0
     for _ in range(10):
         assert_same(renderer.snapshot(), in_paint_order(live, 2))

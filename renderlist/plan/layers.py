@@ -26,6 +26,10 @@ _PAGE = 1024
 _MAX_SHARED = 256
 _ROUNDING = 64  # a layer that grows a little keeps its surface
 _KEPT_PIXELS = 32 * 2**20
+# Each depth needs pages of its own, and so deep there are too few layers to fill one.
+_MAX_SHARED_DEPTH = 8
+# A filter can reach very far when it is zoomed into. A layer keeps to this many pixels; more on a very large view.
+_MAX_PIXELS = 4096**2
 
 
 class Page:
@@ -73,7 +77,7 @@ class Layers(Table):
             layers, output, needed = layers[wanted], output[:, wanted], needed[:, wanted]
             self.output[:, layers] = output
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
-            needed = geo.intersect(geo.pad(needed, reach), output)
+            needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
             fresh = ~self._follow(layers, matrix[:, layers], needed, reuse)
             shown.append(layers)
             outdated.append(layers[fresh])
@@ -156,7 +160,7 @@ class Layers(Table):
         return geo.intersect(box, geo.pad(np.vstack((middle, middle)), self._max_size // 2))
 
     def _place(self, row: int, width: int, height: int, depth: int, exact: bool) -> None:
-        shared = not exact and max(width, height) <= _MAX_SHARED
+        shared = not exact and max(width, height) <= _MAX_SHARED and depth <= _MAX_SHARED_DEPTH
         if not exact:
             step = 8 if shared else _ROUNDING
             width, height = (min(-(-side // step) * step, self._max_size) for side in (width, height))
@@ -171,3 +175,12 @@ class Layers(Table):
         self.pages[self._last_page] = page
         corner = page.shelves.place(width, height) if page.shelves else None
         self.page[row], self.slot[:, row] = self._last_page, (*(corner or (0, 0)), width, height)
+
+
+def _within_budget(box: Array, showing: Array) -> Array:
+    """Boxes without as much of their margin round the part that shows as is too much."""
+    if not np.count_nonzero(geo.area(box) > _MAX_PIXELS):
+        return box
+    (width, height), budget = showing[2:] - showing[:2], np.clip(4 * geo.area(showing), _MAX_PIXELS, 4 * _MAX_PIXELS)
+    margin = np.floor((np.sqrt((width - height) ** 2 + 4 * budget) - width - height) / 4).clip(0)
+    return np.where(geo.area(box) > budget, geo.intersect(box, geo.pad(showing, margin)), box)

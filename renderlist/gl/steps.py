@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..color import TRANSPARENT, Color
+from ..errors import GraphError
 from ..graph.frame import Frame, Placed
 from ..graph.resources import Attachment, RenderTarget
 from ..graph.view import Debug, RenderView
@@ -16,6 +17,7 @@ from .executor import IN_ORDER, Executor
 
 _TINTS = {Debug.OVERDRAW: Tint.OVERDRAW, Debug.BATCHES: Tint.BATCHES, Debug.DEPTH: Tint.DEPTH}
 _BLACK = Color(0, 0, 0)
+_MAX_TARGET_PIXELS = 2**28
 
 
 class Steps:
@@ -26,10 +28,12 @@ class Steps:
         self._passes: list[list[tuple[str, Style]]] = []
 
     def arrange(self, frame: Frame, size: tuple[int, int], scale: tuple[float, float]) -> None:
-        old, self.attachments = self.attachments, {}
+        old, self.attachments, pixels = self.attachments, {}, 0
         for placed in frame.steps:
             if (target := placed.step.view.target) is not None and target not in self.attachments:
                 kept, needed = old.get(target), placed.step.size(size, scale)
+                if (pixels := pixels + needed[0] * needed[1] * len(target.attachments)) > _MAX_TARGET_PIXELS:
+                    raise GraphError(f"{placed.step.view.path}: the targets have over {_MAX_TARGET_PIXELS:,} pixels")
                 if not kept or (kept[0].width, kept[0].height) != needed:
                     kept = tuple(Surface(*needed) for _ in target.attachments)
                 self.attachments[target] = kept

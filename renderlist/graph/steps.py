@@ -133,7 +133,8 @@ def with_first_clears(steps: Sequence[Step]) -> list[Step]:
     for step in steps:
         view = step.view
         if view.target not in started and not (view.clears and view.viewport == WHOLE):
-            result.append(_step([RenderView(target=view.target, clears=True, draws=False, debug=view.debug)]))
+            clear = RenderView(target=view.target, clears=True, draws=False, debug=view.debug, path=view.path)
+            result.append(_step([clear]))
         result.append(step)
         started.add(view.target)
     return result if None in started else [*result, _step([RenderView(clears=True, draws=False)])]

@@ -102,10 +102,10 @@ class GpuTable:
         entries, journal = self._scene.entries, self._journal
         if entries.journal is not journal or journal.lost:
             self._drop(stats)
-        known, changed, journal = len(self.slot_of), self._journal.rows, self._journal
+        known, changed = len(self.slot_of), self._journal.take()
         if not changed and known == entries.size:
             return
-        journal.rows, new = [], np.arange(known, entries.size)
+        new = np.arange(known, entries.size)
         if len(new):
             self.slot_of = np.append(self.slot_of, np.full(len(new), -1, np.int32))
             self._touched = np.append(self._touched, np.full(len(new), -WAIT))

@@ -28,7 +28,7 @@ STAGED_BYTES = 8 * STAGED_WIDTH
 
 #: A blurred edge is drawn out to this many standard deviations.
 BLUR_REACH = 3.0
-_MAX_NOTES = 65536
+_JOURNAL_ROWS = 2**23
 
 
 class Shapes(Pool[Outline | VertexBuffer]):
@@ -51,12 +51,19 @@ class Journal:
     def __init__(self) -> None:
         self.rows: list[Array] = []
         self.lost = False
+        self._room = _JOURNAL_ROWS
 
     def note(self, rows: Array) -> None:
         # Where no frame comes to read it, it must not grow for ever.
-        self.lost |= len(self.rows) > _MAX_NOTES
-        if len(rows) and not self.lost:
+        self._room -= len(rows) + 16
+        if self._room < 0:
+            self.rows, self.lost = [], True
+        elif len(rows):
             self.rows.append(rows)
+
+    def take(self) -> list[Array]:
+        rows, self.rows, self._room = self.rows, [], _JOURNAL_ROWS
+        return rows
 
 
 class Entries(Table):

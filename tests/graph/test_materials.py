@@ -94,3 +94,11 @@ def test_the_passes_of_a_material_go_with_it():
     assert marker.entries[0].material.techniques == (technique,)
     marker.remove()
     assert len(render_list) == 0 and len(render_list._scene.entries.looks.items) == 1
+
+
+def test_targets_that_would_exhaust_memory_are_refused(stage):
+    stage.frame_graph = g.Node(g.RenderTargetSelector(g.RenderTarget("a", "b", size=(16384, 16384))))
+    with pytest.raises(g.GraphError, match=r"Node/RenderTargetSelector\[0\]: the targets have over"):
+        stage.snapshot()
+    stage.frame_graph = g.three_pass()
+    assert_color(stage.snapshot(), "white")

@@ -107,11 +107,15 @@ class Program:
         GL.glUseProgram(self.name)
         self._uniforms: dict[str, tuple[int, int, int]] = {}
         self._values: dict[str, tuple[float, ...]] = {}
+        #: A driver may shorten one to the elements that are read, so its size does not tell an array from a scalar.
+        self._arrays: set[str] = set()
         #: The texture unit of each sampler that the user declared.
         self.samplers: dict[str, int] = {}
         for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
-            name, size, kind = GL.glGetActiveUniform(self.name, index)
-            name = _text(name).removesuffix("[0]")
+            listed, size, kind = GL.glGetActiveUniform(self.name, index)
+            name = _text(listed).removesuffix("[0]")
+            if size > 1 or name != _text(listed):
+                self._arrays.add(name)
             location = GL.glGetUniformLocation(self.name, name)
             if name in _SAMPLERS:
                 GL.glUniform1i(location, _SAMPLERS[name])
@@ -137,7 +141,7 @@ class Program:
             getattr(GL, function[:-1])(location, *(values if function.endswith("fv") else map(int, values)))
             self._values[name] = values
             return
-        if len(values) % width or (size == 1 and len(values) != width):
+        if len(values) % width or (name not in self._arrays and len(values) != width):
             raise ShaderError(f"the uniform {name!r} takes {width} numbers, not {len(values)}")
         data = np.array(values, np.float32 if function.endswith("fv") else np.int32)
         row_by_row = (True,) if "Matrix" in function else ()

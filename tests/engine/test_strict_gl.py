@@ -10,7 +10,7 @@ from renderlist.gl import Renderer
 from tests.engine.strict import Strict
 from tests.graph.scenes import Painted, box, fill, four_cameras
 from tests.oracles.model import BACKGROUND, Dice, Live
-from tests.pictures import assert_same
+from tests.pictures import assert_color, assert_same
 
 TWO_OUTPUTS = "vec4 fragment(vec4 color, vec2 uv) { output1 = color.bgra; return color; }"
 
@@ -104,3 +104,11 @@ def test_the_watcher_notices_a_feedback_loop(check, monkeypatch):
         monkeypatch.setattr(filters.Filters, "run", onto_itself)
         with pytest.raises(AssertionError, match="reads what is being drawn"):
             stage.snapshot()
+
+
+def test_an_array_uniform_may_be_longer_than_the_driver_keeps():
+    # A driver may drop the elements after the last one that is read.
+    program = "uniform vec4 tints[3]; vec4 fragment(vec4 color, vec2 uv) { return tints[0]; }"
+    material = rl.Material(fragment_program=program, uniforms={"tints": [(0, 0, 1, 1), (1, 1, 1, 1), (1, 0, 0, 1)]})
+    with cp.Stage(20, 20, children=[Painted(material)]) as stage:
+        assert_color(stage.snapshot(), "blue")

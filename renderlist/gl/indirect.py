@@ -68,9 +68,8 @@ class TableBuffers:
         program.set("rl_counts", (draws.table.size, len(draws.places)))
         program.set("rl_nearest_origin", (draws.limit[0] - ORIGIN_REACH, draws.limit[1] - ORIGIN_REACH))
         GL.glDispatchCompute(-(-draws.table.size // _GROUP_SIZE), 1, 1)
-        GL.glMemoryBarrier(
-            GL.GL_COMMAND_BARRIER_BIT | GL.GL_TEXTURE_FETCH_BARRIER_BIT | GL.GL_BUFFER_UPDATE_BARRIER_BIT
-        )
+        # The draws read what it wrote, and the next view writes the texture and the commands again.
+        GL.glMemoryBarrier(GL.GL_ALL_BARRIER_BITS)
         GL.glBindBuffer(GL.GL_DRAW_INDIRECT_BUFFER, self._buffers[_COMMANDS])
 
     def draw(self, batch: Batch) -> None:

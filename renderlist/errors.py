@@ -34,7 +34,7 @@ class ShaderError(Error):
 
 
 class ContextError(Error):
-    """OpenGL 3.3 is not available. The message says what to install."""
+    """OpenGL 3.3 is not available, and the message says what to install; or it is out of memory."""
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from ..color import TRANSPARENT, Color, ColorLike
-from ..errors import UsageError, within
+from ..errors import ContextError, UsageError, within
 from ..geometry import Array, PixelBox, hull
 from ..graph import Node, three_pass
 from ..graph.frame import Frame
@@ -86,7 +86,13 @@ class Renderer:
         if self._surface is None or (self._surface.width, self._surface.height) != size:
             self._surface, self._drawn_with = Screen(*size), None
         self.stats = Stats()
-        errors = self._render(self._surface, (self.scale, self.scale))
+        try:
+            errors = self._render(self._surface, (self.scale, self.scale))
+        except GL.GLError as failure:
+            # Mesa reports a depth buffer that it could not allocate as an incomplete framebuffer.
+            if failure.err in (GL.GL_OUT_OF_MEMORY, GL.GL_INVALID_FRAMEBUFFER_OPERATION):
+                raise ContextError(f"OpenGL ran out of memory in a frame of {size[0]}x{size[1]} pixels") from failure
+            raise
         self._device.collect()
         self.stats.gl_objects = len(self._device)
         for error in errors:

@@ -5,7 +5,7 @@ HAS_DISPLAY := $(DISPLAY)$(filter-out Linux,$(shell uname))
 .PHONY: demo test lint setup drawing
 
 demo: .venv/installed-demo | drawing
-	$(BIN)/python demos/carousel.py $(if $(HAS_DISPLAY),,--png demo.png)
+	$(BIN)/python demos/gallery.py $(if $(HAS_DISPLAY),,--png demo.png)
 
 test: setup
 	$(BIN)/python -m pytest -n auto

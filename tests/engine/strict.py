@@ -62,10 +62,8 @@ class Strict:
     def _note_program(self):
         program = integer(GL.GL_CURRENT_PROGRAM)
         self.shaders.update(
-            (
-                (_SUFFIXES[int(GL.glGetShaderiv(shader, GL.GL_SHADER_TYPE))], GL.glGetShaderSource(shader))
-                for shader in GL.glGetAttachedShaders(program)
-            )
+            (_SUFFIXES[int(GL.glGetShaderiv(shader, GL.GL_SHADER_TYPE))], GL.glGetShaderSource(shader))
+            for shader in GL.glGetAttachedShaders(program)
         )
         return program
 

@@ -8,7 +8,7 @@ from clutterpy.inspector.tree import Tree
 from clutterpy.stage import Timings
 from clutterpy.testing import Driver, assert_cost, assert_idle, assert_no_leaks, compare
 from tests.window.conftest import desktop  # noqa: F401
-from tests.window.desktop import shows, until, window_of, windowed, xdotool
+from tests.window.desktop import Client, shows, window_of, windowed, xdotool
 
 
 def application():
@@ -151,17 +151,32 @@ def test_rows_agree_with_a_plain_walk():
 def test_f12_opens_a_second_window():
     stage = application()
     inspector = Inspector(stage)
+
+    def f12(window):
+        xdotool("windowfocus", "--sync", window_of(window), "key", "F12")
+
+    def person():
+        yield shows(25, 40, (255, 99, 71))
+        for close in f12, lambda panel: Client().ask_to_close(window_of(panel)), lambda panel: stage.hide():
+            f12(stage)
+            yield lambda: inspector.panel is not None
+            xdotool("windowmove", window_of(inspector.panel), 300, 0)
+            yield shows(303, 303, (0x12, 0x14, 0x1B))
+            xdotool("mousemove", 400, 89, "mousemove", 400, 90)  # the row of the stage
+            yield lambda: not shows(190, 140, (255, 255, 255))()
+            close(inspector.panel)
+            yield shows(190, 140, (255, 255, 255))
+            assert inspector.panel is None
+            xdotool("mousemove", 899, 699)
+
+    steps, waiting = person(), [lambda: True]
+
+    def step():
+        if waiting[-1]():
+            waiting.append(next(steps))
+
     stage.show(position=(0, 0))
-    until(shows(25, 40, (255, 99, 71)), stage)
-    xdotool("windowfocus", "--sync", window_of(stage), "key", "F12")
-    until(lambda: inspector.panel is not None, stage)
-    panel = inspector.panel
-    xdotool("windowmove", "--sync", window_of(panel), 300, 0)
-    until(shows(303, 303, (0x12, 0x14, 0x1B)), stage, panel)
-    stage.hide()
-    assert panel.is_destroyed and inspector.panel is None
-    inspector.open()
-    stage.show()
-    inspector.panel.show()
-    inspector.panel.dispatch(cp.CloseEvent())
-    assert inspector.panel is None and stage.is_shown
+    stage.call_every(0.02, step)
+    stage.call_later(40, stage.hide)
+    cp.run(stage)
+    assert len(waiting) == 14 and inspector.panel is None

@@ -14,6 +14,7 @@ def project(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("COLUMNS", "200")
     monkeypatch.setenv("XDG_CACHE_HOME", CACHE)  # pytester moves HOME, and Mesa would compile every shader again
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # compiling is half the time of a run
     pytester.makeini("[pytest]")
 
     def run(*arguments, **environment):

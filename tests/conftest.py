@@ -10,6 +10,10 @@ import clutterpy as cp
 
 ROOT = Path(__file__).parent.parent
 
+# A shown stage with widgets offers itself to screen readers. No test may reach those of a real desktop.
+os.environ["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=no-such-bus"
+os.environ.pop("AT_SPI_BUS_ADDRESS", None)
+
 
 @pytest.fixture(autouse=True)
 def no_unexpected_errors():

@@ -177,6 +177,6 @@ def test_f12_opens_a_second_window():
 
     stage.show(position=(0, 0))
     stage.call_every(0.02, step)
-    stage.call_later(40, stage.hide)
+    stage.call_later(90, stage.hide)
     cp.run(stage)
     assert len(waiting) == 14 and inspector.panel is None

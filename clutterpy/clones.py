@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
-from weakref import WeakSet
+from weakref import ref
 
 from renderlist import InvalidValueError
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 #: Actors that a stage's clones may show, each counted once for every way in which it is shown.
 MAX_COPIES = 500_000
-#: The clones that have a source. While there are none, no edit needs a check.
-in_use: WeakSet[Node] = WeakSet()
+#: The clones that have a source. While there are none, no edit needs a check. A WeakSet is slower to ask.
+in_use: set[ref[Node]] = set()
 
 
 def check_insert(parent: Node, child: Node) -> None:

@@ -171,7 +171,7 @@ class Mirror:
                     self.errors.append(error)
                 except BaseException:  # Ctrl-C, after which a notebook goes on using the stage
                     if instance.marker is not None:
-                        instance.dirty, instance.size = _ALL, None
+                        instance.dirty, instance.size = _NEW, None
                     self.dirty += dirty
                     raise
 
@@ -240,7 +240,7 @@ class Mirror:
         if "shadow_color" in values and values.get("clip_to_allocation") and instance not in self.insides:
             self._add_inside(instance, marker)
             bits, instance.size = bits | _ALL, None
-        inside = self.insides.get(instance, marker)
+        inside = self.inside(instance) if self.insides else marker
         watched = instance is node and node.signals and "allocation_changed" in node.signals
         if (
             paints
@@ -279,7 +279,7 @@ class Mirror:
                 if inside is not marker:
                     with self._painter.marker(marker):
                         paint_underlay(self._painter, values, width, height)
-                self._record(node, inside, values, width, height, underlay=inside is marker)
+                self._record(node, inside, values, width, height, inside is marker)
         if watched and not node.dead:
             announce_allocation(node)
 
@@ -302,7 +302,7 @@ class Mirror:
         fades = "opacity" in values
         if own and bits & Dirty.OPACITY and fades:
             marker.opacity = values["opacity"]
-        inside = self.insides.get(instance)
+        inside = self.insides.get(instance) if self.insides else None
         if bits & Dirty.CLIP and ("clip" in values or "clip_to_allocation" in values):
             clip = clip_of(values, width, height)
             if inside is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from renderlist import InvalidValueError, siblings
 
@@ -43,7 +43,11 @@ def insert(parent: Node, index: int, child: Node) -> None:
 
 
 def _check_branch(parent: Node, child: Node) -> None:
-    if (child is parent or child.children or child.source) and parent.is_shown_by(child):
+    # Without clones, only an actor of the same stage can be above the parent.
+    may_enclose = (clones.in_use or child.mirror is parent.mirror) and (
+        child is parent or child.children or child.source
+    )
+    if may_enclose and parent.is_shown_by(child):
         raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")
     refuse_parent(child, parent)
     if clones.in_use:
@@ -63,9 +67,9 @@ def set_source(clone: Node, source: Node | None) -> None:
         if clone.is_shown_by(source):
             raise InvalidValueError(f"{clone.owner!r} cannot show {source.owner!r}: that would make a cycle")
         clones.check_source(clone, source)
-        clones.in_use.add(clone)
+        clones.in_use.add(ref(clone, clones.in_use.discard))
     else:
-        clones.in_use.discard(clone)
+        clones.in_use.discard(ref(clone))
     mirror.hide_source(clone)
     if clone.source is not None and clone.source.clones:
         clone.source.clones.discard(clone)

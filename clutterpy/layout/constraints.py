@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from renderlist import InvalidValueError
 from renderlist.choice import Choice
@@ -68,11 +68,11 @@ class _Source(Property["Actor | None"]):
 def _source_changed(constraint: Constraint) -> None:
     if constraint.source is not None:
         _followers(constraint.source._node)
-        _sourced.add(constraint)
+        _sourced.add(ref(constraint, _sourced.discard))
 
 
 #: While there are no constraints, reparenting need not look for cycles through them.
-_sourced: WeakSet[Constraint] = WeakSet()
+_sourced: set[ref[Constraint]] = set()
 
 
 class Constraint(Attachment):

@@ -165,6 +165,10 @@ class ItemView(Scrolling):
         """The room round the rows."""
         return 0.0
 
+    def _gutter(self) -> float:
+        """Further room at the end of the rows, for the bar."""
+        return 0.0
+
     def _lines(self, room: float) -> tuple[float, int, float | None]:
         """For a viewport's width: that of the sheet, the items to a line, and a line's height if it is fixed."""
         raise NotImplementedError
@@ -213,12 +217,13 @@ class ItemView(Scrolling):
             position = next(iter(old)) if kept is None else kept
             offset = self._heights.top(position // self._per_line) - y
             self._top = position if kept is None else model.position_of(found[old[kept].index]), offset
-        self._heights = Heights(-(-model.count // self._per_line), self._heights.estimate)
+        known, self._heights = self._heights, Heights(-(-model.count // self._per_line), self._heights.estimate)
         self._updating = True
         try:
-            for row in old.values():
+            for position, row in old.items():
                 if row.index in found:
-                    self._rows[model.position_of(found[row.index])] = row
+                    self._rows[place := model.position_of(found[row.index])] = row
+                    self._heights[place // self._per_line] = known[position // self._per_line]
                     self._bind(row, found[row.index], rebuild)
                 else:
                     self._release(row)
@@ -327,7 +332,7 @@ class ItemView(Scrolling):
 
     def _size_rows(self, width: float, height: float | None) -> None:
         inset, gap, count, mirrored = self._inset(), self.spacing, self._per_line, self.is_right_to_left
-        pitch = max(width - 2 * inset + gap, gap * count) / count
+        pitch = max(width - 2 * inset - self._gutter() + gap, gap * count) / count
         for position, row in self._rows.items():
             column = position % count
             start, end = round(column * pitch), round((column + 1) * pitch) - gap if count > 1 else pitch - gap

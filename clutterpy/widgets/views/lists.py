@@ -33,6 +33,11 @@ class ListView(Selecting):
     def _lines(self, room: float) -> tuple[float, int, float | None]:
         return room, 1, self.row_height
 
+    def _gutter(self) -> float:
+        # By the estimate, which measuring does not change: narrower rows may be taller.
+        overflows = self._heights.count * self._heights.estimate - self.spacing + 8 > self._viewport.height
+        return THICKNESS - self._inset() if self.bars and overflows else 0.0
+
 
 class GridCell(ListRow):
     __slots__ = ()

@@ -65,8 +65,8 @@ class Tabs(Widget):
         self._panels = Actor(layout=BinLayout(x_align="fill", y_align="fill"), x_expand=True, y_expand=True)
         defaults = {"role": "group", "x_expand": True, "y_expand": True}
         parts = [self._strip, Separator(), self._panels]
+        index = properties.pop("index", 0)
         super().__init__(**defaults | properties, layout=BoxLayout("vertical", align="fill"), children=parts)
-        index = index_in(self.index, "index", max(len(pages), 1))
         for title, page in pages.items():
             self.add(title, page)
         self.index = index

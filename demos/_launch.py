@@ -8,7 +8,7 @@ from PIL import Image
 import clutterpy as cp
 
 
-def launch(build):
+def launch(build, run=cp.run):
     parser = argparse.ArgumentParser()
     parser.add_argument("--png", type=Path, metavar="FILE", help="write a picture instead of opening a window")
     parser.add_argument("--scale", type=float, help="device pixels to a logical one")
@@ -18,7 +18,7 @@ def launch(build):
         if options.scale:
             stage.scale_factor = options.scale
         if options.png is None:
-            cp.run(stage)
+            run(stage)
             return
         stage.snapshot()
         cp.wait_for_images(stage)

@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 FOLDER = ROOT / "demos"
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("[!_]*.py")))
+@pytest.mark.parametrize("name", sorted({path.stem for path in FOLDER.glob("[!_]*.py")} - {"screenshots"}))
 def test_demo(name, cp_golden, monkeypatch):
     monkeypatch.syspath_prepend(FOLDER)
     with runpy.run_path(str(FOLDER / f"{name}.py"))["build"]() as stage:

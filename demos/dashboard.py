@@ -65,7 +65,7 @@ class Dashboard(cp.Stage):
         super().__init__(960, 600, title="Dashboard", layout=cp.BoxLayout("vertical", spacing=12), padding=16)
         self.rates, self.times, self.traffic, self.servers = np.zeros(160), np.zeros(2400), traffic(), servers()
         self.figures = {name: w.Label(classes="title") for name in ("Requests", "Median", "99th percentile", "Busy")}
-        self.line, self.bars = Plot(4000, accessible_name="Requests"), Plot(280, True, accessible_name="Times")
+        self.line, self.bars = Plot(4000, accessible_name="Requests"), Plot(200, True, accessible_name="Times")
         columns = [
             w.TableColumn("Server", "name"),
             w.TableColumn("Load", "load", create=lambda server: w.ProgressBar(server["load"]), align="fill"),
@@ -77,7 +77,7 @@ class Dashboard(cp.Stage):
         dark = w.Switch("Dark", on_change=lambda on: setattr(self, "theme", "dark" if on else "light"))
         figures = w.Row(*map(card, self.figures, self.figures.values()), spacing=12)
         figures.layout.homogeneous = True
-        plots = card("Requests a second", self.line), card("Response times, 0 to 120 ms", self.bars)
+        plots = card("Requests a second", self.line), card("Response times, 0 to 150 ms", self.bars)
         self.add_child(w.Row(w.Label("Edge network", classes="title", x_expand=True), self.live, dark, spacing=20))
         self.add_child(figures)
         self.add_child(w.Row(w.Column(*plots, spacing=12), self.table, spacing=12))
@@ -89,7 +89,7 @@ class Dashboard(cp.Stage):
         if self.live.checked:
             self.rates, self.times = np.append(self.rates[1:], rate), np.append(self.times[len(times) :], times)
             self.line.show(self.rates)
-            self.bars.show(np.histogram(self.times, 40, (0, 120))[0])
+            self.bars.show(np.histogram(self.times, 50, (0, 150))[0])
             self.figures["Requests"].text = f"{rate:,.0f} /s"
             self.figures["Median"].text = f"{np.median(self.times):.0f} ms"
             self.figures["99th percentile"].text = f"{np.percentile(self.times, 99):.0f} ms"

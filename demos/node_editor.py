@@ -8,7 +8,9 @@ from clutterpy import widgets as w
 
 SIDE, WIDTH, HEIGHT, PITCH = 100, 132, 52, np.array([220, 96])
 KINDS = {"Noise": "#5fd394", "Blur": "#7ea2ff", "Mix": "#f0b957", "Curve": "#d59bff", "Mask": "#ff8a8a"}
-MAP = 200 / (SIDE * PITCH[0])
+#: Nodes stand in square districts, with this many empty places between.
+DISTRICT, STREET = 20, 4
+MAP = 200 / ((SIDE + 4 * STREET) * PITCH[0])
 
 
 class Node(cp.Actor):
@@ -32,7 +34,10 @@ class Wire(cp.Actor):
         sink.wires.append(self)
 
     def paint(self, painter: cp.Painter) -> None:
-        (x0, y0), (x1, y1) = (self.source.x + WIDTH, self.source.y + HEIGHT / 2), (self.sink.x, self.sink.y + HEIGHT / 2)
+        (x0, y0), (x1, y1) = (
+            (self.source.x + WIDTH, self.source.y + HEIGHT / 2),
+            (self.sink.x, self.sink.y + HEIGHT / 2),
+        )
         bend = max(abs(x1 - x0) / 2, 40)
         # Stroking is the costly part, so it waits until the wire is in view.
         if painter.in_view(min(x0, x1) - bend, min(y0, y1) - 1, abs(x1 - x0) + 2 * bend, abs(y1 - y0) + 2):
@@ -45,8 +50,9 @@ class Editor(cp.Stage):
         super().__init__(960, 600, title="Node editor", theme="dark", layout=cp.BinLayout())
         rng, count = np.random.default_rng(5), side * side
         cells = np.indices((side, side)).reshape(2, -1).T
-        self.places = (cells * PITCH + rng.uniform((-22, -16), (22, 16), (count, 2))).round()
-        kinds = rng.choice(list(KINDS), count).tolist()
+        districts = cells // DISTRICT
+        self.places = ((cells + districts * STREET) * PITCH + rng.uniform((-22, -16), (22, 16), (count, 2))).round()
+        kinds = np.take(list(KINDS), districts @ (1, 2) + rng.poisson(0.5, count), mode="wrap").tolist()
         nodes = [Node(number, kinds[number], *place) for number, place in enumerate(self.places.tolist())]
         sinks = (cells[:, 0] + 1) * side + (cells[:, 1] + rng.integers(-1, 2, count)).clip(0, side - 1)
         wires = [Wire(node, nodes[sink]) for node, sink in zip(nodes, sinks, strict=True) if sink < count]
@@ -62,22 +68,32 @@ class Editor(cp.Stage):
         for key, (dx, dy) in {"left": (80, 0), "right": (-80, 0), "up": (0, 80), "down": (0, -80)}.items():
             self.shortcut(key).connect(lambda dx=dx, dy=dy: self.move(dx, dy))
 
-        colors = np.array([cp.Color.parse(KINDS[kind]).with_alpha(110) for kind in kinds])
-        self.dots = cp.Sprites(self.places * MAP, sizes=(1.4, 0.7), colors=colors, width=200, height=88, reactive=True)
+        self.colors = np.array([cp.Color.parse(KINDS[kind]).with_alpha(150) for kind in kinds])
+        self.minimap = cp.Image(self.overview(), reactive=True)
+        pan.ended.connect(lambda event: self.held and setattr(self.minimap, "source", self.overview()))
         self.lens = cp.Actor(border_width=1, border_color="white", background_color="#fff3")
-        self.dots.add_child(self.lens)
-        self.dots.clip_to_allocation = True
-        self.dots.pressed.connect(self.jump)
-        self.dots.pointer_moved.connect(lambda event: event.buttons and self.jump(event))
+        self.minimap.add_child(self.lens)
+        self.minimap.clip_to_allocation = True
+        self.minimap.pressed.connect(self.jump)
+        self.minimap.pointer_moved.connect(lambda event: event.buttons and self.jump(event))
         self.scale = w.Label(classes="muted", x_expand=True, y_align="center")
         out = w.Button(icon="minus", accessible_name="Zoom out", classes="flat", on_click=lambda: self.zoom(0.8))
         closer = w.Button(icon="plus", accessible_name="Zoom in", classes="flat", on_click=lambda: self.zoom(1.25))
-        panel = w.Card(w.Row(self.scale, out, closer, spacing=0), self.dots, padding=(6, 12, 12), spacing=4, margin=16)
+        panel = w.Card(
+            w.Row(self.scale, out, closer, spacing=0), self.minimap, padding=(6, 12, 12), spacing=4, margin=16
+        )
         panel.x_expand, panel.x_align, panel.y_align, panel.reactive = False, "end", "end", True
         self.add_child(self.canvas)
         self.add_child(panel)
         self.canvas.allocation_changed.connect(lambda box: self.move(0, 0))
         self.move(*(-PITCH * (side // 3) + 40))
+        self.zoom(0.8)
+
+    def overview(self) -> np.ndarray:
+        """The minimap: two pixels for each node."""
+        pixels, (x, y) = np.zeros((88, 200, 4), np.uint8), (self.places * MAP).astype(int).clip(0, (198, 87)).T
+        pixels[y, x] = pixels[y, x + 1] = self.colors
+        return pixels
 
     def hold(self, target: cp.Actor, pan: cp.PanAction) -> None:
         if self.held is not None:
@@ -93,7 +109,6 @@ class Editor(cp.Stage):
             return self.move(dx, dy)
         self.places[node.number] += dx / self.world.scale_x, dy / self.world.scale_x
         node.x, node.y = self.places[node.number]
-        self.dots.positions = self.places * MAP
         for wire in node.wires:
             wire.queue_redraw()
 
@@ -102,16 +117,16 @@ class Editor(cp.Stage):
         world.x, world.y = round(world.x + dx), round(world.y + dy)
         self.lens.x, self.lens.y = -world.x * ratio, -world.y * ratio
         self.lens.width, self.lens.height = self.width * ratio, self.height * ratio
-        self.scale.text = f"{len(self.places):,} nodes, {world.scale_x:.0%}"
+        self.scale.text = f"Zoom {world.scale_x:.0%}"
 
     def zoom(self, factor: float, x: float | None = None, y: float | None = None) -> None:
         world, (x, y) = self.world, (self.width / 2, self.height / 2) if x is None else (x, y)
-        factor = min(max(world.scale_x * factor, 0.2), 4) / world.scale_x
+        factor = min(max(world.scale_x * factor, 0.3), 4) / world.scale_x
         world.scale_x = world.scale_y = world.scale_x * factor
         self.move((world.x - x) * (factor - 1), (world.y - y) * (factor - 1))
 
     def jump(self, event: cp.PointerEvent) -> None:
-        x, y = self.world.to_stage(*(np.array(event.position_in(self.dots)) / MAP))
+        x, y = self.world.to_stage(*(np.array(event.position_in(self.minimap)) / MAP))
         self.move(self.width / 2 - x, self.height / 2 - y)
 
 

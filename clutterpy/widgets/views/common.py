@@ -23,8 +23,12 @@ class Contents(Property[T]):
     """A property whose every assignment counts as a change: comparing sequences is slow, and arrays refuse it."""
 
     def store(self, state: State, value: T) -> None:
-        state.values[self.name] = value
-        self.announce(state, value)
+        old, state.values[self.name] = state.values.get(self.name, self.default), value
+        try:
+            self.announce(state, value)
+        except Exception:  # such as from a user's key
+            state.values[self.name] = old
+            raise
 
 
 class TypeAhead:

@@ -69,6 +69,6 @@ class GridView(Selecting):
         return room, max(int(columns), 1), self.cell_height
 
     def _new_row(self) -> ListRow:
-        cell = GridCell(self, layout=BinLayout(x_align="fill", y_align="fill"))
+        cell = GridCell(self, pivot=(0.5, 0.5), layout=BinLayout(x_align="fill", y_align="fill"))
         cell.toggle_class("text", self.create is None)
         return self._listen_to(cell)

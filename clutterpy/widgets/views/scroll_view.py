@@ -124,7 +124,6 @@ class Scrolling(Widget):
             part.allocation_changed.connect(self._resized)
         self.restyled.connect(self._update_soon)
         self._pan.panned.connect(self._panned)
-        self.captured.connect(self._note_device)
         self.scrolled.connect(self._wheel)
         self.key_pressed.connect(self._key)
 
@@ -160,10 +159,12 @@ class Scrolling(Widget):
     def stage_changed(self) -> None:
         super().stage_changed()
         if self._followed is not None and not self._followed.is_destroyed:
+            self._followed.captured.disconnect(self._note_device)
             self._followed.focus_changed.disconnect(self._focus_moved)
             self._followed.notify("scale_factor").disconnect(self._resized)
         self._followed = self.stage
         if self._followed is not None:
+            self._followed.captured.connect(self._note_device)
             self._followed.focus_changed.connect(self._focus_moved)
             self._followed.notify("scale_factor").connect(self._resized)
             self._update_soon()

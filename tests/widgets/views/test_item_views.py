@@ -1,6 +1,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -142,7 +143,7 @@ def test_uneven_rows_move_exactly_with_the_wheel_and_reach_both_ends(show, cp_dr
         cp_driver.scroll(view, dy=step)
         assert top_of(view, index) == before - step
         rows = [view.actor_for(each) for each in view.visible_indices]
-        assert all(a.to_stage(0, a.height + 2) == b.to_stage(0, 0) for a, b in zip(rows, rows[1:], strict=False))
+        assert all(a.to_stage(0, a.height + 2) == b.to_stage(0, 0) for a, b in pairwise(rows))
     cp_driver.click((393, 296))
     assert top_of(view, 99_999) + view.actor_for(99_999).height == 295
     view.scroll_y = 0
@@ -293,6 +294,7 @@ def test_one_bad_item_leaves_one_empty_row(show):
         (lambda view: setattr(view, "row_height", 0), "row_height"),
         (lambda view: view.scroll_to_item(3), "there are 3"),
         (lambda view: view.sort("nmae"), "no column 'nmae'"),
+        (lambda view: (view.sort("name"), setattr(view, "items", [1, 2])), "finds no 'name' in 1"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(mistake, message, show):

@@ -59,6 +59,7 @@ class Editor(cp.Stage):
         self.world = cp.Actor(children=[*wires, *nodes], floating=True, width=0, height=0)
         self.canvas = cp.Actor(children=[self.world], x_expand=True, y_expand=True, focusable=True)
         self.held: Node | None = None
+        self.origin = np.zeros(2)
 
         pan = cp.PanAction(threshold=0)
         pan.panned.connect(self.panned)
@@ -69,11 +70,10 @@ class Editor(cp.Stage):
             self.shortcut(key).connect(lambda dx=dx, dy=dy: self.move(dx, dy))
 
         self.colors = np.array([cp.Color.parse(KINDS[kind]).with_alpha(150) for kind in kinds])
-        self.minimap = cp.Image(self.overview(), reactive=True)
+        self.minimap = cp.Image(self.overview(), width=200, height=88, reactive=True)
         pan.ended.connect(lambda event: self.held and setattr(self.minimap, "source", self.overview()))
         self.lens = cp.Actor(border_width=1, border_color="white", background_color="#fff3")
         self.minimap.add_child(self.lens)
-        self.minimap.clip_to_allocation = True
         self.minimap.pressed.connect(self.jump)
         self.minimap.pointer_moved.connect(lambda event: event.buttons and self.jump(event))
         self.scale = w.Label(classes="muted", x_expand=True, y_align="center")
@@ -114,16 +114,18 @@ class Editor(cp.Stage):
 
     def move(self, dx: float, dy: float) -> None:
         world, ratio = self.world, MAP / self.world.scale_x
-        world.x, world.y = round(world.x + dx), round(world.y + dy)
-        self.lens.x, self.lens.y = -world.x * ratio, -world.y * ratio
-        self.lens.width, self.lens.height = self.width * ratio, self.height * ratio
+        self.origin += dx, dy
+        world.x, world.y = self.origin.round()  # by whole pixels, a pan copies what is already drawn
+        size = np.array((self.width, self.height)) * ratio
+        self.lens.x, self.lens.y = (-self.origin * ratio).clip(0, (200, 88) - size)
+        self.lens.width, self.lens.height = size
         self.scale.text = f"Zoom {world.scale_x:.0%}"
 
     def zoom(self, factor: float, x: float | None = None, y: float | None = None) -> None:
         world, (x, y) = self.world, (self.width / 2, self.height / 2) if x is None else (x, y)
         factor = min(max(world.scale_x * factor, 0.3), 4) / world.scale_x
         world.scale_x = world.scale_y = world.scale_x * factor
-        self.move((world.x - x) * (factor - 1), (world.y - y) * (factor - 1))
+        self.move(*(self.origin - (x, y)) * (factor - 1))
 
     def jump(self, event: cp.PointerEvent) -> None:
         x, y = self.world.to_stage(*(np.array(event.position_in(self.minimap)) / MAP))

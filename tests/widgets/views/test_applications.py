@@ -74,7 +74,7 @@ def test_the_node_editor_pans_zooms_drags_and_jumps(demo):
             driver.drag(node, by=(40, 24))
         assert node.to_stage(0, 0) == pytest.approx((x + 40, y + 24)) and not np.array_equal(before, stage.snapshot())
         driver.drag(node.to_stage(-14, -4), by=(-30, 10))
-        assert node.to_stage(0, 0) == pytest.approx((x + 10, y + 34), abs=5)
+        assert node.to_stage(0, 0) == pytest.approx((x + 10, y + 34), abs=1)
         under = world.from_stage(200, 200)
         driver.scroll((200, 200), dy=96)
         assert world.scale_x < 0.6 and world.from_stage(200, 200) == pytest.approx(under, abs=1)

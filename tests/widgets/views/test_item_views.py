@@ -60,11 +60,13 @@ def test_a_million_items_cost_what_one_screen_does(kind, show, cp_stage, cp_driv
         view = show(KINDS[kind](items := Counted(count)))
         view.scroll_to_item(count // 2 // 60 * 60, "start")
         cp_stage.snapshot()
-        recorded = 0
+        recorded = copied = 0
         for _ in range(4):
             cp_driver.scroll((100, 150), dy=48)
             picture = cp_stage.snapshot()
             recorded += cp_stage.stats.actors_recorded
+            copied += cp_stage.stats.pixels_copied
+        assert copied
         cp_stage.queue_redraw()
         assert np.array_equal(picture, cp_stage.snapshot())
         found = len(list(view.walk())), recorded, items.reads
@@ -311,3 +313,34 @@ def test_scrolling_and_destroying_leave_nothing(show, cp_stage):
         view.destroy()
 
     assert_no_leaks(cp_stage, visit, repeat=2)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_random_edits_agree_with_the_sequence(kind, show, cp_stage):
+    rng, fresh = random.Random(kind), iter(range(300, 10**6))
+    view, chosen = show(KINDS[kind](items := list(range(300)))), set()
+    view.selection_mode = "multiple"
+    for _ in range(40):
+        place, step = rng.randint(0, len(items)), rng.randrange(7)
+        if step == 0:
+            items[place:place] = [next(fresh) for _ in range(rng.randrange(60))]
+        elif step == 1:
+            del items[place : place + rng.choice([1, 30, 400])]
+        elif step == 2:
+            rng.shuffle(items)
+        elif step == 3:
+            view.selection = rng.sample(range(len(items)), min(len(items), 5))
+            chosen = set(view.selected_items)
+        elif step == 4:
+            cp_stage.width, cp_stage.height = rng.randint(20, 400), rng.randint(60, 300)
+        else:
+            view.scroll_y = rng.uniform(0, 1.2) * view.max_scroll[1]
+        view.refresh()
+        shown, rows = view.visible_indices, [row for row in view.walk() if hasattr(row, "item") and row.visible]
+        assert [row.item for row in rows] == [items[index] for index in shown]
+        assert set(view.selected_items) == chosen & set(items)
+        assert all(("selected" in row.state) == (row.item in chosen) for row in rows)
+        if items:  # no gap at either end
+            assert shown == list(range(shown[0], shown[-1] + 1))
+            assert rows[0].to_stage(0, 0)[1] <= (35 if kind == "table" else 13)
+            assert shown[-1] == len(items) - 1 or rows[-1].to_stage(0, rows[-1].height)[1] >= cp_stage.height - 10

@@ -17,7 +17,7 @@ def test_the_wheel_scrolls_within_the_content_and_records_nothing(show, cp_stage
     view = show(ScrollView(page()))
     cp_driver.scroll(view, dy=48)
     cp_stage.snapshot()
-    with assert_cost(cp_stage, actors_recorded=0):
+    with assert_cost(cp_stage, actors_recorded=0, pixels_redrawn=400 * 300 // 4):
         cp_driver.scroll(view, dy=48)
     assert view.scroll_y == 96 and view.content.to_stage(0, 0) == (0, -96)
     cp_driver.scroll(view, dy=5000)

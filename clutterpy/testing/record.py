@@ -30,7 +30,7 @@ from ..properties import PropertyObject
 from .survey import Box, name_of, overlap, shorten, survey, text_of
 
 FORMAT = 1
-MAX_ACTORS = 2000
+MAX_ACTORS = 1000
 _MAX_TEXT, _MAX_ITEMS, _MAX_NESTING = 120, 16, 4
 # These do not show, or have their own place in a record.
 _UNRECORDED = frozenset(

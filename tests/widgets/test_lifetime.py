@@ -10,7 +10,7 @@ import pytest
 import clutterpy as cp
 from clutterpy.widgets import Button, Observable
 
-#: CLUTTERPY_FULL=1 gives 50 rounds of 1,000, which takes a minute or two.
+#: CLUTTERPY_FULL=1 gives 50 rounds of 1,000, which takes several minutes.
 ROUNDS, BUTTONS = (50, 1000) if os.environ.get("CLUTTERPY_FULL") else (6, 50)
 
 

@@ -96,3 +96,29 @@ def test_a_file_can_hold_widgets(cp_stage):
 def test_mistakes_about_widgets_in_a_file(text, message):
     with pytest.raises(cp.ScriptError, match=message):
         cp.Script(text)
+
+
+def test_the_command_follows_a_save_in_its_window(python, display, tmp_path):
+    (tmp_path / "ui.json").write_text(scene("One"))
+    (tmp_path / "ui.css").write_text("")
+    code = f"""
+        import os, pathlib
+        from clutterpy import cli
+
+        def run(stage, run=cli.run):
+            def look():
+                button = stage.find("go")
+                if (button.text, button.height) == ("Two", 50):
+                    print(stage.is_shown, stage.theme)
+                    stage.hide()
+
+            pathlib.Path("ui.json").write_text({scene("Two")!r})
+            pathlib.Path("ui.css").write_text("Button {{ height: 50px }}")
+            stage.call_every(0.05, look)
+            run(stage)
+
+        os.chdir({str(tmp_path)!r})
+        cli.run = run
+        print(cli.main("view ui.json --style ui.css --theme dark --watch".split()))
+    """
+    assert python(code, DISPLAY=display, DBUS_SESSION_BUS_ADDRESS=f"unix:path={tmp_path}/none") == "True dark\n0\n"

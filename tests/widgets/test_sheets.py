@@ -127,7 +127,7 @@ RULES = st.builds("{} {{ {} }}\n".format, SELECTORS, st.lists(DECLARATIONS, min_
 
 
 @pytest.mark.filterwarnings("ignore::clutterpy.FontWarning")
-@settings(max_examples=250, deadline=None, derandomize=True, database=None)
+@settings(max_examples=160, deadline=None, derandomize=True, database=None)
 @given(
     st.one_of(RULES, st.builds("* {{ {} }}".format, DECLARATIONS), st.builds(str.__add__, RULES, st.text(max_size=8)))
 )

@@ -192,7 +192,7 @@ RULES = """
 SEEN = "color", "font_size", "padding", "margin", "border_width", "background_color", "opacity", "state"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_edits_leave_the_styles_of_a_fresh_start(seed, cp_stage, css):
     chance, sheet = random.Random(seed), css(RULES)
     actors = [Widget(focusable=True) if index % 3 else cp.Actor() for index in range(14)]

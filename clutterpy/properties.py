@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
-from renderlist import Color, InvalidValueError
+from renderlist import Color, InvalidValueError, UsageError
 from renderlist.errors import finite, numbers, suggestion, within
 
 from .errors import UnknownPropertyError
@@ -99,7 +99,10 @@ class Property(Generic[T]):
     def __get__(self, instance: PropertyObject | None, owner: type) -> Any:
         if instance is None:
             return self
-        state = instance._node
+        try:
+            state = instance._node
+        except AttributeError:
+            raise _unmade(instance, self.name) from None
         return (state.values if state.motion is None else state.current()).get(self.name, self.default)
 
     def __set__(self, instance: PropertyObject, value: Any) -> None:
@@ -141,6 +144,10 @@ class PropertyObject:
         super().__init_subclass__()
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
+        for name, member in vars(cls).items():
+            # Reading would give the class's value, while layout and painting went on using the property's default.
+            if not hasattr(member, "__get__") and isinstance(getattr(super(cls, cls), name, None), Property):
+                raise UsageError(f"{cls.__name__}.{name} hides a property; pass {name}=... to super().__init__()")
 
     def __init__(self, **properties: Any) -> None:
         known, values, later = self._properties, {}, []
@@ -168,6 +175,9 @@ class PropertyObject:
             self._node.motion.touch()
         return self._node.signal(self._properties[name].signal_name)
 
+    def __copy__(self) -> Self:
+        raise UsageError(f"{self!r} cannot be copied, since both would share one state; make another")
+
     def _changed(self, name: str) -> None:
         """Called after a property of an object that is not an actor has changed."""
 
@@ -183,7 +193,12 @@ class PropertyObject:
         def __setattr__(self, name: str, value: Any) -> None:
             prop = self._properties.get(name)
             if prop is not None:
-                return prop.__set__(self, value)
+                try:
+                    return prop.__set__(self, value)
+                except AttributeError:
+                    if hasattr(self, "_node"):
+                        raise
+                    raise _unmade(self, name) from None
             try:
                 return _set(self, name, value)
             except AttributeError:
@@ -193,6 +208,13 @@ class PropertyObject:
 
 
 _set = object.__setattr__
+
+
+def _unmade(instance: PropertyObject, name: str) -> UnknownPropertyError:
+    return UnknownPropertyError(
+        f"{type(instance).__name__}.__init__ must call super().__init__() before it uses {name}"
+    )
+
 
 # Checks
 

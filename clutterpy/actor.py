@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from renderlist import InvalidValueError, Matrix, Painter, Static, siblings
+from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, siblings
 from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
@@ -138,6 +138,10 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def stage_changed(self) -> None:
         """Called after the actor has joined or left a stage, or was destroyed on one. Start and stop timers here."""
+
+    def _sole_texture(self) -> Texture | None:
+        """The texture, if all that `paint` would do for a plain box is to stretch one over it."""
+        return None
 
     def queue_redraw(self) -> None:
         """Have `paint` called again before the next frame."""

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from renderlist import Marker, Matrix, Painter, Redirect, RenderList, Static, UsageError
 from renderlist.color import TRANSPARENT
 from renderlist.scene.labels import LayerRule
+from renderlist.scene.recording import record_box
 
 from . import clones
 from .animation.animatable import stage_changed
@@ -210,8 +211,11 @@ class Mirror:
         node.dirty, node.size = 0, (width, height)
         marker.hit_box = 0.0, 0.0, width, height
         marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
-        if "background_color" in values or node.owner._paints:
+        fill, actor = values.get("background_color"), node.owner
+        if "corner_radius" in values or (actor._paints and (fill or not (fill := actor._sole_texture()))):
             self._record(node, marker, values, width, height)
+        elif fill and fill != TRANSPARENT:
+            record_box(marker, width, height, fill)
         return True
 
     def actors_at(

@@ -193,6 +193,11 @@ class Image(Actor):
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0
 
+    def _sole_texture(self) -> Texture | None:
+        content = self._node.values.get("source")
+        plain = type(content) is Texture and type(self).paint is Image.paint and not placing.is_huge(content)
+        return content if plain else None
+
     def paint(self, painter: Painter) -> None:
         values, (_, _, width, height) = self._node.values, allocation(self._node)
         content = values.get("source")

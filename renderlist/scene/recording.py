@@ -9,7 +9,7 @@ from ..matrix import UNIT, Matrix
 from ..resources.material import Material
 from ..resources.texture import Texture
 from .clips import ClipStack
-from .entries import STAGED_BYTES
+from .entries import RECTANGLE, STAGED_BYTES, pack_entry
 from .marker import Marker, stage_clip, stage_transform
 
 
@@ -90,3 +90,13 @@ class Recording:
         links.data += links.pack(row, parent, (self.spaces or {}).get(clips, parent), True)
         stage_transform(self.scene, row, modelview)
         return row
+
+
+def record_box(marker: Marker, width: float, height: float, source: Color | Texture) -> None:
+    """Give a new marker one square-cornered rectangle, as a painter would, but with no state and no checks."""
+    edits, row, look = marker._scene.edits, marker._row, 0
+    if isinstance(source, Texture):
+        looks = marker._scene.entries.looks
+        source, look = WHITE, looks.intern(looks.image_look(source._pixels))
+    edits.paints.data += edits.paints.pack(row, len(edits.entries) // STAGED_BYTES, 1, 1, 0, 0)
+    edits.entries += pack_entry(0, 0, width, height, *source, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, RECTANGLE, look, -1, row)

@@ -74,6 +74,11 @@ def stage_of(actor: Actor, name: str) -> Stage:
     return stage
 
 
+def check_openable(popup: Actor) -> None:
+    if not (popup.enabled and popup.visible):
+        raise InvalidValueError(f"{popup!r} cannot be opened: it is hidden or disabled")
+
+
 def lineage(actor: Actor | None) -> Iterator[Actor]:
     while actor is not None:
         yield actor

@@ -19,7 +19,7 @@ from ..button import Button
 from ..containers import Column, Row
 from ..label import Label
 from ..widget import Widget
-from .common import an_actor, first_focusable, give_focus, stage_of
+from .common import an_actor, check_openable, first_focusable, give_focus, stage_of
 from .scroll_view import ScrollView
 
 
@@ -92,6 +92,7 @@ class Dialog(Widget):
         """Show it over the stage of `owner`, which may be that stage. Opening it again does nothing."""
         self._node.check_usable()
         stage = stage_of(owner, "owner")
+        check_openable(self)
         if self._scrim is not None:
             return
         scrim = self._scrim = Scrim(role="none", floating=True, reactive=True, layout=BinLayout(), opacity=0)

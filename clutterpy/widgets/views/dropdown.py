@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from renderlist import InvalidValueError
@@ -62,9 +62,19 @@ class _Value(Property[Any]):
         super().store(state, value)
 
 
+class _Titled(tuple[Any, ...]):
+    """Options that came with their texts."""
+
+    texts: tuple[str, ...]
+
+
 def _options(value: Any, name: str) -> Sequence[Any]:
+    if isinstance(value, Mapping):
+        titled = _Titled(value)
+        titled.texts = tuple(string(text, f"each text of {name}") for text in value.values())
+        return titled
     check_count(len(sequence(value, name)), "offer")
-    return value if isinstance(value, range) else tuple(value)
+    return value if isinstance(value, range | _Titled) else tuple(value)
 
 
 def _show(dropdown: Dropdown) -> None:
@@ -95,7 +105,11 @@ class Dropdown(Pressable):
     changed = SignalSlot[[Any]]()
 
     def __init__(
-        self, options: Sequence[Any] = (), *, on_change: Callable[[Any], object] | None = None, **properties: Any
+        self,
+        options: Sequence[Any] | Mapping[Any, str] = (),
+        *,
+        on_change: Callable[[Any], object] | None = None,
+        **properties: Any,
     ) -> None:
         self._is_made, self._typing = False, TypeAhead()
         self._popup: Popup | None = None
@@ -173,7 +187,8 @@ class Dropdown(Pressable):
             raise InvalidValueError(f"value must be one of the options, or None, not {value!r}")
 
     def _text_at(self, index: int) -> str:
-        return str(self.format(self.options[index]))
+        options = self.options
+        return options.texts[index] if isinstance(options, _Titled) else str(self.format(options[index]))
 
     def _respond(self) -> None:
         if self._popup is None and self.stage is not None:

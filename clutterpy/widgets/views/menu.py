@@ -15,7 +15,7 @@ from ...text.style import check_text
 from ..button import Pressable
 from ..containers import Column
 from ..label import Icon, Label, check_icon
-from .common import TypeAhead, an_actor, give_focus, holds_focus, key_for, lineage, stage_of
+from .common import TypeAhead, an_actor, check_openable, give_focus, holds_focus, key_for, lineage, stage_of
 from .placement import Side, box_in
 from .popup import Popup
 from .scroll_view import ScrollView
@@ -113,6 +113,7 @@ class Menu(Popup):
     def open(self, anchor: Actor, *, at: tuple[float, float] | None = None) -> None:
         """Open it below an actor, or at a point of that actor's stage."""
         stage = stage_of(anchor, "anchor")
+        check_openable(self)
         if self in lineage(anchor):
             raise InvalidValueError("a menu cannot be opened at one of its own items")
         box = box_in(anchor, stage) if at is None else (*point(at, "at"), 0.0, 0.0)

@@ -71,7 +71,9 @@ class Tooltip(Popup):
         if self.is_destroyed or self.is_open or stage is None or (event is None and target.has_pointer):
             return
         self.close()
-        self._timer = stage.call_later(self.delay, lambda: self.open() if self.text and is_shown(target) else None)
+        self._timer = stage.call_later(
+            self.delay, lambda: self.open() if self.text and self.enabled and is_shown(target) else None
+        )
         self._watch(stage)
 
     def _watch(self, stage: Stage | None) -> None:

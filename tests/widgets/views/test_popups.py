@@ -119,6 +119,8 @@ def test_a_dropdown_by_pointer(show, cp_driver, log):
         dropdown.value = "Kiwi"
     dropdown.options = ["Kiwi"]
     assert fruit.value is None
+    dropdown.options, fruit.value = {1: "One", 2: "Two"}, 2
+    assert dropdown.accessible_value == "Two"
 
 
 def test_a_dropdown_by_keys(show, cp_stage, cp_driver, log):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, siblings
+from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, UsageError, siblings
 from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
@@ -72,6 +72,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def __init__(self, *, children: Iterable[Actor] = (), **properties: Any) -> None:
         super().__init__(**properties)
+        if isinstance(children, Actor):
+            raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
         if children:
             for child in [_node_of(child).owner for child in children]:
                 self.add_child(child)
@@ -217,7 +219,10 @@ class Children(Sequence[Actor]):
 def _node_of(actor: Actor) -> Node:
     if not isinstance(actor, Actor):
         raise InvalidValueError(f"expected an Actor, not {actor!r}")
-    return actor._node
+    try:
+        return actor._node
+    except AttributeError:
+        raise UsageError(f"{type(actor).__name__}.__init__ must call super().__init__()") from None
 
 
 def _stage_matrix(node: Node) -> Matrix:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from operator import index
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from .errors import InvalidValueError, suggestion, within
 
@@ -21,11 +21,15 @@ class _Channels(NamedTuple):
 
 
 class Color(_Channels):
-    """Red, green, blue and straight alpha, each from 0 to 255."""
+    """Red, green, blue and straight alpha, each from 0 to 255; or one string, as for `parse`."""
 
     __slots__ = ()
 
-    def __new__(cls, red: int, green: int, blue: int, alpha: int = 255) -> Color:
+    def __new__(cls, red: int | str, green: Any = None, blue: Any = None, alpha: int = 255) -> Color:
+        if isinstance(red, str):
+            if green is not None or blue is not None or alpha != 255:
+                raise InvalidValueError(f"a colour that is given as {red!r} takes no channels; see with_alpha")
+            return _from_text(red)
         try:
             channels = index(red), index(green), index(blue), index(alpha)
             bytes(channels)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import math
 from collections.abc import Iterable
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any
 
 
@@ -46,8 +46,13 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def finite(value: Any, what: str) -> float:
     """`value` as a float, refusing NaN, infinities and anything that is not a number."""
     kind = type(value)
-    if (kind is float or kind is int or isinstance(value, Real)) and -1e300 < value < 1e300:
+    if (kind is float or kind is int) and -1e300 < value < 1e300:
         return float(value)
+    if isinstance(value, Real):
+        # A narrow numpy float cannot be compared with 1e300, and a huge integer cannot be made a float.
+        wide: Any = value if isinstance(value, Rational) else float(value)
+        if -1e300 < wide < 1e300:
+            return float(value)
     raise InvalidValueError(f"{what} must be a finite number, not {value!r}")
 
 

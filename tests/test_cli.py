@@ -198,6 +198,14 @@ def test_without_gl_the_advice_names_the_packages(lacking, scene, tmp_path):
     assert status == 2 and "OpenGL 3.3" in line and "apt install libegl1" in line
 
 
+def test_without_the_library_for_windows_doctor_names_its_package(display, tmp_path):
+    for name in ("libGL.so", "libGL.so.1"):
+        (tmp_path / name).touch()
+    status, output, errors = command("doctor", DISPLAY=display, LD_LIBRARY_PATH=str(tmp_path))
+    assert (status, errors) == (0, "")
+    assert output.splitlines()[-1].startswith("Windows: missing") and "libgl1" in output.splitlines()[-1]
+
+
 def test_view_shows_the_scene_until_ctrl_c(scene, screen):
     with started("-m", "clutterpy", "view", scene, DISPLAY=screen) as process:
         seen(screen, process, lambda pixels: area(pixels, RED) == area(pixels, GREEN) == 400)

@@ -13,6 +13,7 @@ import pyglet
 
 from renderlist import ContextError
 from renderlist.gl import Context
+from renderlist.gl.api import ADVICE
 
 
 def has_display() -> bool:
@@ -34,7 +35,9 @@ def open_native(width: int, height: int, **settings: Any) -> Any:
         context = config.create_context(None)
         return kind(width, height, config=config, context=context, visible=False, file_drops=True, **settings)
     except Exception as error:  # pyglet has a type for each thing that can be missing
-        raise ContextError(f"no OpenGL 3.3 window could be opened ({error}). Run 'clutterpy doctor'.") from error
+        cause = str(error).rstrip(".") or type(error).__name__
+        advice = f"The display {os.environ['DISPLAY']} must be running, with GLX. " if sys.platform == "linux" else ""
+        raise ContextError(f"no OpenGL 3.3 window could be opened ({cause}). {advice}{ADVICE}") from error
 
 
 @cache

@@ -44,10 +44,16 @@ def main():
         ours, peers = row["clutterpy"], [row[peer] for peer in PEERS if row[peer]["status"] == "ok"]
         speed_ups[name], best = 1 / ours["ratio"], ours["fastest_peer"]
         build, memory = (ours[key] / min(peer[key] for peer in peers) for key in ("build_s", "rss_mb"))
-        print(
-            f"| `{name}` | {ours['median_ms']:.1f} | {ours['p95_ms']:.1f} | {PEERS[best]} {row[best]['median_ms']:.1f} "
-            f"| **{speed_ups[name]:.1f}x** | {ours['build_s']:.2f} s ({build:.2f}x) | {ours['rss_mb']:.0f} MB ({memory:.2f}x) |"
-        )
+        cells = [
+            f"`{name}`",
+            f"{ours['median_ms']:.1f}",
+            f"{ours['p95_ms']:.1f}",
+            f"{PEERS[best]} {row[best]['median_ms']:.1f}",
+            f"**{speed_ups[name]:.1f}x**",
+            f"{ours['build_s']:.2f} s ({build:.2f}x)",
+            f"{ours['rss_mb']:.0f} MB ({memory:.2f}x)",
+        ]
+        print(f"| {' | '.join(cells)} |")
     chart(speed_ups).quantize(64).save(options.chart, optimize=True)
 
 

@@ -16,8 +16,11 @@ MODULES = [
     "renderlist",
     "renderlist.graph",
     "renderlist.gl",
+    "renderlist.explain",
 ]
 LIST, REFERENCE = Path(__file__).with_name("api.txt"), Path(__file__).parent.parent / "docs" / "reference.md"
+# The toolkit makes these and hands them out; their constructors are not public.
+HANDLES = {"ClipStack", "DrawCall", "Entry", "Grab", "LayoutChild", "Marker", "RenderView", "Stats", "Surface", "Timer"}
 
 
 def is_ours(kind):
@@ -74,7 +77,7 @@ def describe():
             yield module, name, f"{name} = {home}", "", []
         elif inspect.isclass(thing):
             base = next((base.__name__ for base in thing.__mro__[1:] if base in public), None)
-            call = "" if issubclass(thing, enum.Enum | Exception) else signature(thing)
+            call = "" if name in HANDLES or issubclass(thing, enum.Enum | Exception) else signature(thing)
             yield module, name, f"{name}{call}{f': {base}' if base else ''}", summary(thing), members(thing, public)
         else:
             yield module, name, name + (signature(thing) if callable(thing) else ""), summary(thing), []

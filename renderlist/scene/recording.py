@@ -97,6 +97,7 @@ def record_box(marker: Marker, width: float, height: float, source: Color | Text
     edits, row, look = marker._scene.edits, marker._row, 0
     if isinstance(source, Texture):
         looks = marker._scene.entries.looks
-        source, look = WHITE, looks.intern(looks.image_look(source._pixels))
+        look = looks.intern(looks.image_look(source._pixels))
+        source = WHITE
     edits.paints.data += edits.paints.pack(row, len(edits.entries) // STAGED_BYTES, 1, 1, 0, 0)
     edits.entries += pack_entry(0, 0, width, height, *source, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, RECTANGLE, look, -1, row)

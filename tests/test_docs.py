@@ -29,7 +29,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_to_files_and_the_readme_lists_every_page():
     for page in PAGES:
         for target in re.findall(
-            r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+            r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
         ):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
     readme = PAGES[0].read_text("utf-8")

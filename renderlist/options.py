@@ -36,6 +36,8 @@ class RenderOptions:
     sorting: bool = True
     #: Draw neighbours of equal state in one call. Counter: `draw_calls`.
     batching: bool = True
+    #: On a software renderer, draw a huge batch in parts, which bounds its memory. Counter: `draw_calls`.
+    chunking: bool = True
     #: Keep small images in one texture. Counter: `atlas_images`.
     atlas: bool = True
     #: Apply rounded and rotated clips in the shader, not through a mask. Counter: `clip_masks`.

@@ -45,6 +45,7 @@ class Executor:
         self.filters = Filters(device, stats, self.errors)
         self._state = device.state
         self.log: CallLog | None = None
+        self.chunks = True
         self._tinted = 0
 
     def begin(self, view: str | None, reason: str) -> None:
@@ -218,7 +219,7 @@ class Executor:
             program.set("rl_pieces", (plan.stream.size,))
             self._state.set("glBindVertexArray", device.quads)
             first, count = batch.first, batch.pieces
-            while count > _CHUNK and device.is_software:
+            while count > _CHUNK and self.chunks and device.is_software:
                 _draw_quads(first, _CHUNK)
                 RAW.glFinish()
                 first, count = first + _CHUNK, count - _CHUNK

@@ -182,7 +182,8 @@ class Renderer:
         executor = Executor(
             self._device, self._residency, stats, lambda pixels: errors.extend(self._draw_nested(pixels))
         )
-        executor.log, region, scroll = self._log, frame.region, frame.sole.scroll if frame.sole else None
+        executor.log, executor.chunks = self._log, options.chunking
+        region, scroll = frame.region, frame.sole.scroll if frame.sole else None
         self.redrawn = None if region is None else region.box
         if scroll is not None:
             executor.scroll(surface, scroll)

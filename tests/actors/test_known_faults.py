@@ -153,7 +153,7 @@ def test_more_rectangles_than_16_bit_indices_reach(count, alpha):
 
     with cp.Stage(300, 240, children=[Dots()]) as stage:
         assert_same(stage.snapshot().reshape(1, -1, 4)[:, :count], colors[None], tolerance=255 - alpha and 2)
-        assert stage.stats.entries_drawn == count
+        assert stage.stats.entries_drawn == count and stage.stats.draw_calls <= count // 16384 + 1
 
 
 @pytest.mark.parametrize("rows", [3, 40])

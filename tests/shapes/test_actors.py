@@ -60,7 +60,7 @@ def test_shapes_gradients_and_boxes_batch_together(stage):
 def test_a_hundred_thousand_sprites_are_drawn_and_picked():
     cells = np.indices((400, 250)).reshape(2, -1).T
     colors = np.random.default_rng(2).integers(0, 256, (100_000, 3))
-    with cp.Stage(400, 250) as stage:
+    with cp.Stage(400, 250, options=cp.RenderOptions(chunking=False)) as stage:
         sprites = cp.Sprites(cells + 0.5, sizes=1, colors=colors)
         stage.add_child(sprites)
         assert (stage.snapshot()[cells[:, 1], cells[:, 0], :3] == colors).all()

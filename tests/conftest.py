@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -30,15 +31,22 @@ def stage():
         yield stage
 
 
-@pytest.fixture(scope="session")
-def display():
-    """The name of a private X display."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-nolisten", "tcp", "-noreset"]
+@contextmanager
+def xvfb(size="1280x960"):
+    """Runs a private X server, and gives its display's name."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         number = server.stdout.readline().strip()
         assert number, "Xvfb did not start"
         yield f":{number}"
         server.terminate()
+
+
+@pytest.fixture(scope="session")
+def display():
+    """An X display that tests share."""
+    with xvfb() as name:
+        yield name
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image, ImageGrab
 
 from clutterpy import cli
-from tests.conftest import ROOT
+from tests.conftest import ROOT, xvfb
 
 SCENE = """[{"type": "ClutterStage", "width": 120, "height": 80, "color": "#0000ff", "children": [
     {"type": "ClutterRectangle", "size": [20, 20], "color": "red"},
@@ -38,12 +38,8 @@ def scene(tmp_path, monkeypatch):
 @pytest.fixture
 def screen():
     """An X display with nothing else on it."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x960x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        number = server.stdout.readline().strip()
-        assert number, "Xvfb did not start"
-        yield f":{number}"
-        server.terminate()
+    with xvfb() as name:
+        yield name
 
 
 @contextmanager

@@ -17,7 +17,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from renderlist import Marker, Matrix, Painter, Redirect, RenderList, Static, UsageError
 from renderlist.color import TRANSPARENT
 from renderlist.scene.labels import LayerRule
-from renderlist.scene.recording import record_box
 
 from . import clones
 from .animation.animatable import stage_changed
@@ -27,6 +26,7 @@ from .input.interactive import left_stage
 from .layout import engine
 from .layout.placeable import announce_allocation
 from .node import Dirty, Node
+from .plain import Size, sync_plain
 from .pose import TURNING, pose
 from .signals import invoke
 
@@ -34,12 +34,9 @@ if TYPE_CHECKING:
     from .stage import Stage
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
-_POSING = TURNING | {"translation_x", "translation_y"}
 _ALL = Dirty.POSE | Dirty.OPACITY | Dirty.VISIBILITY | Dirty.CLIP | Dirty.PAINT | Dirty.COMPOSITE | Dirty.GEOMETRY
 _NEW = Dirty.NEW | Dirty.LABELS | _ALL
 _PLACE = Dirty.POSE | Dirty.GEOMETRY
-#: An actor with no other properties is a sized box, at most with a colour.
-_PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "corner_radius", "reactive", "source"))
 # An actor's paint may change other actors, whose paint may do the same; but not for ever.
 _MAX_ROUNDS = 32
 
@@ -113,31 +110,31 @@ class Mirror:
 
     def build(self, root: Node, under: Marker, index: int | None, *, copy: bool, clone: Node | None = None) -> None:
         """Make the markers of a subtree."""
-        if not (copy or root.children or root.source or root.motion is not None or root.owner._watches_stage):
-            return self._build_leaf(root, under, index)
-        stack, moving = [(root, under, index, copy, clone)], []
+        moving: list[Node] = []
+        # Each level is an iterator: a tuple for each of 100,000 waiting children would keep the collector busy.
+        stack = [(iter((root,)), under, copy, clone)]
         while stack:
-            node, under, index, copy, clone = stack.pop()
-            instance: Instance = node
-            if copy:
-                instance = Copy(node, self, clone)
+            nodes, under, copy, clone = stack[-1]
+            for node in nodes:
+                instance: Instance = node
+                if copy:
+                    instance = Copy(node, self, clone)
+                else:
+                    node.mirror, node.size = self, None
+                    if node.motion is not None or node.owner._watches_stage:
+                        moving.append(node)
+                marker = instance.marker = under._new_child(instance, index)
+                instance.dirty, index = _NEW, None
+                self.dirty.append(instance)
+                if node.children or node.source:
+                    stack.append((iter(node.children or ()), marker, copy, None))
+                    if node.source is not None:
+                        stack.append((iter((node.source,)), marker, True, node))
+                    break
             else:
-                node.mirror, node.size = self, None
-                if node.motion is not None or node.owner._watches_stage:
-                    moving.append(node)
-            marker = instance.marker = under.add_child(instance, index)
-            instance.dirty = _NEW
-            self.dirty.append(instance)
-            if node.children:
-                stack += [(child, marker, None, copy, None) for child in reversed(node.children)]
-            if node.source is not None:
-                stack.append((node.source, marker, None, True, node))
-        _announce(moving)
-
-    def _build_leaf(self, node: Node, under: Marker, index: int | None) -> None:
-        node.mirror, node.size, node.dirty = self, None, _NEW
-        node.marker = under.add_child(node, index)
-        self.dirty.append(node)
+                stack.pop()
+        if moving:
+            _announce(moving)
 
     def flush(self) -> None:
         """Lay out, and bring the markers of dirty actors up to date."""
@@ -163,16 +160,17 @@ class Mirror:
             self._flushing, self.changed_at = False, None
 
     def _sync_all(self, dirty: list[Instance]) -> None:
+        sizes: dict[Size, Size] = {}
         for instance in dirty:
             if instance.dirty and instance.mirror is self:
                 try:
-                    if type(instance) is not Node or not self._sync_plain(instance):
+                    if type(instance) is not Node or not sync_plain(instance, sizes):
                         self._sync(instance)
                 except Exception as error:
                     self.errors.append(error)
                 except BaseException:  # Ctrl-C, after which a notebook goes on using the stage
                     if instance.marker is not None:
-                        instance.dirty, instance.size = _NEW, None
+                        instance.dirty, instance.size = _ALL | Dirty.LABELS, None
                     self.dirty += dirty
                     raise
 
@@ -193,30 +191,6 @@ class Mirror:
                     engine.settle(node)
                 except Exception as error:
                     self.errors.append(error)
-
-    def _sync_plain(self, node: Node) -> bool:
-        """The short way for the commonest cases: a plain box that is new, or has moved. Returns whether it was one."""
-        values, bits, marker = node.values, node.dirty, node.marker
-        if node.layout or node.signals or node.motion is not None or marker is None:
-            return False
-        if bits == Dirty.POSE:
-            if not _POSING.isdisjoint(values):
-                return False
-            node.dirty = 0
-            marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
-            return True
-        width, height = values.get("width"), values.get("height")
-        if bits != _NEW or width is None or height is None or node.source or not _PLAIN.issuperset(values):
-            return False
-        node.dirty, node.size = 0, (width, height)
-        marker.hit_box = 0.0, 0.0, width, height
-        marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
-        fill, actor = values.get("background_color"), node.owner
-        if "corner_radius" in values or (actor._paints and (fill or not (fill := actor._sole_texture()))):
-            self._record(node, marker, values, width, height)
-        elif fill and fill != TRANSPARENT:
-            record_box(marker, width, height, fill)
-        return True
 
     def actors_at(
         self, x: float, y: float, reactive_only: bool = False, layers: tuple[LayerRule, ...] = ()

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from operator import index
 from typing import Any, NamedTuple, TypeAlias
 
 from .errors import InvalidValueError, suggestion, within
@@ -31,12 +30,10 @@ class Color(_Channels):
                 raise InvalidValueError(f"a colour that is given as {red!r} takes no channels; see with_alpha")
             return _from_text(red)
         try:
-            channels = index(red), index(green), index(blue), index(alpha)
-            bytes(channels)
+            return tuple.__new__(cls, bytes((red, green, blue, alpha)))
         except (TypeError, ValueError):
             given = red, green, blue, alpha
             raise InvalidValueError(f"a colour's channels are integers from 0 to 255, not {given}") from None
-        return tuple.__new__(cls, channels)
 
     @staticmethod
     def parse(value: ColorLike) -> Color:

@@ -17,6 +17,9 @@ from .constraints import Constraint, refuse_cycle
 from .manager import FixedLayout, LayoutManager
 from .state import NO_EDGES, Align, RequestMode, TextDirection, state_of
 
+# Most positions and sizes are small whole numbers. Sharing their floats spares a plain actor a tenth of its memory.
+_WHOLE = tuple(map(float, range(4096)))
+
 
 class Allocation(NamedTuple):
     """A box by its edges."""
@@ -35,12 +38,23 @@ class Allocation(NamedTuple):
         return self.y2 - self.y1
 
 
+def _coordinate(value: Any, name: str) -> Any:
+    if type(value) is int and 0 <= value < len(_WHOLE):
+        return _WHOLE[value]
+    return None if value is None else number(value, name)
+
+
+def _extent(value: Any, name: str) -> Any:
+    if type(value) is int and 0 <= value < len(_WHOLE):
+        return _WHOLE[value]
+    return None if value is None else length(value, name)
+
+
 class Coordinate(Property[float]):
     """An x or y. It reads as the allocated one where a manager or constraint decides it, and None unsets it."""
 
     def __init__(self, index: int) -> None:
-        check: Any = lambda value, name: None if value is None else number(value, name)  # noqa: E731
-        super().__init__(check, 0.0, Dirty.GEOMETRY)
+        super().__init__(_coordinate, 0.0, Dirty.GEOMETRY)
         self._index = index
 
     def __get__(self, instance: Any, owner: type) -> Any:
@@ -61,16 +75,17 @@ class Coordinate(Property[float]):
             or parent.layout
             or node.motion is not None
             or node.signals
-            or node.copies
+            or node._copies
             or mirror.thread != get_ident()
             or not ((kind is float or kind is int) and -1e300 < value < 1e300)
         ):
             return super().__set__(instance, value)
         # Nothing but the actor's own marker needs to hear of this move.
-        if node.values.get(self.name) != value:
-            node.values[self.name] = float(value)
+        values, name = node.values, self.name
+        if values.get(name) != value:
+            values[name] = _WHOLE[value] if kind is int and 0 <= value < len(_WHOLE) else float(value)
             if node.box is not None:
-                node.box = node.values.get("x") or 0.0, node.values.get("y") or 0.0, node.box[2], node.box[3]
+                node.box = values.get("x") or 0.0, values.get("y") or 0.0, node.box[2], node.box[3]
             if not node.dirty:
                 mirror.dirty.append(node)
             node.dirty |= Dirty.POSE
@@ -86,8 +101,7 @@ class Extent(Property[float]):
     """A width or height. It reads as the allocated one, and None sets it back to the natural one."""
 
     def __init__(self, index: int) -> None:
-        check: Any = optional(length)
-        super().__init__(check, -1.0, Dirty.GEOMETRY)
+        super().__init__(_extent, -1.0, Dirty.GEOMETRY)
         self._index = index
 
     def __get__(self, instance: Any, owner: type) -> Any:

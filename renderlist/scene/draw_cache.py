@@ -67,13 +67,17 @@ class Looks(Pool[Look]):
         #: For each look that has techniques: their keys, and the keys and look of each of their passes.
         self.techniques: dict[int, list[tuple[Keys, list[tuple[Keys, int]]]]] = {}
         self._traits = -1, 0
-        self._image_looks: dict[Pixels, Look] = {}
+        self._image_looks: dict[Pixels, int] = {}
         plain = self.intern(PLAIN)
         self.users[plain] = 1
 
+    def image_handle(self, pixels: Pixels) -> int:
+        """The look of a picture with default settings. Most looks are such, and making or hashing one is slow."""
+        return self._image_looks.get(pixels) or self.intern(Look((LayerState(pixels),)))
+
     def image_look(self, pixels: Pixels) -> Look:
-        """The look of a picture with default settings. Most looks are such, and making one is slow."""
-        return self._image_looks.get(pixels) or Look((LayerState(pixels),))
+        handle = self._image_looks.get(pixels)
+        return self.items[handle] if handle else Look((LayerState(pixels),))
 
     def traits(self) -> int:
         """The traits of all looks together. A frame skips the steps for those that no look has."""
@@ -103,7 +107,7 @@ class Looks(Pool[Look]):
             trait |= IMAGE
             self.image[handle] = image
             if item == Look((LayerState(layer.pixels),)):
-                self._image_looks[layer.pixels] = item
+                self._image_looks[layer.pixels] = handle
             if layer.radial or layer.transform != IDENTITY:
                 trait |= WARPED
                 self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform

@@ -148,6 +148,18 @@ class Entries(Table):
                     user[start:stop] = given[name]
             self.user(name)[rows] = user[picked]
 
+    def store_boxes(self, markers: Array, values: Array) -> None:
+        """Give markers that have no entries yet the one rectangle each that `Edits.boxes` describes."""
+        nodes, start = self._nodes, self.size
+        self.resize(start + len(markers))
+        rows = slice(start, self.size)
+        nodes.first[markers], nodes.count[markers], nodes.split[markers] = np.arange(start, self.size), 1, 1
+        self.box[2:, rows], self.look[rows], self.color[:, rows] = values[:2], values[2], values[3:]
+        self.kind[rows], self.tex_coords[2:, rows] = RECTANGLE, 1
+        self.space[rows] = self.marker[rows] = markers
+        self.looks.count(self.look[rows], 1)
+        self.live += len(markers)
+
     def compact(self) -> None:
         if self.size <= 2 * self.live + MIN_CAPACITY and self.capacity <= 4 * self.live + 4 * MIN_CAPACITY:
             return

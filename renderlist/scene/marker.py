@@ -95,11 +95,7 @@ class Marker:
 
     def add_child(self, owner: Any = None, index: int | None = None) -> Marker:
         """A new, empty marker at `index` among the children; by default on top."""
-        index = self._slot(index, len(self._children or ()))
-        child = Marker(self._scene, owner)
-        child._unplaced = True
-        self._adopt(child, index)
-        return child
+        return self._new_child(owner, self._slot(index, len(self._children or ())))
 
     def move(self, parent: Marker, index: int | None = None) -> None:
         """Put this marker, with its entries and children, at `index` under `parent`."""
@@ -201,7 +197,7 @@ class Marker:
     @redirect.setter
     def redirect(self, value: Redirect | str) -> None:
         staged = self._scene.edits.redirects
-        staged.data += staged.pack(self._settable(), _REDIRECTS[Redirect(value)])
+        staged.data += staged.pack(self._settable(), _REDIRECTS[value if type(value) is Redirect else Redirect(value)])
 
     @property
     def filters(self) -> tuple[Filter, ...]:
@@ -262,10 +258,17 @@ class Marker:
             raise InvalidValueError(f"index must be from 0 to {count}, not {index!r}")
         return count if index is None else index
 
-    def _adopt(self, child: Marker, index: int) -> None:
-        if self._children is None:
-            self._children = []
-        siblings.insert(self._children, index, child)
+    def _new_child(self, owner: Any, index: int | None) -> Marker:
+        child = Marker(self._scene, owner)
+        child._unplaced = True
+        self._adopt(child, index)
+        return child
+
+    def _adopt(self, child: Marker, index: int | None) -> None:
+        children = self._children
+        if children is None:
+            children = self._children = []
+        siblings.insert(children, len(children) if index is None else index, child)
         child._parent = self
         edits = self._scene.edits
         edits.links.data += edits.links.pack(child._row, self._row, self._row, False)

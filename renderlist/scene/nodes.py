@@ -133,6 +133,7 @@ class Edits:
         self.redirects = Staged(1)
         self.layer_sets = Staged(1)
         self.hints = Staged(1)
+        self.boxes = Staged(7)  # see `record_box`: width, height, look (-1 for no entry), colour
         self.paints = Staged(5)  # first of `entries`, count, split, crowded, scale
         self.entries = bytearray()
         #: (first, last) of `entries`, then the values of the user's properties for them.
@@ -150,6 +151,7 @@ class Edits:
         """Whether nothing but 2D transforms was set."""
         return not (
             self.links.data
+            or self.boxes.data
             or self.paints.data
             or self.opacities.data
             or self.visibilities.data

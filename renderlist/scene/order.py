@@ -7,6 +7,7 @@ again leaves the array alone. All structural edits of a frame are spliced in at 
 
 from __future__ import annotations
 
+from array import array
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,7 +32,7 @@ class Order:
         nodes = self._nodes
         roots = sorted({m for m in placed if m._parent and not m._parent._unplaced}, key=key_of)
         places = self._places(roots)
-        tokens: list[int] = []
+        tokens = array("i")
         lengths = [_walk(root, tokens) for root in roots]
         added = np.array(tokens, np.int32)
         root_rows = np.array([root._row for root in roots], np.intp)
@@ -91,21 +92,20 @@ class Order:
         nodes.opens[: nodes.size], nodes.closes[: nodes.size] = position[0::2], position[1::2]
 
 
-def _walk(root: Marker, tokens: list[int]) -> int:
+def _walk(root: Marker, tokens: array[int]) -> int:
     """Append the tokens of a subtree, and return how many there were."""
-    start = len(tokens)
+    start, append = len(tokens), tokens.append
     stack: list[Marker | int] = [root]
     while stack:
         item = stack.pop()
         if isinstance(item, int):
-            tokens.append(item)
+            append(item)
             continue
         item._unplaced = False
-        token = 2 * item._row
+        append(token := 2 * item._row)
         if item._children:
-            tokens.append(token)
             stack.append(token + 1)
             stack += reversed(item._children)
         else:
-            tokens += token, token + 1
+            append(token + 1)
     return len(tokens) - start

@@ -408,7 +408,7 @@ class Painter:
         ):
             raise InvalidValueError(f"each of the {count} rectangles needs one of the {len(textures)} textures")
         if look is PLAIN:
-            return np.array([intern(looks.image_look(each._pixels)) for each in textures])[index.astype(np.intp)]
+            return np.array([looks.image_handle(each._pixels) for each in textures])[index.astype(np.intp)]
         settings, rest = look.layers[0][1:] if look.layers else (), look[1:]
         return np.array([intern(Look((LayerState(each._pixels, *settings),), *rest)) for each in textures])[
             index.astype(np.intp)

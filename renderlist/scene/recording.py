@@ -9,7 +9,7 @@ from ..matrix import UNIT, Matrix
 from ..resources.material import Material
 from ..resources.texture import Texture
 from .clips import ClipStack
-from .entries import RECTANGLE, STAGED_BYTES, pack_entry
+from .entries import STAGED_BYTES
 from .marker import Marker, stage_clip, stage_transform
 
 
@@ -92,12 +92,12 @@ class Recording:
         return row
 
 
-def record_box(marker: Marker, width: float, height: float, source: Color | Texture) -> None:
-    """Give a new marker one square-cornered rectangle, as a painter would, but with no state and no checks."""
-    edits, row, look = marker._scene.edits, marker._row, 0
-    if isinstance(source, Texture):
-        looks = marker._scene.entries.looks
-        look = looks.intern(looks.image_look(source._pixels))
-        source = WHITE
-    edits.paints.data += edits.paints.pack(row, len(edits.entries) // STAGED_BYTES, 1, 1, 0, 0)
-    edits.entries += pack_entry(0, 0, width, height, *source, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, RECTANGLE, look, -1, row)
+def record_box(marker: Marker, width: float, height: float, source: Color | Texture | None) -> None:
+    """Give a marker that was never recorded a hit box, filled as a painter would, but with no state and no checks."""
+    scene = marker._scene
+    staged = scene.edits.boxes
+    if isinstance(source, Color):
+        staged.data += staged.pack(marker._row, width, height, 0, *source)
+    else:
+        look = -1 if source is None else scene.entries.looks.image_handle(source._pixels)
+        staged.data += staged.pack(marker._row, width, height, look, 255, 255, 255, 255)

@@ -87,9 +87,10 @@ class Scene:
         removed = np.array(edits.removed, np.intp)
 
         parents = self._restructure(edits, removed, dirt)
+        boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirt)
         changed = np.concatenate((moved, restyled))
-        painted = self._apply_paints(edits, removed)
+        painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
         dirt[removed] = 0
         freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirt)
 
@@ -176,6 +177,18 @@ class Scene:
         for each in (moved, rows):
             dirt[each] = np.maximum(dirt[each], SHALLOW)
         return moved, rows
+
+    def _apply_boxes(self, edits: Edits) -> Array:
+        """Store the first recordings of plain boxes. Returns the markers that got an entry."""
+        if not edits.boxes.data:
+            return _NONE
+        markers, values = edits.boxes.take()
+        self.nodes.hit_box[2:, markers], self.nodes.hit_stale[markers] = values[:2], True
+        if np.count_nonzero(empty := values[2] < 0):
+            markers, values = markers[~empty], values[:, ~empty]
+        self.entries.store_boxes(markers, values)
+        self.markers_recorded += len(markers)
+        return markers
 
     def _apply_paints(self, edits: Edits, removed: Array) -> Array:
         """Replace the entries of recorded markers and drop those of removed ones. Returns the former."""

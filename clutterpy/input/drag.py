@@ -9,6 +9,7 @@ from renderlist import InvalidValueError
 from renderlist.errors import numbers
 
 from ..events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..layout import engine
 from ..properties import Property, flag, optional
 from ..signals import SignalSlot, report
 from .action import Action
@@ -26,7 +27,7 @@ def _area(value: Any, name: str) -> tuple[float, ...]:
     return area
 
 
-def _predicate(value: Any, name: str) -> Callable[[Actor], bool]:
+def _function(value: Any, name: str) -> Callable[[Actor], Any]:
     if not callable(value):
         raise InvalidValueError(f"{name} must be callable, not {value!r}")
     return value  # type: ignore[no-any-return]
@@ -37,7 +38,7 @@ class DropAction(Action):
 
     __slots__ = ()
 
-    accepts = Property(optional(_predicate), None, doc="Asked with the dragged actor. None accepts all.")
+    accepts = Property(optional(_function), None, doc="Asked with the dragged actor. None accepts all.")
 
     entered = SignalSlot[["Actor"]]()
     #: The drag has moved on, was cancelled, or is about to be `dropped`.
@@ -53,18 +54,24 @@ class DropAction(Action):
 
 
 class DragAction(Stroke):
-    """Moves an actor with the pointer, by its `x` and `y`."""
+    """Moves an actor with the pointer, by its `x` and `y`. Where a layout decides those, use a `preview`."""
 
-    __slots__ = ("_anchor", "_drop", "_origin")
+    __slots__ = ("_anchor", "_carried", "_drop", "_origin")
 
     handle = Property(optional(an_actor), None, doc="What is moved, if not the action's actor.")
     area = Property(optional(_area), None, doc="(x, y, width, height) in the parent, which the moved box stays inside.")
     moves = Property(flag, True, doc="If False, nothing is moved: only the signals and drops happen.")
+    preview = Property(
+        optional(_function),
+        None,
+        doc="Makes, from the actor, another that moves in its place, over the whole stage. `Clone` will do.",
+    )
 
     moved = SignalSlot[[MotionEvent]]()
 
     def __init__(self, **properties: Any) -> None:
         self._drop: DropAction | None = None
+        self._carried: Actor | None = None
         self._anchor = self._origin = 0.0, 0.0
         super().__init__(**properties)
 
@@ -81,6 +88,23 @@ class DragAction(Stroke):
         # This follows `began`, whose handlers may have set the handle or given it another parent.
         if (moved := self._moved()) is not None and moved.parent is not None:
             self._anchor, self._origin = press.position_in(moved.parent), (moved.x, moved.y)
+            if self.preview is not None:
+                self._origin = moved.allocation[:2]
+                self._pick_up(moved, an_actor(self.preview(moved), "what preview returns"))
+
+    def _pick_up(self, moved: Actor, preview: Actor) -> None:
+        if preview.parent is not None:
+            raise InvalidValueError(f"preview must return a new actor, and {preview!r} has a parent")
+        if (stage := moved.stage) is not None and self.active:
+            if preview._node.source is moved._node:  # a clone would take the natural size, not the allocated one
+                preview.width, preview.height = moved.width, moved.height
+            preview.floating, self._carried = True, preview
+            stage.add_child(preview)
+
+    def _put_down(self) -> None:
+        preview, self._carried = self._carried, None
+        if preview is not None:
+            preview.destroy()
 
     def _follow(self, event: MotionEvent) -> None:
         self._place(event)
@@ -92,11 +116,13 @@ class DragAction(Stroke):
         self._place(event)
         self._aim(drop := self._drop_at(event))
         self._aim(None)
+        self._put_down()
         if drop is not None and drop.actor is not None and self.actor is not None:
             self._drop = drop
             drop.dropped.emit(self.actor, event)
 
     def _abandon(self) -> None:
+        self._put_down()
         self._aim(None)
 
     def _moved(self) -> Actor | None:
@@ -112,16 +138,30 @@ class DragAction(Stroke):
         if self.area is not None:
             left, top, width, height = self.area
             x, y = max(min(x, left + width - moved.width), left), max(min(y, top + height - moved.height), top)
+        if self.preview is not None:
+            return self._carry(moved, moved.parent, x, y)
+        if engine.is_placed_by_others(moved._node):
+            # x and y then read as the allocation's, but are set as counted from the padding, outside the margin.
+            padding = (0, 0, 0, 0) if moved.floating else moved.parent.padding
+            x, y = x - padding[3] - moved.margin[3], y - padding[0] - moved.margin[0]
         if self.axis != "y":
             moved.x = x
         if self.axis != "x" and not moved.is_destroyed:
             moved.y = y
 
+    def _carry(self, moved: Actor, parent: Actor, x: float, y: float) -> None:
+        """The pointer holds the preview by the same part as it took the actor, whose corner would now be at x, y."""
+        if (preview := self._carried) is not None and not preview.is_destroyed:
+            dx, dy = self._anchor[0] - self._origin[0], self._anchor[1] - self._origin[1]
+            x, y = parent.to_stage(x + dx, y + dy)
+            preview.x = x - preview.width * dx / (moved.width or 1)
+            preview.y = y - preview.height * dy / (moved.height or 1)
+
     def _drop_at(self, event: PointerEvent) -> DropAction | None:
         actor = self.actor
         if actor is None or actor.stage is None:
             return None
-        carried = {actor._node, (self.handle or actor)._node}
+        carried = {actor._node, (self.handle or actor)._node, (self._carried or actor)._node}
         hits = actor.stage._actors_at(*event.window_position, True)
         under = next((hit._node for hit in hits if carried.isdisjoint(hit._node.lineage())), None)
         for node in reversed(path_to(under)) if under is not None else ():

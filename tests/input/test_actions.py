@@ -198,3 +198,52 @@ def test_an_action_of_ones_own(stage):
     log = listen(listen([], "swiped", swipe), "clicked", acting(swipe.actor, "button", cp.ClickAction()))
     stroke(stage, (5, 5), (45, 5))
     assert log == ["row swiped"]
+
+
+def lanes(stage, preview):
+    """A card in a column that clips, and beside that, painted later, a place to drop it."""
+    drag = cp.DragAction(preview=preview)
+    card = cp.Actor(height=30, background_color="red", actions=[drag])
+    column = box(stage, "from", 0, 0, 80, 150, layout=cp.BoxLayout("vertical", align="fill"), padding=10)
+    column.clip_to_allocation = True
+    column.add_child(card)
+    box(stage, "to", 100, 0, 100, 150, background_color="blue", actions=[cp.DropAction()])
+    return card, drag
+
+
+def test_a_preview_is_carried_over_everything_while_the_actor_stays_in_its_layout(stage):
+    card, drag = lanes(stage, cp.Clone)
+    before = stage.snapshot()
+    stroke(stage, (20, 20), (130, 100), let_go=False)
+    expected = before.copy()
+    expected[90:120, 120:180] = 255, 0, 0, 255
+    assert (stage.snapshot() == expected).all() and (card.x, card.y) == (10, 10)
+    release(stage, 130, 100)
+    assert drag.drop_target.id == "to" and (stage.snapshot() == before).all()
+
+
+@pytest.mark.parametrize("end", ["cancel", "card", "preview", "stage"])
+def test_a_preview_of_ones_own_hides_no_drop_target_and_goes_however_the_drag_ends(stage, end):
+    preview = cp.Actor(width=12, height=6, reactive=True)
+    card, drag = lanes(stage, lambda actor: preview)
+    stroke(stage, (40, 25), (130, 100), let_go=False)
+    assert (preview.x, preview.y) == (124, 97) and drag.drop_target.id == "to"
+    {"cancel": drag.cancel, "card": card.destroy, "preview": preview.destroy, "stage": stage.destroy}[end]()
+    if end != "stage":
+        move(stage, 140, 100)
+    assert preview.is_destroyed
+
+
+@pytest.mark.parametrize(("preview", "cause"), [(lambda actor: None, "must be an Actor"), (lambda actor: actor, "new")])
+def test_a_bad_preview_is_named_and_the_actor_survives(stage, errors, preview, cause):
+    card, _ = lanes(stage, preview)
+    stroke(stage, (20, 20), (130, 100))
+    assert cause in str(errors.pop()) and card.parent.id == "from"
+
+
+def test_a_drag_does_not_jump_by_the_padding_and_margin_of_a_bin_layout(stage):
+    stage.layout, stage.padding = cp.BinLayout(), (5, 0, 0, 20)
+    stage.add_child(card := cp.Actor(width=40, height=40, margin=3, actions=[cp.DragAction()]))
+    x, y = card.x, card.y
+    stroke(stage, (x + 5, y + 5), (x + 35, y - 15))
+    assert (card.x, card.y) == (x + 30, y - 20)

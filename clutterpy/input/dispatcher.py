@@ -33,6 +33,8 @@ class Dispatcher:
         self.later: deque[Callable[[], object]] = deque()
         #: Calls from any thread.
         self.posted: deque[Callable[[], object]] = deque()
+        #: Called before a frame, to move what stands by another actor, wherever transforms have put that.
+        self.followers: list[Callable[[], object]] = []
         #: Whether the pointer or focus must be looked at again, although nothing needs drawing.
         self.stale = False
         self.clipboard = ""
@@ -93,6 +95,9 @@ class Dispatcher:
         if self.posted:
             self.run_posted()
         stage, pointer = self.stage, self.pointer
+        if self.followers and not stage._node.dead and stage.needs_frame:
+            for follow in self.followers.copy():
+                invoke(follow)
         involved = pointer.position is not None or self.focus.node is not None or self.grabs or pointer.buttons
         if not stage._node.dead and (self.stale or self.later or (involved and stage.needs_frame)):
             self.stale = False

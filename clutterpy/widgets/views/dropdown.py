@@ -143,13 +143,12 @@ class Dropdown(Pressable):
             return
         options, index = Options(self), self.index
         popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
-        box = box_in(self, stage)
-        popup.natural_width = max(box[2], self.content_size(None, None)[0] + 26)
+        popup.natural_width = max(box_in(self, stage)[2], self.content_size(None, None)[0] + 26)
         popup.closed.connect(self._closed)
         popup.text_entered.connect(self._typed)
         popup.captured.connect(self._space)
         options.activated.connect(self._choose)
-        popup._open(self, box, Side.BELOW, gap=4)
+        popup._open(self, lambda: box_in(self, stage), Side.BELOW, gap=4)
         popup._take_input()
         self.toggle_state("expanded", True)
         options.selection = [index or 0]

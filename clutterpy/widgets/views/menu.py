@@ -16,7 +16,7 @@ from ..button import Pressable
 from ..containers import Column
 from ..label import Icon, Label, check_icon
 from .common import TypeAhead, an_actor, check_openable, give_focus, holds_focus, key_for, lineage, stage_of
-from .placement import Side, box_in
+from .placement import Box, Side, box_in
 from .popup import Popup
 from .scroll_view import ScrollView
 from .selection import Selecting
@@ -70,6 +70,10 @@ class MenuItem(Pressable):
     def _menu(self) -> Menu | None:
         return next((each for each in lineage(self) if isinstance(each, Menu)), None)
 
+    def _submenu_anchor(self) -> Box:
+        x, y, width, height = box_in(self, stage_of(self, "item"))
+        return x, y - _INSET, width, height
+
     def _respond(self) -> None:
         if self.checked is not None:
             self.checked = not self.checked
@@ -116,9 +120,9 @@ class Menu(Popup):
         check_openable(self)
         if self in lineage(anchor):
             raise InvalidValueError("a menu cannot be opened at one of its own items")
-        box = box_in(anchor, stage) if at is None else (*point(at, "at"), 0.0, 0.0)
+        spot = None if at is None else (*point(at, "at"), 0.0, 0.0)
         by_keys = "focus-visible" in getattr(stage.key_focus, "state", ())
-        self._open(anchor, box, Side.BELOW, gap=4 if at is None else 1)
+        self._open(anchor, lambda: spot or box_in(anchor, stage), Side.BELOW, gap=4 if at is None else 1)
         self._take_input()
         self._start(by_keys)
 
@@ -160,8 +164,7 @@ class Menu(Popup):
         if item is not old:
             self._expanded = item
             item.toggle_state("expanded", True)
-            x, y, width, height = box_in(item, stage_of(item, "item"))
-            submenu._open(item, (x, y - _INSET, width, height), Side.END, parent=self, gap=_INSET - 2)
+            submenu._open(item, item._submenu_anchor, Side.END, parent=self, gap=_INSET - 2)
             submenu._start(enter)
         elif enter and submenu._choices():
             give_focus(submenu._choices()[0])

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from ...actor import Actor
 from ...events import KeyPressEvent
 from ...input import Grab
 from ...layout import Constraint
+from ...properties import Property
 from ...signals import SignalSlot
 from ..widget import Widget
-from .common import stage_of
+from .common import is_shown, stage_of
 from .placement import Box, Side, place
 
 FADE = 0.12
@@ -19,17 +21,19 @@ FADE = 0.12
 class _Beside(Constraint):
     """Its source is the stage, so the popup stays inside a window that shrinks."""
 
-    __slots__ = ("_anchor", "_mirrored", "_options", "_side")
+    __slots__ = ("_mirrored", "_options", "_side")
+
+    anchor = Property[Box](lambda value, name: value, (0.0, 0.0, 0.0, 0.0))
 
     def __init__(self, stage: Actor, anchor: Box, side: Side, mirrored: bool, **options: Any) -> None:
-        self._anchor, self._side, self._mirrored, self._options = anchor, side, mirrored, options
-        super().__init__(stage)
+        self._side, self._mirrored, self._options = side, mirrored, options
+        super().__init__(stage, anchor=anchor)
 
     def constrain(self, box: Box, source: Box) -> Box:
         def turned(x: float, y: float, width: float, height: float) -> Box:
             return source[2] - x - width if self._mirrored else x, y, width, height
 
-        x, y, width, height = turned(*place(box[2:], turned(*self._anchor), source[2:], self._side, **self._options))
+        x, y, width, height = turned(*place(box[2:], turned(*self.anchor), source[2:], self._side, **self._options))
         return source[0] + x, source[1] + y, width, height
 
 
@@ -61,16 +65,27 @@ class Popup(Widget):
                 self.parent.remove_child(self)
             self._node.emit("closed")
 
-    def _open(self, owner: Actor, anchor: Box, side: Side, *, parent: Actor | None = None, **options: Any) -> None:
-        """`anchor` is on the stage. The popup takes its direction from `owner`."""
+    def _open(
+        self, owner: Actor, anchor: Callable[[], Box], side: Side, *, parent: Actor | None = None, **options: Any
+    ) -> None:
+        """`anchor` gives a box on the stage, and is followed while `owner` is there. That also gives the direction."""
         stage = stage_of(owner, "the anchor")
         self.close()
         self.text_direction = "rtl" if owner.is_right_to_left else None
-        self.constraints = [_Beside(stage, anchor, side, owner.is_right_to_left, **options)]
+        beside = _Beside(stage, anchor(), side, owner.is_right_to_left, **options)
+        self.constraints = [beside]
         self._is_open, self.opacity = True, 0
         (parent or stage).add_child(self)
         with self.easing(FADE):
             self.opacity = 1
+
+        def follow() -> None:
+            if self.stage is not stage or beside not in self.constraints:
+                stage._input.followers.remove(follow)
+            elif owner.stage is stage and is_shown(owner):
+                beside.anchor = anchor()
+
+        stage._input.followers.append(follow)
 
     def _take_input(self) -> None:
         assert self.stage is not None

@@ -50,7 +50,7 @@ class Tooltip(Popup):
         """Show it now."""
         stage = stage_of(self.target, "the target")
         self._label.natural_width = None
-        self._open(self.target, box_in(self.target, stage), self.side, gap=6, centered=True)
+        self._open(self.target, lambda: box_in(self.target, stage), self.side, gap=6, centered=True)
         self._label.natural_width = min(self._label.content_size(None, None)[0], _WIDEST)
         self._watch(stage)
         self._node.emit("opened")

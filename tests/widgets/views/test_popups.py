@@ -1,7 +1,7 @@
 import pytest
 
 import clutterpy as cp
-from clutterpy.testing import assert_idle, assert_no_leaks
+from clutterpy.testing import assert_idle, assert_no_leaks, compare
 from clutterpy.widgets import (
     Button,
     Column,
@@ -242,3 +242,30 @@ def test_popups_leave_nothing(button, cp_stage, cp_driver):
     assert_no_leaks(cp_stage, use, repeat=2)
     with pytest.raises(cp.InvalidValueError, match="must be on a stage"):
         Menu().open(Button())
+
+
+@pytest.mark.parametrize("kind", ["menu", "submenu", "dropdown", "tooltip"])
+@pytest.mark.parametrize("by", ["x", "translation_x"])
+def test_a_popup_follows_its_anchor_in_the_same_frame_and_then_rests(cp_stage, cp_driver, kind, by):
+    anchor = Dropdown(["One", "Two"])
+    cp_stage.add_child(holder := cp.Actor(x=100, y=100, children=[anchor]))
+    if "menu" in kind:
+        Menu(item := MenuItem("More", submenu=Menu(MenuItem("One")))).open(anchor)
+        if kind == "submenu":
+            item.activate()
+    else:
+        (anchor if kind == "dropdown" else Tooltip(anchor, "Help")).open()
+    cp_driver.settle()
+    before = cp_stage.snapshot()
+    setattr(holder, by, getattr(holder, by) + 50)
+    assert compare(before[:, :-50], cp_stage.snapshot()[:, 50:], tolerance=1)
+    assert not cp_stage.needs_frame
+
+
+def test_a_menu_stays_where_it_is_when_its_anchor_goes(cp_stage):
+    cp_stage.add_child(anchor := Button("More", x=100, y=100))
+    (menu := Menu(MenuItem("One"))).open(anchor)
+    box = menu.allocation
+    anchor.destroy()
+    cp_stage.update()
+    assert menu.is_open and menu.allocation == box

@@ -256,6 +256,8 @@ class Driver:
             hint = ""
         elif key in known:
             hint = "" if is_shown(known[key]) else f"; {name_of(known[key])} is hidden"
+            if not hint and wanted == f"the id {key!r}":
+                hint = f"; did you mean text={key!r}?"
         else:
             hint = suggestion(key, known)
         raise CheckError(f"no visible actor has {wanted}{hint}")

@@ -2,31 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..actor import Actor
-from ..layout import Align, BoxLayout
-from .widget import Widget
+from ..actors.text import Text
+from ..layout import Align, BoxLayout, LayoutChild
+from ..properties import Property, converted, flag, optional
+from .widget import Widget, state_flag
 
 
-class Row(Widget):
-    """Children side by side, `spacing` apart. `align` places those that have no `y_align`."""
-
-    __slots__ = ()
-
-    def __init__(self, *children: Actor, align: Align | str | None = None, **properties: Any) -> None:
-        defaults = {"role": "none", "layout": BoxLayout("horizontal", align=align)}
-        super().__init__(**defaults | properties | {"children": [*children, *properties.get("children", ())]})
-
-
-class Column(Widget):
-    """Children one below the other, `spacing` apart. `align` places those that have no `x_align`."""
+class _RowLayout(BoxLayout):
+    """Text that fills a row's height stands at its top, so a label that only takes the spare width is centred."""
 
     __slots__ = ()
 
-    def __init__(self, *children: Actor, align: Align | str | None = "fill", **properties: Any) -> None:
-        defaults = {"role": "none", "layout": BoxLayout("vertical", align=align)}
-        super().__init__(**defaults | properties | {"children": [*children, *properties.get("children", ())]})
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        super().arrange(children, width, height)
+        for child in children if self.align is None else ():
+            if child._slot is not None and isinstance(child.actor, Text) and not child.expands("vertical"):
+                room, x_align, _ = child._slot
+                child.place(*room, x_align, Align.CENTER)
+
+
+def _pass_on(line: _Line) -> None:
+    if isinstance(layout := line.layout, BoxLayout):
+        layout.align, layout.homogeneous = line.align, line.homogeneous
+
+
+class _Line(Widget):
+    __slots__ = ()
+
+    align = Property(
+        optional(converted(Align)), None, on_change=_pass_on, doc="Across the line, for children with none of theirs."
+    )
+    homogeneous = Property(flag, False, on_change=_pass_on, doc="Give every child the same room.")
+
+    def __init__(self, *children: Actor, **properties: Any) -> None:
+        super().__init__(**{"role": "none"} | properties | {"children": [*children, *properties.get("children", ())]})
+
+
+class Row(_Line):
+    """Children side by side, `spacing` apart."""
+
+    __slots__ = ()
+
+    def __init__(self, *children: Actor, **properties: Any) -> None:
+        super().__init__(*children, **{"layout": _RowLayout(), **properties})
+
+
+class Column(_Line):
+    """Children one below the other, `spacing` apart. They fill its width, unless `align` says otherwise."""
+
+    __slots__ = ()
+
+    align = Property(_Line.align.check, Align.FILL, on_change=_pass_on)
+
+    def __init__(self, *children: Actor, **properties: Any) -> None:
+        super().__init__(*children, **{"layout": BoxLayout("vertical", align="fill"), **properties})
 
 
 class Card(Column):
@@ -38,11 +71,18 @@ class Card(Column):
         super().__init__(*children, **{"role": "group", **properties})
 
 
+def _turn(separator: Separator) -> None:
+    separator.x_align, separator.y_align = separator.y_align, separator.x_align
+
+
 class Separator(Widget):
     """A thin line: across a column, or with `vertical`, across a row."""
 
     __slots__ = ()
 
-    def __init__(self, *, vertical: bool = False, **properties: Any) -> None:
-        super().__init__(**{"role": "none", "y_align" if vertical else "x_align": "fill", **properties})
-        self.toggle_state("vertical", vertical)
+    vertical = state_flag("vertical")
+
+    def __init__(self, **properties: Any) -> None:
+        along = "y_align" if properties.get("vertical") else "x_align"
+        super().__init__(**{"role": "none", along: "fill", **properties})
+        self.notify("vertical").connect(lambda vertical: _turn(self))

@@ -53,6 +53,7 @@ def check_icon(value: Any, name: str) -> str | Path:
     if isinstance(value, Path) or (isinstance(value, str) and value in _ICONS):
         return value
     hint = suggestion(value, _ICONS) if isinstance(value, str) else ""
+    hint = hint or f"; the names are {', '.join(_ICONS)}"
     raise InvalidValueError(f"{name} must be a Path or the name of an icon, not {value!r}{hint}")
 
 

@@ -30,6 +30,8 @@ def test_finding(cp_driver, save):
         cp_driver.find(role="button")
     with pytest.raises(CheckError, match="did you mean 'save'"):
         cp_driver.click("savr")
+    with pytest.raises(CheckError, match="the id 'Save'; did you mean text='Save'"):
+        cp_driver.find("Save")
     save.parent.visible = False
     with pytest.raises(CheckError, match="no visible actor has the id 'save'; 'save' is hidden"):
         cp_driver.find("save")

@@ -352,3 +352,8 @@ def test_a_widget_checks_what_it_is_given():
         Widget().toggle_state("selcted", True)
     with pytest.raises(cp.InvalidValueError):
         Widget(classes=[1])
+
+
+def test_an_unknown_icon_gets_the_list_of_names():
+    with pytest.raises(cp.InvalidValueError, match="not 'trash'; the names are check, close"):
+        Icon("trash")

@@ -67,6 +67,7 @@ def test_selectors(selector, expected, cp_stage, css):
             "width: 50px; min-height: 40px; opacity: 50%; cursor: pointer",
             {"width": 50, "height": 40, "opacity": 0.5, "cursor": "hand"},
         ),
+        ("cursor: grab", {"cursor": "move"}),
         ("scale: 2; translate: 3px", {"scale_y": 2, "translation_x": 3, "translation_y": 0}),
         ("color: color-mix(in srgb, red 25%, blue)", {"color": cp.Color(64, 0, 191)}),
         ("color: color-mix(in srgb, rgb(255, 0, 0) 20%, transparent)", {"color": RED.with_alpha(51)}),

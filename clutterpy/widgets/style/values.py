@@ -11,6 +11,7 @@ from renderlist.errors import suggestion, within
 
 from ...actors.text import Text
 from ...easing import Curve, curve
+from ...input import Cursor
 from ...layout.placeable import edges
 
 #: A node of tinycss2.
@@ -191,9 +192,17 @@ def _one_of(**choices: Any) -> Reader:
     return read
 
 
+_CSS_CURSORS = {
+    "pointer": "hand",
+    **dict.fromkeys(("grab", "grabbing"), "move"),
+    **dict.fromkeys(("col-resize", "ew-resize"), "resize-horizontal"),
+    **dict.fromkeys(("row-resize", "ns-resize"), "resize-vertical"),
+}
+
+
 def _cursor(tokens: Tokens) -> str:
     word = _keyword(tokens)
-    return {"pointer": "hand", "col-resize": "resize-horizontal", "row-resize": "resize-vertical"}.get(word, word)
+    return Cursor(_CSS_CURSORS.get(word, word))
 
 
 def _four(tokens: Tokens) -> tuple[float, ...]:

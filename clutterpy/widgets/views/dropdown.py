@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from renderlist import InvalidValueError
@@ -19,7 +20,7 @@ from ..label import Icon, Label
 from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
 from .item_view import ListRow, _same
 from .lists import ListView
-from .model import check_count, sequence
+from .model import MAX_VISITED, check_count, sequence
 from .placement import Side, box_in
 from .popup import Popup
 
@@ -73,6 +74,8 @@ def _options(value: Any, name: str) -> Sequence[Any]:
         titled = _Titled(value)
         titled.texts = tuple(string(text, f"each text of {name}") for text in value.values())
         return titled
+    if isinstance(value, Iterable) and not hasattr(value, "__getitem__"):
+        value = tuple(islice(value, MAX_VISITED + 1))  # it may be endless
     check_count(len(sequence(value, name)), "offer")
     return value if isinstance(value, range | _Titled) else tuple(value)
 
@@ -106,7 +109,8 @@ class Dropdown(Pressable):
 
     def __init__(
         self,
-        options: Sequence[Any] | Mapping[Any, str] = (),
+        options: Iterable[Any] | Mapping[Any, str] = (),
+        value: Any = None,
         *,
         on_change: Callable[[Any], object] | None = None,
         **properties: Any,
@@ -115,7 +119,7 @@ class Dropdown(Pressable):
         self._popup: Popup | None = None
         self._label = Label(role="none", ellipsize=True, max_lines=1, x_expand=True, y_align="center")
         parts = [self._label, Icon("chevron-down", classes="muted")]
-        defaults: dict[str, Any] = {"role": "dropdown", "options": options, "x_expand": False}
+        defaults: dict[str, Any] = {"role": "dropdown", "options": options, "value": value, "x_expand": False}
         super().__init__(**defaults | properties, layout=BoxLayout(), children=parts)
         self._check(self.value)
         self._is_made = True

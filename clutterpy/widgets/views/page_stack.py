@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError, UsageError
@@ -57,7 +58,9 @@ class PageStack(Widget):
     #: With the page that now shows.
     changed = SignalSlot[["Actor | None"]]()
 
-    def __init__(self, page: Actor | None = None, **properties: Any) -> None:
+    def __init__(
+        self, page: Actor | None = None, *, on_change: Callable[[Actor | None], object] | None = None, **properties: Any
+    ) -> None:
         self._sheets: list[_Sheet] = []
         self._leaving: _Sheet | None = None
         self._timer: Timer | None = None
@@ -67,6 +70,8 @@ class PageStack(Widget):
         self.pressed.connect(self._back)
         if page is not None:
             self.push(page)
+        if on_change is not None:
+            self.changed.connect(on_change)
 
     @property
     def pages(self) -> tuple[Actor, ...]:

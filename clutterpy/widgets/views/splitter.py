@@ -10,7 +10,7 @@ from ...events import KeyPressEvent, MotionEvent, PressEvent
 from ...input import DragAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.manager import HORIZONTAL, VERTICAL, largest
-from ...properties import Property, converted, fraction
+from ...properties import Property, converted, flag, fraction
 from ..widget import Widget
 from .common import an_actor, key_for
 
@@ -61,9 +61,10 @@ class SplitterHandle(Widget):
 
 
 def _arrange(splitter: Splitter) -> None:
-    splitter._split.orientation, splitter._split.position = splitter.orientation, splitter.position
+    splitter._split.orientation = VERTICAL if splitter.vertical else HORIZONTAL
+    splitter._split.position = splitter.position
     # The handle of panes side by side is an upright line.
-    splitter._handle.toggle_state("vertical", splitter.orientation is HORIZONTAL)
+    splitter._handle.toggle_state("vertical", not splitter.vertical)
 
 
 class Splitter(Widget):
@@ -71,7 +72,7 @@ class Splitter(Widget):
 
     __slots__ = ("_handle", "_split", "_start")
 
-    orientation = Property(converted(Orientation), HORIZONTAL, on_change=_arrange, doc="That of the line of panes.")
+    vertical = Property(flag, False, on_change=_arrange, doc="Whether the first pane lies above the second.")
     position = Property(fraction, 0.5, on_change=_arrange)
 
     def __init__(self, first: Actor, second: Actor, **properties: Any) -> None:
@@ -97,11 +98,11 @@ class Splitter(Widget):
 
     def _size(self) -> float:
         first = self.children[0]
-        return first.allocation.height if self.orientation is VERTICAL else first.allocation.width
+        return first.allocation.height if self.vertical else first.allocation.width
 
     def _along(self, event: PressEvent | MotionEvent) -> float:
         x, y = event.position_in(self)
-        return y if self.orientation is VERTICAL else -x if self.is_right_to_left else x
+        return y if self.vertical else -x if self.is_right_to_left else x
 
     def _resize(self, size: float) -> None:
         least, most, room = self._split.limits
@@ -115,7 +116,7 @@ class Splitter(Widget):
         self._resize(self._start[1] + self._along(event) - self._start[0])
 
     def _key(self, event: KeyPressEvent) -> None:
-        back, on = ("up", "down") if self.orientation is VERTICAL else ("left", "right")
+        back, on = ("up", "down") if self.vertical else ("left", "right")
         if event.matches(back, on, "home", "end"):
             event.stop()
             size = self._size()

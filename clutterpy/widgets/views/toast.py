@@ -56,6 +56,7 @@ class Toast(Widget):
     text = Property(check_text, "", on_change=_show)
     duration = Property[float | None](optional(length), 4.0, doc="None keeps it until it is closed.")
 
+    opened = SignalSlot[[]]()
     closed = SignalSlot[[]]()
 
     def __init__(
@@ -106,6 +107,7 @@ class Toast(Widget):
                 assert isinstance(old, Toast)
                 old.close()
                 old._remove()
+            self._node.emit("opened")
         self._count_down()
 
     def close(self) -> None:

@@ -49,7 +49,7 @@ def test_a_splitter(direction, sign, show, cp_driver):
     assert first.width == 50
     cp_driver.drag(handle, by=(sign * 330, 0))
     assert second.width == 100
-    splitter.orientation, splitter.position = "vertical", 0
+    splitter.vertical, splitter.position = True, 0
     cp_driver.press("down")
     assert (first.width, first.height) == (400, 16)
 
@@ -86,3 +86,9 @@ def test_pages_are_replaced_and_may_be_destroyed(show, cp_driver):
     assert stack.pages == (first,) and len(stack.children) == 1 and stack.pop() is first
     with pytest.raises(cp.UsageError, match="no page"):
         stack.pop()
+
+
+def test_on_change_hears_a_page_stack_change_but_not_its_first_page(show):
+    told, second = [], Label("Second")
+    show(PageStack(Label("First"), on_change=told.append)).push(second)
+    assert told == [second]

@@ -60,7 +60,7 @@ def test_containers(sheet, cp_golden):
     tabs.add("Locked", Label(), enabled=False)
     stack = PageStack(Label("The first page", padding=24, classes="heading"))
     wide = ScrollView(Label("A long line of text, and more of it.\n" * 20, padding=12, font_size=18), axis="both")
-    sheet.add_child(Splitter(tabs, Splitter(stack, wide, orientation="vertical", position=0.3)))
+    sheet.add_child(Splitter(tabs, Splitter(stack, wide, vertical=True, position=0.3)))
     driver = Driver(sheet)
     driver.press("tab")
     driver.hover(driver.find_all(role="splitter")[0])

@@ -269,3 +269,15 @@ def test_a_menu_stays_where_it_is_when_its_anchor_goes(cp_stage):
     anchor.destroy()
     cp_stage.update()
     assert menu.is_open and menu.allocation == box
+
+
+def test_a_dropdown_takes_the_arguments_of_a_radio_group():
+    assert Dropdown({"a": 1, "b": 2}.keys(), "b").index == Dropdown(map(str, range(3)), "1").index == 1
+
+
+def test_a_toast_tells_once_that_it_has_opened(cp_stage):
+    toast, told = Toast("Saved"), []
+    toast.opened.connect(lambda: told.append(toast.is_open))
+    toast.open(cp_stage)
+    toast.open(cp_stage)
+    assert told == [True]

@@ -23,6 +23,7 @@ from renderlist import (
 from . import actors, animation, effects, images, input, layout, script, shapes
 from .actor import Actor
 from .actors import *
+from .affects import Affects
 from .animation import *
 from .app import run, run_async
 from .effects import *
@@ -30,19 +31,18 @@ from .errors import ScriptError, UnknownPropertyError
 from .images import *
 from .input import *
 from .layout import *
-from .node import Dirty
 from .properties import Property
 from .script import *
 from .shapes import *
 from .signals import Signal, SignalSlot
-from .stage import Stage
+from .stage import Stage, Timings
 
 __all__ = [
     "Actor",
+    "Affects",
     "Clip",
     "Color",
     "ContextError",
-    "Dirty",
     "Error",
     "InvalidValueError",
     "Material",
@@ -59,6 +59,7 @@ __all__ = [
     "Stage",
     "StaleHandleError",
     "Texture",
+    "Timings",
     "UnknownPropertyError",
     "UsageError",
     "VertexBuffer",

@@ -94,14 +94,14 @@ class Event:
     modifiers: Collection[str] = frozenset()
     target: Actor | None = field(default=None, init=False)
     time: float = field(default=0.0, init=False, repr=False)
-    stopped: bool = field(default=False, init=False, repr=False)
+    is_stopped: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.modifiers = _modifiers(self.modifiers)
 
     def stop(self) -> None:
         """Keep the event from further actors, from actions and shortcuts, and from its default effect."""
-        self.stopped = True
+        self.is_stopped = True
 
 
 @dataclass(eq=False)

@@ -55,7 +55,7 @@ def row(index: int) -> cp.Actor:
     bar = cp.Actor(x=48, y=20, width=50 + index * 37 % 80, height=8, corner_radius=4, background_color="#8a8ab0")
     actor = cp.Actor(x=12, y=12 + index * 56, width=200, height=48, background_color=ROW, children=[dot, bar])
     actor.corner_radius, actor.cursor, actor.actions = 12, "hand", [click]
-    click.notify("held").connect(lambda held: fade(actor, background_color=LIT if held else ROW))
+    click.notify("is_held").connect(lambda held: fade(actor, background_color=LIT if held else ROW))
     click.clicked.connect(lambda event: fade(dot, opacity=0.2 if dot.opacity > 0.6 else 1))
     return actor
 

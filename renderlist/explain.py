@@ -52,7 +52,7 @@ class Touch(NamedTuple):
     covered: bool
 
 
-def entries_at(render_list: RenderList, x: float, y: float, scale: float = 1.0) -> list[Touch]:
+def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.0) -> list[Touch]:
     """The entries that paint the device pixel at a stage point, topmost first.
 
     Shapes, clips and the alpha of textures count. What programs and filters make of an entry does not.
@@ -79,7 +79,9 @@ def entries_at(render_list: RenderList, x: float, y: float, scale: float = 1.0) 
     return found
 
 
-def dump(render_list: RenderList, calls: Sequence[DrawCall] = (), name: Callable[[Marker], str] | None = None) -> str:
+def dump(
+    render_list: RenderList, calls: Sequence[DrawCall] = (), *, name: Callable[[Marker], str] | None = None
+) -> str:
     """The markers and entries in paint order; then the sublists, barriers and `calls` of `Renderer.explain`.
 
     `name` says what to call a marker. The list must not have been edited since the calls were made.

@@ -1,8 +1,10 @@
 """Lists the public API. `python -m tests.api` rewrites tests/api.txt and docs/reference.md from it."""
 
+import ast
 import enum
 import inspect
 import re
+import textwrap
 from importlib import import_module
 from pathlib import Path
 
@@ -20,7 +22,21 @@ MODULES = [
 ]
 LIST, REFERENCE = Path(__file__).with_name("api.txt"), Path(__file__).parent.parent / "docs" / "reference.md"
 # The toolkit makes these and hands them out; their constructors are not public.
-HANDLES = {"ClipStack", "DrawCall", "Entry", "Grab", "LayoutChild", "Marker", "RenderView", "Stats", "Surface", "Timer"}
+HANDLES = {
+    *("Clip", "ClipStack", "Comparison", "DrawCall", "Entry", "FilterContext", "Golden", "Grab", "LayoutChild"),
+    *("Marker", "Paint", "RenderView", "Stats", "Surface", "Timer", "Timings", "Touch", "Transition"),
+}
+# Not public, despite their names: what the toolkit's modules use on one another, and what a class refuses.
+INTERNAL = {
+    "DrawCall": {"rows"},
+    "Painter": {"unwind"},
+    "Property": {"affects", "announce", "check", "on_change", "store"},
+    "RenderView": {"layers", "loop", "parameters", "pass_keys", "technique_keys"},
+    "Renderer": {"redrawn"},
+    "Stats": {"entry_capacity", "marker_capacity"},
+    "Table": {"create", "update"},
+}
+PROTOCOLS = {"__await__", "__bool__", "__call__", "__enter__", "__getitem__", "__iter__", "__len__", "__matmul__"}
 
 
 def is_ours(kind):
@@ -40,16 +56,43 @@ def summary(thing):
     return " ".join(inspect.cleandoc(thing.__doc__ or "").partition("\n\n")[0].split())
 
 
+def attributes(kind):
+    """The names that a class's own constructor assigns to."""
+    constructor = vars(kind).get("__init__")
+    if not inspect.isfunction(constructor) or inspect.getsourcefile(constructor) != inspect.getsourcefile(kind):
+        return []
+    nodes = ast.walk(ast.parse(textwrap.dedent(inspect.getsource(constructor))))
+    stores = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    return [node.attr for node in stores if ast.unparse(node.value) == "self"]
+
+
+def constructor(kind, public):
+    """Its signature, with the handlers that a private base class takes among the further keywords."""
+    text = signature(kind)
+    for base in (base for base in kind.__mro__[1:] if is_ours(base) and base not in public):
+        for name in re.findall(r"\bon_\w+=None", signature(base)):
+            if name not in text:
+                star = "" if re.search(r"[ (][*][^*]", text) else "*, "
+                text = text.replace("**", f"{star}{name}, **")
+    return text
+
+
 def members(kind, public):
-    """(text, summary) of the members that no public base class has already."""
+    """(text, summary) of the members that no public base class has already, or has with another signature."""
     if issubclass(kind, enum.Enum):
         return [(name, "") for name in kind.__members__]
     shown = {base for other in kind.__mro__[1:] if other in public for base in other.__mro__}
     found = {}
     for base in (base for base in reversed(kind.__mro__) if is_ours(base) and base not in shown):
-        found |= dict.fromkeys(vars(base).get("__annotations__", ())) | vars(base)
+        names = [*vars(base).get("__annotations__", ()), *attributes(base)]
+        found = dict.fromkeys(names) | found | vars(base)
     rows = []
-    for name, member in sorted(item for item in found.items() if not item[0].startswith("_")):
+    for name, member in sorted(found.items()):
+        if (name.startswith("_") and name not in PROTOCOLS) or name in INTERNAL.get(kind.__name__, ()):
+            continue
+        inherited = [vars(base)[name] for base in shown if name in vars(base)]
+        if any(not inspect.isfunction(member) or signature(member) == signature(each) for each in inherited):
+            continue
         if isinstance(member, staticmethod | classmethod):
             rows.append((name + signature(getattr(kind, name)), summary(member.__func__)))
         elif inspect.isfunction(member):
@@ -76,11 +119,14 @@ def describe():
         if home != f"{module}.{name}":
             yield module, name, f"{name} = {home}", "", []
         elif inspect.isclass(thing):
-            base = next((base.__name__ for base in thing.__mro__[1:] if base in public), None)
-            call = "" if name in HANDLES or issubclass(thing, enum.Enum | Exception) else signature(thing)
+            bases = [base for base in thing.__mro__[1:] if base in public]
+            base = ", ".join(each.__name__ for each in bases if not any(each in other.__mro__[1:] for other in bases))
+            call = "" if name in HANDLES or issubclass(thing, enum.Enum | Exception) else constructor(thing, public)
             yield module, name, f"{name}{call}{f': {base}' if base else ''}", summary(thing), members(thing, public)
+        elif callable(thing):
+            yield module, name, name + signature(thing), summary(thing), []
         else:
-            yield module, name, name + (signature(thing) if callable(thing) else ""), summary(thing), []
+            yield module, name, name, summary(thing), members(type(thing), public)
 
 
 def listing():
@@ -95,7 +141,7 @@ def reference():
         [
             "# API reference",
             "",
-            "Made from the docstrings by `python -m tests.api`. A class after a colon is the base.",
+            "Made from the docstrings by `python -m tests.api`. The classes after a colon are the bases.",
         ],
         None,
     )

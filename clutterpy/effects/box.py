@@ -35,7 +35,7 @@ def paint_underlay(painter: Painter, values: dict[str, Any], width: float, heigh
     if blur := values.get("backdrop_blur"):
         painter.rectangle(0.0, 0.0, width, height, Material(backdrop=[Blur(blur)]), corner_radius=radii)
     if values.get("shadow_color", TRANSPARENT).alpha:
-        covered = fill.alpha == 255 or (gradient is not None and gradient.opaque)
+        covered = fill.alpha == 255 or (gradient is not None and gradient._opaque)
         _paint_shadow(painter, values, width, height, radii, covered)
 
 
@@ -48,7 +48,7 @@ def paint_face(painter: Painter, values: dict[str, Any], width: float, height: f
         # Two antialiased edges in one place would leave a fringe of background round the border.
         inset = min(values.get("border_width", 0.0), width, height) / 2
     box, inner = (inset, inset, width - 2 * inset, height - 2 * inset), [max(each - inset, 0.0) for each in radii]
-    if fill.alpha and not (gradient is not None and gradient.opaque):
+    if fill.alpha and not (gradient is not None and gradient._opaque):
         painter.rectangle(*box, fill, corner_radius=inner)
     if gradient is not None:
         painter.rectangle(*box, gradient.material(width, height), corner_radius=inner)

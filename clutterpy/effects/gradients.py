@@ -46,7 +46,7 @@ class Gradient(ABC):
         _set(self, "stops", places)
 
     @property
-    def opaque(self) -> bool:
+    def _opaque(self) -> bool:
         return all(color.alpha == 255 for color in self.colors)
 
     def material(self, width: float = 1.0, height: float = 1.0) -> Material:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from renderlist import InvalidValueError
+
 from ..events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, flag
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
 
 #: Logical pixels that a pointer may stray and still count as held still.
 THRESHOLD = 6.0
+
+
+def status(doc: str) -> Property[bool]:
+    """A flag that can be observed with `notify`, and that only the action sets."""
+
+    def refuse(value: Any, name: str) -> bool:
+        raise InvalidValueError(f"{name} is read-only; cancel() ends a gesture")
+
+    return Property(refuse, False, doc=f"{doc} Read-only.")
 
 
 def _enabled_changed(action: Action) -> None:
@@ -72,6 +83,9 @@ class Action(PropertyObject):
     @property
     def _is_usable(self) -> bool:
         return self._host is not None and takes_input(self._host)
+
+    def _tell(self, name: str, on: bool) -> None:
+        self._properties[name].store(self._node, on)
 
     def _pointer_crossed(self) -> None:
         """The pointer has entered or left some actor while the press is followed."""

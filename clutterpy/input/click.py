@@ -6,9 +6,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from ..events import MotionEvent, PressEvent, ReleaseEvent
-from ..properties import Property, flag, length
+from ..properties import Property, length
 from ..signals import SignalSlot
-from .action import THRESHOLD, Action
+from .action import THRESHOLD, Action, status
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer
@@ -19,7 +19,7 @@ class ClickAction(Action):
 
     __slots__ = ("_start", "_timer")
 
-    held = Property(flag, False, doc="Whether a release now would click. The action sets it.")
+    is_held = status("Whether a release now would click.")
     long_press_time = Property(length, 0.5)
 
     clicked = SignalSlot[[ReleaseEvent]]()
@@ -42,7 +42,7 @@ class ClickAction(Action):
         self._start = event.window_position
         if self.long_pressed:
             self._timer = actor.stage.call_later(self.long_press_time, lambda: self._held_long(event))
-        self.held = True
+        self._tell("is_held", True)
         return True
 
     def on_motion(self, event: MotionEvent) -> None:
@@ -52,21 +52,21 @@ class ClickAction(Action):
     def on_release(self, event: ReleaseEvent) -> None:
         over = self.actor is not None and self.actor.has_pointer
         self.on_cancel()
-        if over and self.actor is not None and not event.stopped:
+        if over and self.actor is not None and not event.is_stopped:
             self.clicked.emit(event)
             if event.click_count == 2 and self.actor is not None:
                 self.double_clicked.emit(event)
 
     def on_cancel(self) -> None:
         self._stop_timer()
-        self.held = False
+        self._tell("is_held", False)
 
     def _pointer_crossed(self) -> None:
-        self.held = self.actor is not None and self.actor.has_pointer
+        self._tell("is_held", self.actor is not None and self.actor.has_pointer)
 
     def _held_long(self, event: PressEvent) -> None:
         self._timer = None
-        if self.held and self._is_usable:
+        if self.is_held and self._is_usable:
             self.claim()
             self.cancel()
             self.long_pressed.emit(event)

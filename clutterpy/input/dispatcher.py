@@ -53,7 +53,7 @@ class Dispatcher:
         return bool(self.stale or self.later or self.posted)
 
     def dispatch(self, event: Event) -> None:
-        event.time, event.stopped, event.target = self.stage.time, False, None
+        event.time, event.is_stopped, event.target = self.stage.time, False, None
         self.settle()
         if self.root.dead:
             return
@@ -62,7 +62,7 @@ class Dispatcher:
         elif isinstance(event, CloseEvent):
             event.target = self.stage
             emit(self.root, event._signal, event)
-            if not event.stopped and not self.root.dead:
+            if not event.is_stopped and not self.root.dead:
                 self.stage.hide()
         else:
             self.focus.handle(event)
@@ -141,7 +141,7 @@ class Receiving(PropertyObject):
         if not isinstance(event, Event) or not event._signal:
             raise InvalidValueError(f"expected an event such as PressEvent or KeyPressEvent, not {event!r}")
         self._input.dispatch(event)
-        return event.stopped
+        return event.is_stopped
 
     def post(self, callback: Callable[[], object]) -> None:
         """Have the stage's own thread make a call before the next frame. Any thread may post.

@@ -95,7 +95,7 @@ class DragAction(Stroke):
     def _pick_up(self, moved: Actor, preview: Actor) -> None:
         if preview.parent is not None:
             raise InvalidValueError(f"preview must return a new actor, and {preview!r} has a parent")
-        if (stage := moved.stage) is not None and self.active:
+        if (stage := moved.stage) is not None and self.is_active:
             if preview._node.source is moved._node:  # a clone would take the natural size, not the allocated one
                 preview.width, preview.height = moved.width, moved.height
             preview.floating, self._carried = True, preview
@@ -109,7 +109,7 @@ class DragAction(Stroke):
     def _follow(self, event: MotionEvent) -> None:
         self._place(event)
         self._aim(self._drop_at(event))
-        if self.active and self.actor is not None:
+        if self.is_active and self.actor is not None:
             self.moved.emit(event)
 
     def _finish(self, event: ReleaseEvent) -> None:

@@ -80,9 +80,9 @@ class Focus:
                     return emit(node, name)
 
         deliver(event, target, top, visit)
-        if not event.stopped and not top.dead and event.matches("tab", "shift+tab"):
+        if not event.is_stopped and not top.dead and event.matches("tab", "shift+tab"):
             self.step(backward="shift" in event.modifiers)
-        elif not event.stopped:
+        elif not event.is_stopped:
             emit(self._dispatcher.root, "key_unhandled", event)
 
     def _reachable(self) -> Iterator[Node]:

@@ -100,13 +100,13 @@ class PanAction(Stroke):
             self._glide = self.actor.stage.call_each_frame(self._slide)
 
     def on_release(self, event: ReleaseEvent) -> None:
-        panning = self.active
+        panning = self.is_active
         super().on_release(event)
         if panning and not self.is_gliding:
             self.stopped.emit()
 
     def on_cancel(self) -> None:
-        panning = self.active
+        panning = self.is_active
         super().on_cancel()
         if panning:
             self.stopped.emit()

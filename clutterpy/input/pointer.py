@@ -187,7 +187,7 @@ class Pointer:
             deliver(event, target, top, visit, lambda: dispatcher.focus.follow_press(target))
         else:
             deliver(event, target, top)
-            if grab is not None and grab.is_active and not event.stopped:
+            if grab is not None and grab.is_active and not event.is_stopped:
                 grab.pressed_outside.emit(event)
 
     def _offer(self, action: Action, event: PressEvent) -> None:

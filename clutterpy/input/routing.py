@@ -67,14 +67,14 @@ def deliver(
     for node in inside if inside[:1] == path[:1] else path[:1] + inside:
         if node.mirror is mirror:
             emit(node, "captured", event)
-            if event.stopped:
+            if event.is_stopped:
                 return
     if arrive is not None:
         arrive()
     for node in reversed(inside):
         if node.mirror is mirror:
             emit(node, event._signal, event)
-        if visit is not None and node.mirror is mirror and not event.stopped:
+        if visit is not None and node.mirror is mirror and not event.is_stopped:
             visit(node)
-        if event.stopped:
+        if event.is_stopped:
             return

@@ -9,9 +9,9 @@ from renderlist import InvalidValueError
 from renderlist.choice import Choice
 
 from ..events import MotionEvent, PressEvent, ReleaseEvent
-from ..properties import Property, converted, flag, length
+from ..properties import Property, converted, length
 from ..signals import SignalSlot
-from .action import THRESHOLD, Action
+from .action import THRESHOLD, Action, status
 from .interactive import Interactive
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Stroke(Action):
 
     axis = Property(converted(DragAxis), DragAxis.BOTH, doc="Strokes mostly across it are left to other actions.")
     threshold = Property(length, THRESHOLD, doc="How far the pointer must move in the window before it begins.")
-    active = Property(flag, False, doc="Whether the gesture is under way. The action sets it.")
+    is_active = status("Whether the gesture is under way.")
 
     began = SignalSlot[[PressEvent]]()
     ended = SignalSlot[[ReleaseEvent]]()
@@ -53,29 +53,29 @@ class Stroke(Action):
 
     def on_motion(self, event: MotionEvent) -> None:
         press = self._press
-        if press is not None and not self.active and self._has_begun(press, event):
+        if press is not None and not self.is_active and self._has_begun(press, event):
             self.claim()
-            self.active = True
+            self._tell("is_active", True)
             self.began.emit(press)
-            if self.active and self._is_usable:
+            if self.is_active and self._is_usable:
                 self._begin(press)
-        if self.active and self._is_usable:
+        if self.is_active and self._is_usable:
             self._follow(event)
 
     def on_release(self, event: ReleaseEvent) -> None:
         self._press = None
-        if self.active:
+        if self.is_active:
             try:
                 self._finish(event)
             finally:
-                self.active = False
+                self._tell("is_active", False)
                 self.ended.emit(event)
 
     def on_cancel(self) -> None:
         self._press = None
-        if self.active:
+        if self.is_active:
             self._abandon()
-            self.active = False
+            self._tell("is_active", False)
             self.cancelled.emit()
 
     def _has_begun(self, press: PressEvent, event: MotionEvent) -> bool:

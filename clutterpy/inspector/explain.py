@@ -28,14 +28,14 @@ class Paint(NamedTuple):
 def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
     """What paints the pixel at a point of the stage, topmost first. With none, it has the stage's own colour."""
     stage.update()  # text and shapes record only once a frame has seen them
-    touches = explain.entries_at(stage.render_list, x, y, stage.scale_factor)
+    touches = explain.entries_at(stage.render_list, x, y, scale=stage.scale_factor)
     return [Paint(entry.marker.owner.node.owner, entry, hidden) for entry, hidden in touches if entry.marker.owner]
 
 
 def dump(stage: Stage) -> str:
     """Draw a whole frame. Returns the render list as text, with the frame's sublists and why each batch was broken."""
     calls = stage.explain_frame()
-    return explain.dump(stage._mirror.render_list, calls, _marker_name)
+    return explain.dump(stage._mirror.render_list, calls, name=_marker_name)
 
 
 def label(actor: Actor) -> str:

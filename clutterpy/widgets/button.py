@@ -27,7 +27,7 @@ class Pressable(Widget):
     def __init__(self, *, on_click: Callable[[], object] | None = None, **properties: Any) -> None:
         super().__init__(**{"role": "button", "focusable": True, **properties})
         click = ClickAction()
-        click.notify("held").connect(self._hold)
+        click.notify("is_held").connect(self._hold)
         click.clicked.connect(lambda event: self.activate())
         self.add_action(click)
         self.key_pressed.connect(self._key_down)

@@ -56,7 +56,7 @@ class Column(_Line):
 
     __slots__ = ()
 
-    align = Property(_Line.align.check, Align.FILL, on_change=_pass_on)
+    align = Property[Align | None](_Line.align.check, Align.FILL, on_change=_pass_on)
 
     def __init__(self, *children: Actor, **properties: Any) -> None:
         super().__init__(*children, **{"layout": BoxLayout("vertical", align="fill"), **properties})

@@ -37,7 +37,7 @@ def to_json(graph: Node) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def from_json(text: str | bytes, types: Iterable[type[Node]] = ()) -> Node:
+def from_json(text: str | bytes, *, types: Iterable[type[Node]] = ()) -> Node:
     """The graph that `to_json` wrote. `types` are the user's own classes of node that it may hold."""
     if len(text) > _MAX_BYTES:
         raise GraphError(f"a saved graph is at most {_MAX_BYTES // 2**20} MiB")
@@ -60,9 +60,9 @@ def save(graph: Node, path: str | os.PathLike[str]) -> None:
     Path(path).write_text(to_json(graph), "ascii")
 
 
-def load(path: str | os.PathLike[str], types: Iterable[type[Node]] = ()) -> Node:
+def load(path: str | os.PathLike[str], *, types: Iterable[type[Node]] = ()) -> Node:
     with Path(path).open("rb") as file:
-        return from_json(file.read(_MAX_BYTES + 1), types)
+        return from_json(file.read(_MAX_BYTES + 1), types=types)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -169,6 +169,7 @@ class Layer:
 
     texture: Texture
     combine: Combine | str = Combine.MODULATE
+    _: KW_ONLY
     filter: TextureFilter | str = TextureFilter.MIPMAP
     wrap: Wrap | str = Wrap.CLAMP
     transform: tuple[float, ...] = IDENTITY
@@ -182,6 +183,11 @@ class Layer:
         elif kind := {"combine": Combine, "filter": TextureFilter, "wrap": Wrap}.get(name):
             value = kind(value)
         object.__setattr__(self, name, value)
+
+    @classmethod
+    def _of(cls, state: LayerState) -> Layer:
+        settings = state._asdict()
+        return cls(Texture._of(settings.pop("pixels")), **settings)
 
     def _state(self) -> LayerState:
         return LayerState._make(
@@ -253,7 +259,7 @@ class Material:
 
     @staticmethod
     def _of(color: Color, look: Look) -> Material:
-        layers = [Layer(Texture._of(state.pixels), *state[1:]) for state in look.layers]
+        layers = [Layer._of(state) for state in look.layers]
         return Material(
             color,
             layers,

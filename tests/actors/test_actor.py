@@ -109,7 +109,7 @@ def test_picking_obeys_transforms_clips_and_reactivity(stage):
 
 def test_paint_can_cover_children_and_its_exception_leaves_the_stage_usable(stage):
     class Framed(cp.Actor):
-        color = cp.Property(lambda value, name: value, "blue", cp.Dirty.PAINT)
+        color = cp.Property(lambda value, name: value, "blue", cp.Affects.PAINT)
 
         def paint(self, painter):
             painter.paint_children()

@@ -20,7 +20,7 @@ def scroller(stage, **properties):
 def test_a_click_needs_the_release_on_the_actor(stage):
     action, held = acting(stage, "a", cp.ClickAction()), []
     log = listen([], "clicked", action)
-    action.notify("held").connect(held.append)
+    action.notify("is_held").connect(held.append)
     stroke(stage, (5, 5), (100, 5))
     click(stage, 5, 5, "right")
     assert not log and taken(held) == [True, False]
@@ -50,7 +50,7 @@ def test_only_the_innermost_button_is_clicked(stage):
     card = acting(stage, "card", cp.ClickAction(), 0, 0, 100, 100)
     log = listen([], "clicked", card, acting(card.actor, "button", cp.ClickAction()))
     press(stage, 5, 5)
-    assert not card.held
+    assert not card.is_held
     release(stage, 5, 5)
     click(stage, 70, 70)
     assert log == ["button clicked", "card clicked"]
@@ -73,7 +73,7 @@ def test_a_spoilt_press_is_no_click(stage, spoil):
     press(stage, 5, 5)
     spoil(action)
     release(stage, 5, 5)
-    assert not log and not action.held
+    assert not log and not action.is_held
 
 
 def test_an_action_has_one_actor(stage):
@@ -127,7 +127,7 @@ def test_a_pan_takes_over_from_a_click(stage):
     stroke(stage, (50, 50), (52, 47))
     assert taken(log) == ["button clicked"] and pan.content.translation_y == 0
     stroke(stage, (50, 90), (40, 20), let_go=False)
-    assert not button.held and pan.active
+    assert not button.is_held and pan.is_active
     stage.advance(1)
     release(stage, 40, 20)
     assert not log and (pan.content.translation_x, pan.content.translation_y) == pytest.approx((0, -70))
@@ -247,3 +247,10 @@ def test_a_drag_does_not_jump_by_the_padding_and_margin_of_a_bin_layout(stage):
     x, y = card.x, card.y
     stroke(stage, (x + 5, y + 5), (x + 35, y - 15))
     assert (card.x, card.y) == (x + 30, y - 20)
+
+
+@pytest.mark.parametrize(("kind", "name"), [(cp.ClickAction, "is_held"), (cp.DragAction, "is_active")])
+def test_only_an_action_sets_its_status(kind, name):
+    for attempt in (lambda: kind(**{name: True}), lambda: setattr(kind(), name, True)):
+        with pytest.raises(cp.InvalidValueError, match=f"{name} is read-only"):
+            attempt()

@@ -17,7 +17,7 @@ def places(parent):
 class Paragraph(cp.Actor):
     """Words 10 wide on lines 10 high."""
 
-    words = cp.Property(lambda value, name: value, 10, cp.Dirty.GEOMETRY)
+    words = cp.Property(lambda value, name: value, 10, cp.Affects.LAYOUT)
 
     def content_size(self, width, height):
         per_line = self.words if width is None else max(width // 10, 1)

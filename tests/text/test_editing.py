@@ -190,14 +190,14 @@ def test_read_only_and_max_length(user, stage):
 
 def test_signals_and_the_keys_that_are_left_to_others(user):
     field, heard = user.edit(), []
-    assert not any(user.keys(key).stopped for key in ("enter", "escape", "up"))
+    assert not any(user.keys(key).is_stopped for key in ("enter", "escape", "up"))
     field.changed.connect(heard.append)
     field.submitted.connect(lambda text: heard.append(f"submit {text}"))
     field.changed.connect(lambda text: setattr(field, "text", text))
     user.type("b")
     user.keys("home")
     user.type("a")
-    assert user.keys("enter").stopped and field.caret == 1
+    assert user.keys("enter").is_stopped and field.caret == 1
     field.text = "assigned"
     assert heard == ["b", "ab", "submit ab"]
 
@@ -232,9 +232,9 @@ def test_a_narrow_field_clips_and_keeps_its_caret_in_view(user, stage):
 def test_the_wheel_scrolls_an_area_until_its_end(user, stage):
     area = user.edit("\n".join("abcdefgh"), multiline=True, width=50, height=34, caret=0)
     stage.dispatch(event := cp.ScrollEvent(5, 5, dy=1000))
-    assert event.stopped and area.offset_at(0, 30) == 14
+    assert event.is_stopped and area.offset_at(0, 30) == 14
     stage.dispatch(event := cp.ScrollEvent(5, 5, dy=10))
-    assert not event.stopped
+    assert not event.is_stopped
     user.type("x")
     assert area.offset_at(0, 0) == 0
 

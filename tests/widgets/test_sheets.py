@@ -91,7 +91,7 @@ def test_a_mistake_gives_file_line_and_cause(text, cause, tmp_path, cp_stage):
 
 def test_a_mistake_in_a_variable_is_traced_to_the_users_file(cp_stage):
     with pytest.raises(StyleError, match=r"^app\.css:2: --accent: .*'bleu' is not a colour"):
-        StyleSheet(":root {\n--accent: bleu }", "app.css").attach(cp_stage)
+        StyleSheet(":root {\n--accent: bleu }", name="app.css").attach(cp_stage)
 
 
 def test_files_that_cannot_be_sheets(tmp_path):
@@ -135,7 +135,7 @@ def test_any_sheet_works_or_is_refused_with_a_place(text):
     button = Button("A")
     with cp.Stage(40, 40, children=[button, Slider(), TextField("A")]) as stage, cp.collect_errors() as errors:
         try:
-            StyleSheet(text, "any.css").attach(stage)
+            StyleSheet(text, name="any.css").attach(stage)
         except StyleError as error:
             assert error.file == "any.css" and error.line >= 1 and error.cause
         button.classes = "a"

@@ -11,7 +11,7 @@ RED, BLUE = cp.Color(255, 0, 0), cp.Color(0, 0, 255)
 
 @pytest.fixture
 def css(cp_stage):
-    return lambda text: StyleSheet(text, "app.css").attach(cp_stage)
+    return lambda text: StyleSheet(text, name="app.css").attach(cp_stage)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class StyleSheet:
 
     __slots__ = ("_rules", "name")
 
-    def __init__(self, text: str, name: str = "<style>") -> None:
+    def __init__(self, text: str, *, name: str = "<style>") -> None:
         self.name = string(name, "name")
         self._rules = _parse(string(text, "text").removeprefix("\ufeff"), name)
 
@@ -55,7 +55,7 @@ class StyleSheet:
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         if not isinstance(path, str | os.PathLike):
             raise InvalidValueError(f"expected the path of a style sheet, not {path!r}")
-        sheet = cls("", os.fspath(path))
+        sheet = cls("", name=os.fspath(path))
         try:
             with open(path, "rb") as file:
                 data = file.read(MAX_SIZE + 1)

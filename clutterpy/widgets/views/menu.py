@@ -215,15 +215,19 @@ class Menu(Popup):
 class ContextMenu(Menu):
     """A menu that a right click on `target` opens, as do the Menu key and Shift+F10 while the focus is in it."""
 
-    __slots__ = ("target",)
+    __slots__ = ("_target",)
 
     def __init__(self, target: Actor, *items: Actor, **properties: Any) -> None:
-        self.target = an_actor(target, "target")
+        self._target = an_actor(target, "target")
         super().__init__(*items, **properties)
         target.reactive = True
         target.pressed.connect(self._target_pressed)
         target.key_pressed.connect(self._target_key)
         target.destroyed.connect(self.destroy)
+
+    @property
+    def target(self) -> Actor:
+        return self._target
 
     def _may_open(self, source: Actor | None) -> bool:
         return not self.is_destroyed and self.enabled and not self.is_open and source is not None
@@ -231,7 +235,7 @@ class ContextMenu(Menu):
     def _target_pressed(self, event: PressEvent) -> None:
         if event.button == "right" and self._may_open(event.target):
             event.stop()
-            self.open(self.target, at=(event.x, event.y))
+            self.open(self._target, at=(event.x, event.y))
 
     def _target_key(self, event: KeyPressEvent) -> None:
         if event.matches("menu", "shift+f10") and self._may_open(focus := event.target) and focus is not None:

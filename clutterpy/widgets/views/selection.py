@@ -161,7 +161,7 @@ class Selecting(ItemView):
 
     def _listen_to(self, row: ListRow) -> ListRow:
         click = ClickAction()
-        click.notify("held").connect(lambda held: None if row.is_destroyed else row.toggle_state("pressed", held))
+        click.notify("is_held").connect(lambda held: None if row.is_destroyed else row.toggle_state("pressed", held))
         click.clicked.connect(partial(self._clicked, row))
         row.add_action(click)
         row.pressed.connect(partial(self._row_pressed, row))

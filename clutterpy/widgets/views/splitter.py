@@ -91,7 +91,7 @@ class Splitter(Widget):
         _arrange(self)
         drag.began.connect(self._begin)
         drag.moved.connect(self._drag)
-        drag.notify("active").connect(
+        drag.notify("is_active").connect(
             lambda on: None if self.is_destroyed else self._handle.toggle_state("pressed", on)
         )
         self._handle.key_pressed.connect(self._key)

@@ -58,7 +58,7 @@ class TableColumn(PropertyObject):
         self._tables: WeakSet[Table] = WeakSet()
         super().__init__(title=title, field=title if field is None else field, **properties)
 
-    def value_of(self, item: Any) -> Any:
+    def _value_of(self, item: Any) -> Any:
         field = self.field
         if callable(field):
             return field(item)
@@ -117,7 +117,7 @@ class TableRow(ListRow):
                 self.add_child(_new_cell(column))
         for column, cell in zip(columns, self.children, strict=True):
             if isinstance(cell, Label):
-                value = column.value_of(item)
+                value = column._value_of(item)
                 cell.text = "" if value is None else str(column.format(value))
             elif column.create is not None and (rebuild or not cell.children or not _same(item, self.item)):
                 self._empty(cell)
@@ -301,7 +301,7 @@ class Table(Selecting):
     def _sorted(self, column: TableColumn | None, descending: bool) -> Model:
         model = Model(sequence(self.items, "items"), self.key)
         if column is not None:
-            model.sort(column.value_of, descending)
+            model.sort(column._value_of, descending)
         return model
 
     def _new_model(self) -> Model:

@@ -28,14 +28,14 @@ def _show(tooltip: Tooltip) -> None:
 class Tooltip(Popup):
     """It belongs to `target` until either is destroyed, and takes no input."""
 
-    __slots__ = ("_label", "_timer", "_watched", "target")
+    __slots__ = ("_label", "_target", "_timer", "_watched")
 
     text = Property(check_text, "", on_change=_show)
     delay = Property(length, 0.5)
     side = Property(converted(Side), Side.ABOVE)
 
     def __init__(self, target: Actor, text: str, **properties: Any) -> None:
-        self.target, self._label = an_actor(target, "target"), Label(role="none", wrap=True)
+        self._target, self._label = an_actor(target, "target"), Label(role="none", wrap=True)
         self._timer: Timer | None = None
         self._watched: Stage | None = None
         super().__init__(**{"role": "tooltip", "text": text, **properties}, layout=BoxLayout(), children=[self._label])
@@ -46,11 +46,15 @@ class Tooltip(Popup):
         target.focus_lost.connect(self.close)
         target.destroyed.connect(self.destroy)
 
+    @property
+    def target(self) -> Actor:
+        return self._target
+
     def open(self) -> None:
         """Show it now."""
-        stage = stage_of(self.target, "the target")
+        stage = stage_of(self._target, "the target")
         self._label.natural_width = None
-        self._open(self.target, lambda: box_in(self.target, stage), self.side, gap=6, centered=True)
+        self._open(self._target, lambda: box_in(self._target, stage), self.side, gap=6, centered=True)
         self._label.natural_width = min(self._label.content_size(None, None)[0], _WIDEST)
         self._watch(stage)
         self._node.emit("opened")
@@ -66,7 +70,7 @@ class Tooltip(Popup):
         super().destroy()
 
     def _wait(self, event: Event | None = None) -> None:
-        stage, target = self.target.stage, self.target
+        stage, target = self._target.stage, self._target
         # The focus that a press gives is no request for help.
         if self.is_destroyed or self.is_open or stage is None or (event is None and target.has_pointer):
             return

@@ -111,6 +111,7 @@ class Dialog(Widget):
     def close(self, result: Any = None) -> None:
         """Take it off the stage, and give the focus back. It can be opened again."""
         if self._scrim is not None and not self.is_destroyed:
+            self._node.check_usable()
             self.result = result
             self._leave()
             self._node.emit("closed", result)

@@ -58,6 +58,7 @@ class Popup(Widget):
     def close(self) -> None:
         """Take it off the stage, and give the focus back. Closing it again does nothing."""
         if self._is_open and not self.is_destroyed:
+            self._node.check_usable()
             self._is_open, grab, self._grab = False, self._grab, None
             if grab is not None:
                 grab.release()

@@ -112,6 +112,7 @@ class Toast(Widget):
 
     def close(self) -> None:
         if self.is_open and self.stage is not None:
+            self._node.check_usable()
             if holds_focus(self) and self._earlier_focus is not None and self not in lineage(self._earlier_focus):
                 give_focus(self._earlier_focus)
             self._leaving, self._earlier_focus = True, None

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import clutterpy as cp
@@ -281,3 +283,18 @@ def test_a_toast_tells_once_that_it_has_opened(cp_stage):
     toast.open(cp_stage)
     toast.open(cp_stage)
     assert told == [True]
+
+
+@pytest.mark.parametrize("kind", [Menu, Dialog, Toast, Tooltip, Dropdown])
+def test_another_thread_cannot_half_close_a_popup(cp_stage, cp_driver, kind):
+    cp_stage.add_child(dropdown := Dropdown(FRUIT))
+    if kind in (Tooltip, Dropdown):
+        (popup := dropdown if kind is Dropdown else Tooltip(dropdown, "Help")).open()
+    else:
+        (popup := Menu(MenuItem("One")) if kind is Menu else kind("Hello")).open(dropdown)
+    with ThreadPoolExecutor(1) as other, pytest.raises(cp.UsageError, match="another thread"):
+        other.submit(popup.close).result()
+    assert popup.is_open
+    popup.close()
+    cp_driver.settle()
+    assert list(cp_stage.children) == [dropdown]

@@ -123,7 +123,7 @@ def test_a_redirected_round_clip_shows_no_fringe(stage, angle):
     settings = {"corner_radius": 50, "clip_to_allocation": True, "offscreen_redirect": "always", "pivot": (0.5, 0.5)}
     stage.add_child(cp.Actor(x=50, y=25, width=100, height=100, rotation_z=angle, children=children, **settings))
     picture = stage.snapshot().astype(int)
-    assert abs(picture[..., 1] - picture[..., 0]).max() <= 1
+    assert np.ptp(picture[..., :3], axis=2).max() <= 1
     y, x = np.mgrid[:150, :200] + 0.5
     distance = np.hypot(x - 100, y - 75)
     assert_color(picture[distance < 49.2], "black")
@@ -139,6 +139,19 @@ def test_neighbours_show_no_seam(stage, scale):
         line = stage.snapshot()[5, :, 0]
         covered = np.flatnonzero(line != 255)
         assert set(line[covered[0] : covered[-1] + 1]) == {127} and abs(len(covered) - 100 * scale) < 1
+
+
+@pytest.mark.parametrize("scale", [1, 1.25, 1.5, 2.625])
+def test_boxes_that_a_layout_fits_side_by_side_show_no_seam(stage, scale):
+    boxes = [cp.Actor(x_expand=True, background_color="black") for _ in range(3)]
+    stage.scale_factor = scale
+    stage.add_child(row := cp.Actor(x=10, width=100, height=50, layout=cp.BoxLayout(), children=boxes))
+    for _ in range(10):
+        row.translation_x -= 0.3
+        line = stage.snapshot()[5]
+        covered = np.flatnonzero(line[:, 0] != 255)
+        assert_color(line[covered[0] : covered[-1] + 1], "black", tolerance=0)
+        assert abs(len(covered) - 100 * scale) < 1
 
 
 @pytest.mark.parametrize("count", [17_000, 70_000])

@@ -224,7 +224,10 @@ def test_busy(cp_stage, cp_driver, cp_golden, photo):
         cp_driver.settle()
     cp_driver.wait(0.15)
     cp_golden(cp_stage)
-    assert tuple(cp_stage.snapshot()[25, 25]) != (255, 255, 255, 255)
+    pixels = cp_stage.snapshot()
+    assert tuple(pixels[25, 25]) != (255, 255, 255, 255)
+    cp_stage.key_focus = None
+    assert (cp_stage.snapshot() != pixels).any(), "the caret is not in the picture"
 """
 
 

@@ -134,7 +134,8 @@ def test_the_last_of_2000_lines_is_readable(stage, opacity):
     end, label.y = label.y, 0
     stage.snapshot()
     label.y = end
-    assert_same(stage.snapshot(), picture(scene(1990)))
+    assert_same(pixels := stage.snapshot(), picture(scene(1990)))
+    assert (pixels[-17:, :, 0] < 255 - 127 * opacity).sum() > 50
 
 
 def test_the_glyph_cache_is_bounded(stage, monkeypatch):

@@ -344,3 +344,20 @@ def test_random_edits_agree_with_the_sequence(kind, show, cp_stage):
             assert shown == list(range(shown[0], shown[-1] + 1))
             assert rows[0].to_stage(0, 0)[1] <= (35 if kind == "table" else 13)
             assert shown[-1] == len(items) - 1 or rows[-1].to_stage(0, rows[-1].height)[1] >= cp_stage.height - 10
+
+
+@pytest.mark.parametrize("scale", [1, 1.5])
+def test_a_list_view_scrolled_very_far_does_not_jitter(show, cp_stage, scale):
+    cp_stage.scale_factor = scale
+    view = ListView(range(2_000_000), create=lambda n: Label(f"Row {n % 10}"), row_height=30, spacing=0, bars=False)
+    show(view)
+
+    def frames(start):
+        for step in range(8):
+            view.scroll_y = start + step * 0.75
+            yield cp_stage.snapshot()
+
+    near = list(frames(300))
+    assert (near[0] != near[-1]).any()
+    assert all(np.array_equal(*pair) for pair in zip(near, frames(30_000_000), strict=True))
+    assert 1_000_000 in view.visible_indices

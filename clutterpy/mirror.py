@@ -319,7 +319,7 @@ class Mirror:
             if painter._open:
                 raise UsageError(f"the paint method of {actor!r} left a marker open")
         except BaseException:
-            painter.unwind()
+            painter._unwind()
             raise
 
     def _record_again(self, marker: Marker) -> None:

@@ -72,7 +72,7 @@ class State:
 class Property(Generic[T]):
     """Declares a property. `check(value, name)` returns the value to store, or raises.
 
-    `affects` holds the `Dirty` bits that a change sets on an actor. `on_change(owner)` runs after a change,
+    `affects` is the `Affects` of a change to an actor. `on_change(owner)` runs after a change,
     and once after construction if a value was given.
     """
 
@@ -261,7 +261,9 @@ color = converted(Color.parse)
 def instance_of(kind: type[T]) -> Check[T]:
     def check(value: Any, name: str) -> T:
         if not isinstance(value, kind):
-            raise InvalidValueError(f"{name} must be a {kind.__name__}, not {value!r}")
+            raise InvalidValueError(
+                f"{name} must be a{'n' * (kind.__name__[0] in 'AEIO')} {kind.__name__}, not {value!r}"
+            )
         return value
 
     return check

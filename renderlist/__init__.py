@@ -9,7 +9,7 @@ from .errors import ContextError, Error, InvalidValueError, ShaderError, StaleHa
 from .matrix import Matrix
 from .options import DrawCall, RenderOptions, Stats
 from .resources.filter import Filter, FilterContext, Surface
-from .resources.material import Blend, Combine, Layer, Material, RenderPass, Technique, TextureFilter, Wrap
+from .resources.material import Blend, Combine, Layer, Material, RenderPass, Technique, TextureFilter, TextureWrap
 from .resources.path import FillRule, Path
 from .resources.texture import Texture
 from .resources.vertex_buffer import VertexBuffer, VertexMode
@@ -54,9 +54,9 @@ __all__ = [
     "Technique",
     "Texture",
     "TextureFilter",
+    "TextureWrap",
     "UsageError",
     "VertexBuffer",
     "VertexMode",
-    "Wrap",
     "graph",
 ]

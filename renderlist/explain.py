@@ -12,7 +12,7 @@ from . import geometry as geo
 from .errors import finite, within
 from .geometry import Array
 from .options import DrawCall
-from .resources.material import Blend, Combine, Look, Wrap
+from .resources.material import Blend, Combine, Look, TextureWrap
 from .resources.path import Outline
 from .scene.clips import Clip
 from .scene.entries import BLUR_REACH, DEFERRED
@@ -264,8 +264,8 @@ def _texel_alpha(look: Look, uv: Array) -> float:
     uv = np.append(uv, 1) @ np.reshape(layer.transform, (3, 2))
     if layer.radial:
         uv = np.array([np.hypot(*uv), 0.5])
-    if layer.wrap is not Wrap.CLAMP:
-        uv = uv % 1 if layer.wrap is Wrap.REPEAT else 1 - abs(uv % 2 - 1)
+    if layer.wrap is not TextureWrap.CLAMP:
+        uv = uv % 1 if layer.wrap is TextureWrap.REPEAT else 1 - abs(uv % 2 - 1)
     size = np.array([layer.pixels.width, layer.pixels.height])
     column, line = np.clip(uv * size, 0, size - 1).astype(int)
     return float(layer.pixels.data[line, column, 3] / 255)

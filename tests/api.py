@@ -29,7 +29,6 @@ HANDLES = {
 # Not public, despite their names: what the toolkit's modules use on one another, and what a class refuses.
 INTERNAL = {
     "DrawCall": {"rows"},
-    "Painter": {"unwind"},
     "Property": {"affects", "announce", "check", "on_change", "store"},
     "RenderView": {"layers", "loop", "parameters", "pass_keys", "technique_keys"},
     "Renderer": {"redrawn"},

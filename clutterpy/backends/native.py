@@ -24,7 +24,7 @@ def open_native(width: int, height: int, **settings: Any) -> Any:
     """An invisible window. Set its `sink` to hear of its events, and call `bind` to make its context current."""
     if not has_display():
         raise ContextError("there is no display to open a window on: DISPLAY is not set. stage.snapshot() needs none.")
-    Context.release_current()
+    Context._release_current()
     try:
         kind = _native_class()
         wanted = import_module("pyglet.gl").Config(

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from renderlist import Clip, Color, Layer, Material, Painter, Texture, TextureFilter, Wrap
+from renderlist import Clip, Color, Layer, Material, Painter, Texture, TextureFilter, TextureWrap
 from renderlist.choice import Choice
 from renderlist.resources.texture import Pixels
 
@@ -42,7 +42,7 @@ class Style(NamedTuple):
     filter: TextureFilter
     corner_radius: Any
 
-    def source(self, texture: Texture, wrap: Wrap = Wrap.CLAMP) -> Material:
+    def source(self, texture: Texture, wrap: TextureWrap = TextureWrap.CLAMP) -> Material:
         return Material(self.tint, [Layer(texture, filter=self.filter, wrap=wrap)])
 
 
@@ -87,7 +87,7 @@ def paint_repeated(
 ) -> None:
     x, y, across, down = picture
     shown = -x / across, -y / down, (width - x) / across, (height - y) / down
-    source = style.source(texture, Wrap.REPEAT)
+    source = style.source(texture, TextureWrap.REPEAT)
     painter.rectangle(0.0, 0.0, width, height, source, corner_radius=style.corner_radius, tex_coords=shown)
 
 

@@ -39,7 +39,7 @@ class Context:
             raise ContextError(f"{self.renderer} only has OpenGL {self.version}. {ADVICE}")
 
     @staticmethod
-    def release_current() -> None:
+    def _release_current() -> None:
         """Leave this thread with no context. GLX and EGL each refuse to bind while the other has one."""
         if sys.platform == "linux":
             PLATFORM.releaseCurrentContext()
@@ -49,14 +49,14 @@ class Context:
         if threading.get_ident() != self._thread:
             raise UsageError("a GL context can only be used on the thread that made it")
         if self._handle is None or _current() != self._handle:
-            self.release_current()
+            self._release_current()
             self._bind()
             self._handle = _current()
             dispatch.make_current(self._handle)
 
     def forget(self) -> None:
         """Call this just before the context is destroyed. Its GL objects go with it."""
-        self.release_current()
+        self._release_current()
         dispatch.forget_context(self._handle)
 
     @cached_property
@@ -69,7 +69,7 @@ def headless_context() -> Context:
     context: Context | None = getattr(_local, "context", None)
     if context is None:
         try:
-            Context.release_current()
+            Context._release_current()
             context = _local.context = Context(_egl() if sys.platform == "linux" else _native())
         except ContextError:
             raise

@@ -18,7 +18,7 @@ from ..options import Stats
 from ..plan.commands import Stream
 from ..plan.gpu_table import GpuTable
 from ..resources.filter import Surface
-from ..resources.material import TextureFilter, Wrap
+from ..resources.material import TextureFilter, TextureWrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 from .api import GL, RAW
@@ -45,7 +45,7 @@ class Device:
         self._held: dict[weakref.ref[Any], Any] = {}
         self._dead: deque[weakref.ref[Any]] = deque()
         self._pool: list[Target] = []
-        self._samplers: dict[tuple[TextureFilter, Wrap], int] = {}
+        self._samplers: dict[tuple[TextureFilter, TextureWrap], int] = {}
         self.quads, self._indices, self._quad_count = int(GL.glGenVertexArrays(1)), int(GL.glGenBuffers(1)), 0
         self._stream_texture, self._stream_data = int(GL.glGenTextures(1)), np.empty(0, np.float32)
         GL.glDisable(GL.GL_DITHER)
@@ -70,7 +70,11 @@ class Device:
         return self._get(table, lambda: TableBuffers(self.state))
 
     def bind(
-        self, unit: int, target: Target, sampling: TextureFilter = TextureFilter.LINEAR, wrap: Wrap = Wrap.CLAMP
+        self,
+        unit: int,
+        target: Target,
+        sampling: TextureFilter = TextureFilter.LINEAR,
+        wrap: TextureWrap = TextureWrap.CLAMP,
     ) -> None:
         if sampling is TextureFilter.MIPMAP and not target.mipmapped:
             target.edit()
@@ -98,7 +102,7 @@ class Device:
         self.reserve_quads(stream.piece_count)
 
     def read_stream(self, texture: int) -> None:
-        self.state.texture(STREAM_UNIT, texture, self._sampler(TextureFilter.NEAREST, Wrap.CLAMP))
+        self.state.texture(STREAM_UNIT, texture, self._sampler(TextureFilter.NEAREST, TextureWrap.CLAMP))
 
     def reserve_quads(self, count: int) -> None:
         if count > self._quad_count:
@@ -140,14 +144,16 @@ class Device:
                 return target
         return Target(self.state, width, height, screen)
 
-    def _sampler(self, sampling: TextureFilter, wrap: Wrap) -> int:
+    def _sampler(self, sampling: TextureFilter, wrap: TextureWrap) -> int:
         if (sampling, wrap) not in self._samplers:
             sampler = self._samplers[sampling, wrap] = int(GL.glGenSamplers(1))
             larger = GL.GL_NEAREST if sampling is TextureFilter.NEAREST else GL.GL_LINEAR
             smaller = GL.GL_LINEAR_MIPMAP_LINEAR if sampling is TextureFilter.MIPMAP else larger
-            edge = {Wrap.CLAMP: GL.GL_CLAMP_TO_EDGE, Wrap.REPEAT: GL.GL_REPEAT, Wrap.MIRROR: GL.GL_MIRRORED_REPEAT}[
-                wrap
-            ]
+            edge = {
+                TextureWrap.CLAMP: GL.GL_CLAMP_TO_EDGE,
+                TextureWrap.REPEAT: GL.GL_REPEAT,
+                TextureWrap.MIRROR: GL.GL_MIRRORED_REPEAT,
+            }[wrap]
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, larger)
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, smaller)
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_S, edge)

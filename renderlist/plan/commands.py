@@ -22,7 +22,7 @@ import numpy as np
 
 from ..geometry import Array, PixelBox
 from ..resources.filter import Filter, Surface
-from ..resources.material import PLAIN, Blend, Look, Wrap
+from ..resources.material import PLAIN, Blend, Look, TextureWrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 
@@ -97,7 +97,7 @@ AS_RECORDED = Style()
 
 class Binding(NamedTuple):
     source: Pixels | Surface
-    wrap: Wrap = Wrap.CLAMP
+    wrap: TextureWrap = TextureWrap.CLAMP
 
 
 class Mesh(NamedTuple):

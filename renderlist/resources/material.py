@@ -53,7 +53,7 @@ class TextureFilter(Choice):
     MIPMAP = "mipmap"
 
 
-class Wrap(Choice):
+class TextureWrap(Choice):
     """What a texture shows outside coordinates 0 to 1."""
 
     CLAMP = "clamp"
@@ -138,7 +138,7 @@ class LayerState(NamedTuple):
     pixels: Pixels
     combine: Combine = Combine.MODULATE
     filter: TextureFilter = TextureFilter.MIPMAP
-    wrap: Wrap = Wrap.CLAMP
+    wrap: TextureWrap = TextureWrap.CLAMP
     transform: tuple[float, ...] = IDENTITY
     radial: bool = False
 
@@ -171,7 +171,7 @@ class Layer:
     combine: Combine | str = Combine.MODULATE
     _: KW_ONLY
     filter: TextureFilter | str = TextureFilter.MIPMAP
-    wrap: Wrap | str = Wrap.CLAMP
+    wrap: TextureWrap | str = TextureWrap.CLAMP
     transform: tuple[float, ...] = IDENTITY
     radial: bool = False
 
@@ -180,7 +180,7 @@ class Layer:
             raise InvalidValueError(f"a layer's texture must be a Texture, not {value!r}")
         if name == "transform":
             value = numbers(value, 6, "a layer's transform")
-        elif kind := {"combine": Combine, "filter": TextureFilter, "wrap": Wrap}.get(name):
+        elif kind := {"combine": Combine, "filter": TextureFilter, "wrap": TextureWrap}.get(name):
             value = kind(value)
         object.__setattr__(self, name, value)
 

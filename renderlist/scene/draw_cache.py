@@ -12,7 +12,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..geometry import IDENTITY
-from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, Wrap
+from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, TextureWrap
 from ..resources.texture import Pixels
 from ..table import Pool, column_of
 
@@ -22,7 +22,7 @@ VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WAR
 )
 BARRIERS = VERTEX_PROGRAM | DEPTH_TEST | BACKDROP
 PROGRAMS = VERTEX_PROGRAM | FRAGMENT_PROGRAM
-WRAPS = tuple(Wrap)
+WRAPS = tuple(TextureWrap)
 
 
 class Images(Pool[Pixels]):
@@ -113,7 +113,7 @@ class Looks(Pool[Look]):
                 self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform
             elif layer.filter is TextureFilter.MIPMAP:
                 self.mipmap[handle] = layer.pixels.fixed
-            if layer.radial or layer.filter is TextureFilter.NEAREST or layer.wrap is not Wrap.CLAMP:
+            if layer.radial or layer.filter is TextureFilter.NEAREST or layer.wrap is not TextureWrap.CLAMP:
                 trait |= ODD_SAMPLING
                 self.nearest[handle], self.wrap[handle] = layer.filter is TextureFilter.NEAREST, WRAPS.index(layer.wrap)
         pipeline = self.pipeline[handle] = self.pipelines.intern(state)

@@ -80,13 +80,13 @@ class Painter:
             if len(self._open) != depth + 1:
                 raise UsageError("markers or framebuffers were pushed and popped unevenly")
         except BaseException:
-            self.unwind(depth)
+            self._unwind(depth)
             if marker is None and not pushed.removed:
                 pushed.remove()
             raise
         self.pop_marker()
 
-    def unwind(self, depth: int = 0) -> None:
+    def _unwind(self, depth: int = 0) -> None:
         """Abandon the open markers and framebuffers beyond the first `depth`."""
         while len(self._open) > depth:
             self._open.pop().abandon()
@@ -130,7 +130,7 @@ class Painter:
             yield self.push_framebuffer(width, height, scale)
             self.pop_framebuffer()
         finally:
-            self.unwind(depth)
+            self._unwind(depth)
 
     # State
 

@@ -16,6 +16,11 @@ def test_a_colour_can_be_made_from_a_string():
             cp.Color(*arguments)
 
 
+def test_a_wrong_kind_of_object_is_named():
+    with pytest.raises(cp.InvalidValueError, match="source must be an Actor, not 5"):
+        cp.Clone(5)
+
+
 def test_one_child_must_be_in_a_list():
     with pytest.raises(cp.InvalidValueError, match="a list of actors"):
         cp.Actor(children=cp.Actor())

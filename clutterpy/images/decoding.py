@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import io
 import os
-import warnings
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -57,15 +56,6 @@ def failure(source: Any, error: Exception) -> ImageError:
     return ImageError(f"cannot load {name_of(source)}: {getattr(error, 'strerror', None) or error}")
 
 
-def open_picture(file: IO[bytes] | str | os.PathLike[str]) -> Image:
-    from PIL import Image
-
-    # Pillow warns of sizes within our limit. `catch_warnings` is not safe on loader threads; a filter that
-    # comes last is, and yields to any that the program has set.
-    warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning, append=True)
-    return Image.open(file)
-
-
 def decode(source: Any, limit: int | None) -> Picture:
     """The picture in a file, in bytes or in a Pillow image, reduced to at most `limit` pixels a side."""
     from PIL import Image, UnidentifiedImageError
@@ -80,7 +70,7 @@ def decode(source: Any, limit: int | None) -> Picture:
                     source.seek(shown)
         with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
             try:
-                image = open_picture(file)
+                image = Image.open(file)
             except UnidentifiedImageError:
                 from .svg import Drawing
 

@@ -12,15 +12,13 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.geometry import Array
 
-from ..images.decoding import open_picture
-
 
 def read_picture(path: str | os.PathLike[str]) -> Array:
     """A file's pixels as uint8 RGBA. Colour profiles are not applied: a comparison is of the stored values."""
     from PIL import Image, UnidentifiedImageError
 
     try:
-        with open_picture(path) as image:
+        with Image.open(path) as image:
             if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white
                 return np.asarray(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
             return np.asarray(image.convert("RGBA"))

@@ -115,22 +115,6 @@ def test_a_bad_file_is_named_and_changes_nothing(tmp_path, make, cause):
     assert image.width == 5
 
 
-def test_pillow_does_not_warn_of_a_size_within_the_limit_unless_the_program_asks(python, tmp_path):
-    (path := tmp_path / "large.png").write_bytes(claims_to_be(10_000, 10_000)[:45])
-    code = f"""
-        import warnings, clutterpy as cp
-        from clutterpy.testing import compare
-        warnings.showwarning = lambda message, category, *where: print(category.__name__)
-        for read in cp.Image, lambda path: compare(path, path):
-            try:
-                read({str(path)!r})
-            except cp.Error as error:
-                assert "truncated" in str(error), error
-    """
-    assert python(code) == ""
-    assert python(code, PYTHONWARNINGS="always::RuntimeWarning").split() == ["DecompressionBombWarning"] * 2
-
-
 @pytest.mark.parametrize("source", [7, [[1]], np.zeros((2, 2)), np.zeros((0, 2), np.uint8)])
 def test_other_sources_are_refused(source):
     with pytest.raises(cp.InvalidValueError, match="uint8"):

@@ -26,7 +26,7 @@ from .input.interactive import left_stage
 from .layout import engine
 from .layout.placeable import announce_allocation
 from .node import Dirty, Node
-from .plain import Size, sync_plain
+from .plain import Size, sync_moves, sync_new
 from .pose import TURNING, pose
 from .signals import invoke
 
@@ -161,18 +161,21 @@ class Mirror:
 
     def _sync_all(self, dirty: list[Instance]) -> None:
         sizes: dict[Size, Size] = {}
-        for instance in dirty:
-            if instance.dirty and instance.mirror is self:
-                try:
-                    if type(instance) is not Node or not sync_plain(instance, sizes):
-                        self._sync(instance)
-                except Exception as error:
-                    self.errors.append(error)
-                except BaseException:  # Ctrl-C, after which a notebook goes on using the stage
-                    if instance.marker is not None:
-                        instance.dirty, instance.size = _ALL | Dirty.LABELS, None
-                    self.dirty += dirty
-                    raise
+        instance = None
+        try:
+            sync_moves(self, dirty)
+            for instance in dirty:
+                if instance.dirty and instance.mirror is self:
+                    try:
+                        if not (instance.dirty & Dirty.NEW and type(instance) is Node and sync_new(instance, sizes)):
+                            self._sync(instance)
+                    except Exception as error:
+                        self.errors.append(error)
+        except BaseException:  # Ctrl-C, after which a notebook goes on using the stage
+            if instance is not None and instance.marker is not None:
+                instance.dirty, instance.size = _ALL | Dirty.LABELS, None
+            self.dirty += dirty
+            raise
 
     def follow_hints(self) -> None:
         """The list takes the hint "always" from markers that move, however they were moved. Tell their actors."""
@@ -185,8 +188,10 @@ class Mirror:
     def _lay_out(self) -> None:
         # Placing children makes them dirty, so the list grows, and the loop reaches any depth.
         for instance in self.dirty:
+            if not instance.dirty & Dirty.GEOMETRY:
+                continue
             node = instance if type(instance) is Node else instance.node
-            if node.layout is not None and instance.dirty & Dirty.GEOMETRY and instance.mirror is self:
+            if node.layout is not None and instance.mirror is self:
                 try:
                     engine.settle(node)
                 except Exception as error:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from renderlist import Redirect
 from renderlist.color import TRANSPARENT
 from renderlist.scene.recording import record_box
 
 from .node import Dirty, Node
 from .pose import TURNING
+
+if TYPE_CHECKING:
+    from .mirror import Instance, Mirror
 
 Size = tuple[float, float]
 
@@ -16,28 +21,41 @@ _POSING = TURNING | {"translation_x", "translation_y"}
 _PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "opacity", "reactive", "source"))
 
 
-def sync_plain(node: Node, sizes: dict[Size, Size]) -> bool:
-    """Bring the node's marker up to date if this is such a change, and say whether it was.
+def sync_moves(mirror: Mirror, dirty: list[Instance]) -> None:
+    """Place the markers of those instances that have only moved in the plane."""
+    staged = mirror.render_list._scene.edits.transforms
+    data, pack, is_flat = staged.data, staged.pack, _POSING.isdisjoint
+    for node in dirty:
+        if (
+            node.dirty == Dirty.POSE
+            and type(node) is Node
+            and node.mirror is mirror
+            and node.marker is not None
+            and not (node.layout or node.signals or node.motion is not None)
+            and is_flat(values := node.values)
+        ):
+            # `Marker.place` would take as long again, to check what is known here.
+            data += pack(node.marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
+            node.dirty = 0
+
+
+def sync_new(node: Node, sizes: dict[Size, Size]) -> bool:
+    """Set up the marker of a new node if that is a plain box, and say whether it was.
 
     Boxes of equal size share one tuple through `sizes`.
     """
-    values, bits, marker = node.values, node.dirty, node.marker
-    if node.layout or node.signals or node.motion is not None or marker is None:
+    values, marker = node.values, node.marker
+    if node.layout or node.signals or node.motion is not None or node.source or marker is None:
         return False
-    if bits == Dirty.POSE:
-        if not _POSING.isdisjoint(values):
-            return False
-    else:
-        width, height = values.get("width"), values.get("height")
-        if not bits & Dirty.NEW or width is None or height is None or node.source or not _PLAIN.issuperset(values):
-            return False
-        fill, actor, size = values.get("background_color"), node.owner, (width, height)
-        if actor._paints and (fill or not (fill := actor._sole_texture())):
-            return False
-        record_box(marker, width, height, None if fill == TRANSPARENT else fill)
-        if "opacity" in values:
-            marker.opacity, marker.redirect = values["opacity"], Redirect.AUTO
-        node.size = sizes.setdefault(size, size)
-    node.dirty = 0
+    width, height = values.get("width"), values.get("height")
+    if width is None or height is None or not _PLAIN.issuperset(values):
+        return False
+    fill, actor, size = values.get("background_color"), node.owner, (width, height)
+    if actor._paints and (fill or not (fill := actor._sole_texture())):
+        return False
+    record_box(marker, width, height, None if fill == TRANSPARENT else fill)
+    if "opacity" in values:
+        marker.opacity, marker.redirect = values["opacity"], Redirect.AUTO
     marker.place(values.get("x") or 0.0, values.get("y") or 0.0)
+    node.dirty, node.size = 0, sizes.setdefault(size, size)
     return True

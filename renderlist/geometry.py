@@ -41,6 +41,7 @@ NEAR = 0.01
 MARGIN = 2.0
 # An edge exactly on a pixel centre must fall the same way however its sum was rounded.
 TIE = 0.5 + 1e-6
+_NUDGE = np.array([[1e-6], [1e-6], [-1e-6], [-1e-6]])
 _FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
@@ -52,6 +53,18 @@ def column(values: Any) -> Array:
 def which(mask: Array) -> Array:
     """`np.flatnonzero` at a third of the cost, which counts in a frame that redraws little."""
     return mask.nonzero()[0]
+
+
+def as_slice(rows: Array) -> Array | slice:
+    """`rows`, as a slice if they are many in a row: storing through one is ten times as fast."""
+    if len(rows) > 256 and rows[-1] - rows[0] == len(rows) - 1 and not np.count_nonzero(rows[1:] <= rows[:-1]):
+        return slice(int(rows[0]), int(rows[-1]) + 1)
+    return rows
+
+
+def shared(rows: Array) -> Array:
+    """`rows`, or just the first if all are the same, so that what is gathered by them broadcasts."""
+    return rows if np.count_nonzero(rows != rows[:1]) else rows[:1]
 
 
 def repeated(values: Any, count: int) -> Array:
@@ -113,8 +126,10 @@ def map_points(matrix: Array, x: Any, y: Any) -> tuple[Array, Array, Array]:
 def map_boxes(matrix: Array, box: Array) -> Array:
     """The bounds of boxes under affines or homographies."""
     flat = len(matrix) == 6 or not np.count_nonzero(matrix[6:] != _FLAT_W)
-    if flat and not np.count_nonzero(matrix[1:3]) and not np.count_nonzero(matrix[0:4:3] < 0):
-        return np.asarray(box.reshape(2, 2, -1) * matrix[0:4:3] + matrix[4:6]).reshape(4, -1)
+    if flat and not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[0:4:3] < 0):
+        out: Array = box.reshape(2, 2, -1) * matrix[0:4:3]
+        out += matrix[4:6]
+        return out.reshape(4, -1)
     plus, minus = np.maximum(matrix[:4], 0.0), np.minimum(matrix[:4], 0.0)
     x0, y0, x1, y1 = box
     low = plus[0:2] * x0 + minus[0:2] * x1 + plus[2:4] * y0 + minus[2:4] * y1 + matrix[4:6]
@@ -149,7 +164,7 @@ def scale_of(matrix: Array) -> Array:
 
 def is_upright(matrix: Array) -> Array:
     """Which homographies only scale, mirror and translate."""
-    if not np.count_nonzero(matrix[1:3]) and not np.count_nonzero(matrix[6:] != _FLAT_W):
+    if not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[6:] != _FLAT_W):
         return np.ones(matrix.shape[1], bool)
     return np.asarray((np.abs(matrix[1]) + np.abs(matrix[2]) < 1e-12) & ~in_perspective(matrix))
 
@@ -187,7 +202,10 @@ def shift(box: Array, offset: Array) -> Array:
 
 def outward(box: Array) -> Array:
     """The pixels that boxes touch."""
-    return np.concatenate((np.floor(box[:2] + 1e-6), np.ceil(box[2:] - 1e-6)))
+    out = box + _NUDGE
+    np.floor(out[:2], out=out[:2])
+    np.ceil(out[2:], out=out[2:])
+    return np.asarray(out)
 
 
 def inward(box: Array) -> Array:

@@ -22,6 +22,8 @@ class RenderOptions:
     anchors: bool = True
     #: Redraw only what changed. Counter: `pixels_redrawn`.
     damage: bool = True
+    #: Guard what lies between hundreds of changes with the stencil buffer. Counter: `boxes_stenciled`.
+    damage_stencil: bool = True
     #: Copy the pixels of a group that moved by whole pixels. Counter: `pixels_copied`.
     scroll_copy: bool = True
     #: Copy only what changed to the window. Counter: `pixels_presented`.
@@ -91,6 +93,7 @@ class Stats:
     actors_laid_out: int = 0
     bytes_uploaded: int = 0
     pixels_redrawn: int = 0
+    boxes_stenciled: int = 0
     pixels_copied: int = 0
     pixels_presented: int = 0
     sublists: int = 0

@@ -18,7 +18,9 @@ from .manager import FixedLayout, LayoutManager
 from .state import NO_EDGES, Align, RequestMode, TextDirection, state_of
 
 # Most positions and sizes are small whole numbers. Sharing their floats spares a plain actor a tenth of its memory.
-_WHOLE = tuple(map(float, range(4096)))
+_WHOLE_COUNT = 4096
+_WHOLE = tuple(map(float, range(_WHOLE_COUNT)))
+_POSE = Dirty.POSE
 
 
 class Allocation(NamedTuple):
@@ -39,13 +41,13 @@ class Allocation(NamedTuple):
 
 
 def _coordinate(value: Any, name: str) -> Any:
-    if type(value) is int and 0 <= value < len(_WHOLE):
+    if type(value) is int and 0 <= value < _WHOLE_COUNT:
         return _WHOLE[value]
     return None if value is None else number(value, name)
 
 
 def _extent(value: Any, name: str) -> Any:
-    if type(value) is int and 0 <= value < len(_WHOLE):
+    if type(value) is int and 0 <= value < _WHOLE_COUNT:
         return _WHOLE[value]
     return None if value is None else length(value, name)
 
@@ -67,7 +69,7 @@ class Coordinate(Property[float]):
 
     def __set__(self, instance: Any, value: Any) -> None:
         node: Node = instance._node
-        mirror, parent, kind = node.mirror, node.parent, type(value)
+        mirror, parent = node.mirror, node.parent
         if (
             mirror is None
             or parent is None
@@ -77,18 +79,25 @@ class Coordinate(Property[float]):
             or node.signals
             or node._copies
             or mirror.thread != get_ident()
-            or not ((kind is float or kind is int) and -1e300 < value < 1e300)
         ):
-            return super().__set__(instance, value)
+            return Property.__set__(self, instance, value)
+        if type(value) is int and 0 <= value < _WHOLE_COUNT:
+            value = _WHOLE[value]
+        elif not (type(value) is float and -1e300 < value < 1e300):
+            if value is None:
+                return Property.__set__(self, instance, value)
+            value = number(value, self.name)
         # Nothing but the actor's own marker needs to hear of this move.
-        values, name = node.values, self.name
-        if values.get(name) != value:
-            values[name] = _WHOLE[value] if kind is int and 0 <= value < len(_WHOLE) else float(value)
+        values = node.values
+        if values.get(self.name) != value:
+            values[self.name] = value
             if node.box is not None:
                 node.box = values.get("x") or 0.0, values.get("y") or 0.0, node.box[2], node.box[3]
-            if not node.dirty:
+            if node.dirty:
+                node.dirty |= _POSE
+            else:
+                node.dirty = _POSE
                 mirror.dirty.append(node)
-            node.dirty |= Dirty.POSE
 
     def store(self, state: Any, value: float) -> None:
         pins = state.values.get(self.name) is None and value == 0

@@ -7,9 +7,10 @@ import ctypes
 from collections.abc import Callable, Sequence
 
 from ..errors import ShaderError
-from ..geometry import Array, PixelBox
+from ..geometry import Array, PixelBox, box_area
 from ..options import DrawCall, Stats
 from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublist, Tint, solid_plan
+from ..plan.damage import Region
 from ..plan.residency import Residency
 from ..plan.scrolling import Scroll
 from ..plan.table_draws import TableDraws
@@ -21,6 +22,7 @@ from .calls import CallLog
 from .device import Device
 from .filters import Filters
 from .programs import MASK_UNIT, Program
+from .state import Stenciling
 from .targets import Screen, Target
 
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
@@ -47,6 +49,9 @@ class Executor:
         self.log: CallLog | None = None
         self.chunks = True
         self._tinted = 0
+        self._stenciling = Stenciling.OFF
+        #: A target whose depth is clear already.
+        self._cleared: Target | None = None
 
     def begin(self, view: str | None, reason: str) -> None:
         if self.log:
@@ -74,6 +79,18 @@ class Executor:
             self._device.target(surface).bind()
             self._state.clear_color(box, color)
 
+    def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
+        """As `clear`, and from now on draw nothing else on the screen."""
+        target = self._device.target(screen)
+        target.bind()
+        self._state.clear_depth(None, True)
+        self._stats.depth_clears += 1
+        self._stenciling, self._cleared = Stenciling.MARK, target
+        self.clear(screen, region.boxes, region.box, color)
+        self._stenciling = Stenciling.TEST
+        self._stats.boxes_stenciled += region.boxes.shape[1]
+        RAW.glFlush()  # the driver draws this while the frame is planned
+
     def draw(
         self,
         surface: Surface | Pixels,
@@ -100,7 +117,7 @@ class Executor:
         """Clear the depth in `box`, and draw the table's entries with theirs."""
         device, layout, target = self._device, draws.layout(), self._device.target(surface)
         target.bind(True)
-        self._clear_depth(box)
+        self._clear_depth(target, box)
         if not layout.batches:
             return
         self._upload(layout.batches)
@@ -126,7 +143,7 @@ class Executor:
             mask = self._draw_mask(target, plan, sublist) if sublist.mask else None
             target.bind(sublist.clear_depth)
             if sublist.clear_depth:
-                self._clear_depth(plan.box)
+                self._clear_depth(target, plan.box)
             for name, style in passes:
                 for batch in sublist.passes.get(name, ()):
                     self._draw_batch(target, plan, batch, style, outputs)
@@ -134,9 +151,13 @@ class Executor:
                         self.log.add(plan, number, name, batch)
             del mask  # only now may the pool have it back
 
-    def _clear_depth(self, box: PixelBox) -> None:
-        self._state.scissor(box)
-        self._state.clear_depth()
+    def _clear_depth(self, target: Target, box: PixelBox) -> None:
+        if target is self._cleared:
+            self._cleared = None
+            return
+        # Drivers clear a part by drawing a quad, and so they do the depth alone if the stencil shares its words.
+        whole = 4 * box_area(box) > target.width * target.height
+        self._state.clear_depth(None if whole else box, self._stenciling is Stenciling.OFF)
         self._stats.depth_clears += 1
 
     def _upload(self, batches: list[Batch]) -> None:
@@ -182,6 +203,7 @@ class Executor:
             self.errors.append(error)
             return None
         self._state.mode(mode, Blend.OVER if style.tint else look.blend)
+        self._state.stencil(self._stenciling)
         if style is not AS_RECORDED:
             self._state.override(mode, Blend.ADD if style.tint is Tint.OVERDRAW else style.blend, style.color_mask)
             for name, value in style.parameters:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import Any
 
 from ..geometry import PixelBox
@@ -29,6 +30,12 @@ _BLENDS = {
     Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR),
     Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA),
 }
+
+
+class Stenciling(Enum):
+    OFF = auto()
+    MARK = auto()
+    TEST = auto()
 
 
 class State:
@@ -83,6 +90,13 @@ class State:
             self.set("glBlendEquation", GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
             self.set("glBlendFunc", *_BLENDS[blend])
 
+    def stencil(self, use: Stenciling) -> None:
+        self.enable(GL.GL_STENCIL_TEST, use is not Stenciling.OFF)
+        if use is not Stenciling.OFF:
+            marks = use is Stenciling.MARK
+            self.set("glStencilFunc", GL.GL_ALWAYS if marks else GL.GL_EQUAL, 1, 1)
+            self.set("glStencilOp", GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE if marks else GL.GL_KEEP)
+
     def override(self, mode: Mode, blend: Blend | None, channels: str) -> None:
         """After `mode`: blend even what is opaque, and write only some channels."""
         if blend is not None:
@@ -98,6 +112,7 @@ class State:
         self.set("glClearColor", *color)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT)
 
-    def clear_depth(self) -> None:
+    def clear_depth(self, box: PixelBox | None, stencil: bool) -> None:
+        self.scissor(box)
         self.set("glDepthMask", True)
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT * stencil)

@@ -52,10 +52,12 @@ class Steps:
             surfaces = (screen,) if view.target is None else self.attachments[view.target]
             if view.clears:
                 color = view.clear_color or (background if view.target is None else TRANSPARENT)
+                fill = (_BLACK if view.debug in _TINTS else color).premultiplied
                 for surface in surfaces:
-                    executor.clear(
-                        surface, region.boxes, region.box, (_BLACK if view.debug in _TINTS else color).premultiplied
-                    )
+                    if region.stencil is None:
+                        executor.clear(surface, region.boxes, region.box, fill)
+                    else:
+                        executor.clear_and_mark(surface, region, fill)
             if passes:
                 self._draw_view(placed, passes, surfaces, executor, textures)
             shows_damage = passes and view.debug is Debug.DAMAGE and not view.target

@@ -14,10 +14,12 @@ from .state import State
 
 # Uploads happen on a unit that no shader samples.
 _SCRATCH_UNIT = 7
+_DEPTH = GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT
+_DEPTH_AND_STENCIL = GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_STENCIL_ATTACHMENT
 
 
 class Screen(Surface):
-    """A surface that is copied to a window."""
+    """A surface that is copied to a window. No other has a stencil buffer, so there the test always passes."""
 
     __slots__ = ()
 
@@ -60,8 +62,9 @@ class Target:
         if (depth or self.screen) and not self.depth:
             self.depth = int(GL.glGenRenderbuffers(1))
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self.depth)
-            GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, self.width, self.height)
-            GL.glFramebufferRenderbuffer(role, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self.depth)
+            layout, point = _DEPTH_AND_STENCIL if self.screen else _DEPTH
+            GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, layout, self.width, self.height)
+            GL.glFramebufferRenderbuffer(role, point, GL.GL_RENDERBUFFER, self.depth)
         self._state.set("glViewport", 0, 0, self.width, self.height)
 
     def attach(self, others: Sequence[Target], on: bool) -> None:

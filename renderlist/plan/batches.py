@@ -16,6 +16,9 @@ from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
 # How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
 _LOOK_BACK = 16
 _MAX_RUNS = 4096
+# Parts of 128 pixels a side draw 10,000 small quads 5% faster on llvmpipe.
+_PART_BITS = 7
+_MIN_GROUPED = 1000
 _EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR
 
 
@@ -37,12 +40,17 @@ class Batcher:
 
     def depth_only(self, which: Array) -> list[Batch]:
         """Front to back. State does not matter without colour, so all quads are one call."""
+        if not len(which):
+            return []
         which = which[::-1][np.argsort(self.is_mesh[which[::-1]], kind="stable")]
         none = np.zeros(len(which), np.intp)
         return self._emit(Mode.DEPTH_ONLY, which, none, none - 1, none)
 
-    def opaque(self, mode: Mode, which: Array) -> list[Batch]:
-        """By material, then quads before meshes, then front to back. The depth buffer keeps the order right."""
+    def opaque(self, mode: Mode, which: Array, small: bool = False) -> list[Batch]:
+        """By material, then quads before meshes, then front to back. The depth buffer keeps the order right.
+
+        Many `small` pieces are taken one part of the target after another, which spares the rasteriser's caches.
+        """
         if not len(which):
             return []
         which = which[::-1]
@@ -50,8 +58,12 @@ class Batcher:
         pipeline, binding = self.pipeline[which], self.binding[which]
         if self.options.sorting:
             key = (pipeline.astype(np.int64) << 32 | binding + 1) << 1 | self.is_mesh[which]
-            order = np.argsort(key.astype(np.int16) if key.max() < 2**15 else key, kind="stable")
-            self.stats.batches_merged += int(np.count_nonzero(np.diff(key)) - np.count_nonzero(np.diff(key[order])))
+            fine = key
+            if small and len(which) >= _MIN_GROUPED and key.max() < 2**7:
+                x, y = self.pieces[:2].take(which, 1).astype(np.int32) >> _PART_BITS & 15
+                fine = key << 8 | y << 4 | x
+            order = np.argsort(fine.astype(np.int16) if fine.max() < 2**15 else fine, kind="stable")
+            self.stats.batches_merged += len(geo.run_starts(key)) - len(geo.run_starts(key[order]))
             which, pipeline, binding, flags = which[order], pipeline[order], binding[order], flags[order]
         return self._emit(mode, which, pipeline, binding, flags)
 
@@ -106,7 +118,7 @@ class Batcher:
         lead = which[starts]
         table = (
             starts + first,
-            np.diff(starts, append=len(which)),
+            np.append(starts[1:], len(which)) - starts,
             used,
             pipeline[starts],
             binding[starts],

@@ -1,6 +1,7 @@
 """The part of a view that must be redrawn: a few exact boxes, or a mask of tiles.
 
-Hundreds of scattered changes cost no more passes than one, because a region only cuts quads (see `occlusion`).
+Hundreds of scattered changes cost no more passes than one, because a region only cuts quads (see `occlusion`), or is
+marked in the stencil buffer (see `stencil`).
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array, PixelBox, box_area, hull, meet, subtract
+from .stencil import CELL, Stencil, touched
 
 #: The side of the tiles of damage and occlusion. With 16, scattered small changes redraw twice the pixels.
 TILE = 8
@@ -20,19 +22,29 @@ EDGE = 1
 _MAX_BOXES = 8
 # Above this share of the box, cutting quads to the mask costs more than the pixels it spares.
 _DENSE = 0.45
+# With a stencil, that share is higher; and with fewer boxes than this, clearing it costs more than the cutting.
+_DENSE_STENCIL = 0.6
+_MIN_STENCIL = 96
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 
 
 class Region:
-    """Disjoint pixel `boxes` (4, n) within `box`. With many, `mask` has the tiles of `tile_box(box)`, by row."""
+    """Pixel `boxes` (4, n) within `box`. With many, `mask` has the tiles of `tile_box(box)`, by row.
 
-    __slots__ = ("box", "boxes", "mask", "pixels")
+    The boxes are disjoint, unless they are those of a `stencil`. Then `pixels` is an upper bound.
+    """
 
-    def __init__(self, boxes: Sequence[PixelBox], mask: Array | None = None) -> None:
-        self.box, self.mask = hull(boxes), mask
+    __slots__ = ("box", "boxes", "edge", "mask", "pixels", "stencil")
+
+    def __init__(self, boxes: Sequence[PixelBox], mask: Array | None = None, stencil: Stencil | None = None) -> None:
+        self.box, self.mask, self.stencil = hull(boxes), mask, stencil
+        #: How far entries reach past their bounds in this frame.
+        self.edge = EDGE
         if mask is None:
             self.boxes, self.pixels = np.array(boxes, float).T, sum(map(box_area, boxes))
+        elif stencil is not None:
+            self.boxes, self.pixels = stencil.boxes, min(stencil.pixels, box_area(self.box))
         else:
             row, edge = np.nonzero(np.diff(mask, prepend=False, append=False))
             left, top, _, _ = tile_box(self.box)
@@ -73,10 +85,12 @@ def tiles_of(boxes: Array, within: PixelBox) -> Array:
     return tiles
 
 
-def region_of(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = ()) -> Region | None:
+def region_of(
+    boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = (), *, stencil: bool = False, edge: int = EDGE
+) -> Region | None:
     """The region that holds device `boxes` with their edges, and the pixels `exact`. None if that is empty."""
     if boxes.shape[1] > 2 * _MAX_BOXES:
-        boxes = geo.intersect(geo.outward(geo.pad(boxes, EDGE)), geo.column(limit))
+        boxes = geo.intersect(geo.outward(geo.pad(boxes, edge)), geo.column(limit))
         boxes = boxes.compress(geo.has_area(boxes), 1)
         few = [tuple(box) for box in boxes.astype(int).T.tolist()] if boxes.shape[1] <= 4 * _MAX_BOXES else None
     else:
@@ -92,12 +106,18 @@ def region_of(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = ()) -> 
         boxes = np.hstack((boxes, np.array(exact).T))
     box = geo.bounding(boxes)
     left, top, right, bottom = tile_box(box)
-    width, height = right - left + 1, bottom - top + 1
-    x0, y0, x1, y1 = tiles_of(boxes, box)
-    corners = np.bincount(np.concatenate((y0 * width + x0, y1 * width + x1)), minlength=width * height)
-    corners -= np.bincount(np.concatenate((y0 * width + x1, y1 * width + x0)), minlength=width * height)
-    mask = corners.reshape(height, width).cumsum(0).cumsum(1)[:-1, :-1] > 0
-    return Region([box], None if np.count_nonzero(mask) > _DENSE * mask.size else mask)
+    grid = left * TILE, top * TILE, right * TILE, bottom * TILE
+    if stencil and boxes.shape[1] >= _MIN_STENCIL:
+        cells = touched(boxes, grid, CELL)
+        if np.count_nonzero(cells) > _DENSE_STENCIL * cells.size:
+            return Region([box])
+        rows = cells[0::2] | cells[1::2]
+        region = Region([box], rows[:, 0::2] | rows[:, 1::2], Stencil(boxes, cells, grid))
+    else:
+        mask = touched(boxes, grid, TILE)
+        region = Region([box], None if np.count_nonzero(mask) > _DENSE * mask.size else mask)
+    region.edge = edge
+    return region
 
 
 def with_backdrops(boxes: Array, backdrops: Array) -> Array:

@@ -65,10 +65,11 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
     """The entries `rows` and the layers `composites`, in paint order."""
     nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
     keys = scene.order.keys(entries, rows)
-    keys.sort()
+    if np.count_nonzero(keys[1:] < keys[:-1]):  # what was built in one go is in order already
+        keys.sort()
     rows = keys & 0xFFFFFFFF
     anchor, space = entries.anchor[rows].astype(np.intp), entries.space[rows].astype(np.intp)
-    outer = anchor_matrix.take(anchor if np.count_nonzero(anchor != anchor[:1]) else anchor[:1], 1)
+    outer = anchor_matrix.take(geo.shared(anchor), 1)
     items = Items(
         rows,
         anchor,

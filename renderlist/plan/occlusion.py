@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array, PixelBox
-from .damage import EDGE, TILE, Region, tile_box, tiles_of
+from .damage import TILE, Region, tile_box, tiles_of
 
 NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
@@ -19,11 +19,14 @@ _MIN_OCCLUDER_AREA = 96 * 96
 _MAX_OCCLUDERS = 512
 
 
-def floor_of(region: Region, cores: Array, ranks: Array) -> Array | None:
-    """The floor of each tile of the region, given opaque boxes by rising rank. None if all are 0."""
+def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Array | None:
+    """The floor of each tile of the region, given each rank's box and whether that is opaque.
+
+    None if nothing is hidden, and nothing has to be cut `to_mask`.
+    """
     area = geo.area(cores)
-    large = geo.which((area >= _MIN_OCCLUDER_AREA) & (ranks > 0))
-    if not len(large) and region.mask is None:
+    large = geo.which((area[1:] >= _MIN_OCCLUDER_AREA) & opaque[1:]) + 1
+    if not len(large) and not to_mask:
         return None
     if len(large) > _MAX_OCCLUDERS:
         large = np.sort(large[np.argsort(area[large], kind="stable")[-_MAX_OCCLUDERS:]])
@@ -35,22 +38,27 @@ def floor_of(region: Region, cores: Array, ranks: Array) -> Array | None:
         tiles = np.where(cores == box, geo.outward(cores / TILE), geo.inward(cores / TILE)) - geo.column(
             (left, top) * 2
         )
-        for rank, x0, y0, x1, y1 in np.vstack((ranks[large], tiles)).astype(int).T.tolist():
+        for rank, x0, y0, x1, y1 in np.vstack((large, tiles)).astype(int).T.tolist():
             floor[y0:y1, x0:x1] = rank
     if region.mask is not None:
         floor[~region.mask] = NEVER
     return floor
 
 
-def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox) -> tuple[Array, Array]:
-    """The parts of `boxes` at or above the floor: the box that each came from, in order, and its own box."""
+def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox, trimmed: Array | None) -> tuple[Array, Array]:
+    """The parts of `boxes` at or above the floor: the box that each came from, in order, and its own box.
+
+    Those that are `trimmed` need not be cut for the damage's sake.
+    """
     x0, y0, x1, y1 = tiles = tiles_of(boxes, within)
     # Most boxes meet no tile that could stop them, or no other kind. Two summed-area tables tell which.
     closed = _count(floor == NEVER, tiles)
+    if trimmed is not None:
+        closed[trimmed] = 0
     highest = floor[floor != NEVER].max(initial=0)
     whole = (closed == 0) & (ranks >= highest)
     if highest:
-        whole |= _count(floor > 0, tiles) == 0
+        whole |= (closed == 0) & (_count((floor > 0) & (floor != NEVER), tiles) == 0)
     rest = geo.which(~whole & (closed < (x1 - x0) * (y1 - y0)))
     source, parts = _runs_above(tiles[:, rest], ranks[rest], floor)
     source = rest[source]
@@ -63,9 +71,11 @@ def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox) -> tuple[Arr
 def meets_mask(boxes: Array, region: Region) -> Array:
     """Which device boxes may touch a damaged tile, edges included."""
     assert region.mask is not None
-    boxes = geo.outward(geo.pad(boxes, EDGE))
+    boxes = geo.outward(geo.pad(boxes, region.edge) if region.edge else boxes)
     np.maximum(boxes, geo.column(region.box[:2] * 2), out=boxes)
     np.minimum(boxes, geo.column(region.box[2:] * 2), out=boxes)
+    if region.stencil is not None:
+        return region.stencil.meets(boxes)
     return _count(region.mask, tiles_of(boxes, region.box)) > 0
 
 

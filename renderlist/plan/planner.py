@@ -23,7 +23,7 @@ from ..scene.nodes import FILTERED_LAYER
 from ..scene.scene import Scene
 from . import culling
 from .commands import RANKS, Filtering, Plan
-from .damage import Region, region_of, with_backdrops
+from .damage import EDGE, Region, region_of, with_backdrops
 from .debug import clip_overlay
 from .gpu_table import GpuTable
 from .layers import Layers
@@ -127,7 +127,7 @@ class Planner:
         if not options.culling:
             self._rows = self._selection.keep(scene, culling.unculled(scene, regions))
         # Each box of a region costs a mesh one more draw call.
-        if region.mask is not None and scene.entries.shapes.items:
+        if region.mask is not None and region.stencil is None and scene.entries.shapes.items:
             shape = scene.entries.shape[self._rows]
             if scene.entries.shapes.is_mesh[shape[shape >= 0]].any():
                 self.region = Region([region.box])
@@ -250,7 +250,8 @@ class Planner:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)
         if self._scene.entries.looks.traits() & BACKDROP:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
-        return region_of(boxes, view.camera.box, uncovered)
+        edge = 0 if damage.upright and move is None and not any(view.camera.matrix[1:3]) else EDGE
+        return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge)
 
     def _backdrops(self) -> Array:
         """The device boxes that backdrop filters read."""

@@ -94,7 +94,8 @@ class Records:
         np.maximum(size >> level, 1, out=slot[2:])
         keys = image * LEVELS + level
         if textures.use_atlas:
-            small = geo.which(fixed & (wrap == 0) & residency.fits(slot[2:]))
+            fits = fixed & (wrap == 0) & residency.fits(slot[2:])
+            small = slice(None) if fits.all() else geo.which(fits)
             slot[:2, small] = residency.slots(keys[small], textures.stats)
         binding = np.full(len(which), len(self.bindings))
         self.bindings.append(Binding(residency.surface))
@@ -104,17 +105,21 @@ class Records:
             self.bindings += [
                 Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()
             ]
-        self.binding[which], self.values[_SLOT, which] = binding, slot
+        self.binding[which], self.values[_SLOT, which] = binding, slot.astype(np.float32)
         if looks.traits() & ODD_SAMPLING:
             odd = looks.nearest[look] * Flag.NEAREST | (wrap != 0) * Flag.UNCLAMPED | looks.radial[look] * Flag.RADIAL
             self.flags[which] |= odd | (odd != 0) * (Flag.ODD_SAMPLING | Flag.FILTERED)
 
     def _levels(self, which: Array, size: Array) -> Array:
         """The mipmap level that leaves each picture at over half its size, along the less reduced axis."""
-        box = self._items.box
-        stretch = geo.stretch(self._items.matrix, *(box[:2] + box[2:]) / 2)
-        density = np.abs(self._tex_coords[2:] - self._tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
-        across, down = density.take(which, 1) * size
+        items = self._items
+        box, tex_coords = items.box.take(which, 1), self._tex_coords.take(which, 1)
+        if np.count_nonzero(items.upright) == len(items):
+            stretch = np.abs(items.matrix[0:4:3].take(which, 1))
+        else:
+            stretch = geo.stretch(items.matrix.take(which, 1), *(box[:2] + box[2:]) / 2)
+        density = np.abs(tex_coords[2:] - tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
+        across, down = density * size
         return np.asarray(HALVINGS.searchsorted(np.minimum(across, down)))
 
     def _map_upright(self) -> Array:

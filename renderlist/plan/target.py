@@ -23,6 +23,7 @@ from .items import Composites, Items, depth_runs, gather, opaque_cores, place
 from .path_tiles import path_cells
 from .records import Records, Textures
 from .selection import EVERYTHING, Selection
+from .stencil import REACH
 from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
@@ -72,12 +73,16 @@ class TargetPlanner:
         if large:
             whole, has_core, cores = opaque_cores(self._scene, items)
         source, pieces, is_core = self._pieces(items, has_core & ~whole, cores)
-        floor = self._floor(items, has_core, cores) if large or region.mask is not None else None
+        trimmed, to_mask = None, region.mask is not None
+        if region.stencil is not None:
+            trimmed = (pieces[2:4] - pieces[:2] <= REACH).all(0) | self._is_mesh(items)[source]
+            to_mask = not trimmed.all()
+        floor = self._floor(items, has_core, cores, to_mask) if large or to_mask else None
         if floor is not None:
             # Cutting a mesh would only multiply its draw calls.
             ranks = np.where(self._is_mesh(items)[source], occlusion.NEVER - 1, source)
             source, pieces, is_core = _cut(
-                *occlusion.cut(pieces[:4], ranks, floor, region.box), source, pieces, is_core
+                *occlusion.cut(pieces[:4], ranks, floor, region.box, trimmed), source, pieces, is_core
             )
         if region.mask is None and region.boxes.shape[1] > 1:
             source, pieces, is_core = _cut(*occlusion.cut_to_boxes(pieces[:4], region.boxes), source, pieces, is_core)
@@ -98,8 +103,7 @@ class TargetPlanner:
         job, entries, rows = self._job, self._scene.entries, self._job.rows
         if job.region.mask is not None and self._options.culling:
             # Scattered damage leaves most entries alone, and this is far cheaper than placing them.
-            anchor = entries.anchor[rows]
-            matrix = job.matrix.take(anchor if np.count_nonzero(anchor != anchor[:1]) else anchor[:1], 1)
+            matrix = job.matrix.take(geo.shared(entries.anchor[rows]), 1)
             rows = rows.compress(occlusion.meets_mask(geo.map_boxes(matrix, entries.bounds.take(rows, 1)), job.region))
             self._stats.entries_culled += len(job.rows) - len(rows)
         items = gather(self._scene, rows, job.composites, job.matrix)
@@ -109,7 +113,11 @@ class TargetPlanner:
         if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
         shows = place(self._scene, items, self._clips, geo.intersect(self._limits(items), geo.column(job.region.box)))
-        return items if np.count_nonzero(shows) == len(shows) else items.take(geo.which(shows))
+        if np.count_nonzero(shows) < len(shows):
+            items = items.take(geo.which(shows))
+        if job.region.stencil is not None:
+            items.visible = job.region.stencil.trim(items.visible)
+        return items
 
     def _limits(self, items: Items) -> Array:
         limit = self._job.limit
@@ -145,13 +153,12 @@ class TargetPlanner:
         pieces[:4], pieces[6] = boxes, cells
         return source, pieces, is_core
 
-    def _floor(self, items: Items, has_core: Array, cores: Array) -> Array | None:
-        occluders = geo.which(has_core & self._options.occlusion)
-        looks = self._scene.entries.looks
+    def _floor(self, items: Items, has_core: Array, cores: Array, to_mask: bool) -> Array | None:
+        hides, looks = has_core & self._options.occlusion, self._scene.entries.looks
         if looks.traits() & BACKDROP and len(readers := geo.which(looks.trait[items.look] & BACKDROP)):
             # What a later entry hides can still show through a blur.
-            occluders = occluders[occluders < readers[0]]
-        return occlusion.floor_of(self._job.region, cores.take(occluders, 1), occluders)
+            hides[readers[0] :] = False
+        return occlusion.floor_of(self._job.region, cores, hides, to_mask)
 
     def _records(self, items: Items) -> tuple[Records, Array, Array]:
         """The items' records, their pointers, and the soft clip chain of each that needs a mask."""
@@ -233,7 +240,7 @@ class TargetPlanner:
                 small = geo.area(batcher.pieces[:4].take(solid, 1)) < _PREPASS_AREA
                 self._stats.entries_colored_in_prepass += len(geo.run_starts(batcher.pieces[4, solid[small]]))
             sublist.passes["prepass"] = batcher.depth_only(solid[~small]) + batcher.opaque(
-                Mode.DEPTH_AND_COLOR, solid[small]
+                Mode.DEPTH_AND_COLOR, solid[small], small=True
             )
             sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_EQUAL, solid[~small])
         else:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..geometry import Array
+import numpy as np
+
+from ..geometry import Array, area, has_area
 
 _MAX_ITEMS = 4096
+_MIN_PAIRS = 48
 
 
 class Move(NamedTuple):
@@ -22,18 +25,23 @@ class Move(NamedTuple):
 class Damage:
     """Stage boxes, and at most one move, which a renderer may serve by copying pixels. Or `everything`."""
 
-    __slots__ = ("boxes", "everything", "move")
+    __slots__ = ("boxes", "everything", "move", "upright")
 
     def __init__(self, everything: bool = False) -> None:
         self.everything = everything
         self.boxes: list[Array] = []
         self.move: Move | None = None
+        #: Whether all boxes are of upright edges, whose antialiasing stays within the pixels that they touch.
+        self.upright = True
 
     def __bool__(self) -> bool:
         return self.everything or bool(self.boxes) or self.move is not None
 
-    def add(self, boxes: Array) -> None:
+    def add(self, boxes: Array, upright: bool = False) -> None:
         if not self.everything:
+            self.upright &= upright
+            if self.boxes and _MIN_PAIRS <= boxes.shape[1] == self.boxes[-1].shape[1]:
+                self.boxes[-1], boxes = _paired(self.boxes[-1], boxes)
             self.boxes.append(boxes)
             self.everything = len(self.boxes) > _MAX_ITEMS
 
@@ -49,3 +57,10 @@ class Damage:
         if self.move is not None:
             self.add(self.move.boxes)
             self.move = None
+
+
+def _paired(old: Array, new: Array) -> tuple[Array, Array]:
+    """The same damage, with one box for each pair that lies close: where an entry was, and where it is."""
+    both = np.concatenate((np.minimum(old[:2], new[:2]), np.maximum(old[2:], new[2:])))
+    close = has_area(old) & has_area(new) & (area(both) <= area(old) + area(new))
+    return np.where(close, both, old), new.compress(~close, 1)

@@ -55,20 +55,23 @@ def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> 
 
 
 def _resolve_plain(nodes: Nodes, rows: Array) -> None:
-    parent = nodes.parent[rows]
-    nodes.anchor[rows] = nodes.anchor[parent]
-    relative = nodes.relative[:, rows] = geo.compose(nodes.relative.take(parent, 1), nodes.local.take(rows, 1))
-    nodes.alpha[rows] = nodes.alpha[parent] * nodes.opacity[rows]
-    nodes.shown[rows] = nodes.shown[parent] & nodes.visible[rows]
-    window = nodes.window.take(parent, 1)
-    clipped = nodes.clip_kind[rows] != 0
-    if np.count_nonzero(clipped):
-        own = geo.map_boxes(relative[:, clipped], nodes.clip_box[:, rows[clipped]])
-        window[:, clipped] = geo.intersect(window[:, clipped], own)
-    nodes.window[:, rows] = window
-    outer = nodes.next_clip[rows] = _clip_above(nodes, rows)
-    nodes.clip[rows] = np.where(clipped, rows, outer)
-    nodes.hit_stale[rows] = True
+    at = geo.as_slice(rows)
+    parent = geo.shared(nodes.parent[at]).astype(np.intp)
+    nodes.anchor[at] = nodes.anchor[parent]
+    relative = nodes.relative[:, at] = geo.compose(nodes.relative.take(parent, 1), _columns(nodes.local, at))
+    nodes.alpha[at] = nodes.alpha[parent] * nodes.opacity[at]
+    nodes.shown[at] = nodes.shown[parent] & nodes.visible[at]
+    nodes.window[:, at] = nodes.window.take(parent, 1)
+    nodes.clip[at] = nodes.next_clip[at] = _clip_above(nodes, at)
+    if len(clipped := geo.which(nodes.clip_kind[at] != 0)):
+        own, rows = relative.take(clipped, 1), rows[clipped]
+        own = geo.map_boxes(own, nodes.clip_box.take(rows, 1))
+        nodes.window[:, rows], nodes.clip[rows] = geo.intersect(nodes.window.take(rows, 1), own), rows
+    nodes.hit_stale[at] = True
+
+
+def _columns(array: Array, at: Array | slice) -> Array:
+    return array[:, at] if isinstance(at, slice) else array.take(at, 1)
 
 
 def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
@@ -96,15 +99,14 @@ def copy_anchor_settings(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
         anchors.outset[nodes.anchor[row]] = sum(each.outset for each in nodes.filters[row])
 
 
-def _clip_above(nodes: Nodes, rows: Array) -> Array:
-    above = nodes.clip_parent[rows]
+def _clip_above(nodes: Nodes, rows: Array | slice) -> Array:
+    above = geo.shared(nodes.clip_parent[rows])
     # A helper's clip parent may be a helper of the same level, which is not resolved yet but always has a clip.
     return np.where(nodes.helper[above], above, nodes.clip[above])
 
 
-def local_bounds(entries: Entries, rows: Array) -> Array:
-    box = entries.box.take(rows, 1)
-    blur = entries.edge[1].take(rows)
+def local_bounds(entries: Entries, rows: Array | slice) -> Array:
+    box, blur = _columns(entries.box, rows), entries.edge[1][rows]
     return geo.pad(box, BLUR_REACH * blur) if np.count_nonzero(blur) else box
 
 
@@ -112,12 +114,13 @@ def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array,
     """Derive the anchors and bounds of entries, and return both."""
     if entries.journal:
         entries.journal.note(rows)
-    space = entries.space[rows]
-    bounds = geo.map_boxes(nodes.relative.take(space, 1), local_bounds(entries, rows))
-    bounds = geo.intersect(bounds, nodes.window.take(space, 1))
-    unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[rows] | (entries.kind[rows] == DEAD)
+    at = geo.as_slice(rows)
+    space = geo.as_slice(entries.space[at].astype(np.intp))
+    bounds = geo.map_boxes(_columns(nodes.relative, space), local_bounds(entries, at))
+    bounds = geo.intersect(bounds, _columns(nodes.window, space))
+    unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[at] | (entries.kind[at] == DEAD)
     if np.count_nonzero(unseen):
         bounds[:, unseen] = geo.column(geo.NOWHERE)
-    anchor = entries.anchor[rows] = nodes.anchor[space]
-    entries.bounds[:, rows] = bounds
+    anchor = entries.anchor[at] = nodes.anchor[space].copy()
+    entries.bounds[:, at] = bounds
     return anchor, bounds

@@ -27,6 +27,7 @@ _ANCHOR_SIZE = 32
 _VIEWPORT_AREA = 128 * 128
 # Past this many boxes, the anchors' boxes stand for them: few tiles would be spared.
 _MAX_DAMAGE_BOXES = 4096
+_MANY = 48
 _NONE = np.empty(0, np.intp)
 
 
@@ -86,6 +87,9 @@ class Scene:
         dirt = np.zeros(nodes.size, np.uint8)
         removed = np.array(edits.removed, np.intp)
 
+        # Looking costs too much for a few changes, and spares too little.
+        many = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed) >= _MANY
+        upright = many and self._is_upright()
         parents = self._restructure(edits, removed, dirt)
         boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirt)
@@ -101,7 +105,12 @@ class Scene:
         self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
             nodes.release(edits.removed)
+        self.damage.upright &= upright and self._is_upright()
         self._tidy()
+
+    def _is_upright(self) -> bool:
+        turned = self.nodes.relative[1:3, : self.nodes.size] != 0
+        return not turned.any() and bool(geo.is_upright(self.anchors.matrix[:, : self.anchors.size]).all())
 
     def _nudge(self) -> None:
         """Take the moves of a few plain leaves out of the edits, if they are all there is."""
@@ -306,7 +315,7 @@ class Scene:
             anchor = geo.which(np.bincount(anchor))
             bounds = extent[:, anchor]
         anchors.content_changed(anchor[bounds[0] < geo.FAR])
-        self.damage.add(anchors.to_stage(anchor, bounds))
+        self.damage.add(anchors.to_stage(anchor, bounds), upright=True)  # `update` decides
 
     def _rewritten_streams(self) -> list[int]:
         images = self.entries.looks.images
@@ -350,5 +359,5 @@ def _store(staged: Staged, into: Array) -> Array:
     if not staged.data:
         return _NONE
     rows, values = staged.take()
-    into[..., rows] = values if into.ndim == 2 else values[0]
+    into[..., geo.as_slice(rows)] = values if into.ndim == 2 else values[0]
     return rows

@@ -91,3 +91,32 @@ def check_scrolling(seed):
 
 def test_scrolled_scenes_equal_fresh_ones():
     assert sum(check_scrolling(seed) > 0 for seed in range(600, 609)) >= 5
+
+
+def check_scattered(seed, options):
+    """Scores of small things change in each frame, among a few large ones. Returns the boxes in the stencil."""
+    dice = Dice(seed, EXOTIC[seed % 3], scrollable=seed % 4)
+    specks = [Group(children=[dice.group(0)]) for _ in range(200)]
+    for speck in specks:
+        place = rl.Matrix.translation(dice.coordinate(-5, 160), dice.coordinate(-5, 120))
+        speck.transform = place @ rl.Matrix.scaling(*[dice.choice((1 / 16, 1 / 16, 0.1))] * 2)
+    children = specks + [dice.group(0) for _ in range(4)]
+    dice.shuffle(children)
+    live, scale, boxes = Live(Group(children=children)), dice.choice((3, 4, 3.3)), 0
+    renderer = renderer_of(live, scale=scale, options=options)
+    for _ in range(3):
+        assert_same(renderer.snapshot(), in_paint_order(live, scale))
+        boxes += renderer.stats.boxes_stenciled
+        for speck in dice.sample(specks, 150):
+            if dice.random() < 0.2:
+                dice.repaint(speck.children[0])
+                live.record(speck.children[0])
+            else:
+                speck.transform = rl.Matrix.translation(dice.uniform(-2, 2), dice.randint(-2, 2)) @ speck.transform
+                live.configure(speck, "transform")
+    return boxes
+
+
+def test_scattered_changes_equal_fresh_scenes():
+    assert all(check_scattered(seed, rl.RenderOptions()) for seed in (701, 702, 703))
+    assert not check_scattered(705, without("damage_stencil"))

@@ -1,6 +1,7 @@
 // Shared by both stages of the entry shader. plan/commands.py gives the layout of the stream.
 #define RL_HAS_LOCAL (RL_HAS_SOFT != 0 || RL_HAS_MAPPED != 0 || RL_USER_DEPTH != 0)
 #define RL_HAS_UV (RL_HAS_TEXTURED != 0 || RL_LAYERS != 0 || RL_FRAGMENT != 0)
+#define RL_OWN_COLOR (RL_LAYERS != 0 || RL_FRAGMENT != 0)
 #define RL_HAS_FLAGS (RL_HAS_LOCAL || RL_HAS_UV || RL_HAS_CLIPPED != 0 || RL_HAS_CELLS != 0)
 
 uniform sampler2D rl_stream;
@@ -11,7 +12,11 @@ vec4 rl_fetch(int pointer) {
 
 // Each variant passes only what it reads: software rasterisers pay for every varying.
 flat RL_VARYING vec4 rl_color;
+#if RL_OWN_COLOR
 flat RL_VARYING float rl_opacity;
+#else
+const float rl_opacity = 1.0;  // it is in rl_color already
+#endif
 #if RL_HAS_FLAGS
 flat RL_VARYING vec3 rl_origin_flags;
 #endif

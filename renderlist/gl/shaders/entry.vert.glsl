@@ -37,7 +37,11 @@ void main() {
 
     int record = int(piece.x);
     rl_color = rl_fetch(record);
+#if RL_OWN_COLOR
     rl_opacity = piece.w;
+#else
+    rl_color *= piece.w;
+#endif
 #if RL_HAS_FLAGS
     vec4 head = rl_fetch(record + 1);
     rl_origin_flags = head.xyz;

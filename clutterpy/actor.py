@@ -71,10 +71,10 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         cls._watches_stage = cls.stage_changed is not Actor.stage_changed
 
     def __init__(self, *, children: Iterable[Actor] = (), **properties: Any) -> None:
-        super().__init__(**properties)
-        if isinstance(children, Actor):
-            raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
+        self._start_with(properties)  # handing keywords on to a base would copy them twice
         if children:
+            if isinstance(children, Actor):
+                raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
             for child in [_node_of(child).owner for child in children]:
                 self.add_child(child)
 

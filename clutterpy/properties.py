@@ -150,6 +150,9 @@ class PropertyObject:
                 raise UsageError(f"{cls.__name__}.{name} hides a property; pass {name}=... to super().__init__()")
 
     def __init__(self, **properties: Any) -> None:
+        self._start_with(properties)
+
+    def _start_with(self, properties: dict[str, Any]) -> None:
         known, values, later = self._properties, {}, []
         for name, value in properties.items():
             prop = known.get(name)

@@ -52,7 +52,7 @@ class Table:
     def resize(self, size: int) -> None:
         """Extend the rows in use, with defaults."""
         if size > self.capacity:
-            self._rebuild(slice(0, self.size), self.size, max(size + size // 8, self.capacity * 3 // 2))
+            self._rebuild(slice(0, self.size), self.size, max(size + min(size // 8, 2048), self.capacity * 3 // 2))
         self.size = size
 
     def keep(self, rows: Array) -> None:

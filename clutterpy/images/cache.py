@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -32,7 +31,7 @@ def texture_of(array: Any) -> Texture:
         )
     if array.nbytes > _MAX_SHARED_BYTES or array.dtype != np.uint8:
         return Texture(array)
-    key = array.shape, hashlib.blake2b(array.tobytes()).digest()
+    key = array.shape, _digest(array.tobytes())
     pixels = _arrays.get(key)
     if pixels is None:
         pixels = _arrays[key] = Texture(array)._pixels
@@ -84,7 +83,7 @@ class ImageCache:
     def _fetch(self, source: Any, size: int | None) -> tuple[Hashable, Picture]:
         """The picture, and the key to keep it under, if it has one. Any thread may call this."""
         if isinstance(source, bytes):
-            key: Hashable = hashlib.blake2b(source).digest(), size
+            key: Hashable = _digest(source), size
         elif isinstance(source, str):
             try:
                 status = os.stat(source)
@@ -123,3 +122,9 @@ class ImageCache:
 
 
 image_cache = ImageCache()
+
+
+def _digest(data: bytes) -> bytes:
+    import hashlib  # it loads OpenSSL: 3.5 MB
+
+    return hashlib.blake2b(data).digest()

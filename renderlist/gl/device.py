@@ -29,6 +29,7 @@ from .targets import Geometry, Screen, Target
 
 _POOLED_PIXELS = 8 * 2**20
 _POOLED_TARGETS = 16
+_QUAD = np.array((0, 1, 2, 2, 1, 3), np.uint32)
 
 
 Held = TypeVar("Held", Target, Geometry, TableBuffers)
@@ -47,7 +48,7 @@ class Device:
         self._pool: list[Target] = []
         self._samplers: dict[tuple[TextureFilter, TextureWrap], int] = {}
         self.quads, self._indices, self._quad_count = int(GL.glGenVertexArrays(1)), int(GL.glGenBuffers(1)), 0
-        self._stream_texture, self._stream_data = int(GL.glGenTextures(1)), np.empty(0, np.float32)
+        self._stream_texture, self._stream_rows = int(GL.glGenTextures(1)), 0
         GL.glDisable(GL.GL_DITHER)
 
     def __len__(self) -> int:
@@ -88,16 +89,14 @@ class Device:
         width, rows = min(size, STREAM_WIDTH), -(-size // STREAM_WIDTH)
         self.read_stream(self._stream_texture)
         self.state.texture(STREAM_UNIT, self._stream_texture)
-        if 4 * STREAM_WIDTH * rows > len(self._stream_data):
+        if rows > self._stream_rows:
             # Pointers travel as floats.
             if rows > self.max_size or size > 2**24:
                 raise InvalidValueError(f"{stream.piece_count:,} quads are in view at once: more than GL can hold")
-            room = min(rows + rows // 2, self.max_size)
-            self._stream_data = np.zeros(4 * STREAM_WIDTH * room, np.float32)
-            self._stream_pointer = ctypes.c_void_p(self._stream_data.ctypes.data)
-            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, room, 0, *layout, None)
-        stream.write(self._stream_data)
-        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, self._stream_pointer)
+            self._stream_rows = min(rows + min(rows // 2, 32), self.max_size)
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, self._stream_rows, 0, *layout, None)
+        data = stream.packed(width * rows)
+        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, ctypes.c_void_p(data.ctypes.data))
         stats.bytes_uploaded += 16 * width * rows
         self.reserve_quads(stream.piece_count)
 
@@ -106,8 +105,8 @@ class Device:
 
     def reserve_quads(self, count: int) -> None:
         if count > self._quad_count:
-            self._quad_count = max(2 * count, 1024)
-            indices = (np.arange(self._quad_count)[:, None] * 4 + (0, 1, 2, 2, 1, 3)).astype(np.uint32)
+            self._quad_count = count + min(max(count, 1024), 16384)
+            indices = np.arange(0, 4 * self._quad_count, 4, np.uint32)[:, None] + _QUAD
             self.state.set("glBindVertexArray", self.quads)
             GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices)
             GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices, GL.GL_STATIC_DRAW)

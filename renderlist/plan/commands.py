@@ -176,12 +176,14 @@ class Stream:
     def __len__(self) -> int:
         return self.size + PIECE_SIZE * self.piece_count
 
-    def write(self, into: Array) -> None:
-        """Fill the start of a flat float32 array."""
-        start = 0
+    def packed(self, size: int) -> Array:
+        """All of it as a flat array, filled up with zeros to `size` vec4s."""
+        data, start = np.empty(4 * size, np.float32), 0
         for block in (*self.blocks, *self.pieces):
-            into[start : start + block.size].reshape(block.shape)[...] = block
+            data[start : start + block.size].reshape(block.shape)[...] = block
             start += block.size
+        data[start:] = 0
+        return data
 
 
 @dataclass(slots=True)

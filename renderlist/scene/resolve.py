@@ -17,6 +17,12 @@ from .nodes import ALWAYS, AUTO, FILTERED_LAYER, PLAIN_LAYER, Nodes
 from .order import Order
 
 SHALLOW, DEEP = 1, 2
+_BLOCK = 16384
+
+
+def blocks(rows: Array) -> list[Array]:
+    """`rows` in parts whose working arrays stay small. The allocator would keep the room of large ones."""
+    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
 
 
 def wanted_layers(nodes: Nodes, rows: Array) -> Array:
@@ -49,7 +55,8 @@ def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> 
         is_anchor = nodes.is_anchor[level]
         if np.count_nonzero(is_anchor):
             _resolve_anchors(nodes, anchors, level[is_anchor])
-        _resolve_plain(nodes, level[~is_anchor])
+        for block in blocks(level[~is_anchor]):
+            _resolve_plain(nodes, block)
         done.append(level)
     return np.concatenate(done) if done else rows
 

@@ -19,7 +19,7 @@ from .labels import Labels
 from .nodes import Edits, Nodes
 from .nudge import MAX_LEAVES, nudge
 from .order import Order
-from .resolve import DEEP, SHALLOW, copy_anchor_settings, resolve_entries, resolve_nodes, wanted_layers
+from .resolve import DEEP, SHALLOW, blocks, copy_anchor_settings, resolve_entries, resolve_nodes, wanted_layers
 
 # A group with this many markers or entries becomes an anchor when it changes. Placing an anchor costs
 # about as much as resolving 30 nodes and their entries.
@@ -100,7 +100,8 @@ class Scene:
 
         reached = resolve_nodes(nodes, anchors, self.order, dirt)
         rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
-        self._damage(entries.anchor[rows], entries.bounds.take(rows, 1))
+        for block in blocks(rows):
+            self._damage(entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
         self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
@@ -265,10 +266,12 @@ class Scene:
             anchors.content_changed(anchors.parent[freed])
             anchors.release(freed)
         moved = anchors.place()
-        anchor, bounds = resolve_entries(self.nodes, self.entries, rows) if len(rows) else (rows, before[:, :0])
+        for block in blocks(rows):
+            anchor, bounds = resolve_entries(self.nodes, self.entries, block)
+            self._damage(anchor, bounds)
+            geo.grow(anchors.extent, anchor, bounds)
         self.entries_updated += len(rows)
-        self._damage(anchor, bounds)
-        self._extend(anchor, bounds)
+        self._measure_extents(len(rows))
         if len(refiltered := anchors.measure()):
             self.damage.add(np.concatenate((before[:, refiltered], anchors.box[:, refiltered]), 1))
         if len(moved):
@@ -286,10 +289,10 @@ class Scene:
                 self.damage.forget_move()
                 self.damage.add(boxes)
 
-    def _extend(self, anchor: Array, bounds: Array) -> None:
-        """Make the anchors' extents hold these new bounds."""
+    def _measure_extents(self, changes: int) -> None:
+        """Make exact those extents that must be, or that may have grown far too large."""
         anchors, entries = self.anchors, self.entries
-        self._since_measured += len(anchor)
+        self._since_measured += changes
         # A layer's size must not depend on its past, so its extents are always exact.
         again = anchors.stale[anchors.layer] & (anchors.layer != 0)
         if self._since_measured > entries.size // 2 + 64:
@@ -299,11 +302,10 @@ class Scene:
         if np.count_nonzero(again):
             anchors.extent[:, again], anchors.has_mesh[again] = geo.column(geo.NOWHERE), False
             live = geo.which((entries.bounds[0, : entries.size] < geo.FAR) & again[entries.anchor[: entries.size]])
-            geo.grow(anchors.extent, entries.anchor[live], entries.bounds.take(live, 1))
+            for block in blocks(live):
+                geo.grow(anchors.extent, entries.anchor[block], entries.bounds.take(block, 1))
             meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
             anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
-        if len(anchor):
-            geo.grow(anchors.extent, anchor, bounds)
 
     def _damage(self, anchor: Array, bounds: Array) -> None:
         if not len(anchor):

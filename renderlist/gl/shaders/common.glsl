@@ -18,7 +18,11 @@ flat RL_VARYING float rl_opacity;
 const float rl_opacity = 1.0;  // it is in rl_color already
 #endif
 #if RL_HAS_FLAGS
-flat RL_VARYING vec3 rl_origin_flags;
+flat RL_VARYING int rl_flags;
+#if !RL_MESH
+// From the record's origin. Rounded down, it is as exact as gl_FragCoord, which costs llvmpipe more.
+noperspective RL_VARYING vec2 rl_pixel;
+#endif
 #endif
 #if RL_HAS_UV
 flat RL_VARYING vec4 rl_uv_steps;

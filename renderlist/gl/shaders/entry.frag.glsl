@@ -64,8 +64,10 @@ void main() {
     vec4 color = rl_color;
     float coverage = 1.0;
 #if RL_HAS_FLAGS
-    int flags = int(rl_origin_flags.z);
-    vec2 pixel = gl_FragCoord.xy - rl_origin_flags.xy;
+    int flags = rl_flags;
+#if !RL_MESH
+    vec2 pixel = floor(rl_pixel) + 0.5;
+#endif
 #endif
 #if RL_MESH
     color *= rl_vertex_color;

@@ -44,7 +44,10 @@ void main() {
 #endif
 #if RL_HAS_FLAGS
     vec4 head = rl_fetch(record + 1);
-    rl_origin_flags = head.xyz;
+    rl_flags = int(head.z);
+#if !RL_MESH
+    rl_pixel = corner - head.xy;
+#endif
     int shape = int(head.w);
 #endif
 #if RL_HAS_UV

@@ -97,7 +97,7 @@ def _restart(view: ItemView) -> None:
 class ItemView(Scrolling):
     """Shows a sequence. Only `len` and indexing are asked of it, and only for the items in view."""
 
-    __slots__ = ("_heights", "_model", "_per_line", "_pitch", "_rows", "_spare", "_top")
+    __slots__ = ("_filled_for", "_gap", "_heights", "_model", "_per_line", "_pitch", "_rows", "_spare", "_top")
 
     items = Contents[Sequence[Any]](sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`.")
     key = Property(optional(function), None, on_change=_refresh, doc="What identifies an item, if not itself.")
@@ -106,7 +106,8 @@ class ItemView(Scrolling):
 
     def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
         self._model, self._heights = Model((), None), Heights(0, 1.0)
-        self._per_line = 1
+        self._per_line, self._gap = 1, 0.0
+        self._filled_for: object = None
         #: The height of a line and its gap; None while lines are measured.
         self._pitch: float | None = None
         #: The rows in view, by position, in order.
@@ -117,6 +118,7 @@ class ItemView(Scrolling):
         super().__init__(Actor(width=0, height=0), **{"focusable": True, "items": items, **properties})
         self._overflow.axis = "both"
         self._viewport.natural_width, self._viewport.natural_height = _NATURAL_SIZE
+        self.notify("spacing").connect(self._resized)
 
     @property
     def visible_indices(self) -> list[int]:
@@ -144,6 +146,7 @@ class ItemView(Scrolling):
 
     def scroll_to_item(self, index: int, align: Align | str | None = None) -> None:
         """Show an item at the "start", "center" or "end" of the view, or with None, by scrolling the least."""
+        self._node.check_usable()
         share = None if align is None else {Align.CENTER: 0.5, Align.END: 1.0}.get(Align(align), 0.0)
         self._update()
         position = self._model.position_of(index_in(index, "index", self._model.count))
@@ -239,6 +242,19 @@ class ItemView(Scrolling):
 
     # Filling the view
 
+    def _conditions(self) -> object:
+        return len(self.items), self._viewport.width, self.spacing
+
+    def _before_scrolling(self) -> None:
+        """A pending change moves the offset to keep the place in view. It must move the old one, not the new."""
+        if self._updating:
+            return
+        if self.stage is None:
+            self._show(range(0))
+        elif self._filled_for != self._conditions():
+            self._update()
+        self._top = None
+
     def _fill(self, y: float) -> float:
         if len(self.items) != self._model.count:
             # The sequence has changed unannounced.
@@ -250,7 +266,8 @@ class ItemView(Scrolling):
         gap, inset, room = self.spacing, self._inset(), min(self._viewport.height, MAX_VIEW_HEIGHT)
         self._divide(per_line, None if height is None else height + gap, y)
         heights, (anchor, offset) = self._heights, self._anchor(y, room)
-        stuck_to_end = self._top is None and y > 0 and y >= self._range()[1] and not self._shows(anchor)
+        most = max(heights.total - gap + 2 * inset, 0.0) - self._viewport.height
+        stuck_to_end = self._top is None and y > 0 and y >= most - 1e-6 and not self._shows(anchor)
         stuck_to_start, self._top = self._top is None and y <= 0, None
         for _ in range(_MAX_ROUNDS):
             total = max(heights.total - gap + 2 * inset, 0.0)
@@ -265,15 +282,21 @@ class ItemView(Scrolling):
         for position, row in self._rows.items():
             row.y = inset + heights.top(position // per_line)
         self._sheet.width, self._sheet.height = width, total
+        self._filled_for = self._conditions()
         return y
 
     def _divide(self, per_line: int, pitch: float | None, y: float) -> None:
-        if (per_line, pitch) != (self._per_line, self._pitch):
+        widened, self._gap = self.spacing - self._gap, self.spacing
+        if widened or (per_line, pitch) != (self._per_line, self._pitch):
+            # Lines that stay measured keep their estimate, and so their rows.
+            kept = pitch is None and self._pitch is None and self._heights.estimate >= MIN_ROW_HEIGHT
+            estimate = self._heights.estimate + widened if kept else pitch or 1.0
             if self._top is None and y > 0 and self._rows:
                 line = self._heights.line_at(y)
-                self._top = line * self._per_line, max(self._heights.top(line) - y, -(pitch or 0.0))
+                reach = self._heights[line] + widened if kept else pitch or 0.0
+                self._top = line * self._per_line, max(self._heights.top(line) - y, -reach)
             self._per_line, self._pitch = per_line, pitch
-            self._heights = Heights(-(-self._model.count // per_line), pitch or 1.0)
+            self._heights = Heights(-(-self._model.count // per_line), estimate)
         if pitch is None and self._heights.estimate < MIN_ROW_HEIGHT and self._model.count:
             # The first row stands for all that have not been seen.
             self._show(range(1))

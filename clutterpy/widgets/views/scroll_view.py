@@ -87,6 +87,11 @@ class Overflow(LayoutManager):
 
 
 class _Offset(Property[float]):
+    def store(self, state: State, value: float) -> None:
+        if self is Scrolling.scroll_y:
+            state.owner._before_scrolling()
+        super().store(state, value)
+
     def announce(self, state: State, value: float) -> None:
         # The view may correct the value, and observers must hear the corrected one.
         state.owner._update()
@@ -135,7 +140,10 @@ class Scrolling(Widget):
 
     def scroll_by(self, dx: float, dy: float) -> bool:
         """Scroll as far of the way as the content allows. Returns whether that was any of it."""
+        self._node.check_usable()
         dx, dy = finite(dx, "dx"), finite(dy, "dy")
+        if dy:
+            self._before_scrolling()
         (x, y), (most_x, most_y) = (self.scroll_x, self.scroll_y), self._range()
         new_x, new_y = min(max(x + dx, 0.0), most_x), min(max(y + dy, 0.0), most_y)
         if dx:
@@ -146,6 +154,7 @@ class Scrolling(Widget):
 
     def scroll_into_view(self, actor: Actor) -> None:
         """Scroll the least that shows a descendant. Of one that is too large, the start is shown."""
+        self._node.check_usable()
         if self._sheet not in lineage(an_actor(actor, "actor")):
             raise InvalidValueError(f"{actor!r} is not in the content of {self!r}")
         x, y, width, height = box_in(actor, self._sheet)
@@ -208,6 +217,9 @@ class Scrolling(Widget):
             if self._node.values.get(prop.name, 0.0) != value and not self.is_destroyed:
                 self._node.values[prop.name] = value
                 self._node.emit(prop.signal_name, value)
+
+    def _before_scrolling(self) -> None:
+        """Called before `scroll_y` is given a value."""
 
     def _fill(self, y: float) -> float:
         """Make the sheet ready to be seen from `y`, and return the offset that then shows the same place."""
@@ -293,6 +305,7 @@ class ScrollView(Scrolling):
 
     @content.setter
     def content(self, content: Actor | None) -> None:
+        self._node.check_usable()
         old = self.content
         if content is not old:
             if content is not None:

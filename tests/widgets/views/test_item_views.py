@@ -361,3 +361,46 @@ def test_a_list_view_scrolled_very_far_does_not_jitter(show, cp_stage, scale):
     assert (near[0] != near[-1]).any()
     assert all(np.array_equal(*pair) for pair in zip(near, frames(30_000_000), strict=True))
     assert 1_000_000 in view.visible_indices
+
+
+VIEWS = {
+    "measured": ListView,
+    "fixed": lambda items: ListView(items, row_height=30),
+    "grid": GridView,
+    "table": lambda items: Table(items, [TableColumn("Number", int)]),
+}
+CHANGES = {
+    "spacing": lambda view: setattr(view, "spacing", view.spacing + 6),
+    "width": lambda view: setattr(view.stage, "width", 160),
+    "items": lambda view: view.items.insert(0, -1),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("kind", VIEWS)
+def test_an_offset_given_after_a_change_is_kept_exactly(show, cp_stage, kind, change):
+    view = show(VIEWS[kind](list(range(500))))
+    view.scroll_y = 200
+    CHANGES[change](view)
+    view.scroll_y = 300
+    cp_stage.update()
+    assert view.scroll_y == 300
+
+
+@pytest.mark.parametrize("kind", ["measured", "fixed"])
+def test_new_spacing_parts_all_rows_and_keeps_the_place(show, cp_stage, kind):
+    view = show(VIEWS[kind](range(500)))
+    view.scroll_y = 1000
+    first, most = view.visible_indices[0], view.max_scroll[1]
+    top = top_of(view, first)
+    view.spacing += 6
+    cp_stage.update()
+    assert view.scroll_y == 1000 + 6 * first and top_of(view, first) == top
+    assert view.max_scroll[1] == most + 6 * 499
+
+
+def test_off_stage_the_last_way_of_scrolling_wins(show):
+    view = ListView(range(500))
+    view.scroll_to_item(400)
+    view.scroll_y = 300
+    assert show(view).scroll_y == show(ListView(range(500), scroll_y=300)).scroll_y == 300

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
 
+from ..animation.attachment import Attachment
 from ..events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
 from ..node import Node
 from ..properties import Property, PropertyObject, converted, flag
@@ -40,6 +41,7 @@ class Action(PropertyObject):
     """
 
     __slots__ = ("_contest", "_host", "_releasing")
+    _state_type = Attachment._state_type
 
     enabled = Property(flag, True, on_change=_enabled_changed)
     button = Property(converted(PointerButton), PointerButton.LEFT)
@@ -58,12 +60,14 @@ class Action(PropertyObject):
 
     def claim(self) -> None:
         """Take the press that is being followed for this action alone."""
+        self._node.check_usable()
         for other in list(self._contest or ()):
             if other is not self:
                 other.cancel()
 
     def cancel(self) -> None:
         """Give up the gesture that is under way, if any."""
+        self._node.check_usable()
         if not self._releasing and self._withdraw():
             self.on_cancel()
 
@@ -83,6 +87,10 @@ class Action(PropertyObject):
     @property
     def _is_usable(self) -> bool:
         return self._host is not None and takes_input(self._host)
+
+    def _users(self) -> list[Node]:
+        """It takes its thread from these."""
+        return [] if self._host is None else [self._host]
 
     def _tell(self, name: str, on: bool) -> None:
         self._properties[name].store(self._node, on)

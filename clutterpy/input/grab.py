@@ -31,8 +31,9 @@ class Grab:
 
     def release(self) -> None:
         """End the grab, and give the key focus back. Releasing it again does nothing."""
-        if self.is_active:
+        if self.is_active or not self._dispatcher.root.dead:
             self._dispatcher.root.check_usable()
+        if self.is_active:
             self._remove()
             self._finish()
 

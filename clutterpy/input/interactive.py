@@ -130,12 +130,14 @@ class Interactive(PropertyObject):
         self.actions = (*self.actions, action)
 
     def remove_action(self, action: Action) -> None:
+        self._node.check_usable()
         if action not in self.actions:
             raise InvalidValueError(f"{action!r} is not an action of {self!r}")
         self.actions = [other for other in self.actions if other is not action]
 
     def shortcut(self, keys: str) -> Signal[[]]:
         """The signal for a combination such as "ctrl+s", pressed while the focus is on or in this actor."""
+        self._node.check_usable()
         signal: Signal[Any] = self._node.signal(shortcut_signal(*events.parse_shortcut(keys)))
         return signal
 

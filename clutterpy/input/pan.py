@@ -52,6 +52,7 @@ class PanAction(Stroke):
 
     def pan_by(self, dx: float, dy: float) -> tuple[float, float]:
         """Pan as the pointer would, for the wheel or keys. Returns how far the content could go."""
+        self._node.check_usable()
         dx, dy = self._along(finite(dx, "dx"), finite(dy, "dy"))
         content = self.content
         if content is not None and not content.is_destroyed:

@@ -53,6 +53,7 @@ class Inspector:
 
     @selected.setter
     def selected(self, actor: Actor | None) -> None:
+        self.stage._node.check_usable()
         if actor is not None and not (isinstance(actor, Actor) and actor.stage is self.stage):
             raise InvalidValueError(f"selected must be an actor on the inspected stage, or None, not {actor!r}")
         self._selected = actor
@@ -67,6 +68,7 @@ class Inspector:
 
     @picking.setter
     def picking(self, picking: bool) -> None:
+        self.stage._node.check_usable()
         self._picking = bool(picking)
         self._hover(None)
         self._refresh()
@@ -79,6 +81,7 @@ class Inspector:
 
     @view.setter
     def view(self, kind: graph.Debug | str | None) -> None:
+        self.stage._node.check_usable()
         own = self.stage.frame_graph
         if own is self._wrapper:
             own = own.children[0]
@@ -87,10 +90,10 @@ class Inspector:
         self._refresh()
 
     def open(self) -> None:
-        if self._panel is not None:
-            return
         stage = self.stage
         stage._node.check_usable()
+        if self._panel is not None:
+            return
         self._panel = panel = Panel(self)
         panel.stage.captured.connect(self._toggle)
         panel.stage.closed.connect(lambda: self.close() if self._panel is panel else None)
@@ -107,6 +110,8 @@ class Inspector:
 
     def close(self) -> None:
         """Close the panel, and leave the stage as it was."""
+        if not self.stage.is_destroyed:
+            self.stage._node.check_usable()
         panel, self._panel, self._timer = self._panel, None, None
         while self._connections:
             signal, handler = self._connections.pop()

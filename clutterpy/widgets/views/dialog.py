@@ -19,7 +19,7 @@ from ..button import Button
 from ..containers import Column, Row
 from ..label import Label
 from ..widget import Widget
-from .common import an_actor, check_openable, first_focusable, give_focus, stage_of
+from .common import an_actor, check_openable, check_thread, first_focusable, give_focus, stage_of
 from .scroll_view import ScrollView
 
 
@@ -92,6 +92,7 @@ class Dialog(Widget):
         """Show it over the stage of `owner`, which may be that stage. Opening it again does nothing."""
         self._node.check_usable()
         stage = stage_of(owner, "owner")
+        stage._node.check_usable()
         check_openable(self)
         if self._scrim is not None:
             return
@@ -110,8 +111,8 @@ class Dialog(Widget):
 
     def close(self, result: Any = None) -> None:
         """Take it off the stage, and give the focus back. It can be opened again."""
+        check_thread(self)
         if self._scrim is not None and not self.is_destroyed:
-            self._node.check_usable()
             self.result = result
             self._leave()
             self._node.emit("closed", result)

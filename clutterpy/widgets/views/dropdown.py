@@ -17,7 +17,7 @@ from ...signals import SignalSlot
 from ..button import Pressable
 from ..containers import Row
 from ..label import Icon, Label
-from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
+from .common import Contents, TypeAhead, check_thread, function, give_focus, lineage, stage_of
 from .item_view import ListRow, _same
 from .lists import ListView
 from .model import MAX_VISITED, check_count, sequence
@@ -142,6 +142,7 @@ class Dropdown(Pressable):
         return "" if self.index is None else self._label.text
 
     def open(self) -> None:
+        self._node.check_usable()
         stage = stage_of(self, "a dropdown that opens")
         if self._popup is not None or not self.options:
             return
@@ -160,6 +161,7 @@ class Dropdown(Pressable):
         give_focus(options)
 
     def close(self) -> None:
+        check_thread(self)
         if self._popup is not None:
             self._popup.close()
 

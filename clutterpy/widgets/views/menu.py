@@ -15,7 +15,17 @@ from ...text.style import check_text
 from ..button import Pressable
 from ..containers import Column
 from ..label import Icon, Label, check_icon
-from .common import TypeAhead, an_actor, check_openable, give_focus, holds_focus, key_for, lineage, stage_of
+from .common import (
+    TypeAhead,
+    an_actor,
+    check_openable,
+    check_thread,
+    give_focus,
+    holds_focus,
+    key_for,
+    lineage,
+    stage_of,
+)
 from .placement import Box, Side, box_in
 from .popup import Popup
 from .scroll_view import ScrollView
@@ -62,6 +72,7 @@ class MenuItem(Pressable):
         )
 
     def activate(self) -> None:
+        self._node.check_usable()
         if self.submenu is None:
             super().activate()
         elif self.is_enabled and (menu := self._menu()) is not None:
@@ -107,6 +118,7 @@ class Menu(Popup):
 
     @items.setter
     def items(self, items: tuple[Actor, ...]) -> None:
+        self._node.check_usable()
         items = tuple(an_actor(item, "each of a menu's items") for item in items)
         self._expand(None)
         for old in self._column.children:
@@ -116,7 +128,9 @@ class Menu(Popup):
 
     def open(self, anchor: Actor, *, at: tuple[float, float] | None = None) -> None:
         """Open it below an actor, or at a point of that actor's stage."""
+        self._node.check_usable()
         stage = stage_of(anchor, "anchor")
+        stage._node.check_usable()
         check_openable(self)
         if self in lineage(anchor):
             raise InvalidValueError("a menu cannot be opened at one of its own items")
@@ -127,6 +141,7 @@ class Menu(Popup):
         self._start(by_keys)
 
     def close(self) -> None:
+        check_thread(self)
         self._expand(None)
         super().close()
 

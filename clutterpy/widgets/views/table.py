@@ -10,10 +10,12 @@ from renderlist import InvalidValueError
 from renderlist.errors import within
 
 from ...actor import Actor
+from ...animation.attachment import Attachment
 from ...events import KeyPressEvent, MotionEvent, PressEvent
 from ...input import ClickAction, DragAction
 from ...layout import Align, BinLayout, BoxLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.manager import HORIZONTAL, largest, split
+from ...node import Node
 from ...properties import Property, PropertyObject, converted, flag, instance_of, optional, string
 from ...signals import SignalSlot
 from ..button import Pressable
@@ -40,6 +42,7 @@ class TableColumn(PropertyObject):
     """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
 
     __slots__ = ("_tables",)
+    _state_type = Attachment._state_type
 
     title = Property(string, "")
     field = Property(_field, "")
@@ -74,8 +77,15 @@ class TableColumn(PropertyObject):
                 return None  # a short row, as files of values often have
             raise InvalidValueError(f"the column {self.title!r} finds no {self.field!r} in {item!r}") from None
 
+    def _showing(self) -> list[Table]:
+        return [each for each in self._tables if not each.is_destroyed and self in each.columns]
+
+    def _users(self) -> list[Node]:
+        """It takes its thread from these."""
+        return [table._node for table in self._showing()]
+
     def _changed(self, name: str) -> None:
-        for table in [each for each in self._tables if not each.is_destroyed and self in each.columns]:
+        for table in self._showing():
             if name == "width":
                 table._update()
             else:

@@ -85,6 +85,7 @@ class Tabs(Widget):
 
     def add(self, title: str, page: Actor, **properties: Any) -> Button:
         """Add a page at the end, and return its tab, which takes `properties` such as `icon` and `enabled`."""
+        self._node.check_usable()
         an_actor(page, "page")
         tab = Tab(title, **{"role": "tab", **properties})
         panel = Widget(role="tab-panel", accessible_name=title, layout=BinLayout(x_align="fill", y_align="fill"))
@@ -105,6 +106,7 @@ class Tabs(Widget):
 
     def remove(self, page: Actor) -> None:
         """Take a page and its tab out. Destroying the page does the same."""
+        self._node.check_usable()
         if page not in self.pages or page.parent is None:
             raise InvalidValueError(f"{page!r} is not a page of {self!r}")
         page.parent.remove_child(page)

@@ -17,7 +17,7 @@ from ..button import Button
 from ..containers import Column
 from ..label import Icon, Label
 from ..widget import Widget
-from .common import give_focus, holds_focus, lineage, stage_of
+from .common import check_thread, give_focus, holds_focus, lineage, stage_of
 from .placement import Box
 
 if TYPE_CHECKING:
@@ -90,6 +90,7 @@ class Toast(Widget):
         """Show it on the stage of `owner`, which may be that stage. Opening it again gives it its time anew."""
         self._node.check_usable()
         stage = stage_of(owner, "owner")
+        stage._node.check_usable()
         if not self.is_open or self.stage is not stage:
             self._remove()
             stack = next((each for each in stage.children if isinstance(each, Toasts)), None) or Toasts(stage)
@@ -111,8 +112,8 @@ class Toast(Widget):
         self._count_down()
 
     def close(self) -> None:
+        check_thread(self)
         if self.is_open and self.stage is not None:
-            self._node.check_usable()
             if holds_focus(self) and self._earlier_focus is not None and self not in lineage(self._earlier_focus):
                 give_focus(self._earlier_focus)
             self._leaving, self._earlier_focus = True, None

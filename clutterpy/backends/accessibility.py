@@ -26,9 +26,10 @@ _ROLES = {
     "number-field": "spin-button",
     "dropdown": "combo-box",
     "list": "list-box",
+    "grid": "list-box",
     "list-item": "list-box-option",
 }
-_TWO_STATE = "toggle-button", "checkbox", "radio-button", "switch"
+_TWO_STATE = "toggle-button", "checkbox", "radio-button", "switch", "menu-item-check-box"
 _ACTIONS = "focus", "click", "increment", "decrement", "set-value"
 
 
@@ -44,6 +45,10 @@ class Item(NamedTuple):
     limits: tuple[float, float] | None = None
     #: In a field, the offsets of the selection's anchor and of the caret.
     selection: tuple[int, int] | None = None
+    description: str = ""
+    #: An item's position in its list, from 0; and how many items a list has, in view or not.
+    place: int | None = None
+    length: int | None = None
 
 
 class Bridge:
@@ -105,8 +110,16 @@ class Bridge:
         if item.role in _TWO_STATE or "checked" in states:
             toggled = "mixed" if "indeterminate" in states else str("checked" in states)
             node.set_toggled(_member(kit.Toggled, toggled))
-        if "selected" in states or item.role in ("tab", "list-item"):
+        if item.description:
+            node.set_description(_clean(item.description))
+        if item.place is not None:
+            node.set_position_in_set(item.place)
+        if item.length is not None:
+            node.set_size_of_set(item.length)
+        if states & {"selected", "selectable"} or item.role == "tab":
             node.set_selected("selected" in states)
+        if "multiple" in states:
+            node.set_multiselectable()
         if "expanded" in states or item.role == "dropdown":
             node.set_expanded("expanded" in states)
         if "disabled" in states:
@@ -115,7 +128,7 @@ class Bridge:
             node.set_read_only()
         if "invalid" in states:
             node.set_invalid(kit.Invalid.TRUE)
-        if item.role == "slider":
+        if item.role in ("slider", "scroll-bar", "splitter"):
             node.set_orientation(kit.Orientation.VERTICAL if "vertical" in states else kit.Orientation.HORIZONTAL)
         if item.role == "dialog":
             node.set_modal()

@@ -17,6 +17,8 @@ from ..stage import Stage
 from .fields import FramedText
 from .ranges import Ranged
 from .style.styler import ELEMENT
+from .views.item_view import ListRow
+from .views.spoken import focus_within, performed, refined
 from .widget import NAMED_BY_TEXT, Role, Widget
 
 if TYPE_CHECKING:
@@ -43,16 +45,24 @@ def describe(stage: Stage) -> tuple[dict[int, Item], dict[int, Widget], int]:
         if isinstance(actor, Widget) and actor.role is not Role.NONE:
             is_name = actor.role is Role.LABEL and key != ROOT and widgets[key].role in NAMED_BY_TEXT
             if not is_name:
-                values = actor._node.values
-                children[key].append(key := values.get(_KEY) or values.setdefault(_KEY, next(_keys)))
+                children[key].append(key := _key_of(actor))
                 widgets[key], children[key] = actor, []
         if actor.has_focus:
             focus = key
         below = (node.owner for node in reversed(actor._node.children or ()) if ELEMENT in node.values)
         stack += ((child, key) for child in below if child.visible)
+    if focus != ROOT and widgets[focus].has_focus and (inner := _key_of(focus_within(widgets[focus]))) in widgets:
+        focus = inner
     items = {key: _item(widget, tuple(children[key]), key == focus) for key, widget in widgets.items()}
     items[ROOT] = Item("window", stage.title, _bounds(stage), tuple(children[ROOT]))
     return items, widgets, focus
+
+
+def _key_of(widget: Widget) -> int:
+    values, life = widget._node.values, widget.releases if isinstance(widget, ListRow) else 0
+    if _KEY not in values or values[_KEY][0] != life:
+        values[_KEY] = life, next(_keys)
+    return int(values[_KEY][1])
 
 
 def _bounds(actor: Any) -> tuple[float, ...]:
@@ -77,13 +87,14 @@ def _item(widget: Widget, children: tuple[int, ...], has_focus: bool) -> Item:
         actions |= set() if widget.read_only else {"set-value"}
     states, value = widget.state & _SPOKEN_STATES, widget.accessible_value
     usable = frozenset(() if "disabled" in states else actions)
-    return Item(role, widget.accessible_name, _bounds(widget), children, states, usable, value, limits, selection)
+    item = Item(role, widget.accessible_name, _bounds(widget), children, states, usable, value, limits, selection)
+    return refined(widget, item)
 
 
 def perform(widget: Widget, action: str, value: object = None) -> None:
     """Do what a screen reader asks, if the pointer or the keyboard could do it now."""
     stage = widget.stage
-    if stage is None or not stage._input.focus.accepts(widget._node):
+    if stage is None or not stage._input.focus.accepts(widget._node) or performed(widget, action, value):
         return
     if action == "focus":
         stage.key_focus = widget
@@ -131,7 +142,8 @@ class _Server:
     def _asked(self, key: int, action: str, value: object) -> None:
         """Called on the bridge's thread."""
         if (widget := self._widgets.get(key)) is not None:
-            self._stage.post(partial(perform, widget, action, value))
+            # By then a row may show another item.
+            self._stage.post(lambda: perform(widget, action, value) if _key_of(widget) == key else None)
 
     def _close(self) -> None:
         if self._bridge is not None:

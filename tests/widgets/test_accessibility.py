@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from clutterpy.widgets import Button, Card, Label, NumberField, RadioGroup, Slider, TextField
+from clutterpy.widgets import Button, Card, Label, ListView, NumberField, RadioGroup, Slider, Splitter, TextField
 from clutterpy.widgets.accessibility import ROOT, describe, perform
 
 APPLICATION = """
@@ -23,11 +23,32 @@ APPLICATION = """
     others = [Widget(role=role, accessible_name=role + "\\0\\ud800") for role in Role]
     page = Column(save, status, switch, slider, notes, *fields, Button("Hidden", visible=False), *others, x=10, y=20)
     stage = cp.Stage(300, 400, title="Editor", scale_factor=2, children=[page])
-    reader = subprocess.Popen(["/usr/bin/python3", {reader!r}])
+    reader = subprocess.Popen(["/usr/bin/python3", {reader!r}, "controls"])
     stage.call_every(0.05, lambda: reader.poll() is None or stage.hide())
     cp.run(stage)
     assert reader.returncode == 0 and (switch.checked, slider.value, notes.has_focus) == (True, 7, True)
 """
+VIEWS = """
+    import subprocess
+    import clutterpy as cp
+    from clutterpy.widgets import *
+
+    opened, size = [], Dropdown(["Small", "Large"], "Small", accessible_name="Size")
+    things = ListView([f"Item {{n}}" for n in range(1000)], selection_mode="multiple", on_activate=opened.append)
+    things.accessible_name, things.height = "Things", 120
+    table = Table([("Ada", 36), ("Bob", 7)], [TableColumn("Name", 0), TableColumn("Age", 1)], height=120)
+    dialog = Dialog("Sure?", "It is final.", buttons=["No", "Yes"])
+    more = Menu(MenuItem("Delete", lambda: dialog.open(stage)))
+    menu = Menu(MenuItem("Cut", hint="Ctrl+X"), MenuItem("Wrap", checked=False), MenuItem("More", submenu=more))
+    edit = Button("Edit", on_click=lambda: menu.open(edit))
+    stage = cp.Stage(400, 400, title="Views", children=[Column(things, table, edit, size)])
+    reader = subprocess.Popen(["/usr/bin/python3", {reader!r}, "views"])
+    stage.call_every(0.05, lambda: reader.poll() is None or stage.hide())
+    cp.run(stage)
+    assert reader.returncode == 0 and things.has_focus and not opened
+    assert (things.selection, table.selection, dialog.result, size.value) == ([2], [1], "Yes", "Large")
+"""
+READER = str(Path(__file__).with_name("screen_reader.py"))
 
 
 @pytest.fixture
@@ -47,7 +68,7 @@ def session(tmp_path_factory, display):
 
 def test_a_screen_reader_reads_and_works_the_widgets_over_at_spi(session, python, monkeypatch):
     monkeypatch.delenv("AT_SPI_BUS_ADDRESS", raising=False)
-    found = json.loads(python(APPLICATION.format(reader=str(Path(__file__).with_name("screen_reader.py"))), **session))
+    found = json.loads(python(APPLICATION.format(reader=READER), **session))
     assert found["widgets"][:8] == [
         ["frame", "Editor"],
         ["push button", "Save"],
@@ -60,6 +81,34 @@ def test_a_screen_reader_reads_and_works_the_widgets_over_at_spi(session, python
     ]
     assert ["check box", "checkbox ?"] in found["widgets"]
     assert found["box"] == [20, 40, 64] and found["texts"] == ["é 🙂\n\ntwo", "••••••", ""] and not found["checked"]
+
+
+def test_a_screen_reader_reads_and_works_lists_tables_menus_and_dialogs(session, python):
+    assert json.loads(python(VIEWS.format(reader=READER), **session)) == {
+        "multiple": True,
+        "item": ["list item", "", {"posinset": "1000", "setsize": "1000"}],
+        "header": ["column header", "sorted ascending", {}],
+        "row": ["table row", "", {"posinset": "1", "setsize": "2"}],
+        "menu": [["menu item", "Ctrl+X"], ["check menu item", ""], ["menu item", "submenu"]],
+        "dialog": ["dialog", "It is final."],
+    }
+
+
+def test_the_focus_follows_the_keys_to_a_row_that_is_used_again(show, cp_stage, cp_driver):
+    show(ListView(range(1000), height=100))
+    seen = {}
+    for key in ("tab", "end", "home", "end"):
+        cp_driver.press(key)
+        items, _, focus = describe(cp_stage)
+        seen[focus] = items[focus].name
+    assert list(seen.values()) == ["0", "999", "0", "999"]
+
+
+def test_a_screen_reader_moves_a_splitter_within_its_limits(show, cp_stage):
+    splitter = show(Splitter(Card(min_width=50), Card(), width=300, height=50))
+    cp_stage.update()
+    perform(splitter.children[1], "set-value", 0.0)
+    assert splitter.children[0].width == 50
 
 
 def test_a_window_opens_and_closes_where_there_is_no_bus(python, display, tmp_path):

@@ -51,6 +51,9 @@ class Options(ListView):
     def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
         row.activate()
 
+    def _row_activated(self, row: ListRow) -> None:
+        self._node.emit("activated", row.item)
+
     def _pointer_moved(self, event: MotionEvent) -> None:
         for each in lineage(event.target):
             if isinstance(each, ListRow) and each.index >= 0:

@@ -33,10 +33,12 @@ _NOTHING: Any = object()
 class ListRow(Widget):
     """Holds what shows one item. It is used again for other items; what the user made for it is not."""
 
-    __slots__ = ("index", "item", "key", "view")
+    __slots__ = ("index", "item", "key", "releases", "view")
 
     def __init__(self, view: ItemView, **properties: Any) -> None:
         self.view, self.index = view, -1
+        #: How often it has let go of an item. For a screen reader, it is another row each time.
+        self.releases = 0
         self.item: Any = _NOTHING
         self.key: Hashable = None
         super().__init__(**{"role": "list-item", "layout": BoxLayout(), "reactive": True, **properties})
@@ -350,6 +352,7 @@ class ItemView(Scrolling):
     def _release(self, row: ListRow) -> None:
         row.clear()
         row.index, row.item, row.key, row.visible = -1, _NOTHING, None, False
+        row.releases += 1
         self._sheet.add_child(row)
         self._spare.append(row)
 

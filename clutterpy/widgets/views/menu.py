@@ -154,6 +154,10 @@ class Menu(Popup):
         if self._grab is not None or enter:
             give_focus(self._choices()[0] if enter and self._choices() else self)
 
+    def _default_name(self) -> str:
+        item = self.parent._expanded if isinstance(self.parent, Menu) else None
+        return "" if item is None else item.accessible_name
+
     def _root(self) -> Menu:
         return [each for each in lineage(self) if isinstance(each, Menu)][-1]
 

@@ -14,10 +14,10 @@ _MARGIN, _SHORTEST = 3.0, 28.0
 class ScrollBar(Widget):
     """It lies over the content. A press on the track brings the thumb there; either can then be dragged."""
 
-    __slots__ = ("_grip", "_move", "_place", "_thumb", "axis")
+    __slots__ = ("_grip", "_place", "_thumb", "axis", "move_to")
 
     def __init__(self, axis: int, move: Callable[[float], None]) -> None:
-        self.axis, self._move = axis, move
+        self.axis, self.move_to = axis, move
         #: The part of the content that shows, and how far along it is; both from 0 to 1.
         self._place = 1.0, 0.0
         self._grip: float | None = None
@@ -70,7 +70,7 @@ class ScrollBar(Widget):
         if isinstance(event, MotionEvent) and "left" not in event.buttons:
             return self._release(None)
         if self._grip is not None and (travel := self._lengths()[1]):
-            self._move(self._turned(min(max((self._pointer(event) - self._grip) / travel, 0.0), 1.0)))
+            self.move_to(self._turned(min(max((self._pointer(event) - self._grip) / travel, 0.0), 1.0)))
 
     def _release(self, event: ReleaseEvent | None) -> None:
         self._grip = None

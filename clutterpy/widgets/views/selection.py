@@ -189,9 +189,10 @@ class Selecting(ItemView):
             self._go(self._model.position_of(row.index))
 
     def _row_activated(self, row: ListRow) -> None:
-        item = row.item
-        self._go(self._model.position_of(row.index))
-        self._node.emit("activated", item)
+        # Screen readers select and deselect by asking for a click.
+        self._catch_up()
+        if row.index >= 0:
+            self._go(self._model.position_of(row.index), [_PRIMARY] * (self.selection_mode == "multiple"), True)
 
     # The keys
 

@@ -59,6 +59,10 @@ class SplitterHandle(Widget):
     def accessible_value(self) -> float | None:
         return self.parent.position if isinstance(self.parent, Splitter) else None
 
+    def move_to(self, position: float) -> None:
+        if isinstance(self.parent, Splitter):
+            self.parent._resize(position * self.parent._split.limits[2])
+
 
 def _arrange(splitter: Splitter) -> None:
     splitter._split.orientation = VERTICAL if splitter.vertical else HORIZONTAL

@@ -137,6 +137,9 @@ class TableRow(ListRow):
         for cell in self.children:
             self._empty(cell)
 
+    def _default_name(self) -> str:
+        return ", ".join(name for cell in self.children if isinstance(cell, Widget) and (name := cell.accessible_name))
+
     def _empty(self, cell: Actor) -> None:
         if cell.children:
             self._give_up_focus()

@@ -11,6 +11,7 @@ import numpy as np
 from . import geometry as geo
 from .errors import finite, within
 from .geometry import Array
+from .graph.lenses import Lens
 from .options import DrawCall
 from .resources.material import Blend, Combine, Look, TextureWrap
 from .resources.path import Outline
@@ -57,13 +58,31 @@ def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.
 
     Shapes, clips and the alpha of textures count. What programs and filters make of an entry does not.
     """
-    scene, scale = render_list._scene, within(scale, "scale", 1e-3)
-    x, y = finite(x, "x"), finite(y, "y")
+    scale = within(scale, "scale", 1e-3)
+    direct = Lens("", (scale, 0, 0, scale, 0, 0), scale, (0, 0, 0, 0), ())
+    return entries_through(render_list, [direct], finite(x, "x"), finite(y, "y"))
+
+
+def entries_through(render_list: RenderList, lenses: Sequence[Lens], x: float, y: float) -> list[Touch]:
+    """As `entries_at`, for a point of the surface and the views that show there, topmost first."""
     if not (0 <= x < render_list.width and 0 <= y < render_list.height):
         return []
+    scene = render_list._scene
     scene.update()
-    left, top = np.floor(x * scale), np.floor(y * scale)
-    points = [((left + dx) / scale, (top + dy) / scale) for dx, dy in _PROBES]
+    found, covered = [], False
+    for lens in lenses:
+        left, top = np.floor(x * lens.scale), np.floor(y * lens.scale)
+        points = [lens.to_stage((left + dx) / lens.scale, (top + dy) / lens.scale) for dx, dy in _PROBES]
+        rows = _near(scene, points)
+        for row in rows[scene.labels.admitted(lens.layers)[scene.entries.marker[rows]]].tolist():
+            if any(_alpha(scene, row, point, points[0]) for point in points[:5]):
+                found.append(Touch(_entry(scene, row), covered))
+                covered = covered or all(_alpha(scene, row, point, points[0]) == 1 for point in points)
+    return found
+
+
+def _near(scene: Scene, points: list[tuple[float, float]]) -> Array:
+    """The rows of the entries whose bounds reach these stage points, topmost first."""
     anchors, entries = scene.anchors, scene.entries
     shown = geo.which(anchors.shown[: anchors.size] & (anchors.node[: anchors.size] >= 0))
     inverse = geo.invert(anchors.matrix.take(shown, 1))[0]
@@ -71,12 +90,7 @@ def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.
     regions = np.array([xs.min(0), ys.min(0), xs.max(0), ys.max(0)])
     rows = overlapping(entries.bounds[:, : entries.size], entries.anchor, shown, regions)
     rows = rows[(entries.kind[rows] != DEFERRED) & ~entries.hidden[rows]]
-    found, covered = [], False
-    for row in rows[np.argsort(-scene.order.keys(entries, rows))].tolist():
-        if any(_alpha(scene, row, point, points[0]) for point in points[:5]):
-            found.append(Touch(_entry(scene, row), covered))
-            covered = covered or all(_alpha(scene, row, point, points[0]) == 1 for point in points)
-    return found
+    return np.asarray(rows[np.argsort(-scene.order.keys(entries, rows))])
 
 
 def dump(

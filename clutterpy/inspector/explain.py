@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from renderlist import Entry, Marker, explain
+from renderlist.errors import finite
 
 from ..actor import Actor
 from ..mirror import Copy
 from ..stage import Stage
+from ..testing.sight import views
 from ..testing.survey import shorten, text_of
 
 
@@ -26,9 +28,10 @@ class Paint(NamedTuple):
 
 
 def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
-    """What paints the pixel at a point of the stage, topmost first. With none, it has the stage's own colour."""
+    """What paints the pixel at a point of the window, topmost first. With none, it has the stage's own colour."""
     stage.update()  # text and shapes record only once a frame has seen them
-    touches = explain.entries_at(stage.render_list, x, y, scale=stage.scale_factor)
+    point = finite(x, "x"), finite(y, "y")
+    touches = explain.entries_through(stage.render_list, views(stage, point), *point)
     return [Paint(entry.marker.owner.node.owner, entry, hidden) for entry, hidden in touches if entry.marker.owner]
 
 

@@ -20,7 +20,8 @@ from ..stage import Stage
 from . import record
 from .compare import as_pixels
 from .environment import CheckError, loaded_snapshot
-from .survey import Box, extent, lineage, name_of, overlap
+from .sight import area, pixels_of, seen_by, views
+from .survey import Box, extent, lineage, name_of
 
 _SAMPLES = 24
 
@@ -69,29 +70,24 @@ def capture(subject: Any, mask: Actor | str | Iterable[Actor | str], margin: flo
 
 
 def _capture(subject: Actor, stage: Stage, mask: list[Actor | str], margin: float) -> Capture:
-    pixels, scale = loaded_snapshot(stage), stage.scale_factor
-    height, width = pixels.shape[:2]
-    area: Box | None = 0, 0, width, height
+    pixels, lenses = loaded_snapshot(stage), views(stage)[::-1]
+    box: Box | None = 0, 0, pixels.shape[1], pixels.shape[0]
     if subject is not stage:
-        area = overlap(area, _device_box(extent(subject), margin, scale))
-    if area is None:
-        raise CheckError(f"nothing of {name_of(subject)} shows: it is hidden, empty, clipped or outside the stage")
-    x1, y1, x2, y2 = map(int, area)
-    masked = [actor for each in mask for actor in _resolve(each, stage)]
-    scene, defaults = record.take(subject, (x1 / scale, y1 / scale, x2 / scale, y2 / scale), set(masked))
-    for index, actor in enumerate(masked):
-        # Glyphs and blended edges reach a little outside their boxes.
-        if (box := _device_box(extent(actor), 1, scale)) is not None:
-            edges = [int(edge - start) for edge, start in zip(box, (x1, y1, x1, y1), strict=True)]
-            scene["masks"][f"{index + 1} {actor.id or type(actor).__name__}"] = edges
-    return Capture(np.ascontiguousarray(pixels[y1:y2, x1:x2]), scene, defaults, stage, (x1, y1))
-
-
-def _device_box(box: Box | None, margin: float, scale: float) -> Box | None:
+        box = max(filter(None, (pixels_of(subject, stage, lens, margin) for lens in lenses)), key=area, default=None)
     if box is None:
-        return None
-    x1, y1, x2, y2 = (round(edge * scale, 4) for edge in np.add(box, (-margin, -margin, margin, margin)))
-    return math.floor(x1), math.floor(y1), math.ceil(x2), math.ceil(y2)
+        causes = "hidden, empty, clipped or outside the stage or every view of it"
+        raise CheckError(f"nothing of {name_of(subject)} shows: it is {causes}")
+    x1, y1, x2, y2 = map(int, box)
+    masked = [actor for each in mask for actor in _resolve(each, stage)]
+    scene, defaults = record.take(subject, [seen for lens in lenses if (seen := seen_by(lens, box))], set(masked))
+    for index, actor in enumerate(masked, 1):
+        # One that is out of sight now keeps its entry, so that its box in the golden stays masked.
+        for number, lens in enumerate(lenses if extent(actor) else (), 1):
+            # Glyphs and blended edges reach a little outside their boxes.
+            edges = pixels_of(actor, stage, lens, 1) or (x1, y1, x1, y1)
+            name = f"{index} {actor.id or type(actor).__name__}" + f" in view {number}" * (number > 1)
+            scene["masks"][name] = [int(edge - start) for edge, start in zip(edges, (x1, y1, x1, y1), strict=True)]
+    return Capture(np.ascontiguousarray(pixels[y1:y2, x1:x2]), scene, defaults, stage, (x1, y1))
 
 
 def _resolve(each: Actor | str, stage: Stage) -> list[Actor]:

@@ -16,6 +16,7 @@ from ..actor import Actor, Point
 from ..images import wait_for_images
 from ..stage import Stage
 from .environment import FRAME, CheckError, play
+from .sight import area, seen_by, views
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
 
 #: An actor, its id or else its text, or a point of the window.
@@ -279,8 +280,8 @@ class Driver:
             raise CheckError(f"cannot {verb} {name_of(actor)}: it is not on the stage")
         len(stage.render_list)
         cover = None
-        for point in self._spots(actor, at):
-            if (obstacle := self._obstacle(actor, point)) is None:
+        for point, lens in self._spots(actor, at):
+            if (obstacle := self._obstacle(actor, point, lens)) is None:
                 holder = stage._input.top.owner
                 if verb == "hover over" or holder in lineage(actor) or actor in lineage(holder):
                     return point
@@ -296,32 +297,28 @@ class Driver:
             reason = "it is outside the stage or clipped away" + ("" if at is None else f" at {at}")
         raise CheckError(f"cannot {verb} {name_of(actor)}: {reason}")
 
-    def _spots(self, actor: Actor, at: Point | None) -> Iterator[Point]:
-        """The points of the window at which to try for an actor, through each view of the frame graph."""
-        stage = self.stage
+    def _spots(self, actor: Actor, at: Point | None) -> Iterator[tuple[Point, Lens]]:
+        """The points of the window at which to try for an actor. The largest view comes first, and not a minimap."""
         whole = next(survey(actor)).box or extent(actor)
-        for lens in stage._lenses():
-            lens = lens or Lens("", (1, 0, 0, 1, 0, 0), 1, (0, 0, math.ceil(stage.width), math.ceil(stage.height)), ())
-            edges = [edge / lens.scale for edge in lens.box]
-            xs, ys = zip(*(lens.to_stage(x, y) for x in edges[::2] for y in edges[1::2]), strict=True)
+        for lens in sorted(views(self.stage), key=lambda lens: -area(lens.box)):
+            seen = seen_by(lens, lens.box)
             if at is not None:
                 points = [actor.to_stage(*numbers(at, 2, "at"))]
-            elif box := overlap(whole, (min(xs), min(ys), max(xs), max(ys))):
+            elif box := seen if actor is self.stage else overlap(whole, seen):
                 points = [(box[0] + (box[2] - box[0]) * u, box[1] + (box[3] - box[1]) * v) for u, v in _SPOTS]
             else:
                 continue
-            a, b, c, d, tx, ty = (each / lens.scale for each in lens.matrix)
-            yield from ((a * x + c * y + tx, b * x + d * y + ty) for x, y in points)
+            yield from ((lens.to_window(*point), lens) for point in points)
 
-    def _obstacle(self, actor: Actor, point: Point) -> Actor | None:
-        """What takes the pointer from the actor, or hides it. The stage, if the actor is not at that point."""
+    def _obstacle(self, actor: Actor, point: Point, lens: Lens) -> Actor | None:
+        """What takes the pointer from the actor, or hides it. The stage, if the view lacks the actor at that point."""
         cover = None
-        for each in self.stage._actors_at(*point, False):
+        for each, through in self.stage._hits(*point, False):
             family = lineage(each)
-            if actor in family:
+            if actor in family and (through is None or through.matrix == lens.matrix):
                 return cover
             opaque = each.background_color.alpha == 255 and all(member.opacity == 1 for member in family)
-            if cover is None and (each.reactive or opaque):
+            if cover is None and actor not in family and (each.reactive or opaque):
                 cover = each
         return self.stage
 

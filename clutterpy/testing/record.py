@@ -42,8 +42,10 @@ _ATTRIBUTES = "role", "state", "has_focus", "selection", "frame"
 Record = dict[str, Any]
 
 
-def take(root: Actor, area: Box, masked: Collection[Actor] = ()) -> tuple[Record, dict[str, dict[str, Any]]]:
-    """The record of the actors that touch an area of the stage, and the defaults of each type among them."""
+def take(
+    root: Actor, areas: Collection[Box], masked: Collection[Actor] = ()
+) -> tuple[Record, dict[str, dict[str, Any]]]:
+    """The record of the actors that touch these areas of the stage, and the defaults of each type among them."""
     rows: list[dict[str, Any]] = []
     defaults: dict[str, dict[str, Any]] = {}
     # The way down to the present actor, of which the first `written` have their rows.
@@ -54,7 +56,7 @@ def take(root: Actor, area: Box, masked: Collection[Actor] = ()) -> tuple[Record
             continue
         path[depth:], written = [actor], min(written, depth)
         skip_below = depth if actor in masked else None
-        if skip_below is not None or (depth and overlap(box, area) is None):
+        if skip_below is not None or (depth and not any(overlap(box, area) for area in areas)):
             continue
         if len(rows) + depth - written >= MAX_ACTORS:
             complete = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from renderlist import Clip
@@ -44,9 +44,9 @@ def survey(root: Actor) -> Iterator[Sighting]:
             stack += ((child, depth + 1, origin, clip) for child in reversed(actor.children))
 
 
-def extent(root: Actor) -> Box | None:
+def extent(root: Actor, counts: Callable[[Actor], object] = lambda actor: True) -> Box | None:
     """The bounds of what can show of an actor and its descendants."""
-    boxes = [each.box for each in survey(root) if each.box is not None and each.actor.visible]
+    boxes = [box for actor, _, box in survey(root) if box is not None and actor.visible and counts(actor)]
     if not boxes or not is_shown(root):
         return None
     x1, y1, x2, y2 = zip(*boxes, strict=True)
@@ -58,6 +58,11 @@ def overlap(a: Box | None, b: Box | None) -> Box | None:
         return None
     x1, y1, x2, y2 = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
     return (x1, y1, x2, y2) if x1 < x2 and y1 < y2 else None
+
+
+def bounds_of(box: Box, mapping: Callable[[float, float], tuple[float, float]]) -> Box:
+    xs, ys = zip(*(mapping(x, y) for x in box[::2] for y in box[1::2]), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def lineage(actor: Actor) -> list[Actor]:
@@ -104,8 +109,7 @@ def _bounds(actor: Actor, origin: tuple[float, float] | None, box: Box) -> Box:
     x1, y1, x2, y2 = box
     if origin is not None:
         return x1 + origin[0], y1 + origin[1], x2 + origin[0], y2 + origin[1]
-    xs, ys = zip(*(actor.to_stage(x, y) for x in (x1, x2) for y in (y1, y2)), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+    return bounds_of(box, actor.to_stage)
 
 
 def _clipped(actor: Actor, origin: tuple[float, float] | None, clip: Box | None) -> Box | None:

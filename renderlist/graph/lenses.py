@@ -25,6 +25,10 @@ class Lens(NamedTuple):
         x, y, determinant = x * self.scale - tx, y * self.scale - ty, a * d - b * c
         return round((d * x - c * y) / determinant, 9), round((a * y - b * x) / determinant, 9)
 
+    def to_window(self, x: float, y: float) -> tuple[float, float]:
+        a, b, c, d, tx, ty = self.matrix
+        return (a * x + c * y + tx) / self.scale, (b * x + d * y + ty) / self.scale
+
 
 def lenses(
     schedule: Schedule,

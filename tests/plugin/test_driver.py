@@ -153,5 +153,5 @@ def test_widgets_are_found_by_role_and_their_passwords_stay_unrecorded(cp_stage,
     cp_stage.add_child(widgets.Column(children=[widgets.Label("Agree"), agree, field]))
     cp_driver.click(cp_driver.find(role="checkbox", text="Agree"))
     cp_driver.type("hunter2", into="Password")
-    text = record.dumps(record.take(cp_stage, (0, 0, 640, 480))[0])
+    text = record.dumps(record.take(cp_stage, [(0, 0, 640, 480)])[0])
     assert field.text == "hunter2" and "hunter" not in text and '"checked"' in text

@@ -4,35 +4,42 @@ from __future__ import annotations
 
 import argparse
 import math
+import os
 import sys
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from renderlist import ContextError, Error, InvalidValueError
+from renderlist.errors import within
+from renderlist.writing import write_atomically
 
 from .actor import Actor
 from .app import run
 from .errors import ScriptError
+from .images import Image
 from .script import Script
 from .script.catalog import MAX_STAGE_SIDE
 from .stage import Stage
 from .testing import compare
-from .testing.files import check_output, png, write_atomically
+from .testing.files import check_output, png
+
+if TYPE_CHECKING:
+    from .script.live import LiveScene
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="clutterpy", description="Draw ClutterScript scenes, and compare pictures.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     render = commands.add_parser("render", help="draw a scene to a PNG file, with no display")
-    render.add_argument("scene", type=Path, metavar="SCENE")
+    _add_scene_options(render)
     render.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
     render.add_argument("--scale", type=float, default=1.0, help="device pixels to a logical one")
     render.set_defaults(command=_render)
     view = commands.add_parser("view", help="show a scene in a window; F12 opens the inspector")
-    view.add_argument("scene", type=Path, metavar="SCENE")
-    view.add_argument("--style", type=Path, action="append", default=[], metavar="FILE", help="a style sheet")
-    view.add_argument("--theme", choices=("light", "dark"))
+    _add_scene_options(view)
     view.add_argument("--watch", action="store_true", help="load the files again whenever they are saved")
     view.set_defaults(command=_view)
     diff = commands.add_parser("diff", help="compare two pictures: exit with 0 if they match, and 1 if they differ")
@@ -54,31 +61,61 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
 
 
+def _add_scene_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("scene", type=Path, metavar="SCENE")
+    command.add_argument(
+        "--style", type=Path, action="append", default=[], metavar="FILE", help="a style sheet; may be given again"
+    )
+    command.add_argument("--theme", choices=("light", "dark"), help="how widgets look")
+
+
 def _complain(error: Exception) -> None:
     message = "out of memory" if isinstance(error, MemoryError) else str(error)
     print("clutterpy:", *message.splitlines(), file=sys.stderr)
 
 
-def _stage_of(path: Path) -> Stage:
+def _scene(options: argparse.Namespace) -> LiveScene:
+    from .script.live import LiveScene
+
+    return LiveScene(options.scene, options.style, load=partial(_stage_of, theme=options.theme, styles=options.style))
+
+
+def _stage_of(path: Path, theme: str | None, styles: list[Path]) -> Stage:
     """The file's stage; if it has none, one that just holds its topmost actors."""
     script = Script.from_file(path)
-    if script.stage is not None:
-        return script.stage
     roots = [each for each in script.objects if isinstance(each, Actor) and each.parent is None]
     if not roots:
         raise ScriptError(f"{path}: there is no actor to show")
-    width, height = (
-        min(max(math.ceil(max(root.allocation[edge] for root in roots)), 0) or default, MAX_STAGE_SIDE)
-        for edge, default in ((2, 800), (3, 600))
-    )
-    return Stage(width, height, title=path.name, children=roots)
+    stage = script.stage or Stage(800, 600, title=path.name, children=roots)
+    stage.theme = theme or stage.theme
+    if script.stage is None:
+        with ExitStack() as sheets:
+            for style in styles:
+                from .widgets import StyleError, StyleSheet
+
+                # The sheets count towards the size. The scene attaches them for good, and reports their mistakes.
+                with suppress(StyleError):
+                    sheets.callback(StyleSheet.from_file(style).attach(stage).detach, stage)
+            width, height = (math.ceil(max(root.allocation[edge] for root in roots)) for edge in (2, 3))
+        stage.width = min(width, MAX_STAGE_SIDE) if width > 0 else stage.width
+        stage.height = min(height, MAX_STAGE_SIDE) if height > 0 else stage.height
+    return stage
+
+
+def _check_not_read(output: Path, inputs: Iterable[object], kind: str) -> None:
+    paths = (each for each in inputs if isinstance(each, str | Path))
+    if output.exists() and any(os.path.exists(each) and output.samefile(each) for each in paths):
+        raise InvalidValueError(f"cannot write {output}: it is one of the {kind}")
 
 
 def _render(options: argparse.Namespace) -> int:
     check_output(options.output, ".png")
-    with _stage_of(options.scene) as stage:
-        stage.scale_factor = options.scale
-        if max(stage.width, stage.height) * options.scale > MAX_STAGE_SIDE:
+    scale = within(options.scale, "--scale", 0.01, 64)
+    with _scene(options).stage as stage:
+        images = (actor.source for actor in stage.walk() if isinstance(actor, Image))
+        _check_not_read(options.output, [options.scene, *options.style, *images], "files that the scene is made from")
+        stage.scale_factor = scale
+        if max(stage.width, stage.height) * scale > MAX_STAGE_SIDE:
             raise InvalidValueError(f"at this scale the picture is more than {MAX_STAGE_SIDE} pixels a side")
         pixels = stage.snapshot()
     write_atomically(options.output, png(pixels, always_alpha=True))
@@ -87,11 +124,8 @@ def _render(options: argparse.Namespace) -> int:
 
 def _view(options: argparse.Namespace) -> int:
     from .inspector import Inspector
-    from .script.live import LiveScene
 
-    live = LiveScene(options.scene, options.style, load=_stage_of)
-    if options.theme:
-        live.stage.theme = options.theme
+    live = _scene(options)
     Inspector(live.stage)
     with live.watching(report=_complain) if options.watch else nullcontext():
         run(live.stage)
@@ -105,8 +139,7 @@ def _diff(options: argparse.Namespace) -> int:
     limits = {name: getattr(options, name) for name in ("tolerance", "max_pixels", "antialiasing")}
     result = compare(options.expected, options.actual, **limits)
     if output is not None:
-        if output.exists() and (output.samefile(options.expected) or output.samefile(options.actual)):
-            raise InvalidValueError(f"cannot write {output}: it is one of the pictures to compare")
+        _check_not_read(output, (options.expected, options.actual), "pictures to compare")
         write_atomically(output, png(result.diff()))
     print(result)
     return 0 if result else 1

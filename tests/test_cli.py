@@ -62,8 +62,8 @@ def command(*words, **variables):
     return process.returncode, output, errors
 
 
-def rendered(scene, output="out.png"):
-    assert cli.main(["render", str(scene), "-o", str(output)]) == 0
+def rendered(scene, output="out.png", *options):
+    assert cli.main(["render", str(scene), "-o", str(output), *options]) == 0
     with Image.open(output) as image:
         return np.asarray(image.convert("RGB"))
 
@@ -128,6 +128,10 @@ def test_a_scene_gives_the_same_picture_however_it_was_saved(scene, data):
         ("render good.json -o pipe.png", "cannot write pipe.png"),
         ("render good.json -o old.png --scale 0", "scale"),
         ("render good.json -o old.png --scale 64", "16384"),
+        ("render shows.json -o old.png", "cannot write old.png: it is one of the files"),
+        ("render good.json -o locked.png", "locked.png: it is read-only"),
+        ("render flat.json -o old.png", "a size from 1 to 16384, not 0"),
+        ("render good.json -o old.png --style cut.json", "cut.json:1: "),
         ("view none.json", "none.json: No such file"),
         ("view good.json --style none.css", "none.css: cannot be read"),
         ("view good.json --watch --style cut.json", "cut.json:1: "),
@@ -147,6 +151,9 @@ def test_a_failure_is_one_line_and_changes_no_file(words, cause, tmp_path, monke
     (tmp_path / "empty.json").touch()
     (tmp_path / "folder.png").mkdir()
     os.mkfifo("pipe.png")
+    (tmp_path / "shows.json").write_text('{"type": "ClutterTexture", "filename": "old.png"}')
+    (tmp_path / "flat.json").write_text('{"type": "ClutterStage", "width": 0, "height": 9}')
+    (tmp_path / "locked.png").touch(0o444)
     Image.new("RGB", (3, 3)).save("old.png")
     before = contents(tmp_path)
     assert cli.main(words.split()) == 2
@@ -162,6 +169,21 @@ def test_a_write_that_fails_half_way_leaves_the_older_picture(scene, tmp_path):
     with started("-B", "-c", code, "render", scene, "-o", "old.png", MESA_SHADER_CACHE_DISABLE="true") as process:
         assert process.communicate(timeout=120)[1] == "clutterpy: cannot write old.png: File too large\n"
     assert contents(tmp_path) == before
+
+
+def test_render_takes_sheets_and_a_theme_and_fits_the_styled_widgets(scene, tmp_path):
+    scene.write_text('{"type": "Row", "padding": 5, "children": [{"type": "Button", "id": "go"}]}')
+    (tmp_path / "a.css").write_text("#go { width: 70px; height: 10px; background: red }")
+    (tmp_path / "b.css").write_text(":dark #go { height: 90px; background: blue }")
+    assert rendered(scene).shape[0] == 42
+    pixels = rendered(scene, "out.png", "--style", "a.css", "--style", "b.css", "--theme", "dark")
+    assert pixels.shape == (100, 80, 3) and tuple(pixels[50, 40]) == BLUE and pixels[0, 0].max() < 40
+
+
+def test_a_picture_that_is_replaced_keeps_its_permissions(scene, tmp_path):
+    (tmp_path / "out.png").touch(0o600)
+    rendered(scene)
+    assert (tmp_path / "out.png").stat().st_mode & 0o777 == 0o600
 
 
 def test_output_goes_through_a_link(scene, tmp_path):

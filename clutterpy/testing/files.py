@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import os
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -46,15 +45,3 @@ def check_output(path: Path, *suffixes: str) -> None:
     else:
         return
     raise InvalidValueError(f"cannot write {path}: {problem}")
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """A failure, or a reader at the wrong moment, finds the older file whole. A link is followed."""
-    target = Path(os.path.realpath(path))
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
-            Path(folder, "new").write_bytes(data)
-            os.replace(Path(folder, "new"), target)
-    except OSError as error:
-        raise InvalidValueError(f"cannot write {path}: {error.strerror}") from None

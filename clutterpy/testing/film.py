@@ -16,11 +16,12 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.errors import within
 from renderlist.geometry import Array
+from renderlist.writing import write_atomically
 
 from ..stage import Stage
 from .driver import MAX_WAIT
 from .environment import loaded_snapshot, play
-from .files import check_output, write_atomically
+from .files import check_output
 
 #: Pillow holds every frame of a film in memory.
 MAX_PIXELS = 2**29

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
+from renderlist.writing import write_atomically
 
 from .environment import plural
-from .files import write_atomically
 from .golden import PICTURE, RECORD
 from .report import SIGNATURE, page
 
@@ -59,9 +59,13 @@ class Session:
 
     def summary(self) -> list[str]:
         lines = list(self._errors)
-        for verb, bases in (("written", self._written), ("unused", self._unused)):
-            if bases:
-                lines += [f"{plural(len(bases), 'golden')} {verb}:", *(f"  {each}{PICTURE}" for each in sorted(bases))]
+        if self._written:
+            lines.append(f"{plural(len(self._written), 'golden')} written:")
+            lines += [f"  {base}{PICTURE}" for base in sorted(self._written)]
+        if self._unused:
+            lines.append(f"{plural(len(self._unused), 'golden')} unused:")
+            names = (base + suffix for base in self._unused for suffix in (PICTURE, RECORD))
+            lines += [f"  {name}" for name in names if (self._root / name).exists()]
         if self._failures:
             lines.append(f"{plural(len(self._failures), 'golden')} failed: {(self._folder / 'index.html').as_uri()}")
         return lines

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..color import Color
 from ..errors import GraphError, InvalidValueError, suggestion
+from ..writing import write_atomically
 from . import nodes
 from .node import Node, check_place, child_path
 from .resources import Attachment, Camera, RenderTarget
@@ -57,12 +58,15 @@ def from_json(text: str | bytes, *, types: Iterable[type[Node]] = ()) -> Node:
 
 
 def save(graph: Node, path: str | os.PathLike[str]) -> None:
-    Path(path).write_text(to_json(graph), "ascii")
+    write_atomically(path, to_json(graph).encode("ascii"))
 
 
 def load(path: str | os.PathLike[str], *, types: Iterable[type[Node]] = ()) -> Node:
-    with Path(path).open("rb") as file:
-        return from_json(file.read(_MAX_BYTES + 1), types=types)
+    try:
+        with Path(path).open("rb") as file:
+            return from_json(file.read(_MAX_BYTES + 1), types=types)
+    except (OSError, GraphError) as error:
+        raise GraphError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 @contextmanager

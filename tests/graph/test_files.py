@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from clutterpy import InvalidValueError
 from clutterpy import graph as g
 from tests.graph.scenes import fill
 from tests.pictures import assert_same
@@ -111,3 +112,16 @@ def test_a_bad_file_names_the_place_and_the_cause(text, message):
     with pytest.raises(g.GraphError) as caught:
         g.from_json(text)
     assert message in str(caught.value)
+
+
+def test_a_failure_names_the_file_and_loses_nothing(tmp_path):
+    path = tmp_path / "graph.json"
+    with pytest.raises(g.GraphError, match=r"graph\.json: No such file"):
+        g.load(path)
+    path.write_text("{")
+    with pytest.raises(g.GraphError, match=r"graph\.json: this is not JSON"):
+        g.load(path)
+    path.chmod(0o444)
+    with pytest.raises(InvalidValueError, match=r"graph\.json: it is read-only"):
+        g.save(g.three_pass(), path)
+    assert path.read_text() == "{"

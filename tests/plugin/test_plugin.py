@@ -114,9 +114,11 @@ def test_xdist_workers_write_nothing_and_send_everything_home(project, tmp_path_
     project.test("-n", "2", "--cp-update").assert_outcomes(passed=11)
     folder = project.path / "goldens/test_scenes"
     shutil.copy(folder / "test_size.scene.json", folder / "test_gone.scene.json")
+    shutil.copy(folder / "test_size.png", folder / "test_gone.png")
     result = project.test("-n", "2", f"--cp-report={elsewhere}", NEW=1)
     result.assert_outcomes(failed=4, passed=7)
     result.stdout.fnmatch_lines_random([*FAILURES[:-1], "1 golden unused:", "  goldens/test_scenes/test_gone.png"])
+    result.stdout.fnmatch_lines(["  goldens/test_scenes/test_gone.scene.json"])
     assert (elsewhere / "index.html").read_text("utf-8").count("<section") == 4
 
 
@@ -136,7 +138,8 @@ def test_only_goldens_that_no_test_can_want_are_unused(project):
     (project.path / "goldens/test_a/not_ours.png").touch()
 
     def unused(*arguments):
-        return [line.strip()[13:-4] for line in project.test(*arguments).outlines if line.startswith("  goldens/")]
+        lines = [line for line in project.test(*arguments).outlines if line.startswith("  goldens/")]
+        return [line.removeprefix("  goldens/test_").removesuffix(".scene.json") for line in lines]
 
     assert unused("test_a.py", "-k", "not deselected") == ["a/test_passes", *names[1:4]]
     assert unused("test_a.py::test_fails") == ["deleted/test_x"]

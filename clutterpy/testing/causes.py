@@ -130,7 +130,8 @@ def _placing(old: _Row, new: _Row) -> Iterator[str]:
 def _changes(old: _Row, new: _Row, defaults: dict[str, Any]) -> Iterator[str]:
     if old.type != new.type:
         yield f"type changed from {old.type} to {new.type}"
-    for name in sorted(old.properties.keys() | new.properties.keys()):
+    # A name for screen readers paints nothing, and mostly repeats a text.
+    for name in sorted((old.properties.keys() | new.properties.keys()) - {"accessible_name"}):
         a, b = (row.properties.get(name, defaults.get(name)) for row in (old, new))
         if a != b:
             yield f"{name} changed from {show(a)} to {show(b)}"

@@ -8,6 +8,7 @@ import clutterpy as cp
 from clutterpy.testing import CheckError, record
 from clutterpy.testing.capture import capture
 from clutterpy.testing.causes import causes
+from clutterpy.widgets import Label
 
 STORED = Path(__file__).with_name("format-1.scene.json")
 
@@ -116,3 +117,11 @@ def test_a_damaged_record_is_named(tmp_path, row):
     (path := tmp_path / "a.scene.json").write_text(f'{{"format": 1, "scale": 1, "masks": {{}}, "actors": [{row}]}}')
     with pytest.raises(cp.InvalidValueError, match=r"cannot read a\.scene\.json"):
         record.load(path)
+
+
+def test_a_new_text_is_told_once(stage):
+    stage.add_child(label := Label("12", width=40, id="count"))
+    old = take(stage).record
+    label.text = "13"
+    new = take(stage)
+    assert causes(old, new.record, new.defaults) == ["'count' changed: its text changed from '12' to '13'"]

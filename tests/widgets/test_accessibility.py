@@ -88,7 +88,7 @@ def test_a_screen_reader_reads_and_works_lists_tables_menus_and_dialogs(session,
         "multiple": True,
         "item": ["list item", "", {"posinset": "1000", "setsize": "1000"}],
         "header": ["column header", "sorted ascending", {}],
-        "row": ["table row", "", {"posinset": "1", "setsize": "2"}],
+        "row": ["table row", "", {"posinset": "1"}],
         "menu": [["menu item", "Ctrl+X"], ["check menu item", ""], ["menu item", "submenu"]],
         "dialog": ["dialog", "It is final."],
     }

@@ -153,8 +153,9 @@ class Stage(Actor, Timed, Receiving):
 
     def hide(self) -> None:
         """Close the window. The stage is headless again, and its clock stands still."""
-        if (window := self._window) is not None:
+        if not self._node.dead:
             self._node.check_usable()
+        if (window := self._window) is not None:
             self._window = self._output = None
             window.close()
             self._input.pointer.leave()

@@ -116,30 +116,36 @@ class EditableText(Text):
 
     def insert(self, text: str) -> None:
         """Replace the selection, as pasting would. Like every edit, it does nothing while `read_only`."""
+        self._node.check_usable()
         self._insert(check_text(text, "text"), None)
 
     def select_all(self) -> None:
         self._select(0, Caret(len(self.text), True))
 
     def copy(self) -> None:
+        self._node.check_usable()
         if self.stage is not None and self.selected_text and not self.password:
             self.stage.clipboard = self.selected_text
 
     def cut(self) -> None:
+        self._node.check_usable()
         if self.stage is not None and not self.password:
             self.copy()
             self.insert("")
 
     def paste(self) -> None:
+        self._node.check_usable()
         if self.stage is not None and (text := self.stage.clipboard):
             self._insert(text, None)
 
     def undo(self) -> None:
+        self._node.check_usable()
         if self.can_undo:
             self._editing().undo()
             self._edited()
 
     def redo(self) -> None:
+        self._node.check_usable()
         if self.can_redo:
             self._editing().redo()
             self._edited()

@@ -119,6 +119,8 @@ class StateMachine:
         values = self._values(name)
         if name == self._state and self._timeline is not None and self._timeline.is_playing:
             return self._timeline
+        for target, _ in values:  # before the state changes
+            target._node.check_usable()
         pairs = (self._state, name), (None, name), (self._state, None), (None, None)
         rule = next(self._rules[pair] for pair in pairs if pair in self._rules)
         members: list[Timeline] = [] if rule.animation is None else [TransitionGroup(rule.animation())]

@@ -124,11 +124,13 @@ class Timeline(Playhead):
 
     def add_marker(self, name: str, seconds: float) -> None:
         """Have `marker_reached` emitted with `name` whenever a pass comes to `seconds`."""
+        self._check_thread()
         added = {string(name, "a marker's name"): within(seconds, f"marker {name!r}", 0, self._duration)}
         self._markers = dict(sorted((self.markers | added).items(), key=itemgetter(1)))
         self._root()._steer()
 
     def remove_marker(self, name: str) -> None:
+        self._check_thread()
         self._marker(name)
         self._markers = {other: seconds for other, seconds in self.markers.items() if other != name}
 
@@ -215,8 +217,7 @@ class Timeline(Playhead):
     def cancel(self) -> None:
         """Stop where it is, if it is running. A member of a group leaves the others running."""
         if self._live:
-            if self._clock is not None and (state := self._root()._owner) is not None and _is_alive(state):
-                state.check_usable()
+            self._check_thread()
             self._cancel()
 
     def __await__(self) -> Generator[Any, None, bool]:
@@ -278,6 +279,10 @@ class Timeline(Playhead):
         if name not in self.markers:
             raise InvalidValueError(f"{self!r} has no marker {name!r}{suggestion(str(name), self.markers)}")
         return self.markers[name]
+
+    def _check_thread(self) -> None:
+        if self._live and self._clock is not None and (state := self._root()._owner) is not None and _is_alive(state):
+            state.check_usable()
 
     def _check_free(self) -> None:
         if self._parent is not None:

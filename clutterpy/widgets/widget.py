@@ -192,6 +192,7 @@ class Widget(Actor):
         bindings[name] = Binding(self, name, observable)
 
     def unbind(self, name: str) -> None:
+        self._node.check_usable()
         if name not in self._node.values.get(_BINDINGS, ()):
             raise InvalidValueError(f"{name!r} of {self!r} is not bound")
         self._node.values[_BINDINGS].pop(name).release()

@@ -49,3 +49,18 @@ def test_the_inspector(stage):
     inspector.open()
     assert refused([setting(inspector, "picking"), inspector.open, inspector.close]) == [True] * 3
     assert inspector.panel is not None
+
+
+def test_edits_bindings_and_hiding(stage):
+    stage.add_child(field := w.TextField(w.Observable("")))
+    calls = [field.undo, field.redo, field.copy, field.cut, field.paste, partial(field.unbind, "text"), stage.hide]
+    field.read_only = True
+    assert refused([*calls, partial(field.insert, "a")]) == [True] * 8
+
+
+def test_markers_and_states(stage):
+    stage.add_child(actor := cp.Actor())
+    timeline = cp.Timeline(1, markers={"a": 0.5}).start(actor)
+    states = cp.StateMachine({"near": {actor: {"x": 0}}, "far": {actor: {"x": 9}}}, state="near")
+    calls = [partial(timeline.add_marker, "b", 0.7), partial(timeline.remove_marker, "a"), partial(states.go, "far")]
+    assert refused(calls) == [True] * 3 and (timeline.markers, states.state) == ({"a": 0.5}, "near")

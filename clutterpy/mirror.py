@@ -253,7 +253,9 @@ class Mirror:
             marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
         elif bits & _PLACE:
             if TURNING.isdisjoint(values):
-                marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
+                x, y = x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0)
+                if bits & (Dirty.POSE | Dirty.PAINT) != Dirty.PAINT or not _stands_at(marker, x, y):
+                    marker.place(x, y)
             else:
                 marker.transform = pose(values, x, y, width, height)
         if bits & ~_PLACE:
@@ -334,6 +336,13 @@ class Mirror:
             self._sync(instance)
         except Exception as error:
             self.errors.append(error)
+
+
+def _stands_at(marker: Marker, x: float, y: float) -> bool:
+    """Placing it again would draw all of it again, where new content may have changed only a part."""
+    scene, row = marker._scene, marker._row
+    known = row < scene.nodes.size and not scene.edits.transforms.data
+    return known and scene.nodes.local[:, row].tolist() == [1, 0, 0, 1, x, y]
 
 
 def attach(parent: Node, index: int, child: Node) -> None:

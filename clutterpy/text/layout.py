@@ -87,13 +87,14 @@ def _split(text: str) -> tuple[list[str], list[int]]:
 class Document:
     """A text cut into paragraphs, which begin at `starts`. An update replaces the lists, and never edits them."""
 
-    __slots__ = ("_given", "_keys", "paragraphs", "starts")
+    __slots__ = ("_given", "_keys", "_step", "paragraphs", "starts")
 
     def __init__(self) -> None:
         self._given: tuple[Any, ...] = ()
         self._keys: Sequence[Any] = ()
         self.paragraphs: list[Paragraph] = []
         self.starts = [0]
+        self._step: tuple[list[Paragraph], int, int] | None = None
 
     def update(self, text: str, spans: Sequence[Span], style: Style, rtl: bool | None) -> None:
         given = style, rtl, bool(spans), text, spans
@@ -120,7 +121,8 @@ class Document:
             del parts[-1], offsets[-1]
         fresh = [paragraph(part, ((len(part), style),), rtl) for part in parts]
         kept = self.paragraphs if same else []
-        self.paragraphs = kept[:first] + fresh + kept[after:]
+        self.paragraphs, self._step = kept.copy(), (kept, first, after) if same else None
+        self.paragraphs[first:after] = fresh
         self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
 
     def _update_styled(self, text: str, runs: StyleRuns, rtl: bool | None, same: bool) -> None:
@@ -132,6 +134,14 @@ class Document:
         head, old_end, new_end = _changed_part(self._keys, keys) if same else (0, len(self.paragraphs), len(keys))
         fresh = [paragraph(part, styles, rtl) for part, styles in keys[head:new_end]]
         self.paragraphs, self._keys = self.paragraphs[:head] + fresh + self.paragraphs[old_end:], keys
+        self._step = None
+
+    def changed_since(self, old: list[Paragraph]) -> tuple[int, int, int]:
+        """As `_changed_part`. After one edit that is known."""
+        if self._step is None or self._step[0] is not old:
+            return _changed_part(old, self.paragraphs)
+        _, first, after = self._step
+        return first, after, after + len(self.paragraphs) - len(old)
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
@@ -177,14 +187,20 @@ class Layout:
         if old is new and flow == self.flow:
             return
         same = flow[:1] + flow[2:] == self.flow[:1] + self.flow[2:]  # the height only cuts lines off
-        head, old_end, new_end = _changed_part(old, new) if same else (0, len(old), len(new))
+        head, old_end, new_end = self.document.changed_since(old) if same else (0, len(old), len(new))
         self.flow, self._paragraphs = flow, new
         fresh = [self._break(each) for each in new[head:new_end]]
         self._lines[head:old_end] = fresh
-        self._heights[head:old_end] = [sum(map(self._height, lines)) for lines in fresh]
-        self._widths[head:old_end] = [max(map(_width, lines)) for lines in fresh]
-        self._shown, self._tops = self._lines, list(accumulate(self._heights, initial=0))
-        self.width, self.height, self.cut_short = max(self._widths), self._tops[-1], False
+        heights = [sum(map(self._height, lines)) for lines in fresh]
+        widths = [max(map(_width, lines)) for lines in fresh]
+        # Most edits move no other line, and leave the widest as it is.
+        moves = self.cut_short or heights != self._heights[head:old_end]
+        narrows = self.cut_short or self.width in self._widths[head:old_end]
+        self._heights[head:old_end], self._widths[head:old_end] = heights, widths
+        if moves:
+            self._tops = list(accumulate(self._heights, initial=0))
+        self.width = max(self._widths if narrows or not old else [self.width, *widths])
+        self._shown, self.height, self.cut_short = self._lines, self._tops[-1], False
         if flow.max_lines is not None or (flow.height is not None and self.height > flow.height):
             self._cut_off()
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Iterable
+from itertools import compress
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -142,12 +143,7 @@ def paint_lines(
     for highlight in highlights:
         painter.rectangle(*highlight)
     low, high = (-np.inf, np.inf) if across is None else (across[0] * scale, across[1] * scale)
-    if textures := [texture for ink, _, _ in inks for texture in ink.textures]:
-        quads = np.concatenate([ink.quads + (x, y, 0, 0, 0, 0, 0, 0) for ink, x, y in inks])  # noqa: RUF005
-        if across is not None:
-            kept = np.flatnonzero((quads[:, 0] + quads[:, 2] >= low) & (quads[:, 0] <= high))
-            quads, textures = quads[kept], [textures[index] for index in kept.tolist()]
-        _paint_glyphs(painter, quads, textures, scale)
+    _paint_glyphs(painter, inks, scale, None if across is None else (low, high))
     for ink, x, y in inks:
         for font, glyph, dx, dy, size, fill in ink.outlines:
             if low - 3 * size < x + dx < high + size:
@@ -160,9 +156,23 @@ def paint_lines(
             painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
 
 
-def _paint_glyphs(painter: Painter, quads: Any, textures: list[Texture], scale: float) -> None:
-    distinct: dict[Texture, int] = {}
-    index = [distinct.setdefault(texture, len(distinct)) for texture in textures]
-    if index:
-        boxes, colors = quads[:, :4] / scale, quads[:, 4:]
-        painter.rectangles(boxes, colors=colors, textures=list(distinct), texture_index=index, disjoint=True)
+def _paint_glyphs(
+    painter: Painter, inks: list[tuple[Ink, int, int]], scale: float, across: tuple[float, float] | None
+) -> None:
+    textures: list[Texture] = []
+    for ink, _, _ in inks:
+        textures += ink.textures
+    if not textures:
+        return
+    if len(inks) == 1:
+        ink, x, y = inks[0]
+        quads = ink.quads + (x, y, 0, 0, 0, 0, 0, 0)  # noqa: RUF005
+    else:
+        quads = np.concatenate([ink.quads for ink, _, _ in inks])
+        quads[:, :2] += np.repeat([each[1:] for each in inks], [len(ink.textures) for ink, _, _ in inks], 0)
+    if across is not None:
+        kept = (quads[:, 0] + quads[:, 2] >= across[0]) & (quads[:, 0] <= across[1])
+        if not kept.all():
+            quads, textures = quads[kept], list(compress(textures, kept.tolist()))
+    if textures:
+        painter._stamps(quads[:, :4] / scale, quads[:, 4:], textures)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..color import TRANSPARENT, WHITE, Color, ColorLike
 from ..errors import InvalidValueError, UsageError, finite, numbers, within
-from ..geometry import EVERYWHERE, NOWHERE, Box, meet, subtract
+from ..geometry import EVERYWHERE, NOWHERE, Array, Box, meet, subtract
 from ..matrix import Matrix
 from ..resources.material import PLAIN, LayerState, Look, Material
 from ..resources.path import Path, corner_radii
@@ -30,6 +30,7 @@ Source: TypeAlias = Material | Texture | ColorLike
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 _SQUARE = (0.0, 0.0, 0.0, 0.0)
+_STAMP = np.frombuffer(pack_entry(*_SQUARE, *WHITE, *_WHOLE, *_SQUARE, 0, 0, RECTANGLE, 0, -1, 0))[None]
 
 
 class Painter:
@@ -347,6 +348,20 @@ class Painter:
         rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, now.space()
         now.data += rows.data
         now.primitives += min(count, 1) if disjoint else count
+
+    def _stamps(self, boxes: Array, colors: Array, textures: list[Texture]) -> None:
+        """As `rectangles` with `disjoint` and a texture for each, for a caller whose arrays need no checks."""
+        now = self._now
+        if now.depth_test or type(now.source) is not Color:
+            return self.rectangles(boxes, colors=colors, textures=textures, disjoint=True)
+        rows = _STAMP.repeat(len(boxes), 0)
+        rows[:, layout.BOX], rows[:, layout.COLOR], rows[:, layout.SPACE] = boxes, colors, now.space()
+        rows[:, 2:4] += boxes[:, :2]
+        looks = now.scene.entries.looks
+        handles = {each: looks.image_handle(each._pixels) for each in dict.fromkeys(textures)}
+        rows[:, layout.LOOK] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
+        now.data += rows.data
+        now.primitives += 1
 
     def polygon(self, points: Any, source: Source | None = None, *, colors: Any = None, tex_coords: Any = None) -> None:
         """Fill the polygon through an (n, 2) array of points.

@@ -79,7 +79,8 @@ class BoxLayout(LayoutManager):
         room -= self.spacing * (len(children) - 1)
         if self.homogeneous:
             return split(max(room, largest(requests)[0] * len(children)), len(children))
-        return share(room, requests, [child.expands(orientation) for child in children])
+        axis = orientation is VERTICAL
+        return share(room, requests, [state_of(child._node).expands[axis] for child in children])
 
 
 class BinLayout(LayoutManager):

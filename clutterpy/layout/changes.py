@@ -22,7 +22,7 @@ def invalidate(node: Node) -> None:
         node = stack.pop()
         if (state := node.layout) is not None:
             state.sizes.clear()
-            state.derived = False
+            state.derived, state.fitted = False, None
         forget_box(node)
         if node.parent is not None and _child_changed(node.parent, node):
             stack.append(node.parent)
@@ -63,7 +63,7 @@ def _room_changed(parent: Node, child: Node) -> bool:
     if state is None:
         return parent.box is not None
     if state.manager is not None:
-        state.arranged = None
+        state.arranged = state.members = None
         parent.invalidate(Dirty.GEOMETRY)
         if parent.mirror is not None:
             parent.mirror.changed_at = parent.mirror.stage.time
@@ -112,7 +112,7 @@ def _reparented(node: Node) -> None:
 def rearrange(node: Node) -> None:
     """Note that a node has another manager or other padding."""
     state = state_of(node)
-    state.arranged = state.reach = None
+    state.arranged = state.members = state.reach = None
     for child in node.children or ():
         own = state_of(child)
         if state.manager is None:
@@ -159,7 +159,7 @@ def inherit_direction(root: Node) -> None:
         rtl = bool(above and above.rtl) if own is None else own is TextDirection.RTL
         if rtl != (node.layout is not None and node.layout.rtl):
             state = state_of(node)
-            state.rtl, state.arranged = rtl, None
+            state.rtl, state.arranged, state.members = rtl, None, None
             invalidate(node)
             node.invalidate(Dirty.PAINT)
             stack += node.children or ()

@@ -70,14 +70,15 @@ def descend(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def _drive(call: Call) -> Any:
-    work, waiting, deferred = _work, [call], dict[Call, int]()
+    work, waiting = _work, [call]
+    deferred: dict[Call, int] = {}
     work.depth, work.epoch = 1, _epoch
     work.active.add(call)
     try:
         while True:
-            function, *arguments = waiting[-1]
+            call = waiting[-1]
             try:
-                result = function(*arguments)
+                result = call[0](*call[1:])
             except _TooDeep as unwinding:
                 innermost = unwinding.calls[0]
                 deferred[innermost] = deferred.get(innermost, 0) + 1

@@ -109,7 +109,7 @@ def _arrange(node: Node, size: tuple[float, float]) -> None:
         slots = {}
     state.arranged = size
     for child in node.children or ():
-        own = state_of(child)
+        own = child.layout or state_of(child)
         if own.slot != (slot := slots.get(child)):
             own.slot = slot
             forget_box(child)
@@ -122,7 +122,7 @@ def _allocate(node: Node) -> Box:
     constraints = values.get("constraints", ())
     if node.box is None or constraints:
         if state.slot is not None:
-            box = fit(node, *state.slot)
+            box = _in_slot(node, state, *state.slot)
         else:
             (_, width), (_, height) = requests(node)
             box = *_fixed_position(node), width, height
@@ -143,6 +143,16 @@ def _allocate(node: Node) -> Box:
         node.box = state.last = box
     state.checked = epoch()
     return node.box
+
+
+def _in_slot(node: Node, state: LayoutState, room: Box, x_align: Align, y_align: Align) -> Box:
+    """A slot that has only moved needs no measuring."""
+    x, y, width, height = room
+    key, fitted = (width, height, x_align, y_align), state.fitted
+    if fitted is None or fitted[0] != key:
+        fitted = state.fitted = key, fit(node, (0.0, 0.0, width, height), x_align, y_align)
+    dx, dy, width, height = fitted[1]
+    return x + dx, y + dy, width, height
 
 
 def _fixed_position(node: Node) -> tuple[float, float]:

@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil
-from typing import Any
+from math import ceil, nan
+from typing import Any, NamedTuple
 
 from ..properties import Property, converted, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest
 from .state import Align, RequestMode
 
-#: A child, where it starts along its line, and its room there.
-Line = list[tuple[LayoutChild, float, float]]
 # Sums of fractions must not cost a pixel or a line.
 _SLACK = 1e-6
+
+
+class _Item(NamedTuple):
+    """What no size of the container changes about a child."""
+
+    settings: tuple[Orientation, bool]
+    minimum: float
+    natural: float
+    x_align: Align
+    y_align: Align
+    #: The last room along the line, and how thick the child is in it.
+    thickness: list[float]
+
+
+#: A child, where it starts along its line, and its room there.
+Line = list[tuple[LayoutChild, float, float]]
 
 
 class FlowLayout(LayoutManager):
@@ -56,10 +70,12 @@ class FlowLayout(LayoutManager):
         vertical, offset = self.orientation is VERTICAL, 0.0
         for line in self._lines(children, height if vertical else width):
             thickness = self._thickness(line)
+            near, thick = float(ceil(offset - _SLACK)), float(ceil(thickness - _SLACK))
             for child, start, room in line:
-                box = (offset, start, thickness, room) if vertical else (start, offset, room, thickness)
-                x, y, across, down = (ceil(number - _SLACK) for number in box)
-                child.place(x, y, across, down, self._align(child, HORIZONTAL), self._align(child, VERTICAL))
+                start, room = float(ceil(start - _SLACK)), float(ceil(room - _SLACK)) if room > 0 else 0.0
+                item = child._memo
+                box = (near, start, thick, room) if vertical else (start, near, room, thick)
+                child._slot = box, item.x_align, item.y_align
             offset += thickness + self._spacing(self.orientation.other)
 
     def _spacing(self, orientation: Orientation) -> float:
@@ -81,14 +97,26 @@ class FlowLayout(LayoutManager):
         return max(min(natural, self.max_column_width or natural), self.min_column_width)
 
     def _thickness(self, line: Line) -> float:
-        along = self.orientation
-        return max(
-            child.measure(along.other, child._takes(along, ceil(room - _SLACK), self._align(child, along))).natural
-            for child, _, room in line
-        )
+        along, most = self.orientation, 0.0
+        for child, _, room in line:
+            last = child._memo.thickness
+            if last[0] != room:
+                taken = child._takes(along, ceil(room - _SLACK), self._align(child, along))
+                last[:] = room, child.measure(along.other, taken).natural
+            if last[1] > most:
+                most = last[1]
+        return most
+
+    def _items(self, children: Sequence[LayoutChild]) -> list[_Item]:
+        settings = self.orientation, self.homogeneous
+        for child in children:
+            if child._memo is None or child._memo.settings != settings:
+                aligns = self._align(child, HORIZONTAL), self._align(child, VERTICAL)
+                child._memo = _Item(settings, *child.measure(settings[0]), *aligns, [nan, 0.0])
+        return [child._memo for child in children]
 
     def _lines(self, children: Sequence[LayoutChild], room: float) -> list[Line]:
-        spacing = self._spacing(self.orientation)
+        spacing, items = self._spacing(self.orientation), self._items(children)
         if self.snap_to_grid:
             count = max(int((room + spacing + _SLACK) // (self._cell(children) + spacing or 1.0)), 1)
             pitch = (room + spacing) / count
@@ -96,9 +124,8 @@ class FlowLayout(LayoutManager):
             return [[(child, index * pitch, pitch - spacing) for index, child in enumerate(row)] for row in rows]
         lines: list[Line] = []
         start = 0.0
-        for child in children:
-            minimum, natural = child.measure(self.orientation)
-            size = max(minimum, min(natural, room))
+        for child, item in zip(children, items, strict=True):
+            size = item.natural if item.natural <= room else max(item.minimum, room)
             if not lines or start + size > room + _SLACK:
                 lines.append([])
                 start = 0.0

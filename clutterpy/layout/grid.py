@@ -10,7 +10,8 @@ from renderlist import InvalidValueError
 
 from ..properties import Property, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
-from .state import Align
+from .sizes import measure
+from .state import Align, state_of
 
 MAX_SPAN = 1000
 
@@ -96,12 +97,15 @@ class _Lines:
         wide = []
         for index, (child, span) in enumerate(zip(children, spans, strict=True)):
             width = None if widths is None else child._takes(HORIZONTAL, widths[index][1], Align.FILL)
-            request = child.measure(orientation, width)
+            request = measure(child._node, int(vertical), width)
+            expands = state_of(child._node).expands[vertical]
             if len(span) > 1:
-                wide.append((span, request, child.expands(orientation)))
+                wide.append((span, request, expands))
                 continue
-            self.sizes[span[0]] = [*map(max, self.sizes[span[0]], request)]
-            if child.expands(orientation):
+            size = self.sizes[span[0]]
+            if request[0] > size[0] or request[1] > size[1]:
+                size[:] = map(max, size, request)
+            if expands:
                 self.expanding.add(span[0])
         self._level()
         for span, request, _ in wide:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil, isfinite
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from weakref import WeakSet
 
@@ -32,6 +34,8 @@ class Orientation(Choice):
 
 
 ORIENTATIONS = HORIZONTAL, VERTICAL = Orientation.HORIZONTAL, Orientation.VERTICAL
+_FILL = Align.FILL
+_MINIMUM, _NATURAL = itemgetter(0), itemgetter(1)
 
 
 class Request(NamedTuple):
@@ -44,11 +48,15 @@ class Request(NamedTuple):
 class LayoutChild:
     """A child that takes room, as a manager sees it. Its sizes include its margins."""
 
-    __slots__ = ("_node", "_slot")
+    __slots__ = ("_lead", "_memo", "_node", "_slot")
 
     def __init__(self, node: Node) -> None:
         self._node = node
         self._slot: tuple[Box, Align, Align] | None = None
+        #: What a manager has worked out about the child alone. A change to the child makes another of these.
+        self._memo: Any = None
+        #: The axis that it decides first, its request there, and its own alignment.
+        self._lead: tuple[Orientation, float, float, Align | None] | None = None
 
     @property
     def actor(self) -> Actor:
@@ -61,7 +69,7 @@ class LayoutChild:
 
     def measure(self, orientation: Orientation | str, across: float | None = None) -> Request:
         """The width or height that the child asks for, given the other if that is decided."""
-        return Request(*sizes.measure(self._node, _axis(orientation), across))
+        return tuple.__new__(Request, sizes.measure(self._node, _axis(orientation), across))
 
     def expands(self, orientation: Orientation | str) -> bool:
         """Whether the child asks for a share of spare room."""
@@ -87,12 +95,18 @@ class LayoutChild:
 
     def _takes(self, orientation: Orientation, room: float | None, default: Align) -> float | None:
         """How much of `room` the child will take, if it decides that side first."""
-        node, axis = self._node, _axis(orientation)
-        if room is None or axis != sizes.first_axis(node):
+        if room is None:
             return None
-        minimum, natural = sizes.measure(node, axis, None)
-        fills = (node.values.get("y_align" if axis else "x_align") or default) is Align.FILL
-        return max(minimum, room if fills else min(natural, room))
+        if (lead := self._lead) is None:
+            node = self._node
+            axis = sizes.first_axis(node)
+            own = node.values.get("y_align" if axis else "x_align")
+            lead = self._lead = ORIENTATIONS[axis], *sizes.measure(node, axis, None), own
+        first, minimum, natural, own = lead
+        if first is not orientation:
+            return None
+        taken = room if room < natural or (own or default) is _FILL else natural
+        return taken if taken > minimum else minimum
 
 
 class LayoutManager(Attachment):
@@ -131,7 +145,8 @@ class LayoutManager(Attachment):
         """Say that `measure` or `arrange` would now answer differently."""
         for node in self._users():
             node.check_usable()
-            state_of(node).arranged = None
+            state = state_of(node)
+            state.arranged = state.members = None
             changes.invalidate(node)
 
     def _users(self) -> list[Node]:
@@ -152,8 +167,12 @@ class LayoutManager(Attachment):
     def _arrange(self, node: Node, width: float, height: float) -> dict[Node, tuple[Box, Align, Align]]:
         top, right, bottom, left = node.values.get("padding", NO_EDGES)
         width, height, children = max(width - left - right, 0.0), max(height - top - bottom, 0.0), _children(node)
+        for child in children:
+            child._slot = None
         self.arrange(children, width, height)
         mirrored, slots = self.mirrors and state_of(node).rtl, {}
+        if not (mirrored or left or top):
+            return {child._node: child._slot for child in children if child._slot is not None}
         for child in children:
             if child._slot is not None:
                 (x, y, across, down), x_align, y_align = child._slot
@@ -187,11 +206,16 @@ def _axis(orientation: Orientation | str) -> int:
 
 
 def _children(node: Node) -> list[LayoutChild]:
-    return [LayoutChild(child) for child in node.children or () if takes_room(child)]
+    state = state_of(node)
+    if state.members is None:
+        state.members = [LayoutChild(child) for child in node.children or () if takes_room(child)]
+    return state.members.copy()
 
 
 def largest(requests: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    return max((each[0] for each in requests), default=0.0), max((each[1] for each in requests), default=0.0)
+    if len(requests) == 1:
+        return requests[0][0], requests[0][1]
+    return max(map(_MINIMUM, requests), default=0.0), max(map(_NATURAL, requests), default=0.0)
 
 
 def split(room: float, count: int) -> list[float]:
@@ -202,6 +226,10 @@ def split(room: float, count: int) -> list[float]:
 
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
+    if len(requests) == 1:  # as in most buttons and frames
+        minimum, natural = requests[0]
+        if natural <= room and not expanding[0]:
+            return [natural]
     given = [minimum for minimum, _ in requests]
     spare = max(room - sum(given), 0.0)
     shortfalls = [natural - minimum for minimum, natural in requests]
@@ -213,7 +241,7 @@ def share(room: float, requests: Sequence[tuple[float, float]], expanding: Seque
             part = min(ceil(spare / (len(given) - served)), shortfalls[index], spare) if spare else 0.0
             given[index] += part
             spare -= part
-    takers = [index for index, expands in enumerate(expanding) if expands]
-    for index, part in zip(takers, split(spare, len(takers)), strict=True):
-        given[index] += part
+    if takers := [*compress(range(len(expanding)), expanding)]:
+        for index, part in zip(takers, split(spare, len(takers)), strict=True):
+            given[index] += part
     return given

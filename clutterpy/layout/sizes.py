@@ -14,6 +14,7 @@ from .depth import descend
 from .state import NO_EDGES, Align, Box, RequestMode, both_edges, origin, report, state_of, takes_room
 
 _SIZE, _MINIMUM, _NATURAL = ("width", "height"), ("min_width", "min_height"), ("natural_width", "natural_height")
+_FILL, _CENTER, _END = Align.FILL, Align.CENTER, Align.END
 _OPPOSITE = {Align.START: Align.END, Align.END: Align.START}
 # Sizes kept for each actor. A window that is being resized asks for ever new ones.
 _KEPT = 16
@@ -77,7 +78,7 @@ def measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
         if margin is not None:
             size += both_edges(margin, axis)
         return size, size
-    return state_of(node).sizes.get((axis, across)) or descend(_measure, node, axis, across)
+    return (node.layout or state_of(node)).sizes.get((axis, across)) or descend(_measure, node, axis, across)
 
 
 def _measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
@@ -109,8 +110,9 @@ def _measure_inside(node: Node, axis: int, across: float | None) -> tuple[float,
     state, actor = state_of(node), node.owner
     state.derived = True
     given = (across, None) if axis else (None, across)
-    most = within(actor.content_size(*given)[axis], "the content size")
-    least = min(within(actor.minimum_content_size(*given)[axis], "the minimum content size"), most)
+    least = most = within(actor.content_size(*given)[axis], "the content size")
+    if most:
+        least = min(within(actor.minimum_content_size(*given)[axis], "the minimum content size"), most)
     if state.manager is not None:
         minimum, natural = state.manager._measure(node, axis, across)
     elif node.children:
@@ -152,13 +154,13 @@ def fit(node: Node, room: Box, x_default: Align, y_default: Align, *, squeeze: b
     for axis in (first, 1 - first):
         available, align = room[2 + axis], aligns[axis]
         minimum, natural = measure(node, axis, across)
-        size = available if align is Align.FILL else min(natural, available)
+        size = available if align is _FILL or available < natural else natural
         if size < minimum and not squeeze:
             size = minimum
             box[axis] -= minimum - available if rtl and axis == 0 else 0.0
-        elif align is Align.CENTER:
+        elif align is _CENTER:
             box[axis] += floor((available - size) / 2)
-        elif align is Align.END:
+        elif align is _END:
             box[axis] += available - size
         box[2 + axis] = across = size
     return box[0], box[1], box[2], box[3]

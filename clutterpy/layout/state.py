@@ -15,7 +15,7 @@ from ..node import Node
 
 if TYPE_CHECKING:
     from .glide import Glide
-    from .manager import LayoutManager
+    from .manager import LayoutChild, LayoutManager
     from .sizes import Reach
 
 #: x, y, width, height
@@ -52,10 +52,12 @@ class LayoutState:
         "derived",
         "expanding",
         "expands",
+        "fitted",
         "followers",
         "glide",
         "last",
         "manager",
+        "members",
         "reach",
         "rtl",
         "sizes",
@@ -73,6 +75,10 @@ class LayoutState:
         self.reach: Reach | None = None
         #: The size in which the manager last placed the children; None if it must do so again.
         self.arranged: tuple[float, float] | None = None
+        #: The children as the manager sees them, kept until one of them changes.
+        self.members: list[LayoutChild] | None = None
+        #: The size and alignments of the last slot, and the box that the actor takes in such a one at the origin.
+        self.fitted: tuple[tuple[float, float, Align, Align], Box] | None = None
         #: The room that the parent's manager gave, and its default alignments.
         self.slot: tuple[Box, Align, Align] | None = None
         #: The epoch in which the box was last found to agree with all it depends on.

@@ -227,7 +227,7 @@ def split(room: float, count: int) -> list[float]:
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
     if len(requests) == 1:  # as in most buttons and frames
-        minimum, natural = requests[0]
+        natural = requests[0][1]
         if natural <= room and not expanding[0]:
             return [natural]
     given = [minimum for minimum, _ in requests]

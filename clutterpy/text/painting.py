@@ -42,9 +42,10 @@ class Ink:
     width, height and colour.
     """
 
-    __slots__ = ("backgrounds", "outlines", "quads", "rules", "textures")
+    __slots__ = ("backgrounds", "outlines", "quads", "rules", "scale", "textures")
 
     def __init__(self, line: Line, scale: float, color: Color) -> None:
+        self.scale = scale
         self.textures: list[Texture] = []
         self.outlines: list[Outline] = []
         self.backgrounds: list[tuple[int, int, int, int, Color]] = []
@@ -95,24 +96,29 @@ class Ink:
 
 
 class InkCache:
-    """The lines that were painted last, so that an edit or a moved caret places no other line's glyphs again."""
+    """The lines that were painted last, so that an edit or a moved caret places no other line's glyphs again.
+
+    A line is kept at its last scale only. Otherwise a zoom would fill the cache, and have lines in view shaped again.
+    """
 
     def __init__(self) -> None:
-        self._inks: OrderedDict[tuple[Line, float, Color], Ink] = OrderedDict()
+        self._inks: OrderedDict[tuple[Line, Color], Ink] = OrderedDict()
         self._lock = Lock()
         self._evictions = self.glyphs = 0
 
     def ink(self, line: Line, scale: float, color: Color) -> Ink:
-        key, inks = (line, scale, color), self._inks
+        key, inks = (line, color), self._inks
         with self._lock:
             if (ink := inks.get(key)) is not None:
-                inks.move_to_end(key)
-                return ink
+                if ink.scale == scale:
+                    inks.move_to_end(key)
+                    return ink
+                self.glyphs -= inks.pop(key).weight
             ink = Ink(line, scale, color)
             # Inks must not keep alive the textures that the glyph cache has let go.
             stale, self._evictions = self._evictions != raster.cache.evictions, raster.cache.evictions
             while inks and (stale or self.glyphs > _CACHED_GLYPHS):
-                (old_line, _, _), old = inks.popitem(last=False)
+                (old_line, _), old = inks.popitem(last=False)
                 self.glyphs -= old.weight
                 old_line.forget_glyphs()
             inks[key] = ink

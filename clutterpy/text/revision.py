@@ -106,7 +106,7 @@ class _Revision(Recording):
 
 def _matches(before: list[Array], after: list[Array]) -> tuple[Array, Array]:
     """For each new entry an old one, and whether the two are equal. Those that are keep their order."""
-    old, new = (sum(map(np.dot, _WEIGHTS, columns)) for columns in (before, after))
+    old, new = (np.sum([*map(np.dot, _WEIGHTS, columns)], 0) for columns in (before, after))
     order = np.argsort(old)
     source = order[np.searchsorted(old[order], new).clip(max=len(order) - 1)]
     kept = np.ones(len(source), bool)

@@ -124,3 +124,33 @@ def test_after_random_edits_the_layout_is_that_of_a_fresh_tree(stage, seed):
         assert [each.allocation for each in root.walk()] == [each.allocation for each in fresh.walk()]
         with cp.Stage(200, 150, children=[fresh]) as other_stage:
             assert (other_stage.snapshot() == picture).all()
+
+
+def test_resizing_a_flow_measures_no_child_again(stage, monkeypatch):
+    flow = cp.Actor(layout=cp.FlowLayout(spacing=1), width=190, children=[Paragraph() for _ in range(50)])
+    flow.width = 3.5 * flow.children[0].width
+    stage.add_child(flow)
+    stage.snapshot()
+    last, asked, measure = flow.children[-1].allocation, set(), sizes.measure
+    monkeypatch.setattr(sizes, "measure", lambda node, *rest: asked.add(node.owner) or measure(node, *rest))
+    flow.width *= 2
+    stage.snapshot()
+    assert flow.children[-1].allocation != last and asked <= {flow, stage}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_resizes_between_edits_give_the_layout_of_a_fresh_tree(stage, seed):
+    rng = random.Random(seed)
+    manager = (cp.FlowLayout(spacing=1), cp.FlowLayout("vertical"), cp.BoxLayout(), cp.GridLayout(columns=3))[seed % 4]
+    leaves = [rng.choice([box, Paragraph])() for _ in range(12)]
+    root = cp.Actor(layout=manager, children=[rng.choice([each, None]) or cp.Actor(children=[each]) for each in leaves])
+    stage.add_child(root)
+    for _ in range(40):
+        actor, name = rng.choice([*root.walk()][1:]), rng.choice([*CHOICES])
+        setattr(actor, name, rng.choice(CHOICES[name]))
+        if rng.random() < 0.2:
+            root.text_direction = rng.choice(CHOICES["text_direction"])
+            root.insert_child(0, rng.choice(root.children))
+        for _ in range(2):
+            root.width, root.height = rng.randrange(20, 300), rng.randrange(20, 300)
+            assert [each.allocation for each in root.walk()] == [each.allocation for each in rebuilt(root).walk()]

@@ -26,8 +26,8 @@ from ..text.style import Ellipsize, Span, Style, TextAlign, Wrap
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
 # Shorter texts are recorded whole, so that scrolling them never records again.
 _LONG_TEXT = 2000
-# With none of these set, text is in a bundled font, from left to right, and has no limit on its lines.
-_UNUSUAL = frozenset(("font_family", "spans", "text_direction", "max_lines", "letter_spacing", "line_spacing"))
+# With none of these set, text is in a bundled font, from left to right, with its own spacing.
+_UNUSUAL = frozenset(("font_family", "spans", "text_direction", "letter_spacing", "line_spacing"))
 _set = object.__setattr__
 _MIRRORED = {TextAlign.START: TextAlign.RIGHT, TextAlign.END: TextAlign.LEFT}
 _DIRECTIONS = {"ltr": False, "rtl": True}

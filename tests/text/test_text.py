@@ -195,3 +195,13 @@ def test_a_missing_or_truncated_font_file_is_named(tmp_path, length):
         (tmp_path / "bad.ttf").write_bytes((FONTS / "LohitDevanagari-subset.ttf").read_bytes()[:length])
     with pytest.raises(cp.InvalidValueError, match=r"bad\.ttf"):
         cp.load_font(tmp_path / "bad.ttf")
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_a_label_with_a_limit_on_its_lines_is_measured_without_a_layout(wrap):
+    label = cp.Text("A cell of a table", max_lines=1, ellipsize=True, wrap=wrap)
+    size = label.width, label.height
+    assert label._layouts is None
+    assert size == cp.Text(label.text, font_family="sans-serif").content_size(None, None)
+    label.width = 40
+    assert label.height == size[1] and label.is_truncated

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, repeat
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -241,6 +241,10 @@ class ElidedLine(Line):
 
 def _cells_of(run: Run, stops: list[int]) -> list[Cell]:
     item, rtl = run.item, bool(run.item.level & 1)
+    own = stops[bisect_left(stops, item.start) : bisect_left(stops, item.end) + 1]
+    if not rtl and run.clusters == own[:-1]:  # a glyph for each grapheme
+        edges = list(accumulate(run.advances, initial=run.x))
+        return list(map(Cell, edges, edges[1:], own, own[1:], repeat(False)))
     widths: dict[int, float] = {}
     for cluster, advance in zip(run.clusters, run.advances, strict=True):
         first = max(bisect_right(stops, cluster) - 1, 0)  # a grapheme may hold several of HarfBuzz's clusters

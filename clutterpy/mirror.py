@@ -39,7 +39,6 @@ _NEW = Dirty.NEW | Dirty.LABELS | _ALL
 _PLACE = Dirty.POSE | Dirty.GEOMETRY
 # An actor's paint may change other actors, whose paint may do the same; but not for ever.
 _MAX_ROUNDS = 32
-_FEW_MOVES = 16
 
 
 class Copy:
@@ -254,9 +253,7 @@ class Mirror:
             marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
         elif bits & _PLACE:
             if TURNING.isdisjoint(values):
-                x, y = x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0)
-                if bits & Dirty.POSE or not _stands_at(marker, x, y):
-                    marker.place(x, y)
+                marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
             else:
                 marker.transform = pose(values, x, y, width, height)
         if bits & ~_PLACE:
@@ -337,14 +334,6 @@ class Mirror:
             self._sync(instance)
         except Exception as error:
             self.errors.append(error)
-
-
-def _stands_at(marker: Marker, x: float, y: float) -> bool:
-    """Layout often leaves an actor where it was, and placing it there again would draw all of it again."""
-    row, nodes, moves = marker._row, marker._scene.nodes, marker._scene.edits.transforms
-    if len(moves) > _FEW_MOVES or row >= nodes.size or nodes.local[:, row].tolist() != [1, 0, 0, 1, x, y]:
-        return False
-    return all(move[0] != row for move in moves.rows())
 
 
 def attach(parent: Node, index: int, child: Node) -> None:

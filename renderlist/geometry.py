@@ -62,6 +62,11 @@ def as_slice(rows: Array) -> Array | slice:
     return rows
 
 
+def columns(array: Array, at: Array | slice) -> Array:
+    """`array[:, at]`, by the quickest way."""
+    return array[:, at] if isinstance(at, slice) else array.take(at, 1)
+
+
 def shared(rows: Array) -> Array:
     """`rows`, or just the first if all are the same, so that what is gathered by them broadcasts."""
     return rows if np.count_nonzero(rows != rows[:1]) else rows[:1]

@@ -24,12 +24,16 @@ class RenderOptions:
     damage: bool = True
     #: Guard what lies between hundreds of changes with the stencil buffer. Counter: `boxes_stenciled`.
     damage_stencil: bool = True
+    #: When a long text is recorded again, redraw only the entries that differ. Counter: `entries_kept`.
+    revisions: bool = True
     #: Copy the pixels of a group that moved by whole pixels. Counter: `pixels_copied`.
     scroll_copy: bool = True
     #: Copy only what changed to the window. Counter: `pixels_presented`.
     partial_present: bool = True
     #: Cut entries to the tiles in which they can show. Counter: `entries_occluded`.
     occlusion: bool = True
+    #: Draw a large border as four strips. Counter: `entries_hollowed`.
+    hollow_borders: bool = True
     #: Draw opaque coverage first, against the depth buffer. Counter: `opaque_entries`.
     depth_passes: bool = True
     #: Colour small opaque entries while their depth is written. Counter: `entries_colored_in_prepass`.
@@ -81,8 +85,11 @@ class Stats:
     entries_drawn: int = 0
     entries_culled: int = 0
     entries_occluded: int = 0
+    entries_hollowed: int = 0
     #: Entries whose bounds were computed again.
     entries_updated: int = 0
+    #: Entries that were recorded again as they were, and so damaged nothing.
+    entries_kept: int = 0
     entries_scrapped: int = 0
     opaque_entries: int = 0
     entries_colored_in_prepass: int = 0

@@ -16,7 +16,6 @@ from ..signals import SignalSlot
 from ..text import editing, segments
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
 from ..text.painting import paint_lines
-from ..text.revision import revise
 from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_text
 from .text import RESHAPE, Text, at_least_one
 from .text_input import Blinker, Controller
@@ -171,7 +170,7 @@ class EditableText(Text):
         box, self._caret_recorded = self.content_box, False
         window = (box.x1, box.y1, box.x2, box.y2) if self._overflow(layout) != (0, 0) else None
         if self.multiline:
-            revise(painter)
+            painter._now.repeats = True
         with painter.saved():
             if window is not None:
                 painter.push_clip(Clip.rectangle(box.x1, box.y1, box.width, box.height))

@@ -20,7 +20,6 @@ from ..text.layout import Caret, Document, Flow, Layout, Rectangle, line_height
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import paint_lines
 from ..text.paragraph import ELLIPSIS, SLACK, paragraph
-from ..text.revision import revise
 from ..text.style import Ellipsize, Span, Style, TextAlign, Wrap
 
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
@@ -221,7 +220,7 @@ class Text(Actor):
         if (scale := scale or self._scale(painter, x0, y0, x1 - x0, y1 - y0)) is None:
             return None
         if len(self.text) > _LONG_TEXT:
-            revise(painter)
+            painter._now.repeats = True
             if (window := painter.visible_part(x0, y0, x1 - x0, y1 - y0)) is None:
                 return None
             x0, y0, x1, y1 = window

@@ -106,7 +106,7 @@ class Device:
     def reserve_quads(self, count: int) -> None:
         if count > self._quad_count:
             self._quad_count = count + min(max(count, 1024), 16384)
-            indices = np.arange(0, 4 * self._quad_count, 4, np.uint32)[:, None] + _QUAD
+            indices = np.arange(0, 4 * self._quad_count, 4, dtype=np.uint32)[:, None] + _QUAD
             self.state.set("glBindVertexArray", self.quads)
             GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices)
             GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices, GL.GL_STATIC_DRAW)

@@ -175,6 +175,7 @@ class Renderer:
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
         scene.allow_anchors(options.anchors)
+        scene.revising = options.revisions
         frame.settle(whole, stats)
         self._residency.sync()
 
@@ -222,5 +223,6 @@ class Renderer:
         stats.entry_capacity, stats.marker_capacity = scene.entries.capacity, scene.nodes.capacity
         stats.actors_recorded, scene.markers_recorded = scene.markers_recorded, 0
         stats.entries_updated, scene.entries_updated = scene.entries_updated, 0
+        stats.entries_kept, scene.entries_kept = scene.entries_kept, 0
         stats.table_entries = len(self._plans.table or ())
         stats.atlas_images = len(self._residency.atlas.slots)

@@ -154,6 +154,21 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     return whole, has_core, cores
 
 
+def holes(scene: Scene, items: Items) -> tuple[Array, Array]:
+    """The upright borders among the items, and for each a box of its visible pixels that it leaves empty."""
+    entries = scene.entries
+    which = geo.which(items.fancy & items.upright)
+    border, blur = entries.edge.take(items.row[which], 1)
+    which, border = which[framed := (border > 0) & (blur == 0)], border[framed]
+    if not len(which):
+        return which, np.empty((4, 0))
+    matrix, radius = items.matrix.take(which, 1), entries.radii.take(items.row[which], 1).max(0)
+    # A square border is snapped, which can move its inner edge by more than a pixel.
+    inset = (border + radius * _CORNER_INSET) * geo.scale_of(matrix) + 2
+    inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(which, 1)), -inset))
+    return which, geo.intersect(inner, items.visible.take(which, 1))
+
+
 def depth_runs(scene: Scene) -> Array:
     """For each entry, a number that changes wherever the user's depth test is switched on or off.
 

@@ -19,7 +19,7 @@ from .batches import Batcher
 from .clips import Clips
 from .commands import RANKS, Flag, Mesh, Mode, Plan, Stream, Sublist
 from .damage import Region
-from .items import Composites, Items, depth_runs, gather, opaque_cores, place
+from .items import Composites, Items, depth_runs, gather, holes, opaque_cores, place
 from .path_tiles import path_cells
 from .records import Records, Textures
 from .selection import EVERYTHING, Selection
@@ -28,6 +28,7 @@ from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
+_MIN_HOLE = 48 * 48
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
 _MIN_SORTED_PIXELS = 96 * 96
@@ -130,7 +131,10 @@ class TargetPlanner:
         )
 
     def _pieces(self, items: Items, has_inner_core: Array, cores: Array) -> tuple[Array, Array, Array]:
-        """One quad for most items, cells for paths, and a further quad for each large core: item, piece, is a core."""
+        """One quad for most items, cells for paths, strips for large borders, and a further quad for each large core.
+
+        Returns each piece's item, the piece, and whether it is a core.
+        """
         source, boxes = np.arange(len(items)), items.visible
         paths = inner = source[:0]
         if self._scene.entries.shapes.items:
@@ -138,9 +142,12 @@ class TargetPlanner:
         if self._use_depth and np.count_nonzero(has_inner_core):
             inner = geo.which(has_inner_core & (geo.area(cores) >= _PREPASS_AREA))
         cells, is_core = np.zeros(len(items)), np.zeros(len(items), bool)
-        if len(paths) or len(inner):
-            quads = np.delete(source, paths)
+        hollow, strips = self._strips(items)
+        if len(paths) or len(inner) or len(hollow):
+            quads = np.delete(source, np.concatenate((paths, hollow)))
             parts = [(inner, cores[:, inner], inner * 0), (quads, boxes[:, quads], quads * 0)]
+            shows = geo.which(geo.has_area(strips))
+            parts.append((np.tile(hollow, 4)[shows], strips[:, shows], shows * 0))
             if len(paths):
                 shapes = map(self._scene.entries.shapes.items.get, items.shape[paths].tolist())
                 outlines = [shape for shape in shapes if isinstance(shape, Outline)]
@@ -152,6 +159,17 @@ class TargetPlanner:
         pieces = np.empty((8, len(source)), np.float32)
         pieces[:4], pieces[6] = boxes, cells
         return source, pieces, is_core
+
+    def _strips(self, items: Items) -> tuple[Array, Array]:
+        """The borders with large holes; and the boxes above all those holes, then left, right and below."""
+        if not self._options.hollow_borders or not np.count_nonzero(items.fancy):
+            return items.row[:0], np.empty((4, 0))
+        which, hole = holes(self._scene, items)
+        large = geo.has_area(hole) & (geo.area(hole) >= _MIN_HOLE)
+        self._stats.entries_hollowed += int(np.count_nonzero(large))
+        (x0, y0, x1, y1), (left, top, right, bottom) = items.visible[:, which[large]], hole[:, large]
+        strips = (x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)
+        return which[large], np.hstack(strips)
 
     def _floor(self, items: Items, has_core: Array, cores: Array, to_mask: bool) -> Array | None:
         hides, looks = has_core & self._options.occlusion, self._scene.entries.looks

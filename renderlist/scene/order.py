@@ -37,7 +37,7 @@ class Order:
         added = np.array(tokens, np.int32)
         root_rows = np.array([root._row for root in roots], np.intp)
         opening = added & 1 == 0
-        depths = (opening * np.int8(2) - np.int8(1)).cumsum(dtype=np.int32) + np.repeat(nodes.depth[nodes.parent[root_rows]], lengths)
+        depths = np.cumsum(np.where(opening, 1, -1)) + np.repeat(nodes.depth[nodes.parent[root_rows]], lengths)
         added_rows = added[opening] >> 1
         nodes.depth[added_rows] = depths[opening]
 

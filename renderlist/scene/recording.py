@@ -11,6 +11,7 @@ from ..resources.texture import Texture
 from .clips import ClipStack
 from .entries import STAGED_BYTES
 from .marker import Marker, stage_clip, stage_transform
+from .revision import is_comparable, revise
 
 
 class Recording:
@@ -27,6 +28,8 @@ class Recording:
     scale = 0.0
     properties: tuple[tuple[int, dict[str, Any]], ...] = ()
     spaces: dict[Any, int] | None = None
+    #: Whether it is likely to repeat most of the marker's last recording. See `revision`.
+    repeats = False
 
     def __init__(self, marker: Marker) -> None:
         self.marker = marker
@@ -64,8 +67,11 @@ class Recording:
         row, edits, helpers = marker._row, scene.edits, scene.nodes.helpers
         if row < 0:
             return self.abandon()
-        scene.open_recordings -= 1
         marker._generation += 1
+        if self.repeats and scene.revising and is_comparable(self):
+            revise(self)
+            return self.abandon()
+        scene.open_recordings -= 1
         first, count = len(edits.entries) // STAGED_BYTES, len(self.data) // STAGED_BYTES
         split = count if self.split is None else self.split
         edits.paints.data += edits.paints.pack(row, first, count, split, self.primitives > 1, self.scale)

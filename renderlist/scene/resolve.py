@@ -65,7 +65,7 @@ def _resolve_plain(nodes: Nodes, rows: Array) -> None:
     at = geo.as_slice(rows)
     parent = geo.shared(nodes.parent[at]).astype(np.intp)
     nodes.anchor[at] = nodes.anchor[parent]
-    relative = nodes.relative[:, at] = geo.compose(nodes.relative.take(parent, 1), _columns(nodes.local, at))
+    relative = nodes.relative[:, at] = geo.compose(nodes.relative.take(parent, 1), geo.columns(nodes.local, at))
     nodes.alpha[at] = nodes.alpha[parent] * nodes.opacity[at]
     nodes.shown[at] = nodes.shown[parent] & nodes.visible[at]
     nodes.window[:, at] = nodes.window.take(parent, 1)
@@ -75,10 +75,6 @@ def _resolve_plain(nodes: Nodes, rows: Array) -> None:
         own = geo.map_boxes(own, nodes.clip_box.take(rows, 1))
         nodes.window[:, rows], nodes.clip[rows] = geo.intersect(nodes.window.take(rows, 1), own), rows
     nodes.hit_stale[at] = True
-
-
-def _columns(array: Array, at: Array | slice) -> Array:
-    return array[:, at] if isinstance(at, slice) else array.take(at, 1)
 
 
 def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
@@ -113,7 +109,7 @@ def _clip_above(nodes: Nodes, rows: Array | slice) -> Array:
 
 
 def local_bounds(entries: Entries, rows: Array | slice) -> Array:
-    box, blur = _columns(entries.box, rows), entries.edge[1][rows]
+    box, blur = geo.columns(entries.box, rows), entries.edge[1][rows]
     return geo.pad(box, BLUR_REACH * blur) if np.count_nonzero(blur) else box
 
 
@@ -123,8 +119,8 @@ def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array,
         entries.journal.note(rows)
     at = geo.as_slice(rows)
     space = geo.as_slice(entries.space[at].astype(np.intp))
-    bounds = geo.map_boxes(_columns(nodes.relative, space), local_bounds(entries, at))
-    bounds = geo.intersect(bounds, _columns(nodes.window, space))
+    bounds = geo.map_boxes(geo.columns(nodes.relative, space), local_bounds(entries, at))
+    bounds = geo.intersect(bounds, geo.columns(nodes.window, space))
     unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[at] | (entries.kind[at] == DEAD)
     if np.count_nonzero(unseen):
         bounds[:, unseen] = geo.column(geo.NOWHERE)

@@ -48,6 +48,8 @@ class Scene:
         self.open_recordings = 0
         self.markers_recorded = 0
         self.entries_updated = 0
+        self.entries_kept = 0
+        self.revising = True
         self._anchoring = True
         self._since_measured = 0
 
@@ -70,7 +72,7 @@ class Scene:
 
     def touch(self, rows: Array) -> None:
         """Damage entries that are about to be edited in place, and have them resolved again."""
-        self._damage(self.entries.anchor[rows], self.entries.bounds.take(rows, 1))
+        self.spoil(self.entries.anchor[rows], self.entries.bounds.take(rows, 1))
         self.edits.touched_entries.append(rows)
 
     def update(self) -> None:
@@ -101,7 +103,7 @@ class Scene:
         reached = resolve_nodes(nodes, anchors, self.order, dirt)
         rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
         for block in blocks(rows):
-            self._damage(entries.anchor[block], entries.bounds.take(block, 1))
+            self.spoil(entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
         self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
@@ -155,7 +157,7 @@ class Scene:
     def _apply_writes(self, edits: Edits, dirt: Array) -> tuple[Array, Array]:
         """Store the staged settings. Returns the nodes with a new 2D transform, and those with anything else new."""
         nodes = self.nodes
-        moved = _store(edits.transforms, nodes.local)
+        moved = _store_changes(edits.transforms, nodes.local)
         changed = [
             _store(edits.opacities, nodes.opacity),
             _store(edits.visibilities, nodes.visible),
@@ -213,7 +215,7 @@ class Scene:
         kept = latest[markers] == np.arange(len(markers))
         markers = markers[kept]
         old = entries.of(np.concatenate((markers, removed)))
-        self._damage(entries.anchor[old], entries.bounds.take(old, 1))
+        self.spoil(entries.anchor[old], entries.bounds.take(old, 1))
         entries.strip(old, DEAD)
         entries.shapes.count(self.nodes.clip_shape[removed], -1)
         if len(markers):
@@ -268,7 +270,7 @@ class Scene:
         moved = anchors.place()
         for block in blocks(rows):
             anchor, bounds = resolve_entries(self.nodes, self.entries, block)
-            self._damage(anchor, bounds)
+            self.spoil(anchor, bounds)
             geo.grow(anchors.extent, anchor, bounds)
         self.entries_updated += len(rows)
         self._measure_extents(len(rows))
@@ -307,7 +309,8 @@ class Scene:
             meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
             anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
 
-    def _damage(self, anchor: Array, bounds: Array) -> None:
+    def spoil(self, anchor: Array, bounds: Array) -> None:
+        """Damage boxes of these anchors' spaces."""
         if not len(anchor):
             return
         anchors = self.anchors
@@ -361,5 +364,16 @@ def _store(staged: Staged, into: Array) -> Array:
     if not staged.data:
         return _NONE
     rows, values = staged.take()
-    into[..., geo.as_slice(rows)] = values if into.ndim == 2 else values[0]
+    into[..., rows] = values if into.ndim == 2 else values[0]
     return rows
+
+
+def _store_changes(staged: Staged, into: Array) -> Array:
+    """As `_store`, returning only the rows that end up different: layout often puts an actor where it was."""
+    if not staged.data:
+        return _NONE
+    rows, values = staged.take()
+    at = geo.as_slice(rows)
+    old = geo.columns(into, at).copy()
+    into[:, at] = values
+    return rows.compress((geo.columns(into, at) != old).any(0))

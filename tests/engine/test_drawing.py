@@ -198,3 +198,26 @@ def test_every_shader_variant_is_valid_glsl(tmp_path):
             (tmp_path / f"{number}.{suffix}").write_text(source)
     done = subprocess.run(["glslangValidator", "--quiet", *tmp_path.iterdir()], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("scale", [(1, 1), (1.37, 0.6), (-0.8, 1.5)])
+@pytest.mark.parametrize(("radius", "border"), [(0, 0.2), (0, 7.5), (3, 9), (50, 1), ((60, 0, 5, 20), 4)])
+def test_the_inside_of_a_large_border_is_not_drawn(scale, radius, border):
+    boards = Board(400, 400), Board(400, 400, options=without("hollow_borders"))
+    for board in boards:
+        with board.painter.marker(board.list.root.add_child()) as marker:
+            board.painter.rectangle(-100.3, -99.5, 200.4, 190, "#c008", corner_radius=radius, border=border)
+        marker.transform = rl.Matrix.translation(200, 200) @ rl.Matrix.scaling(*scale)
+    assert_same(*(board.draw() for board in boards))
+    assert [board.stats.entries_hollowed for board in boards] == [1, 0]
+
+
+def test_a_marker_that_is_put_where_it_is_draws_nothing(board, p):
+    with p.marker(board.list.root.add_child()) as group:
+        for x in range(9):
+            p.rectangle(x, 0, 5, 5, "red")
+    group.place(3, 4)
+    board.draw()
+    group.place(9, 9)
+    group.place(3, 4)
+    assert not board.renderer.render()

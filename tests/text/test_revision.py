@@ -9,7 +9,7 @@ import clutterpy as cp
 from clutterpy.text import layout, painting, shaping
 from clutterpy.widgets import Column, Label, TextArea
 
-from ..pictures import assert_same
+from ..pictures import assert_same, without
 
 PAGE = "\n".join(f"{line}: the quick brown fox jumps" for line in range(300))
 SIZE = 320, 240
@@ -57,7 +57,12 @@ def test_a_long_text_redraws_what_is_appended():
         stage.snapshot()
         log.text += "!"
         stage.snapshot()
-        assert 0 < stage.stats.pixels_redrawn < 200
+        assert 0 < stage.stats.pixels_redrawn < 200 and stage.stats.entries_kept > 200
+        stage.options = without("revisions")
+        stage.snapshot()
+        log.text += "!"
+        stage.snapshot()
+        assert stage.stats.pixels_redrawn > 20_000 and stage.stats.entries_kept == 0
 
 
 def test_an_edit_compares_no_other_paragraph(monkeypatch):

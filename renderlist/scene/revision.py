@@ -1,0 +1,113 @@
+"""Recording again without drawing again: the entries that come out as they were cause no damage.
+
+An edit changes a line of a page. The marker's block is still replaced whole, which is cheap, but only the entries
+that went or came are resolved and redrawn. Comparing is a loss where all is new, so a recording must ask for it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..geometry import Array
+from .clips import ClipStack
+from .entries import DEAD, SPACE, STAGED_WIDTH
+from .entry import read_transform
+from .nodes import Edits
+from .scene import Scene
+
+if TYPE_CHECKING:
+    from .recording import Recording
+
+# With more edits than this waiting, little of the frame would be spared.
+_MAX_WAITING = 64
+_COMPARED = ("box", "color", "edge", "kind", "look", "shape", "space", "tex_coords", "radii", "hidden")
+# Any weights do that seldom give two entries one sum.
+_WEIGHTS = np.sqrt([2, 3, 5, 7]) * (1, 1e4, 1, 1e4), np.sqrt([11, 13, 17, 19]), np.sqrt([23, 29])
+
+
+def is_comparable(now: Recording) -> bool:
+    """Whether the tables hold the marker's last recording, resolved, and `now` differs from it only in its entries."""
+    scene, row = now.scene, now.marker._row
+    nodes, entries, edits = scene.nodes, scene.entries, scene.edits
+    return bool(
+        row < nodes.size
+        and nodes.count[row]
+        and now.data
+        and not entries.properties
+        and (nodes.crowded[row], nodes.scale[row]) == (now.primitives > 1, now.scale)
+        and len(edits.paints) + len(edits.touched_entries) <= _MAX_WAITING
+        and all(paint[0] != row for paint in edits.paints.rows())
+        and not any(row in entries.marker[rows] for rows in edits.touched_entries)
+        and _has_same_spaces(now)
+    )
+
+
+def revise(now: Recording) -> None:
+    """Put a comparable recording in place at once, in the spaces of the last one."""
+    scene, row = now.scene, now.marker._row
+    nodes, entries, edits = scene.nodes, scene.entries, Edits()
+    edits.entries = now.data
+    spaces = np.frombuffer(now.data).reshape(-1, STAGED_WIDTH)[:, SPACE]
+    for ours, theirs in zip((now.spaces or {}).values(), nodes.helpers.get(row, ()), strict=True):
+        spaces[spaces == ours] = theirs
+
+    old, before = _block(scene, row)
+    anchor, bounds = entries.anchor[old], entries.bounds.take(old, 1)
+    entries.strip(old, DEAD)
+    if old[-1] + 1 == entries.size and len(now) > len(old):  # the last block can grow where it is
+        entries.resize(entries.size + len(now) - len(old))
+        nodes.count[row] = len(now)
+    split = len(now) if now.split is None else now.split
+    entries.store(np.array([row]), np.array([[0, len(now), split, now.primitives > 1, now.scale]]).T, edits)
+    new, after = _block(scene, row)
+    source, kept = _matches(before, after)
+
+    entries.anchor[new] = anchor[source]
+    entries.bounds[:, new[kept]] = bounds.take(source[kept], 1)
+    gone = np.ones(len(old), bool)
+    gone[source[kept]] = False
+    scene.spoil(anchor[gone], bounds.compress(gone, 1))
+    scene.edits.touched_entries.append(new[~kept])
+    if entries.journal:
+        entries.journal.note(new)
+    scene.markers_recorded += 1
+    scene.entries_kept += int(np.count_nonzero(kept))
+
+
+def _has_same_spaces(now: Recording) -> bool:
+    nodes, row, spaces = now.scene.nodes, now.marker._row, now.spaces or {}
+    helpers = nodes.helpers.get(row, [])
+    if len(helpers) != len(spaces):
+        return False
+    theirs: dict[Any, int] = {None: row} | dict(zip(spaces, helpers, strict=True))
+    for key, helper in zip(spaces, helpers, strict=True):
+        modelview, below, clip = (key.modelview, key.parent, key.clip) if type(key) is ClipStack else (*key, None)
+        stack = nodes.clip_stacks.get(helper)
+        was = read_transform(nodes, helper), nodes.clip_parent[helper], stack and stack.clip
+        if was != (modelview, theirs[below], clip):
+            return False
+    return True
+
+
+def _block(scene: Scene, row: int) -> tuple[Array, list[Array]]:
+    """A marker's rows, and copies of all that decides their pixels."""
+    nodes = scene.nodes
+    first, stop = nodes.first[row], nodes.first[row] + nodes.count[row]
+    rows = np.arange(first, stop)
+    columns = [getattr(scene.entries, name)[..., first:stop].copy() for name in _COMPARED]
+    return rows, [*columns, rows < first + nodes.split[row]]
+
+
+def _matches(before: list[Array], after: list[Array]) -> tuple[Array, Array]:
+    """For each new entry an old one, and whether the two are equal. Those that are keep their order."""
+    old, new = (np.sum([*map(np.dot, _WEIGHTS, columns)], 0) for columns in (before, after))
+    order = np.argsort(old)
+    source = order[np.searchsorted(old[order], new).clip(max=len(order) - 1)]
+    kept = np.ones(len(source), bool)
+    for was, now in zip(before, after, strict=True):
+        same = was.take(source, -1) == now
+        kept &= same if same.ndim == 1 else same.all(0)
+    kept[1:] &= source[1:] > np.maximum.accumulate(np.where(kept, source, -1))[:-1]
+    return source, kept

@@ -1,5 +1,6 @@
 """The `clutterpy` command as users meet it: their files, their mistakes, and machines that lack something."""
 
+import importlib.metadata
 import json
 import os
 import select
@@ -190,6 +191,10 @@ def test_output_goes_through_a_link(scene, tmp_path):
     (tmp_path / "link.png").symlink_to("real.png")
     rendered(scene, "link.png")
     assert (tmp_path / "link.png").is_symlink() and (tmp_path / "real.png").is_file()
+
+
+def test_version_is_that_of_the_package():
+    assert command("--version") == (0, f"clutterpy {importlib.metadata.version('clutterpy')}\n", "")
 
 
 def test_doctor_names_the_driver_and_tries_a_window(display):

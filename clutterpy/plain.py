@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from renderlist import Redirect
-from renderlist.color import TRANSPARENT
 from renderlist.scene.recording import record_box
 
 from .node import Dirty, Node
@@ -51,9 +50,12 @@ def sync_new(node: Node, sizes: dict[Size, Size]) -> bool:
     if width is None or height is None or not _PLAIN.issuperset(values):
         return False
     fill, actor, size = values.get("background_color"), node.owner, (width, height)
-    if actor._paints and (fill or not (fill := actor._sole_texture())):
-        return False
-    record_box(marker, width, height, None if fill == TRANSPARENT else fill)
+    if actor._paints:
+        if fill is not None or (fill := actor._sole_texture()) is None:
+            return False
+    elif fill is not None and not fill[3]:  # an entry that shows nothing would still enlarge a layer
+        fill = None
+    record_box(marker, width, height, fill)
     if "opacity" in values:
         marker.opacity, marker.redirect = values["opacity"], Redirect.AUTO
     marker.place(values.get("x") or 0.0, values.get("y") or 0.0)

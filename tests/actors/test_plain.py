@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import clutterpy as cp
-from tests.pictures import assert_same
+from tests.pictures import assert_color, assert_same
 
 PICTURE = cp.Texture(np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8))
 EDITS = {
@@ -35,3 +35,12 @@ def test_a_plain_box_is_drawn_and_picked_as_any_other(kind, edit):
     assert_same(results[0][0], results[1][0])
     assert results[0][1] == results[1][1]
     assert any(results[0][1]) == (edit != "destroy")
+
+
+@pytest.mark.parametrize("color", ["transparent", (9, 9, 9, 0)])
+def test_a_clear_box_adds_nothing_to_a_layer(color):
+    effect = cp.ShaderEffect("vec4 effect(vec2 uv) { return vec4(1, 0, 0, 1); }")
+    boxes = [cp.Actor(width=side, height=side, background_color=fill) for side, fill in ((9, "blue"), (50, color))]
+    with cp.Stage(80, 60, children=[cp.Actor(effects=[effect], children=boxes)]) as stage:
+        assert_color(stage.snapshot()[30:, 30:], "white")
+        assert stage.stats.entries == 1

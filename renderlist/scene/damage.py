@@ -62,5 +62,6 @@ class Damage:
 def _paired(old: Array, new: Array) -> tuple[Array, Array]:
     """The same damage, with one box for each pair that lies close: where an entry was, and where it is."""
     both = np.concatenate((np.minimum(old[:2], new[:2]), np.maximum(old[2:], new[2:])))
-    close = has_area(old) & has_area(new) & (area(both) <= area(old) + area(new))
+    with np.errstate(over="ignore", invalid="ignore"):  # the sides of an empty box can be of any size
+        close = has_area(old) & has_area(new) & (area(both) <= area(old) + area(new))
     return np.where(close, both, old), new.compress(~close, 1)

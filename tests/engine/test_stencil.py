@@ -55,3 +55,17 @@ def test_only_turned_edges_damage_pixels_past_their_bounds(angle, side):
     place(markers, 1)
     assert_same(board.draw(), build(1)[0].draw())
     assert (board.stats.boxes_stenciled, board.stats.pixels_redrawn) == (100, 100 * side * side)
+
+
+@pytest.mark.filterwarnings("error")
+def test_pairing_far_off_boxes_warns_of_no_overflow():
+    board = Board(400, 400)
+    markers = [board.list.root.add_child() for _ in range(100)]
+    for marker in markers:
+        with board.painter.marker(marker):
+            board.painter.rectangle(0, 0, 4, 4, "teal")
+    empty = Board(400, 400).draw()
+    for place in (1e200, 2e200):
+        for marker in markers:
+            marker.place(place, place)
+        assert_same(board.draw(), empty)

@@ -68,9 +68,8 @@ class Recording:
         if row < 0:
             return self.abandon()
         marker._generation += 1
-        if self.repeats and scene.revising and is_comparable(self):
-            revise(self)
-            return self.abandon()
+        if self.repeats and scene.revising and self._revised():
+            return None
         scene.open_recordings -= 1
         first, count = len(edits.entries) // STAGED_BYTES, len(self.data) // STAGED_BYTES
         split = count if self.split is None else self.split
@@ -89,6 +88,17 @@ class Recording:
     def abandon(self) -> None:
         self.scene.open_recordings -= 1
         self.scene.edits.removed += (self.spaces or {}).values()
+
+    def _revised(self) -> bool:
+        """Take the way of `revision` if it can be taken. That ends the recording, and so does Ctrl-C on the way."""
+        over = True
+        try:
+            if over := is_comparable(self):
+                revise(self)
+        finally:
+            if over:
+                self.abandon()
+        return over
 
     def _helper(self, modelview: Matrix, clips: ClipStack | None) -> int:
         row = self.scene.nodes.allocate(None)

@@ -46,6 +46,19 @@ def is_comparable(now: Recording) -> bool:
 
 def revise(now: Recording) -> None:
     """Put a comparable recording in place at once, in the spaces of the last one."""
+    scene, marker = now.scene, np.array([now.marker._row])
+    old = scene.entries.of(marker)
+    anchor, bounds = scene.entries.anchor[old], scene.entries.bounds.take(old, 1)
+    try:
+        _replace(now, anchor, bounds)
+    except BaseException:  # after Ctrl-C the block is half written, so none of it may count as drawn
+        scene.spoil(anchor, bounds)
+        scene.touch(scene.entries.of(marker))
+        raise
+
+
+def _replace(now: Recording, anchor: Array, bounds: Array) -> None:
+    """`anchor` and `bounds` are those of the old entries."""
     scene, row = now.scene, now.marker._row
     nodes, entries, edits = scene.nodes, scene.entries, Edits()
     edits.entries = now.data
@@ -54,7 +67,6 @@ def revise(now: Recording) -> None:
         spaces[spaces == ours] = theirs
 
     old, before = _block(scene, row)
-    anchor, bounds = entries.anchor[old], entries.bounds.take(old, 1)
     entries.strip(old, DEAD)
     if old[-1] + 1 == entries.size and len(now) > len(old):  # the last block can grow where it is
         entries.resize(entries.size + len(now) - len(old))

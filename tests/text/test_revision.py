@@ -2,12 +2,14 @@
 
 import random
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
 import clutterpy as cp
 from clutterpy.text import layout, painting, shaping
 from clutterpy.widgets import Column, Label, TextArea
+from renderlist.scene import revision
 
 from ..pictures import assert_same, without
 
@@ -84,6 +86,25 @@ def test_a_zoom_shapes_nothing_and_keeps_one_ink_for_each_line(monkeypatch):
             group.scale_x = group.scale_y = 1 + step / 50
             stage.snapshot()
         assert painting.cache.glyphs == weight
+
+
+@pytest.mark.parametrize(("step", "call"), [("_has_same_spaces", 0), ("_block", 1), ("_matches", 0)])
+def test_an_interrupted_revision_is_finished_by_the_next_frame(monkeypatch, step, call):
+    original, calls = getattr(revision, step), count()
+
+    def interrupted(*arguments):
+        if next(calls) == call:
+            raise KeyboardInterrupt
+        return original(*arguments)
+
+    text = cp.Text(PAGE)
+    with cp.Stage(*SIZE, children=[text]) as stage, cp.Stage(*SIZE, children=[cp.Text(PAGE[9:])]) as fresh:
+        stage.snapshot()
+        monkeypatch.setattr(revision, step, interrupted)
+        text.text = PAGE[9:]
+        with pytest.raises(KeyboardInterrupt):
+            stage.snapshot()
+        assert_same(stage.snapshot(), fresh.snapshot())
 
 
 LOOKS = {

@@ -25,7 +25,9 @@ from .steps import Step, with_first_clears
 from .view import Debug
 
 # Recording one marker can bring another into view, but not for ever.
-_MAX_ROUNDS = 8
+_MAX_ROUNDS = 12
+# Its damage can also reach a scrapped neighbour, and so on along a row. After this many rounds, all is drawn.
+_PARTIAL_ROUNDS = 4
 
 
 @dataclass(slots=True)
@@ -94,9 +96,9 @@ class Frame:
     def settle(self, whole: bool, stats: Stats) -> None:
         """Apply the list's edits and prepare the steps, until no marker in view needs recording again."""
         render_list, scene, table = self._list, self._scene, self.table
-        scene.damage.everything |= whole
         asked: set[object] = set()
         for turn in range(_MAX_ROUNDS + 1):
+            scene.damage.everything |= whole or turn >= _PARTIAL_ROUNDS
             scene.update()
             if table is not None:
                 (table.catch_up if turn else table.begin_frame)(stats)

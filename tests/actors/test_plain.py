@@ -44,3 +44,21 @@ def test_a_clear_box_adds_nothing_to_a_layer(color):
     with cp.Stage(80, 60, children=[cp.Actor(effects=[effect], children=boxes)]) as stage:
         assert_color(stage.snapshot()[30:, 30:], "white")
         assert stage.stats.entries == 1
+
+
+def test_a_long_row_of_scrapped_pictures_is_drawn_where_damage_meets_it():
+    """Each picture that is recorded again damages the edge of the next."""
+    random = np.random.default_rng(0)
+
+    def row(y):
+        pictures = [cp.Texture(random.integers(0, 256, (14, 14, 3), np.uint8)) for _ in range(16)]
+        return [cp.Image(each, x=14 * index, y=y, width=14, height=14) for index, each in enumerate(pictures)]
+
+    dot = cp.Actor(width=2, height=2, background_color="red")
+    with cp.Stage(224, 60, children=[*row(0), dot], options=cp.RenderOptions(atlas_size=64)) as stage:
+        before = stage.snapshot()
+        stage.add_child(cp.Actor(children=row(40)))
+        stage.snapshot()
+        assert stage.stats.entries_scrapped == 16
+        dot.background_color = "blue"
+        assert_same(stage.snapshot()[:20, 2:], before[:20, 2:])

@@ -264,9 +264,8 @@ color = converted(Color.parse)
 def instance_of(kind: type[T]) -> Check[T]:
     def check(value: Any, name: str) -> T:
         if not isinstance(value, kind):
-            raise InvalidValueError(
-                f"{name} must be a{'n' * (kind.__name__[0] in 'AEIO')} {kind.__name__}, not {value!r}"
-            )
+            article = "an" if kind.__name__[0] in "AEIO" else "a"
+            raise InvalidValueError(f"{name} must be {article} {kind.__name__}, not {value!r}")
         return value
 
     return check

@@ -94,6 +94,7 @@ class Document:
         self._keys: Sequence[Any] = ()
         self.paragraphs: list[Paragraph] = []
         self.starts = [0]
+        #: The paragraphs before the last edit, and the slice of them that it replaced.
         self._step: tuple[list[Paragraph], int, int] | None = None
 
     def update(self, text: str, spans: Sequence[Span], style: Style, rtl: bool | None) -> None:
@@ -120,8 +121,8 @@ class Document:
         if after < len(starts):
             del parts[-1], offsets[-1]
         fresh = [paragraph(part, ((len(part), style),), rtl) for part in parts]
-        kept = self.paragraphs if same else []
-        self.paragraphs, self._step = kept.copy(), (kept, first, after) if same else None
+        self._step = (self.paragraphs, first, after) if same else None
+        self.paragraphs = self.paragraphs.copy() if same else []
         self.paragraphs[first:after] = fresh
         self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
 

@@ -30,6 +30,11 @@ from .targets import Geometry, Screen, Target
 _POOLED_PIXELS = 8 * 2**20
 _POOLED_TARGETS = 16
 _QUAD = np.array((0, 1, 2, 2, 1, 3), np.uint32)
+_WRAPS = {
+    TextureWrap.CLAMP: GL.GL_CLAMP_TO_EDGE,
+    TextureWrap.REPEAT: GL.GL_REPEAT,
+    TextureWrap.MIRROR: GL.GL_MIRRORED_REPEAT,
+}
 
 
 Held = TypeVar("Held", Target, Geometry, TableBuffers)
@@ -148,13 +153,8 @@ class Device:
             sampler = self._samplers[sampling, wrap] = int(GL.glGenSamplers(1))
             larger = GL.GL_NEAREST if sampling is TextureFilter.NEAREST else GL.GL_LINEAR
             smaller = GL.GL_LINEAR_MIPMAP_LINEAR if sampling is TextureFilter.MIPMAP else larger
-            edge = {
-                TextureWrap.CLAMP: GL.GL_CLAMP_TO_EDGE,
-                TextureWrap.REPEAT: GL.GL_REPEAT,
-                TextureWrap.MIRROR: GL.GL_MIRRORED_REPEAT,
-            }[wrap]
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, larger)
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, smaller)
-            GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_S, edge)
-            GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_T, edge)
+            GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_S, _WRAPS[wrap])
+            GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_T, _WRAPS[wrap])
         return self._samplers[sampling, wrap]

@@ -80,7 +80,7 @@ class Executor:
             self._state.clear_color(box, color)
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
-        """As `clear`, and from now on draw nothing else on the screen."""
+        """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""
         target = self._device.target(screen)
         target.bind()
         self._state.clear_depth(None, True)

@@ -50,14 +50,13 @@ class Stencil:
 
     def meets(self, boxes: Array) -> Array:
         """Which pixel boxes in the grid may touch the damage."""
-        cells = squares(boxes, self._grid, CELL)
-        (x, y), (width, height), large = cells[:2], *_sizes(cells)
+        x, y, width, height, large = _windows(squares(boxes, self._grid, CELL))
         return np.asarray((self._across.read(x, y, width, height) != 0) | large)
 
     def trim(self, boxes: Array) -> Array:
         """Parts of pixel boxes in the grid that hold all the damage in them. None is left empty."""
         cells = squares(boxes, self._grid, CELL)
-        (x, y), (width, height), large = cells[:2], *_sizes(cells)
+        x, y, width, height, large = _windows(cells)
         across, down = self._across.read(x, y, width, height), self._down.read(y, x, height, width)
         first, after = _ends()
         kept = np.array([x + first.take(across), y + first.take(down), x + after.take(across), y + after.take(down)])
@@ -65,10 +64,10 @@ class Stencil:
         return geo.intersect(kept * CELL + np.array(self._grid[:2] * 2, np.int32)[:, None], boxes)
 
 
-def _sizes(cells: Array) -> tuple[Array, Array]:
-    """Widths and heights cut short at `_WINDOW`, and which were."""
+def _windows(cells: Array) -> tuple[Array, ...]:
+    """Boxes of cells as x, y, width and height, cut short at `_WINDOW`; and which were."""
     size = np.maximum(cells[2:] - cells[:2], 0)
-    return np.minimum(size, _WINDOW), np.maximum(size[0], size[1]) > _WINDOW
+    return *cells[:2], *np.minimum(size, _WINDOW), np.maximum(size[0], size[1]) > _WINDOW
 
 
 class _Bands:

@@ -28,6 +28,7 @@ from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
+# A smaller hole does not repay the three further quads.
 _MIN_HOLE = 48 * 48
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8

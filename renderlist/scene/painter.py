@@ -30,6 +30,7 @@ Source: TypeAlias = Material | Texture | ColorLike
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 _SQUARE = (0.0, 0.0, 0.0, 0.0)
+# A staged entry for `_stamps` to copy.
 _STAMP = np.frombuffer(pack_entry(*_SQUARE, *WHITE, *_WHOLE, *_SQUARE, 0, 0, RECTANGLE, 0, -1, 0))[None]
 
 

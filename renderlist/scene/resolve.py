@@ -71,8 +71,8 @@ def _resolve_plain(nodes: Nodes, rows: Array) -> None:
     nodes.window[:, at] = nodes.window.take(parent, 1)
     nodes.clip[at] = nodes.next_clip[at] = _clip_above(nodes, at)
     if len(clipped := geo.which(nodes.clip_kind[at] != 0)):
-        own, rows = relative.take(clipped, 1), rows[clipped]
-        own = geo.map_boxes(own, nodes.clip_box.take(rows, 1))
+        rows = rows[clipped]
+        own = geo.map_boxes(relative.take(clipped, 1), nodes.clip_box.take(rows, 1))
         nodes.window[:, rows], nodes.clip[rows] = geo.intersect(nodes.window.take(rows, 1), own), rows
     nodes.hit_stale[at] = True
 

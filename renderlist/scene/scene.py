@@ -27,7 +27,8 @@ _ANCHOR_SIZE = 32
 _VIEWPORT_AREA = 128 * 128
 # Past this many boxes, the anchors' boxes stand for them: few tiles would be spared.
 _MAX_DAMAGE_BOXES = 4096
-_MANY = 48
+# With fewer edits, finding out whether all is upright costs more than the thinner damage spares.
+_MIN_UPRIGHT_EDITS = 48
 _NONE = np.empty(0, np.intp)
 
 
@@ -89,9 +90,8 @@ class Scene:
         dirt = np.zeros(nodes.size, np.uint8)
         removed = np.array(edits.removed, np.intp)
 
-        # Looking costs too much for a few changes, and spares too little.
-        many = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed) >= _MANY
-        upright = many and self._is_upright()
+        count = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed)
+        was_upright = count >= _MIN_UPRIGHT_EDITS and self._is_upright()
         parents = self._restructure(edits, removed, dirt)
         boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirt)
@@ -108,7 +108,7 @@ class Scene:
         self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
             nodes.release(edits.removed)
-        self.damage.upright &= upright and self._is_upright()
+        self.damage.upright &= was_upright and self._is_upright()
         self._tidy()
 
     def _is_upright(self) -> bool:

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,9 +30,19 @@ if TYPE_CHECKING:
     from .script.live import LiveScene
 
 
+class _Version(argparse.Action):
+    """Only on request: the lookup searches the installed packages, and other commands work without being among them."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *given: object, **named: object) -> None:
+        from importlib.metadata import version
+
+        print("clutterpy", version("clutterpy"))
+        parser.exit()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="clutterpy", description="Draw ClutterScript scenes, and compare pictures.")
-    parser.add_argument("--version", action="version", version=f"clutterpy {version('clutterpy')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     render = commands.add_parser("render", help="draw a scene to a PNG file, with no display")
     _add_scene_options(render)

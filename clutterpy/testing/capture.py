@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.geometry import Array
+from renderlist.geometry import Array, box_area
 
 from ..actor import Actor
 from ..images import wait_for_images
@@ -20,7 +20,7 @@ from ..stage import Stage
 from . import record
 from .compare import as_pixels
 from .environment import CheckError, loaded_snapshot
-from .sight import area, pixels_of, seen_by, views
+from .sight import pixels_of, seen_by, views
 from .survey import Box, extent, lineage, name_of
 
 _SAMPLES = 24
@@ -73,7 +73,8 @@ def _capture(subject: Actor, stage: Stage, mask: list[Actor | str], margin: floa
     pixels, lenses = loaded_snapshot(stage), views(stage)[::-1]
     box: Box | None = 0, 0, pixels.shape[1], pixels.shape[0]
     if subject is not stage:
-        box = max(filter(None, (pixels_of(subject, stage, lens, margin) for lens in lenses)), key=area, default=None)
+        shown = filter(None, (pixels_of(subject, stage, lens, margin) for lens in lenses))
+        box = max(shown, key=box_area, default=None)
     if box is None:
         causes = "hidden, empty, clipped or outside the stage or every view of it"
         raise CheckError(f"nothing of {name_of(subject)} shows: it is {causes}")

@@ -9,6 +9,7 @@ from itertools import product
 
 from renderlist import InvalidValueError
 from renderlist.errors import numbers, suggestion, within
+from renderlist.geometry import box_area
 from renderlist.graph.lenses import Lens
 
 from .. import events
@@ -16,7 +17,7 @@ from ..actor import Actor, Point
 from ..images import wait_for_images
 from ..stage import Stage
 from .environment import FRAME, CheckError, play
-from .sight import area, seen_by, views
+from .sight import seen_by, views
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
 
 #: An actor, its id or else its text, or a point of the window.
@@ -300,7 +301,7 @@ class Driver:
     def _spots(self, actor: Actor, at: Point | None) -> Iterator[tuple[Point, Lens]]:
         """The points of the window at which to try for an actor. The largest view comes first, and not a minimap."""
         whole = next(survey(actor)).box or extent(actor)
-        for lens in sorted(views(self.stage), key=lambda lens: -area(lens.box)):
+        for lens in sorted(views(self.stage), key=lambda lens: -box_area(lens.box)):
             seen = seen_by(lens, lens.box)
             if at is not None:
                 points = [actor.to_stage(*numbers(at, 2, "at"))]

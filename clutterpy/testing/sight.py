@@ -35,7 +35,3 @@ def pixels_of(actor: Actor, stage: Stage, lens: Lens, margin: float) -> Box | No
     edges = zip(bounds_of(box, lens.to_window), (-reach, -reach, reach, reach), strict=True)
     x1, y1, x2, y2 = (round(edge * lens.scale + outset, 4) for edge, outset in edges)
     return overlap(lens.box, (math.floor(x1), math.floor(y1), math.ceil(x2), math.ceil(y2)))
-
-
-def area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])

@@ -155,7 +155,7 @@ class Executor:
         if target is self._cleared:
             self._cleared = None
             return
-        # Drivers clear a part by drawing a quad, and so they do the depth alone if the stencil shares its words.
+        # Clearing all of a buffer, stencil included, is a plain fill. Clearing less is slower for each pixel.
         whole = 4 * box_area(box) > target.width * target.height
         self._state.clear_depth(None if whole else box, self._stenciling is Stenciling.OFF)
         self._stats.depth_clears += 1

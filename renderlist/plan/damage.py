@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import geometry as geo
 from ..geometry import Array, PixelBox, box_area, hull, meet, subtract
-from .stencil import CELL, Stencil, touched
+from .stencil import CELL, Stencil, squares, touched
 
 #: The side of the tiles of damage and occlusion. With 16, scattered small changes redraw twice the pixels.
 TILE = 8
@@ -76,13 +76,15 @@ def tile_box(box: PixelBox) -> PixelBox:
     return box[0] // TILE, box[1] // TILE, -(-box[2] // TILE), -(-box[3] // TILE)
 
 
+def _grid(box: PixelBox) -> PixelBox:
+    """The pixels of the tiles that a box touches."""
+    left, top, right, bottom = tile_box(box)
+    return left * TILE, top * TILE, right * TILE, bottom * TILE
+
+
 def tiles_of(boxes: Array, within: PixelBox) -> Array:
     """The tiles that pixel boxes touch, counted from the first tile of `within`."""
-    tiles = boxes.astype(np.intp)
-    tiles[2:] += TILE - 1
-    tiles //= TILE
-    tiles -= np.array(tile_box(within)[:2] * 2)[:, None]
-    return tiles
+    return squares(boxes, _grid(within), TILE)
 
 
 def region_of(
@@ -105,8 +107,7 @@ def region_of(
     elif exact:
         boxes = np.hstack((boxes, np.array(exact).T))
     box = geo.bounding(boxes)
-    left, top, right, bottom = tile_box(box)
-    grid = left * TILE, top * TILE, right * TILE, bottom * TILE
+    grid = _grid(box)
     if stencil and boxes.shape[1] >= _MIN_STENCIL:
         cells = touched(boxes, grid, CELL)
         if np.count_nonzero(cells) > _DENSE_STENCIL * cells.size:

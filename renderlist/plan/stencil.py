@@ -13,7 +13,7 @@ import numpy as np
 from .. import geometry as geo
 from ..geometry import Array, PixelBox
 
-#: The side of a cell, half that of a tile. With 2, as many pixels are drawn, near enough; with 8, a fifth more.
+#: The side of a cell, half that of a tile. With 2, drawing is hardly faster; with 8, a sixth more pixels are drawn.
 CELL = 4
 _WINDOW = 16
 #: The longest side that is always trimmed.
@@ -35,7 +35,7 @@ def touched(boxes: Array, grid: PixelBox, side: int) -> Array:
     corners = np.zeros(width * height, np.int32)
     np.add.at(corners, np.concatenate((x0 * height + y0, x1 * height + y1)), np.int32(1))
     np.add.at(corners, np.concatenate((x1 * height + y0, x0 * height + y1)), np.int32(-1))
-    # Each line sums to zero, so one flat sum stands for a sum along each line, at a fifth of the cost.
+    # Each line sums to zero, so one flat sum stands for a sum along each line, which numpy does slowly.
     edges = corners.cumsum(dtype=np.int32).reshape(width, height).T.ravel()
     return np.asarray((edges.cumsum(dtype=np.int32) > 0).reshape(height, width)[:-1, :-1])
 

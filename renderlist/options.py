@@ -18,6 +18,8 @@ class RenderOptions:
 
     #: Skip entries outside the view. Counter: `entries_culled`.
     culling: bool = True
+    #: In a long list, scan a rough copy of the bounds first. Counter: `entries_sifted`.
+    sieve: bool = True
     #: Move a large group by one row instead of by all its entries. Counter: `anchors`.
     anchors: bool = True
     #: Redraw only what changed. Counter: `pixels_redrawn`.
@@ -30,7 +32,7 @@ class RenderOptions:
     scroll_copy: bool = True
     #: Copy only what changed to the window. Counter: `pixels_presented`.
     partial_present: bool = True
-    #: Cut entries to the tiles in which they can show. Counter: `entries_occluded`.
+    #: Leave out what opaque entries hide. Counter: `entries_occluded`.
     occlusion: bool = True
     #: Draw a large border as four strips. Counter: `entries_hollowed`.
     hollow_borders: bool = True
@@ -84,6 +86,8 @@ class Stats:
     marker_capacity: int = 0
     entries_drawn: int = 0
     entries_culled: int = 0
+    #: Those that the sieve turned away, once for each scan.
+    entries_sifted: int = 0
     entries_occluded: int = 0
     entries_hollowed: int = 0
     #: Entries whose bounds were computed again.

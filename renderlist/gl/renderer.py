@@ -175,7 +175,7 @@ class Renderer:
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
         scene.allow_anchors(options.anchors)
-        scene.revising = options.revisions
+        scene.revising, scene.entries.sifting = options.revisions, options.sieve
         frame.settle(whole, stats)
         self._residency.sync()
 
@@ -224,5 +224,6 @@ class Renderer:
         stats.actors_recorded, scene.markers_recorded = scene.markers_recorded, 0
         stats.entries_updated, scene.entries_updated = scene.entries_updated, 0
         stats.entries_kept, scene.entries_kept = scene.entries_kept, 0
+        stats.entries_sifted, scene.entries.sifted = scene.entries.sifted, 0
         stats.table_entries = len(self._plans.table or ())
         stats.atlas_images = len(self._residency.atlas.slots)

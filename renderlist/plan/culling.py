@@ -29,7 +29,7 @@ def in_regions(
     regions = _to_local(view.matrix.take(active, 1), regions)
     if rows is not None:
         return np.asarray(rows[overlapping(entries.bounds.take(rows, 1), entries.anchor[rows], active, regions)])
-    return overlapping(entries.bounds[:, : entries.size], entries.anchor, active, regions)
+    return overlapping(entries.bounds, entries.anchor, active, regions, entries.near)
 
 
 def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Array:

@@ -3,6 +3,8 @@
 The *floor* of a tile is the lowest rank that can show there: that of the topmost opaque entry that covers
 the whole tile, or `NEVER` if the tile is not damaged. A depth buffer alone does not cure overdraw, since each
 hidden pixel is still rasterised and tested.
+
+In a tiny region, a row of pixels is one word of bits, and small entries too are found to hide one another.
 """
 
 from __future__ import annotations
@@ -17,6 +19,11 @@ NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
 _MIN_OCCLUDER_AREA = 96 * 96
 _MAX_OCCLUDERS = 512
+#: The longest side of a tiny region.
+TINY = 64
+# For each edge in such a region: the bits of the pixels before it, and a full word for each row above it.
+_BEFORE = np.array([2**edge - 1 for edge in range(TINY + 1)], np.uint64)
+_ABOVE = np.tri(TINY + 1, TINY, -1, np.uint64) * _BEFORE[-1]
 
 
 def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Array | None:
@@ -43,6 +50,17 @@ def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Arra
     if region.mask is not None:
         floor[~region.mask] = NEVER
     return floor
+
+
+def hidden(boxes: Array, opaque: Array, within: PixelBox) -> Array:
+    """Which pixel boxes have no pixel in a tiny region that the later `opaque` ones leave uncovered."""
+    left, top, _, bottom = within
+    x0, y0, x1, y1 = np.minimum(np.maximum(boxes - geo.column((left, top) * 2), 0), TINY).astype(np.intp)[:, ::-1]
+    above = _ABOVE[:, : bottom - top]
+    own = above[y1] & ~above[y0] & (_BEFORE[x1] & ~_BEFORE[x0])[:, None]
+    covered = np.bitwise_or.accumulate(own * opaque[::-1, None])
+    own[1:] &= ~covered[:-1]
+    return np.asarray(np.bitwise_or.reduce(own, 1)[::-1] == 0)
 
 
 def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox, trimmed: Array | None) -> tuple[Array, Array]:

@@ -33,6 +33,8 @@ _MIN_HOLE = 48 * 48
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
 _MIN_SORTED_PIXELS = 96 * 96
+# With fewer items in a tiny region, drawing them all is quicker than finding the hidden ones.
+_MIN_HEAPED = 48
 
 
 @dataclass(slots=True)
@@ -79,7 +81,9 @@ class TargetPlanner:
         if region.stencil is not None:
             trimmed = (pieces[2:4] - pieces[:2] <= REACH).all(0) | self._is_mesh(items)[source]
             to_mask = not trimmed.all()
-        floor = self._floor(items, has_core, cores, to_mask) if large or to_mask else None
+        floor = None
+        if large or to_mask:
+            floor = occlusion.floor_of(region, cores, self._occluders(items, has_core), to_mask)
         if floor is not None:
             # Cutting a mesh would only multiply its draw calls.
             ranks = np.where(self._is_mesh(items)[source], occlusion.NEVER - 1, source)
@@ -115,11 +119,21 @@ class TargetPlanner:
         if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
         shows = place(self._scene, items, self._clips, geo.intersect(self._limits(items), geo.column(job.region.box)))
+        if len(items) >= _MIN_HEAPED and self._options.occlusion:
+            self._drop_hidden(items, shows)
         if np.count_nonzero(shows) < len(shows):
             items = items.take(geo.which(shows))
         if job.region.stencil is not None:
             items.visible = job.region.stencil.trim(items.visible)
         return items
+
+    def _drop_hidden(self, items: Items, shows: Array) -> None:
+        x0, y0, x1, y1 = box = self._job.region.box
+        if max(x1 - x0, y1 - y0) <= occlusion.TINY:
+            whole, _, _ = opaque_cores(self._scene, items)
+            hidden = shows & occlusion.hidden(items.visible, self._occluders(items, shows & whole & items.sharp), box)
+            self._stats.entries_occluded += int(np.count_nonzero(hidden))
+            shows &= ~hidden
 
     def _limits(self, items: Items) -> Array:
         limit = self._job.limit
@@ -172,12 +186,12 @@ class TargetPlanner:
         strips = (x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)
         return which[large], np.hstack(strips)
 
-    def _floor(self, items: Items, has_core: Array, cores: Array, to_mask: bool) -> Array | None:
-        hides, looks = has_core & self._options.occlusion, self._scene.entries.looks
+    def _occluders(self, items: Items, opaque: Array) -> Array:
+        hides, looks = opaque & self._options.occlusion, self._scene.entries.looks
         if looks.traits() & BACKDROP and len(readers := geo.which(looks.trait[items.look] & BACKDROP)):
             # What a later entry hides can still show through a blur.
             hides[readers[0] :] = False
-        return occlusion.floor_of(self._job.region, cores, hides, to_mask)
+        return np.asarray(hides)
 
     def _records(self, items: Items) -> tuple[Records, Array, Array]:
         """The items' records, their pointers, and the soft clip chain of each that needs a mask."""

@@ -7,13 +7,15 @@ block if it fits, and otherwise goes at the end. Dead rows are squeezed out once
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry import NOWHERE, Array, spans
+from ..geometry import NOWHERE, Array, overlaps, spans, which
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer
 from ..table import MIN_CAPACITY, Column, Pool, Table, column_of
+from . import sieve
 from .draw_cache import Looks
 from .nodes import Edits, Nodes
 
@@ -83,6 +85,7 @@ class Entries(Table):
 
     anchor = column_of(np.int32)
     bounds = column_of(float, NOWHERE)  # anchor space, cut to the clips; NOWHERE if it cannot show
+    rough = column_of(np.int16, (0, 0, 0, 0))  # see `sieve`; kept up from the first time that it is needed
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__()
@@ -92,6 +95,9 @@ class Entries(Table):
         self.properties: dict[str, Column] = {}
         self.live = 0
         self.journal: Journal | None = None
+        #: Whether `near` may use the sieve, and how many rows that has spared it.
+        self.sifting, self.sifted = True, 0
+        self._has_rough = False
 
     def install(self, name: str, declared: Column) -> None:
         self.properties[name] = declared
@@ -104,6 +110,24 @@ class Entries(Table):
         """The rows in the blocks of `markers`."""
         return spans(self._nodes.first[markers], self._nodes.count[markers])
 
+    def set_bounds(self, rows: Array | slice, bounds: Array) -> None:
+        self.bounds[:, rows] = bounds
+        if self._has_rough:
+            self.rough[:, rows] = sieve.roughen(bounds)
+
+    def near(self, box: Sequence[float]) -> Array:
+        """The rows whose bounds meet `box`, whichever anchor's space they are in."""
+        bounds = self.bounds[:, : self.size]
+        if self.sifting and self.size >= sieve.MIN_ENTRIES:
+            if not self._has_rough:
+                for rough, exact in zip(self.rough, bounds, strict=True):
+                    rough[: self.size] = sieve.roughen(exact)
+                self._has_rough = True
+            if (rows := sieve.sift(self.rough[:, : self.size], box)) is not None:
+                self.sifted += self.size - len(rows)
+                return rows.compress(overlaps(self.bounds.take(rows, 1), box))
+        return which(overlaps(bounds, box))
+
     def strip(self, rows: Array, kind: int) -> None:
         """Let go of what the entries refer to, leaving them DEAD or DEFERRED."""
         if self.journal:
@@ -112,7 +136,7 @@ class Entries(Table):
         self.shapes.count(self.shape[rows], -1)
         if kind == DEAD:
             self.live -= int(np.count_nonzero(self.kind[rows]))
-            self.bounds[:, rows] = self._columns["bounds"].default
+            self.set_bounds(rows, self._columns["bounds"].default)
         self.kind[rows], self.look[rows], self.shape[rows] = kind, -1, -1
 
     def store(self, markers: Array, paints: Array, edits: Edits) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry import FAR, Array, map_box, meet
+from ..geometry import FAR, Array, column, map_box, meet
 from .anchors import Anchors
 from .entries import Entries
 from .nodes import Nodes
@@ -44,6 +44,6 @@ def nudge(nodes: Nodes, anchors: Anchors, entries: Entries, row: int, local: Seq
     if entries.journal:
         entries.journal.note(np.arange(first, first + count))
     for entry, bounds in moved.items():
-        entries.bounds[:, entry] = bounds
+        entries.set_bounds(slice(entry, entry + 1), column(bounds))
     window = anchors.window[:, anchor].tolist()
     return np.array([meet(map_box(matrix, box), window) for box in touched]).reshape(-1, 4).T

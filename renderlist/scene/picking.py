@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from .. import geometry as geo
-from ..geometry import Array
+from ..geometry import Array, Box
 from .entry import read_clip
 from .scene import Scene
 
 
-def overlapping(bounds: Array, anchor: Array, anchors: Array, regions: Array) -> Array:
-    """The rows whose `bounds` meet the region of their anchor. Only `anchors` have regions."""
+def overlapping(
+    bounds: Array, anchor: Array, anchors: Array, regions: Array, near: Callable[[Box], Array] | None = None
+) -> Array:
+    """The rows whose `bounds` meet the region of their anchor. Only `anchors` have regions.
+
+    `near` is a quicker way to the rows that meet one box.
+    """
     if not len(anchors):
         return np.empty(0, np.intp)
     # One comparison against constants thins the rows out before anything is gathered.
-    rows = geo.which(
-        geo.overlaps(
-            bounds, regions[:, 0].tolist() if len(anchors) == 1 else (*regions[:2].min(1), *regions[2:].max(1))
-        )
-    )
+    box = regions[:, 0].tolist() if len(anchors) == 1 else (*regions[:2].min(1), *regions[2:].max(1))
+    rows = near(box) if near else geo.which(geo.overlaps(bounds, box))
     of_rows = anchor[rows]
     if len(anchors) == 1:
         return np.asarray(rows[of_rows == anchors[0]])

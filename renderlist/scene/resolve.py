@@ -125,5 +125,5 @@ def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array,
     if np.count_nonzero(unseen):
         bounds[:, unseen] = geo.column(geo.NOWHERE)
     anchor = entries.anchor[at] = nodes.anchor[space].copy()
-    entries.bounds[:, at] = bounds
+    entries.set_bounds(at, bounds)
     return anchor, bounds

@@ -77,7 +77,7 @@ def _replace(now: Recording, anchor: Array, bounds: Array) -> None:
     source, kept = _matches(before, after)
 
     entries.anchor[new] = anchor[source]
-    entries.bounds[:, new[kept]] = bounds.take(source[kept], 1)
+    entries.set_bounds(new[kept], bounds.take(source[kept], 1))
     gone = np.ones(len(old), bool)
     gone[source[kept]] = False
     scene.spoil(anchor[gone], bounds.compress(gone, 1))

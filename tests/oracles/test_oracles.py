@@ -8,6 +8,7 @@ import pytest
 
 import renderlist as rl
 from renderlist.gl import Renderer
+from renderlist.scene import sieve
 from tests.oracles import numpy_painter
 from tests.oracles.model import BACKGROUND, Dice, Group, Live, Primitive, Shape
 from tests.pictures import assert_same, without
@@ -120,3 +121,33 @@ def check_scattered(seed, options):
 def test_scattered_changes_equal_fresh_scenes():
     assert all(check_scattered(seed, rl.RenderOptions()) for seed in (701, 702, 703))
     assert not check_scattered(705, without("damage_stencil"))
+
+
+def check_heaped(seed, options):
+    """Hundreds of small things lie on one another, and one changes in each frame. Returns the counters' sums."""
+    dice = Dice(seed, EXOTIC[seed % 3], scrollable=seed % 4)
+    specks = [Group(children=[dice.group(0)]) for _ in range(150)]
+    for speck in specks:
+        place = rl.Matrix.translation(dice.coordinate(60, 75), dice.coordinate(40, 55))
+        speck.transform = place @ rl.Matrix.scaling(*[dice.choice((1 / 4, 1 / 4, 0.2))] * 2)
+    live, totals = Live(Group(children=specks)), Counter()
+    renderer = renderer_of(live, options=options)
+    renderer.render()
+    for speck in dice.sample(specks, 6):
+        speck.transform = rl.Matrix.translation(dice.uniform(-2, 2), dice.randint(-2, 2)) @ speck.transform
+        live.configure(speck, "transform")
+        assert_same(renderer.snapshot(), in_paint_order(live))
+        totals.update(dataclasses.asdict(renderer.stats))
+    return totals
+
+
+def test_changes_in_a_heap_equal_fresh_scenes():
+    assert all(check_heaped(seed, rl.RenderOptions())["entries_occluded"] for seed in (801, 802, 803))
+    assert not check_heaped(801, without("occlusion"))["entries_occluded"]
+
+
+def test_sifted_scenes_equal_fresh_ones(monkeypatch):
+    monkeypatch.setattr(sieve, "MIN_ENTRIES", 0)
+    monkeypatch.setattr(sieve, "MAX_SHARE", 1)
+    assert all(check_edits(seed, rl.RenderOptions(), 15)["entries_sifted"] for seed in range(900, 904))
+    assert not check_edits(900, without("sieve"), 3)["entries_sifted"]

@@ -75,8 +75,10 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         if children:
             if isinstance(children, Actor):
                 raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
-            for child in [_node_of(child).owner for child in children]:
-                self.add_child(child)
+            nodes, kind = [*map(_node_of, children)], type(self)
+            direct = kind.add_child is Actor.add_child and kind.insert_child is Actor.insert_child
+            for node in nodes[tree.start_with_leaves(self._node, nodes) if direct else 0 :]:
+                self.add_child(node.owner)
 
     @property
     def parent(self) -> Actor | None:
@@ -142,7 +144,10 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         """Called after the actor has joined or left a stage, or was destroyed on one. Start and stop timers here."""
 
     def _sole_texture(self) -> Texture | None:
-        """The texture, if all that `paint` would do for a plain box is to stretch one over it."""
+        """The texture, if all that `paint` would do for a plain box is to stretch one over it.
+
+        It may depend only on the actor's class and its "source".
+        """
         return None
 
     def queue_redraw(self) -> None:

@@ -26,7 +26,7 @@ from .input.interactive import left_stage
 from .layout import engine
 from .layout.placeable import announce_allocation
 from .node import Dirty, Node
-from .plain import Size, sync_moves, sync_new
+from .plain import sync_moves, sync_new
 from .pose import TURNING, pose
 from .signals import invoke
 
@@ -39,6 +39,8 @@ _NEW = Dirty.NEW | Dirty.LABELS | _ALL
 _PLACE = Dirty.POSE | Dirty.GEOMETRY
 # An actor's paint may change other actors, whose paint may do the same; but not for ever.
 _MAX_ROUNDS = 32
+# The markers of this many siblings are made at once.
+_MANY = 32
 
 
 class Copy:
@@ -112,9 +114,10 @@ class Mirror:
         """Make the markers of a subtree."""
         moving: list[Node] = []
         # Each level is an iterator: a tuple for each of 100,000 waiting children would keep the collector busy.
-        stack = [(iter((root,)), under, copy, clone)]
+        stack: list[tuple[Iterator[Node], Iterator[Marker] | None, Marker, bool, Node | None]]
+        stack = [(iter((root,)), None, under, copy, clone)]
         while stack:
-            nodes, under, copy, clone = stack[-1]
+            nodes, made, under, copy, clone = stack[-1]
             for node in nodes:
                 instance: Instance = node
                 if copy:
@@ -123,13 +126,17 @@ class Mirror:
                     node.mirror, node.size = self, None
                     if node.motion is not None or node.owner._watches_stage:
                         moving.append(node)
-                marker = instance.marker = under._new_child(instance, index)
+                marker = instance.marker = next(made) if made else under._new_child(instance, index)
                 instance.dirty, index = _NEW, None
                 self.dirty.append(instance)
                 if node.children or node.source:
-                    stack.append((iter(node.children or ()), marker, copy, None))
+                    children = node.children or []
+                    many = len(children) >= _MANY and not copy and node.source is None
+                    stack.append(
+                        (iter(children), iter(marker._first_children(children)) if many else None, marker, copy, None)
+                    )
                     if node.source is not None:
-                        stack.append((iter((node.source,)), marker, True, node))
+                        stack.append((iter((node.source,)), None, marker, True, node))
                     break
             else:
                 stack.pop()
@@ -160,15 +167,14 @@ class Mirror:
             self._flushing, self.changed_at = False, None
 
     def _sync_all(self, dirty: list[Instance]) -> None:
-        sizes: dict[Size, Size] = {}
         instance = None
         try:
             sync_moves(self, dirty)
+            sync_new(self, dirty)
             for instance in dirty:
                 if instance.dirty and instance.mirror is self:
                     try:
-                        if not (instance.dirty & Dirty.NEW and type(instance) is Node and sync_new(instance, sizes)):
-                            self._sync(instance)
+                        self._sync(instance)
                     except Exception as error:
                         self.errors.append(error)
         except BaseException:  # Ctrl-C, after which a notebook goes on using the stage

@@ -139,11 +139,14 @@ class PropertyObject:
     _node: State
     _state_type: ClassVar[type[State]] = State
     _properties: ClassVar[dict[str, Property[Any]]] = {}
+    #: The checks of those properties that a constructor only has to store.
+    _checks: ClassVar[dict[str, Check[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
+        cls._checks = {name: prop.check for name, prop in cls._properties.items() if prop.on_change is None}
         for name, member in vars(cls).items():
             # Reading would give the class's value, while layout and painting went on using the property's default.
             if not hasattr(member, "__get__") and isinstance(getattr(super(cls, cls), name, None), Property):
@@ -152,23 +155,31 @@ class PropertyObject:
     def __init__(self, **properties: Any) -> None:
         self._start_with(properties)
 
-    def _start_with(self, properties: dict[str, Any]) -> None:
-        known, values, later = self._properties, {}, []
-        for name, value in properties.items():
-            prop = known.get(name)
-            if prop is not None:
-                values[name] = prop.check(value, name)
-                if prop.on_change is None:
-                    continue
-            elif getattr(getattr(type(self), name, None), "fset", None) is None:
+    def _start_with(self, values: dict[str, Any]) -> None:
+        """Check the constructor's keywords, and keep their dict as the object's own."""
+        checks, later = self._checks, []
+        for name, value in values.items():
+            if name in checks:
+                values[name] = checks[name](value, name)
+            elif name in self._properties:
+                values[name] = self._properties[name].check(value, name)
+                later.append(name)
+            elif getattr(getattr(type(self), name, None), "fset", None):
+                later.append(name)
+            else:
                 raise self._unknown(name)
-            later.append((name, prop))
         _set(self, "_node", self._state_type(self, values))
-        for name, prop in later:
-            if prop is None:
-                setattr(self, name, properties[name])
-            elif prop.on_change is not None:
-                prop.on_change(self)
+        if later:
+            self._finish_starting(later, values)
+
+    def _finish_starting(self, names: list[str], values: dict[str, Any]) -> None:
+        """Run the `on_change` of these properties, and the setters of those that are Python's own kind."""
+        given = {name: values.pop(name) for name in names if name not in self._properties}
+        for name in names:
+            if name in given:
+                setattr(self, name, given[name])
+            elif (on_change := self._properties[name].on_change) is not None:
+                on_change(self)
 
     def notify(self, name: str) -> Signal[[Any]]:
         """The signal that is emitted with the new value whenever the property `name` changes."""

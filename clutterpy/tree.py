@@ -42,6 +42,20 @@ def insert(parent: Node, index: int, child: Node) -> None:
         mirror.attach(parent, index, child)
 
 
+def start_with_leaves(parent: Node, nodes: list[Node]) -> int:
+    """Give a new parent the first of `nodes`, for as long as nobody need hear of it. Returns how many that was."""
+    if parent.children or parent.layout or parent.box or parent.signals or parent.mirror or parent.dead:
+        return 0
+    count = 0
+    for node in nodes:
+        if node.parent or node.children or node.layout or node.source or node.mirror or node.dead or node is parent:
+            break
+        node.parent, node._key = parent, float(count)
+        count += 1
+    parent.children = nodes[:count] or None
+    return count
+
+
 def _check_branch(parent: Node, child: Node) -> None:
     # Without clones, only an actor of the same stage can be above the parent.
     may_enclose = (clones.in_use or child.mirror is parent.mirror) and (

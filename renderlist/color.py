@@ -38,6 +38,11 @@ class Color(_Channels):
     @staticmethod
     def parse(value: ColorLike) -> Color:
         """A colour from a name, `#rgb[a]`, `#rrggbb[aa]`, `rgb[a]()`, `hsl[a]()`, or 3 or 4 integers."""
+        if type(value) is tuple and len(value) == 4:
+            try:  # at a third of the constructor's cost
+                return tuple.__new__(Color, bytes(value))
+            except (TypeError, ValueError):
+                pass
         if isinstance(value, Color):
             return value
         if isinstance(value, str):

@@ -26,6 +26,7 @@ from .loading import Load, Loader
 from .placing import Fit
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
+_NOW = Load.NOW  # looking up a member of an enum is slow
 _GRAVITIES = {
     "-".join(filter(None, (row, column))) or "center": (across / 2, down / 2)
     for down, row in enumerate(("top", "", "bottom"))
@@ -124,9 +125,10 @@ class Image(Actor):
     def __init__(
         self, source: Any = None, *, load: Load | str = Load.NOW, decode_size: int | None = None, **properties: Any
     ) -> None:
-        if type(source) is Texture and load is Load.NOW and decode_size is None:
-            super().__init__(**properties)
-            self._node.values["source"] = source
+        plain = type(source) is Texture and load is _NOW and decode_size is None
+        if plain and type(self) is Image and "children" not in properties:
+            properties["source"] = source
+            self._start_with(properties)  # as `Actor` would, but with no further copy of the keywords
             return
         load, decode_size = Load(load), None if decode_size is None else round(within(decode_size, "decode_size", 1))
         content, frame = _content(source, load, decode_size), properties.pop("frame", 0)

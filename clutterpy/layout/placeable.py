@@ -41,8 +41,8 @@ class Allocation(NamedTuple):
 
 
 def _coordinate(value: Any, name: str) -> Any:
-    if type(value) is int and 0 <= value < _WHOLE_COUNT:
-        return _WHOLE[value]
+    if type(value) is int and abs(value) < 10**9:
+        return _WHOLE[value] if 0 <= value < _WHOLE_COUNT else float(value)
     return None if value is None else number(value, name)
 
 

@@ -133,7 +133,8 @@ class Edits:
         self.redirects = Staged(1)
         self.layer_sets = Staged(1)
         self.hints = Staged(1)
-        self.boxes = Staged(7)  # see `record_box`: width, height, look (-1 for no entry), colour
+        #: For markers that were never recorded, a hit box and its fill: width, height, look (-1 for none), colour.
+        self.boxes = Staged(7)
         self.paints = Staged(5)  # first of `entries`, count, split, crowded, scale
         self.entries = bytearray()
         #: (first, last) of `entries`, then the values of the user's properties for them.

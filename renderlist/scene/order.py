@@ -95,17 +95,17 @@ class Order:
 def _walk(root: Marker, tokens: array[int]) -> int:
     """Append the tokens of a subtree, and return how many there were."""
     start, append = len(tokens), tokens.append
-    stack: list[Marker | int] = [root]
-    while stack:
-        item = stack.pop()
-        if isinstance(item, int):
-            append(item)
-            continue
-        item._unplaced = False
-        append(token := 2 * item._row)
-        if item._children:
-            stack.append(token + 1)
-            stack += reversed(item._children)
-        else:
+    stack = [(iter((root,)), -1)]
+    while True:
+        for marker in stack[-1][0]:
+            marker._unplaced = False
+            append(token := 2 * marker._row)
+            if marker._children:
+                stack.append((iter(marker._children), token + 1))
+                break
             append(token + 1)
-    return len(tokens) - start
+        else:
+            closing = stack.pop()[1]
+            if not stack:
+                return len(tokens) - start
+            append(closing)

@@ -106,14 +106,3 @@ class Recording:
         links.data += links.pack(row, parent, (self.spaces or {}).get(clips, parent), True)
         stage_transform(self.scene, row, modelview)
         return row
-
-
-def record_box(marker: Marker, width: float, height: float, source: Color | Texture | None) -> None:
-    """Give a marker that was never recorded a hit box, filled as a painter would, but with no state and no checks."""
-    scene = marker._scene
-    staged = scene.edits.boxes
-    if isinstance(source, Color):
-        staged.data += staged.pack(marker._row, width, height, 0, *source)
-    else:
-        look = -1 if source is None else scene.entries.looks.image_handle(source._pixels)
-        staged.data += staged.pack(marker._row, width, height, look, 255, 255, 255, 255)

@@ -62,3 +62,46 @@ def test_a_long_row_of_scrapped_pictures_is_drawn_where_damage_meets_it():
         assert stage.stats.entries_scrapped == 16
         dot.background_color = "blue"
         assert_same(stage.snapshot()[:20, 2:], before[:20, 2:])
+
+
+def test_a_constructor_adopts_children_as_add_child_does():
+    first, taken, branch = cp.Actor(id="first"), cp.Actor(id="taken"), cp.Actor(id="branch", children=[cp.Actor()])
+    old, children = (
+        cp.Actor(children=[taken]),
+        [first, cp.Actor(id="second"), first, taken, branch, cp.Actor(id="last")],
+    )
+    parent = cp.Actor(children=iter(children))
+    assert [child.id for child in parent.children] == ["second", "first", "taken", "branch", "last"]
+    assert [parent.children.index(child) for child in parent.children] == [0, 1, 2, 3, 4]
+    assert all(child.parent is parent for child in children) and not old.children
+
+
+def test_a_constructor_uses_an_overridden_add_child():
+    class Framing(cp.Actor):
+        def add_child(self, child):
+            super().add_child(cp.Actor(id="frame", children=[child]))
+
+    assert [child.id for child in Framing(children=[cp.Actor(), cp.Actor()]).children] == ["frame", "frame"]
+
+
+def test_many_siblings_that_joined_at_once_can_be_edited_like_any(stage):
+    def tile(index):
+        inner = [cp.Actor(width=4, height=4, background_color="black")] * (index % 7 == 0)
+        color = (index * 5, 255 - index * 5, 99, 255)
+        return cp.Actor(x=3 * index, y=index, width=20, height=20, background_color=color, children=inner)
+
+    def edit(group):
+        group.children[3].destroy()
+        group.insert_child(10, tile(45))
+        group.insert_child(0, group.children[20])
+        group.add_child(group.children[5])
+
+    stage.add_child(group := cp.Actor(children=map(tile, range(40))))
+    with cp.Stage(stage.width, stage.height, children=[slow := cp.Actor()]) as other:
+        for index in range(40):
+            slow.add_child(tile(index))
+        for _ in range(3):
+            edit(group)
+            edit(slow)
+            assert_same(stage.snapshot(), other.snapshot())
+            assert group.children.index(stage.actor_at(70, 30)) == slow.children.index(other.actor_at(70, 30))

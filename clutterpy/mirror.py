@@ -169,7 +169,7 @@ class Mirror:
     def _sync_all(self, dirty: list[Instance]) -> None:
         instance = None
         try:
-            sync_moves(self, dirty)
+            dirty = sync_moves(self, dirty)
             sync_new(self, dirty)
             for instance in dirty:
                 if instance.dirty and instance.mirror is self:
@@ -193,8 +193,9 @@ class Mirror:
 
     def _lay_out(self) -> None:
         # Placing children makes them dirty, so the list grows, and the loop reaches any depth.
+        geometry = Dirty.GEOMETRY
         for instance in self.dirty:
-            if not instance.dirty & Dirty.GEOMETRY:
+            if not instance.dirty & geometry:
                 continue
             node = instance if type(instance) is Node else instance.node
             if node.layout is not None and instance.mirror is self:

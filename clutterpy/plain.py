@@ -15,28 +15,33 @@ if TYPE_CHECKING:
 
 Size = tuple[float, float]
 
-_NEW, _AUTO = Dirty.NEW, Redirect.AUTO
+# Looking these up in their classes would show in the loops.
+_POSE, _NEW, _AUTO = Dirty.POSE, Dirty.NEW, Redirect.AUTO
 _POSING = TURNING | {"translation_x", "translation_y"}
 #: An actor with no other properties is a sized box, at most with a colour or a picture.
 _PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "opacity", "reactive", "source"))
 
 
-def sync_moves(mirror: Mirror, dirty: list[Instance]) -> None:
-    """Place the markers of those instances that have only moved in the plane."""
+def sync_moves(mirror: Mirror, dirty: list[Instance]) -> list[Instance]:
+    """Place the markers of those instances that have only moved in the plane. Returns the others."""
     staged = mirror.render_list._scene.edits.transforms
     data, pack, is_flat = staged.data, staged.pack, _POSING.isdisjoint
+    others: list[Instance] = []
     for node in dirty:
         if (
-            node.dirty == Dirty.POSE
+            node.dirty == _POSE
             and type(node) is Node
             and node.mirror is mirror
-            and node.marker is not None
+            and (marker := node.marker) is not None
             and not (node.layout or node.signals or node.motion is not None)
             and is_flat(values := node.values)
         ):
             # `Marker.place` would take as long again, to check what is known here.
-            data += pack(node.marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
+            data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
             node.dirty = 0
+        else:
+            others.append(node)
+    return others
 
 
 def sync_new(mirror: Mirror, dirty: list[Instance]) -> None:

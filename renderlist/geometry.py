@@ -254,6 +254,11 @@ def run_starts(*keys: Array) -> Array:
     return which(changed)
 
 
+def count_runs(key: Array) -> int:
+    """`len(run_starts(key))`, at half the cost."""
+    return int(np.count_nonzero(key[1:] != key[:-1])) + bool(len(key))
+
+
 def by_level(rows: Array, level: Array) -> list[Array]:
     """`rows` in groups of equal `level[rows]`, lowest first, so that parents come before children."""
     levels = level[rows]

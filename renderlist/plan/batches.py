@@ -60,10 +60,10 @@ class Batcher:
             key = (pipeline.astype(np.int64) << 32 | binding + 1) << 1 | self.is_mesh[which]
             fine = key
             if small and len(which) >= _MIN_GROUPED and key.max() < 2**7:
-                x, y = self.pieces[:2].take(which, 1).astype(np.int32) >> _PART_BITS & 15
-                fine = key << 8 | y << 4 | x
+                x, y = self.pieces[:2].astype(np.int16) >> _PART_BITS & 15
+                fine = key.astype(np.int16) << 8 | (y << 4 | x).take(which)
             order = np.argsort(fine.astype(np.int16) if fine.max() < 2**15 else fine, kind="stable")
-            self.stats.batches_merged += len(geo.run_starts(key)) - len(geo.run_starts(key[order]))
+            self.stats.batches_merged += geo.count_runs(key) - geo.count_runs(key[order])
             which, pipeline, binding, flags = which[order], pipeline[order], binding[order], flags[order]
         return self._emit(mode, which, pipeline, binding, flags)
 
@@ -107,6 +107,8 @@ class Batcher:
     def _starts(self, which: Array, pipeline: Array, binding: Array) -> Array:
         if not self.options.batching:
             return geo.run_starts(self.pieces[4, which], self.is_mesh[which] * (which + 1))
+        if not np.count_nonzero(self.is_mesh):
+            return geo.run_starts(pipeline, binding)
         return geo.run_starts(pipeline, binding, self.is_mesh[which] * (which + 1))
 
     def _emit(self, mode: Mode, which: Array, pipeline: Array, binding: Array, flags: Array) -> list[Batch]:

@@ -6,7 +6,7 @@ bounds of the damaged cells that it touches. The cells of a row are bits, so tha
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from ..geometry import Array, PixelBox
 
 #: The side of a cell, half that of a tile. With 2, drawing is hardly faster; with 8, a sixth more pixels are drawn.
 CELL = 4
-_WINDOW = 16
+_WINDOW_BITS = 4
+_WINDOW = 1 << _WINDOW_BITS
 #: The longest side that is always trimmed.
 REACH = (_WINDOW - 1) * CELL
 
@@ -44,9 +45,17 @@ class Stencil:
     """Pixel `boxes`, which may overlap; and the `cells` of `grid` that they touch."""
 
     def __init__(self, boxes: Array, cells: Array, grid: PixelBox) -> None:
-        self.boxes, self._grid = boxes, grid
+        self.boxes, self._cells, self._grid = boxes, cells, grid
         self.pixels = int(np.count_nonzero(cells)) * CELL * CELL
-        self._across, self._down = _Bands(cells), _Bands(cells.T)
+
+    # These wait until they are needed, by when the driver is marking the boxes.
+    @cached_property
+    def _across(self) -> _Bands:
+        return _Bands(self._cells)
+
+    @cached_property
+    def _down(self) -> _Bands:
+        return _Bands(self._cells.T)
 
     def meets(self, boxes: Array) -> Array:
         """Which pixel boxes in the grid may touch the damage."""
@@ -86,7 +95,7 @@ class _Bands:
 
     def read(self, x: Array, y: Array, width: Array, height: Array) -> Array:
         _, rows, stride = self._words.shape
-        words = self._words.take((height * rows + y) * stride + x // _WINDOW)
+        words = self._words.take((height * rows + y) * stride + (x >> _WINDOW_BITS))
         return np.asarray(words >> (x & _WINDOW - 1) & (1 << width) - 1)
 
 

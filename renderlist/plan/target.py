@@ -265,20 +265,22 @@ class TargetPlanner:
         return sublists
 
     def _three_passes(self, sublist: Sublist, batcher: Batcher, which: Array, opaque: Array) -> None:
-        solid = which[opaque]
-        self._stats.opaque_entries += len(geo.run_starts(batcher.pieces[4, solid]))
+        solid = which.compress(opaque)
+        record = batcher.pieces[4].take(solid)
+        self._stats.opaque_entries += geo.count_runs(record)
         if "prepass" in self._passes:
             small = np.zeros(len(solid), bool)
             if self._options.color_in_prepass:
-                small = geo.area(batcher.pieces[:4].take(solid, 1)) < _PREPASS_AREA
-                self._stats.entries_colored_in_prepass += len(geo.run_starts(batcher.pieces[4, solid[small]]))
-            sublist.passes["prepass"] = batcher.depth_only(solid[~small]) + batcher.opaque(
-                Mode.DEPTH_AND_COLOR, solid[small], small=True
+                small = (geo.area(batcher.pieces[:4, which[0] : which[-1] + 1]) < _PREPASS_AREA).compress(opaque)
+                self._stats.entries_colored_in_prepass += geo.count_runs(record.compress(small))
+            large, small = solid.compress(~small), solid.compress(small)
+            sublist.passes["prepass"] = batcher.depth_only(large) + batcher.opaque(
+                Mode.DEPTH_AND_COLOR, small, small=True
             )
-            sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_EQUAL, solid[~small])
+            sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_EQUAL, large)
         else:
             sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_AND_COLOR, solid)
-        sublist.passes["translucent"] = batcher.in_order(Mode.BLEND_TESTED, which[~opaque])
+        sublist.passes["translucent"] = batcher.in_order(Mode.BLEND_TESTED, which.compress(~opaque))
 
     def _mesh(self, items: Items, index: int, box: Array) -> Mesh:
         anchors, anchor = self._scene.anchors, int(items.anchor[index])

@@ -35,7 +35,7 @@ def wanted_layers(nodes: Nodes, rows: Array) -> Array:
 
 def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> Array:
     """Derive the columns of the nodes with `dirt`, and of those below. Returns the nodes that it reached."""
-    roots = geo.which(dirt)
+    roots = geo.which(dirt != 0)
     if not len(roots):
         return roots
     rows = order.subtrees(roots[~nodes.helper[roots]])
@@ -55,13 +55,18 @@ def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> 
         is_anchor = nodes.is_anchor[level]
         if np.count_nonzero(is_anchor):
             _resolve_anchors(nodes, anchors, level[is_anchor])
-        for block in blocks(level[~is_anchor]):
-            _resolve_plain(nodes, block)
+        resolve_plain(nodes, level[~is_anchor])
         done.append(level)
     return np.concatenate(done) if done else rows
 
 
-def _resolve_plain(nodes: Nodes, rows: Array) -> None:
+def resolve_plain(nodes: Nodes, rows: Array) -> None:
+    """Derive the columns of nodes that are no anchors, from their parents' as they stand."""
+    for block in blocks(rows):
+        _resolve_block(nodes, block)
+
+
+def _resolve_block(nodes: Nodes, rows: Array) -> None:
     at = geo.as_slice(rows)
     parent = geo.shared(nodes.parent[at]).astype(np.intp)
     nodes.anchor[at] = nodes.anchor[parent]

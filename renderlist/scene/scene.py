@@ -19,7 +19,16 @@ from .labels import Labels
 from .nodes import Edits, Nodes
 from .nudge import MAX_LEAVES, nudge
 from .order import Order
-from .resolve import DEEP, SHALLOW, blocks, copy_anchor_settings, resolve_entries, resolve_nodes, wanted_layers
+from .resolve import (
+    DEEP,
+    SHALLOW,
+    blocks,
+    copy_anchor_settings,
+    resolve_entries,
+    resolve_nodes,
+    resolve_plain,
+    wanted_layers,
+)
 
 # A group with this many markers or entries becomes an anchor when it changes. Placing an anchor costs
 # about as much as resolving 30 nodes and their entries.
@@ -53,6 +62,8 @@ class Scene:
         self.revising = True
         self._anchoring = True
         self._since_measured = 0
+        #: True if nothing is turned; False if something may be.
+        self._upright = False
 
     @property
     def pending(self) -> bool:
@@ -91,25 +102,39 @@ class Scene:
         removed = np.array(edits.removed, np.intp)
 
         count = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed)
-        was_upright = count >= _MIN_UPRIGHT_EDITS and self._is_upright()
+        was_upright, self._upright = count >= _MIN_UPRIGHT_EDITS and (self._upright or self._is_upright()), False
+        only_moves = edits.only_moves()
         parents = self._restructure(edits, removed, dirt)
         boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirt)
-        changed = np.concatenate((moved, restyled))
-        painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
-        dirt[removed] = 0
-        freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirt)
-
-        reached = resolve_nodes(nodes, anchors, self.order, dirt)
-        rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
+        if only_moves and self._are_plain_leaves(moved := geo.which(dirt != 0)):
+            freed = _NONE
+            resolve_plain(nodes, moved)
+            rows = entries.of(moved)
+        else:
+            changed = np.concatenate((moved, restyled))
+            painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
+            dirt[removed] = 0
+            freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirt)
+            reached = resolve_nodes(nodes, anchors, self.order, dirt)
+            rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
         for block in blocks(rows):
             self.spoil(entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
         self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
         if edits.removed:
             nodes.release(edits.removed)
-        self.damage.upright &= was_upright and self._is_upright()
+        self._upright = was_upright and self._is_upright()
+        self.damage.upright &= self._upright
         self._tidy()
+
+    def _are_plain_leaves(self, rows: Array) -> bool:
+        """Whether moving these markers reaches no other node, and makes no anchor."""
+        nodes, at = self.nodes, geo.as_slice(rows)
+        if len(rows) < _ANCHOR_SIZE or nodes.helpers:
+            return False
+        branches = nodes.closes[at] - nodes.opens[at] > 1
+        return not np.count_nonzero(branches | nodes.is_anchor[at] | (nodes.count[at] >= _ANCHOR_SIZE))
 
     def _is_upright(self) -> bool:
         turned = self.nodes.relative[1:3, : self.nodes.size] != 0
@@ -120,7 +145,7 @@ class Scene:
         staged, nodes = self.edits.transforms, self.nodes
         if len(staged) > MAX_LEAVES or nodes.size != len(nodes.markers) or not self.edits.only_moves():
             return
-        moves = staged.rows()
+        moves, self._upright = staged.rows(), False
         while moves and (boxes := nudge(nodes, self.anchors, self.entries, int(moves[0][0]), moves[0][1:])) is not None:
             self.damage.add(boxes)
             self.entries_updated += boxes.shape[1] // 2

@@ -252,7 +252,7 @@ class Executor:
         else:
             program.set("rl_pieces", (plan.stream.size + 2 * batch.first,))
             program.set("rl_rows", tuple(mesh.matrix.ravel().tolist()))
-            device.geometry(mesh.buffer, self._stats).draw()
+            device.geometry(mesh.buffer, self._stats).draw(target)
 
 
 def _draw_quads(first: int, count: int) -> None:

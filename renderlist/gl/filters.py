@@ -77,7 +77,7 @@ class Filters:
         else:
             device.state.clear_color(None, (0.0,) * 4)
             compiled.set("rl_target", (2 / result.width, 2 / result.height))
-            device.geometry(mesh, self._stats).draw()
+            device.geometry(mesh, self._stats).draw(device.target(result))
         self._stats.draw_calls += 1
         self._stats.filter_passes += 1
         return result

@@ -112,7 +112,10 @@ class Geometry:
     def __len__(self) -> int:
         return 3
 
-    def draw(self) -> None:
+    def draw(self, target: Target) -> None:
+        # llvmpipe cuts triangles at a target's edge only if that has depth, which moves their other edges a little.
+        # Whether a recycled target has it must not show.
+        target.bind(depth=True)
         self._state.set("glBindVertexArray", self.array)
         RAW.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)
 

@@ -41,6 +41,7 @@ _PLACE = Dirty.POSE | Dirty.GEOMETRY
 _MAX_ROUNDS = 32
 # The markers of this many siblings are made at once.
 _MANY = 32
+_NO_MARKERS: Iterator[Marker] = iter(())
 
 
 class Copy:
@@ -114,8 +115,8 @@ class Mirror:
         """Make the markers of a subtree."""
         moving: list[Node] = []
         # Each level is an iterator: a tuple for each of 100,000 waiting children would keep the collector busy.
-        stack: list[tuple[Iterator[Node], Iterator[Marker] | None, Marker, bool, Node | None]]
-        stack = [(iter((root,)), None, under, copy, clone)]
+        # It comes with the markers of its nodes, if those were made at once.
+        stack = [(iter((root,)), _NO_MARKERS, under, copy, clone)]
         while stack:
             nodes, made, under, copy, clone = stack[-1]
             for node in nodes:
@@ -126,17 +127,16 @@ class Mirror:
                     node.mirror, node.size = self, None
                     if node.motion is not None or node.owner._watches_stage:
                         moving.append(node)
-                marker = instance.marker = next(made) if made else under._new_child(instance, index)
+                marker = instance.marker = next(made, None) or under._new_child(instance, index)
                 instance.dirty, index = _NEW, None
                 self.dirty.append(instance)
                 if node.children or node.source:
                     children = node.children or []
-                    many = len(children) >= _MANY and not copy and node.source is None
-                    stack.append(
-                        (iter(children), iter(marker._first_children(children)) if many else None, marker, copy, None)
-                    )
+                    at_once = len(children) >= _MANY and not copy and node.source is None
+                    made = iter(marker._first_children(children)) if at_once else _NO_MARKERS
+                    stack.append((iter(children), made, marker, copy, None))
                     if node.source is not None:
-                        stack.append((iter((node.source,)), None, marker, True, node))
+                        stack.append((iter((node.source,)), _NO_MARKERS, marker, True, node))
                     break
             else:
                 stack.pop()

@@ -29,7 +29,6 @@ class Redirect(Choice):
     ALWAYS = "always"
 
 
-_new = object.__new__
 _REDIRECTS = {member: code for code, member in enumerate(Redirect)}
 
 
@@ -267,14 +266,10 @@ class Marker:
 
     def _first_children(self, owners: Sequence[siblings.Sibling]) -> list[Marker]:
         """Give a new, childless marker a child for each of many owners, whose keys are in order already."""
-        scene, allocate = self._scene, self._scene.nodes.allocate
-        children = self._children = []
-        for owner in owners:
-            child = _new(Marker)
-            child.owner, child._scene, child._key = owner, scene, owner._key
-            child._row, child._parent, child._children = allocate(child), self, None
-            child._generation, child._unplaced = 0, True
-            children.append(child)
+        scene = self._scene
+        children = self._children = [Marker(scene, owner) for owner in owners]
+        for child in children:
+            child._parent, child._key, child._unplaced = self, child.owner._key, True
         links = np.zeros((3, len(children)))
         links[:2] = self._row
         scene.edits.links.extend(np.array([child._row for child in children]), links)

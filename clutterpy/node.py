@@ -101,6 +101,11 @@ class Node(State):
         if self.mirror is not None and self.mirror.thread != get_ident():
             raise UsageError(f"{self.owner!r} is on a stage that another thread owns; post to the stage instead")
 
+    def check_thread(self) -> None:
+        """For calls that may be made on a destroyed actor, and then do nothing."""
+        if not self.dead:
+            self.check_usable()
+
     def changed(self, prop: Property[Any]) -> None:
         if prop.affects & Dirty.GEOMETRY:
             self.owner._geometry_changed(prop.name)

@@ -153,8 +153,7 @@ class Stage(Actor, Timed, Receiving):
 
     def hide(self) -> None:
         """Close the window. The stage is headless again, and its clock stands still."""
-        if not self._node.dead:
-            self._node.check_usable()
+        self._node.check_thread()
         if (window := self._window) is not None:
             self._window = self._output = None
             window.close()

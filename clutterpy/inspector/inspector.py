@@ -110,8 +110,7 @@ class Inspector:
 
     def close(self) -> None:
         """Close the panel, and leave the stage as it was."""
-        if not self.stage.is_destroyed:
-            self.stage._node.check_usable()
+        self.stage._node.check_thread()
         panel, self._panel, self._timer = self._panel, None, None
         while self._connections:
             signal, handler = self._connections.pop()

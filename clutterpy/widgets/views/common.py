@@ -74,12 +74,6 @@ def stage_of(actor: Actor, name: str) -> Stage:
     return stage
 
 
-def check_thread(actor: Actor) -> None:
-    """For calls that may be made on a destroyed actor, and then do nothing."""
-    if not actor.is_destroyed:
-        actor._node.check_usable()
-
-
 def check_openable(popup: Actor) -> None:
     if not (popup.enabled and popup.visible):
         raise InvalidValueError(f"{popup!r} cannot be opened: it is hidden or disabled")

@@ -19,7 +19,7 @@ from ..button import Button
 from ..containers import Column, Row
 from ..label import Label
 from ..widget import Widget
-from .common import an_actor, check_openable, check_thread, first_focusable, give_focus, stage_of
+from .common import an_actor, check_openable, first_focusable, give_focus, stage_of
 from .scroll_view import ScrollView
 
 
@@ -111,7 +111,7 @@ class Dialog(Widget):
 
     def close(self, result: Any = None) -> None:
         """Take it off the stage, and give the focus back. It can be opened again."""
-        check_thread(self)
+        self._node.check_thread()
         if self._scrim is not None and not self.is_destroyed:
             self.result = result
             self._leave()

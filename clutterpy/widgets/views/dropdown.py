@@ -17,7 +17,7 @@ from ...signals import SignalSlot
 from ..button import Pressable
 from ..containers import Row
 from ..label import Icon, Label
-from .common import Contents, TypeAhead, check_thread, function, give_focus, lineage, stage_of
+from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
 from .item_view import ListRow, _same
 from .lists import ListView
 from .model import MAX_VISITED, check_count, sequence
@@ -164,7 +164,7 @@ class Dropdown(Pressable):
         give_focus(options)
 
     def close(self) -> None:
-        check_thread(self)
+        self._node.check_thread()
         if self._popup is not None:
             self._popup.close()
 

@@ -19,7 +19,6 @@ from .common import (
     TypeAhead,
     an_actor,
     check_openable,
-    check_thread,
     give_focus,
     holds_focus,
     key_for,
@@ -141,7 +140,7 @@ class Menu(Popup):
         self._start(by_keys)
 
     def close(self) -> None:
-        check_thread(self)
+        self._node.check_thread()
         self._expand(None)
         super().close()
 

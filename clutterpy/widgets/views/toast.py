@@ -17,7 +17,7 @@ from ..button import Button
 from ..containers import Column
 from ..label import Icon, Label
 from ..widget import Widget
-from .common import check_thread, give_focus, holds_focus, lineage, stage_of
+from .common import give_focus, holds_focus, lineage, stage_of
 from .placement import Box
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ class Toast(Widget):
         self._count_down()
 
     def close(self) -> None:
-        check_thread(self)
+        self._node.check_thread()
         if self.is_open and self.stage is not None:
             if holds_focus(self) and self._earlier_focus is not None and self not in lineage(self._earlier_focus):
                 give_focus(self._earlier_focus)

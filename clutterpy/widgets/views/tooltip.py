@@ -10,7 +10,7 @@ from ...layout import BoxLayout
 from ...properties import Property, converted, length
 from ...text.style import check_text
 from ..label import Label
-from .common import an_actor, check_thread, is_shown, stage_of
+from .common import an_actor, is_shown, stage_of
 from .placement import Side, box_in
 from .popup import Popup
 
@@ -61,7 +61,7 @@ class Tooltip(Popup):
         self._node.emit("opened")
 
     def close(self) -> None:
-        check_thread(self._target)
+        self._target._node.check_thread()
         if self._timer is not None:
             self._timer.cancel()
         self._watch(None)

@@ -170,9 +170,8 @@ class Mirror:
         instance = None
         try:
             dirty = sync_moves(self, dirty)
-            sync_new(self, dirty)
-            for instance in dirty:
-                if instance.dirty and instance.mirror is self:
+            for instance in sync_new(self, dirty):
+                if instance.mirror is self:
                     try:
                         self._sync(instance)
                     except Exception as error:

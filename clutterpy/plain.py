@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
-from renderlist import Redirect
+from renderlist import Marker, Redirect
 from renderlist.color import WHITE
 
 from .node import Dirty, Node
@@ -17,6 +18,8 @@ Size = tuple[float, float]
 
 # Looking these up in their classes would show in the loops.
 _POSE, _NEW, _AUTO = Dirty.POSE, Dirty.NEW, Redirect.AUTO
+# Looks, as `Edits.boxes` takes them
+_FLAT, _NO_ENTRY = 0, -1
 _POSING = TURNING | {"translation_x", "translation_y"}
 #: An actor with no other properties is a sized box, at most with a colour or a picture.
 _PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "opacity", "reactive", "source"))
@@ -44,37 +47,49 @@ def sync_moves(mirror: Mirror, dirty: list[Instance]) -> list[Instance]:
     return others
 
 
-def sync_new(mirror: Mirror, dirty: list[Instance]) -> None:
-    """Set up the markers of those instances that are new, plain boxes."""
-    scene = mirror.render_list._scene
-    boxes, pack_box = scene.edits.boxes.data, scene.edits.boxes.pack
-    moves, pack_move = scene.edits.transforms.data, scene.edits.transforms.pack
-    is_plain = _PLAIN.issuperset
-    looks: dict[object, int] = {}
+def sync_new(mirror: Mirror, dirty: list[Instance]) -> Iterator[Instance]:
+    """Set up the markers of those instances that are new, plain boxes. Yields the others, each in its turn."""
+    scene, is_plain = mirror.render_list._scene, _PLAIN.issuperset
+    looks: dict[object, int | None] = {}
     sizes: dict[Size, Size] = {}  # boxes of equal size share one tuple
-    for node in dirty:
-        if not node.dirty & _NEW or type(node) is not Node or node.mirror is not mirror:
-            continue
-        values, marker, actor = node.values, node.marker, node.owner
-        if node.layout or node.signals or node.motion is not None or node.source or marker is None:
-            continue
+
+    def stage_box(node: Node, marker: Marker, values: dict[str, Any]) -> None:
         width, height, color = values.get("width"), values.get("height"), values.get("background_color")
-        if width is None or height is None or not is_plain(values):
-            continue
-        if not actor._paints:
-            # An entry that shows nothing would still enlarge a layer.
-            look, (red, green, blue, alpha) = 0 if color and color[3] else -1, color or WHITE
-        else:
-            if (key := (type(actor), id(values.get("source")))) not in looks:
-                texture = actor._sole_texture()
-                looks[key] = -1 if texture is None else scene.entries.looks.image_handle(texture._pixels)
-            look, red, green, blue, alpha = looks[key], 255, 255, 255, 255
-            if look < 0 or color is not None:
-                continue
-        node.dirty &= ~_NEW  # so that Ctrl-C cannot lead to a second box
-        boxes += pack_box(marker._row, width, height, look, red, green, blue, alpha)
-        moves += pack_move(marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
+        if width is None or height is None:
+            return
+        look: int | None = _FLAT
+        if node.owner._paints:
+            if color is not None:
+                return
+            if (key := (type(node.owner), id(values.get("source")))) not in looks:
+                texture = node.owner._sole_texture()
+                looks[key] = None if texture is None else scene.entries.looks.image_handle(texture._pixels)
+            if (look := looks[key]) is None:
+                return
+        elif color is None or not color[3]:  # an entry that shows nothing would still enlarge a layer
+            look = _NO_ENTRY
+        red, green, blue, alpha = color or WHITE
+        boxes, moves, size = scene.edits.boxes, scene.edits.transforms, (width, height)
         if "opacity" in values:
             marker.opacity, marker.redirect = values["opacity"], _AUTO
-        size = width, height
+        moves.data += moves.pack(marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
+        node.dirty &= ~_NEW  # so that Ctrl-C cannot lead to a second box
+        boxes.data += boxes.pack(marker._row, width, height, look, red, green, blue, alpha)
         node.dirty, node.size = 0, sizes.setdefault(size, size)
+
+    for node in dirty:
+        if (
+            node.dirty & _NEW
+            and type(node) is Node
+            and node.mirror is mirror
+            and node.marker is not None
+            and not (node.layout or node.signals or node.motion is not None or node.source)
+            and is_plain(node.values)
+        ):
+            try:  # noqa: SIM105
+                stage_box(node, node.marker, node.values)
+            except Exception:  # a subclass has let a bad value in, which the long way will report
+                pass
+        if node.dirty:
+            yield node
+            looks.clear()  # its paint may have written to a texture

@@ -140,13 +140,13 @@ class PropertyObject:
     _state_type: ClassVar[type[State]] = State
     _properties: ClassVar[dict[str, Property[Any]]] = {}
     #: The checks of those properties that a constructor only has to store.
-    _checks: ClassVar[dict[str, Check[Any]]] = {}
+    _constructor_checks: ClassVar[dict[str, Check[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
-        cls._checks = {name: prop.check for name, prop in cls._properties.items() if prop.on_change is None}
+        cls._constructor_checks = {name: each.check for name, each in cls._properties.items() if not each.on_change}
         for name, member in vars(cls).items():
             # Reading would give the class's value, while layout and painting went on using the property's default.
             if not hasattr(member, "__get__") and isinstance(getattr(super(cls, cls), name, None), Property):
@@ -157,7 +157,7 @@ class PropertyObject:
 
     def _start_with(self, values: dict[str, Any]) -> None:
         """Check the constructor's keywords, and keep their dict as the object's own."""
-        checks, later = self._checks, []
+        checks, later = self._constructor_checks, []
         for name, value in values.items():
             if name in checks:
                 values[name] = checks[name](value, name)

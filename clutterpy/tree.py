@@ -43,7 +43,7 @@ def insert(parent: Node, index: int, child: Node) -> None:
 
 
 def start_with_leaves(parent: Node, nodes: list[Node]) -> int:
-    """Give a new parent the first of `nodes`, for as long as nobody need hear of it. Returns how many that was."""
+    """Give a new parent the first of `nodes`, while `insert` would only link them. Returns how many that was."""
     if parent.children or parent.layout or parent.box or parent.signals or parent.mirror or parent.dead:
         return 0
     count = 0

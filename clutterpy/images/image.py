@@ -125,10 +125,12 @@ class Image(Actor):
     def __init__(
         self, source: Any = None, *, load: Load | str = Load.NOW, decode_size: int | None = None, **properties: Any
     ) -> None:
-        plain = type(source) is Texture and load is _NOW and decode_size is None
-        if plain and type(self) is Image and "children" not in properties:
-            properties["source"] = source
-            self._start_with(properties)  # as `Actor` would, but with no further copy of the keywords
+        if type(source) is Texture and load is _NOW and decode_size is None:
+            if type(self) is Image and "children" not in properties:
+                self._start_with(properties)  # as `Actor` would, but with no further copy of the keywords
+            else:
+                super().__init__(**properties)
+            self._node.values["source"] = source
             return
         load, decode_size = Load(load), None if decode_size is None else round(within(decode_size, "decode_size", 1))
         content, frame = _content(source, load, decode_size), properties.pop("frame", 0)

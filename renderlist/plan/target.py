@@ -265,6 +265,7 @@ class TargetPlanner:
         return sublists
 
     def _three_passes(self, sublist: Sublist, batcher: Batcher, which: Array, opaque: Array) -> None:
+        """`which` is a range of pieces, and `opaque` has a flag for each."""
         solid = which.compress(opaque)
         record = batcher.pieces[4].take(solid)
         self._stats.opaque_entries += geo.count_runs(record)
@@ -273,9 +274,9 @@ class TargetPlanner:
             if self._options.color_in_prepass:
                 small = (geo.area(batcher.pieces[:4, which[0] : which[-1] + 1]) < _PREPASS_AREA).compress(opaque)
                 self._stats.entries_colored_in_prepass += geo.count_runs(record.compress(small))
-            large, small = solid.compress(~small), solid.compress(small)
+            large, colored = solid.compress(~small), solid.compress(small)
             sublist.passes["prepass"] = batcher.depth_only(large) + batcher.opaque(
-                Mode.DEPTH_AND_COLOR, small, small=True
+                Mode.DEPTH_AND_COLOR, colored, small=True
             )
             sublist.passes["opaque"] = batcher.opaque(Mode.DEPTH_EQUAL, large)
         else:

@@ -85,7 +85,8 @@ class Entries(Table):
 
     anchor = column_of(np.int32)
     bounds = column_of(float, NOWHERE)  # anchor space, cut to the clips; NOWHERE if it cannot show
-    rough = column_of(np.int16, (0, 0, 0, 0))  # see `sieve`; kept up from the first time that it is needed
+    # See `sieve`. It is kept up from its first use on. A new row's zeros may pass, but the exact test follows.
+    rough = column_of(np.int16, (0, 0, 0, 0))
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__()

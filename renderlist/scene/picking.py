@@ -17,7 +17,7 @@ def overlapping(
 ) -> Array:
     """The rows whose `bounds` meet the region of their anchor. Only `anchors` have regions.
 
-    `near` is a quicker way to the rows that meet one box.
+    `near(box)`, if given, stands in for the scan of all `bounds`.
     """
     if not len(anchors):
         return np.empty(0, np.intp)

@@ -102,12 +102,15 @@ class Scene:
         removed = np.array(edits.removed, np.intp)
 
         count = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed)
-        was_upright, self._upright = count >= _MIN_UPRIGHT_EDITS and (self._upright or self._is_upright()), False
+        was_upright = count >= _MIN_UPRIGHT_EDITS and (self._upright or self._is_upright())
+        self._upright = False
         only_moves = edits.only_moves()
         parents = self._restructure(edits, removed, dirt)
         boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirt)
-        if only_moves and self._are_plain_leaves(moved := geo.which(dirt != 0)):
+        if only_moves:
+            moved = geo.which(dirt != 0)  # each once, and in order
+        if only_moves and self._are_plain_leaves(moved):
             freed = _NONE
             resolve_plain(nodes, moved)
             rows = entries.of(moved)
@@ -131,7 +134,7 @@ class Scene:
     def _are_plain_leaves(self, rows: Array) -> bool:
         """Whether moving these markers reaches no other node, and makes no anchor."""
         nodes, at = self.nodes, geo.as_slice(rows)
-        if len(rows) < _ANCHOR_SIZE or nodes.helpers:
+        if len(rows) < _ANCHOR_SIZE or nodes.helpers:  # among few, even a leaf may be scrolling; see `_choose_anchors`
             return False
         branches = nodes.closes[at] - nodes.opens[at] > 1
         return not np.count_nonzero(branches | nodes.is_anchor[at] | (nodes.count[at] >= _ANCHOR_SIZE))

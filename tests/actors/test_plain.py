@@ -105,3 +105,26 @@ def test_many_siblings_that_joined_at_once_can_be_edited_like_any(stage):
             edit(slow)
             assert_same(stage.snapshot(), other.snapshot())
             assert group.children.index(stage.actor_at(70, 30)) == slow.children.index(other.actor_at(70, 30))
+
+
+def test_plain_boxes_are_recorded_in_their_turn_among_paints(stage):
+    texture = cp.Texture(np.full((4, 4, 3), (255, 0, 0), np.uint8))
+
+    class Writer(cp.Actor):
+        def paint(self, painter):
+            texture.write(np.full((4, 4, 3), (0, 0, 255), np.uint8))
+
+    for actor in (cp.Image(texture, width=9, height=9), Writer(), cp.Image(texture, x=9, width=9, height=9)):
+        stage.add_child(actor)
+    assert_color(stage.snapshot()[:9, 9:18], "blue")
+
+
+def test_a_bad_value_in_a_plain_box_is_reported_once_and_stops_nothing(stage):
+    class Loose(cp.Actor):
+        background_color = cp.Property(lambda value, name: value, None)
+
+    stage.add_child(Loose(width=9, height=9, background_color=(1, 2, 3)))
+    stage.add_child(cp.Actor(x=9, width=9, height=9, background_color="blue"))
+    with pytest.raises(IndexError):
+        stage.snapshot()
+    assert_color(stage.snapshot()[:9, 9:18], "blue")

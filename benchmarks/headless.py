@@ -3,7 +3,7 @@
 python benchmarks/headless.py [--scenes NAME[:SIZE] ...] [--flip SWITCH ...]
 
 Each scene runs in a process of its own. `--flip` times it again with that switch of RenderOptions turned the other
-way, frame about with the defaults. The last frame of each must pass the benchmark's picture check.
+way, in frames that alternate with those of the defaults. The last frame of each must pass the benchmark's picture check.
 """
 
 import argparse
@@ -75,6 +75,8 @@ def main():
     parser.add_argument("--frames", type=int, default=100)
     parser.add_argument("--here", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if not 2 <= options.frames < scenes.PERIOD - harness.WARM_UP:  # all_move's animation ends there
+        parser.error(f"--frames must be from 2 to {scenes.PERIOD - harness.WARM_UP - 1}")
     if options.here:
         measure(options.here, options.flip, options.frames)
         os._exit(0)  # tearing down a large scene takes longer than the run

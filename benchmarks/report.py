@@ -30,7 +30,7 @@ def chart(speed_ups):
         color = "#2f6fed" if ratio >= 1 else "#e0563c"
         stage.add_child(cp.Text(name, x=20, y=y + 1, font_size=13))
         stage.add_child(cp.Actor(x=left, y=y, width=right - left, height=18, background_color=color))
-        stage.add_child(cp.Text(f"{ratio:.1f}x", x=right + 6, y=y + 1, font_size=13, font_weight="bold"))
+        stage.add_child(cp.Text(f"{ratio:#.3g}x", x=right + 6, y=y + 1, font_size=13, font_weight="bold"))
     return Image.fromarray(stage.snapshot()[..., :3])
 
 
@@ -49,7 +49,7 @@ def main():
             f"{ours['median_ms']:.1f}",
             f"{ours['p95_ms']:.1f}",
             f"{PEERS[best]} {row[best]['median_ms']:.1f}",
-            f"**{speed_ups[name]:.1f}x**",
+            f"**{speed_ups[name]:#.3g}x**",
             f"{ours['build_s']:.2f} s ({build:.2f}x)",
             f"{ours['rss_mb']:.0f} MB ({memory:.2f}x)",
         ]

@@ -3,7 +3,7 @@
 python benchmarks/headless.py [--scenes NAME[:SIZE] ...] [--flip SWITCH ...]
 
 Each scene runs in a process of its own. `--flip` times it again with that switch of RenderOptions turned the other
-way, in frames that alternate with those of the defaults. The last frame of each must pass the benchmark's picture check.
+way, taking turns with the defaults. The last frame of each must pass the benchmark's picture check.
 """
 
 import argparse
@@ -58,11 +58,14 @@ def measure(spec, switches, frames):
     for driver in drivers:
         driver.build(scene)
         driver.present()
-    steps = (scene.step() for _ in range(harness.WARM_UP + frames))
-    samples = [[frame(driver, step) for driver in drivers] for step in steps][harness.WARM_UP :]
+    samples = {driver: [] for driver in drivers}
+    for turn in range(harness.WARM_UP + frames):
+        step, first = scene.step(), turn % len(drivers)  # whoever goes first finds the caches cold
+        for driver in drivers[first:] + drivers[:first]:
+            samples[driver].append(frame(driver, step))
     for driver in drivers:
         check(driver, spec, scene.frame)
-    (total, wait), *flipped = (zip(*column, strict=True) for column in zip(*samples, strict=True))
+    (total, wait), *flipped = (zip(*each[harness.WARM_UP :], strict=True) for each in samples.values())
     figures = [statistics.median(column) for column in (total, wait, *(each for each, _ in flipped))]
     figures.insert(1, statistics.quantiles(total, n=20)[-1])
     print(f"| `{spec}` |", " | ".join(f"{figure:.2f}" for figure in figures), "|", flush=True)

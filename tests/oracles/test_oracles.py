@@ -151,3 +151,21 @@ def test_sifted_scenes_equal_fresh_ones(monkeypatch):
     monkeypatch.setattr(sieve, "MAX_SHARE", 1)
     assert all(check_edits(seed, rl.RenderOptions(), 15)["entries_sifted"] for seed in range(900, 904))
     assert not check_edits(900, without("sieve"), 3)["entries_sifted"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_moved_leaves_equal_fresh_scenes(seed):
+    """Moves alone take a short way, which also remembers whether all was upright."""
+    dice = Dice(seed, 0.0)
+    leaves = [Group(primitives=[Primitive("rectangle", Shape((0, 0, 2, 2)), dice.color())]) for _ in range(200)]
+    leaves[0].clip, leaves[1].opacity = Shape((0, 0, 1, 2)), 0.5
+    parents = [Group(dice.matrix(), clip=Shape((5, 5, 130, 100)), children=leaves[:100]), Group(children=leaves[100:])]
+    live = Live(Group(children=parents))
+    renderer = renderer_of(live, scale=3)
+    for angle, count in ((0, 200), (0, 120), (0, 120), (30, 1), (0, 120), (30, 120), (0, 200), (0, 120)):
+        for leaf in dice.sample(leaves, count) + leaves[:2]:
+            place = rl.Matrix.translation(dice.coordinate(0, 150), dice.coordinate(0, 110))
+            leaf.transform = place @ rl.Matrix.rotation(angle)
+            live.configure(leaf, "transform")
+        assert_same(renderer.snapshot(), in_paint_order(live, 3))
+    assert 120 <= renderer.stats.entries_updated <= 122

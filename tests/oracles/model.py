@@ -232,7 +232,9 @@ class Live:
         painter, shape = self.painter, primitive.shape
         for clip, painter.modelview in primitive.clips:
             painter.push_clip(clip.clip())
-        painter.modelview, painter.depth_test = primitive.modelview, primitive.special == "depth"
+        if painter.modelview != primitive.modelview:  # setting one makes a node, which rules out the short ways to move
+            painter.modelview = primitive.modelview
+        painter.depth_test = primitive.special == "depth"
         painter.source = rl.Material(
             primitive.color,
             [] if primitive.picture is None else [self.textures[primitive.picture]],

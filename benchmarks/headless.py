@@ -10,6 +10,7 @@ import argparse
 import dataclasses
 import gc
 import io
+import math
 import os
 import statistics
 import subprocess
@@ -67,7 +68,7 @@ def measure(spec, switches, frames):
         check(driver, spec, scene.frame)
     (total, wait), *flipped = (zip(*each[harness.WARM_UP :], strict=True) for each in samples.values())
     figures = [statistics.median(column) for column in (total, wait, *(each for each, _ in flipped))]
-    figures.insert(1, statistics.quantiles(total, n=20)[-1])
+    figures.insert(1, sorted(total)[math.ceil(0.95 * len(total)) - 1])  # as the harness takes it
     print(f"| `{spec}` |", " | ".join(f"{figure:.2f}" for figure in figures), "|", flush=True)
 
 

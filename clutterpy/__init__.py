@@ -23,18 +23,19 @@ from renderlist import (
 from . import actors, animation, effects, images, input, layout, script, shapes
 from .actor import Actor
 from .actors import *
-from .affects import Affects
 from .animation import *
 from .app import run, run_async
+from .core import properties as properties  # programs use its checks, as `cp.properties.fraction`
+from .core.affects import Affects
+from .core.errors import ScriptError, UnknownPropertyError
+from .core.properties import Property
+from .core.signals import Signal, SignalSlot
 from .effects import *
-from .errors import ScriptError, UnknownPropertyError
 from .images import *
 from .input import *
 from .layout import *
-from .properties import Property
 from .script import *
 from .shapes import *
-from .signals import Signal, SignalSlot
 from .stage import Stage, Timings
 
 __all__ = [

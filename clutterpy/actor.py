@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, UsageError, siblings
+from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, UsageError
+from renderlist.base import siblings
 from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
-from . import tree
 from .animation.animatable import Animatable
+from .core.node import Dirty, Node
+from .core.properties import Property, converted, flag, number, optional, point, string
+from .core.signals import SignalSlot
+from .core.transform import pose
 from .effects.decorated import Decorated
 from .input.interactive import Interactive
 from .layout import engine
 from .layout.placeable import Placeable
-from .node import Dirty, Node
-from .pose import pose
-from .properties import Property, converted, flag, number, optional, point, string
-from .signals import SignalSlot
+from .sync import tree_edits as tree
 
 if TYPE_CHECKING:
     from .stage import Stage

@@ -13,7 +13,7 @@ from renderlist import InvalidValueError, UsageError
 from .stage import Stage
 
 if TYPE_CHECKING:
-    from .backends.window import Window
+    from .backends.pyglet.window import Window
 
 _FRAME = 1 / 60
 _in_turn = False
@@ -24,7 +24,7 @@ def run(stage: Stage, *others: Stage) -> None:
 
     Ctrl-C closes the stages' windows and raises `KeyboardInterrupt`.
     """
-    from .backends.window import open_windows, wait
+    from .backends.pyglet.window import open_windows, wait
 
     with _showing(stage, *others):
         while open_windows:
@@ -43,7 +43,7 @@ async def run_async(stage: Stage, *others: Stage) -> None:
     import asyncio
 
     from .backends import idle
-    from .backends.window import open_windows
+    from .backends.pyglet.window import open_windows
 
     with _showing(stage, *others):
         while open_windows:

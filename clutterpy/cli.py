@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from renderlist import ContextError, Error, InvalidValueError
-from renderlist.errors import within
-from renderlist.writing import write_atomically
+from renderlist.base.checks import within
+from renderlist.base.writing import write_atomically
 
 from .actor import Actor
 from .app import run
-from .errors import ScriptError
+from .core.errors import ScriptError
 from .images import Image
 from .script import Script
 from .script.catalog import MAX_STAGE_SIDE

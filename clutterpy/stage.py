@@ -14,23 +14,23 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self
 
 from renderlist import Color, DrawCall, Error, RenderList, RenderOptions, Stats, graph
-from renderlist.choice import Choice
-from renderlist.errors import finite, numbers, within
-from renderlist.geometry import Array
+from renderlist.base.checks import finite, numbers, within
+from renderlist.base.choice import Choice
+from renderlist.base.geometry import Array
 from renderlist.graph.lenses import Lens, lenses
 
 from .actor import Actor
 from .animation.animatable import Timed
 from .animation.clock import Clock
+from .core.properties import Property, color, converted, instance_of, string
+from .core.signals import SignalSlot, report
 from .images import wait_for_images
 from .input.dispatcher import Dispatcher, Receiving
-from .mirror import Mirror
-from .properties import Property, color, converted, instance_of, string
-from .signals import SignalSlot, report
+from .sync.scene_sync import Mirror
 
 if TYPE_CHECKING:
     from .backends.headless import Headless
-    from .backends.window import Window
+    from .backends.pyglet.window import Window
 
 #: The stage's properties that the renderer draws with, and its names for them. A change to one makes a frame.
 _RENDERER_SETTINGS = {
@@ -144,7 +144,7 @@ class Stage(Actor, Timed, Receiving):
             x, y = numbers(position, 2, "position")
             position = round(x), round(y)
         if self._window is None:
-            from .backends.window import Window
+            from .backends.pyglet.window import Window
 
             self._sync()
             self._window = self._output = Window(

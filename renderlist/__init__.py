@@ -4,10 +4,10 @@ Record into a `RenderList` with a `Painter`; `renderlist.gl.Renderer` draws it.
 """
 
 from . import graph
-from .color import Color
-from .errors import ContextError, Error, InvalidValueError, ShaderError, StaleHandleError, UsageError
-from .matrix import Matrix
-from .options import DrawCall, RenderOptions, Stats
+from .base.color import Color
+from .base.errors import ContextError, Error, InvalidValueError, ShaderError, StaleHandleError, UsageError
+from .base.matrix import Matrix
+from .base.options import DrawCall, RenderOptions, Stats
 from .resources.filter import Filter, FilterContext, Surface
 from .resources.material import Blend, Combine, Layer, Material, RenderPass, Technique, TextureFilter, TextureWrap
 from .resources.path import FillRule, Path

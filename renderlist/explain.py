@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import geometry as geo
-from .errors import finite, within
-from .geometry import Array
+from .base import geometry as geo
+from .base.checks import finite, within
+from .base.geometry import Array
+from .base.options import DrawCall
 from .graph.lenses import Lens
-from .options import DrawCall
 from .resources.material import Blend, Combine, Look, TextureWrap
 from .resources.path import Outline
 from .scene.clips import Clip

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from .. import tree
 from ..actor import Actor
+from ..core.properties import instance_of, optional
 from ..layout.sizes import natural_size
-from ..properties import instance_of, optional
+from ..sync import tree_edits as tree
 
 
 class Clone(Actor):

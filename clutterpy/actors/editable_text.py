@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from renderlist import Clip, Color, InvalidValueError, Painter
+from renderlist.toolkit import expect_small_edit
 
-from .. import properties as checks
-from ..node import Dirty
-from ..properties import Property, flag, optional
-from ..signals import SignalSlot
+from ..core import properties as checks
+from ..core.node import Dirty
+from ..core.properties import Property, flag, optional
+from ..core.signals import SignalSlot
 from ..text import editing, segments
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
 from ..text.painting import paint_lines
@@ -170,7 +171,7 @@ class EditableText(Text):
         box, self._caret_recorded = self.content_box, False
         window = (box.x1, box.y1, box.x2, box.y2) if self._overflow(layout) != (0, 0) else None
         if self.multiline:
-            painter._now.repeats = True
+            expect_small_edit(painter)
         with painter.saved():
             if window is not None:
                 painter.push_clip(Clip.rectangle(box.x1, box.y1, box.width, box.height))

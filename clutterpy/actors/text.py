@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 from renderlist import Color, InvalidValueError, Painter
-from renderlist.errors import within
+from renderlist.base.checks import within
+from renderlist.toolkit import expect_small_edit
 
-from .. import properties as checks
 from ..actor import Actor
-from ..node import Dirty
-from ..properties import Property, converted, flag, instance_of, optional
+from ..core import properties as checks
+from ..core.node import Dirty
+from ..core.properties import Property, converted, flag, instance_of, optional
 from ..text import fonts, shaping
 from ..text import style as styles
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle, line_height
@@ -220,7 +221,7 @@ class Text(Actor):
         if (scale := scale or self._scale(painter, x0, y0, x1 - x0, y1 - y0)) is None:
             return None
         if len(self.text) > _LONG_TEXT:
-            painter._now.repeats = True
+            expect_small_edit(painter)
             if (window := painter.visible_part(x0, y0, x1 - x0, y1 - y0)) is None:
                 return None
             x0, y0, x1, y1 = window

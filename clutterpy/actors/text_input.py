@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..events import KeyPressEvent, MotionEvent, PressEvent, ReleaseEvent, ScrollEvent, TextEvent, parse_shortcut
+from ..core.events import KeyPressEvent, MotionEvent, PressEvent, ReleaseEvent, ScrollEvent, TextEvent, parse_shortcut
 from ..text import navigation
 from ..text.layout import Caret
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from renderlist.errors import within
+from renderlist.base.checks import within
 
-from ..easing import Mode, Spring
-from ..node import Node
-from ..properties import PropertyObject
+from ..core.node import Node
+from ..core.properties import PropertyObject
 from .clock import MIN_PERIOD, Clock, Timer
+from .easing import Mode, Spring
 from .motion import Motion, Step
 from .timeline import Timeline
 from .transitions import DEFAULT_MODE, Easing, Transition, default_duration

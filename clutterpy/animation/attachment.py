@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..node import Node
-from ..properties import State
+from ..core.node import Node
+from ..core.properties import State
 from .animatable import Animatable
 from .motion import showing_stage
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import InvalidValueError, UsageError
 
-from ..signals import invoke
-from .motor import Motor
+from ..core.signals import invoke
+from .scheduler import Motor
 
 if TYPE_CHECKING:
     from .playhead import Playhead

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Unpack
 
 from renderlist import InvalidValueError, UsageError
-from renderlist.errors import within
+from renderlist.base.checks import within
 
 from .motion import Step
 from .playhead import Playhead

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
 
-from ..node import Node
-from ..properties import Property, PropertyObject, State
-from ..signals import invoke
-from .motor import strays
+from ..core.node import Node
+from ..core.properties import Property, PropertyObject, State
+from ..core.signals import invoke
+from .scheduler import strays
 from .track import UNKNOWN, Track
 
 if TYPE_CHECKING:
     from ..stage import Stage
     from .clock import Clock
-    from .motor import Motor
     from .playhead import Playhead
+    from .scheduler import Motor
     from .transitions import Easing
 
 

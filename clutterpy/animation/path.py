@@ -10,8 +10,8 @@ import numpy as np
 
 from renderlist import InvalidValueError, Path
 
-from ..easing import Curve, Mode, takes_arrays
-from ..properties import PropertyObject, flag
+from ..core.properties import PropertyObject, flag
+from .easing import Curve, Mode, takes_arrays
 from .motion import Step
 from .timeline import Timing
 from .track import Track

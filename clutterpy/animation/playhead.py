@@ -12,11 +12,11 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..easing import Curve, linear
-from ..node import Node
-from ..properties import State
-from ..signals import Signal, report
+from ..core.node import Node
+from ..core.properties import State
+from ..core.signals import Signal, report
 from .clock import EPSILON, Appointment, Clock
+from .easing import Curve, linear
 from .motion import Motion, Step
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
 
-from ..easing import Mode, curve
-from ..node import Node
-from ..properties import PropertyObject, string
-from ..signals import Signal
+from ..core.node import Node
+from ..core.properties import PropertyObject, string
+from ..core.signals import Signal
+from .easing import Mode, curve
 from .groups import TransitionGroup
 from .timeline import Timeline
 from .transitions import DEFAULT_MODE, PropertyTransition, Transition, can_drive, default_duration, property_of

@@ -8,13 +8,13 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from renderlist import InvalidValueError, UsageError
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
 
-from ..easing import Mode, curve
-from ..node import Node
-from ..properties import PropertyObject, State, flag, string
-from ..signals import Signal
+from ..core.node import Node
+from ..core.properties import PropertyObject, State, flag, string
+from ..core.signals import Signal
 from .clock import EPSILON, MIN_PERIOD
+from .easing import Mode, curve
 from .motion import Motion, Step, state_of
 from .playhead import AFTER, BEFORE, WITHIN, Playhead
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
 
-from ..easing import Curve, Spring, linear
-from ..properties import Property
-from ..signals import report
+from ..core.properties import Property
+from ..core.signals import report
+from .easing import Curve, Spring, linear
 from .values import allowed, span
 
 if TYPE_CHECKING:

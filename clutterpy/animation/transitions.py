@@ -10,11 +10,11 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from renderlist import InvalidValueError, UsageError
-from renderlist.errors import finite, numbers, within
+from renderlist.base.checks import finite, numbers, within
 
-from ..easing import Curve, Mode, Spring, curve
-from ..properties import Property, PropertyObject, State
+from ..core.properties import Property, PropertyObject, State
 from .clock import EPSILON
+from .easing import Curve, Mode, Spring, curve
 from .motion import Motion, Step, state_of
 from .timeline import Timeline, Timing
 from .track import UNKNOWN, Track

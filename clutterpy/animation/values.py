@@ -10,7 +10,7 @@ import numpy as np
 
 from renderlist import Color, InvalidValueError
 
-from ..properties import Property
+from ..core.properties import Property
 
 #: Both ends as floats or as arrays, and the function that makes a value of such a float or array.
 Span = tuple[Any, Any, Callable[[Any], Any]]

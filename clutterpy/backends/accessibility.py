@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .pyglet.window import Window
 
 #: How much of a field's text is told.
 MAX_TEXT = 20_000

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from threading import get_ident
 
-from .window import Window, wait
+from .pyglet.window import Window, wait
 
 #: Seconds. What changes with no check of the thread, such as a node of a frame graph, is seen after this at most.
 _LONGEST_SLEEP = 1.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from renderlist import Color, Material, Painter
-from renderlist.color import TRANSPARENT
+from renderlist.base.color import TRANSPARENT
 from renderlist.resources.path import corner_radii
 
 from .filters import Blur

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from renderlist import Clip, Filter, InvalidValueError, Painter, Path, Redirect
-from renderlist.color import TRANSPARENT
-from renderlist.errors import numbers
+from renderlist.base.checks import numbers
+from renderlist.base.color import TRANSPARENT
 
-from ..node import Dirty, Node
-from ..properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
+from ..core.node import Dirty, Node
+from ..core.properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
 from .box import BLACK, paint_face, paint_underlay
 from .effect import Effect, blur_radius
 from .gradients import Gradient

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from renderlist import Color, Filter, InvalidValueError
-from renderlist.color import TRANSPARENT
-from renderlist.errors import within
-from renderlist.geometry import Array
+from renderlist.base.checks import within
+from renderlist.base.color import TRANSPARENT
+from renderlist.base.geometry import Array
 
-from ..properties import Property, color, fraction, length, number
+from ..core.properties import Property, color, fraction, length, number
 from .effect import MAX_REACH, Effect
 from .filters import Warp
 

@@ -9,11 +9,11 @@ from weakref import WeakSet
 import numpy as np
 
 from renderlist import Color, Filter
-from renderlist.errors import numbers, within
+from renderlist.base.checks import numbers, within
 
 from ..animation.attachment import Attachment
-from ..node import Dirty, Node
-from ..properties import Property, color, flag, fraction
+from ..core.node import Dirty, Node
+from ..core.properties import Property, color, flag, fraction
 from .filters import MAX_BLUR, Blur, Recolor, Shadow
 
 #: The farthest that an effect may move a pixel, in logical pixels.

@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from renderlist import Color, Filter, FilterContext, Surface, VertexBuffer
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 from renderlist.resources.program import Uniforms
 
 #: The largest standard deviation of a blur, in logical pixels.

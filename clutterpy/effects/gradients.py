@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from renderlist import Color, InvalidValueError, Layer, Material, Texture, TextureFilter
-from renderlist.color import ColorLike
-from renderlist.errors import finite, numbers, within
+from renderlist.base.checks import finite, numbers, within
+from renderlist.base.color import ColorLike
 
 _RAMP = 256
 _set = object.__setattr__

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from renderlist import Color, Filter, InvalidValueError
-from renderlist.errors import finite, suggestion, within
+from renderlist.base.checks import finite, suggestion, within
 from renderlist.resources.program import frozen_uniforms
 
-from ..errors import UnknownPropertyError
-from ..properties import Property, color, string
+from ..core.errors import UnknownPropertyError
+from ..core.properties import Property, color, string
 from .effect import MAX_REACH, Effect
 from .filters import Shader
 

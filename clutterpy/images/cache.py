@@ -12,8 +12,9 @@ from weakref import WeakSet, WeakValueDictionary
 import numpy as np
 
 from renderlist import InvalidValueError, Texture
-from renderlist.errors import within
+from renderlist.base.checks import within
 from renderlist.resources.texture import Pixels
+from renderlist.toolkit import pixels_of, texture_from
 
 from .decoding import Picture, decode, failure
 
@@ -34,8 +35,8 @@ def texture_of(array: Any) -> Texture:
     key = array.shape, _digest(array.tobytes())
     pixels = _arrays.get(key)
     if pixels is None:
-        pixels = _arrays[key] = Texture(array)._pixels
-    return Texture._of(pixels)
+        pixels = _arrays[key] = pixels_of(Texture(array))
+    return texture_from(pixels)
 
 
 class Holder(Protocol):

@@ -9,16 +9,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from renderlist import Color, InvalidValueError, Painter, Texture, TextureFilter
-from renderlist.color import TRANSPARENT, WHITE
-from renderlist.errors import numbers, suggestion, within
+from renderlist.base.checks import numbers, suggestion, within
+from renderlist.base.color import TRANSPARENT, WHITE
 from renderlist.resources.path import corner_radii
+from renderlist.toolkit import pixels_of, texture_from
 
 from ..actor import Actor
+from ..core.node import Dirty
+from ..core.properties import Property, color, converted, flag, length
+from ..core.signals import SignalSlot
 from ..effects.box import OWN_BORDER, paint_border
 from ..layout.engine import allocation
-from ..node import Dirty
-from ..properties import Property, color, converted, flag, length
-from ..signals import SignalSlot
 from . import placing
 from .cache import texture_of
 from .decoding import ImageError
@@ -158,7 +159,7 @@ class Image(Actor):
         if loader is None:
             return self._node.values.get("source")
         # Other images share the frame, so a write must go to a copy.
-        return None if loader.picture is None else Texture._of(loader.picture.frames[loader.frame]._pixels)
+        return None if loader.picture is None else texture_from(pixels_of(loader.picture.frames[loader.frame]))
 
     @property
     def error(self) -> ImageError | None:

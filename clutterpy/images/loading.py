@@ -14,11 +14,11 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from renderlist import UsageError
-from renderlist.choice import Choice
-from renderlist.errors import within
+from renderlist.base.checks import within
+from renderlist.base.choice import Choice
 
 from ..animation.motion import showing_stage
-from ..signals import report
+from ..core.signals import report
 from .cache import Holder, image_cache
 from .decoding import ImageError, Picture, name_of
 

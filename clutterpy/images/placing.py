@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from renderlist import Clip, Color, Layer, Material, Painter, Texture, TextureFilter, TextureWrap
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 from renderlist.resources.texture import Pixels
+from renderlist.toolkit import pixels_of
 
 # Drivers' limits differ; a picture with a side longer than this is cut into tiles.
 _MAX_SIDE = 8192
@@ -56,7 +57,7 @@ def fitted(fit: Fit, natural: tuple[float, float], width: float, height: float) 
 
 
 def is_huge(texture: Texture) -> bool:
-    pixels = texture._pixels
+    pixels = pixels_of(texture)
     return (pixels.width > _MAX_SIDE or pixels.height > _MAX_SIDE) and pixels.fixed
 
 
@@ -119,7 +120,7 @@ def paint_slices(
             painter.push_clip(Clip.rectangle(0.0, 0.0, width, height, style.corner_radius))
         for ((x0, x1), (u0, u1)), ((y0, y1), (v0, v1)) in product(*axes):
             if x0 < x1 and y0 < y1 and u0 < u1 and v0 < v1:
-                if texture._pixels.fixed:
+                if pixels_of(texture).fixed:
                     # On its own, a stretched slice takes no colour from its neighbours.
                     painter.rectangle(x0, y0, x1 - x0, y1 - y0, style.source(_part(texture, u0, v0, u1, v1)))
                 else:
@@ -133,7 +134,7 @@ def _paint_tiles(painter: Painter, texture: Texture, style: Style, picture: tupl
         u1, v1 = min(u0 + _TILE, texture.width), min(v0 + _TILE, texture.height)
         left, top = max(u0 - _GUTTER, 0), max(v0 - _GUTTER, 0)
         tile = _part(texture, left, top, min(u1 + _GUTTER, texture.width), min(v1 + _GUTTER, texture.height))
-        if texture._pixels.opaque and style.tint.alpha == 255:
+        if pixels_of(texture).opaque and style.tint.alpha == 255:
             # Rotated tiles have soft edges, and would show a seam if they only touched.
             u1, v1 = min(u1 + _GUTTER // 2, texture.width), min(v1 + _GUTTER // 2, texture.height)
         shown = (u0 - left) / tile.width, (v0 - top) / tile.height, (u1 - left) / tile.width, (v1 - top) / tile.height
@@ -142,7 +143,7 @@ def _paint_tiles(painter: Painter, texture: Texture, style: Style, picture: tupl
 
 
 def _part(texture: Texture, x0: int, y0: int, x1: int, y1: int) -> Texture:
-    parts, data = _parts.setdefault(texture._pixels, {}), texture._pixels.data
+    parts, data = _parts.setdefault(pixels_of(texture), {}), pixels_of(texture).data
     assert data is not None
     if (x0, y0, x1, y1) not in parts:
         if len(parts) >= _MAX_PARTS:

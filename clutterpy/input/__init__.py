@@ -1,6 +1,6 @@
 """Events, focus and actions."""
 
-from ..events import (
+from ..core.events import (
     ButtonEvent,
     CloseEvent,
     EnterEvent,
@@ -19,7 +19,7 @@ from ..events import (
     ScrollEvent,
     TextEvent,
 )
-from ..signals import collect_errors
+from ..core.signals import collect_errors
 from .action import Action
 from .click import ClickAction
 from .drag import DragAction, DropAction

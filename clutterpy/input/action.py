@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError
 
 from ..animation.attachment import Attachment
-from ..events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
-from ..node import Node
-from ..properties import Property, PropertyObject, converted, flag
+from ..core.events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
+from ..core.node import Node
+from ..core.properties import Property, PropertyObject, converted, flag
 from .routing import takes_input
 
 if TYPE_CHECKING:

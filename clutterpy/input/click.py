@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from ..events import MotionEvent, PressEvent, ReleaseEvent
-from ..properties import Property, length
-from ..signals import SignalSlot
+from ..core.events import MotionEvent, PressEvent, ReleaseEvent
+from ..core.properties import Property, length
+from ..core.signals import SignalSlot
 from .action import THRESHOLD, Action, status
 
 if TYPE_CHECKING:

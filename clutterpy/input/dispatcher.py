@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from renderlist import InvalidValueError, UsageError
 
-from ..events import CloseEvent, Event, KeyPressEvent, PointerEvent
-from ..node import Node
-from ..properties import PropertyObject, string
-from ..signals import SignalSlot, invoke
+from ..core.events import CloseEvent, Event, KeyPressEvent, PointerEvent
+from ..core.node import Node
+from ..core.properties import PropertyObject, string
+from ..core.signals import SignalSlot, invoke
 from .focus import Focus
 from .grab import Grab
 from .interactive import Interactive
@@ -20,7 +20,7 @@ from .routing import emit, is_within, takes_input, watch
 
 if TYPE_CHECKING:
     from ..actor import Actor
-    from ..backends.window import Window
+    from ..backends.pyglet.window import Window
     from ..stage import Stage
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
-from renderlist.errors import numbers
+from renderlist.base.checks import numbers
 
-from ..events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.properties import Property, flag, optional
+from ..core.signals import SignalSlot, report
 from ..layout import engine
-from ..properties import Property, flag, optional
-from ..signals import SignalSlot, report
 from .action import Action
 from .routing import is_within, path_to
 from .stroke import Stroke, an_actor

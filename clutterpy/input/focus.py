@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..events import Event, KeyPressEvent
-from ..node import Node
+from ..core.events import Event, KeyPressEvent
+from ..core.node import Node
 from .routing import deliver, emit, is_open, is_within, path_to, shortcut_signal, takes_input, watch
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Self
 from weakref import ref
 
-from ..events import PressEvent
-from ..signals import Signal
+from ..core.events import PressEvent
+from ..core.signals import Signal
 
 if TYPE_CHECKING:
     from ..actor import Actor

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
-from .. import events
-from ..node import Node
-from ..properties import Property, PropertyObject, converted, flag, optional
-from ..signals import Signal, SignalSlot
+from ..core import events
+from ..core.node import Node
+from ..core.properties import Property, PropertyObject, converted, flag, optional
+from ..core.signals import Signal, SignalSlot
 from .action import Action
 from .routing import is_enabled, shortcut_signal
 

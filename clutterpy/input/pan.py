@@ -6,11 +6,11 @@ import math
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
-from renderlist.errors import finite, within
+from renderlist.base.checks import finite, within
 
-from ..events import PointerEvent, PressEvent, ReleaseEvent
-from ..properties import Property, flag, optional
-from ..signals import SignalSlot
+from ..core.events import PointerEvent, PressEvent, ReleaseEvent
+from ..core.properties import Property, flag, optional
+from ..core.signals import SignalSlot
 from .stroke import Stroke, an_actor
 
 if TYPE_CHECKING:

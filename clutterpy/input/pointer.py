@@ -6,9 +6,9 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..events import EnterEvent, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
-from ..node import Node
-from ..signals import invoke, report
+from ..core.events import EnterEvent, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.node import Node
+from ..core.signals import invoke, report
 from .action import Action
 from .interactive import Cursor, Interactive
 from .routing import deliver, emit, is_within, path_to, watch

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from ..events import Event
-from ..node import Node
-from ..signals import invoke
+from ..core.events import Event
+from ..core.node import Node
+from ..core.signals import invoke
 
 
 def watch(node: Node) -> None:

@@ -6,11 +6,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
-from ..events import MotionEvent, PressEvent, ReleaseEvent
-from ..properties import Property, converted, length
-from ..signals import SignalSlot
+from ..core.events import MotionEvent, PressEvent, ReleaseEvent
+from ..core.properties import Property, converted, length
+from ..core.signals import SignalSlot
 from .action import THRESHOLD, Action, status
 from .interactive import Interactive
 

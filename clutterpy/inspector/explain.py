@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from renderlist import Entry, Marker, explain
-from renderlist.errors import finite
+from renderlist.base.checks import finite
 
 from ..actor import Actor
-from ..mirror import Copy
 from ..stage import Stage
+from ..sync.scene_sync import Copy
 from ..testing.sight import views
 from ..testing.survey import shorten, text_of
 

@@ -12,8 +12,8 @@ from renderlist import InvalidValueError, graph
 
 from ..actor import Actor
 from ..animation.clock import Timer
-from ..events import Event, KeyPressEvent, PointerEvent, ReleaseEvent
-from ..signals import Signal
+from ..core.events import Event, KeyPressEvent, PointerEvent, ReleaseEvent
+from ..core.signals import Signal
 from ..stage import Stage
 from .outline import Outline
 from .panel import Panel

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from renderlist import Color, graph
 
 from ..actor import Actor
-from ..events import KeyPressEvent, PointerEvent
+from ..core.events import KeyPressEvent, PointerEvent
 from ..layout import BoxLayout
 from ..stage import Stage, Timings
 from ..testing.causes import show

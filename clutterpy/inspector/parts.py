@@ -9,7 +9,7 @@ from renderlist import Painter
 
 from ..actor import Actor
 from ..actors import Span, Text
-from ..events import PointerEvent, ScrollEvent
+from ..core.events import PointerEvent, ScrollEvent
 from ..input import ClickAction
 from ..layout import BoxLayout
 

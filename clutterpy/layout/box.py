@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..properties import Property, converted, flag, length, optional
+from ..core.properties import Property, converted, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
 from .sizes import measure
 from .state import Align, origin, state_of

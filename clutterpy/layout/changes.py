@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..node import Dirty, Node
-from .depth import new_epoch
+from ..core.node import Dirty, Node
 from .state import TextDirection, state_of, takes_room
+from .trampoline import new_epoch
 
 if TYPE_CHECKING:
-    from ..mirror import Mirror
+    from ..sync.scene_sync import Mirror
 
 
 def invalidate(node: Node) -> None:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakSet, ref
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
-from renderlist.errors import numbers
+from renderlist.base.checks import numbers
+from renderlist.base.choice import Choice
 
 from ..animation.attachment import Attachment
-from ..node import Node
-from ..properties import Property, converted, flag, fraction, number
+from ..core.node import Node
+from ..core.properties import Property, converted, flag, fraction, number
 from . import engine
 from .changes import forget_box
-from .depth import new_epoch
 from .state import Box, state_of
+from .trampoline import new_epoch
 
 if TYPE_CHECKING:
     from ..actor import Actor

@@ -6,9 +6,9 @@ manager or on a constraint's source is also checked against those, once in each 
 
 from __future__ import annotations
 
-from renderlist.errors import within
+from renderlist.base.checks import within
 
-from ..node import Node
+from ..core.node import Node
 from .changes import (
     child_added,
     child_removed,
@@ -19,9 +19,9 @@ from .changes import (
     start_moving,
     stop_moving,
 )
-from .depth import descend, epoch
 from .sizes import fit, requests
 from .state import NO_EDGES, Align, Box, LayoutState, origin, report, state_of
+from .trampoline import descend, epoch
 
 __all__ = [
     "LayoutState",

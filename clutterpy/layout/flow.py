@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import ceil, nan
 from typing import Any, NamedTuple
 
-from ..properties import Property, converted, flag, length, optional
+from ..core.properties import Property, converted, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest
 from .state import Align, RequestMode
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from renderlist import InvalidValueError
 
-from ..properties import Property, flag, length, optional
+from ..core.properties import Property, flag, length, optional
 from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
 from .sizes import measure
 from .state import Align, state_of

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from weakref import WeakSet
 
 from renderlist import UsageError
-from renderlist.choice import Choice
-from renderlist.errors import finite, within
+from renderlist.base.checks import finite, within
+from renderlist.base.choice import Choice
 
 from ..animation.attachment import Attachment
-from ..easing import curve
-from ..node import Node
-from ..properties import Property, converted, length
-from . import changes, glide, sizes
+from ..animation.easing import curve
+from ..core.node import Node
+from ..core.properties import Property, converted, length
+from . import changes, sizes
+from . import transition as glide
 from .state import NO_EDGES, Align, Box, RequestMode, state_of, takes_room
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 
-from ..node import Dirty, Node
-from ..properties import Property, PropertyObject, converted, flag, instance_of, length, number, optional
-from ..signals import SignalSlot
+from ..core.node import Dirty, Node
+from ..core.properties import Property, PropertyObject, converted, flag, instance_of, length, number, optional
+from ..core.signals import SignalSlot
 from . import changes, engine, grid
 from .constraints import Constraint, refuse_cycle
 from .manager import FixedLayout, LayoutManager

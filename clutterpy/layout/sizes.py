@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from math import floor
 
-from renderlist.errors import within
+from renderlist.base.checks import within
 
-from ..node import Node
-from .depth import descend
+from ..core.node import Node
 from .state import NO_EDGES, Align, Box, RequestMode, both_edges, origin, report, state_of, takes_room
+from .trampoline import descend
 
 _SIZE, _MINIMUM, _NATURAL = ("width", "height"), ("min_width", "min_height"), ("natural_width", "natural_height")
 _FILL, _CENTER, _END = Align.FILL, Align.CENTER, Align.END

@@ -9,14 +9,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 from weakref import WeakSet
 
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
-from ..node import Node
+from ..core.node import Node
 
 if TYPE_CHECKING:
-    from .glide import Glide
     from .manager import LayoutChild, LayoutManager
     from .sizes import Reach
+    from .transition import Glide
 
 #: x, y, width, height
 Box: TypeAlias = tuple[float, float, float, float]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from renderlist import Error, InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
-from ..properties import PropertyObject
+from ..core.properties import PropertyObject
 from ..stage import Stage
 from . import limits, values, widgets
 from .catalog import KINDS, kind_of_class, replacement

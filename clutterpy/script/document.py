@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import Error
 
-from ..errors import ScriptError
+from ..core.errors import ScriptError
 
 if TYPE_CHECKING:
     from .kinds import Kind

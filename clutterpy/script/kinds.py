@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import InvalidValueError
 
-from ..properties import Property
+from ..core.properties import Property
 from . import values
 from .document import Definition
 from .values import Convert

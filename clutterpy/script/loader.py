@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
-from ..errors import ScriptError
+from ..core.errors import ScriptError
 from ..stage import Stage
 from . import wiring
 from .builder import Builder

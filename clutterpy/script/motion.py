@@ -10,12 +10,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
 
 from ..animation import KeyframeTransition, PropertyTransition, StateMachine, Timeline, TransitionGroup
+from ..animation.easing import ease
 from ..animation.transitions import property_of
-from ..easing import ease
-from ..properties import PropertyObject
+from ..core.properties import PropertyObject
 from . import values
 from .document import Definition
 from .kinds import Kind, Member, Sets, Step, notes

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError
 
 from ..actor import Actor
+from ..core.node import Node
 from ..layout import (
     AlignConstraint,
     BindConstraint,
@@ -24,7 +25,6 @@ from ..layout import (
 from ..layout.constraints import follow
 from ..layout.placeable import edges
 from ..layout.state import Box, state_of
-from ..node import Node
 from . import values
 from .document import Definition
 from .kinds import Kind, Member, Sets, Step, notes, refers, sets

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import Matrix
 
-from ..pose import pose
+from ..core.transform import pose
 from . import values
 from .document import Definition
 from .kinds import Member, Sets, notes, sets

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from renderlist import Color, InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
-from ..easing import curve
+from ..animation.easing import curve
 
 Convert = Callable[[Any], Any]
 

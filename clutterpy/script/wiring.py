@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
-from ..signals import Signal, SignalSlot
+from ..core.signals import Signal, SignalSlot
 from . import values
 from .document import Definition, blame
 from .kinds import Sets

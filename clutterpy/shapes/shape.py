@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
-from renderlist.color import TRANSPARENT
-from renderlist.errors import numbers, within
+from renderlist.base.checks import numbers, within
+from renderlist.base.color import TRANSPARENT
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
+from ..core.node import Dirty
+from ..core.properties import Property, color, converted, number
 from ..effects.gradients import Gradient
-from ..node import Dirty
-from ..properties import Property, color, converted, number
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 

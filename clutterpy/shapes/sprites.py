@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from renderlist import Color, InvalidValueError, Painter, Texture
-from renderlist.errors import finite, suggestion
-from renderlist.geometry import Array
+from renderlist.base.checks import finite, suggestion
+from renderlist.base.geometry import Array
 from renderlist.resources.vertex_buffer import rows_of
 
 from ..actor import Actor
-from ..errors import UnknownPropertyError
-from ..node import Dirty
-from ..properties import Property, fraction
+from ..core.errors import UnknownPropertyError
+from ..core.node import Dirty
+from ..core.properties import Property, fraction
 
 MAX_SPRITES = 2_000_000
 _COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index")

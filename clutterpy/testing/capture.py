@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.geometry import Array, box_area
+from renderlist.base.geometry import Array, box_area
 
 from ..actor import Actor
 from ..images import wait_for_images

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from renderlist import Color, InvalidValueError
-from renderlist.errors import numbers, within
-from renderlist.geometry import Array
+from renderlist.base.checks import numbers, within
+from renderlist.base.geometry import Array
 
 from .environment import plural
 from .files import read_picture

@@ -10,7 +10,7 @@ from dataclasses import fields, replace
 from itertools import pairwise
 
 from renderlist import InvalidValueError, Stats
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
 
 from ..actor import Actor
 from ..images import wait_for_images

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator
 from itertools import product
 
 from renderlist import InvalidValueError
-from renderlist.errors import numbers, suggestion, within
-from renderlist.geometry import box_area
+from renderlist.base.checks import numbers, suggestion, within
+from renderlist.base.geometry import box_area
 from renderlist.graph.lenses import Lens
 
-from .. import events
 from ..actor import Actor, Point
+from ..core import events
 from ..images import wait_for_images
 from ..stage import Stage
 from .environment import FRAME, CheckError, play

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from renderlist import Error
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 
 from ..actors import EditableText, use_system_fonts
+from ..core.signals import collect_errors
 from ..images import wait_for_images
-from ..signals import collect_errors
 from ..stage import Stage
 
 FRAME = 1 / 60

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 
 
 def read_picture(path: str | os.PathLike[str]) -> Array:

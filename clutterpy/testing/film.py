@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.errors import within
-from renderlist.geometry import Array
-from renderlist.writing import write_atomically
+from renderlist.base.checks import within
+from renderlist.base.geometry import Array
+from renderlist.base.writing import write_atomically
 
 from ..stage import Stage
 from .driver import MAX_WAIT

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
-from renderlist.errors import within
-from renderlist.geometry import Array
+from renderlist.base.checks import within
+from renderlist.base.geometry import Array
 
 from ..actor import Actor
 from . import record

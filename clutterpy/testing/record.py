@@ -24,9 +24,10 @@ import numpy as np
 import renderlist
 from renderlist import Color, InvalidValueError, Texture
 from renderlist.resources.outline import Outline
+from renderlist.toolkit import outline_of
 
 from ..actor import Actor
-from ..properties import PropertyObject
+from ..core.properties import PropertyObject
 from .survey import Box, name_of, overlap, shorten, survey, text_of
 
 FORMAT = 1
@@ -125,7 +126,7 @@ def plain(value: Any, nesting: int = 0) -> Any:
     if isinstance(value, bytes):
         return f"bytes {zlib.crc32(value):08x}"
     if isinstance(value, Outline | renderlist.Path):
-        points = np.round((value if isinstance(value, Outline) else value._outline()).bounds, 2)
+        points = np.round((value if isinstance(value, Outline) else outline_of(value)).bounds, 2)
         return "a path within ({:g}, {:g}, {:g}, {:g})".format(*points + 0.0)
     if isinstance(value, Texture):
         return f"Texture {value.width}x{value.height}"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
-from renderlist.writing import write_atomically
+from renderlist.base.writing import write_atomically
 
 from .environment import plural
 from .golden import PICTURE, RECORD

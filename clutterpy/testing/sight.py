@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from renderlist.graph.lenses import Lens
+from renderlist.toolkit import apply_edits, is_admitted
 
 from ..actor import Actor
 from ..stage import Stage
@@ -27,8 +28,8 @@ def seen_by(lens: Lens, pixels: Box) -> Box | None:
 
 def pixels_of(actor: Actor, stage: Stage, lens: Lens, margin: float) -> Box | None:
     """The device pixels of a view that an actor and its descendants cover. The margin grows with the zoom."""
-    admitted = stage.render_list._scene.labels.admitted(lens.layers)
-    box = extent(actor, lambda each: (marker := each._node.marker) is not None and admitted[marker._row])
+    apply_edits(stage.render_list)
+    box = extent(actor, lambda each: (marker := each._node.marker) is not None and is_admitted(marker, lens.layers))
     if box is None:
         return None
     reach = margin * max(abs(lens.matrix[0]) + abs(lens.matrix[2]), lens.scale)

@@ -16,7 +16,7 @@ from typing import Any, Protocol
 from weakref import WeakSet
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
 from . import segments
 

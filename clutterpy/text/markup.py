@@ -7,7 +7,7 @@ import re
 from typing import Any, NoReturn
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
 from .style import WEIGHTS, Span, check_size, check_text
 

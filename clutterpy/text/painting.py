@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderlist import Color, Matrix, Painter, Texture
+from renderlist import Color, Matrix, Painter, Texture, toolkit
 
 from . import raster
 from .fonts import Font
@@ -181,4 +181,4 @@ def _paint_glyphs(
         if not kept.all():
             quads, textures = quads[kept], list(compress(textures, kept.tolist()))
     if textures:
-        painter._stamps(quads[:, :4] / scale, quads[:, 4:], textures)
+        toolkit.glyphs(painter, quads[:, :4] / scale, quads[:, 4:], textures)

@@ -9,11 +9,11 @@ from operator import ne
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from renderlist import Color, InvalidValueError
-from renderlist.choice import Choice
-from renderlist.color import ColorLike
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
+from renderlist.base.choice import Choice
+from renderlist.base.color import ColorLike
 
-from ..errors import UnknownPropertyError
+from ..core.errors import UnknownPropertyError
 
 MAX_FONT_SIZE = 10_000.0
 MAX_TEXT_LENGTH = 10_000_000

@@ -1,5 +1,6 @@
 """Controls, containers and themes. They are ordinary actors, built on the public API."""
 
+from ..core.observable import Observable
 from ..stage import Theme
 from . import views
 from .button import Button, Pressable, Toggle
@@ -7,7 +8,6 @@ from .choices import Checkbox, RadioGroup, Switch
 from .containers import Card, Column, Row, Separator
 from .fields import NumberField, TextArea, TextField
 from .label import Icon, Label
-from .observable import Observable
 from .progress import ProgressBar, Spinner
 from .ranges import Slider
 from .style.errors import StyleError

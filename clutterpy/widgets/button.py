@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..events import KeyPressEvent, KeyReleaseEvent
+from ..core.events import KeyPressEvent, KeyReleaseEvent
+from ..core.observable import Observable
+from ..core.properties import Property, optional
+from ..core.signals import SignalSlot
 from ..input import ClickAction
 from ..layout import BoxLayout, LayoutChild
 from ..layout.manager import HORIZONTAL
-from ..properties import Property, optional
-from ..signals import SignalSlot
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
-from .observable import Observable
 from .widget import Widget, state_flag
 
 

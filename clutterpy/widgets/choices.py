@@ -8,14 +8,14 @@ from typing import Any
 
 from renderlist import InvalidValueError
 
-from ..events import KeyPressEvent
+from ..core.events import KeyPressEvent
+from ..core.observable import Observable
+from ..core.properties import Property, flag
+from ..core.signals import SignalSlot
 from ..layout import BoxLayout
-from ..properties import Property, flag
-from ..signals import SignalSlot
 from ..text.style import check_text
 from .button import Checkable, Pressable
 from .label import Icon, Label
-from .observable import Observable
 from .widget import Widget, state_flag
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..actor import Actor
 from ..actors.text import Text
+from ..core.properties import Property, converted, flag, optional
 from ..layout import Align, BoxLayout, LayoutChild
-from ..properties import Property, converted, flag, optional
 from .widget import Widget, state_flag
 
 

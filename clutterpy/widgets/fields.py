@@ -11,13 +11,13 @@ from typing import Any
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
-from ..events import KeyPressEvent
+from ..core.events import KeyPressEvent
+from ..core.node import Dirty
+from ..core.observable import Observable
+from ..core.properties import Property, optional
 from ..layout import Allocation, BoxLayout
-from ..node import Dirty
-from ..properties import Property, optional
 from .button import Button
 from .label import check_icon, paint_icon
-from .observable import Observable
 from .ranges import LARGEST, Bound, Ranged, exact, positive
 from .widget import Widget, state_flag
 

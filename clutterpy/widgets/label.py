@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from renderlist import Color, InvalidValueError, Painter, Path
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
 from ..actors.text import Text
-from ..node import Dirty
-from ..properties import Property, length, optional
-from .observable import Observable
+from ..core.node import Dirty
+from ..core.observable import Observable
+from ..core.properties import Property, length, optional
 from .widget import Widget
 
 _GRID, _STROKE = 16, 1.5

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..actor import Actor
-from ..events import KeyPressEvent
+from ..core.events import KeyPressEvent
 from ..stage import Stage
 from .widget import Widget
 

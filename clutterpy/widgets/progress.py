@@ -11,10 +11,10 @@ from typing import Any
 from renderlist import Painter, Path
 
 from ..animation import PropertyTransition
+from ..core.observable import Observable
+from ..core.properties import Property, flag, fraction, number, optional
+from ..core.signals import Signal
 from ..layout import BinLayout, LayoutChild, LayoutManager
-from ..properties import Property, flag, fraction, number, optional
-from ..signals import Signal
-from .observable import Observable
 from .widget import Widget
 
 _SWEEP_SECONDS, _SWEEP_LENGTH = 1.4, 0.35

@@ -8,14 +8,14 @@ from decimal import Decimal
 from typing import Any
 
 from renderlist import InvalidValueError
-from renderlist.errors import within
+from renderlist.base.checks import within
 
-from ..events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.observable import Observable
+from ..core.properties import Property, flag, fraction, optional
+from ..core.signals import SignalSlot
 from ..input import Action
 from ..layout import LayoutChild, LayoutManager
-from ..properties import Property, flag, fraction, optional
-from ..signals import SignalSlot
-from .observable import Observable
 from .widget import Widget, state_flag
 
 #: Beyond this a float no longer holds every whole number.

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError, Painter, UsageError
-from renderlist.choice import Choice
-from renderlist.color import TRANSPARENT
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
+from renderlist.base.choice import Choice
+from renderlist.base.color import TRANSPARENT
 from renderlist.resources.path import corner_radii
 
-from .. import properties as checks
 from ..actor import Actor
 from ..actors.text import Text
-from ..events import EnterEvent, Event
-from ..node import Dirty
-from ..properties import Property, converted, length, number, string
-from ..signals import SignalSlot
-from .observable import Binding, Observable
+from ..core import properties as checks
+from ..core.events import EnterEvent, Event
+from ..core.node import Dirty
+from ..core.observable import Binding, Observable
+from ..core.properties import Property, converted, length, number, string
+from ..core.signals import SignalSlot
 from .style import styler
 from .style.cascade import Context, value_of
 from .style.selectors import OWN_STATES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..errors import ContextError
+from ..base.errors import ContextError
 
 ADVICE = (
     "renderlist needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri. "

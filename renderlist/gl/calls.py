@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry import Array, bounding
-from ..options import DrawCall
+from ..base.geometry import Array, bounding
+from ..base.options import DrawCall
 from ..plan.commands import Batch, Plan
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import Any
 
-from ..errors import ContextError, UsageError
+from ..base.errors import ContextError, UsageError
 from .api import ADVICE, GL, PLATFORM, dispatch
 from .device import Device
 
@@ -21,6 +21,13 @@ _local = threading.local()
 
 def _current() -> int | None:
     return ctypes.cast(PLATFORM.GetCurrentContext() or 0, ctypes.c_void_p).value
+
+
+def release_current() -> None:
+    """Leave this thread with no context. GLX and EGL each refuse to bind while the other has one."""
+    if sys.platform == "linux":
+        PLATFORM.releaseCurrentContext()
+    dispatch.make_current(None)
 
 
 class Context:
@@ -38,25 +45,18 @@ class Context:
         if self.gl_version < (3, 3):
             raise ContextError(f"{self.renderer} only has OpenGL {self.version}. {ADVICE}")
 
-    @staticmethod
-    def _release_current() -> None:
-        """Leave this thread with no context. GLX and EGL each refuse to bind while the other has one."""
-        if sys.platform == "linux":
-            PLATFORM.releaseCurrentContext()
-        dispatch.make_current(None)
-
     def activate(self) -> None:
         if threading.get_ident() != self._thread:
             raise UsageError("a GL context can only be used on the thread that made it")
         if self._handle is None or _current() != self._handle:
-            self._release_current()
+            release_current()
             self._bind()
             self._handle = _current()
             dispatch.make_current(self._handle)
 
     def forget(self) -> None:
         """Call this just before the context is destroyed. Its GL objects go with it."""
-        self._release_current()
+        release_current()
         dispatch.forget_context(self._handle)
 
     @cached_property
@@ -69,7 +69,7 @@ def headless_context() -> Context:
     context: Context | None = getattr(_local, "context", None)
     if context is None:
         try:
-            Context._release_current()
+            release_current()
             context = _local.context = Context(_egl() if sys.platform == "linux" else _native())
         except ContextError:
             raise

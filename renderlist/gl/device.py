@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..errors import InvalidValueError
-from ..options import Stats
+from ..base.errors import InvalidValueError
+from ..base.options import Stats
 from ..plan.commands import Stream
 from ..plan.gpu_table import GpuTable
 from ..resources.filter import Surface

@@ -6,9 +6,9 @@ import colorsys
 import ctypes
 from collections.abc import Callable, Sequence
 
-from ..errors import ShaderError
-from ..geometry import Array, PixelBox, box_area
-from ..options import DrawCall, Stats
+from ..base.errors import ShaderError
+from ..base.geometry import Array, PixelBox, box_area
+from ..base.options import DrawCall, Stats
 from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublist, Tint, solid_plan
 from ..plan.damage import Region
 from ..plan.residency import Residency

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidValueError
-from ..geometry import Array
-from ..options import Stats
+from ..base.errors import InvalidValueError
+from ..base.geometry import Array
+from ..base.options import Stats
 from ..plan.commands import Backdrop, Filtering, Mode
 from ..resources.filter import Surface
 from ..resources.material import MAX_LAYERS

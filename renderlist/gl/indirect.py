@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry import TIE, Array
-from ..options import Stats
+from ..base.geometry import TIE, Array
+from ..base.options import Stats
 from ..plan.commands import PIECE_SIZE, RANKS, Batch, Flag
 from ..plan.gpu_table import SLOT, GpuTable
 from ..plan.shapes import ORIGIN_REACH

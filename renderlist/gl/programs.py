@@ -9,8 +9,9 @@ from importlib.resources import files
 
 import numpy as np
 
-from ..errors import ShaderError, suggestion
-from ..geometry import NEAR
+from ..base.checks import suggestion
+from ..base.errors import ShaderError
+from ..base.geometry import NEAR
 from ..plan import commands
 from ..plan.commands import FLAGS, Tint
 from ..resources.material import MAX_LAYERS, Combine, Look

@@ -9,13 +9,14 @@ from functools import cache
 
 import numpy as np
 
-from ..color import TRANSPARENT, Color, ColorLike
-from ..errors import ContextError, UsageError, within
-from ..geometry import Array, PixelBox, hull
+from ..base.checks import within
+from ..base.color import TRANSPARENT, Color, ColorLike
+from ..base.errors import ContextError, UsageError
+from ..base.geometry import Array, PixelBox, hull
+from ..base.options import DrawCall, RenderOptions, Stats
 from ..graph import Node, three_pass
 from ..graph.frame import Frame
 from ..graph.resources import Attachment
-from ..options import DrawCall, RenderOptions, Stats
 from ..plan.records import Textures
 from ..plan.residency import Residency
 from ..resources.filter import Surface

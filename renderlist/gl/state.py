@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import Any
 
-from ..geometry import PixelBox
+from ..base.geometry import PixelBox
 from ..plan.commands import Mode
 from ..resources.material import Blend
 from .api import GL

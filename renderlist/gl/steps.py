@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..color import TRANSPARENT, Color
-from ..errors import GraphError
+from ..base.color import TRANSPARENT, Color
+from ..base.errors import GraphError
 from ..graph.frame import Frame, Placed
 from ..graph.resources import Attachment, RenderTarget
 from ..graph.view import Debug, RenderView

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Sequence
 
-from ..options import Stats
+from ..base.options import Stats
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer

@@ -1,6 +1,6 @@
 """Frame graphs: data that says how a frame is drawn."""
 
-from ..errors import GraphError
+from ..base.errors import GraphError
 from ..plan.selection import Sort
 from ..resources.material import RenderPass, Technique
 from .files import from_json, load, save, to_json

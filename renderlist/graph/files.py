@@ -10,9 +10,10 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from ..color import Color
-from ..errors import GraphError, InvalidValueError, suggestion
-from ..writing import write_atomically
+from ..base.checks import suggestion
+from ..base.color import Color
+from ..base.errors import GraphError, InvalidValueError
+from ..base.writing import write_atomically
 from . import nodes
 from .node import Node, check_place, child_path
 from .resources import Attachment, Camera, RenderTarget

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..geometry import Array, PixelBox, box_area
-from ..options import RenderOptions, Stats
+from ..base.geometry import Array, PixelBox, box_area
+from ..base.options import RenderOptions, Stats
 from ..plan.damage import Region, region_of
 from ..plan.gpu_table import GpuTable
 from ..plan.planner import Planner

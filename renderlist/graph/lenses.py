@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..geometry import PixelBox
+from ..base.geometry import PixelBox
 from ..scene.labels import LayerRule
 from .steps import Schedule
 

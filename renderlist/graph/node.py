@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence
 from typing import Any, ClassVar
 
-from ..errors import Error, GraphError, InvalidValueError
+from ..base.errors import Error, GraphError, InvalidValueError
 from .steps import Schedule, schedule
 from .view import RenderView
 from .watched import Check, Edits, Watched, WatchedList, is_built_in

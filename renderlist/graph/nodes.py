@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from typing import Any, ClassVar, TypeAlias
 
-from ..color import Color, ColorLike
-from ..errors import InvalidValueError, numbers
+from ..base.checks import numbers
+from ..base.color import Color, ColorLike
+from ..base.errors import InvalidValueError
 from ..plan.selection import Sort
 from ..resources.material import PASSES, Blend, Keys, filter_key
 from ..resources.program import frozen_uniforms

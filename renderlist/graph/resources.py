@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
-from ..errors import InvalidValueError, numbers, suggestion, within
+from ..base.checks import numbers, suggestion, within
+from ..base.errors import InvalidValueError
 from .watched import Check, Watched
 
 MAX_ATTACHMENTS = 4

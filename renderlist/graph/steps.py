@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import GraphError
+from ..base.errors import GraphError
 from ..plan.selection import Selection
 from ..plan.view import Camera
 from .resources import Attachment, RenderTarget

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..choice import Choice
-from ..color import Color
+from ..base.choice import Choice
+from ..base.color import Color
 from ..plan.selection import Sort
 from ..resources.material import Blend, Keys
 from ..scene.labels import LayerRule

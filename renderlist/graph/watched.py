@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, MutableSequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from ..errors import InvalidValueError, suggestion
+from ..base.checks import suggestion
+from ..base.errors import InvalidValueError
 
 T = TypeVar("T")
 Check = Callable[[Any, str], Any]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
-from ..options import RenderOptions, Stats
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..base.options import RenderOptions, Stats
 from ..resources.material import Look
 from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
 

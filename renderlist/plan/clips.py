@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 from ..resources.path import Outline
 from ..scene.nodes import PATH_CLIP
 from ..scene.scene import Scene

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry import Array, PixelBox
+from ..base.geometry import Array, PixelBox
 from ..resources.filter import Filter, Surface
 from ..resources.material import PLAIN, Blend, Look, TextureWrap
 from ..resources.texture import Pixels

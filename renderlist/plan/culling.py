@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.geometry import Array
 from ..scene.entries import DEFERRED
 from ..scene.picking import overlapping
 from ..scene.scene import Scene

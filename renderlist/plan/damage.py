@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox, box_area, hull, meet, subtract
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox, box_area, hull, meet, subtract
 from .stencil import CELL, Stencil, squares, touched
 
 #: The side of the tiles of damage and occlusion. With 16, scattered small changes redraw twice the pixels.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 from ..scene.scene import Scene
 from .clips import Clips
 from .commands import Mode, Plan, solid_plan

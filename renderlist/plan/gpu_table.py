@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
-from ..options import Stats
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..base.options import Stats
 from ..resources.texture import Pixels
 from ..scene.draw_cache import IMAGE
 from ..scene.entries import RECTANGLE, Journal

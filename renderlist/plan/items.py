@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.geometry import Array
 from ..scene.draw_cache import DEPTH_TEST, OWN_PIPELINE
 from ..scene.entries import BLUR_REACH
 from ..scene.nodes import PLAIN_LAYER

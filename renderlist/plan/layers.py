@@ -9,14 +9,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import NOWHERE, Array, PixelBox
-from ..options import Stats
+from ..base import geometry as geo
+from ..base.geometry import NOWHERE, Array, PixelBox
+from ..base.options import Stats
+from ..base.table import Table, column_of
 from ..resources.atlas import Shelves
 from ..resources.filter import Surface
 from ..scene.nodes import FILTERED_LAYER
 from ..scene.scene import Scene
-from ..table import Table, column_of
 from .commands import Binding
 from .items import Composites
 from .records import on_grid

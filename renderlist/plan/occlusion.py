@@ -11,8 +11,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 from .damage import TILE, Region, tile_box, tiles_of
 
 NEVER = 2**31 - 1

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.geometry import Array
 from ..resources.path import Outline
 from .commands import TILE, Stream
 

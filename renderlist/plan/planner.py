@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
-from ..options import RenderOptions
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
+from ..base.options import RenderOptions
 from ..resources.filter import Surface
 from ..scene.damage import Damage
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST

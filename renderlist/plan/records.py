@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
-from ..options import Stats
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
+from ..base.options import Stats
 from ..resources.filter import Filter, Surface
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST, IMAGE, ODD_SAMPLING, OWN_PIPELINE, WARPED, WRAPS
 from ..scene.scene import Scene

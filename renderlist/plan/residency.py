@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry import Array
-from ..options import Stats
+from ..base.geometry import Array
+from ..base.options import Stats
 from ..resources.atlas import MAX_SIDE, Atlas
 from ..resources.filter import Surface
 from ..resources.texture import Pixels

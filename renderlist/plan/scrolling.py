@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox, box_area, meet, subtract
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox, box_area, meet, subtract
 from ..scene.damage import Move
 from ..scene.draw_cache import BARRIERS, PROGRAMS
 from ..scene.entries import BLUR_REACH

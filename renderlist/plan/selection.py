@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..choice import Choice
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.choice import Choice
+from ..base.geometry import Array
 from ..resources.material import Keys
 from ..scene.labels import LayerRule
 from ..scene.scene import Scene

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.geometry import Array
 from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
 

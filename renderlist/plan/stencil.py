@@ -10,8 +10,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 
 #: The side of a cell, half that of a tile. With 2, drawing is hardly faster; with 8, a sixth more pixels are drawn.
 CELL = 4

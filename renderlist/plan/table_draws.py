@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 from ..scene.labels import LayerRule
 from ..scene.scene import Scene
 from .clips import Clips

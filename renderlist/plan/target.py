@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
-from ..options import RenderOptions, Stats
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..base.options import RenderOptions, Stats
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer
 from ..scene.draw_cache import BACKDROP, BARRIERS, DEPTH_TEST, VERTEX_PROGRAM

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, PixelBox
+from ..base import geometry as geo
+from ..base.geometry import Array, PixelBox
 from ..scene.anchors import Anchors
 from ..scene.nodes import FILTERED_LAYER
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from ..geometry import Array
+from ..base.geometry import Array
 from .vertex_buffer import VertexBuffer
 
 

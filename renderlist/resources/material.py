@@ -12,10 +12,11 @@ from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from ..choice import Choice
-from ..color import WHITE, Color, ColorLike
-from ..errors import InvalidValueError, numbers
-from ..geometry import IDENTITY
+from ..base.checks import numbers
+from ..base.choice import Choice
+from ..base.color import WHITE, Color, ColorLike
+from ..base.errors import InvalidValueError
+from ..base.geometry import IDENTITY
 from .filter import Filter
 from .program import Uniforms, checked_source, frozen_uniforms
 from .texture import Pixels, Texture

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from ..geometry import Array, Box
+from ..base.geometry import Array, Box
 
 MOVE, LINE, CONTROL, CURVE, CLOSE = range(5)
 

@@ -10,10 +10,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..choice import Choice
-from ..errors import InvalidValueError, finite, numbers, within
-from ..geometry import Array, Box
-from ..matrix import Matrix
+from ..base.checks import finite, numbers, within
+from ..base.choice import Choice
+from ..base.errors import InvalidValueError
+from ..base.geometry import Array, Box
+from ..base.matrix import Matrix
 from . import svg_path
 from .outline import CLOSE, CONTROL, CURVE, LINE, MOVE, TOLERANCE, flatten
 from .outline import Outline as Outline

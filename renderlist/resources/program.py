@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..color import Color
-from ..errors import InvalidValueError
+from ..base.color import Color
+from ..base.errors import InvalidValueError
 
 Uniforms: TypeAlias = tuple[tuple[str, tuple[float, ...]], ...]
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..choice import Choice
-from ..errors import InvalidValueError, within
-from ..geometry import Array
+from ..base.checks import within
+from ..base.choice import Choice
+from ..base.errors import InvalidValueError
+from ..base.geometry import Array
 from .outline import CLOSE, CONTROL, CURVE, LINE, MOVE
 
 MAX_DASHES = 100_000

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..geometry import Array, Box
+from ..base.geometry import Array, Box
 from .path import Path
 from .vertex_buffer import VertexBuffer
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidValueError, UsageError
-from ..geometry import Array
+from ..base.errors import InvalidValueError, UsageError
+from ..base.geometry import Array
 
 
 class Pixels:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..choice import Choice
-from ..errors import InvalidValueError
-from ..geometry import EVERYWHERE, Array, Box
+from ..base.choice import Choice
+from ..base.errors import InvalidValueError
+from ..base.geometry import EVERYWHERE, Array, Box
 
 
 class VertexMode(Choice):

@@ -11,10 +11,10 @@ import math
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import EVERYWHERE, FLAT, NOWHERE, Array
-from ..matrix import NO_DEPTH
-from ..table import MIN_CAPACITY, Table, column_of
+from ..base import geometry as geo
+from ..base.geometry import EVERYWHERE, FLAT, NOWHERE, Array
+from ..base.matrix import NO_DEPTH
+from ..base.table import MIN_CAPACITY, Table, column_of
 from .nodes import FILTERED_LAYER, Nodes
 
 _UNIT = (1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0)

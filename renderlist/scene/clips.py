@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..errors import finite, within
-from ..matrix import Matrix
+from ..base.checks import finite, within
+from ..base.matrix import Matrix
 from ..resources.path import Outline, Path, corner_radii
 
 

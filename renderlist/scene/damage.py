@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry import Array, area, has_area
+from ..base.geometry import Array, area, has_area
 
 _MAX_ITEMS = 4096
 _MIN_PAIRS = 48

@@ -11,10 +11,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..geometry import IDENTITY
+from ..base.geometry import IDENTITY
+from ..base.table import Pool, column_of
 from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, TextureWrap
 from ..resources.texture import Pixels
-from ..table import Pool, column_of
 
 # The traits of a look, as bits. The first three end a sublist.
 VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WARPED, ODD_SAMPLING = (

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry import NOWHERE, Array, overlaps, spans, which
+from ..base.geometry import NOWHERE, Array, overlaps, spans, which
+from ..base.table import MIN_CAPACITY, Column, Pool, Table, column_of
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer
-from ..table import MIN_CAPACITY, Column, Pool, Table, column_of
-from . import sieve
+from . import coarse_bounds as sieve
 from .draw_cache import Looks
 from .nodes import Edits, Nodes
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..choice import Choice
-from ..color import Color, ColorLike
-from ..errors import InvalidValueError, StaleHandleError, suggestion
-from ..matrix import NO_DEPTH, UNIT, Matrix
+from ..base.checks import suggestion
+from ..base.choice import Choice
+from ..base.color import Color, ColorLike
+from ..base.errors import InvalidValueError, StaleHandleError
+from ..base.matrix import NO_DEPTH, UNIT, Matrix
 from ..resources.material import Material
 from ..resources.path import Outline
 from .clips import Clip, ClipStack

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .. import geometry as geo
-from ..choice import Choice
-from ..errors import InvalidValueError
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.choice import Choice
+from ..base.errors import InvalidValueError
+from ..base.geometry import Array
 from .nodes import Edits, Nodes
 from .order import Order
 

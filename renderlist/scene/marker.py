@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import siblings
-from ..choice import Choice
-from ..errors import InvalidValueError, StaleHandleError, UsageError, numbers, within
-from ..geometry import Array, Box
-from ..matrix import NO_DEPTH, Matrix
+from ..base import siblings
+from ..base.checks import numbers, within
+from ..base.choice import Choice
+from ..base.errors import InvalidValueError, StaleHandleError, UsageError
+from ..base.geometry import Array, Box
+from ..base.matrix import NO_DEPTH, Matrix
 from ..resources.filter import Filter
 from .clips import Clip
 from .entry import Entry, read_clip, read_transform

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..geometry import EVERYWHERE, IDENTITY, Array
+from ..base.geometry import EVERYWHERE, IDENTITY, Array
+from ..base.table import Staged, Table, column_of
 from ..resources.filter import Filter
-from ..table import Staged, Table, column_of
 
 if TYPE_CHECKING:
     from .clips import ClipStack

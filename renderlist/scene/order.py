@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..geometry import Array, spans
-from ..siblings import index_of, key_of
+from ..base.geometry import Array, spans
+from ..base.siblings import index_of, key_of
 from .nodes import Nodes
 
 if TYPE_CHECKING:

@@ -9,10 +9,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..color import TRANSPARENT, WHITE, Color, ColorLike
-from ..errors import InvalidValueError, UsageError, finite, numbers, within
-from ..geometry import EVERYWHERE, NOWHERE, Array, Box, meet, subtract
-from ..matrix import Matrix
+from ..base.checks import finite, numbers, within
+from ..base.color import TRANSPARENT, WHITE, Color, ColorLike
+from ..base.errors import InvalidValueError, UsageError
+from ..base.geometry import EVERYWHERE, NOWHERE, Array, Box, meet, subtract
+from ..base.matrix import Matrix
 from ..resources.material import PLAIN, LayerState, Look, Material
 from ..resources.path import Path, corner_radii
 from ..resources.tessellate import tessellate

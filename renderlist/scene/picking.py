@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array, Box
+from ..base import geometry as geo
+from ..base.geometry import Array, Box
 from .entry import read_clip
 from .scene import Scene
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..color import WHITE, Color
-from ..matrix import UNIT, Matrix
+from ..base.color import WHITE, Color
+from ..base.matrix import UNIT, Matrix
 from ..resources.material import Material
 from ..resources.texture import Texture
 from .clips import ClipStack

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidValueError, finite, within
-from ..table import Column
+from ..base.checks import finite, within
+from ..base.errors import InvalidValueError
+from ..base.table import Column
 from .entry import Entry
 from .marker import Marker
 from .picking import nodes_at

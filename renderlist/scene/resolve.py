@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
-from ..matrix import NO_DEPTH
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..base.matrix import NO_DEPTH
 from .anchors import Anchors
 from .entries import BLUR_REACH, DEAD, Entries
 from .nodes import ALWAYS, AUTO, FILTERED_LAYER, PLAIN_LAYER, Nodes

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..geometry import Array
+from ..base.geometry import Array
 from .clips import ClipStack
 from .entries import DEAD, SPACE, STAGED_WIDTH
 from .entry import read_transform

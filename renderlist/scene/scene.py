@@ -8,16 +8,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
-from ..table import MIN_CAPACITY, Staged
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
 from .damage import Damage, Move
 from .draw_cache import DEPTH_TEST
 from .entries import DEAD, Entries
 from .labels import Labels
 from .nodes import Edits, Nodes
-from .nudge import MAX_LEAVES, nudge
 from .order import Order
 from .resolve import (
     DEEP,
@@ -29,6 +28,7 @@ from .resolve import (
     resolve_plain,
     wanted_layers,
 )
+from .scalar_update import MAX_LEAVES, nudge
 
 # A group with this many markers or entries becomes an anchor when it changes. Placing an anchor costs
 # about as much as resolving 30 nodes and their entries.

@@ -1,7 +1,7 @@
 import pytest
 
 import clutterpy as cp
-from clutterpy.signals import collect_errors
+from clutterpy.core.signals import collect_errors
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import clutterpy as cp
-from clutterpy import easing
+from clutterpy.animation import easing
 
 CORPUS = json.loads((Path(__file__).parent.parent / "conformance" / "easing.json").read_text())
 CASES = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from renderlist.plan.occlusion import TINY, hidden
-from renderlist.scene.sieve import MIN_ENTRIES
+from renderlist.scene.coarse_bounds import MIN_ENTRIES
 from tests.engine.conftest import Board
 from tests.pictures import assert_same, without
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import renderlist as rl
-from renderlist import siblings
+from renderlist.base import siblings
 from tests.pictures import assert_color, assert_same
 
 TRIANGLE = [(0, 0), (90, 0), (0, 90)]

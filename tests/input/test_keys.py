@@ -1,7 +1,7 @@
 import pytest
 
 import clutterpy as cp
-from clutterpy.backends.translator import Translator
+from clutterpy.backends.pyglet.translator import Translator
 from tests.input.hands import box, click, key, listen, taken
 
 

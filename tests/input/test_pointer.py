@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 import clutterpy as cp
-from clutterpy.mirror import Mirror
+from clutterpy.sync.scene_sync import Mirror
 from tests.input.hands import box, click, key, listen, move, press, release, taken
 
 

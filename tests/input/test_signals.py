@@ -4,7 +4,7 @@ import threading
 import pytest
 
 import clutterpy as cp
-from clutterpy import signals
+from clutterpy.core import signals
 from tests.input.hands import box, click, listen
 
 

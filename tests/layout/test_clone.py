@@ -51,7 +51,7 @@ def test_clones_that_multiply_past_the_limit_are_refused_however_they_reach_a_st
 
 
 def test_removed_clones_make_room_for_others(stage, monkeypatch):
-    monkeypatch.setattr("clutterpy.clones.MAX_COPIES", 6)
+    monkeypatch.setattr("clutterpy.sync.clone_budget.MAX_COPIES", 6)
     source = cp.Actor(children=[cp.Actor()])
     for _ in range(3):
         stage.add_child(cp.Clone(source))

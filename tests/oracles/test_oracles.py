@@ -8,7 +8,7 @@ import pytest
 
 import renderlist as rl
 from renderlist.gl import Renderer
-from renderlist.scene import sieve
+from renderlist.scene import coarse_bounds as sieve
 from tests.oracles import numpy_painter
 from tests.oracles.model import BACKGROUND, Dice, Group, Live, Primitive, Shape
 from tests.pictures import assert_same, without

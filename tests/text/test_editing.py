@@ -5,7 +5,7 @@ import random
 import pytest
 
 import clutterpy as cp
-from clutterpy.events import parse_shortcut
+from clutterpy.core.events import parse_shortcut
 from clutterpy.text import segments, shaping
 
 from ..pictures import assert_color, assert_same

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
-from ...signals import report
+from ...core.signals import report
 from . import values
 from .errors import StyleError, located
 from .selectors import type_name

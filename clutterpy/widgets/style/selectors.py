@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
-from renderlist.errors import suggestion
+from renderlist.base.checks import suggestion
 
 from .values import Token, shown, split
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from renderlist import InvalidValueError
 
-from ...properties import string
+from ...core.properties import string
 from . import values
 from .errors import StyleError, located
 from .selectors import Selector, parse_selector

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any
 
 from ...actor import Actor
-from ...events import Event, KeyPressEvent, PressEvent
+from ...core.events import Event, KeyPressEvent, PressEvent
+from ...core.properties import instance_of
 from ...layout.placeable import Extent
-from ...properties import instance_of
 from ...stage import Stage
 from .cascade import Context, Style, cascade_of
 from .selectors import type_names

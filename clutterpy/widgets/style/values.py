@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from renderlist import Color, InvalidValueError
-from renderlist.color import TRANSPARENT
-from renderlist.errors import suggestion, within
+from renderlist.base.checks import suggestion, within
+from renderlist.base.color import TRANSPARENT
 
 from ...actors.text import Text
-from ...easing import Curve, curve
+from ...animation.easing import Curve, curve
 from ...input import Cursor
 from ...layout.placeable import edges
 

@@ -9,8 +9,8 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
-from ...events import KeyPressEvent
-from ...properties import Property, State, T, instance_of
+from ...core.events import KeyPressEvent
+from ...core.properties import Property, State, T, instance_of
 from ...stage import Stage
 
 an_actor = instance_of(Actor)

@@ -9,11 +9,11 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
-from ...events import KeyPressEvent
+from ...core.events import KeyPressEvent
+from ...core.properties import Property, flag, instance_of
+from ...core.signals import SignalSlot
 from ...input import Grab
 from ...layout import BindConstraint, BinLayout, BoxLayout
-from ...properties import Property, flag, instance_of
-from ...signals import SignalSlot
 from ...text.style import check_text
 from ..button import Button
 from ..containers import Column, Row

@@ -10,10 +10,10 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actors.text import Text
-from ...events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
+from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
+from ...core.properties import Property, State, string
+from ...core.signals import SignalSlot
 from ...layout import BoxLayout
-from ...properties import Property, State, string
-from ...signals import SignalSlot
 from ..button import Pressable
 from ..containers import Row
 from ..label import Icon, Label

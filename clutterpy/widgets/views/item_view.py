@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from renderlist.errors import within
+from renderlist.base.checks import within
 
 from ...actor import Actor
+from ...core.properties import Property, optional
+from ...core.signals import report
 from ...layout import Align, BoxLayout
-from ...properties import Property, optional
-from ...signals import report
 from ..label import Label
 from ..widget import Widget
 from .common import Contents, an_actor, function, give_focus, holds_focus, index_in

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...actor import Actor
+from ...core.properties import Property, optional
 from ...layout import BinLayout
-from ...properties import Property, optional
 from .item_view import ListRow, row_height
 from .scroll_bar import THICKNESS
 from .selection import Selecting

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
-from ...events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
+from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
+from ...core.properties import Property, flag, instance_of, optional, point, string
 from ...layout import BoxLayout
-from ...properties import Property, flag, instance_of, optional, point, string
 from ...text.style import check_text
 from ..button import Pressable
 from ..containers import Column

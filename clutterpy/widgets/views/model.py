@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 
 MAX_ITEMS = 1_000_000_000
 #: The most items that are selected, sorted or searched at once.

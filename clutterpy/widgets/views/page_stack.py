@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError, UsageError
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
 from ...actor import Actor
-from ...events import Event, KeyPressEvent, PressEvent
+from ...core.events import Event, KeyPressEvent, PressEvent
+from ...core.properties import Property, converted, length
+from ...core.signals import SignalSlot
 from ...layout import BinLayout
-from ...properties import Property, converted, length
-from ...signals import SignalSlot
 from ..widget import Widget
 from .common import an_actor, first_focusable, give_focus, holds_focus, lineage
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeAlias
 
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
 if TYPE_CHECKING:
     from ...actor import Actor

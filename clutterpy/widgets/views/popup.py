@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ...actor import Actor
-from ...events import KeyPressEvent
+from ...core.events import KeyPressEvent
+from ...core.properties import Property
+from ...core.signals import SignalSlot
 from ...input import Grab
 from ...layout import Constraint
-from ...properties import Property
-from ...signals import SignalSlot
 from ..widget import Widget
 from .common import is_shown, stage_of
 from .placement import Box, Side, place

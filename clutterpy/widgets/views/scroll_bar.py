@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ...core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..widget import Widget
 
 THICKNESS = 12.0

@@ -11,14 +11,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
-from renderlist.errors import finite
+from renderlist.base.checks import finite
 
 from ...actor import Actor
-from ...events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.properties import Property, State, converted, flag, number
 from ...input import DragAxis, PanAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.manager import HORIZONTAL, VERTICAL
-from ...properties import Property, State, converted, flag, number
 from ..widget import Widget
 from .common import an_actor, is_shown, key_for, lineage
 from .placement import box_in

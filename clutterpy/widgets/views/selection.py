@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
+from renderlist.base.choice import Choice
 
-from ...events import KeyPressEvent, PressEvent, ReleaseEvent, parse_shortcut
+from ...core.events import KeyPressEvent, PressEvent, ReleaseEvent, parse_shortcut
+from ...core.properties import Property, State, converted
+from ...core.signals import SignalSlot
 from ...input import ClickAction
-from ...properties import Property, State, converted
-from ...signals import SignalSlot
 from .common import index_in, key_for
 from .item_view import ItemView, ListRow
 from .model import Model, check_count

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...actor import Actor
-from ...events import KeyPressEvent, MotionEvent, PressEvent
+from ...core.events import KeyPressEvent, MotionEvent, PressEvent
+from ...core.properties import Property, converted, flag, fraction
 from ...input import DragAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.manager import HORIZONTAL, VERTICAL, largest
-from ...properties import Property, converted, flag, fraction
 from ..widget import Widget
 from .common import an_actor, key_for
 

@@ -7,17 +7,17 @@ from typing import Any
 from weakref import WeakSet
 
 from renderlist import InvalidValueError
-from renderlist.errors import within
+from renderlist.base.checks import within
 
 from ...actor import Actor
 from ...animation.attachment import Attachment
-from ...events import KeyPressEvent, MotionEvent, PressEvent
+from ...core.events import KeyPressEvent, MotionEvent, PressEvent
+from ...core.node import Node
+from ...core.properties import Property, PropertyObject, converted, flag, instance_of, optional, string
+from ...core.signals import SignalSlot
 from ...input import ClickAction, DragAction
 from ...layout import Align, BinLayout, BoxLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.manager import HORIZONTAL, largest, split
-from ...node import Node
-from ...properties import Property, PropertyObject, converted, flag, instance_of, optional, string
-from ...signals import SignalSlot
 from ..button import Pressable
 from ..label import Icon, Label
 from ..widget import Widget

@@ -9,10 +9,10 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
-from ...events import KeyPressEvent
+from ...core.events import KeyPressEvent
+from ...core.properties import Property, State
+from ...core.signals import SignalSlot
 from ...layout import BinLayout, BoxLayout
-from ...properties import Property, State
-from ...signals import SignalSlot
 from ..button import Button
 from ..containers import Row, Separator
 from ..widget import Widget

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from renderlist import Path
 
 from ...actor import Actor
-from ...events import KeyPressEvent
+from ...core.events import KeyPressEvent
+from ...core.properties import Property, length, optional
+from ...core.signals import SignalSlot
 from ...layout import BoxLayout, Constraint
-from ...properties import Property, length, optional
-from ...signals import SignalSlot
 from ...text.style import check_text
 from ..button import Button
 from ..containers import Column

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ...actor import Actor
-from ...events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.properties import Property, converted, length
 from ...layout import BoxLayout
-from ...properties import Property, converted, length
 from ...text.style import check_text
 from ..label import Label
 from .common import an_actor, is_shown, stage_of

@@ -15,8 +15,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
-from renderlist.errors import finite, suggestion, within
+from renderlist.base.checks import finite, suggestion, within
+from renderlist.base.choice import Choice
 
 #: From a float to a float, or from an array to an array. Equal curves are evaluated together.
 Curve: TypeAlias = Callable[[Any], Any]

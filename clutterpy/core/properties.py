@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
 from renderlist import Color, InvalidValueError, UsageError
-from renderlist.errors import finite, numbers, suggestion, within
+from renderlist.base.checks import finite, numbers, suggestion, within
 
 from .errors import UnknownPropertyError
 from .signals import Signal

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..geometry import FAR, Array, column, map_box, meet
+from ..base.geometry import FAR, Array, column, map_box, meet
 from .anchors import Anchors
 from .entries import Entries
 from .nodes import Nodes

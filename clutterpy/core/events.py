@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from renderlist import InvalidValueError
-from renderlist.choice import Choice
-from renderlist.errors import finite, suggestion
+from renderlist.base.checks import finite, suggestion
+from renderlist.base.choice import Choice
 
 if TYPE_CHECKING:
     from renderlist.graph.lenses import Lens
 
-    from .actor import Actor
+    from ..actor import Actor
 
 
 class Modifier(Choice):

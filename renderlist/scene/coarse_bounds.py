@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import geometry as geo
-from ..geometry import Array
+from ..base import geometry as geo
+from ..base.geometry import Array
 
 #: With fewer entries, the exact scan is as quick.
 MIN_ENTRIES = 20_000

@@ -11,16 +11,16 @@ import threading
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from ..easing import takes_arrays
+from ..core.node import Dirty, Node
+from ..core.signals import invoke
+from ..core.transform import SPATIAL
 from ..layout import engine
-from ..node import Dirty, Node
-from ..pose import SPATIAL
-from ..signals import invoke
-from .columns import CHANNELS, Columns
+from ..sync.animation_columns import CHANNELS, Columns
+from .easing import takes_arrays
 from .track import UNKNOWN, Track
 
 if TYPE_CHECKING:
-    from ..mirror import Mirror
+    from ..sync.scene_sync import Mirror
     from .clock import Clock
     from .motion import Motion
 

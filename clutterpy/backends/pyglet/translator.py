@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from .. import events
-from ..events import Event
+from ...core import events
+from ...core.events import Event
 
 #: Logical pixels for one notch of a wheel.
 _NOTCH = 48.0

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from renderlist import Marker, Redirect
-from renderlist.color import WHITE
+from renderlist.base.color import WHITE
 
-from .node import Dirty, Node
-from .pose import TURNING
+from ..core.node import Dirty, Node
+from ..core.transform import TURNING
 
 if TYPE_CHECKING:
-    from .mirror import Instance, Mirror
+    from .scene_sync import Instance, Mirror
 
 Size = tuple[float, float]
 

@@ -11,12 +11,12 @@ from itertools import compress
 import numpy as np
 
 from renderlist import Marker, RenderList
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 from renderlist.scene.marker import MarkerArray
 
-from ..easing import Curve, Spring
-from ..pose import flat_poses
-from .track import Track
+from ..animation.easing import Curve, Spring
+from ..animation.track import Track
+from ..core.transform import flat_poses
 
 #: The rows of `Columns._objects` after the ticket that transitions can write. The pivot, in pixels, follows them.
 CHANNELS = {

@@ -9,7 +9,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple, TypeAlias
 
-from .errors import InvalidValueError, suggestion, within
+from .checks import suggestion, within
+from .errors import InvalidValueError
 
 
 class _Channels(NamedTuple):

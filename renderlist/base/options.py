@@ -22,6 +22,18 @@ class RenderOptions:
     sieve: bool = True
     #: Move a large group by one row instead of by all its entries. Counter: `anchors`.
     anchors: bool = True
+    #: Resolve a few moved leaves one by one, without the array passes. Counter: `leaves_moved_singly`.
+    scalar_updates: bool = True
+    #: Resolve many moved leaves without a walk of the tree. Counter: `leaves_moved_together`.
+    leaf_updates: bool = True
+    #: On a stage: write an actor's new x or y straight to its marker, where nothing else depends on them.
+    #: Counter: `actors_moved_directly`.
+    direct_moves: bool = True
+    #: On a stage: record new actors that are only a coloured or textured box without painting them.
+    #: Counter: `boxes_recorded_directly`.
+    plain_boxes: bool = True
+    #: On a stage: compute transitions of position, scale, rotation and opacity as arrays. Counter: `actors_batched`.
+    batched_animation: bool = True
     #: Redraw only what changed. Counter: `pixels_redrawn`.
     damage: bool = True
     #: Guard what lies between hundreds of changes with the stencil buffer. Counter: `boxes_stenciled`.
@@ -123,6 +135,12 @@ class Stats:
     table_drops: int = 0
     #: Textures, buffers, framebuffers and vertex arrays that the renderer holds.
     gl_objects: int = 0
+    leaves_moved_singly: int = 0
+    leaves_moved_together: int = 0
+    #: These three are counted on a stage.
+    actors_moved_directly: int = 0
+    boxes_recorded_directly: int = 0
+    actors_batched: int = 0
 
 
 class DrawCall(NamedTuple):

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError, RenderList, UsageError
 from renderlist.gl import Context, Renderer
 
-from ..input.interactive import Cursor
+from ...input.interactive import Cursor
 from .native import has_display, open_native
 from .presenter import Presenter
 from .translator import Translator
 
 if TYPE_CHECKING:
-    from ..stage import Stage
+    from ...stage import Stage
 
 __all__ = ["Window", "has_display", "open_windows", "wait"]
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from weakref import WeakSet, ref
 
-from renderlist import InvalidValueError, siblings
+from renderlist import InvalidValueError
+from renderlist.base import siblings
 
-from . import clones, mirror
-from .animation.animatable import node_destroyed
-from .layout import engine
-from .layout.constraints import refuse_parent
-from .node import Node
+from ..animation.animatable import node_destroyed
+from ..core.node import Node
+from ..layout import engine
+from ..layout.constraints import refuse_parent
+from . import clone_budget as clones
+from . import scene_sync as mirror
 
 
 def insert(parent: Node, index: int, child: Node) -> None:

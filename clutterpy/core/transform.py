@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from renderlist import Matrix
-from renderlist.geometry import Array
+from renderlist.base.geometry import Array
 
 #: The properties that make a transform more than a translation in the plane.
 TURNING = frozenset(("scale_x", "scale_y", "rotation_z", "rotation_x", "rotation_y", "z", "translation_z"))

@@ -12,9 +12,9 @@ from renderlist import Marker, StaleHandleError, UsageError
 from .properties import Property, State
 
 if TYPE_CHECKING:
-    from .actor import Actor
-    from .layout.engine import LayoutState
-    from .mirror import Copy, Mirror
+    from ..actor import Actor
+    from ..layout.engine import LayoutState
+    from ..sync.scene_sync import Copy, Mirror
 
 
 class Dirty:

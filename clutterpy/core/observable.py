@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary, ref
 from renderlist import InvalidValueError, UsageError
 
 from ..actor import Actor
-from ..signals import Signal, invoke
+from .signals import Signal, invoke
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from ..node import Node
+from ..core.node import Node
 from .changes import forget_box
-from .depth import new_epoch
 from .state import Box, state_of
+from .trampoline import new_epoch
 
 
 class Glide:

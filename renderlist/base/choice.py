@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Self
 
-from .errors import InvalidValueError, suggestion
+from .checks import suggestion
+from .errors import InvalidValueError
 
 
 class Choice(StrEnum):

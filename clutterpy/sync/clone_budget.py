@@ -12,10 +12,10 @@ from weakref import ref
 
 from renderlist import InvalidValueError
 
-from .node import Node
+from ..core.node import Node
 
 if TYPE_CHECKING:
-    from .mirror import Mirror
+    from .scene_sync import Mirror
 
 #: Actors that a stage's clones may show, each counted once for every way in which it is shown.
 MAX_COPIES = 500_000

@@ -38,6 +38,12 @@ def insert(children: list[S], index: int, child: S) -> None:
     children.insert(index, child)
 
 
+def number(children: list[S]) -> None:
+    """Give keys to children that were put in the list without `insert`."""
+    for index, child in enumerate(children):
+        child._key = float(index)
+
+
 def _spread(children: list[S], index: int) -> None:
     """Space out the keys of the smallest stretch round `index` that has room."""
     reach = 2

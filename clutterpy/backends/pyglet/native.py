@@ -12,8 +12,8 @@ from typing import Any
 import pyglet
 
 from renderlist import ContextError
-from renderlist.gl import Context
 from renderlist.gl.api import ADVICE
+from renderlist.gl.context import release_current
 
 
 def has_display() -> bool:
@@ -24,7 +24,7 @@ def open_native(width: int, height: int, **settings: Any) -> Any:
     """An invisible window. Set its `sink` to hear of its events, and call `bind` to make its context current."""
     if not has_display():
         raise ContextError("there is no display to open a window on: DISPLAY is not set. stage.snapshot() needs none.")
-    Context._release_current()
+    release_current()
     try:
         kind = _native_class()
         wanted = import_module("pyglet.gl").Config(

@@ -15,23 +15,23 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from renderlist import Marker, Matrix, Painter, Redirect, RenderList, Static, UsageError
-from renderlist.color import TRANSPARENT
+from renderlist.base.color import TRANSPARENT
 from renderlist.scene.labels import LayerRule
 
-from . import clones
-from .animation.animatable import stage_changed
-from .effects.box import paint_face, paint_underlay
-from .effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
-from .input.interactive import left_stage
-from .layout import engine
-from .layout.placeable import announce_allocation
-from .node import Dirty, Node
-from .plain import sync_moves, sync_new
-from .pose import TURNING, pose
-from .signals import invoke
+from ..animation.animatable import stage_changed
+from ..core.node import Dirty, Node
+from ..core.signals import invoke
+from ..core.transform import TURNING, pose
+from ..effects.box import paint_face, paint_underlay
+from ..effects.decorated import BACKGROUND, clip_of, filters_of, paint_background
+from ..input.interactive import left_stage
+from ..layout import engine
+from ..layout.placeable import announce_allocation
+from . import clone_budget as clones
+from .fast_paths import sync_moves, sync_new
 
 if TYPE_CHECKING:
-    from .stage import Stage
+    from ..stage import Stage
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
 _ALL = Dirty.POSE | Dirty.OPACITY | Dirty.VISIBILITY | Dirty.CLIP | Dirty.PAINT | Dirty.COMPOSITE | Dirty.GEOMETRY

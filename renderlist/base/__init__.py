@@ -1,0 +1,1 @@
+"""Values, errors and tables that the rest of both packages builds on."""

@@ -26,8 +26,9 @@ from .actors import *
 from .animation import *
 from .app import run, run_async
 from .core import properties as properties  # programs use its checks, as `cp.properties.fraction`
-from .core.affects import Affects
 from .core.errors import ScriptError, UnknownPropertyError
+from .core.flags import Affects
+from .core.observable import Observable, computed
 from .core.properties import Property
 from .core.signals import Signal, SignalSlot
 from .effects import *
@@ -48,6 +49,7 @@ __all__ = [
     "InvalidValueError",
     "Material",
     "Matrix",
+    "Observable",
     "Painter",
     "Path",
     "Property",
@@ -64,6 +66,7 @@ __all__ = [
     "UnknownPropertyError",
     "UsageError",
     "VertexBuffer",
+    "computed",
     "graph",
     "run",
     "run_async",

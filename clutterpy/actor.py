@@ -12,7 +12,8 @@ from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
 from .animation.animatable import Animatable
-from .core.node import Dirty, Node
+from .core.flags import Dirty, Feature
+from .core.node import Node
 from .core.properties import Property, converted, flag, number, optional, point, string
 from .core.signals import SignalSlot
 from .core.transform import pose
@@ -23,7 +24,7 @@ from .layout.placeable import Placeable
 from .sync import tree_edits as tree
 
 if TYPE_CHECKING:
-    from .stage import Stage
+    from .core.forward import Stage
 
 Point = tuple[float, float]
 
@@ -36,8 +37,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     __slots__ = ()
     _state_type = Node
-    _paints: ClassVar[bool] = False
-    _watches_stage: ClassVar[bool] = False
+    #: The features that every actor of the class has.
+    _class_features: ClassVar[int] = 0
 
     id = Property(optional(string), None)
     visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
@@ -68,8 +69,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._paints = cls.paint is not Actor.paint
-        cls._watches_stage = cls.stage_changed is not Actor.stage_changed
+        paints, watches = cls.paint is not Actor.paint, cls.stage_changed is not Actor.stage_changed
+        cls._class_features = Feature.PAINTS * paints | Feature.WATCHES_STAGE * watches
 
     def __init__(self, *, children: Iterable[Actor] = (), **properties: Any) -> None:
         self._start_with(properties)  # handing keywords on to a base would copy them twice
@@ -92,7 +93,7 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     @property
     def stage(self) -> Stage | None:
-        return None if self._node.mirror is None else self._node.mirror.stage
+        return None if self._node.host is None else self._node.host.stage
 
     @property
     def is_destroyed(self) -> bool:
@@ -150,6 +151,9 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         It may depend only on the actor's class and its "source".
         """
         return None
+
+    def _forget_caches(self) -> None:
+        """Drop what the actor has worked out from its properties: an interrupt may have left that half written."""
 
     def queue_redraw(self) -> None:
         """Have `paint` called again before the next frame."""
@@ -238,8 +242,8 @@ def _stage_matrix(node: Node) -> Matrix:
         values = each.current()
         box = engine.allocation(each) if "pivot" in values else (*engine.position(each), 0.0, 0.0)
         matrix = pose(values, *box) @ matrix
-    if node.mirror is None:
+    if node.host is None:
         return Matrix(zz=0.0, tz=1.0) @ matrix
-    width, height = node.mirror.stage.width, node.mirror.stage.height
+    width, height = node.host.stage.width, node.host.stage.height
     inverse = -1 / eye_distance(height)
     return Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix

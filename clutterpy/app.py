@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING
 
 from renderlist import InvalidValueError, UsageError
 
+from .animation.clock import FRAME, Clock
+from .backends import get_backend
+from .frames import Frames
+from .input.dispatcher import Dispatcher
 from .stage import Stage
 
 if TYPE_CHECKING:
-    from .backends.pyglet.window import Window
+    from .backends.window import Window
 
-_FRAME = 1 / 60
 _in_turn = False
 
 
@@ -24,7 +27,7 @@ def run(stage: Stage, *others: Stage) -> None:
 
     Ctrl-C closes the stages' windows and raises `KeyboardInterrupt`.
     """
-    from .backends.pyglet.window import open_windows, wait
+    from .backends.window import open_windows
 
     with _showing(stage, *others):
         while open_windows:
@@ -32,7 +35,7 @@ def run(stage: Stage, *others: Stage) -> None:
             if open_windows:
                 # Events gather meanwhile, so a fast mouse does not make more frames than can be seen.
                 time.sleep(max(earliest - time.monotonic(), 0.0))
-                wait(None if latest == math.inf else max(latest - time.monotonic(), 0.0))
+                get_backend().wait(None if latest == math.inf else max(latest - time.monotonic(), 0.0))
 
 
 async def run_async(stage: Stage, *others: Stage) -> None:
@@ -43,17 +46,17 @@ async def run_async(stage: Stage, *others: Stage) -> None:
     import asyncio
 
     from .backends import idle
-    from .backends.pyglet.window import open_windows
+    from .backends.window import open_windows
 
     with _showing(stage, *others):
         while open_windows:
-            following = time.monotonic() + _FRAME
+            following = time.monotonic() + FRAME
             earliest, latest = _turn(open_windows)
             if open_windows and latest > following and idle.can_sleep(open_windows):
                 await idle.sleep(open_windows, latest - time.monotonic())
                 following = earliest
             # After a slow frame, other tasks still get time for more than one step each.
-            await asyncio.sleep(max(following - time.monotonic(), _FRAME / 8))
+            await asyncio.sleep(max(following - time.monotonic(), FRAME / 8))
 
 
 @contextmanager
@@ -83,16 +86,16 @@ def _turn(windows: list[Window]) -> tuple[float, float]:
         # Every clock first: what a handler starts after a long sleep, on any stage, must start now.
         for window in list(windows):
             try:
-                if window.ticked is not None and window.stage._window is window:
+                if window.ticked is not None and window.is_open:
                     seconds, window.ticked = max(began - window.ticked, 0.0), began
-                    window.stage._tick(seconds)
+                    window.host.service(Frames).tick(seconds)
             except Exception as error:
-                window.stage._report_once(error)
+                window.host.service(Frames).report_once(error)
         for window in list(windows):
             try:
-                busy |= window.stage._window is window and window.stage.update()
+                busy |= window.is_open and window.host.stage.update()
             except Exception as error:
-                window.stage._report_once(error)
+                window.host.service(Frames).report_once(error)
                 failed.add(window)
             if window.ticked is None:  # the first frame is slow, and no animation should lose its start to that
                 window.ticked = time.monotonic()
@@ -100,11 +103,11 @@ def _turn(windows: list[Window]) -> tuple[float, float]:
         _in_turn = False
     latest = math.inf
     for window in windows:
-        stage = window.stage
+        host = window.host
         # A frame that failed is tried again when something else happens, not over and over.
-        drawable = window not in failed and not window.minimized
-        if window.has_events or stage._input.is_pending or (drawable and stage.needs_frame):
+        drawable = window not in failed and not window.platform.minimized
+        if window.has_events or host.service(Dispatcher).is_pending or (drawable and host.stage.needs_frame):
             latest = began
-        elif (timeout := stage._clock.timeout()) is not None:
+        elif (timeout := host.service(Clock).timeout()) is not None:
             latest = min(latest, (window.ticked or began) + timeout)
-    return began + _FRAME if busy or failed or latest <= began else began, latest
+    return began + FRAME if busy or failed or latest <= began else began, latest

@@ -11,7 +11,7 @@ from renderlist import Clip, Color, InvalidValueError, Painter
 from renderlist.toolkit import expect_small_edit
 
 from ..core import properties as checks
-from ..core.node import Dirty
+from ..core.flags import Dirty
 from ..core.properties import Property, flag, optional
 from ..core.signals import SignalSlot
 from ..text import editing, segments
@@ -202,8 +202,8 @@ class EditableText(Text):
         """The caret is the last entry, so it can be hidden and shown without recording the text again."""
         node = self._node
         alone = not (node.dirty or node.copies) and type(self).paint is EditableText.paint
-        if self._caret_recorded and alone and node.mirror is not None:
-            node.mirror.inside(node).entries[-1].visible = self._blinker.lit
+        if self._caret_recorded and alone and node.host is not None:
+            node.host.inside(node).entries[-1].visible = self._blinker.lit
         else:
             node.invalidate(Dirty.PAINT)
 

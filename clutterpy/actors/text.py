@@ -13,8 +13,8 @@ from renderlist.toolkit import expect_small_edit
 
 from ..actor import Actor
 from ..core import properties as checks
-from ..core.node import Dirty
-from ..core.properties import Property, converted, flag, instance_of, optional
+from ..core.flags import Dirty
+from ..core.properties import Property, converted, flag, instance_of, optional, properties_of
 from ..text import fonts, shaping
 from ..text import style as styles
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle, line_height
@@ -106,7 +106,7 @@ class Text(Actor):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        redefined = any(cls._properties.get(name) is not prop for name, prop in Text._properties.items())
+        redefined = any(cls._properties.get(name) is not prop for name, prop in properties_of(Text).items())
         cls._stock = not redefined and cls._shown is Text._shown
 
     def __init__(self, text: str = "", **properties: Any) -> None:
@@ -301,6 +301,10 @@ class Text(Actor):
         layout, left, top = self._placed()
         offset, upstream = layout.caret_at(x - left, y - top)
         return Caret(self._from_shown(offset), upstream)
+
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        self._layouts = None
 
     def _fonts_changed(self) -> None:
         self._layouts = None

@@ -1,7 +1,5 @@
 """Change over time."""
 
-# Managers and constraints derive from a class here, and the motor uses layout's engine: only this order has no loop.
-from .. import layout as _layout  # noqa: F401
 from .clock import Timer
 from .easing import CubicBezier, Spring, Steps, ease
 from .groups import TransitionGroup, TransitionSequence

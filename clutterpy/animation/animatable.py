@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import cast
 
 from renderlist.base.checks import within
 
 from ..core.node import Node
 from ..core.properties import PropertyObject
-from .clock import MIN_PERIOD, Clock, Timer
+from .clock import MIN_PERIOD, Clock, Step, Timer
 from .easing import Mode, Spring
-from .motion import Motion, Step
+from .motion import Motion
 from .timeline import Timeline
 from .transitions import DEFAULT_MODE, Easing, Transition, default_duration
 
@@ -33,17 +34,13 @@ class Animatable(PropertyObject):
     def transitions(self) -> dict[str, Transition]:
         """The properties that are being animated now, each with its transition."""
         motion = self._node.motion
-        return {name: track.transition for name, track in motion.tracks.items()} if isinstance(motion, Motion) else {}
+        tracks = motion.tracks if isinstance(motion, Motion) else {}
+        return {name: cast(Transition, track.transition) for name, track in tracks.items()}
 
 
 class Timed(PropertyObject):
     __slots__ = ()
     _clock: Clock
-
-    def advance(self, seconds: float) -> None:
-        """Move the stage's clock on."""
-        self._node.check_usable()
-        self._clock.advance(within(seconds, "seconds"))
 
     @property
     def time(self) -> float:
@@ -53,7 +50,7 @@ class Timed(PropertyObject):
     @property
     def animations(self) -> list[Timeline]:
         """The timelines that are playing on this stage, with each group standing for its members."""
-        self._clock.motor.gather_strays()
+        self._clock.scheduler.poll_stages()
         return [each for each in self._clock.timelines if isinstance(each, Timeline) and each.is_playing]
 
     @property
@@ -80,7 +77,7 @@ class Timed(PropertyObject):
 def stage_changed(node: Node) -> None:
     """Called for a node with `motion` after it has joined or left a stage."""
     motion = Motion.of(node)
-    motion.touch()
+    motion.invalidate()
     for timeline in list(motion.timelines):
         timeline._follow(motion)
 

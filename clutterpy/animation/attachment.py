@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..core.node import Node
+from ..core.node import Node, showing_stage
 from ..core.properties import State
 from .animatable import Animatable
-from .motion import showing_stage
 
 if TYPE_CHECKING:
-    from ..stage import Stage
+    from ..core.forward import Stage
 
 
-class _Attached(State):
+class AttachedState(State):
+    """The state of an object that belongs to the thread of the actors which use it. The object has `_users`."""
+
     __slots__ = ()
 
     def check_usable(self) -> None:
         for node in self.owner._users():
-            if node.mirror is not None and not node.dead:
+            if node.host is not None and not node.dead:
                 node.check_usable()
+
+    def poster(self) -> Callable[[Callable[[], object]], None] | None:
+        return next(filter(None, (node.poster() for node in self.owner._users())), None)
 
 
 class Attachment(Animatable):
     """It takes its thread and its clock from the actors that use it."""
 
     __slots__ = ()
-    _state_type = _Attached
+    _state_type = AttachedState
 
     @property
     def stage(self) -> Stage | None:

@@ -1,7 +1,7 @@
 """A stage's time, and its timers.
 
 `advance` visits every appointment at its own time and in order, so the size of a step changes nothing but how
-often the picture is brought up to date. That happens last, in the `Motor`.
+often the picture is brought up to date. That happens last, in the scheduler.
 """
 
 from __future__ import annotations
@@ -9,16 +9,14 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from renderlist import InvalidValueError, UsageError
 
 from ..core.signals import invoke
-from .scheduler import Motor
 
-if TYPE_CHECKING:
-    from .playhead import Playhead
-
+#: Seconds from one frame to the next, where no screen says otherwise.
+FRAME = 1 / 60
 #: Seconds. Sixty steps of 1/60 must reach an appointment at 1, whichever way they round.
 EPSILON = 1e-9
 #: The shortest time, in seconds, after which anything may repeat.
@@ -28,6 +26,37 @@ _INSTANT = 1e-6
 
 #: Time, serial number, callback (None once it is off), and whether it was made for the instant of its making.
 Appointment: TypeAlias = list[Any]
+
+
+class Playing(Protocol):
+    """A timeline, as its clock sees it."""
+
+    def _cancel(self) -> None: ...
+
+    def _steer(self) -> None: ...
+
+    def _tell_progress(self) -> None: ...
+
+
+class Animator(Protocol):
+    """What carries the values of transitions to their objects. `Scheduler` explains the methods."""
+
+    @property
+    def is_moving(self) -> bool: ...
+
+    def refresh(self, motion: Any) -> None: ...
+
+    def forget(self, motion: Any) -> None: ...
+
+    def poll_stages(self) -> None: ...
+
+    def catch_up(self) -> None: ...
+
+    def push(self) -> None: ...
+
+    def write(self) -> None: ...
+
+    def reset(self) -> None: ...
 
 
 class Timer:
@@ -88,15 +117,15 @@ class Timer:
 class Clock:
     """Moved on by the main loop in a window, and by `Stage.advance` anywhere."""
 
-    def __init__(self) -> None:
+    def __init__(self, make_scheduler: Callable[[Clock], Animator]) -> None:
         self.now, self.thread = 0.0, get_ident()
         self.timers: dict[Timer, None] = {}
         self.frame_timers: dict[Timer, None] = {}
         #: The timelines, other than members of groups, that have begun and not ended.
-        self.timelines: dict[Playhead, None] = {}
+        self.timelines: dict[Playing, None] = {}
         #: Those that are moving and have a `new_frame` signal.
-        self.watched: dict[Playhead, None] = {}
-        self.motor = Motor(self)
+        self.watched: dict[Playing, None] = {}
+        self.scheduler = make_scheduler(self)
         self._heap: list[Appointment] = []
         self._held: list[Appointment] = []
         self._serial = self._cancelled = 0
@@ -124,7 +153,7 @@ class Clock:
 
     def call(self, callback: Callable[..., object], *args: Any) -> None:
         """Run a user's callback, which may look at anything."""
-        self.motor.catch_up()
+        self.scheduler.catch_up()
         invoke(callback, *args)
 
     def advance(self, seconds: float) -> None:
@@ -133,16 +162,16 @@ class Clock:
         self._advancing = True
         try:
             waiting = list(self.frame_timers)
-            self.motor.gather_strays()
+            self.scheduler.poll_stages()
             self._run_until(self.now + seconds)
-            self.motor.push()
+            self.scheduler.push()
             for timeline in list(self.watched):
                 if timeline in self.watched:
                     timeline._tell_progress()
             for timer in waiting:
                 if timer._callback is not None:
                     invoke(timer._callback, seconds)
-            self.motor.write()
+            self.scheduler.write()
         finally:
             self._advancing = self._in_instant = False
             while self._held:
@@ -150,8 +179,8 @@ class Clock:
 
     def timeout(self) -> float | None:
         """Seconds until the clock must be advanced again: 0 while something moves, None when nothing waits."""
-        self.motor.gather_strays()
-        if self.frame_timers or self.watched or self.motor.is_moving:
+        self.scheduler.poll_stages()
+        if self.frame_timers or self.watched or self.scheduler.is_moving:
             return 0.0
         heap = self._heap
         while heap and heap[0][2] is None:
@@ -173,7 +202,15 @@ class Clock:
             timer.cancel()
         for timeline in list(self.timelines):
             timeline._cancel()
-        self.motor = Motor(self)
+        self.scheduler.reset()
+
+    def recover(self) -> None:
+        """Make again the appointments that an interrupt has lost."""
+        for timer in self.timers:
+            if timer._seconds is not None and (timer._appointment is None or timer._appointment[2] is None):
+                timer._appointment = self.schedule(timer._origin + timer._count * timer._seconds, timer._fire)
+        for timeline in list(self.timelines):
+            timeline._steer()
 
     def _run_until(self, end: float) -> None:
         heap = self._heap
@@ -191,3 +228,18 @@ class Clock:
                 self.now = max(self.now, min(time, end))
                 callback()
         self.now, self._in_instant = end, False
+
+
+class Step:
+    """One edit of timelines at one instant. Users' callbacks wait in `calls` until all is consistent again."""
+
+    __slots__ = ("calls", "clock", "seeking", "time")
+
+    def __init__(self, clock: Clock | None, seeking: bool = False) -> None:
+        self.clock, self.seeking = clock, seeking
+        self.time = 0.0 if clock is None else clock.now
+        self.calls: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
+
+    def run(self) -> None:
+        for callback, args in self.calls:
+            (invoke if self.clock is None else self.clock.call)(callback, *args)

@@ -101,10 +101,6 @@ class Spring:
     def __call__(self, t: Any) -> Any:
         return 1 - self._respond(t * self.duration)[0] * (t < 1)
 
-    def _coast(self, t: Any) -> Any:
-        """The distance that is added by setting off at a speed of 1 in each `duration`."""
-        return self._respond(t * self.duration)[1] * (t < 1) / self.duration
-
     def _respond(self, seconds: Any) -> tuple[Any, Any]:
         """Where the mass is after being let go at 1, and after being pushed from 0 at a speed of 1."""
         decay, natural = self.damping / self.mass / 2, math.sqrt(self.stiffness / self.mass)
@@ -116,6 +112,11 @@ class Spring:
         slow, fast = np.exp(-(natural**2) / (decay + spread) * seconds), np.exp(-(decay + spread) * seconds)
         pushed = (slow - fast) / (2 * spread)
         return fast + (decay + spread) * pushed, pushed
+
+
+def coast(spring: Spring, t: Any) -> Any:
+    """The distance that a spring adds by setting off at a speed of 1 in each `duration`."""
+    return spring._respond(t * spring.duration)[1] * (t < 1) / spring.duration
 
 
 @lru_cache(maxsize=256)

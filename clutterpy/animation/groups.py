@@ -10,7 +10,7 @@ from typing import Unpack
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import within
 
-from .motion import Step
+from .clock import Step
 from .playhead import Playhead
 from .timeline import Timeline, Timing
 

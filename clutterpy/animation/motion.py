@@ -1,55 +1,62 @@
-"""What an object carries while it is animated, and the `Step` in which animations are edited."""
+"""What an object carries while it is animated."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+import threading
+from typing import Any, Protocol
+from weakref import WeakSet
 
 from renderlist import InvalidValueError
 
-from ..core.node import Node
+from ..core.node import Node, showing_host
 from ..core.properties import Property, PropertyObject, State
-from ..core.signals import invoke
-from .scheduler import strays
+from .clock import Clock, Step
 from .track import UNKNOWN, Track
 
-if TYPE_CHECKING:
-    from ..stage import Stage
-    from .clock import Clock
-    from .playhead import Playhead
-    from .scheduler import Motor
-    from .transitions import Easing
+
+class _Local(threading.local):
+    def __init__(self) -> None:
+        self.polled: WeakSet[Motion] = WeakSet()
 
 
-class Step:
-    """One edit of timelines at one instant. Users' callbacks wait in `calls` until all is consistent again."""
+_local = _Local()
 
-    __slots__ = ("calls", "clock", "seeking", "time")
 
-    def __init__(self, clock: Clock | None, seeking: bool = False) -> None:
-        self.clock, self.seeking = clock, seeking
-        self.time = 0.0 if clock is None else clock.now
-        self.calls: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
+def polled_animations() -> WeakSet[Motion]:
+    """This thread's animated effects, constraints and clone sources.
 
-    def run(self) -> None:
-        for callback, args in self.calls:
-            (invoke if self.clock is None else self.clock.call)(callback, *args)
+    They get no `stage_changed`, so each tick checks their stage.
+    """
+    return _local.polled
+
+
+class Owned(Protocol):
+    """A timeline that shares the life of an object."""
+
+    def _follow(self, motion: Motion) -> None: ...
+
+    def _abandon(self, step: Step) -> None: ...
+
+
+class EasingBlock(Protocol):
+    def _take(self, prop: Property[Any], value: Any) -> bool: ...
 
 
 class Motion:
     """`tracks` holds the properties that are being driven; `timelines`, all that share the object's life."""
 
-    __slots__ = ("__weakref__", "block", "motor", "posed", "stamp", "state", "ticket", "timelines", "tracks")
+    __slots__ = ("__weakref__", "blocks", "posed", "running_on", "stamp", "state", "ticket", "timelines", "tracks")
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.tracks: dict[str, Track] = {}
-        self.timelines: dict[Playhead, None] = {}
-        self.block: Easing | None = None
-        #: The motor that shows the tracks, and the name of their rows in its columns; 0 if there are none.
-        self.motor: Motor | None = None
-        self.ticket = 0
-        self.posed = False
+        self.timelines: dict[Owned, None] = {}
+        #: The `with easing()` blocks that are open, innermost last.
+        self.blocks: tuple[EasingBlock, ...] = ()
+        #: The clock whose scheduler shows the tracks, while any of them moves.
+        self.running_on: Clock | None = None
+        #: What names its rows while it is animated in a batch, or else 0; and whether those write its transform.
+        self.ticket, self.posed = 0, False
         #: The time at which the tracks' values were last written to the state.
         self.stamp = -1.0
 
@@ -57,27 +64,31 @@ class Motion:
     def of(state: State) -> Motion:
         motion: Any = state.motion
         if motion is None:
-            motion = state.motion = Motion(state)
-            if not isinstance(state, Node) or state._copies:
-                motion.touch()
+            state.set_motion(motion := Motion(state))
+            if not isinstance(state, Node) or state.copies:
+                motion.invalidate()
         return motion  # type: ignore[no-any-return]
 
     def clock(self) -> Clock | None:
         """That of the object's stage, or else of a stage on which a clone shows it."""
         state = self.state
-        if isinstance(state, Node):
-            return None if (stage := showing_stage(state)) is None else stage._clock
-        stage = state.owner.stage
-        return None if stage is None or stage._node.dead else stage._clock
+        if not isinstance(state, Node):
+            if (stage := state.owner.stage) is None or stage.is_destroyed:
+                return None
+            state = stage._node
+        return None if (host := showing_host(state)) is None else host.service(Clock)
 
-    def touch(self) -> None:
-        if self.motor is not None:
-            self.motor.stale[self] = None
-        if not isinstance(self.state, Node) or (self.state._copies is not None and self.state.mirror is None):
-            strays().add(self)
+    def invalidate(self) -> None:
+        if self.running_on is not None:
+            self.running_on.scheduler.refresh(self)
+        if not isinstance(self.state, Node) or (self.state.copies is not None and self.state.host is None):
+            polled_animations().add(self)
+
+    def drives(self, name: str) -> bool:
+        return name in self.tracks
 
     def intercept(self, prop: Property[Any], value: Any) -> bool:
-        if self.block is not None and self.block._take(prop, value):
+        if self.blocks and self.blocks[-1]._take(prop, value):
             return True
         if (track := self.tracks.get(prop.name)) is not None:
             # Storing the value would say nothing if a getter had just written the same one back.
@@ -91,7 +102,7 @@ class Motion:
         return False
 
     def write_back(self, values: dict[str, Any]) -> None:
-        if self.motor is not None and self.stamp != (now := self.motor.clock.now):
+        if self.running_on is not None and self.stamp != (now := self.running_on.now):
             self.stamp = now
             for name, track in self.tracks.items():
                 if track.rate:
@@ -113,13 +124,12 @@ class Motion:
         """Put a claimed track at `place`, to move on at `rate`."""
         track.place, track.rate, track.since = place, rate, step.time
         if rate and step.clock is not None:
-            motor = step.clock.motor
-            if self.motor is not None and self.motor is not motor:
-                self.motor.forget(self)
-            self.motor, self.stamp = motor, -1.0
-            motor.stale[self] = None
-        elif self.motor is not None:
-            self._halted(self.motor)
+            if self.running_on is not None and self.running_on is not step.clock:
+                self.running_on.scheduler.forget(self)
+            self.running_on, self.stamp = step.clock, -1.0
+            step.clock.scheduler.refresh(self)
+        elif self.running_on is not None:
+            self._halted(self.running_on)
         value = self.state.values[track.prop.name] = track.value(step.time)
         if value is not track.shown:
             self._announce(track, value, step)
@@ -127,27 +137,26 @@ class Motion:
     def release(self, track: Track, step: Step) -> None:
         """Let go of a track's property, which stays as it is now."""
         if self.tracks.get(track.prop.name) is track:
-            if track.rate and self.motor is not None:
-                value = self.state.values[track.prop.name] = track.value(self.motor.clock.now)
+            if track.rate and self.running_on is not None:
+                value = self.state.values[track.prop.name] = track.value(self.running_on.now)
                 self._announce(track, value, step)
             self.drop(track)
 
     def drop(self, track: Track) -> None:
         del self.tracks[track.prop.name]
-        if self.motor is not None:
-            self._halted(self.motor)
+        if self.running_on is not None:
+            self._halted(self.running_on)
 
-    def _halted(self, motor: Motor) -> None:
+    def _halted(self, clock: Clock) -> None:
         for track in self.tracks.values():
             if track.rate:
-                motor.stale[self] = None
-                return
-        motor.forget(self)
+                return clock.scheduler.refresh(self)
+        clock.scheduler.forget(self)
 
     def retire(self) -> None:
         """Leave the object if nothing is going on, so that its properties are plain and fast again."""
-        if not self.timelines and self.block is None and self.state.motion is self:
-            self.state.motion = None
+        if not self.timelines and not self.blocks and self.state.motion is self:
+            self.state.set_motion(None)
 
     def _announce(self, track: Track, value: Any, step: Step) -> None:
         state, prop = self.state, track.prop
@@ -159,14 +168,8 @@ class Motion:
                 state.changed(prop)
 
 
-def showing_stage(node: Node) -> Stage | None:
-    """The node's stage, or else one on which a clone shows it."""
-    mirror = node.mirror or (node._copies[0].mirror if node._copies else None)
-    return None if mirror is None else mirror.stage
-
-
 def announce(state: State, prop: Property[Any]) -> None:
-    if not (isinstance(state, Node) and state.dead):
+    if not state.dead:
         prop.announce(state, state.current()[prop.name])
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from renderlist import InvalidValueError, Path
 
 from ..core.properties import PropertyObject, flag
+from .clock import Step
 from .easing import Curve, Mode, takes_arrays
-from .motion import Step
 from .timeline import Timing
 from .track import Track
 from .transitions import Transition, default_duration, property_of

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 from ..core.node import Node
 from ..core.properties import State
 from ..core.signals import Signal, report
-from .clock import EPSILON, Appointment, Clock
+from .clock import EPSILON, Appointment, Clock, Step
 from .easing import Curve, linear
-from .motion import Motion, Step
+from .motion import Motion
 
 if TYPE_CHECKING:
     from asyncio import Future

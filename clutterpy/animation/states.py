@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion, within
 
-from ..core.node import Node
 from ..core.properties import PropertyObject, string
 from ..core.signals import Signal
 from .easing import Mode, curve
@@ -129,7 +128,7 @@ class StateMachine:
                 for key in each.properties:
                     values.pop((each.target, key), None)
         turns: dict[PropertyObject, int] = {}
-        at_once = {pair: values.pop(pair) for pair in list(values) if not can_drive(pair[0]._properties[pair[1]])}
+        at_once = {pair: values.pop(pair) for pair in list(values) if not can_drive(property_of(*pair))}
         for (target, key), value in values.items():
             delay = turns.setdefault(target, len(turns)) * rule.stagger
             members.append(PropertyTransition(target, key, value, duration=rule.duration, mode=rule.mode, delay=delay))
@@ -177,4 +176,4 @@ class StateMachine:
         if name not in self._states:
             raise InvalidValueError(f"there is no state {name!r}{suggestion(str(name), self._states)}")
         items = self._states[name].items()
-        return {key: value for key, value in items if not (isinstance(key[0]._node, Node) and key[0]._node.dead)}
+        return {key: value for key, value in items if not key[0]._node.dead}

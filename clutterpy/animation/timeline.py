@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import suggestion, within
 
-from ..core.node import Node
-from ..core.properties import PropertyObject, State, flag, string
+from ..core.properties import PropertyObject, flag, string
 from ..core.signals import Signal
-from .clock import EPSILON, MIN_PERIOD
+from .clock import EPSILON, MIN_PERIOD, Step
 from .easing import Mode, curve
-from .motion import Motion, Step, state_of
+from .motion import Motion, state_of
 from .playhead import AFTER, BEFORE, WITHIN, Playhead
 
 if TYPE_CHECKING:
@@ -281,7 +280,7 @@ class Timeline(Playhead):
         return self.markers[name]
 
     def _check_thread(self) -> None:
-        if self._live and self._clock is not None and (state := self._root()._owner) is not None and _is_alive(state):
+        if self._live and self._clock is not None and (state := self._root()._owner) is not None and not state.dead:
             state.check_usable()
 
     def _check_free(self) -> None:
@@ -297,7 +296,3 @@ def _passes(repeat: float, duration: float) -> float:
     if not MIN_PERIOD <= duration < math.inf:
         raise InvalidValueError(f"a timeline that repeats must last at least {MIN_PERIOD} s and end, not {duration!r}")
     return float(repeat) + 1
-
-
-def _is_alive(state: State) -> bool:
-    return not (isinstance(state, Node) and state.dead)

@@ -5,27 +5,34 @@ Between two appointments of its timeline, a track's value is a function of the c
     u = clamp(place + rate * (now - since), 0, 1)
     value = base + gain * curve(u) + kick * coast(u)
 
-Getters work that out for one track, and `Columns` for all at once. Nothing is accumulated, so the two agree.
+Getters work that out for one track, and `AnimationColumns` for all at once. Nothing is accumulated, so the two agree.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from renderlist import InvalidValueError
 
 from ..core.properties import Property
 from ..core.signals import report
-from .easing import Curve, Spring, linear
+from .clock import Clock, Step
+from .easing import Curve, Spring, coast, linear
 from .values import allowed, span
-
-if TYPE_CHECKING:
-    from .motion import Motion
-    from .transitions import Transition
 
 #: Stands for a value that is not known, and equals none.
 UNKNOWN: Any = object()
 _NEAR = 1e-9
+
+
+class Driver(Protocol):
+    """The transition that a track belongs to."""
+
+    _clock: Clock | None
+
+    def _root(self) -> object: ...
+
+    def _lose(self, track: Track, step: Step) -> None: ...
 
 
 class Track:
@@ -38,7 +45,6 @@ class Track:
         "kick",
         "last",
         "lost",
-        "motion",
         "place",
         "prop",
         "rate",
@@ -47,8 +53,8 @@ class Track:
         "transition",
     )
 
-    def __init__(self, transition: Transition, motion: Motion, prop: Property[Any]) -> None:
-        self.transition, self.motion, self.prop = transition, motion, prop
+    def __init__(self, transition: Driver, prop: Property[Any]) -> None:
+        self.transition, self.prop = transition, prop
         self.place = self.rate = self.since = 0.0
         #: Whether the user, or a transition of another group, has taken the property.
         self.lost = False
@@ -86,7 +92,7 @@ class Track:
 
     def _point(self, u: float) -> Any:
         point = self.base + self.gain * self._eased(u)
-        return point + self.kick * float(self.curve._coast(u)) if type(self.curve) is Spring else point
+        return point + self.kick * float(coast(self.curve, u)) if type(self.curve) is Spring else point
 
     def _eased(self, u: float) -> float:
         try:

@@ -12,10 +12,10 @@ import numpy as np
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import finite, numbers, within
 
-from ..core.properties import Property, PropertyObject, State
-from .clock import EPSILON
+from ..core.properties import Property, PropertyObject, State, find_property
+from .clock import EPSILON, Step
 from .easing import Curve, Mode, Spring, curve
-from .motion import Motion, Step, state_of
+from .motion import Motion, state_of
 from .timeline import Timeline, Timing
 from .track import UNKNOWN, Track
 
@@ -29,9 +29,7 @@ def default_duration(duration: float | None, mode: Mode) -> float:
 
 def property_of(target: PropertyObject, name: str) -> Property[Any]:
     state_of(target)
-    if name not in target._properties:
-        raise target._unknown(str(name))
-    return target._properties[name]
+    return find_property(target, name)
 
 
 def can_drive(prop: Property[Any]) -> bool:
@@ -47,8 +45,10 @@ class Transition(Timeline):
     properties is cancelled.
     """
 
-    __slots__ = ("_tracks",)
+    __slots__ = ("_motion", "_tracks")
     _owner: State
+    #: That of the owner, from each start on.
+    _motion: Motion
     _tracks: list[Track]
 
     @property
@@ -64,8 +64,7 @@ class Transition(Timeline):
     def _add_track(self, prop: Property[Any]) -> Track:
         if not can_drive(prop):
             raise InvalidValueError(f"{prop.name} cannot be animated; set it from a timer, a marker or a state")
-        motion: Any = self._owner.motion  # replaced at each start
-        self._tracks.append(track := Track(self, motion, prop))
+        self._tracks.append(track := Track(self, prop))
         return track
 
     def _aim(self, track: Track, step: Step) -> None:
@@ -80,7 +79,7 @@ class Transition(Timeline):
 
     def _carry_on(self, track: Track, step: Step, velocity: Any = None) -> None:
         """Set a spring off at `velocity`; by default at that of the track which it takes over from."""
-        if velocity is None and (old := track.motion.tracks.get(track.prop.name)) is not None and old is not track:
+        if velocity is None and (old := self._motion.tracks.get(track.prop.name)) is not None and old is not track:
             velocity = old.velocity(step.time)
         if velocity is not None and track.ends is not None and np.shape(velocity) in ((), np.shape(track.base)):
             track.kick = velocity * self._duration
@@ -89,8 +88,9 @@ class Transition(Timeline):
         return f" of {', '.join(self.properties) or 'nothing'} on {self.target!r}"
 
     def _reset(self, again: bool) -> None:
+        self._motion = Motion.of(self._owner)
         for track in self._tracks:
-            track.motion, track.lost = Motion.of(self._owner), False
+            track.lost = False
             if not again:
                 track.first = UNKNOWN
 
@@ -99,13 +99,13 @@ class Transition(Timeline):
             if not track.lost:
                 if track.first is UNKNOWN:
                     self._aim(track, step)
-                track.motion.claim(track, step)
+                self._motion.claim(track, step)
 
     def _show(self, local: float, rate: float, sense: int, step: Step) -> None:
         if self._tracks:
             place, rate = self._place(local, rate, sense)
+            motion = self._motion
             for track in self._tracks:
-                motion = track.motion
                 # Another member of the group may have had the property, and a seek have taken it back.
                 if step.seeking and not track.lost and track.prop.name not in motion.tracks:
                     motion.claim(track, step)
@@ -118,7 +118,7 @@ class Transition(Timeline):
 
     def _hide(self, step: Step) -> None:
         for track in self._tracks:
-            track.motion.release(track, step)
+            self._motion.release(track, step)
 
     def _lose(self, track: Track, step: Step) -> None:
         track.lost = True
@@ -229,8 +229,7 @@ class KeyframeTransition(Transition):
 class Easing(Transition):
     """The transition of the properties that are set within `with obj.easing(...)`."""
 
-    __slots__ = ("_is_open", "_outer")
-    _outer: Easing | None
+    __slots__ = ("_is_open",)
 
     def __init__(self, target: PropertyObject, duration: float, mode: Mode, delay: float) -> None:
         super().__init__(duration, mode, owner=target, delay=delay)
@@ -247,15 +246,15 @@ class Easing(Transition):
         else:
             self._launch(None, 1, False)
             motion = Motion.of(self._owner)
-        self._outer, motion.block, self._is_open = motion.block, self, True
+        self._motion, self._is_open = motion, True
+        motion.blocks += (self,)
         return self
 
     def __exit__(self, *exception: object) -> None:
         motion = Motion.of(self._owner)
         # Blocks in coroutines can end in any order.
         self._is_open = False
-        while motion.block is not None and not motion.block._is_open:
-            motion.block._outer, motion.block = None, motion.block._outer
+        motion.blocks = () if motion.blocks == (self,) else tuple(each for each in motion.blocks if each is not self)
         motion.retire()
         if self._tracks and self._tracks[0].lost and all(track.lost for track in self._tracks):
             self.cancel()
@@ -264,8 +263,8 @@ class Easing(Transition):
         """Ease a property that is being set, if it has anywhere to go."""
         if not self._live:
             return False
-        motion, step = Motion.of(self._owner), Step(self._clock)
-        track = Track(self, motion, prop)
+        motion, step = self._motion, Step(self._clock)
+        track = Track(self, prop)
         first, old = self._present(track), motion.tracks.get(prop.name)
         track.aim(first, value, self._curve)
         springs = type(self._curve) is Spring

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from .pyglet.window import Window
+from ..core.platform import PlatformWindow
 
 #: How much of a field's text is told.
 MAX_TEXT = 20_000
@@ -54,7 +53,9 @@ class Item(NamedTuple):
 class Bridge:
     """`wanted()` asks for an `update`; `asked(key, action, value)` passes a request on. Both run on another thread."""
 
-    def __init__(self, window: Window, wanted: Callable[[], None], asked: Callable[[int, str, object], None]) -> None:
+    def __init__(
+        self, window: PlatformWindow, wanted: Callable[[], None], asked: Callable[[int, str, object], None]
+    ) -> None:
         self._kit: Any = import_module("accesskit")
         self._window, self._wanted, self._asked = window, wanted, asked
         #: Whether a screen reader is listening. Until then the adapter is left alone: it holds a lock while it
@@ -65,7 +66,7 @@ class Bridge:
 
     def update(self, items: Mapping[int, Item], root: int, focus: int) -> None:
         """Send the items that have changed."""
-        kit, native = self._kit, self._window.native
+        kit = self._kit
 
         def changes() -> Any:
             update, sent, self._sent = kit.TreeUpdate(focus), self._sent, items
@@ -79,8 +80,8 @@ class Bridge:
             return update
 
         if self.is_heard:
-            x, y = native.get_location()
-            bounds = kit.Rect(x, y, x + native.width, y + native.height)
+            (x, y), (width, height) = self._window.position, self._window.size
+            bounds = kit.Rect(x, y, x + width, y + height)
             self._adapter.set_root_window_bounds(bounds, bounds)
             self._adapter.update_if_active(changes)
             self._adapter.update_window_focus_state(self._window.is_active)

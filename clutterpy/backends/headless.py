@@ -7,14 +7,16 @@ from renderlist.gl import Renderer, headless_context
 
 
 class Headless:
+    """Where a stage's frames go while it has no window. The context is shared, and frees the renderer's objects."""
+
     def __init__(self, render_list: RenderList) -> None:
+        self.renderer = Renderer(render_list)
+
+    def use(self, render_list: RenderList) -> None:
         self.renderer = Renderer(render_list)
 
     def present(self) -> None:
         """There is nowhere to show the frame."""
-
-    def close(self) -> None:
-        """The context is shared, and takes back the renderer's objects by itself."""
 
 
 def describe_gl() -> tuple[str, str]:

@@ -16,7 +16,7 @@ from renderlist.base.choice import Choice
 if TYPE_CHECKING:
     from renderlist.graph.lenses import Lens
 
-    from ..actor import Actor
+    from .forward import Actor
 
 
 class Modifier(Choice):
@@ -33,6 +33,24 @@ class PointerButton(Choice):
     RIGHT = "right"
     BACK = "back"
     FORWARD = "forward"
+
+
+class Cursor(Choice):
+    DEFAULT = "default"
+    NONE = "none"
+    TEXT = "text"
+    HAND = "hand"
+    CROSSHAIR = "crosshair"
+    MOVE = "move"
+    WAIT = "wait"
+    HELP = "help"
+    NOT_ALLOWED = "not-allowed"
+    RESIZE_HORIZONTAL = "resize-horizontal"
+    RESIZE_VERTICAL = "resize-vertical"
+    RESIZE_TOP_LEFT = "resize-top-left"
+    RESIZE_TOP_RIGHT = "resize-top-right"
+    RESIZE_BOTTOM_LEFT = "resize-bottom-left"
+    RESIZE_BOTTOM_RIGHT = "resize-bottom-right"
 
 
 #: The keys that are not named by their character.
@@ -124,15 +142,6 @@ class PointerEvent(Event):
         """The point before any viewport or camera."""
         return (self.x, self.y) if self._seen is None else self._seen[1]
 
-    def _look_through(self, lens: Lens | None) -> None:
-        point = self.window_position
-        self._seen = None if lens is None else (lens, point)
-        self.x, self.y = self._on_stage(*point)
-
-    def _on_stage(self, x: float, y: float) -> tuple[float, float]:
-        """Another point of the window, as this event's view sees it."""
-        return (x, y) if self._seen is None else self._seen[0].to_stage(x, y)
-
     def position_in(self, actor: Actor) -> tuple[float, float]:
         """The point in an actor's own space; (0, 0) if the actor is seen edge-on."""
         return actor.from_stage(self.x, self.y) or (0.0, 0.0)
@@ -217,14 +226,7 @@ class KeyEvent(Event):
 
     def matches(self, *shortcuts: str) -> bool:
         """Whether this is one of the combinations, such as "ctrl+s". "primary" is Command on macOS, else Ctrl."""
-        return any(parse_shortcut(shortcut) in self._combinations() for shortcut in shortcuts)
-
-    def _combinations(self) -> list[tuple[str, Collection[str]]]:
-        found = [(self.key, self.modifiers)]
-        # Whether "?" or "+" takes Shift depends on the keyboard's layout.
-        if "shift" in self.modifiers and len(self.key) == 1 and not self.key.isalpha():
-            found.append((self.key, frozenset(self.modifiers) - {Modifier.SHIFT}))
-        return found
+        return any(parse_shortcut(shortcut) in key_combinations(self) for shortcut in shortcuts)
 
 
 @dataclass(eq=False)
@@ -257,3 +259,29 @@ class CloseEvent(Event):
     """The user asked to close the window. Stop it to keep the window open."""
 
     _signal = "close_requested"
+
+
+def signal_for(event: Event) -> str:
+    """The name of the actors' signal that carries an event; empty for the abstract classes."""
+    return event._signal
+
+
+def key_combinations(event: KeyEvent) -> list[tuple[str, Collection[str]]]:
+    """The keys and modifiers that a shortcut may name to match an event."""
+    found = [(event.key, event.modifiers)]
+    # Whether "?" or "+" takes Shift depends on the keyboard's layout.
+    if "shift" in event.modifiers and len(event.key) == 1 and not event.key.isalpha():
+        found.append((event.key, frozenset(event.modifiers) - {Modifier.SHIFT}))
+    return found
+
+
+def set_lens(event: PointerEvent, lens: Lens | None) -> None:
+    """Take an event's point through the view that it happened in. None is the stage as it is."""
+    point = event.window_position
+    event._seen = None if lens is None else (lens, point)
+    event.x, event.y = through_lens(event, *point)
+
+
+def through_lens(event: PointerEvent, x: float, y: float) -> tuple[float, float]:
+    """Another point of the window, as the event's view sees it."""
+    return (x, y) if event._seen is None else event._seen[0].to_stage(x, y)

@@ -1,124 +1,171 @@
-"""Values that tell of their changes, and the bindings that keep a widget's property equal to one."""
+"""Values that tell of their changes, and values that are computed from them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from threading import get_ident
-from typing import Any, Generic, TypeVar
-from weakref import WeakKeyDictionary, ref
+from typing import Any, Generic, Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
 from renderlist import InvalidValueError, UsageError
 
-from ..actor import Actor
 from .signals import Signal, invoke
 
 T = TypeVar("T")
 U = TypeVar("U")
 
+#: While the function of a computed value runs, the observables that it has read.
+_reads: ContextVar[dict[Observable[Any], None] | None] = ContextVar("reads", default=None)
+
+
+class Follower(Protocol):
+    def _on_source_changed(self) -> None: ...
+
 
 class Observable(Generic[T]):
-    """A value that widgets can be bound to. It keeps neither them nor its mapped values alive."""
+    """A value that properties can be bound to. It keeps neither their owners nor its mapped values alive."""
 
-    __slots__ = ("__weakref__", "_followers", "_function", "_source", "_value", "changed")
+    __slots__ = ("__weakref__", "_followers", "_value", "changed")
+    _is_derived = False
 
     def __init__(self, value: T) -> None:
         self._value = value
-        self._source: Observable[Any] | None = None
-        self._function: Callable[[Any], T] | None = None
-        self._followers: WeakKeyDictionary[Binding | Observable[Any], None] = WeakKeyDictionary()
+        self._followers: WeakKeyDictionary[Follower, None] = WeakKeyDictionary()
         #: With the new value, on the thread that set it.
         self.changed: Signal[[T]] = Signal()
 
     @property
     def value(self) -> T:
-        return self._value
+        if (reads := _reads.get()) is not None:
+            reads[self] = None
+        return self._current()
 
     @value.setter
     def value(self, value: T) -> None:
-        if self._source is not None:
-            raise UsageError("a mapped value follows its source, and cannot be set")
+        if self._is_derived:
+            raise UsageError("a computed or mapped value follows its source, and cannot be set")
         self._store(value)
 
     def map(self, function: Callable[[T], U]) -> Observable[U]:
         """A read-only value that is always `function` of this one. A binding to it goes one way."""
-        mapped = Observable(function(self._value))
-        mapped._source, mapped._function = self, function
-        self._followers[mapped] = None
-        return mapped
+        return computed(lambda: _untracked(function, self.value))
+
+    def _current(self) -> T:
+        return self._value
 
     def _store(self, value: T) -> None:
-        if _same(value, self._value):
-            return
-        self._value = value
-        for reference in self._followers.keyrefs():
-            if (follower := reference()) is not None:
-                invoke(follower._follow)
-        # If a widget has put the value right meanwhile, that has been told already.
+        if not same(value, self._value):
+            self._value = value
+            _untracked(_propagate, self)
+
+    def _announce(self) -> None:
+        value = self._value
+        for follower in self._live_followers():
+            if not isinstance(follower, _Computed):
+                invoke(follower._on_source_changed)
+        # If a widget has corrected the value meanwhile, that has been announced already.
         if self._value is value:
             self.changed.emit(value)
 
-    def _follow(self) -> None:
-        assert self._source is not None and self._function is not None
-        self._store(self._function(self._source._value))
+    def _live_followers(self) -> list[Follower]:
+        return [follower for reference in self._followers.keyrefs() if (follower := reference()) is not None]
 
     def __repr__(self) -> str:
         return f"Observable({self._value!r})"
 
 
-def _same(one: object, other: object) -> bool:
+class _Computed(Observable[T]):
+    """A change first marks all that depend on it, and they are then worked out on demand.
+
+    So a function never sees one source new and another, derived from it, still old.
+    """
+
+    __slots__ = ("_function", "_is_unannounced", "_running_on", "_sources", "_stale_on")
+    _is_derived = True
+
+    def __init__(self, function: Callable[[], T]) -> None:
+        self._function = function
+        #: Each with the value that the function last saw.
+        self._sources: dict[Observable[Any], object] = {}
+        #: Threads, or None. Others than the one that made a change go on reading the last value.
+        self._running_on: int | None = None
+        self._stale_on: int | None = None
+        self._is_unannounced = False
+        super().__init__(self._run())
+
+    def _current(self) -> T:
+        if self._running_on == get_ident():
+            raise UsageError("a computed value depends on itself")
+        if self._stale_on == get_ident():
+            invoke(self._refresh)
+        return self._value
+
+    def _on_source_changed(self) -> None:
+        self._stale_on = get_ident()
+
+    def _refresh(self) -> None:
+        self._stale_on = None
+        if any(source._current() is not seen for source, seen in self._sources.items()):
+            value = self._run()
+            if not same(value, self._value):
+                self._value, self._is_unannounced = value, True
+
+    def _run(self) -> T:
+        reads: dict[Observable[Any], None] = {}
+        token, self._running_on = _reads.set(reads), get_ident()
+        try:
+            return self._function()
+        finally:
+            _reads.reset(token)
+            self._running_on = None
+            reads.pop(self, None)
+            # A function that raised is tried again when anything that it read before raising changes.
+            for source in self._sources.keys() - reads.keys():
+                source._followers.pop(self, None)
+            for source in reads:
+                source._followers[self] = None
+            self._sources = {source: source._value for source in reads}
+
+    def _catch_up(self) -> None:
+        if self._running_on != get_ident():
+            self._current()
+        if self._is_unannounced:
+            self._is_unannounced = False
+            self._announce()
+
+
+def computed(function: Callable[[], T]) -> Observable[T]:
+    """A read-only `Observable` of what `function()` returns. It follows every observable that the function reads."""
+    if not callable(function):
+        raise InvalidValueError(f"computed needs a function, not {function!r}")
+    return _Computed(function)
+
+
+def same(one: object, other: object) -> bool:
     equal = one is other or one == other
     return not hasattr(equal, "__len__") and bool(equal)  # arrays answer with arrays
 
 
-class Binding:
-    """Only the actor's signal holds it, so it ends with the actor."""
+def _propagate(source: Observable[Any]) -> None:
+    """Mark all that is computed from `source`, then bring each up to date and announce it, nearest first."""
+    reached, seen = [source], {source}
+    for each in reached:
+        for follower in each._live_followers():
+            if isinstance(follower, _Computed) and follower not in seen:
+                follower._on_source_changed()
+                seen.add(follower)
+                reached.append(follower)
+    source._announce()
+    for each in reached[1:]:
+        assert isinstance(each, _Computed)
+        each._catch_up()
 
-    __slots__ = ("__weakref__", "_actor", "_is_giving", "_is_posted", "_name", "_observable", "_thread")
 
-    def __init__(self, actor: Actor, name: str, observable: Observable[Any]) -> None:
-        if not isinstance(observable, Observable):
-            raise InvalidValueError(f"expected an Observable, not {observable!r}")
-        self._actor, self._name, self._observable = ref(actor), name, observable
-        self._thread, self._is_posted, self._is_giving = get_ident(), False, False
-        signal = actor.notify(name)
-        self._give(actor, observable.value)
-        signal.connect(self._lead)
-        observable._followers[self] = None
-
-    def release(self) -> None:
-        del self._observable._followers[self]
-        if (actor := self._actor()) is not None and not actor.is_destroyed:
-            actor.notify(self._name).disconnect(self._lead)
-
-    def _follow(self) -> None:
-        if (actor := self._actor()) is None or actor.is_destroyed:
-            return
-        if (stage := actor.stage) is not None and get_ident() != self._thread:
-            if not self._is_posted:
-                self._is_posted = True
-                stage.post(self._arrive)
-            return
-        if not _same(value := self._observable._value, getattr(actor, self._name)):
-            self._give(actor, value)
-
-    def _give(self, actor: Actor, value: object) -> None:
-        was_giving, self._is_giving = self._is_giving, True
-        try:
-            setattr(actor, self._name, value)
-            # A widget may correct it, as a slider does a value out of range. Two that cannot agree stop here.
-            if not (was_giving or actor.is_destroyed or self._name in actor.transitions):
-                taken = getattr(actor, self._name)
-                if not _same(taken, value) and self._observable._value is value and self._observable._source is None:
-                    self._observable._store(taken)
-        finally:
-            self._is_giving = was_giving
-
-    def _arrive(self) -> None:
-        self._is_posted = False
-        if self in self._observable._followers:
-            self._follow()
-
-    def _lead(self, value: object) -> None:
-        # An echo of what was given could overwrite a newer value from another thread.
-        if not self._is_giving and self._observable._source is None:
-            self._observable._store(value)
+def _untracked(function: Callable[[T], U], argument: T) -> U:
+    """Call a function whose reads are no concern of the computed value that is running."""
+    token = _reads.set(None)
+    try:
+        return function(argument)
+    finally:
+        _reads.reset(token)

@@ -5,13 +5,17 @@ An object keeps only the values that were set, in one dict on its `State`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
+from weakref import ref
 
 from renderlist import Color, InvalidValueError, UsageError
 from renderlist.base.checks import finite, numbers, suggestion, within
 
+from .binding import Binding
 from .errors import UnknownPropertyError
+from .flags import PLAIN_PROPERTIES
+from .observable import Observable
 from .signals import Signal
 
 T = TypeVar("T")
@@ -24,8 +28,10 @@ class Motion(Protocol):
     #: Whether the object's transform is being written from arrays, which hold a copy of what it is made from.
     posed: bool
 
-    def touch(self) -> None:
+    def invalidate(self) -> None:
         """Called when something has changed that decides how the object's transitions reach the picture."""
+
+    def drives(self, name: str) -> bool: ...
 
     def intercept(self, prop: Property[Any], value: Any) -> bool:
         """Called with each checked value that the user sets. True means that it must not be stored."""
@@ -37,10 +43,11 @@ class Motion(Protocol):
 class State:
     """The private side of a `PropertyObject`."""
 
-    __slots__ = ("motion", "owner", "signals", "values")
+    __slots__ = ("__weakref__", "dead", "motion", "owner", "signals", "values")
 
-    def __init__(self, owner: Any, values: dict[str, Any]) -> None:
-        self.owner = owner
+    def __init__(self, owner: Any, values: dict[str, Any], is_plain: bool) -> None:
+        """`is_plain` says that `values` holds only plain properties."""
+        self.owner, self.dead = owner, False
         self.values = values
         self.signals: dict[str, Signal[...]] | None = None
         self.motion: Motion | None = None
@@ -57,16 +64,58 @@ class State:
     def changed(self, prop: Property[Any]) -> None:
         self.owner._changed(prop.name)
 
+    def set_motion(self, motion: Motion | None) -> None:
+        self.motion = motion
+
+    def is_easing(self, name: str) -> bool:
+        return self.motion is not None and self.motion.drives(name)
+
+    def poster(self) -> Callable[[Callable[[], object]], None] | None:
+        """What hands a call to the object's own thread; None if it may be used from this one."""
+        return None
+
+    def is_watched(self, signal_name: str) -> bool:
+        """Whether a handler is connected to a signal."""
+        return bool(self.signals and self.signals.get(signal_name))
+
+    def watchers_changed(self) -> None:
+        """Called when a signal that tells of values gains its first handler, or loses its last."""
+        if self.motion is not None:
+            self.motion.invalidate()
+
     def signal(self, name: str) -> Signal[...]:
         if self.signals is None:
             self.signals = {}
         if name not in self.signals:
-            self.signals[name] = Signal()
+            tells_values = name.startswith("notify ") or name == "allocation_changed"
+            self.signals[name] = ChangeSignal(self) if tells_values else Signal()
         return self.signals[name]
 
     def emit(self, name: str, *args: Any) -> None:
         if self.signals and name in self.signals:
             self.signals[name].emit(*args)
+
+
+class ChangeSignal(Signal[...]):
+    """Tells of a value's changes. Fast paths skip such signals, so its object must know whether anyone listens."""
+
+    __slots__ = ("_state", "binding")
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = ref(state)
+        self.binding: Binding | None = None
+
+    def connect(self, handler: Callable[..., object]) -> Callable[..., object]:
+        super().connect(handler)
+        if len(self) == 1 and (state := self._state()) is not None:
+            state.watchers_changed()
+        return handler
+
+    def disconnect(self, handler: Callable[..., object]) -> None:
+        super().disconnect(handler)
+        if not len(self) and (state := self._state()) is not None:
+            state.watchers_changed()
 
 
 class Property(Generic[T]):
@@ -139,14 +188,19 @@ class PropertyObject:
     _node: State
     _state_type: ClassVar[type[State]] = State
     _properties: ClassVar[dict[str, Property[Any]]] = {}
-    #: The checks of those properties that a constructor only has to store.
+    #: What assigning to each property calls.
+    _property_setters: ClassVar[dict[str, Callable[[Any, Any], None]]] = {}
+    #: The checks of those properties that a constructor only has to store, and of the plain ones among them.
     _constructor_checks: ClassVar[dict[str, Check[Any]]] = {}
+    _plain_checks: ClassVar[dict[str, Check[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
-        cls._constructor_checks = {name: each.check for name, each in cls._properties.items() if not each.on_change}
+        cls._property_setters = {name: each.__set__ for name, each in cls._properties.items()}
+        checks = cls._constructor_checks = {name: p.check for name, p in cls._properties.items() if not p.on_change}
+        cls._plain_checks = {name: checks[name] for name in PLAIN_PROPERTIES.intersection(checks)}
         for name, member in vars(cls).items():
             # Reading would give the class's value, while layout and painting went on using the property's default.
             if not hasattr(member, "__get__") and isinstance(getattr(super(cls, cls), name, None), Property):
@@ -157,8 +211,20 @@ class PropertyObject:
 
     def _start_with(self, values: dict[str, Any]) -> None:
         """Check the constructor's keywords, and keep their dict as the object's own."""
-        checks, later = self._constructor_checks, []
+        checks = self._plain_checks
         for name, value in values.items():
+            if name not in checks or isinstance(value, Observable):
+                return self._start_in_full(values, name)
+            values[name] = checks[name](value, name)
+        _set(self, "_node", self._state_type(self, values, True))
+
+    def _start_in_full(self, values: dict[str, Any], first: str) -> None:
+        """Go on from the keyword `first`, which is not a plain value."""
+        checks, later, bound, names = self._constructor_checks, [], {}, list(values)
+        for name in names[names.index(first) :]:
+            value = values[name]
+            if isinstance(value, Observable) and name in self._properties:
+                bound[name], value = value, value.value
             if name in checks:
                 values[name] = checks[name](value, name)
             elif name in self._properties:
@@ -167,10 +233,12 @@ class PropertyObject:
             elif getattr(getattr(type(self), name, None), "fset", None):
                 later.append(name)
             else:
-                raise self._unknown(name)
-        _set(self, "_node", self._state_type(self, values))
+                raise unknown_property(self, name)
+        _set(self, "_node", self._state_type(self, values, False))
         if later:
             self._finish_starting(later, values)
+        for name, observable in bound.items():
+            self.bind(name, observable)
 
     def _finish_starting(self, names: list[str], values: dict[str, Any]) -> None:
         """Run the `on_change` of these properties, and the setters of those that are Python's own kind."""
@@ -183,11 +251,32 @@ class PropertyObject:
 
     def notify(self, name: str) -> Signal[[Any]]:
         """The signal that is emitted with the new value whenever the property `name` changes."""
-        if name not in self._properties:
-            raise self._unknown(name)
-        if self._node.motion is not None:
-            self._node.motion.touch()
-        return self._node.signal(self._properties[name].signal_name)
+        return self._change_signal(name)
+
+    def bind(self, name: str, observable: Observable[Any]) -> None:
+        """Give a property the observable's value, and from then on keep the two equal, whichever changes."""
+        self._node.check_usable()
+        signal = self._change_signal(name)
+        if not isinstance(observable, Observable):
+            raise InvalidValueError(f"expected an Observable, not {observable!r}")
+        if signal.binding is not None:
+            self._properties[name].check(observable.value, name)
+            self.unbind(name)
+        signal.binding = Binding(self._node, name, signal, observable)
+
+    def unbind(self, name: str) -> None:
+        """End a binding. The property keeps its value."""
+        self._node.check_usable()
+        signal = self._change_signal(name) if name in self._properties else None
+        if signal is None or signal.binding is None:
+            raise InvalidValueError(f"{name!r} of {self!r} is not bound")
+        signal.binding.release(signal)
+        signal.binding = None
+
+    def _change_signal(self, name: str) -> ChangeSignal:
+        signal = self._node.signal(find_property(self, name).signal_name)
+        assert isinstance(signal, ChangeSignal)
+        return signal
 
     def __copy__(self) -> Self:
         raise UsageError(f"{self!r} cannot be copied, since both would share one state; make another")
@@ -195,20 +284,13 @@ class PropertyObject:
     def _changed(self, name: str) -> None:
         """Called after a property of an object that is not an actor has changed."""
 
-    def _unknown(self, name: str) -> UnknownPropertyError:
-        kind = type(self)
-        if hasattr(kind, name):
-            return UnknownPropertyError(f"{kind.__name__}.{name} cannot be set")
-        settable = [*self._properties, *(each for each in dir(kind) if getattr(getattr(kind, each), "fset", None))]
-        return UnknownPropertyError(f"{kind.__name__} has no property {name!r}{suggestion(name, settable)}")
-
     if not TYPE_CHECKING:  # type checkers would take this to allow any attribute
 
         def __setattr__(self, name: str, value: Any) -> None:
-            prop = self._properties.get(name)
-            if prop is not None:
+            setter = self._property_setters.get(name)
+            if setter is not None:
                 try:
-                    return prop.__set__(self, value)
+                    return self.bind(name, value) if isinstance(value, Observable) else setter(self, value)
                 except AttributeError:
                     if hasattr(self, "_node"):
                         raise
@@ -218,10 +300,29 @@ class PropertyObject:
             except AttributeError:
                 if getattr(getattr(type(self), name, None), "fset", None):
                     raise
-                raise self._unknown(name) from None
+                raise unknown_property(self, name) from None
 
 
 _set = object.__setattr__
+
+
+def properties_of(thing: PropertyObject | type[PropertyObject]) -> Mapping[str, Property[Any]]:
+    """The properties of an object or a class, by name."""
+    return thing._properties
+
+
+def find_property(owner: PropertyObject, name: str) -> Property[Any]:
+    if name not in owner._properties:
+        raise unknown_property(owner, str(name))
+    return owner._properties[name]
+
+
+def unknown_property(owner: PropertyObject, name: str) -> UnknownPropertyError:
+    kind = type(owner)
+    if hasattr(kind, name):
+        return UnknownPropertyError(f"{kind.__name__}.{name} cannot be set")
+    settable = [*owner._properties, *(each for each in dir(kind) if getattr(getattr(kind, each), "fset", None))]
+    return UnknownPropertyError(f"{kind.__name__} has no property {name!r}{suggestion(name, settable)}")
 
 
 def _unmade(instance: PropertyObject, name: str) -> UnknownPropertyError:

@@ -79,6 +79,9 @@ class Signal(Generic[P]):
     def __len__(self) -> int:
         return len(self._handlers)
 
+    def __contains__(self, handler: object) -> bool:
+        return handler in self._handlers
+
     def connect(self, handler: Callable[P, object]) -> Callable[P, object]:
         if not callable(handler):
             raise InvalidValueError(f"a handler must be callable, not {handler!r}")
@@ -96,6 +99,13 @@ class Signal(Generic[P]):
         for handler in handlers:
             if handlers is self._handlers or handler in self._handlers:
                 invoke(handler, *args, **kwargs)
+
+
+def emit_while(signal: Signal[...], condition: Callable[[], bool], *args: object) -> None:
+    """Emit a signal, but to no further handler once `condition()` is false."""
+    for handler in signal._handlers:
+        if condition() and handler in signal._handlers:
+            invoke(handler, *args)
 
 
 class SignalSlot(Generic[P]):

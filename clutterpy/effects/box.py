@@ -11,8 +11,6 @@ from renderlist.resources.path import corner_radii
 from .filters import Blur
 
 BLACK = Color(0, 0, 0)
-#: Among an actor's values, this says that it calls `paint_border` itself, over its content.
-OWN_BORDER = "_own_border"
 
 # Keeps a shadow from showing through the box that casts it. uv is in logical pixels from the box's centre.
 _HOLLOW = """
@@ -39,7 +37,7 @@ def paint_underlay(painter: Painter, values: dict[str, Any], width: float, heigh
         _paint_shadow(painter, values, width, height, radii, covered)
 
 
-def paint_face(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
+def paint_face(painter: Painter, values: dict[str, Any], width: float, height: float, with_border: bool) -> None:
     """The background and the border."""
     radii = corner_radii(values.get("corner_radius", 0), width, height)
     fill, gradient = values.get("background_color", TRANSPARENT), values.get("background_gradient")
@@ -52,7 +50,7 @@ def paint_face(painter: Painter, values: dict[str, Any], width: float, height: f
         painter.rectangle(*box, fill, corner_radius=inner)
     if gradient is not None:
         painter.rectangle(*box, gradient.material(width, height), corner_radius=inner)
-    if OWN_BORDER not in values:
+    if with_border:
         paint_border(painter, values, width, height)
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from renderlist import Clip, Filter, InvalidValueError, Painter, Path, Redirect
+from renderlist import Clip, InvalidValueError, Painter, Path, Redirect
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT
 
-from ..core.node import Dirty, Node
+from ..core.flags import Dirty
+from ..core.node import Node
 from ..core.properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
 from .box import BLACK, paint_face, paint_underlay
 from .effect import Effect, blur_radius
@@ -84,12 +85,12 @@ class Decorated(PropertyObject):
         self.effects = tuple(each for each in self.effects if each is not effect)
 
 
-def paint_background(painter: Painter, values: dict[str, Any], width: float, height: float) -> None:
-    """Paint what lies under an actor's own content."""
+def paint_background(painter: Painter, values: dict[str, Any], width: float, height: float, border: bool) -> None:
+    """Paint what lies under an actor's own content, with or without its border."""
     if not _DECORATIONS.isdisjoint(values):
         if "shadow_color" in values or "backdrop_blur" in values:
             paint_underlay(painter, values, width, height)
-        paint_face(painter, values, width, height)
+        paint_face(painter, values, width, height, border)
     elif (fill := values.get("background_color", TRANSPARENT))[3]:
         painter.rectangle(0.0, 0.0, width, height, fill, corner_radius=values.get("corner_radius", 0))
 
@@ -101,8 +102,3 @@ def clip_of(values: dict[str, Any], width: float, height: float) -> Clip | None:
     if values.get("clip_to_allocation"):
         return Clip.rectangle(0.0, 0.0, width, height, values.get("corner_radius", 0))
     return None
-
-
-def filters_of(node: Node, width: float, height: float) -> tuple[Filter, ...]:
-    """The filters of an actor's effects. Only asked of actors with the property `effects` set."""
-    return tuple(each for effect in node.values["effects"] if effect.enabled for each in effect.filters(width, height))

@@ -12,7 +12,8 @@ from renderlist import Color, Filter
 from renderlist.base.checks import numbers, within
 
 from ..animation.attachment import Attachment
-from ..core.node import Dirty, Node
+from ..core.flags import Dirty
+from ..core.node import Node
 from ..core.properties import Property, color, flag, fraction
 from .filters import MAX_BLUR, Blur, Recolor, Shadow
 

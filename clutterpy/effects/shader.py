@@ -13,7 +13,7 @@ from renderlist.base.checks import finite, suggestion, within
 from renderlist.resources.program import frozen_uniforms
 
 from ..core.errors import UnknownPropertyError
-from ..core.properties import Property, color, string
+from ..core.properties import Property, color, properties_of, string
 from .effect import MAX_REACH, Effect
 from .filters import Shader
 
@@ -67,7 +67,7 @@ class ShaderEffect(Effect):
         super().__init__(program=program, **properties)
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
-        uniforms = {name: getattr(self, name) for name in self._properties.keys() - ShaderEffect._properties.keys()}
+        uniforms = {name: getattr(self, name) for name in self._properties.keys() - properties_of(ShaderEffect).keys()}
         return (Shader(self.program, frozen_uniforms(uniforms), (width or 1.0, height or 1.0), self.outset),)
 
     if TYPE_CHECKING:

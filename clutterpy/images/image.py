@@ -15,10 +15,10 @@ from renderlist.resources.path import corner_radii
 from renderlist.toolkit import pixels_of, texture_from
 
 from ..actor import Actor
-from ..core.node import Dirty
-from ..core.properties import Property, color, converted, flag, length
+from ..core.flags import Dirty, Feature
+from ..core.properties import Property, color, converted, flag
 from ..core.signals import SignalSlot
-from ..effects.box import OWN_BORDER, paint_border
+from ..effects.box import paint_border
 from ..layout.engine import allocation
 from . import placing
 from .cache import texture_of
@@ -91,7 +91,7 @@ class _Source(Property[Any]):
         if old is not None:
             old.close()
         if type(new) is Loader:
-            new.attach(image)
+            image._attach(new)
         state.changed(self)
         state.emit(self.signal_name, image.source)
 
@@ -115,13 +115,14 @@ class Image(Actor):
     filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
     placeholder = Property[Color | Texture](_placeholder, TRANSPARENT, Dirty.PAINT, doc="Shown for want of a picture.")
     playing = Property(flag, True, on_change=lambda image: image._loader and image._loader.play())
-    border_width = Property(
-        length, 0.0, Dirty.PAINT, on_change=lambda image: image._node.values.setdefault(OWN_BORDER, True)
-    )
 
     #: A load on another thread has ended. With no handler for `failed`, the error is logged.
     loaded = SignalSlot[[]]()
     failed = SignalSlot[[ImageError]]()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._class_features |= Feature.PAINTS_BORDER
 
     def __init__(
         self, source: Any = None, *, load: Load | str = Load.NOW, decode_size: int | None = None, **properties: Any
@@ -140,7 +141,7 @@ class Image(Actor):
         if load is not Load.NOW or decode_size is not None:
             self._node.values.update(load=load, decode_size=decode_size)
         if type(content) is Loader:
-            content.attach(self)
+            self._attach(content)
         if frame:
             self.frame = frame
 
@@ -209,7 +210,7 @@ class Image(Actor):
         if type(content) is Texture and _STYLED.isdisjoint(values) and not placing.is_huge(content):
             painter.rectangle(0.0, 0.0, width, height, content, corner_radius=values.get("corner_radius", 0))
             return
-        if type(content) is Loader and self._node.mirror is None:
+        if type(content) is Loader and self._node.host is None:
             content.follow_clones()
         box = self.content_box
         with painter.saved():
@@ -233,6 +234,10 @@ class Image(Actor):
     def _loader(self) -> Loader | None:
         content = self._node.values.get("source")
         return content if type(content) is Loader else None
+
+    def _attach(self, loader: Loader) -> None:
+        self._node.features |= Feature.WATCHES_STAGE
+        loader.attach(self)
 
     def _natural_size(self) -> tuple[float, float]:
         content = self._node.values.get("source")
@@ -259,5 +264,5 @@ class Image(Actor):
             paint(painter, texture, style, picture, width, height)
 
 
-# Most images need not hear of stages, and a stage adds actors that do not by a shorter way.
-Image._watches_stage = property(lambda image: type(image._node.values.get("source")) is Loader)  # type: ignore[assignment]
+# Only an image with a loader needs to hear of stages, and `_attach` says so.
+Image._class_features = Feature.PAINTS | Feature.PAINTS_BORDER

@@ -10,14 +10,13 @@ import time
 import weakref
 from collections.abc import Hashable
 from functools import cache
-from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from renderlist import UsageError
 from renderlist.base.checks import within
 from renderlist.base.choice import Choice
 
-from ..animation.motion import showing_stage
+from ..core.node import showing_stage
 from ..core.signals import report
 from .cache import Holder, image_cache
 from .decoding import ImageError, Picture, name_of
@@ -26,8 +25,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
 
     from ..animation.clock import Timer
-    from ..stage import Stage
-    from .image import Image
+    from ..core.forward import Actor, Stage
 
 
 class Load(Choice):
@@ -72,7 +70,7 @@ class Loader:
         if load is Load.NOW:
             self._accept(*image_cache._fetch(self._source, decode_size))
 
-    def attach(self, image: Image) -> None:
+    def attach(self, image: Actor) -> None:
         self._image = weakref.ref(image)
         self.resume()
         image_cache._trim(image_cache.limit)
@@ -141,9 +139,9 @@ class Loader:
         if image.is_destroyed:
             return True
         node = image._node
-        if self.load is not Load.VISIBLE or node.copies or node.mirror is None:
+        if self.load is not Load.VISIBLE or node.copies or node.host is None:
             return self.load is Load.VISIBLE and not node.copies
-        if node.mirror.thread != get_ident():
+        if not node.host.is_on_own_thread:
             return False
         if not all(each.values.get("visible", True) for each in node.lineage()):
             return True
@@ -151,7 +149,7 @@ class Loader:
         if self._place() == self._seen_at:
             return False
         xs, ys = zip(*image.stage_vertices(), strict=True)
-        stage = node.mirror.stage
+        stage = node.host.stage
         return bool(max(xs) < -1 or max(ys) < -1 or min(xs) > stage.width + 1 or min(ys) > stage.height + 1)
 
     def release(self) -> None:

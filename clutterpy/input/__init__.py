@@ -3,6 +3,7 @@
 from ..core.events import (
     ButtonEvent,
     CloseEvent,
+    Cursor,
     EnterEvent,
     Event,
     FileDropEvent,
@@ -24,7 +25,6 @@ from .action import Action
 from .click import ClickAction
 from .drag import DragAction, DropAction
 from .grab import Grab
-from .interactive import Cursor
 from .pan import PanAction
 from .stroke import DragAxis
 

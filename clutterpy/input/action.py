@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist import InvalidValueError
 
-from ..animation.attachment import Attachment
+from ..animation.attachment import AttachedState
 from ..core.events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
 from ..core.node import Node
 from ..core.properties import Property, PropertyObject, converted, flag
 from .routing import takes_input
 
 if TYPE_CHECKING:
-    from ..actor import Actor
+    from ..core.forward import Actor
 
 #: Logical pixels that a pointer may stray and still count as held still.
 THRESHOLD = 6.0
@@ -41,7 +41,7 @@ class Action(PropertyObject):
     """
 
     __slots__ = ("_contest", "_host", "_releasing")
-    _state_type = Attachment._state_type
+    _state_type = AttachedState
 
     enabled = Property(flag, True, on_change=_enabled_changed)
     button = Property(converted(PointerButton), PointerButton.LEFT)

@@ -14,10 +14,11 @@ from ..core.signals import SignalSlot, report
 from ..layout import engine
 from .action import Action
 from .routing import is_within, path_to
+from .state import input_of
 from .stroke import Stroke, an_actor
 
 if TYPE_CHECKING:
-    from ..actor import Actor
+    from ..core.forward import Actor
 
 
 def _area(value: Any, name: str) -> tuple[float, ...]:
@@ -159,14 +160,14 @@ class DragAction(Stroke):
 
     def _drop_at(self, event: PointerEvent) -> DropAction | None:
         actor = self.actor
-        if actor is None or actor.stage is None:
+        if actor is None or (state := input_of(actor._node)) is None:
             return None
         carried = {actor._node, (self.handle or actor)._node, (self._carried or actor)._node}
-        hits = actor.stage._actors_at(*event.window_position, True)
-        under = next((hit._node for hit in hits if carried.isdisjoint(hit._node.lineage())), None)
+        hits = state.picker.hits(*event.window_position, True)
+        under = next((hit for hit, _ in hits if carried.isdisjoint(hit.lineage())), None)
         for node in reversed(path_to(under)) if under is not None else ():
             for action in node.input or ():
-                if isinstance(action, DropAction) and is_within(node, actor.stage._input.top) and action._takes(actor):
+                if isinstance(action, DropAction) and is_within(node, state.top) and action._takes(actor):
                     return action
         return None
 

@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ..core.events import Event, KeyPressEvent
+from renderlist import toolkit
+from renderlist.base.geometry import Array
+
+from ..core.events import Event, KeyPressEvent, key_combinations
 from ..core.node import Node
-from .routing import deliver, emit, is_open, is_within, path_to, shortcut_signal, takes_input, watch
-
-if TYPE_CHECKING:
-    from .dispatcher import Dispatcher
+from .routing import deliver, emit, is_open, path_to, shortcut_signal, takes_input, watch
+from .state import InputState
 
 
 class Focus:
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        self._dispatcher = dispatcher
-        self.node: Node | None = None
+    def __init__(self, state: InputState) -> None:
+        self._state = state
         self._moves = 0
+        #: The Tab order, what it was worked out for, and its markers.
+        self._order: list[Node] = []
+        self._order_for: object = None
+        self._markers: toolkit.MarkerBatch | None = None
 
     def move_to(self, node: Node | None) -> None:
-        old = self.node
+        old = self._state.focus
         if node is old:
             return
         self._moves += 1
-        move, self.node = self._moves, None
+        move, self._state.focus = self._moves, None
         if old is not None:
             emit(old, "focus_lost")
         # A handler may have sent the focus elsewhere, or removed the actor.
-        if move == self._moves and (node is None or node.mirror is not None):
-            self.node = node
+        if move == self._moves and (node is None or node.host is not None):
+            self._state.focus = node
             if node is not None:
                 watch(node)
                 emit(node, "focus_gained")
@@ -39,39 +41,53 @@ class Focus:
 
     def step(self, backward: bool) -> Node | None:
         """Move to the next focusable actor in tree order, going round within the grab."""
-        order = [node for node in self._reachable() if node.owner.focusable or node is self.node]
-        if backward:
-            order.reverse()
-        if order:
-            self.move_to(order[(order.index(self.node) + 1) % len(order) if self.node in order else 0])
-        return self.node
+        now = self._state.focus
+        order = self.tab_order() if now is None or now.owner.focusable else self._walk(also=now)
+        if now is not None and now in order:
+            self.move_to(order[(order.index(now) + (-1 if backward else 1)) % len(order)])
+        elif order:
+            self.move_to(order[-1 if backward else 0])
+        return self._state.focus
+
+    def tab_order(self) -> list[Node]:
+        """The actors that the keyboard can reach. It is kept until the tree, or what can take the focus, changes."""
+        if self._order_for != (key := (self._state.host.focus_version, id(self._state.top))):
+            self._order, self._order_for, self._markers = self._walk(), key, None
+        return self._order
+
+    def targets(self) -> tuple[list[Node], Array]:
+        """The Tab order, and the bounds of its actors on the stage: x0, y0, x1, y1, of shape (4, n)."""
+        host = self._state.host
+        self._state.picker.prepare(reactive_only=False)
+        order = self.tab_order()
+        if self._markers is None:
+            self._markers = toolkit.MarkerBatch([host.inside(node) for node in order])
+        return order, self._markers.stage_boxes()
 
     def follow_press(self, target: Node) -> None:
         for node in reversed(path_to(target)):
-            if node.owner.focusable and self.accepts(node):
+            if node.owner.focusable and self._state.accepts(node):
                 return self.move_to(node)
 
-    def accepts(self, node: Node) -> bool:
-        return takes_input(node) and is_within(node, self._dispatcher.top)
-
     def check(self) -> None:
-        if self.node is not None and not self.accepts(self.node):
+        if self._state.focus is not None and not self._state.accepts(self._state.focus):
             self.move_to(None)
 
     def forget(self, node: Node) -> None:
-        if node is self.node:
-            self.node = None
-            self._dispatcher.later += (partial(emit, node, "focus_lost"), self._announce)
+        self._order, self._order_for, self._markers = [], None, None
+        if node is self._state.focus:
+            self._state.focus = None
+            self._state.later += (partial(emit, node, "focus_lost"), self._announce)
 
     def handle(self, event: Event) -> None:
-        top = self._dispatcher.top
-        target = self.node or top
+        top = self._state.top
+        target = self._state.focus or top
         if not isinstance(event, KeyPressEvent):
             return deliver(event, target, top)
         # A plain character belongs to whoever takes text, not to a shortcut further up.
         plain = (len(event.key) == 1 or event.key == "space") and set(event.modifiers) <= {"shift"}
         typing = plain and bool(target.signals and target.signals.get("text_entered"))
-        names = [shortcut_signal(*combination) for combination in event._combinations()]
+        names = [shortcut_signal(*combination) for combination in key_combinations(event)]
 
         def visit(node: Node) -> None:
             for name in names if node is target or not typing else ():
@@ -83,15 +99,20 @@ class Focus:
         if not event.is_stopped and not top.dead and event.matches("tab", "shift+tab"):
             self.step(backward="shift" in event.modifiers)
         elif not event.is_stopped:
-            emit(self._dispatcher.root, "key_unhandled", event)
+            emit(self._state.root, "key_unhandled", event)
 
-    def _reachable(self) -> Iterator[Node]:
-        top = self._dispatcher.top
-        stack = [top] if takes_input(top) else []
+    def _walk(self, also: Node | None = None) -> list[Node]:
+        """The focusable actors that input can reach, in tree order; and `also`, if it is reached."""
+        top = self._state.top
+        found, stack = [], [top] if takes_input(top) else []
         while stack:
             node = stack.pop()
-            yield node
-            stack += filter(is_open, reversed(node.children or ()))
+            if node.owner.focusable or node is also:
+                watch(node)
+                found.append(node)
+            if node.children:
+                stack += filter(is_open, reversed(node.children))
+        return found
 
     def _announce(self) -> None:
-        emit(self._dispatcher.root, "focus_changed", None if self.node is None else self.node.owner)
+        emit(self._state.root, "focus_changed", None if self._state.focus is None else self._state.focus.owner)

@@ -7,32 +7,35 @@ from weakref import ref
 
 from ..core.events import PressEvent
 from ..core.signals import Signal
+from .focus import Focus
+from .state import InputState
 
 if TYPE_CHECKING:
-    from ..actor import Actor
-    from .dispatcher import Dispatcher
+    from ..core.forward import Actor
 
 
 class Grab:
     """Made by `Stage.grab`. It ends with `release`, its `with` block, or when its actor is hidden or removed."""
 
-    __slots__ = ("_dispatcher", "_earlier_focus", "actor", "ended", "pressed_outside")
+    __slots__ = ("_earlier_focus", "_focus", "_grabs", "_state", "actor", "ended", "pressed_outside")
 
-    def __init__(self, dispatcher: Dispatcher, actor: Actor) -> None:
-        self._dispatcher, self.actor = dispatcher, actor
-        self._earlier_focus = None if dispatcher.focus.node is None else ref(dispatcher.focus.node)
+    def __init__(self, state: InputState, focus: Focus, grabs: list[Grab], actor: Actor) -> None:
+        self._state, self._focus, self._grabs, self.actor = state, focus, grabs, actor
+        self._earlier_focus = None if state.focus is None else ref(state.focus)
         #: A press that hit neither the actor nor a descendant.
         self.pressed_outside: Signal[[PressEvent]] = Signal()
         self.ended: Signal[[]] = Signal()
+        grabs.append(self)
+        state.grabbed.append(actor._node)
 
     @property
     def is_active(self) -> bool:
-        return self in self._dispatcher.grabs
+        return self in self._grabs
 
     def release(self) -> None:
         """End the grab, and give the key focus back. Releasing it again does nothing."""
-        if self.is_active or not self._dispatcher.root.dead:
-            self._dispatcher.root.check_usable()
+        if self.is_active or not self._state.root.dead:
+            self._state.root.check_usable()
         if self.is_active:
             self._remove()
             self._finish()
@@ -44,17 +47,17 @@ class Grab:
         self.release()
 
     def _remove(self) -> None:
-        grabs = self._dispatcher.grabs
+        grabs = self._grabs
         index = grabs.index(self)
-        del grabs[index]
+        del grabs[index], self._state.grabbed[index]
         if index < len(grabs):  # the grab above now returns the focus to where this one would have
             grabs[index]._earlier_focus, self._earlier_focus = self._earlier_focus, None
 
     def _finish(self) -> None:
-        dispatcher, focus = self._dispatcher, self._dispatcher.focus
-        dispatcher.stale = True
+        state = self._state
+        state.stale = True
         earlier = None if self._earlier_focus is None else self._earlier_focus()
-        moved_on = focus.node is not None and self.actor._node not in focus.node.lineage()
-        if earlier is not None and not moved_on and focus.accepts(earlier):
-            focus.move_to(earlier)
+        moved_on = state.focus is not None and self.actor._node not in state.focus.lineage()
+        if earlier is not None and not moved_on and state.accepts(earlier):
+            self._focus.move_to(earlier)
         self.ended.emit()

@@ -3,52 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from renderlist import InvalidValueError
-from renderlist.base.choice import Choice
 
 from ..core import events
+from ..core.events import Cursor
 from ..core.node import Node
 from ..core.properties import Property, PropertyObject, converted, flag, optional
 from ..core.signals import Signal, SignalSlot
 from .action import Action
 from .routing import is_enabled, shortcut_signal
-
-if TYPE_CHECKING:
-    from .dispatcher import Dispatcher
+from .state import input_of
 
 
-class Cursor(Choice):
-    DEFAULT = "default"
-    NONE = "none"
-    TEXT = "text"
-    HAND = "hand"
-    CROSSHAIR = "crosshair"
-    MOVE = "move"
-    WAIT = "wait"
-    HELP = "help"
-    NOT_ALLOWED = "not-allowed"
-    RESIZE_HORIZONTAL = "resize-horizontal"
-    RESIZE_VERTICAL = "resize-vertical"
-    RESIZE_TOP_LEFT = "resize-top-left"
-    RESIZE_TOP_RIGHT = "resize-top-right"
-    RESIZE_BOTTOM_LEFT = "resize-bottom-left"
-    RESIZE_BOTTOM_RIGHT = "resize-bottom-right"
+def _invalidate_hover(actor: Interactive) -> None:
+    if state := input_of(actor._node):
+        state.stale = True
 
 
-def _dispatcher(node: Node) -> Dispatcher | None:
-    return None if node.mirror is None else node.mirror.stage._input
+def _invalidate_tab_order(actor: Interactive) -> None:
+    if (host := actor._node.host) is not None:
+        host.focus_version += 1
 
 
-def _look_again(actor: Interactive) -> None:
-    if dispatcher := _dispatcher(actor._node):
-        dispatcher.stale = True
+def _enabled_changed(actor: Interactive) -> None:
+    _invalidate_hover(actor)
+    _invalidate_tab_order(actor)
 
 
 def _reactive_changed(actor: Interactive) -> None:
+    node = actor._node
     Interactive._any_reactive |= actor.reactive
-    _look_again(actor)
+    if node.host is not None and node in node.host.unmeasured:
+        node.host.unmeasured_reactive.add(node)
+    _invalidate_hover(actor)
 
 
 class Interactive(PropertyObject):
@@ -60,9 +49,11 @@ class Interactive(PropertyObject):
     _any_reactive: ClassVar[bool] = False
 
     reactive = Property(flag, False, on_change=_reactive_changed, doc="Whether pointer events can aim at this actor.")
-    enabled = Property(flag, True, on_change=_look_again, doc="If False, it and its descendants get no input.")
-    focusable = Property(flag, False, doc="Whether a press or the Tab key gives it the key focus.")
-    cursor = Property(optional(converted(Cursor)), None, on_change=_look_again, doc="None takes the parent's.")
+    enabled = Property(flag, True, on_change=_enabled_changed, doc="If False, it and its descendants get no input.")
+    focusable = Property(
+        flag, False, on_change=_invalidate_tab_order, doc="Whether a press or the Tab key gives it the key focus."
+    )
+    cursor = Property(optional(converted(Cursor)), None, on_change=_invalidate_hover, doc="None takes the parent's.")
 
     #: Every event on its way down to its target, before any of the signals below.
     captured = SignalSlot[[events.Event]]()
@@ -81,18 +72,18 @@ class Interactive(PropertyObject):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        Interactive._any_reactive |= cls._properties["reactive"] is not Interactive._properties["reactive"]
+        Interactive._any_reactive |= cls._properties["reactive"] is not Interactive.reactive
 
     @property
     def has_pointer(self) -> bool:
         """Whether the pointer is over this actor or a descendant: true from `entered` until `left`."""
-        dispatcher = _dispatcher(self._node)
-        return dispatcher is not None and self._node in dispatcher.pointer.over
+        state = input_of(self._node)
+        return state is not None and self._node in state.hovered
 
     @property
     def has_focus(self) -> bool:
-        dispatcher = _dispatcher(self._node)
-        return dispatcher is not None and dispatcher.focus.node is self._node
+        state = input_of(self._node)
+        return state is not None and state.focus is self._node
 
     @property
     def is_enabled(self) -> bool:
@@ -144,9 +135,3 @@ class Interactive(PropertyObject):
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the allocation, in the actor's own space, hits it. Override it for other shapes."""
         return True
-
-
-def left_stage(node: Node) -> None:
-    """Called for a node with `input` state just before it leaves its stage, or is destroyed."""
-    if dispatcher := _dispatcher(node):
-        dispatcher.forget(node)

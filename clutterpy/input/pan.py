@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from renderlist.base.checks import finite, within
 
-from ..core.events import PointerEvent, PressEvent, ReleaseEvent
+from ..core.events import PointerEvent, PressEvent, ReleaseEvent, through_lens
 from ..core.properties import Property, flag, optional
 from ..core.signals import SignalSlot
 from .stroke import Stroke, an_actor
 
 if TYPE_CHECKING:
-    from ..actor import Actor
     from ..animation.clock import Timer
+    from ..core.forward import Actor
 
 # The speed at release is the mean over this many seconds before it.
 _MEMORY = 0.1
@@ -114,7 +114,7 @@ class PanAction(Stroke):
 
     def _travel(self, x: float, y: float, event: PointerEvent) -> tuple[float, float]:
         """Both ends are mapped now, so an actor that pans itself, or the camera, does not feed back."""
-        actor, (x, y) = self.actor, event._on_stage(x, y)
+        actor, (x, y) = self.actor, through_lens(event, x, y)
         start, end = (None, None) if actor is None else (actor.from_stage(x, y), actor.from_stage(event.x, event.y))
         return (0.0, 0.0) if start is None or end is None else (end[0] - start[0], end[1] - start[1])
 

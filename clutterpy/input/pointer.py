@@ -3,33 +3,41 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ..core.events import EnterEvent, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from renderlist.graph.lenses import Lens
+
+from ..core.events import (
+    Cursor,
+    EnterEvent,
+    LeaveEvent,
+    MotionEvent,
+    PointerEvent,
+    PressEvent,
+    ReleaseEvent,
+    set_lens,
+    signal_for,
+)
 from ..core.node import Node
 from ..core.signals import invoke, report
 from .action import Action
-from .interactive import Cursor, Interactive
+from .focus import Focus
+from .grab import Grab
+from .interactive import Interactive
 from .routing import deliver, emit, is_within, path_to, watch
-
-if TYPE_CHECKING:
-    from renderlist.graph.lenses import Lens
-
-    from ..actor import Actor
-    from .dispatcher import Dispatcher
+from .state import InputState
 
 # Presses count as one multiple click within this many seconds and logical pixels of each other.
 _DOUBLE_CLICK_TIME, _DOUBLE_CLICK_DISTANCE = 0.4, 5.0
 
 
 class Pointer:
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        self._dispatcher = dispatcher
+    def __init__(self, state: InputState, focus: Focus, grabs: list[Grab], settle: Callable[[], None]) -> None:
+        """`settle` takes input away from the actors that can no longer have it."""
+        self._state, self._focus, self._grabs, self._settle = state, focus, grabs, settle
         #: None while the pointer is outside the window.
         self.position: tuple[float, float] | None = None
-        #: The actors that were told `entered`, from the stage down.
-        self.over: dict[Node, None] = {}
         #: The click count of each button that is down.
         self.buttons: dict[str, int] = {}
         #: What the first of those presses hit, which gets all pointer events until the last release.
@@ -42,21 +50,21 @@ class Pointer:
 
     @property
     def cursor(self) -> Cursor:
-        nodes = self.holder.lineage() if self.holder is not None else reversed(self.over)
+        nodes = self.holder.lineage() if self.holder is not None else reversed(self._state.hovered)
         return next((cursor for node in nodes if (cursor := node.owner.cursor)), Cursor.DEFAULT)
 
     def handle(self, event: PointerEvent) -> None:
-        dispatcher = self._dispatcher
+        state = self._state
         self._last_position = event.window_position
         self.position = None if isinstance(event, LeaveEvent) else self._last_position
         if isinstance(event, PressEvent) and event.button in self.buttons:
             self.let_go()  # its release was lost
         hit = self.refresh()
-        event._look_through(self._lens)
-        if isinstance(event, EnterEvent | LeaveEvent) or dispatcher.root.dead:
+        set_lens(event, self._lens)
+        if isinstance(event, EnterEvent | LeaveEvent) or state.root.dead:
             return
-        top = dispatcher.top
-        inside = hit is not None and hit.mirror is top.mirror and is_within(hit, top)
+        top = state.top
+        inside = hit is not None and hit.host is top.host and is_within(hit, top)
         target = self.holder or (hit if hit is not None and inside else top)
         if isinstance(event, PressEvent):
             self._press(event, target, inside)
@@ -72,43 +80,43 @@ class Pointer:
 
     def refresh(self) -> Node | None:
         """Find what is under the pointer, and tell those that it has entered or left."""
-        dispatcher, hit = self._dispatcher, None
-        if self.position is not None and not dispatcher.root.dead:
+        state, hit = self._state, None
+        if self.position is not None and not state.root.dead:
             hit = self._pick(*self.position)
         path = [] if hit is None else path_to(hit)
-        if (top := dispatcher.top) is not dispatcher.root and top not in path:
+        if (top := state.top) is not state.root and top not in path:
             path = path[:1]
         if self.holder is not None:
             held = set(self.holder.lineage())
             path = [node for node in path if node in held]
-        if path != list(self.over):
+        if path != list(self._state.hovered):
             staying = set(path)
-            for node in reversed(list(self.over)):
-                if node not in staying and node in self.over:
-                    del self.over[node]
+            for node in reversed(list(self._state.hovered)):
+                if node not in staying and node in self._state.hovered:
+                    del self._state.hovered[node]
                     self._cross(LeaveEvent, node)
             for node in path:
-                if node not in self.over and node.mirror is not None and node.mirror is dispatcher.root.mirror:
+                if node not in self._state.hovered and node.host is not None and node.host is state.root.host:
                     watch(node)
-                    self.over[node] = None
+                    self._state.hovered[node] = None
                     self._cross(EnterEvent, node)
             for action in list(self.contest):
                 if action._contest is not None:
                     action._pointer_crossed()
             # The handlers may have moved things again.
-            dispatcher.stale = True
+            state.stale = True
         return hit
 
     def check(self) -> None:
         """Cancel what follows a press on an actor that can no longer take input."""
-        top = self._dispatcher.top
+        top = self._state.top
         for action in list(self.contest):
             if action._host is None or not action._is_usable or not is_within(action._host, top):
                 invoke(action.cancel)
         if self.holder is not None and not is_within(self.holder, top):
             # A menu that opens on a press takes the rest of it.
             watch(top)
-            self.holder = top if self.holder is self._dispatcher.root else None
+            self.holder = top if self.holder is self._state.root else None
 
     def let_go(self) -> None:
         """Forget the buttons that are down: their releases will not come."""
@@ -117,6 +125,10 @@ class Pointer:
         for action in list(self.contest):
             invoke(action.cancel)
 
+    def end_click_series(self) -> None:
+        """Have the next press count as a first click, however soon it comes."""
+        self._last_press = None
+
     def leave(self) -> None:
         """The window has closed."""
         self.position = None
@@ -124,46 +136,46 @@ class Pointer:
         self.refresh()
 
     def forget(self, node: Node) -> None:
-        later = self._dispatcher.later
-        if node in self.over:
-            del self.over[node]
+        later = self._state.later
+        if node in self._state.hovered:
+            del self._state.hovered[node]
             later.append(partial(self._cross, LeaveEvent, node))
         if node is self.holder:
-            # The rest of this press belongs to no actor, least of all to one that has come to light.
-            self.holder = self._dispatcher.root
+            # The rest of this press belongs to no actor, least of all to one that the removal uncovered.
+            self.holder = self._state.root
         later.extend(action.cancel for action in node.input)
 
     def _pick(self, x: float, y: float) -> Node | None:
-        stage = self._dispatcher.stage
-        actor: Actor | None
+        state, node = self._state, None
         if not Interactive._any_reactive:
-            actor = stage if 0 <= x < stage.width and 0 <= y < stage.height else None
-            lens = next(reversed(stage._lenses((x, y))), None)
+            if 0 <= x < state.host.stage.width and 0 <= y < state.host.stage.height:
+                node = state.root
+            lens = next(reversed(state.picker.lenses((x, y))), None)
         else:
             try:
-                actor, lens = next(stage._hits(x, y, True), (None, None))
+                node, lens = next(state.picker.hits(x, y, True), (None, None))
             except Exception as error:  # from a user's `contains` or layout
                 report(error)
                 return None
         if not self.buttons:
             self._lens = lens
         elif held := self._lens:  # its camera may have moved
-            self._lens = next((each for each in stage._lenses() if each and each.path == held.path), held)
-        return None if actor is None else actor._node
+            self._lens = next((each for each in state.picker.lenses() if each and each.path == held.path), held)
+        return node
 
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
         if node.signals:
             event = kind(*self._last_position)
-            event._look_through(self._lens)
-            event.target, event.time = node.owner, self._dispatcher.stage.time
-            emit(node, event._signal, event)
+            set_lens(event, self._lens)
+            event.target, event.time = node.owner, self._state.host.now()
+            emit(node, signal_for(event), event)
 
     def _deliver(self, event: PointerEvent, target: Node) -> None:
-        if target.mirror is not None:
-            deliver(event, target, self._dispatcher.top)
+        if target.host is not None:
+            deliver(event, target, self._state.top)
 
     def _press(self, event: PressEvent, target: Node, inside: bool) -> None:
-        dispatcher, first, here = self._dispatcher, not self.buttons, event.window_position
+        state, first, here = self._state, not self.buttons, event.window_position
         event.click_count = 1
         if self._last_press is not None:
             time, there, button, pressed, count = self._last_press
@@ -173,18 +185,18 @@ class Pointer:
         self._last_press = event.time, here, event.button, id(target), event.click_count
         self.buttons[event.button] = event.click_count
         watch(target)
-        self.holder, top = target, dispatcher.top
-        grab = dispatcher.grabs[-1] if dispatcher.grabs else None
+        self.holder, top = target, state.top
+        grab = self._grabs[-1] if self._grabs else None
 
         def visit(node: Node) -> None:
             for action in node.input or ():
                 if first and action.enabled and action.button == event.button and action._host is node:
                     self._offer(action, event)
 
-        if target.mirror is None:
+        if target.host is None:
             return
         if inside or not first:
-            deliver(event, target, top, visit, lambda: dispatcher.focus.follow_press(target))
+            deliver(event, target, top, visit, lambda: self._focus.follow_press(target))
         else:
             deliver(event, target, top)
             if grab is not None and grab.is_active and not event.is_stopped:
@@ -207,7 +219,7 @@ class Pointer:
         event.target = target.owner
         ending = [action for action in self.contest if action.button == event.button or not self.buttons]
         self._deliver(event, target)
-        self._dispatcher.settle()
+        self._settle()
         for action in ending:
             if action._contest is not None:
                 action._releasing = True

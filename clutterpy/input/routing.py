@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from ..core.events import Event
+from ..core.events import Event, signal_for
 from ..core.node import Node
-from ..core.signals import invoke
+from ..core.signals import emit_while
 
 
 def watch(node: Node) -> None:
-    """Have `left_stage` called for a node that is about to be remembered."""
+    """Have `Dispatcher.forget` called when a node that is about to be remembered leaves its stage."""
     if node.input is None:
         node.input = ()
 
@@ -24,7 +24,7 @@ def is_enabled(node: Node) -> bool:
 
 def takes_input(node: Node) -> bool:
     """Whether a node is on a stage, and neither it nor an ancestor is hidden or disabled."""
-    return node.mirror is not None and all(map(is_open, node.lineage()))
+    return node.host is not None and all(map(is_open, node.lineage()))
 
 
 def is_open(node: Node) -> bool:
@@ -48,9 +48,7 @@ def shortcut_signal(key: str, modifiers: Collection[str]) -> str:
 def emit(node: Node, name: str, *args: object) -> None:
     """Emit a signal, but to no further handler once the actor is destroyed."""
     if node.signals and (signal := node.signals.get(name)):
-        for handler in signal._handlers:
-            if not node.dead and handler in signal._handlers:
-                invoke(handler, *args)
+        emit_while(signal, lambda: not node.dead, *args)
 
 
 def deliver(
@@ -61,20 +59,20 @@ def deliver(
     arrive: Callable[[], None] | None = None,
 ) -> None:
     """Capture, `arrive`, then bubble. Above `top` only the stage captures. `visit` follows each actor's handlers."""
-    mirror, path = target.mirror, path_to(target)
+    host, path = target.host, path_to(target)
     event.target = target.owner
     inside = path[path.index(top) :] if top in path else []
     for node in inside if inside[:1] == path[:1] else path[:1] + inside:
-        if node.mirror is mirror:
+        if node.host is host:
             emit(node, "captured", event)
             if event.is_stopped:
                 return
     if arrive is not None:
         arrive()
     for node in reversed(inside):
-        if node.mirror is mirror:
-            emit(node, event._signal, event)
-        if visit is not None and node.mirror is mirror and not event.is_stopped:
+        if node.host is host:
+            emit(node, signal_for(event), event)
+        if visit is not None and node.host is host and not event.is_stopped:
             visit(node)
         if event.is_stopped:
             return

@@ -15,7 +15,7 @@ from .action import THRESHOLD, Action, status
 from .interactive import Interactive
 
 if TYPE_CHECKING:
-    from ..actor import Actor
+    from ..core.forward import Actor
 
 
 class DragAxis(Choice):

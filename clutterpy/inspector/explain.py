@@ -8,8 +8,8 @@ from renderlist import Entry, Marker, explain
 from renderlist.base.checks import finite
 
 from ..actor import Actor
+from ..core.node import Copy, host_of
 from ..stage import Stage
-from ..sync.scene_sync import Copy
 from ..testing.sight import views
 from ..testing.survey import shorten, text_of
 
@@ -38,7 +38,7 @@ def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
 def dump(stage: Stage) -> str:
     """Draw a whole frame. Returns the render list as text, with the frame's sublists and why each batch was broken."""
     calls = stage.explain_frame()
-    return explain.dump(stage._mirror.render_list, calls, name=_marker_name)
+    return explain.dump(host_of(stage).render_list, calls, name=_marker_name)
 
 
 def label(actor: Actor) -> str:

@@ -10,6 +10,7 @@ from renderlist import Color, graph
 
 from ..actor import Actor
 from ..core.events import KeyPressEvent, PointerEvent
+from ..core.properties import properties_of
 from ..layout import BoxLayout
 from ..stage import Stage, Timings
 from ..testing.causes import show
@@ -111,13 +112,13 @@ class Panel:
         ]
         others: list[Line] = []
         values = {
-            name: getattr(actor, name) for name in ("id", "x", "y", "width", "height", *sorted(actor._properties))
+            name: getattr(actor, name) for name in ("id", "x", "y", "width", "height", *sorted(properties_of(actor)))
         }
         values |= {name: value for name in _EXTRAS if (value := getattr(actor, name, None))}
         if "text" in values:
             values["text"] = text_of(actor)
         for name, value in values.items():
-            declared = actor._properties.get(name)
+            declared = properties_of(actor).get(name)
             is_set = declared is None or name in ("x", "y") or plain(value) != plain(declared.default)
             swatch = value if isinstance(value, Color) else "transparent"
             line = Line(

@@ -1,12 +1,14 @@
 """Where actors go, and how large they are."""
 
+from ..core.layout_state import Align, RequestMode
 from .box import BinLayout, BoxLayout
+from .child import LayoutChild, Orientation, Request
 from .constraints import AlignAxis, AlignConstraint, BindConstraint, BindCoordinate, Constraint, Edge, SnapConstraint
 from .flow import FlowLayout
 from .grid import GridLayout
-from .manager import FixedLayout, LayoutChild, LayoutManager, Orientation, Request
+from .manager import FixedLayout, LayoutManager
 from .placeable import Allocation
-from .state import Align, RequestMode, TextDirection
+from .state import TextDirection
 
 __all__ = [
     "Align",

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..core.layout_state import Align
 from ..core.properties import Property, converted, flag, length, optional
-from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
+from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
+from .manager import LayoutManager, all_get_natural, largest, largest_request, share, split
+from .members import MANY, fold, resume_arranging
 from .sizes import measure
-from .state import Align, origin, state_of
+from .state import origin, state_of
 
 _FILL, _CENTER = Align.FILL, Align.CENTER
 
@@ -17,10 +20,22 @@ def _across(expands: tuple[bool, bool]) -> Align:
     return _FILL if True in expands else _CENTER
 
 
+class _Totals(NamedTuple):
+    """Of the children's requests along the line."""
+
+    minimum: float = 0.0
+    natural: float = 0.0
+    expands: bool = False
+
+
+_NO_TOTALS = _Totals()
+
+
 class BoxLayout(LayoutManager):
     """A row or a column. Across it, a child that expands on either axis fills; any other is centred."""
 
     __slots__ = ()
+    _is_incremental = True
 
     orientation = Property(converted(Orientation), HORIZONTAL)
     spacing = Property(length, 0.0)
@@ -35,30 +50,72 @@ class BoxLayout(LayoutManager):
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
         if orientation is not self.orientation:
-            if across is None:
-                return largest([child.measure(orientation) for child in children])
-            lengths = zip(children, self._lengths(children, across, None), strict=True)
-            return largest([child.measure(orientation, length) for child, length in lengths])
-        requests = self._requests(children, across)
-        if self.homogeneous:
-            requests = [largest(requests)] * len(requests)
+            return largest_request(children, orientation, None) if across is None else self._thickness(children, across)
         gaps = self.spacing * max(len(children) - 1, 0)
-        return gaps + sum(each[0] for each in requests), gaps + sum(each[1] for each in requests)
+        if self.homogeneous:
+            least, most = fold(
+                children,
+                ("widest", across),
+                (0.0, 0.0),
+                lambda most, first: largest([most, *self._requests(children[first:], across)]),
+            )
+            return gaps + least * len(children), gaps + most * len(children)
+        totals = self._totals(children, across)
+        return gaps + totals.minimum, gaps + totals.natural
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         vertical, spacing, reverse, align = self.orientation is VERTICAL, self.spacing, self.reverse, self.align
         room, across = (height, width) if vertical else (width, height)
-        offset = 0.0
-        for child, size in zip(children, self._lengths(children, room, across), strict=True):
+        if self._all_get_natural(children, room, across):
+            first = resume_arranging(children, (across, reverse and room))
+            lengths = [natural for _, natural in self._requests(children[first:], across)]
+        else:
+            first, lengths = 0, self._lengths(children, room, across)
+        offset = children[first - 1]._end if first else 0.0
+        for child, size in zip(children[first:], lengths, strict=True):
             start = room - offset - size if reverse else offset
             expands = state_of(child._node).expands
-            default, along = _across(expands), _FILL if expands[vertical] else _CENTER
-            offset += size + spacing
+            default, along = align or self._align_across(child, expands), _FILL if expands[vertical] else _CENTER
+            child._end = offset = offset + (size + spacing)
             start, size = self._narrow(child, start, size)
             if vertical:
-                child.place(0.0, start, across, size, align or default, along)
+                child.place(0.0, start, across, size, default, along)
             else:
-                child.place(start, 0.0, size, across, along, align or default)
+                child.place(start, 0.0, size, across, along, default)
+
+    def _align_across(self, child: LayoutChild, expands: tuple[bool, bool]) -> Align:
+        """Where a child goes across the line if neither it nor `align` says."""
+        return _FILL if True in expands else _CENTER
+
+    def _totals(self, children: Sequence[LayoutChild], across: float | None) -> _Totals:
+        def step(totals: _Totals, first: int) -> _Totals:
+            minimum, natural, expands = totals
+            for least, most in self._requests(children[first:], across):
+                minimum, natural = minimum + least, natural + most
+            if len(children) >= MANY:
+                expands = expands or any(child.expands(self.orientation) for child in children[first:])
+            return _Totals(minimum, natural, expands)
+
+        return fold(children, ("totals", across), _NO_TOTALS, step)
+
+    def _all_get_natural(self, children: Sequence[LayoutChild], room: float, across: float | None) -> bool:
+        """Whether there are many children, and `_lengths` would give each its natural size whatever the others are."""
+        if len(children) < MANY or self.homogeneous:
+            return False
+        return all_get_natural(room - self.spacing * (len(children) - 1), *self._totals(children, across))
+
+    def _thickness(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
+        """The size across a line that is `room` long."""
+        other = self.orientation.other
+        if not self._all_get_natural(children, room, None):
+            lengths = zip(children, self._lengths(children, room, None), strict=True)
+            return largest([child.measure(other, length) for child, length in lengths])
+
+        def step(most: tuple[float, float], first: int) -> tuple[float, float]:
+            pairs = zip(children[first:], self._requests(children[first:], None), strict=True)
+            return largest([most, *(child.measure(other, natural) for child, (_, natural) in pairs)])
+
+        return fold(children, "thickness", (0.0, 0.0), step)
 
     def _narrow(self, child: LayoutChild, start: float, size: float) -> tuple[float, float]:
         """The part of its share of the line in which a child is aligned."""
@@ -87,13 +144,14 @@ class BinLayout(LayoutManager):
     """Layers. On each axis a child fills the room if it expands, and is centred if not; an x or y pins it there."""
 
     __slots__ = ()
+    _is_incremental = True
     mirrors = False
 
     x_align = Property(optional(converted(Align)), None, doc="For children with no alignment of theirs.")
     y_align = Property(optional(converted(Align)), None)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        for child in children:
+        for child in children[resume_arranging(children, (width, height)) :]:
             values, (x, y) = child._node.values, origin(child._node)
             x_rest, y_rest = self.x_align or Align.CENTER, self.y_align or Align.CENTER
             if values.get("x") is not None:

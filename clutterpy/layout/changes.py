@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from ..core.node import Dirty, Node
+from ..core.flags import Dirty, Feature
+from ..core.node import Host, Node, showing_host
 from .state import TextDirection, state_of, takes_room
-from .trampoline import new_epoch
-
-if TYPE_CHECKING:
-    from ..sync.scene_sync import Mirror
+from .trampoline import is_at_work, new_epoch
 
 
 def invalidate(node: Node) -> None:
-    """Note that the size a node asks for may have changed. The news stops at an ancestor of settled size."""
+    """Note that the size a node asks for may have changed. It spreads up to the first ancestor of fixed size."""
+    if _is_ignored(node):
+        return
     new_epoch()
-    if node.mirror is not None:
-        node.mirror.changed_at = node.mirror.stage.time
+    _note_change(node)
     stack = [node]
     while stack:
         node = stack.pop()
@@ -34,8 +31,54 @@ def moved(node: Node, *, placed: bool = False) -> None:
     """Note a new x or y. `placed` says that the node's marker has them already."""
     new_epoch()
     forget_box(node, placed=placed)
-    if node.parent is not None and _child_changed(node.parent, node):
-        invalidate(node.parent)
+    if node.parent is not None:
+        child_moved(node.parent, node)
+
+
+def child_moved(parent: Node, child: Node) -> None:
+    if _child_changed(parent, child):
+        invalidate(parent)
+
+
+def start_over(node: Node) -> None:
+    """Forget all that was worked out about a node's size, and about its children's places."""
+    if node.layout is not None and not _is_ignored(node):
+        node.layout.arranged = node.layout.children = None
+    invalidate(node)
+
+
+def asks_in_vain(node: Node) -> bool:
+    """Whether a `queue_relayout` comes from within layout, and an earlier one in this frame changed nothing."""
+    return is_at_work() and (host := showing_host(node)) is not None and node in host.relaid_in_vain
+
+
+def forget_everything(nodes: list[Node]) -> None:
+    """Drop all of layout's results for whole trees, whatever state an interrupt has left them in."""
+    new_epoch()
+    for node in nodes:
+        node.box = None
+        if (state := node.layout) is not None:
+            state.sizes.clear()
+            state.arranged = state.children = state.fitted = state.announced = state.slot = None
+            state.derived, state.expanding, state.expands = False, (0, 0), (False, False)
+    for node in nodes:
+        inherit_direction(node)
+        if node.parent is not None and _arranges(node.parent):
+            state_of(node)
+        if node.layout is not None:
+            _update_arranged(node)
+            recount_expanding(node)
+
+
+def _is_ignored(node: Node) -> bool:
+    return node.host is not None and node.host.layout_has_failed and is_at_work()
+
+
+def _note_change(node: Node) -> None:
+    if (host := node.host) is not None:
+        host.changed_at = host.now()
+    if is_at_work() and (host := showing_host(node)) is not None:
+        host.disturbed[node] = None
 
 
 def forget_box(node: Node, *, placed: bool = False) -> None:
@@ -62,20 +105,32 @@ def _room_changed(parent: Node, child: Node) -> bool:
     state = parent.layout
     if state is None:
         return parent.box is not None
+    if _is_ignored(parent):
+        return False
+    if state.manager is not None and is_at_work():
+        state.children = None  # the manager may be going through them
+    elif state.children is not None:
+        state.children.changed(child)
     if state.manager is not None:
-        state.arranged = state.members = None
+        state.arranged = None
         parent.invalidate(Dirty.GEOMETRY)
-        if parent.mirror is not None:
-            parent.mirror.changed_at = parent.mirror.stage.time
-    elif state.reach is not None:
-        state.reach.pending.add(child)
+        _note_change(parent)
     return state.derived
+
+
+def _arranges(parent: Node) -> bool:
+    return parent.layout is not None and (parent.layout.manager is not None or any(parent.values.get("padding", ())))
+
+
+def _update_arranged(node: Node) -> None:
+    parent = node.parent
+    node.set_feature(Feature.ARRANGED, parent is not None and _arranges(parent) and not node.values.get("floating"))
 
 
 def child_added(parent: Node, child: Node) -> None:
     new_epoch()
     state = parent.layout
-    if state is not None and (state.manager is not None or "padding" in parent.values):
+    if _arranges(parent):
         state_of(child)
     if child.layout is not None or (state is not None and state.rtl):
         _reparented(child)
@@ -89,7 +144,7 @@ def child_added(parent: Node, child: Node) -> None:
 def child_removed(parent: Node, child: Node) -> None:
     state = parent.layout
     if child.layout is not None:
-        child.layout.slot = child.layout.glide = child.layout.last = None
+        child.layout.slot = child.layout.transition = child.layout.last = None
         _reparented(child)
         if any(child.layout.expands):
             _count_expanding(parent, -child.layout.expands[0], -child.layout.expands[1])
@@ -97,14 +152,15 @@ def child_removed(parent: Node, child: Node) -> None:
     if state is not None:
         new_epoch()
         changed = _child_changed(parent, child)
-        if state.reach is not None:
-            state.reach.drop(child)
+        if state.children is not None:
+            state.children.removed(child)
         if changed:
             invalidate(parent)
 
 
 def _reparented(node: Node) -> None:
     new_epoch()
+    _update_arranged(node)
     forget_box(node)
     inherit_direction(node)
 
@@ -112,18 +168,20 @@ def _reparented(node: Node) -> None:
 def rearrange(node: Node) -> None:
     """Note that a node has another manager or other padding."""
     state = state_of(node)
-    state.arranged = state.members = state.reach = None
+    node.set_feature(Feature.ARRANGES, state.manager is not None)
     for child in node.children or ():
         own = state_of(child)
         if state.manager is None:
-            own.slot = own.glide = None
+            own.slot = own.transition = None
+        _update_arranged(child)
         forget_box(child)
-    invalidate(node)
+    start_over(node)
 
 
 def floating_changed(node: Node) -> None:
     state = state_of(node)
-    state.slot = state.glide = None
+    state.slot = state.transition = None
+    _update_arranged(node)
     recount_expanding(node)
     invalidate(node)
     if node.parent is not None and _room_changed(node.parent, node):
@@ -158,44 +216,36 @@ def inherit_direction(root: Node) -> None:
         own, above = node.values.get("text_direction"), node.parent and node.parent.layout
         rtl = bool(above and above.rtl) if own is None else own is TextDirection.RTL
         if rtl != (node.layout is not None and node.layout.rtl):
-            state = state_of(node)
-            state.rtl, state.arranged, state.members = rtl, None, None
-            invalidate(node)
+            state_of(node).rtl = rtl
+            start_over(node)
             node.invalidate(Dirty.PAINT)
             stack += node.children or ()
 
 
 def is_freely_placed(node: Node) -> bool:
     """Whether a node's x and y are its position as they stand: no manager, constraint, margin or padding is between."""
-    if node.layout is None:
-        return True
-    parent, values = node.parent, node.values
-    if values.get("constraints") or any(values.get("margin", ())):
-        return False
-    if parent is None or parent.layout is None or values.get("floating"):
-        return True
-    return parent.layout.manager is None and not any(parent.values.get("padding", ()))
+    return not node.features & Feature.DISPLACED
 
 
 def start_moving(node: Node) -> None:
     """Note that the x and y of a node on a stage will change unannounced, and that the mover will place its marker."""
-    if (mirror := node.mirror) is not None:
-        mirror.moving.add(node)
+    if (host := node.host) is not None:
+        host.moving.add(node)
         if node.layout or node.box or (node.parent and node.parent.layout):
-            mirror.sampled.add(node)
+            host.sampled.add(node)
 
 
 def stop_moving(node: Node) -> None:
-    if (mirror := node.mirror) is not None and node in mirror.moving:
-        mirror.moving.remove(node)
-        if node in mirror.sampled:
-            mirror.sampled.remove(node)
+    if (host := node.host) is not None and node in host.moving:
+        host.moving.remove(node)
+        if node in host.sampled:
+            host.sampled.remove(node)
             moved(node, placed=is_freely_placed(node))
 
 
-def moves_advanced(mirror: Mirror) -> None:
+def moves_advanced(host: Host) -> None:
     """Note that the moving nodes have moved. Only those whose positions were read since last time cost anything."""
-    if mirror.sampled:
-        sampled, mirror.sampled = mirror.sampled, set()
+    if host.sampled:
+        sampled, host.sampled = host.sampled, set()
         for node in sampled:
             moved(node, placed=is_freely_placed(node))

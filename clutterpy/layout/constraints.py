@@ -12,15 +12,17 @@ from renderlist.base.checks import numbers
 from renderlist.base.choice import Choice
 
 from ..animation.attachment import Attachment
+from ..core.flags import Feature
+from ..core.layout_state import Rect
 from ..core.node import Node
 from ..core.properties import Property, converted, flag, fraction, number
 from . import engine
 from .changes import forget_box
-from .state import Box, state_of
+from .state import state_of
 from .trampoline import new_epoch
 
 if TYPE_CHECKING:
-    from ..actor import Actor
+    from ..core.forward import Actor
 
 
 class AlignAxis(Choice):
@@ -89,7 +91,7 @@ class Constraint(Attachment):
         self._nodes: WeakSet[Node] = WeakSet()
         super().__init__(source=source, **properties)
 
-    def constrain(self, box: Box, source: Box) -> Box:
+    def constrain(self, box: Rect, source: Rect) -> Rect:
         """The actor's new x, y, width and height, from its own and its source's. All are in its parent's space."""
         return box
 
@@ -101,14 +103,14 @@ class Constraint(Attachment):
         for node in self._users():
             forget_box(node)
 
-    def _constrain(self, node: Node, box: Box) -> Box:
+    def _constrain(self, node: Node, box: Rect) -> Rect:
         source = self.source
         if source is None or source._node.dead or not self.enabled:
             return box
         x, y, width, height = numbers(self.constrain(box, self._locate(node, source._node)), 4, "a constrained box")
         return x, y, max(width, 0.0), max(height, 0.0)
 
-    def _locate(self, node: Node, source: Node) -> Box:
+    def _locate(self, node: Node, source: Node) -> Rect:
         """The source's allocation in the space of the node's parent. Transforms do not count."""
         follow(node, source)
         x, y, width, height = engine.allocation(source)
@@ -138,7 +140,7 @@ class AlignConstraint(Constraint):
     ) -> None:
         super().__init__(source, axis=axis, factor=factor, **properties)
 
-    def constrain(self, box: Box, source: Box) -> Box:
+    def constrain(self, box: Rect, source: Rect) -> Rect:
         x, y, width, height = box
         if self.axis is not AlignAxis.Y:
             x = source[0] + (source[2] - width) * self.factor
@@ -164,7 +166,7 @@ class BindConstraint(Constraint):
     ) -> None:
         super().__init__(source, coordinate=coordinate, offset=offset, **properties)
 
-    def constrain(self, box: Box, source: Box) -> Box:
+    def constrain(self, box: Rect, source: Rect) -> Rect:
         bound = _BOUND[self.coordinate]
         return _whole_pixels(*(source[index] + self.offset if index in bound else box[index] for index in range(4)))
 
@@ -190,7 +192,7 @@ class SnapConstraint(Constraint):
         super().__init__(source, from_edge=from_edge, to_edge=to_edge, offset=offset, **properties)
         _check_parallel(self.from_edge, self.to_edge)
 
-    def constrain(self, box: Box, source: Box) -> Box:
+    def constrain(self, box: Rect, source: Rect) -> Rect:
         edges = _edges(box)
         edges[_EDGES[self.from_edge]] = _edges(source)[_EDGES[self.to_edge]] + self.offset
         return edges[0], edges[1], edges[2] - edges[0], edges[3] - edges[1]
@@ -201,11 +203,11 @@ def _check_parallel(first: Edge, second: Edge) -> None:
         raise InvalidValueError(f"a {first} edge cannot snap to a {second} edge; they must be parallel")
 
 
-def _edges(box: Box) -> list[float]:
+def _edges(box: Rect) -> list[float]:
     return [box[0], box[1], box[0] + box[2], box[1] + box[3]]
 
 
-def _whole_pixels(x: float, y: float, width: float, height: float) -> Box:
+def _whole_pixels(x: float, y: float, width: float, height: float) -> Rect:
     left, top = floor(x + 1e-6), floor(y + 1e-6)
     return left, top, ceil(x + width - 1e-6) - left, ceil(y + height - 1e-6) - top
 
@@ -218,6 +220,7 @@ def _followers(source: Node) -> WeakSet[Node]:
     state = state_of(source)
     if state.followers is None:
         state.followers = WeakSet()
+        source.features |= Feature.FOLLOWED
     return state.followers
 
 

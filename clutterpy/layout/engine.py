@@ -8,38 +8,15 @@ from __future__ import annotations
 
 from renderlist.base.checks import within
 
+from ..core.layout_state import Align, LayoutState, Rect
 from ..core.node import Node
-from .changes import (
-    child_added,
-    child_removed,
-    forget_box,
-    invalidate,
-    is_freely_placed,
-    moves_advanced,
-    start_moving,
-    stop_moving,
-)
+from .changes import forget_box
 from .sizes import fit, requests
-from .state import NO_EDGES, Align, Box, LayoutState, origin, report, state_of
-from .trampoline import descend, epoch
-
-__all__ = [
-    "LayoutState",
-    "allocation",
-    "child_added",
-    "child_removed",
-    "invalidate",
-    "is_freely_placed",
-    "moves_advanced",
-    "position",
-    "settle",
-    "size_is_known",
-    "start_moving",
-    "stop_moving",
-]
+from .state import NO_EDGES, origin, report, state_of
+from .trampoline import call_bounded, epoch
 
 
-def allocation(node: Node) -> Box:
+def allocation(node: Node) -> Rect:
     """x, y, width and height in the parent."""
     state = node.layout
     if state is None:
@@ -48,10 +25,10 @@ def allocation(node: Node) -> Box:
         if width is not None and height is not None:
             return x, y, width, height
         if not node.children:
-            return node.box or descend(_size_leaf, node)
+            return node.box or call_bounded(_size_leaf, node)
     elif node.box is not None and (state.checked is epoch() or not is_placed_by_others(node)):
         return node.box
-    return descend(_allocate, node)
+    return call_bounded(_allocate, node)
 
 
 def position(node: Node) -> tuple[float, float]:
@@ -83,10 +60,10 @@ def settle(node: Node) -> None:
     """Have a node's manager place its children, if anything has changed."""
     state = node.layout
     if state is not None and state.manager is not None and state.arranged != (size := allocation(node)[2:]):
-        descend(_arrange, node, size)
+        call_bounded(_arrange, node, size)
 
 
-def _size_leaf(node: Node) -> Box:
+def _size_leaf(node: Node) -> Rect:
     width, height = node.values.get("width"), node.values.get("height")
     try:
         natural = [within(side, "the content size") for side in node.owner.content_size(width, height)]
@@ -94,8 +71,8 @@ def _size_leaf(node: Node) -> Box:
         report(node, error)
         natural = [0.0, 0.0]
     node.box = *origin(node), natural[0] if width is None else width, natural[1] if height is None else height
-    if node.mirror is not None:
-        node.mirror.laid_out += 1
+    if node.host is not None:
+        node.host.laid_out += 1
     return node.box
 
 
@@ -103,19 +80,19 @@ def _arrange(node: Node, size: tuple[float, float]) -> None:
     state = state_of(node)
     assert state.manager is not None
     try:
-        slots = state.manager._arrange(node, *size)
+        first, slots = state.manager._arrange(node, *size)
     except Exception as error:
         report(node, error)
-        slots = {}
+        first, slots, state.children = 0, {}, None
     state.arranged = size
-    for child in node.children or ():
+    for child in (node.children or [])[first:]:
         own = child.layout or state_of(child)
         if own.slot != (slot := slots.get(child)):
             own.slot = slot
             forget_box(child)
 
 
-def _allocate(node: Node) -> Box:
+def _allocate(node: Node) -> Rect:
     state, values, parent = state_of(node), node.current(), node.parent
     if parent is not None and not values.get("floating"):
         settle(parent)
@@ -138,14 +115,14 @@ def _allocate(node: Node) -> Box:
             box = x + left, y + top, max(width - left - right, 0.0), max(height - top - bottom, 0.0)
         if parent is not None and parent.layout is not None and parent.layout.manager is not None:
             box = parent.layout.manager._ease(node, box)
-        if node.mirror is not None:
-            node.mirror.laid_out += 1
+        if node.host is not None:
+            node.host.laid_out += 1
         node.box = state.last = box
     state.checked = epoch()
     return node.box
 
 
-def _in_slot(node: Node, state: LayoutState, room: Box, x_align: Align, y_align: Align) -> Box:
+def _in_slot(node: Node, state: LayoutState[Node], room: Rect, x_align: Align, y_align: Align) -> Rect:
     """A slot that has only moved needs no measuring."""
     x, y, width, height = room
     key, fitted = (width, height, x_align, y_align), state.fitted

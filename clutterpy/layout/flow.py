@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, nan
+from math import ceil, inf, nan
 from typing import Any, NamedTuple
 
+from ..core.layout_state import Align, RequestMode
 from ..core.properties import Property, converted, flag, length, optional
-from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest
-from .state import Align, RequestMode
+from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
+from .manager import LayoutManager, largest_request
+from .members import fold, resume_arranging
 
 # Sums of fractions must not cost a pixel or a line.
 _SLACK = 1e-6
@@ -26,6 +28,15 @@ class _Item(NamedTuple):
     thickness: list[float]
 
 
+class _Lines(NamedTuple):
+    """The index of the last line's first child; the number of lines before it; their thickness together; its own."""
+
+    last_start: int = 0
+    gaps: int = 0
+    before_last: float = 0.0
+    last: float = 0.0
+
+
 #: A child, where it starts along its line, and its room there.
 Line = list[tuple[LayoutChild, float, float]]
 
@@ -34,6 +45,7 @@ class FlowLayout(LayoutManager):
     """Rows that wrap at the container's width, or columns that wrap at its height."""
 
     __slots__ = ()
+    _is_incremental = True
 
     orientation = Property(converted(Orientation), HORIZONTAL)
     column_spacing = Property(length, 0.0)
@@ -58,25 +70,60 @@ class FlowLayout(LayoutManager):
     ) -> tuple[float, float]:
         if not children:
             return 0.0, 0.0
-        if orientation is self.orientation:
-            requests = [child.measure(orientation) for child in children]
-            natural = self._cell(children) * len(children) if self.snap_to_grid else sum(each[1] for each in requests)
-            return largest(requests)[0], natural + self._spacing(orientation) * (len(children) - 1)
-        lines = self._lines(children, self.measure(children, self.orientation, None)[1] if across is None else across)
-        total = sum(map(self._thickness, lines)) + self._spacing(orientation) * (len(lines) - 1)
+        along = self.orientation
+        if self.snap_to_grid:
+            length = self._cell(children) * len(children)
+        else:
+            length = fold(
+                children,
+                "length",
+                0.0,
+                lambda total, first: sum((i.natural for i in self._items(children[first:])), total),
+            )
+        length += self._spacing(along) * (len(children) - 1)
+        if orientation is along:
+            return largest_request(children, along, None)[0], length
+        room = length if across is None else across
+        if room >= length and not self.snap_to_grid:
+            total = fold(
+                children,
+                "one line",
+                0.0,
+                lambda most, first: max(most, self._thickness(self._lines(children[first:], inf)[0])),
+            )
+        else:
+            total = self._depth(children, room)
         return total, total
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        vertical, offset = self.orientation is VERTICAL, 0.0
-        for line in self._lines(children, height if vertical else width):
-            thickness = self._thickness(line)
+        vertical = self.orientation is VERTICAL
+        length, cell = height if vertical else width, self._cell(children) if self.snap_to_grid else 0.0
+        # Later children may join the line of the last unchanged one, so that line is placed again.
+        index = resume_arranging(children, (length, cell), lambda count: children[count - 1]._end[0])
+        offset = children[index]._end[1] if index else 0.0
+        for line in self._lines(children[index:], length, cell):
+            thickness, line_start = self._thickness(line), (index, offset)
             near, thick = float(ceil(offset - _SLACK)), float(ceil(thickness - _SLACK))
+            index += len(line)
             for child, start, room in line:
+                child._end = line_start
                 start, room = float(ceil(start - _SLACK)), float(ceil(room - _SLACK)) if room > 0 else 0.0
                 item = child._memo
                 box = (near, start, thick, room) if vertical else (start, near, room, thick)
                 child._slot = box, item.x_align, item.y_align
             offset += thickness + self._spacing(self.orientation.other)
+
+    def _depth(self, children: Sequence[LayoutChild], room: float) -> float:
+        """The size across all the lines."""
+        cell = self._cell(children) if self.snap_to_grid else 0.0
+
+        def step(known: _Lines, _: int) -> _Lines:
+            *full, last = self._lines(children[known.last_start :], room, cell)
+            before = sum(map(self._thickness, full), known.before_last)
+            return _Lines(len(children) - len(last), known.gaps + len(full), before, self._thickness(last))
+
+        lines = fold(children, ("depth", room, cell), _Lines(), step)
+        return lines.before_last + lines.last + self._spacing(self.orientation.other) * lines.gaps
 
     def _spacing(self, orientation: Orientation) -> float:
         return self.row_spacing if orientation is VERTICAL else self.column_spacing
@@ -91,7 +138,7 @@ class FlowLayout(LayoutManager):
         return Align.END if contrary else Align.START
 
     def _cell(self, children: Sequence[LayoutChild]) -> float:
-        natural = largest([child.measure(self.orientation) for child in children])[1]
+        natural = largest_request(children, self.orientation, None)[1]
         if self.orientation is VERTICAL:
             return max(min(natural, self.max_row_height or natural), self.min_row_height)
         return max(min(natural, self.max_column_width or natural), self.min_column_width)
@@ -115,10 +162,10 @@ class FlowLayout(LayoutManager):
                 child._memo = _Item(settings, *child.measure(settings[0]), *aligns, [nan, 0.0])
         return [child._memo for child in children]
 
-    def _lines(self, children: Sequence[LayoutChild], room: float) -> list[Line]:
+    def _lines(self, children: Sequence[LayoutChild], room: float, cell: float = 0.0) -> list[Line]:
         spacing, items = self._spacing(self.orientation), self._items(children)
         if self.snap_to_grid:
-            count = max(int((room + spacing + _SLACK) // (self._cell(children) + spacing or 1.0)), 1)
+            count = max(int((room + spacing + _SLACK) // (cell + spacing or 1.0)), 1)
             pitch = (room + spacing) / count
             rows = (children[first : first + count] for first in range(0, len(children), count))
             return [[(child, index * pitch, pitch - spacing) for index, child in enumerate(row)] for row in rows]

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 
+from ..core.layout_state import Align
 from ..core.properties import Property, flag, length, optional
-from .manager import HORIZONTAL, VERTICAL, LayoutChild, LayoutManager, Orientation, largest, share, split
+from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
+from .manager import LayoutManager, all_get_natural, largest, share, split
+from .members import MANY, fold, resume_arranging
 from .sizes import measure
-from .state import Align, state_of
 
 MAX_SPAN = 1000
 
@@ -31,10 +33,26 @@ def cell(value: Any, name: str) -> tuple[int, int, int, int]:
     return column, row, count(columns, f"the columns of {name}"), count(rows, f"the rows of {name}")
 
 
+#: Where something starts, and how far it extends.
+_Room = tuple[float, float]
+#: What a child asks of the columns or the rows: which of them, its minimum and natural size, and whether it expands.
+_Demand = tuple[range, tuple[float, float], bool]
+
+
+class _Rows(NamedTuple):
+    """Totals over the rows of a grid that is filled row by row. The last row, which may still grow, is apart."""
+
+    minimum: float = 0.0
+    natural: float = 0.0
+    expands: bool = False
+    last: tuple[float, float] = 0.0, 0.0
+
+
 class GridLayout(LayoutManager):
     """Each child fills its `cell`. Children without one take the free cells, row by row. Empty lines take no room."""
 
     __slots__ = ()
+    _is_incremental = True
 
     columns = Property(optional(count), None, doc="Where children without a cell start a new row.")
     column_spacing = Property(length, 0.0)
@@ -49,17 +67,91 @@ class GridLayout(LayoutManager):
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
+        if per_row := self._fills_rows(children):
+            columns = self._columns(children, per_row)
+            if orientation is HORIZONTAL:
+                return columns.total()
+            rows = self._rows(children, per_row, None if across is None else columns.rooms(across))
+            gaps = self.row_spacing * ((len(children) - 1) // per_row)
+            return gaps + (rows.minimum + rows.last[0]), gaps + (rows.natural + rows.last[1])
         spans, rooms = self._spans(children), None
         if orientation is VERTICAL and across is not None:
-            rooms = _Lines(self, children, spans[HORIZONTAL], HORIZONTAL, None).rooms(across)
-        return _Lines(self, children, spans[orientation], orientation, rooms).total()
+            rooms = self._lines(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(across)
+        return self._lines(children, spans[orientation], orientation, rooms).total()
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        if (per_row := self._fills_rows(children)) and self._arrange_rows(children, per_row, width, height):
+            return
         spans = self._spans(children)
-        columns = _Lines(self, children, spans[HORIZONTAL], HORIZONTAL, None).rooms(width)
-        rows = _Lines(self, children, spans[VERTICAL], VERTICAL, columns).rooms(height)
+        columns = self._lines(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(width)
+        rows = self._lines(children, spans[VERTICAL], VERTICAL, columns).rooms(height)
         for child, (x, across), (y, down) in zip(children, columns, rows, strict=True):
             child.place(x, y, across, down)
+
+    def _lines(
+        self, children: Sequence[LayoutChild], spans: list[range], orientation: Orientation, columns: list[_Room] | None
+    ) -> _Lines:
+        rooms: Sequence[_Room | None] = columns or [None for _ in children]
+        demands = [
+            (span, _request(child, orientation, room), child.expands(orientation))
+            for child, span, room in zip(children, spans, rooms, strict=True)
+        ]
+        return _Lines(self, demands, orientation)
+
+    # A long grid that is filled row by row keeps running totals, so that it can grow at its end.
+
+    def _fills_rows(self, children: Sequence[LayoutChild]) -> int | None:
+        """The number of columns, if it is such a grid."""
+        if len(children) < MANY or self.row_homogeneous or not self.columns:
+            return None
+        has_cells = fold(
+            children, "cells", False, lambda has, first: has or any(c.actor.cell for c in children[first:])
+        )
+        return None if has_cells else self.columns
+
+    def _columns(self, children: Sequence[LayoutChild], per_row: int) -> _Lines:
+        def step(known: dict[int, _Demand], first: int) -> dict[int, _Demand]:
+            columns = dict(known)
+            for index, child in enumerate(children[first:], first):
+                column = index % per_row
+                span, most, expands = columns.get(column) or (range(column, column + 1), (0.0, 0.0), False)
+                most = largest([most, _request(child, HORIZONTAL, None)])
+                columns[column] = span, most, expands or child.expands(HORIZONTAL)
+            return columns
+
+        return _Lines(self, list(fold(children, "columns", dict[int, _Demand](), step).values()), HORIZONTAL)
+
+    def _rows(self, children: Sequence[LayoutChild], per_row: int, columns: list[_Room] | None) -> _Rows:
+        def step(known: _Rows, first: int) -> _Rows:
+            minimum, natural, expands, last = known
+            for index, child in enumerate(children[first:], first):
+                if not (column := index % per_row):
+                    minimum, natural, last = minimum + last[0], natural + last[1], (0.0, 0.0)
+                last = largest([last, _request(child, VERTICAL, columns[column] if columns else None)])
+                expands = expands or child.expands(VERTICAL)
+            return _Rows(minimum, natural, expands, last)
+
+        return fold(children, ("rows", *(columns or ())), _Rows(), step)
+
+    def _arrange_rows(self, children: Sequence[LayoutChild], per_row: int, width: float, height: float) -> bool:
+        """Place the rows from the first changed one on. Returns False unless every row gets its natural height."""
+        columns = self._columns(children, per_row).rooms(width)
+        rows, room = (
+            self._rows(children, per_row, columns),
+            height - self.row_spacing * ((len(children) - 1) // per_row),
+        )
+        if not all_get_natural(room, rows.minimum + rows.last[0], rows.natural + rows.last[1], rows.expands):
+            return False
+        first = resume_arranging(children, tuple(columns), lambda count: count - count % per_row)
+        y = children[first - 1]._end if first else 0.0
+        for start in range(first, len(children), per_row):
+            row = list(zip(children[start : start + per_row], columns, strict=False))
+            size = largest([_request(child, VERTICAL, column) for child, column in row])[1]
+            for child, (x, across) in row:
+                child.place(x, y, across, (y + size) - y)
+                child._end = y + (size + self.row_spacing)
+            y += size + self.row_spacing
+        return True
 
     def _spans(self, children: Sequence[LayoutChild]) -> dict[Orientation, list[range]]:
         """The columns and the rows of each child."""
@@ -78,27 +170,22 @@ class GridLayout(LayoutManager):
         return spans
 
 
+def _request(child: LayoutChild, orientation: Orientation, column: _Room | None) -> tuple[float, float]:
+    width = None if column is None else child._takes(HORIZONTAL, column[1], Align.FILL)
+    return measure(child._node, int(orientation is VERTICAL), width)
+
+
 class _Lines:
     """The columns, or the rows, that hold anything: what each asks for, and which expand."""
 
-    def __init__(
-        self,
-        grid: GridLayout,
-        children: Sequence[LayoutChild],
-        spans: list[range],
-        orientation: Orientation,
-        widths: list[tuple[float, float]] | None,
-    ) -> None:
-        vertical = orientation is VERTICAL
-        self.spans, self.spacing = spans, grid.row_spacing if vertical else grid.column_spacing
+    def __init__(self, grid: GridLayout, demands: list[_Demand], orientation: Orientation) -> None:
+        vertical, self.spans = orientation is VERTICAL, [span for span, _, _ in demands]
+        self.spacing = grid.row_spacing if vertical else grid.column_spacing
         self.homogeneous = grid.row_homogeneous if vertical else grid.column_homogeneous
-        self.sizes = {line: [0.0, 0.0] for line in sorted({line for span in spans for line in span})}
+        self.sizes = {line: [0.0, 0.0] for line in sorted({line for span in self.spans for line in span})}
         self.expanding: set[int] = set()
         wide = []
-        for index, (child, span) in enumerate(zip(children, spans, strict=True)):
-            width = None if widths is None else child._takes(HORIZONTAL, widths[index][1], Align.FILL)
-            request = measure(child._node, int(vertical), width)
-            expands = state_of(child._node).expands[vertical]
+        for span, request, expands in demands:
             if len(span) > 1:
                 wide.append((span, request, expands))
                 continue
@@ -139,8 +226,8 @@ class _Lines:
         gaps, requests = self.spacing * max(len(self.sizes) - 1, 0), self._requests()
         return gaps + sum(each[0] for each in requests), gaps + sum(each[1] for each in requests)
 
-    def rooms(self, room: float) -> list[tuple[float, float]]:
-        """Where each child starts, and how far it extends."""
+    def rooms(self, room: float) -> list[_Room]:
+        """The room of each demand."""
         requests = self._requests()
         room -= self.spacing * (len(requests) - 1)
         if self.homogeneous:

@@ -9,18 +9,21 @@ from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 
-from ..core.node import Dirty, Node
+from ..core.flags import Blocks, Dirty
+from ..core.layout_state import Align, RequestMode
+from ..core.node import Node
 from ..core.properties import Property, PropertyObject, converted, flag, instance_of, length, number, optional
 from ..core.signals import SignalSlot
 from . import changes, engine, grid
 from .constraints import Constraint, refuse_cycle
 from .manager import FixedLayout, LayoutManager
-from .state import NO_EDGES, Align, RequestMode, TextDirection, state_of
+from .state import NO_EDGES, TextDirection, state_of
 
 # Most positions and sizes are small whole numbers. Sharing their floats spares a plain actor a tenth of its memory.
 _WHOLE_COUNT = 4096
 _WHOLE = tuple(map(float, range(_WHOLE_COUNT)))
-_POSE = Dirty.POSE
+# Looking these up in their classes would show when thousands of actors move.
+_POSE, _BLOCKS_DIRECT_MOVE = Dirty.POSE, Blocks.DIRECT_MOVE
 
 
 class Allocation(NamedTuple):
@@ -69,16 +72,13 @@ class Coordinate(Property[float]):
 
     def __set__(self, instance: Any, value: Any) -> None:
         node: Node = instance._node
-        mirror, parent = node.mirror, node.parent
+        host, parent = node.host, node.parent
         if (
-            mirror is None
+            node.features & _BLOCKS_DIRECT_MOVE
+            or host is None
             or parent is None
-            or node.layout
-            or parent.layout
-            or node.motion is not None
-            or node.signals
-            or node._copies
-            or mirror.thread != get_ident()
+            or host.thread != get_ident()
+            or not host.options.direct_moves
         ):
             return Property.__set__(self, instance, value)
         if type(value) is int and 0 <= value < _WHOLE_COUNT:
@@ -87,17 +87,20 @@ class Coordinate(Property[float]):
             if value is None:
                 return Property.__set__(self, instance, value)
             value = number(value, self.name)
-        # Nothing but the actor's own marker needs to hear of this move.
         values = node.values
         if values.get(self.name) != value:
             values[self.name] = value
             if node.box is not None:
                 node.box = values.get("x") or 0.0, values.get("y") or 0.0, node.box[2], node.box[3]
+                if node.layout is not None:
+                    node.layout.last = node.box
+            if parent.layout is not None:
+                changes.child_moved(parent, node)
             if node.dirty:
                 node.dirty |= _POSE
             else:
                 node.dirty = _POSE
-                mirror.dirty.append(node)
+                host.dirty.append(node)
 
     def store(self, state: Any, value: float) -> None:
         pins = state.values.get(self.name) is None and value == 0
@@ -138,14 +141,7 @@ def edges(value: Any, name: str) -> tuple[float, float, float, float]:
     return top, right, bottom, left
 
 
-def announce_allocation(node: Node) -> None:
-    state, box = state_of(node), engine.allocation(node)
-    if state.told != box:
-        state.told = box
-        node.emit("allocation_changed", node.owner.allocation)
-
-
-def _not_plain(actor: Placeable) -> None:
+def _needs_state(actor: Placeable) -> None:
     state_of(actor._node)
 
 
@@ -187,12 +183,12 @@ class Placeable(PropertyObject):
     y = Coordinate(1)
     width = Extent(2)
     height = Extent(3)
-    min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain, doc="Unless `width` is set.")
-    min_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
-    natural_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
-    natural_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_not_plain)
-    request_mode = Property(optional(converted(RequestMode)), None, Dirty.GEOMETRY, on_change=_not_plain)
-    margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_not_plain, doc="Room outside the allocation.")
+    min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state, doc="Unless `width` is set.")
+    min_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    natural_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    natural_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    request_mode = Property(optional(converted(RequestMode)), None, Dirty.GEOMETRY, on_change=_needs_state)
+    margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_needs_state, doc="Room outside the allocation.")
     padding = Property(
         edges, NO_EDGES, Dirty.PAINT, on_change=_padding_changed, doc="Room inside it, round content and children."
     )
@@ -242,12 +238,16 @@ class Placeable(PropertyObject):
     def queue_relayout(self) -> None:
         """Say that `content_size` would now answer differently."""
         self._node.check_usable()
-        changes.invalidate(self._node)
+        if not changes.asks_in_vain(self._node):
+            changes.invalidate(self._node)
 
     def _geometry_changed(self, name: str) -> None:
         node = self._node
         if name in ("x", "y"):
             return changes.moved(node)
-        if name == "visible" and node.layout is not None:
-            changes.recount_expanding(node)
+        if name == "visible":
+            if node.host is not None:
+                node.host.focus_version += 1
+            if node.layout is not None:
+                changes.recount_expanding(node)
         changes.invalidate(node)

@@ -9,9 +9,10 @@ from math import floor
 
 from renderlist.base.checks import within
 
+from ..core.layout_state import Align, Rect, RequestMode
 from ..core.node import Node
-from .state import NO_EDGES, Align, Box, RequestMode, both_edges, origin, report, state_of, takes_room
-from .trampoline import descend
+from .state import NO_EDGES, both_edges, origin, report, state_of, takes_room
+from .trampoline import call_bounded
 
 _SIZE, _MINIMUM, _NATURAL = ("width", "height"), ("min_width", "min_height"), ("natural_width", "natural_height")
 _FILL, _CENTER, _END = Align.FILL, Align.CENTER, Align.END
@@ -20,21 +21,24 @@ _OPPOSITE = {Align.START: Align.END, Align.END: Align.START}
 _KEPT = 16
 
 
-class Reach:
+class ChildExtents:
     """How far children at fixed positions extend: minimum and natural x, then y. Only `pending` are measured again."""
 
     __slots__ = ("extents", "furthest", "pending")
 
     def __init__(self, children: list[Node]) -> None:
-        self.extents: dict[Node, Box] = {}
+        self.extents: dict[Node, Rect] = {}
         self.pending = set(children)
-        self.furthest: Box | None = None
+        self.furthest: Rect | None = None
 
-    def drop(self, child: Node) -> None:
+    def changed(self, child: Node) -> None:
+        self.pending.add(child)
+
+    def removed(self, child: Node) -> None:
         self.pending.discard(child)
         self._replace(self.extents.pop(child, NO_EDGES), NO_EDGES)
 
-    def measure(self) -> Box:
+    def measure(self) -> Rect:
         pending, extents = self.pending, self.extents
         while pending:
             child = pending.pop()
@@ -51,14 +55,14 @@ class Reach:
             self.furthest = a, b, c, d
         return self.furthest
 
-    def _replace(self, old: Box, new: Box) -> None:
+    def _replace(self, old: Rect, new: Rect) -> None:
         if (furthest := self.furthest) is not None:
             a, b, c, d = map(max, furthest, new)
             retreats = any(now < was == most > 0 for was, now, most in zip(old, new, furthest, strict=True))
             self.furthest = None if retreats else (a, b, c, d)
 
 
-def _extent(child: Node) -> Box:
+def _extent(child: Node) -> Rect:
     values = child.values
     if not takes_room(child):
         return NO_EDGES
@@ -78,7 +82,7 @@ def measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
         if margin is not None:
             size += both_edges(margin, axis)
         return size, size
-    return (node.layout or state_of(node)).sizes.get((axis, across)) or descend(_measure, node, axis, across)
+    return (node.layout or state_of(node)).sizes.get((axis, across)) or call_bounded(_measure, node, axis, across)
 
 
 def _measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
@@ -116,8 +120,9 @@ def _measure_inside(node: Node, axis: int, across: float | None) -> tuple[float,
     if state.manager is not None:
         minimum, natural = state.manager._measure(node, axis, across)
     elif node.children:
-        state.reach = state.reach or Reach(node.children)
-        minimum, natural = state.reach.measure()[2 * axis : 2 * axis + 2]
+        if not isinstance(state.children, ChildExtents):
+            state.children = ChildExtents(node.children)
+        minimum, natural = state.children.measure()[2 * axis : 2 * axis + 2]
     else:
         return least, most
     return max(least, minimum), max(most, natural, minimum)
@@ -131,7 +136,7 @@ def first_axis(node: Node) -> int:
 
 
 def requests(node: Node) -> tuple[tuple[float, float], tuple[float, float]]:
-    """The minimum and natural width, and the same of the height, with all the room in the world."""
+    """The minimum and natural width, and the same of the height, in unlimited room."""
     axis = first_axis(node)
     first = measure(node, axis, None)
     second = measure(node, 1 - axis, first[1])
@@ -145,7 +150,7 @@ def natural_size(node: Node) -> tuple[float, float]:
     return max(width - both_edges(margin, 0), 0.0), max(height - both_edges(margin, 1), 0.0)
 
 
-def fit(node: Node, room: Box, x_default: Align, y_default: Align, *, squeeze: bool = False) -> Box:
+def fit(node: Node, room: Rect, x_default: Align, y_default: Align, *, squeeze: bool = False) -> Rect:
     """The part of `room` that an actor takes. With too little, it overflows at its end, unless it is squeezed."""
     values, rtl = node.values, state_of(node).rtl
     x_align = values.get("x_align") or x_default

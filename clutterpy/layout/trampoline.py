@@ -1,7 +1,7 @@
 """Lets layout managers measure their children by plain calls, in trees of any depth.
 
-Calls nest only so far. Beyond that they are unwound, and made again one by one from the innermost. Each keeps its
-result, so the one round it then finds its answer waiting.
+When calls nest too deep, they are unwound and made again one by one, innermost first. Each caches its result, so
+its caller then finds the answer without recursing.
 """
 
 from __future__ import annotations
@@ -48,7 +48,12 @@ def epoch() -> object:
     return _work.epoch if _work.depth else _epoch
 
 
-def descend(function: Callable[..., T], *arguments: Any) -> T:
+def is_at_work() -> bool:
+    """Whether this thread is in the middle of measuring or arranging."""
+    return _work.depth > 0
+
+
+def call_bounded(function: Callable[..., T], *arguments: Any) -> T:
     """Call a function that caches its result. Its first argument is a node."""
     work, call = _work, (function, *arguments)
     if not work.depth:
@@ -72,9 +77,9 @@ def descend(function: Callable[..., T], *arguments: Any) -> T:
 def _drive(call: Call) -> Any:
     work, waiting = _work, [call]
     deferred: dict[Call, int] = {}
-    work.depth, work.epoch = 1, _epoch
-    work.active.add(call)
     try:
+        work.depth, work.epoch = 1, _epoch
+        work.active.add(call)
         while True:
             call = waiting[-1]
             try:

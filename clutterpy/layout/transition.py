@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf
-from typing import Any
 
+from ..animation.clock import Timer
+from ..core.layout_state import Rect
 from ..core.node import Node
 from .changes import forget_box
-from .state import Box, state_of
+from .state import state_of
 from .trampoline import new_epoch
 
 
-class Glide:
+class BoxTransition:
     """A child's way from `start` to `target`. It is at rest when it has no timer."""
 
     __slots__ = ("began", "start", "target", "timer")
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: Rect) -> None:
         self.start = self.target = box
         self.began = -inf
-        self.timer: Any = None
+        self.timer: Timer | None = None
 
-    def at(self, time: float, duration: float, curve: Callable[[float], float]) -> Box:
+    def at(self, time: float, duration: float, curve: Callable[[float], float]) -> Rect:
         if time - self.began >= duration - 1e-9:
             return self.target
         progress = float(curve(max(time - self.began, 0.0) / duration))
@@ -30,25 +31,30 @@ class Glide:
         return x, y, max(width, 0.0), max(height, 0.0)
 
 
-def ease(node: Node, target: Box, duration: float, curve: Callable[[float], float]) -> Box:
+def ease(node: Node, target: Rect, duration: float, curve: Callable[[float], float]) -> Rect:
     """The box to show now. A child that is new to its parent or its stage starts at its target."""
-    state, mirror = state_of(node), node.mirror
-    if state.last is None or mirror is None or node.size is None or state.slot is None:
-        state.glide = None
+    state, host = state_of(node), node.host
+    if state.last is None or host is None or node.size is None or state.slot is None:
+        state.transition = None
         return target
-    stage, glide = mirror.stage, state.glide or Glide(state.last)
-    state.glide = glide
+    transition = state.transition or BoxTransition(state.last)
+    state.transition = transition
 
     def step(_: float) -> None:
-        if state.glide is not glide or node.mirror is not mirror or stage.time - glide.began >= duration - 1e-9:
-            glide.timer.cancel()
-            glide.timer, glide.began = None, -inf
+        if (
+            state.transition is not transition
+            or node.host is not host
+            or host.now() - transition.began >= duration - 1e-9
+        ):
+            assert transition.timer is not None
+            transition.timer.cancel()
+            transition.timer, transition.began = None, -inf
         new_epoch()
         forget_box(node)
 
-    if target != glide.target:
-        began = stage.time if mirror.changed_at is None else mirror.changed_at
-        glide.start, glide.target, glide.began = glide.at(began, duration, curve), target, began
-        if glide.timer is None and stage.time - began < duration:
-            glide.timer = stage.call_each_frame(step)
-    return glide.at(stage.time, duration, curve)
+    if target != transition.target:
+        began = host.now() if host.changed_at is None else host.changed_at
+        transition.start, transition.target, transition.began = transition.at(began, duration, curve), target, began
+        if transition.timer is None and host.now() - began < duration:
+            transition.timer = host.stage.call_each_frame(step)
+    return transition.at(host.now(), duration, curve)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from renderlist import Error
 
+from ..core.properties import properties_of
 from ..layout import Constraint
 from ..stage import Stage
 from ..widgets import StyleSheet
@@ -78,7 +79,7 @@ class LiveScene:
             if name == "background_color" and name not in given:
                 drop_own_background(stage)
             elif given.get(name) != self._given.get(name):
-                setattr(stage, name, given.get(name, Stage._properties[name].default))
+                setattr(stage, name, given.get(name, properties_of(Stage)[name].default))
         self._given, self._actors = given, list(fresh.children)
         for actor in fresh.walk():
             for constraint in actor.constraints:
@@ -95,7 +96,7 @@ def _redirect(constraint: Constraint, old: Stage, new: Stage) -> None:
 
 def _settings(stage: Stage) -> dict[str, object]:
     values, others = stage._node.values, _VIEWERS if has_own_background(stage) else _VIEWERS | {"background_color"}
-    return {name: values[name] for name in Stage._properties if name in values and name not in others}
+    return {name: values[name] for name in properties_of(Stage) if name in values and name not in others}
 
 
 def _stamp(path: Path) -> object:

@@ -15,7 +15,7 @@ from renderlist.base.checks import suggestion, within
 from ..animation import KeyframeTransition, PropertyTransition, StateMachine, Timeline, TransitionGroup
 from ..animation.easing import ease
 from ..animation.transitions import property_of
-from ..core.properties import PropertyObject
+from ..core.properties import PropertyObject, properties_of
 from . import values
 from .document import Definition
 from .kinds import Kind, Member, Sets, Step, notes
@@ -50,7 +50,7 @@ def _converted(target: Definition, name: Any, raw: list[Any]) -> Iterator[tuple[
             yield from _converted(target, part, [pair[index] for pair in pairs])
         return
     member = target.kind.member(name)
-    if not isinstance(member, Sets) or member.name not in target.object._properties:
+    if not isinstance(member, Sets) or member.name not in properties_of(target.object):
         close = "" if member else suggestion(name[:100], target.kind.names())
         raise InvalidValueError(f"{target} has no property {name!r} that can be animated{close}")
     target.notes.setdefault("animated", set()).add(member.name)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError
 
 from ..actor import Actor
+from ..core.layout_state import Rect
 from ..core.node import Node
 from ..layout import (
     AlignConstraint,
@@ -24,7 +25,7 @@ from ..layout import (
 )
 from ..layout.constraints import follow
 from ..layout.placeable import edges
-from ..layout.state import Box, state_of
+from ..layout.state import state_of
 from . import values
 from .document import Definition
 from .kinds import Kind, Member, Sets, Step, notes, refers, sets
@@ -64,7 +65,7 @@ class _Unmapped(Constraint):
 
     __slots__ = ()
 
-    def _locate(self, node: Node, source: Node) -> Box:
+    def _locate(self, node: Node, source: Node) -> Rect:
         if source is node.parent:
             return super()._locate(node, source)
         follow(node, source)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..actor import Actor
+from ..core.properties import properties_of
 from . import posing
 from .catalog import kind_of_class
 from .document import Definition
@@ -33,7 +34,7 @@ class _Bound(Sets):
 
     def __call__(self, builder: Builder, definition: Definition, value: Any) -> None:
         widget, other = definition.object, "maximum" if self.name == "minimum" else "minimum"
-        value = widget._properties[self.name].check(self.convert(value), self.name)
+        value = properties_of(widget)[self.name].check(self.convert(value), self.name)
         crosses = value > widget.maximum if other == "maximum" else value < widget.minimum
         if crosses and other in definition.members and other not in definition.notes:
             setattr(widget, other, value)

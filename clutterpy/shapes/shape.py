@@ -10,7 +10,7 @@ from renderlist.base.color import TRANSPARENT
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
-from ..core.node import Dirty
+from ..core.flags import Dirty
 from ..core.properties import Property, color, converted, number
 from ..effects.gradients import Gradient
 

@@ -14,7 +14,7 @@ from renderlist.resources.vertex_buffer import rows_of
 
 from ..actor import Actor
 from ..core.errors import UnknownPropertyError
-from ..core.node import Dirty
+from ..core.flags import Dirty
 from ..core.properties import Property, fraction
 
 MAX_SPRITES = 2_000_000

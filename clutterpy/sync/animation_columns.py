@@ -6,19 +6,16 @@ and withdrawing are only noted; the next frame applies them all with a few array
 
 from __future__ import annotations
 
-from itertools import compress
-
 import numpy as np
 
-from renderlist import Marker, RenderList
+from renderlist import Marker, RenderList, toolkit
 from renderlist.base.geometry import Array
-from renderlist.scene.marker import MarkerArray
 
-from ..animation.easing import Curve, Spring
+from ..animation.easing import Curve, Spring, coast
 from ..animation.track import Track
 from ..core.transform import flat_poses
 
-#: The rows of `Columns._objects` after the ticket that transitions can write. The pivot, in pixels, follows them.
+#: The rows of the object table, after the ticket, that transitions can write. The pivot, in pixels, follows them.
 CHANNELS = {
     name: row
     for row, name in enumerate(
@@ -33,11 +30,11 @@ _TRACK_WIDTH = 9
 _MAX_UNAPPLIED = 200_000
 
 
-class _Outputs(MarkerArray):
+class _Outputs:
     """Markers, each with its object's ticket, that can come and go without a visit to the others."""
 
     def __init__(self) -> None:
-        super().__init__(())
+        self.markers = toolkit.MarkerBatch(())
         self.added: list[Marker] = []
         self.added_tickets: list[int] = []
         #: For each marker, its object's column.
@@ -47,18 +44,17 @@ class _Outputs(MarkerArray):
     def splice(self, tickets: Array, alive: Array) -> None:
         """`tickets` are those of all objects, old and new, and `alive` says which of them stay."""
         self._tickets = np.concatenate((self._tickets, self.added_tickets))
-        self._rows = np.concatenate((self._rows, np.array([marker._row for marker in self.added], np.intp)))
-        self._markers += self.added
-        self.added, self.added_tickets = [], []
         sources = tickets.searchsorted(self._tickets)
-        if not (keep := alive[sources]).all():
-            self._markers = list(compress(self._markers, keep.tolist()))
-            self._tickets, self._rows, sources = self._tickets[keep], self._rows[keep], sources[keep]
+        keep = None if (stays := alive[sources]).all() else stays
+        self.markers.splice(self.added, keep)
+        self.added, self.added_tickets = [], []
+        if keep is not None:
+            self._tickets, sources = self._tickets[keep], sources[keep]
         sources = (alive.cumsum() - 1)[sources]
         self.sources = slice(None) if np.array_equal(sources, np.arange(alive.sum())) else sources
 
 
-class Columns:
+class AnimationColumns:
     def __init__(self) -> None:
         self.count = 0
         self._objects = np.empty((_OBJECT_WIDTH, 0))
@@ -111,20 +107,20 @@ class Columns:
         self._unapplied += self.count
         if self._unapplied > _MAX_UNAPPLIED:
             self._unapplied = 0
-            len(render_list)
+            toolkit.apply_edits(render_list)
         _, _, _, place, rate, since, base, gain, kick = self._tracks
         u = (place + rate * (now - since)).clip(0.0, 1.0)
         points = np.empty_like(u)
         for curve, run in self._runs:
             points[run] = base[run] + gain[run] * (curve(u[run]) * (u[run] > 0))
             if isinstance(curve, Spring):
-                points[run] += kick[run] * curve._coast(u[run])
+                points[run] += kick[run] * coast(curve, u[run])
         objects = self._objects
         objects.reshape(-1)[self._cells] = points
-        if len(self._posed):
-            self._posed.transform(flat_poses(objects[2:, self._posed.sources], self._turning))
-        if len(self._faded):
-            self._faded.fade(objects[1, self._faded.sources].clip(0.0, 1.0))
+        if len(self._posed.markers):
+            self._posed.markers.transform(flat_poses(objects[2:, self._posed.sources], self._turning))
+        if len(self._faded.markers):
+            self._faded.markers.fade(objects[1, self._faded.sources].clip(0.0, 1.0))
 
     def _splice(self) -> None:
         objects = np.hstack((self._objects, np.array(self._new_objects).reshape(-1, _OBJECT_WIDTH).T))

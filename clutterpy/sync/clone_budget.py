@@ -7,15 +7,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 from weakref import ref
 
 from renderlist import InvalidValueError
 
-from ..core.node import Node
-
-if TYPE_CHECKING:
-    from .scene_sync import Mirror
+from ..core.node import Host, Node
 
 #: Actors that a stage's clones may show, each counted once for every way in which it is shown.
 MAX_COPIES = 500_000
@@ -24,26 +20,26 @@ in_use: set[ref[Node]] = set()
 
 
 def check_insert(parent: Node, child: Node) -> None:
-    added: Counter[Mirror] = Counter()
+    added: Counter[Host] = Counter()
     if parent.copies and child.parent is not parent:
         weight = _weigh(child, {})
         for copy in parent.copies:
-            added[copy.mirror] += weight
-    if parent.mirror is not None and parent.mirror is not child.mirror:
-        added[parent.mirror] += copies_within(child)
+            added[copy.host] += weight
+    if parent.host is not None and parent.host is not child.host:
+        added[parent.host] += copies_within(child)
     check_room(added, child)
 
 
 def check_source(clone: Node, source: Node) -> None:
-    mirrors = [each.mirror for each in (clone, *(clone.copies or ())) if each.mirror is not None]
-    if mirrors:
+    hosts = [each.host for each in (clone, *(clone.copies or ())) if each.host is not None]
+    if hosts:
         gain = _weigh(source, {}) - (0 if clone.source is None else _weigh(clone.source, {}))
-        check_room({mirror: count * gain for mirror, count in Counter(mirrors).items()}, source)
+        check_room({host: count * gain for host, count in Counter(hosts).items()}, source)
 
 
-def check_room(added: Mapping[Mirror, int], cause: Node) -> None:
-    for mirror, count in added.items():
-        if mirror.copy_count + count > MAX_COPIES:
+def check_room(added: Mapping[Host, int], cause: Node) -> None:
+    for host, count in added.items():
+        if len(host.copies) + count > MAX_COPIES:
             raise InvalidValueError(
                 f"with {cause.owner!r}, the clones on a stage would show more than {MAX_COPIES:,} actors"
             )

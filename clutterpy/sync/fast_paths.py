@@ -1,95 +1,90 @@
-"""The mirror's short way for the commonest changes: a plain box that is new, or an actor that has only moved."""
+"""Writes the commonest changes many at a time: an actor that has only moved, and a plain box that is new.
+
+`Blocks` says which actors qualify. Each function hands back the others, for `MarkerWriter`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from renderlist import Marker, Redirect
+from renderlist import Color, Redirect, toolkit
 from renderlist.base.color import WHITE
 
-from ..core.node import Dirty, Node
-from ..core.transform import TURNING
-
-if TYPE_CHECKING:
-    from .scene_sync import Instance, Mirror
+from ..core.flags import Blocks, Dirty, Feature
+from ..core.node import Host, Instance, Node
 
 Size = tuple[float, float]
 
 # Looking these up in their classes would show in the loops.
-_POSE, _NEW, _AUTO = Dirty.POSE, Dirty.NEW, Redirect.AUTO
-# Looks, as `Edits.boxes` takes them
-_FLAT, _NO_ENTRY = 0, -1
-_POSING = TURNING | {"translation_x", "translation_y"}
-#: An actor with no other properties is a sized box, at most with a colour or a picture.
-_PLAIN = frozenset(("id", "x", "y", "width", "height", "background_color", "opacity", "reactive", "source"))
+_POSE, _NEW, _PAINTS = Dirty.POSE, Dirty.NEW, Feature.PAINTS
+_BLOCKS_PLACEMENT, _BLOCKS_BOX = Blocks.DIRECT_PLACEMENT, Blocks.PLAIN_BOX
+# Items that are gathered before they are handed over, so that 100,000 boxes add little to peak memory.
+_CHUNK = 6 * 2048
 
 
-def sync_moves(mirror: Mirror, dirty: list[Instance]) -> list[Instance]:
+def place_moved(host: Host, dirty: list[Instance]) -> list[Instance]:
     """Place the markers of those instances that have only moved in the plane. Returns the others."""
-    staged = mirror.render_list._scene.edits.transforms
-    data, pack, is_flat = staged.data, staged.pack, _POSING.isdisjoint
+    moves: list[Any] = []
     others: list[Instance] = []
     for node in dirty:
-        if (
-            node.dirty == _POSE
-            and type(node) is Node
-            and node.mirror is mirror
-            and (marker := node.marker) is not None
-            and not (node.layout or node.signals or node.motion is not None)
-            and is_flat(values := node.values)
-        ):
-            # `Marker.place` would take as long again, to check what is known here.
-            data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
+        if node.dirty == _POSE and type(node) is Node and node.host is host and not node.features & _BLOCKS_PLACEMENT:
+            values = node.values
+            moves += node.marker, values.get("x") or 0.0, values.get("y") or 0.0
             node.dirty = 0
         else:
             others.append(node)
+    if moves:
+        toolkit.place_many(host.render_list, moves)
+        host.moved_directly += len(moves) // 3
     return others
 
 
-def sync_new(mirror: Mirror, dirty: list[Instance]) -> Iterator[Instance]:
-    """Set up the markers of those instances that are new, plain boxes. Yields the others, each in its turn."""
-    scene, is_plain = mirror.render_list._scene, _PLAIN.issuperset
-    looks: dict[object, int | None] = {}
+def record_plain_boxes(host: Host, dirty: list[Instance]) -> Iterator[Instance]:
+    """Record those instances that are new, plain boxes. Yields the others, each in its turn."""
+    boxes: list[Any] = []
+    images: dict[object, int | None] = {}
     sizes: dict[Size, Size] = {}  # boxes of equal size share one tuple
 
-    def stage_box(node: Node, marker: Marker, values: dict[str, Any]) -> None:
-        width, height, color = values.get("width"), values.get("height"), values.get("background_color")
-        if width is None or height is None:
-            return
-        look: int | None = _FLAT
-        if node.owner._paints:
-            if color is not None:
-                return
-            if (key := (type(node.owner), id(values.get("source")))) not in looks:
-                texture = node.owner._sole_texture()
-                looks[key] = None if texture is None else scene.entries.looks.image_handle(texture._pixels)
-            if (look := looks[key]) is None:
-                return
-        elif color is None or not color[3]:  # an entry that shows nothing would still enlarge a layer
-            look = _NO_ENTRY
-        red, green, blue, alpha = color or WHITE
-        boxes, moves, size = scene.edits.boxes, scene.edits.transforms, (width, height)
-        if "opacity" in values:
-            marker.opacity, marker.redirect = values["opacity"], _AUTO
-        moves.data += moves.pack(marker._row, 1.0, 0.0, 0.0, 1.0, values.get("x") or 0.0, values.get("y") or 0.0)
-        node.dirty &= ~_NEW  # so that Ctrl-C cannot lead to a second box
-        boxes.data += boxes.pack(marker._row, width, height, look, red, green, blue, alpha)
-        node.dirty, node.size = 0, sizes.setdefault(size, size)
+    def hand_over() -> None:
+        toolkit.record_boxes(host.render_list, boxes)
+        host.recorded_directly += len(boxes) // 6
+        boxes.clear()
+
+    def image_of(node: Node, color: object) -> int | None:
+        """What fills the box, as `record_boxes` takes it; None if it must be painted."""
+        if not node.features & _PAINTS:
+            if type(color) is Color:  # an entry that shows nothing would still enlarge a layer
+                return toolkit.FLAT if color[3] else toolkit.NO_ENTRY
+            return toolkit.NO_ENTRY if color is None else None
+        if color is not None:
+            return None
+        if (key := (type(node.owner), id(node.values.get("source")))) not in images:
+            texture = node.owner._sole_texture()
+            images[key] = None if texture is None else toolkit.image_handle(host.render_list, texture)
+        return images[key]
 
     for node in dirty:
-        if (
-            node.dirty & _NEW
-            and type(node) is Node
-            and node.mirror is mirror
-            and node.marker is not None
-            and not (node.layout or node.signals or node.motion is not None or node.source)
-            and is_plain(node.values)
-        ):
-            try:  # noqa: SIM105
-                stage_box(node, node.marker, node.values)
-            except Exception:  # a subclass has let a bad value in, which the long way will report
-                pass
+        if node.dirty & _NEW and type(node) is Node and node.host is host and not node.features & _BLOCKS_BOX:
+            get, marker = node.values.get, node.marker
+            width, height, color, opacity = get("width"), get("height"), get("background_color"), get("opacity")
+            if (
+                type(width) is type(height) is float
+                and (opacity is None or (type(opacity) is float and 0 <= opacity <= 1))
+                and marker is not None
+                and (image := image_of(node, color)) is not None
+            ):
+                if opacity is not None:
+                    marker.opacity, marker.redirect = opacity, Redirect.AUTO
+                node.dirty, node.size = 0, (size := sizes.setdefault((width, height), (width, height)))
+                boxes += marker, get("x") or 0.0, get("y") or 0.0, size, image, color or WHITE
+                if len(boxes) >= _CHUNK:
+                    hand_over()
         if node.dirty:
+            # Its paint may remove those boxes, or write to a texture.
+            if boxes:
+                hand_over()
             yield node
-            looks.clear()  # its paint may have written to a texture
+            images.clear()
+    if boxes:
+        hand_over()

@@ -13,6 +13,7 @@ from renderlist import InvalidValueError, Stats
 from renderlist.base.checks import suggestion, within
 
 from ..actor import Actor
+from ..core.node import host_of
 from ..images import wait_for_images
 from ..stage import Stage
 from .driver import MAX_WAIT
@@ -62,7 +63,7 @@ def assert_idle(stage: Stage, seconds: float = 2) -> None:
         running = [*stage.animations, *stage.timers]
         stage.advance(FRAME if step else 0)
         if stage.needs_frame:
-            changed = [name_of(each.node.owner) for each in stage._mirror.dirty[:5]]
+            changed = [name_of(each.node.owner) for each in host_of(stage).dirty[:5]]
             details = [f"{', '.join(changed)} changed"] if changed else []
             details += [f"running: {', '.join(map(repr, running[:5]))}"] if running else []
             raise CheckError("; ".join([f"the stage needed a frame after {step * FRAME:.3g} s", *details]))

@@ -14,8 +14,11 @@ from renderlist.graph.lenses import Lens
 
 from ..actor import Actor, Point
 from ..core import events
+from ..core.node import host_of
 from ..images import wait_for_images
+from ..input.dispatcher import Dispatcher
 from ..stage import Stage
+from ..sync.picking import Picker
 from .environment import FRAME, CheckError, play
 from .sight import seen_by, views
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
@@ -237,7 +240,7 @@ class Driver:
         point = self._aim(target, at, verb)
         self._move(point, modifiers)
         # The clock stands still between calls, which would make every second click a double one.
-        self.stage._input.pointer._last_press = None
+        host_of(self.stage).service(Dispatcher).pointer.end_click_series()
         return point
 
     def _strike(self, key: str, modifiers: Collection[str], text: str | None) -> None:
@@ -283,7 +286,7 @@ class Driver:
         cover = None
         for point, lens in self._spots(actor, at):
             if (obstacle := self._obstacle(actor, point, lens)) is None:
-                holder = stage._input.top.owner
+                holder = host_of(stage).service(Dispatcher).state.top.owner
                 if verb == "hover over" or holder in lineage(actor) or actor in lineage(holder):
                     return point
                 raise CheckError(f"cannot {verb} {name_of(actor)}: {name_of(holder)} has grabbed the input")
@@ -314,7 +317,8 @@ class Driver:
     def _obstacle(self, actor: Actor, point: Point, lens: Lens) -> Actor | None:
         """What takes the pointer from the actor, or hides it. The stage, if the view lacks the actor at that point."""
         cover = None
-        for each, through in self.stage._hits(*point, False):
+        for node, through in host_of(self.stage).service(Picker).hits(*point, False):
+            each = node.owner
             family = lineage(each)
             if actor in family and (through is None or through.matrix == lens.matrix):
                 return cover

@@ -27,7 +27,7 @@ from renderlist.resources.outline import Outline
 from renderlist.toolkit import outline_of
 
 from ..actor import Actor
-from ..core.properties import PropertyObject
+from ..core.properties import PropertyObject, properties_of
 from .survey import Box, name_of, overlap, shorten, survey, text_of
 
 FORMAT = 1
@@ -65,7 +65,7 @@ def take(
         for level in range(written, depth + 1):
             kind = type(path[level])
             if kind.__name__ not in defaults:
-                defaults[kind.__name__] = {name: plain(each.default) for name, each in kind._properties.items()}
+                defaults[kind.__name__] = {name: plain(each.default) for name, each in properties_of(kind).items()}
             rows.append(_row(path[level], level))
         written = depth + 1
     scale = 1 if root.stage is None else plain(root.stage.scale_factor)
@@ -153,7 +153,7 @@ def _composite(value: Any, nesting: int) -> Any:
 
 def _properties(owner: PropertyObject, nesting: int = 0) -> dict[str, Any]:
     found = {}
-    for name, declared in sorted(owner._properties.items()):
+    for name, declared in sorted(properties_of(owner).items()):
         if name.startswith("_") or (isinstance(owner, Actor) and name in _UNRECORDED):
             continue
         value = getattr(owner, name)
@@ -168,7 +168,7 @@ def _properties(owner: PropertyObject, nesting: int = 0) -> dict[str, Any]:
 def _row(actor: Actor, depth: int) -> dict[str, Any]:
     properties = _properties(actor)
     for name in _ATTRIBUTES:
-        if name not in actor._properties and (value := plain(getattr(actor, name, None))) and value != [0, 0]:
+        if name not in properties_of(actor) and (value := plain(getattr(actor, name, None))) and value != [0, 0]:
             properties[name] = value
     if text := text_of(actor):
         properties["text"] = plain(text)

@@ -8,7 +8,9 @@ from renderlist.graph.lenses import Lens
 from renderlist.toolkit import apply_edits, is_admitted
 
 from ..actor import Actor
+from ..core.node import host_of
 from ..stage import Stage
+from ..sync.picking import Picker
 from .survey import Box, bounds_of, extent, overlap
 
 
@@ -17,7 +19,11 @@ def views(stage: Stage, point: tuple[float, float] | None = None) -> list[Lens]:
     scale = stage.scale_factor
     whole = 0, 0, math.ceil(stage.width * scale - 1e-6), math.ceil(stage.height * scale - 1e-6)
     direct = Lens("", (scale, 0, 0, scale, 0, 0), scale, whole, ())
-    return list(dict.fromkeys(lens._replace(path="") if lens else direct for lens in stage._lenses(point)))
+    return list(
+        dict.fromkeys(
+            lens._replace(path="") if lens else direct for lens in host_of(stage).service(Picker).lenses(point)
+        )
+    )
 
 
 def seen_by(lens: Lens, pixels: Box) -> Box | None:

@@ -5,6 +5,7 @@ While none is listening, a frame costs one comparison here.
 
 from __future__ import annotations
 
+import math
 import sys
 from functools import partial
 from importlib.util import find_spec
@@ -13,12 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..actor import Actor
 from ..backends.accessibility import Bridge, Item
+from ..input.state import input_of
 from ..stage import Stage
-from .fields import FramedText
-from .ranges import Ranged
-from .style.styler import ELEMENT
-from .views.item_view import ListRow
-from .views.spoken import focus_within, performed, refined
 from .widget import NAMED_BY_TEXT, Role, Widget
 
 if TYPE_CHECKING:
@@ -27,10 +24,9 @@ if TYPE_CHECKING:
 ROOT = 0
 # Changes are gathered for this long, so that an animation does not describe the stage in every frame.
 _DELAY = 0.1
-_SPOKEN_STATES = frozenset(
+_TOLD_STATES = frozenset(
     ("checked", "indeterminate", "selected", "current", "expanded", "invalid", "read-only", "vertical", "disabled")
 )
-_KEY = "_accessible_key"
 _keys = count(1)
 
 
@@ -49,9 +45,9 @@ def describe(stage: Stage) -> tuple[dict[int, Item], dict[int, Widget], int]:
                 widgets[key], children[key] = actor, []
         if actor.has_focus:
             focus = key
-        below = (node.owner for node in reversed(actor._node.children or ()) if ELEMENT in node.values)
+        below = (node.owner for node in reversed(actor._node.children or ()) if node.style is not None)
         stack += ((child, key) for child in below if child.visible)
-    if focus != ROOT and widgets[focus].has_focus and (inner := _key_of(focus_within(widgets[focus]))) in widgets:
+    if focus != ROOT and widgets[focus].has_focus and (inner := _key_of(widgets[focus]._focused_part())) in widgets:
         focus = inner
     items = {key: _item(widget, tuple(children[key]), key == focus) for key, widget in widgets.items()}
     items[ROOT] = Item("window", stage.title, _bounds(stage), tuple(children[ROOT]))
@@ -59,10 +55,10 @@ def describe(stage: Stage) -> tuple[dict[int, Item], dict[int, Widget], int]:
 
 
 def _key_of(widget: Widget) -> int:
-    values, life = widget._node.values, widget.releases if isinstance(widget, ListRow) else 0
-    if _KEY not in values or values[_KEY][0] != life:
-        values[_KEY] = life, next(_keys)
-    return int(values[_KEY][1])
+    element = widget._element
+    if element.accessible_key is None or element.accessible_key[0] != widget._incarnation:
+        element.accessible_key = widget._incarnation, next(_keys)
+    return element.accessible_key[1]
 
 
 def _bounds(actor: Any) -> tuple[float, ...]:
@@ -71,42 +67,22 @@ def _bounds(actor: Any) -> tuple[float, ...]:
 
 
 def _item(widget: Widget, children: tuple[int, ...], has_focus: bool) -> Item:
-    role, actions, limits, selection = widget.role.value, set(), None, None
+    actions = set()
     if widget.focusable or has_focus or widget.role in (Role.NUMBER_FIELD, Role.RADIO_BUTTON):
         actions.add("focus")
     if type(widget).activate is not Widget.activate:
         actions.add("click")
-    if isinstance(widget, Ranged):
-        actions |= {"set-value", "increment", "decrement"}
-        limits = widget.minimum, widget.maximum
-    elif widget.role is Role.PROGRESS_BAR:
-        limits = 0.0, 1.0
-    elif isinstance(widget, FramedText):
-        role = "password-field" if widget.password else role
-        selection = widget._to_shown(widget._editor.anchor), widget._to_shown(widget.caret)
-        actions |= set() if widget.read_only else {"set-value"}
-    states, value = widget.state & _SPOKEN_STATES, widget.accessible_value
-    usable = frozenset(() if "disabled" in states else actions)
-    item = Item(role, widget.accessible_name, _bounds(widget), children, states, usable, value, limits, selection)
-    return refined(widget, item)
+    states, limits = widget.state & _TOLD_STATES, (0.0, 1.0) if widget.role is Role.PROGRESS_BAR else None
+    item = Item(widget.role.value, widget.accessible_name, _bounds(widget), children, states, frozenset(actions))
+    item = widget._describe(item._replace(value=widget.accessible_value, limits=limits))
+    return item._replace(actions=frozenset()) if "disabled" in states else item
 
 
 def perform(widget: Widget, action: str, value: object = None) -> None:
     """Do what a screen reader asks, if the pointer or the keyboard could do it now."""
-    stage = widget.stage
-    if stage is None or not stage._input.focus.accepts(widget._node) or performed(widget, action, value):
-        return
-    if action == "focus":
-        stage.key_focus = widget
-    elif action == "click":
-        widget.activate()
-    elif isinstance(widget, Ranged) and action in ("increment", "decrement"):
-        widget._nudge(1 if action == "increment" else -1)
-    elif isinstance(widget, Ranged) and action == "set-value" and isinstance(value, float) and value == value:
-        widget._enter(value)
-    elif isinstance(widget, FramedText) and action == "set-value" and isinstance(value, str):
-        widget.select_all()
-        widget.insert(value)
+    is_nan = isinstance(value, float) and math.isnan(value)
+    if (state := input_of(widget._node)) is not None and state.accepts(widget._node) and not is_nan:
+        widget._perform(action, value)
 
 
 def serve(stage: Stage) -> None:
@@ -126,10 +102,10 @@ class _Server:
 
     def _changed(self, *_: object) -> None:
         stage = self._stage
-        if stage._window is None:
+        if (host := stage._node.host) is None or host.window is None:
             return
         if self._bridge is None:
-            self._bridge = Bridge(stage._window, partial(stage.post, self._changed), self._asked)
+            self._bridge = Bridge(host.window, partial(stage.post, self._changed), self._asked)
         if self._bridge.is_heard and self._timer is None:
             self._timer = stage.call_later(_DELAY, self._send)
 

@@ -11,7 +11,7 @@ from ..core.properties import Property, optional
 from ..core.signals import SignalSlot
 from ..input import ClickAction
 from ..layout import BoxLayout, LayoutChild
-from ..layout.manager import HORIZONTAL
+from ..layout.child import HORIZONTAL
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
 from .widget import Widget, state_flag

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from ..actor import Actor
@@ -17,12 +16,10 @@ class _RowLayout(BoxLayout):
 
     __slots__ = ()
 
-    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        super().arrange(children, width, height)
-        for child in children if self.align is None else ():
-            if child._slot is not None and isinstance(child.actor, Text) and not child.expands("vertical"):
-                room, x_align, _ = child._slot
-                child.place(*room, x_align, Align.CENTER)
+    def _align_across(self, child: LayoutChild, expands: tuple[bool, bool]) -> Align:
+        return (
+            Align.CENTER if isinstance(child.actor, Text) and not expands[1] else super()._align_across(child, expands)
+        )
 
 
 def _pass_on(line: _Line) -> None:

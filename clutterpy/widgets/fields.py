@@ -11,8 +11,9 @@ from typing import Any
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
+from ..backends.accessibility import Item
 from ..core.events import KeyPressEvent
-from ..core.node import Dirty
+from ..core.flags import Dirty
 from ..core.observable import Observable
 from ..core.properties import Property, optional
 from ..layout import Allocation, BoxLayout
@@ -51,6 +52,21 @@ class FramedText(Widget, EditableText):
     @property
     def accessible_value(self) -> str:
         return self._shown()[0]
+
+    def _describe(self, item: Item) -> Item:
+        return item._replace(
+            role="password-field" if self.password else item.role,
+            actions=item.actions if self.read_only else item.actions | {"set-value"},
+            selection=(self._to_shown(self._editor.anchor), self._to_shown(self.caret)),
+        )
+
+    def _perform(self, action: str, value: object) -> None:
+        if action == "set-value" and isinstance(value, str):
+            self.select_all()
+            if not self.is_destroyed:
+                self.insert(value)
+        else:
+            super()._perform(action, value)
 
     def _default_name(self) -> str:
         return self.placeholder
@@ -188,14 +204,14 @@ class NumberField(Ranged):
             if not self.is_destroyed:
                 self._show_value()
 
-    def _nudge(self, steps: int) -> None:
+    def _step_by(self, steps: int) -> None:
         self._commit()
         if not self.is_destroyed:
             self._enter(float(exact(self.value) + steps * exact(self.step)))
 
     def _press(self, steps: int) -> None:
         self._focus_entry()
-        self._nudge(steps)
+        self._step_by(steps)
 
     def _focus_entry(self) -> None:
         if self.stage is not None:
@@ -205,7 +221,7 @@ class NumberField(Ranged):
         steps = {"up": 1, "down": -1, "page-up": 10, "page-down": -10}
         if event.matches(*steps):
             event.stop()
-            self._nudge(steps[event.key])
+            self._step_by(steps[event.key])
         elif event.matches("enter"):  # it goes on, to a dialog's default button
             self._commit()
         elif event.matches("escape") and self.text != self._written:

@@ -9,7 +9,7 @@ from renderlist import Color, InvalidValueError, Painter, Path
 from renderlist.base.checks import suggestion
 
 from ..actors.text import Text
-from ..core.node import Dirty
+from ..core.flags import Dirty
 from ..core.observable import Observable
 from ..core.properties import Property, length, optional
 from .widget import Widget

@@ -2,59 +2,63 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from functools import partial
 
-from ..actor import Actor
+import numpy as np
+
+from renderlist.base.geometry import Array
+
 from ..core.events import KeyPressEvent
+from ..core.node import host_of
+from ..input.dispatcher import Dispatcher
 from ..stage import Stage
 from .widget import Widget
 
 #: For each key, the axis and the sign of the way that it points.
 _WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}
+# Rounding in the transforms must not decide between controls that line up.
+_DECIMALS = 6
 
 
-class _Extent(NamedTuple):
-    """A box on the stage: its edges along the way, and across it."""
-
-    near: float
-    far: float
-    low: float
-    high: float
-
-    def aside_from(self, other: _Extent) -> float:
-        return max(self.low - other.high, other.low - self.high, 0.0)
-
-    def is_abreast_of(self, other: _Extent) -> bool:
-        return self.low < other.high and other.low < self.high
+def serve(stage: Stage) -> None:
+    stage.key_unhandled.connect(partial(_follow_arrow, stage))
 
 
-def follow_arrow(stage: Stage, event: KeyPressEvent) -> None:
-    """Handles the keys that nobody else wanted."""
-    focus = stage.key_focus
-    if not isinstance(focus, Widget) or not event.matches(*_WAYS):
+def _follow_arrow(stage: Stage, event: KeyPressEvent) -> None:
+    if not isinstance(stage.key_focus, Widget) or not event.matches(*_WAYS):
+        return
+    nodes, boxes = host_of(stage).service(Dispatcher).focus.targets()
+    if (focus := stage.key_focus) is None:  # laying out can remove it
         return
     axis, sign = _WAYS[event.key]
-    here = _extent(focus, axis, sign)
-    others = (node.owner for node in stage._input.focus._reachable() if node.owner.focusable)
-    boxes = {other: _extent(other, axis, sign) for other in others}
-    ahead = {
-        other: box for other, box in boxes.items() if box.near >= (here.near + here.far) / 2 and box.far > here.far
-    }
-    if axis == 0:  # left and right keep to the row while it has anything more
-        ahead = {other: box for other, box in ahead.items() if box.is_abreast_of(here)} or ahead
-    if not ahead:
-        return
-    nearest = min(ahead.values(), key=lambda box: max(box.near - here.far, 0.0) + box.aside_from(here))
-    # Controls in one row differ in height, so the one that lines up best wins, and not the tallest.
-    row = [other for other, box in ahead.items() if box.near <= (nearest.near + nearest.far) / 2 <= box.far]
-    edge = "high" if axis and focus.is_right_to_left else "low"
-    event.stop()
-    stage.key_focus = min(
-        row, key=lambda other: (ahead[other].aside_from(here), abs(getattr(ahead[other], edge) - getattr(here, edge)))
+    corners = np.array(focus.stage_vertices())
+    here = _edges(np.concatenate((corners.min(0), corners.max(0))), axis, sign)
+    index = _choose(
+        here, _edges(boxes, axis, sign), keep_to_row=not axis, by_high=bool(axis and focus.is_right_to_left)
     )
+    if index is not None:
+        event.stop()
+        stage.key_focus = nodes[index].owner
 
 
-def _extent(actor: Actor, axis: int, sign: int) -> _Extent:
-    corners = actor.stage_vertices()
-    along, across = [corner[axis] * sign for corner in corners], [corner[1 - axis] for corner in corners]
-    return _Extent(min(along), max(along), min(across), max(across))
+def _edges(boxes: Array, axis: int, sign: int) -> Array:
+    """From x0, y0, x1, y1 to the near and far edges along the way, and the low and high ones across it."""
+    near, far = (boxes[axis], boxes[axis + 2]) if sign > 0 else (-boxes[axis + 2], -boxes[axis])
+    return np.array([near, far, boxes[1 - axis], boxes[3 - axis]]).round(_DECIMALS)
+
+
+def _choose(here: Array, others: Array, *, keep_to_row: bool, by_high: bool) -> int | None:
+    """The index of the box to go to. Of those that are equally good, the first."""
+    (near, far, low, high), (own_near, own_far, own_low, own_high) = others, here
+    ahead = (near >= (own_near + own_far) / 2) & (far > own_far)
+    if keep_to_row and (abreast := ahead & (low < own_high) & (own_low < high)).any():
+        ahead = abreast
+    if not ahead.any():
+        return None
+    aside = np.maximum(low - own_high, own_low - high).clip(0.0)
+    nearest = np.where(ahead, (near - own_far).clip(0.0) + aside, np.inf).argmin()
+    # Controls in one row differ in height, so the one that lines up best wins, and not the tallest.
+    middle = (near[nearest] + far[nearest]) / 2
+    row = np.flatnonzero(ahead & (near <= middle) & (middle <= far))
+    offset = abs(high - own_high if by_high else low - own_low)
+    return int(row[np.lexsort((offset[row], aside[row]))[0]])

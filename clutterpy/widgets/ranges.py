@@ -10,6 +10,7 @@ from typing import Any
 from renderlist import InvalidValueError
 from renderlist.base.checks import within
 
+from ..backends.accessibility import Item
 from ..core.events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..core.observable import Observable
 from ..core.properties import Property, flag, fraction, optional
@@ -102,6 +103,18 @@ class Ranged(Widget):
         """Whether it counts in whole numbers. Its value is then an int, which can go straight to `range`."""
         raise NotImplementedError
 
+    def _describe(self, item: Item) -> Item:
+        actions = item.actions | {"set-value", "increment", "decrement"}
+        return item._replace(actions=actions, limits=(self.minimum, self.maximum))
+
+    def _perform(self, action: str, value: object) -> None:
+        if action in ("increment", "decrement"):
+            self._step_by(1 if action == "increment" else -1)
+        elif action == "set-value" and isinstance(value, float):
+            self._enter(value)
+        else:
+            super()._perform(action, value)
+
     def _clamped(self, value: float) -> float:
         return min(max(value, self.minimum), self.maximum)
 
@@ -114,7 +127,7 @@ class Ranged(Widget):
             self.value = value
             self._node.emit("changed", self.value)
 
-    def _nudge(self, steps: int) -> None:
+    def _step_by(self, steps: int) -> None:
         raise NotImplementedError
 
 
@@ -219,7 +232,7 @@ class Slider(Ranged):
             value = self._notch(round((value - self.minimum) / self.step), exact(self.step))
         super()._enter(value)
 
-    def _nudge(self, steps: int) -> None:
+    def _step_by(self, steps: int) -> None:
         step = (exact(self.maximum) - exact(self.minimum)) / 100 if self.step is None else exact(self.step)
         if step:
             # From between two notches, the first step goes to the nearer on that side.
@@ -235,7 +248,7 @@ class Slider(Ranged):
         steps = {less: -1, more: 1, "page-down": -tenth, "page-up": tenth}
         if event.matches(*steps):
             event.stop()
-            self._nudge(steps[event.key])
+            self._step_by(steps[event.key])
         elif event.matches("home", "end"):
             event.stop()
             self._enter(self.minimum if event.key == "home" else self.maximum)

@@ -13,20 +13,18 @@ from renderlist.resources.path import corner_radii
 
 from ..actor import Actor
 from ..actors.text import Text
+from ..backends.accessibility import Item
 from ..core import properties as checks
 from ..core.events import EnterEvent, Event
-from ..core.node import Dirty
-from ..core.observable import Binding, Observable
-from ..core.properties import Property, converted, length, number, string
+from ..core.flags import Dirty
+from ..core.properties import Property, converted, length, number, properties_of, string
 from ..core.signals import SignalSlot
 from .style import styler
 from .style.cascade import Context, value_of
 from .style.selectors import OWN_STATES
 from .style.values import INHERITED, STYLED
 
-_BINDINGS = "_bindings"
 _RESTYLING = frozenset((*styler.FACTS, *INHERITED, "classes"))
-_UNKNOWN = object()
 
 
 class Role(Choice):
@@ -106,15 +104,28 @@ def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str =
 def _spacing_changed(widget: Widget) -> None:
     layout: Any = widget.layout
     for name in ("spacing", "row_spacing", "column_spacing") if layout is not None else ():
-        if name in layout._properties:
+        if name in properties_of(layout):
             setattr(layout, name, widget.spacing)
+
+
+def _wrap_setters(setters: dict[str, Callable[[Any, Any], None]]) -> None:
+    """Have the properties that styling cares about tell it when they are assigned. The others cost nothing more."""
+
+    def wrap(name: str, setter: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+        def assign(widget: Widget, value: Any) -> None:
+            setter(widget, value)
+            widget._styled_property_set(name)
+
+        return assign
+
+    setters.update({name: wrap(name, setters[name]) for name in setters.keys() & {*STYLED, *_RESTYLING, "layout"}})
 
 
 class Widget(Actor):
     """An actor that style sheets reach and screen readers know. It is styled while it is on a stage.
 
-    A property that is set in Python wins over every sheet, until `del` hands it back. Any property can be given an
-    `Observable`, which binds it. Subclasses that override `paint` or `stage_changed` call the inherited one.
+    A property that is set in Python wins over every sheet, until `del` hands it back.
+    Subclasses that override `paint` or `stage_changed` call the inherited one.
     """
 
     # Nothing is kept in slots, so that a class can derive from this and from another kind of actor.
@@ -137,18 +148,17 @@ class Widget(Actor):
     #: Its style or its variables have changed.
     restyled = SignalSlot[[]]()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _wrap_setters(cls._property_setters)
+
     def __init__(self, **properties: Any) -> None:
-        bound = {name: value for name, value in properties.items() if isinstance(value, Observable)}
-        if bound:
-            properties |= {name: observable.value for name, observable in bound.items()}
         super().__init__(**properties)
         self._element.own.update(STYLED.intersection(properties))
         if "font_name" in properties:
             self._element.own.update(name for name in INHERITED if name in self._node.values)
         self.entered.connect(self._crossed)
         self.left.connect(self._crossed)
-        for name, observable in bound.items():
-            self.bind(name, observable)
 
     @property
     def state(self) -> frozenset[str]:
@@ -180,23 +190,6 @@ class Widget(Actor):
             styler.restyle(self)
         return value_of(string(name, "name"), self._element.style.context.variables)
 
-    def bind(self, name: str, observable: Observable[Any]) -> None:
-        """Give a property the observable's value, and from then on keep the two equal, whichever changes."""
-        self._node.check_usable()
-        bindings = self._node.values.setdefault(_BINDINGS, {})
-        self.notify(name)
-        old = bindings.get(name)
-        if old is not None and isinstance(observable, Observable):
-            self._properties[name].check(observable.value, name)
-            self.unbind(name)
-        bindings[name] = Binding(self, name, observable)
-
-    def unbind(self, name: str) -> None:
-        self._node.check_usable()
-        if name not in self._node.values.get(_BINDINGS, ()):
-            raise InvalidValueError(f"{name!r} of {self!r} is not bound")
-        self._node.values[_BINDINGS].pop(name).release()
-
     def activate(self) -> None:
         """Do what a click would. A screen reader calls this; override it in a widget that can be clicked."""
 
@@ -224,10 +217,46 @@ class Widget(Actor):
     def _element(self) -> styler.Element:
         return styler.element_of(self)
 
+    def _styled_property_set(self, name: str) -> None:
+        if name in STYLED:
+            self._element.own.add(name)
+        elif name == "layout" and "spacing" in self._node.values:
+            _spacing_changed(self)
+        if name in _RESTYLING:
+            styler.restyle(self)
+            if self._node.is_easing(name) and self._pass_on not in self.notify(name):
+                self.notify(name).connect(self._pass_on)
+
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        if (stage := self.stage) is not None:
+            self._element.forget()
+            stage._node.defer(styler.Styler.of(stage).restyle_everything)
+
     def _styled(self) -> None:
         if type(self).paint is not Widget.paint and not isinstance(self, Text):
             self.queue_redraw()  # it may paint with variables
         self._node.emit("restyled")
+
+    def _describe(self, item: Item) -> Item:
+        """What a screen reader is told, given what it is told of every widget."""
+        return item
+
+    def _perform(self, action: str, value: object) -> None:
+        """Do what a screen reader asks."""
+        if action == "focus" and self.stage is not None:
+            self.stage.key_focus = self
+        elif action == "click":
+            self.activate()
+
+    def _focused_part(self) -> Widget:
+        """What a screen reader takes to have the focus while this widget has it."""
+        return self
+
+    @property
+    def _incarnation(self) -> int:
+        """It changes when a widget is reused for something else, which screen readers must take for another widget."""
+        return 0
 
     def _default_name(self) -> str:
         if self.role not in NAMED_BY_TEXT:
@@ -247,28 +276,13 @@ class Widget(Actor):
             styler.restyle(self)
 
     def _pass_on(self, value: object) -> None:
-        """An inherited property has moved on in its transition."""
+        """Pass the next step of an inherited property's transition to the descendants."""
         styler.restyle(self)
 
     def _crossed(self, event: Event) -> None:
         self._switch_state("hover", isinstance(event, EnterEvent))
 
     if not TYPE_CHECKING:
-
-        def __setattr__(self, name: str, value: Any) -> None:
-            if name not in self._properties:
-                return super().__setattr__(name, value)
-            if isinstance(value, Observable):
-                return self.bind(name, value)
-            super().__setattr__(name, value)
-            if name in STYLED:
-                self._element.own.add(name)
-            elif name == "layout" and "spacing" in self._node.values:
-                _spacing_changed(self)
-            if name in _RESTYLING:
-                styler.restyle(self)
-                if name in self.transitions and self._pass_on not in self.notify(name)._handlers:
-                    self.notify(name).connect(self._pass_on)
 
         def __delattr__(self, name: str) -> None:
             if name not in STYLED or name not in self._properties:
@@ -277,6 +291,9 @@ class Widget(Actor):
             element = self._element
             if name in element.own:
                 element.own.remove(name)
-                element.applied[name] = _UNKNOWN
+                element.applied[name] = styler.UNKNOWN
                 styler.apply(self, element, eased=False)
                 styler.restyle(self)
+
+
+_wrap_setters(Widget._property_setters)

@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 import clutterpy as cp
-from clutterpy.sync.scene_sync import Mirror
+from clutterpy.sync.picking import Picker
 from tests.input.hands import box, click, key, listen, move, press, release, taken
 
 
@@ -81,8 +81,8 @@ def test_a_hover_shows_in_the_same_frame(stage):
 
 
 def test_no_pick_is_made_for_nothing(stage, monkeypatch):
-    actor, picks, pick = box(stage, "a", background_color="red"), [], Mirror.actors_at
-    monkeypatch.setattr(Mirror, "actors_at", lambda *args: (picks.append(1), pick(*args))[1])
+    actor, picks, pick = box(stage, "a", background_color="red"), [], Picker.hits
+    monkeypatch.setattr(Picker, "hits", lambda *args: (picks.append(1), pick(*args))[1])
     actor.x = 1
     assert stage.update() and not picks
     move(stage, 5, 5)

@@ -3,16 +3,16 @@ import random
 import pytest
 
 import clutterpy as cp
-from clutterpy.layout import engine, sizes
+from clutterpy.layout import changes, sizes
 from tests.layout.test_managers import Paragraph, box
 
 
 def laid_out_by(stage, change):
     stage.actor_at(1, 1)
-    before = stage._mirror.laid_out
+    before = stage._host.laid_out
     change()
     stage.actor_at(1, 1)
-    return stage._mirror.laid_out - before
+    return stage._host.laid_out - before
 
 
 def test_a_change_stops_at_an_actor_of_settled_size(stage):
@@ -60,7 +60,7 @@ def test_an_animated_move_reaches_groups_and_followers(stage):
     group = cp.Actor(children=[mover])
     follower = box(y=20, background_color="blue", constraints=[cp.BindConstraint(mover, "x")])
     stage.add_child(cp.Actor(children=[group, follower]))
-    assert group.width == 20 and engine.is_freely_placed(mover._node) and not engine.is_freely_placed(follower._node)
+    assert group.width == 20 and changes.is_freely_placed(mover._node) and not changes.is_freely_placed(follower._node)
     with mover.easing(1, "linear"):
         mover.x = 100
     for x in (25, 50):

@@ -19,14 +19,13 @@ from renderlist.base.checks import suggestion
 from ...core.signals import report
 from . import values
 from .errors import StyleError, located
+from .matching import Steps, index_selectors
+from .rules import Declaration, Rule, RuleSet, read_rules
 from .selectors import type_name
-from .sheet import Declaration, Rule, StyleSheet
 from .values import INHERIT, INHERITED, SIDES, Ease, Tokens, Values
 
 _PACKAGE = Path(__file__).parent.parent
 _REMEMBERED = 4096
-#: A rule's index, and that of the step of its selector that has to match next.
-Progress = tuple[int, int]
 
 
 class Variables:
@@ -54,9 +53,9 @@ _NO_VARIABLES = Variables({}, {})
 class Context(NamedTuple):
     """All that an actor's children need to know of their ancestors."""
 
-    #: Selectors whose first steps have matched, and which any descendant, or only a child, can carry on.
-    descendants: frozenset[Progress] = frozenset()
-    children: frozenset[Progress] = frozenset()
+    #: The next steps of the selectors whose first steps have matched: for any descendant, and for a child only.
+    descendants: frozenset[Steps] = frozenset()
+    children: frozenset[Steps] = frozenset()
     inherited: tuple[tuple[str, Any], ...] = ()
     variables: Variables = _NO_VARIABLES
     #: Those of the states "disabled" and "rtl" that hold.
@@ -70,33 +69,31 @@ class Style(NamedTuple):
 
 
 @cache
-def _default_sheets() -> tuple[StyleSheet, ...]:
+def _default_sheets() -> tuple[RuleSet, ...]:
     paths = [*sorted(_PACKAGE.glob("data/*.css")), *sorted(_PACKAGE.glob("views/data/*.css"))]
-    return tuple(map(StyleSheet.from_file, paths))
+    return tuple(read_rules(str(path)) for path in paths)
 
 
 @lru_cache(8)
-def cascade_of(sheets: tuple[StyleSheet, ...]) -> Cascade:
+def cascade_of(sheets: tuple[RuleSet, ...]) -> Cascade:
     return Cascade(sheets)
 
 
 class Cascade:
     """Any rule of a user's sheet beats any of the default ones; then the more specific wins, then the later."""
 
-    def __init__(self, sheets: Sequence[StyleSheet]) -> None:
+    def __init__(self, sheets: Sequence[RuleSet]) -> None:
         self.sheets = tuple(sheets)
         self._rules: list[Rule] = []
         for origin in (_default_sheets(), sheets):
-            rules = (rule for sheet in origin for rule in sheet._rules)
+            rules = (rule for sheet in origin for rule in sheet.rules)
             self._rules += sorted(rules, key=lambda rule: rule.selector.specificity)
         #: The facts that some selector asks about. The others make no difference to a style.
         self.relevant = frozenset(fact for rule in self._rules for fact in rule.selector.facts()) | {
             ":disabled",
             ":rtl",
         }
-        self._starts: dict[str, list[Progress]] = {}
-        for index, rule in enumerate(self._rules):
-            self._starts.setdefault(min(rule.selector.steps[0].facts, default=""), []).append((index, 0))
+        self._first_steps = index_selectors([rule.selector for rule in self._rules])
         self._reported: set[tuple[str, int | None]] = set()
         self.style = lru_cache(_REMEMBERED)(self._style)
         self._variables = lru_cache(_REMEMBERED)(self._define)
@@ -106,11 +103,11 @@ class Cascade:
         """Raise for the mistakes that show only beside the other sheets and the program's classes."""
         known = {type_name(name) for name in types}
         for sheet in self.sheets:
-            for rule in sheet._rules:
+            for rule in sheet.rules:
                 for fact in rule.selector.facts():
                     if fact[0] not in ".#:" and fact not in known:
                         hint = suggestion(fact, sorted(known))
-                        raise StyleError(sheet.name, rule.selector.line, f"no class of actor is named {fact!r}{hint}")
+                        raise StyleError(sheet.file, rule.selector.line, f"no class of actor is named {fact!r}{hint}")
         blocks = {id(rule.declarations): rule.declarations for rule in self._rules}
         everything = [each for block in blocks.values() for each in block]
         defined = {each.name for each in everything if each.is_variable}
@@ -132,21 +129,19 @@ class Cascade:
 
     def _match(
         self, above: Context, facts: frozenset[str]
-    ) -> tuple[list[Declaration], frozenset[Progress], frozenset[Progress]]:
-        children: set[Progress] = set()
-        matched, descendants = set(), set(above.descendants)
-        starts = (each for fact in ("", *facts) for each in self._starts.get(fact, ()))
-        for index, place in (*starts, *above.descendants, *above.children):
-            steps = self._rules[index].selector.steps
-            if steps[place].matches(facts):
-                if place + 1 == len(steps):
-                    matched.add(index)
-                else:
-                    (children if steps[place + 1].is_child else descendants).add((index, place + 1))
+    ) -> tuple[list[Declaration], frozenset[Steps], frozenset[Steps]]:
+        reached = [
+            branch
+            for steps in (self._first_steps, *above.descendants, *above.children)
+            for branch in steps.matching(facts)
+        ]
+        matched = [index for branch in reached for index in branch.ends]
+        children = frozenset(branch.children for branch in reached if branch.children)
+        descendants = above.descendants.union(branch.descendants for branch in reached if branch.descendants)
         # The selectors of one rule share its declarations, which count once, at the strongest.
         blocks = {id(block): block for block in (self._rules[index].declarations for index in sorted(matched)[::-1])}
         declarations = [each for block in reversed(blocks.values()) for each in block]
-        return declarations, frozenset(descendants), frozenset(children)
+        return declarations, descendants, children
 
     def _style(self, above: Context, facts: frozenset[str], own: tuple[tuple[str, Any], ...]) -> Style:
         """`own` holds the inherited properties that were set on the actor itself."""

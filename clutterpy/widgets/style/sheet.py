@@ -1,45 +1,16 @@
-"""Reading a style sheet."""
+"""Style sheets, and their attaching to stages."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Self
 
 from renderlist import InvalidValueError
 
 from ...core.properties import string
-from . import values
-from .errors import StyleError, located
-from .selectors import Selector, parse_selector
-from .values import Token, Tokens, Values
-
-if TYPE_CHECKING:
-    from ...stage import Stage
-
-MAX_SIZE = 1_000_000
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Declaration:
-    name: str
-    tokens: Tokens
-    file: str
-    line: int
-    #: The variables that it names, each with whether it has a fallback.
-    uses: tuple[tuple[str, bool], ...]
-    #: What it sets; None for a variable, or if that depends on one.
-    values: Values | None
-
-    @property
-    def is_variable(self) -> bool:
-        return self.name.startswith("--")
-
-
-class Rule(NamedTuple):
-    selector: Selector
-    declarations: tuple[Declaration, ...]
+from ...stage import Stage
+from .rules import parse_rules, read_rules
+from .styler import Styler
 
 
 class StyleSheet:
@@ -49,105 +20,31 @@ class StyleSheet:
 
     def __init__(self, text: str, *, name: str = "<style>") -> None:
         self.name = string(name, "name")
-        self._rules = _parse(string(text, "text").removeprefix("\ufeff"), name)
+        self._rules = parse_rules(string(text, "text").removeprefix("\ufeff"), name)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         if not isinstance(path, str | os.PathLike):
             raise InvalidValueError(f"expected the path of a style sheet, not {path!r}")
         sheet = cls("", name=os.fspath(path))
-        try:
-            with open(path, "rb") as file:
-                data = file.read(MAX_SIZE + 1)
-        except (OSError, ValueError) as error:
-            raise StyleError(sheet.name, None, f"cannot be read: {getattr(error, 'strerror', error)}") from None
-        sheet._rules = _parse(data, sheet.name)
+        sheet._rules = read_rules(sheet.name)
         return sheet
 
     def attach(self, stage: Stage, *, replacing: StyleSheet | None = None) -> Self:
         """Style the widgets of `stage`, over the sheets that it has, or in the place of one of them."""
-        from .styler import Styler
-
-        styler = Styler.of(stage)
-        if replacing is not None and replacing not in styler.sheets:
+        styler, own = Styler.of(stage), self._rules
+        old = replacing._rules if isinstance(replacing, StyleSheet) else None
+        if replacing is not None and old not in styler.sheets:
             raise InvalidValueError(f"{replacing!r} is not attached to {stage!r}")
-        sheets = [self if each is replacing else each for each in styler.sheets if each is not self]
-        styler.use(sheets if self in sheets else [*sheets, self])
+        sheets = [own if each is old else each for each in styler.sheets if each is not own]
+        styler.use(sheets if own in sheets else [*sheets, own])
         return self
 
     def detach(self, stage: Stage) -> None:
-        from .styler import Styler
-
         styler = Styler.of(stage)
-        if self not in styler.sheets:
+        if self._rules not in styler.sheets:
             raise InvalidValueError(f"{self!r} is not attached to {stage!r}")
-        styler.use([each for each in styler.sheets if each is not self], check=False)
+        styler.use([each for each in styler.sheets if each is not self._rules], check=False)
 
     def __repr__(self) -> str:
         return f"<StyleSheet {self.name}>"
-
-
-def _parse(source: str | bytes, file: str) -> tuple[Rule, ...]:
-    import tinycss2
-
-    if len(source) > MAX_SIZE:
-        raise StyleError(file, None, f"a style sheet has at most {MAX_SIZE:,} bytes")
-    options = {"skip_comments": True, "skip_whitespace": True}
-    try:
-        if isinstance(source, bytes):
-            nodes = tinycss2.parse_stylesheet_bytes(source, **options)[0]
-        else:
-            nodes = tinycss2.parse_stylesheet(source, **options)
-    except ValueError:  # Python refuses to read an integer of thousands of digits
-        raise StyleError(file, None, "a number has too many digits") from None
-    rules: list[Rule] = []
-    for node in nodes:
-        if node.type == "error":
-            raise StyleError(file, node.source_line, "expected a selector, and declarations between { and }")
-        if node.type == "at-rule":
-            if node.lower_at_keyword == "charset":
-                continue
-            raise StyleError(file, node.source_line, f"@{node.at_keyword} is not supported")
-        for token, depth in values.flattened([*node.prelude, *node.content]):
-            if token.type == "error":
-                raise StyleError(file, token.source_line, _FAULTS.get(token.kind, token.message))
-            if depth > values.MAX_NESTING:
-                raise StyleError(file, token.source_line, f"brackets nest at most {values.MAX_NESTING} deep")
-        selectors = list(_selectors(node, file))
-        declarations = tuple(
-            _declaration(each, file) for each in tinycss2.parse_blocks_contents(node.content, **options)
-        )
-        rules += (Rule(selector, declarations) for selector in selectors)
-    return tuple(rules)
-
-
-_FAULTS = {
-    **{bracket: f"this {bracket} closes nothing" for bracket in ")]}"},
-    **dict.fromkeys(("bad-string", "eof-in-string"), "a quotation is not closed"),
-}
-
-
-def _selectors(rule: Any, file: str) -> Iterator[Selector]:
-    for group in values.split(rule.prelude):
-        with located(file, (values.words(group) or [rule])[0].source_line):
-            yield parse_selector(group)
-
-
-def _declaration(node: Token, file: str) -> Declaration:
-    line = node.source_line
-    if node.type != "declaration":
-        nested = node.type == "qualified-rule"
-        raise StyleError(file, line, "rules do not nest; is a } missing?" if nested else "expected 'name: value;'")
-    with located(file, line):
-        name = node.name if node.name.startswith("--") else values.known(node.lower_name)
-    with located(file, line, name):
-        if node.important:
-            raise InvalidValueError("!important is not supported")
-        if not values.words(node.value):
-            raise InvalidValueError("the value is missing")
-        if ":" in node.value:
-            raise InvalidValueError(f"a ';' is missing in {values.shown(node.value)}")
-        found = (values.variable_of(token) for token, _ in values.flattened(node.value))
-        uses = tuple((each[0], each[1] is not None) for each in found if each is not None)
-        fixed = None if uses or name.startswith("--") else values.read(name, values.substituted(node.value, {}))
-    return Declaration(name, node.value, file, line, uses, fixed)

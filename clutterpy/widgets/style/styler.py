@@ -1,36 +1,39 @@
-"""Keeps the widgets of a stage styled. It works at once, when something changes, and never in a frame.
+"""Keeps the widgets of a stage styled. It works as soon as something changes, so a styled property always reads right.
 
 Each widget has an `Element`, and so has each plain actor above one; a restyle walks only those.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from ...actor import Actor
 from ...core.events import Event, KeyPressEvent, PressEvent
-from ...core.properties import instance_of
+from ...core.node import host_of
+from ...core.properties import instance_of, properties_of
 from ...layout.placeable import Extent
 from ...stage import Stage
 from .cascade import Context, Style, cascade_of
+from .rules import RuleSet
 from .selectors import type_names
-from .sheet import StyleSheet
 from .values import INHERITED
 
-#: Among an actor's values, these hold its element and, for a stage, its styler.
-ELEMENT, _STYLER = "_element", "_styler"
+#: Each is called once with every stage that gets a styler.
+stage_hooks: list[Callable[[Stage], None]] = []
 #: The properties of any actor that selectors depend on.
 FACTS = "id", "enabled", "text_direction"
 _TOP, _NOTHING = Context(), Style({}, {}, Context())
+#: Equals no value of a style.
+UNKNOWN = object()
 _MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
 
 
 class Element:
     """What styling keeps for one actor."""
 
-    __slots__ = ("applied", "is_watched", "is_widget", "marks", "own", "states", "style", "styler")
+    __slots__ = ("accessible_key", "applied", "is_watched", "is_widget", "marks", "own", "states", "style", "styler")
 
     def __init__(self, is_widget: bool) -> None:
         self.is_widget = is_widget
@@ -45,11 +48,19 @@ class Element:
         #: None while `style` is not that of the actor's present place.
         self.styler: Styler | None = None
         self.is_watched = False
+        #: The widget's `_incarnation` when screen readers were first told of it, and its number for them.
+        self.accessible_key: tuple[int, int] | None = None
+
+    def forget(self) -> None:
+        """Trust none of the values that were applied, so that the next restyle applies them all."""
+        self.style, self.applied = _NOTHING, dict.fromkeys(self.applied, UNKNOWN)
 
 
 def element_of(actor: Actor) -> Element:
-    values = actor._node.values
-    element: Element = values.get(ELEMENT) or values.setdefault(ELEMENT, Element(hasattr(actor, "_styled")))
+    node = actor._node
+    if node.style is None:
+        node.style = Element(hasattr(actor, "_styled"))
+    element: Element = node.style
     return element
 
 
@@ -68,34 +79,31 @@ def states_of(actor: Actor, above: Context) -> frozenset[str]:
 
 class Styler:
     def __init__(self, stage: Stage) -> None:
-        from .. import accessibility, navigation
-
         self.stage, self.cascade = stage, cascade_of(())
         #: How many actors have had their style looked up.
         self.visits = 0
         #: Whether the keyboard was used last, so that the focus should show.
         self.by_keyboard = True
         self._focused: list[Actor] = []
-        stage._node.values[_STYLER] = self
+        host_of(stage).provide(self)
         stage.notify("theme").connect(lambda theme: self.restyle(stage, eased=False))
         stage.captured.connect(self._note_device)
         stage.focus_changed.connect(self._follow_focus)
-        stage.key_unhandled.connect(partial(navigation.follow_arrow, stage))
-        accessibility.serve(stage)
+        for hook in stage_hooks:
+            hook(stage)
         self.restyle(stage)
         self._follow_focus()
 
     @staticmethod
     def of(stage: Stage) -> Styler:
-        instance_of(Stage)(stage, "stage")._node.check_usable()
-        styler: Styler = stage._node.values.get(_STYLER) or Styler(stage)
+        styler: Styler = host_of(instance_of(Stage)(stage, "stage")).services.get(Styler) or Styler(stage)
         return styler
 
     @property
-    def sheets(self) -> tuple[StyleSheet, ...]:
+    def sheets(self) -> tuple[RuleSet, ...]:
         return self.cascade.sheets
 
-    def use(self, sheets: Sequence[StyleSheet], check: bool = True) -> None:
+    def use(self, sheets: Sequence[RuleSet], check: bool = True) -> None:
         cascade = cascade_of(tuple(sheets))
         if check:
             cascade.check({kind.__name__ for kind in _actor_classes()})
@@ -114,7 +122,11 @@ class Styler:
         while stack:
             actor = stack.pop()
             if actor.stage is self.stage and (self._update(actor, eased) or everything):
-                stack += [node.owner for node in actor._node.children or () if ELEMENT in node.values]
+                stack += [node.owner for node in actor._node.children or () if node.style is not None]
+
+    def restyle_everything(self) -> None:
+        self.restyle(self.stage, eased=False, everything=True)
+        self._follow_focus()
 
     def _update(self, actor: Actor, eased: bool) -> bool:
         """Returns whether its children's styles may have changed."""
@@ -151,7 +163,7 @@ class Styler:
         if focus is not None:
             wanted[focus] |= {"focus", "focus-visible"} if self.by_keyboard else {"focus"}
         for actor in (*old, *wanted):
-            element: Element | None = actor._node.values.get(ELEMENT)
+            element: Element | None = actor._node.style
             if element is not None and element.is_widget:
                 states = element.states - {"focus", "focus-visible", "focus-within"} | wanted.get(actor, set())
                 if states != element.states:
@@ -161,7 +173,7 @@ class Styler:
 
 def apply(actor: Any, element: Element, eased: bool) -> None:
     """Give a widget the values of its style, and take back those that the style no longer has."""
-    style, known, applied = element.style, actor._properties, element.applied
+    style, known, applied = element.style, properties_of(actor), element.applied
     for name in [*style.values, *(applied.keys() - style.values.keys())]:
         # A handler of the last property may have destroyed the widget, or restyled it.
         if actor.is_destroyed or element.style is not style:
@@ -185,7 +197,7 @@ def apply(actor: Any, element: Element, eased: bool) -> None:
 
 
 def has_own_background(stage: Stage) -> bool:
-    element: Element | None = stage._node.values.get(ELEMENT)
+    element: Element | None = stage._node.style
     return stage._node.values.get("background_color") is not (element and element.applied.get("background_color"))
 
 
@@ -214,7 +226,7 @@ def _watched(parent: Actor) -> Element:
 
 
 def _child_moved(child: Actor) -> None:
-    if ELEMENT in child._node.values and (stage := child.stage) is not None:
+    if child._node.style is not None and (stage := child.stage) is not None:
         restyle(child)
         Styler.of(stage)._follow_focus()
 

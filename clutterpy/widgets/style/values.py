@@ -11,6 +11,7 @@ from renderlist.base.color import TRANSPARENT
 
 from ...actors.text import Text
 from ...animation.easing import Curve, curve
+from ...core.properties import properties_of
 from ...input import Cursor
 from ...layout.placeable import edges
 
@@ -274,7 +275,7 @@ def _transition(tokens: Tokens) -> Values:
 
 
 def _plain(name: str, read: Reader) -> tuple[tuple[str, ...], Reader]:
-    prop = Text._properties.get(name)
+    prop = properties_of(Text).get(name)
 
     def checked(tokens: Tokens) -> Values:
         if name in INHERITED and _is(tokens, "inherit"):

@@ -11,6 +11,7 @@ from renderlist import InvalidValueError
 from ...actor import Actor
 from ...core.events import KeyPressEvent
 from ...core.properties import Property, State, T, instance_of
+from ...input.state import input_of
 from ...stage import Stage
 
 an_actor = instance_of(Actor)
@@ -95,8 +96,8 @@ def holds_focus(actor: Actor) -> bool:
 
 def give_focus(actor: Actor) -> None:
     """Focus an actor, unless it is hidden, disabled, off stage or outside a grab."""
-    if (stage := actor.stage) is not None and stage._input.focus.accepts(actor._node):
-        stage.key_focus = actor
+    if (state := input_of(actor._node)) is not None and state.accepts(actor._node):
+        state.host.stage.key_focus = actor
 
 
 def first_focusable(root: Actor) -> Actor | None:

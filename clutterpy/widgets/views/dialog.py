@@ -9,6 +9,7 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
+from ...backends.accessibility import Item
 from ...core.events import KeyPressEvent
 from ...core.properties import Property, flag, instance_of
 from ...core.signals import SignalSlot
@@ -129,6 +130,10 @@ class Dialog(Widget):
     def _default(self) -> Button | None:
         buttons = [each for each in self._buttons.children if isinstance(each, Button) and each.enabled]
         return next((each for each in buttons if "primary" in each.classes and each.visible), None)
+
+    def _describe(self, item: Item) -> Item:
+        texts = [each.text for each in self._body.children if isinstance(each, Label) and each.visible]
+        return item._replace(description=" ".join(texts))
 
     def _default_name(self) -> str:
         return self.title

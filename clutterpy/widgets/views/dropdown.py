@@ -10,6 +10,7 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actors.text import Text
+from ...backends.accessibility import Item
 from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
 from ...core.properties import Property, State, string
 from ...core.signals import SignalSlot
@@ -179,7 +180,11 @@ class Dropdown(Pressable):
     def stage_changed(self) -> None:
         super().stage_changed()
         if self._popup is not None and (stage := self._popup.stage) is not None:
-            stage.post(self._popup.close)
+            stage._node.defer(self._popup.close)
+
+    def _describe(self, item: Item) -> Item:
+        # AT-SPI is given no value that is text, unless it is a field's.
+        return item if self.accessible_value == item.name else item._replace(description=self.accessible_value)
 
     def _default_name(self) -> str:
         return self.placeholder or self._label.text

@@ -7,11 +7,13 @@ An actor of the user's only ever shows one key, so no state can pass from one it
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from renderlist.base.checks import within
 
 from ...actor import Actor
+from ...backends.accessibility import Item
 from ...core.properties import Property, optional
 from ...core.signals import report
 from ...layout import Align, BoxLayout
@@ -71,6 +73,19 @@ class ListRow(Widget):
         self._give_up_focus()
         for child in self.children:
             child.destroy()
+
+    @property
+    def _incarnation(self) -> int:
+        return self.releases
+
+    def _describe(self, item: Item) -> Item:
+        return self.view._describe_row(self, item)
+
+    def _perform(self, action: str, value: object) -> None:
+        if action == "focus":
+            self.view._focus_row(self)
+        else:
+            super()._perform(action, value)
 
     def _fitted(self, content: Actor) -> Actor:
         if content.x_expand is None:
@@ -196,6 +211,12 @@ class ItemView(Scrolling):
     def _row_activated(self, row: ListRow) -> None:
         """A screen reader has chosen a row."""
 
+    def _describe_row(self, row: ListRow, item: Item) -> Item:
+        return item
+
+    def _focus_row(self, row: ListRow) -> None:
+        """A screen reader has moved to a row."""
+
     def _follow(self, model: Model, grown: int) -> None:
         """Find what is known of the old model's items in a new one."""
 
@@ -205,8 +226,15 @@ class ItemView(Scrolling):
     # Following the sequence
 
     def _refresh_soon(self, rebuild: bool) -> None:
-        if self.stage is not None:
-            self.stage.post(lambda: None if self.is_destroyed else self.refresh(rebuild=rebuild))
+        self._node.defer(partial(self.refresh, rebuild=rebuild))
+
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        self._node.defer(self._refill)
+
+    def _refill(self) -> None:
+        self._drop_rows()
+        self._update()
 
     def _adopt(self, model: Model, *, rebuild: bool = False, anchored: bool = False) -> None:
         grown, y = model.count - self._model.count, self.scroll_y
@@ -262,8 +290,7 @@ class ItemView(Scrolling):
             # The sequence has changed unannounced.
             self._adopt(self._new_model(), anchored=True)
             self._updating = True
-            if self.stage is not None:
-                self.stage.post(self._adopted)
+            self._node.defer(self._adopted)
         width, per_line, height = self._lines(self._viewport.width)
         gap, inset, room = self.spacing, self._inset(), min(self._viewport.height, MAX_VIEW_HEIGHT)
         self._divide(per_line, None if height is None else height + gap, y)

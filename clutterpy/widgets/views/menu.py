@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
+from ...backends.accessibility import Item
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
 from ...core.properties import Property, flag, instance_of, optional, point, string
 from ...layout import BoxLayout
@@ -89,6 +90,10 @@ class MenuItem(Pressable):
             self.checked = not self.checked
         if (menu := self._menu()) is not None:
             menu._root().close()
+
+    def _describe(self, item: Item) -> Item:
+        role = "menu-item-check-box" if self.checked is not None and item.role == "menu-item" else item.role
+        return item._replace(role=role, description="submenu" if self.submenu else self.hint)
 
     def _default_name(self) -> str:
         return self.text

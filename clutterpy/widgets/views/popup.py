@@ -7,6 +7,7 @@ from typing import Any
 
 from ...actor import Actor
 from ...core.events import KeyPressEvent
+from ...core.node import host_of
 from ...core.properties import Property
 from ...core.signals import SignalSlot
 from ...input import Grab
@@ -80,13 +81,15 @@ class Popup(Widget):
         with self.easing(FADE):
             self.opacity = 1
 
+        followers = host_of(stage).followers
+
         def follow() -> None:
             if self.stage is not stage or beside not in self.constraints:
-                stage._input.followers.remove(follow)
+                followers.remove(follow)
             elif owner.stage is stage and is_shown(owner):
                 beside.anchor = anchor()
 
-        stage._input.followers.append(follow)
+        followers.append(follow)
 
     def _take_input(self) -> None:
         assert self.stage is not None

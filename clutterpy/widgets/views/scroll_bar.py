@@ -6,18 +6,19 @@ from collections.abc import Callable
 
 from ...core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..widget import Widget
+from .handle import Movable
 
 THICKNESS = 12.0
 _MARGIN, _SHORTEST = 3.0, 28.0
 
 
-class ScrollBar(Widget):
+class ScrollBar(Movable):
     """It lies over the content. A press on the track brings the thumb there; either can then be dragged."""
 
-    __slots__ = ("_grip", "_place", "_thumb", "axis", "move_to")
+    __slots__ = ("_grip", "_move", "_place", "_thumb", "axis")
 
     def __init__(self, axis: int, move: Callable[[float], None]) -> None:
-        self.axis, self.move_to = axis, move
+        self.axis, self._move = axis, move
         #: The part of the content that shows, and how far along it is; both from 0 to 1.
         self._place = 1.0, 0.0
         self._grip: float | None = None
@@ -33,6 +34,9 @@ class ScrollBar(Widget):
     @property
     def accessible_value(self) -> float:
         return self._place[1]
+
+    def move_to(self, position: float) -> None:
+        self._move(position)
 
     def show(self, share: float, along: float) -> None:
         self._place = share, along

@@ -18,7 +18,7 @@ from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
 from ...core.properties import Property, State, converted, flag, number
 from ...input import DragAxis, PanAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
-from ...layout.manager import HORIZONTAL, VERTICAL
+from ...layout.child import HORIZONTAL, VERTICAL
 from ..widget import Widget
 from .common import an_actor, is_shown, key_for, lineage
 from .placement import box_in
@@ -178,13 +178,17 @@ class Scrolling(Widget):
             self._followed.notify("scale_factor").connect(self._resized)
             self._update_soon()
 
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        self._updating = False
+        self._update_soon()
+
     def _range(self) -> tuple[float, float]:
         sheet, viewport = self._sheet, self._viewport
         return max(sheet.width - viewport.width, 0.0), max(sheet.height - viewport.height, 0.0)
 
     def _update_soon(self) -> None:
-        if self.stage is not None:
-            self.stage.post(self._update)
+        self._node.defer(self._update)
 
     def _resized(self, _: object) -> None:
         # A layout gives hidden actors no room, and what they take instead says nothing about where they were.

@@ -9,11 +9,13 @@ from typing import Any
 from renderlist import InvalidValueError
 from renderlist.base.choice import Choice
 
+from ...backends.accessibility import Item
 from ...core.events import KeyPressEvent, PressEvent, ReleaseEvent, parse_shortcut
 from ...core.properties import Property, State, converted
 from ...core.signals import SignalSlot
 from ...input import ClickAction
-from .common import index_in, key_for
+from ..widget import Widget
+from .common import give_focus, index_in, key_for
 from .item_view import ItemView, ListRow
 from .model import Model, check_count
 
@@ -195,6 +197,24 @@ class Selecting(ItemView):
             self._go(self._model.position_of(row.index), [_PRIMARY] * (self.selection_mode == "multiple"), True)
 
     # The keys
+
+    def _describe(self, item: Item) -> Item:
+        states = item.states | {"multiple"} if self.selection_mode == "multiple" else item.states
+        return item._replace(states=states, length=self._model.count)
+
+    def _describe_row(self, row: ListRow, item: Item) -> Item:
+        states = item.states | {"selectable"} if self.selection_mode != "none" else item.states
+        actions = item.actions and item.actions | {"focus"}
+        return item._replace(states=states, actions=actions, place=self._model.position_of(row.index))
+
+    def _focus_row(self, row: ListRow) -> None:
+        if row.index >= 0:
+            self.current = row.index
+            give_focus(self)
+
+    def _focused_part(self) -> Widget:
+        """The view keeps the key focus itself, but a screen reader must follow its current item."""
+        return next((row for row in self._rows.values() if row.index in self._current), self)
 
     def _focused(self) -> None:
         if self.current is None and not self._by_pointer and (shown := self.visible_indices):

@@ -10,9 +10,11 @@ from ...core.events import KeyPressEvent, MotionEvent, PressEvent
 from ...core.properties import Property, converted, flag, fraction
 from ...input import DragAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
-from ...layout.manager import HORIZONTAL, VERTICAL, largest
+from ...layout.child import HORIZONTAL, VERTICAL
+from ...layout.manager import largest
 from ..widget import Widget
 from .common import an_actor, key_for
+from .handle import Movable
 
 _GUTTER, _STEP = 9.0, 16.0
 
@@ -52,7 +54,7 @@ class _Split(LayoutManager):
             child.place(*((0.0, start, width, length) if vertical else (start, 0.0, length, height)))
 
 
-class SplitterHandle(Widget):
+class SplitterHandle(Movable):
     __slots__ = ()
 
     @property

@@ -10,14 +10,16 @@ from renderlist import InvalidValueError
 from renderlist.base.checks import within
 
 from ...actor import Actor
-from ...animation.attachment import Attachment
+from ...animation.attachment import AttachedState
+from ...backends.accessibility import Item
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
 from ...core.node import Node
-from ...core.properties import Property, PropertyObject, converted, flag, instance_of, optional, string
+from ...core.properties import Property, PropertyObject, converted, flag, instance_of, length, optional, string
 from ...core.signals import SignalSlot
 from ...input import ClickAction, DragAction
 from ...layout import Align, BinLayout, BoxLayout, LayoutChild, LayoutManager, Orientation
-from ...layout.manager import HORIZONTAL, largest, split
+from ...layout.child import HORIZONTAL
+from ...layout.manager import largest, split
 from ..button import Pressable
 from ..label import Icon, Label
 from ..widget import Widget
@@ -42,7 +44,7 @@ class TableColumn(PropertyObject):
     """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
 
     __slots__ = ("_tables",)
-    _state_type = Attachment._state_type
+    _state_type = AttachedState
 
     title = Property(string, "")
     field = Property(_field, "")
@@ -101,12 +103,14 @@ class _Cells(LayoutManager):
     __slots__ = ()
 
     widths = Property[tuple[float, ...]](lambda value, name: tuple(value), ())
+    #: The widths follow from the table's own, so what it asks for must not follow from them.
+    least_width = Property(length, 0.0)
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
         if orientation is HORIZONTAL:
-            return sum(self.widths), sum(self.widths)
+            return self.least_width, self.least_width
         return largest([child.measure(orientation, width) for child, width in zip(children, self.widths, strict=False)])
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
@@ -180,21 +184,22 @@ class ColumnHeader(Pressable):
             grip.actions = [drag, ClickAction()]  # the click keeps a press on the grip from sorting
             self.add_child(grip)
             self.allocation_changed.connect(lambda box: self._place_grip())
-            self.restyled.connect(self._update_grip_soon)
+            self.restyled.connect(lambda: self._node.defer(self._place_grip))
 
     @property
     def accessible_value(self) -> str | None:
         table = self._table
         return None if table.sort_column is not self._column else "descending" if table.descending else "ascending"
 
+    def _describe(self, item: Item) -> Item:
+        # AT-SPI is given no value that is text, unless it is a field's.
+        order = self.accessible_value
+        return item._replace(states=item.states - {"selected"}, description=f"sorted {order}" if order else "")
+
     def show_order(self) -> None:
         order = self.accessible_value
         self._arrow.visible, self._arrow.icon = bool(order), "arrow-down" if order == "descending" else "arrow-up"
         self.toggle_state("selected", bool(order))
-
-    def _update_grip_soon(self) -> None:
-        if self.stage is not None:
-            self.stage.post(lambda: None if self.is_destroyed else self._place_grip())
 
     def _place_grip(self) -> None:
         grip, mirrored = self.children[-1], self.is_right_to_left
@@ -321,6 +326,7 @@ class Table(Selecting):
         return self._sorted(*self._order)
 
     def _lines(self, room: float) -> tuple[float, int, float | None]:
+        self._cells.least_width = sum(column.width or _SHARED_WIDTH for column in self.columns)
         self._cells.widths = widths = self.column_widths
         return max(sum(widths), room), 1, self.row_height
 

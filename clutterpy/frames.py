@@ -1,0 +1,216 @@
+"""The phases of a stage's frame:
+
+    clock -> events -> style -> layout -> record -> draw -> present
+
+Style and layout repeat until they settle, and again if hover or a paint then changes something. So a change made in
+any handler is either in the frame or leaves `is_needed` true. After an interrupt, the next frame starts afresh.
+"""
+
+from __future__ import annotations
+
+import traceback
+from dataclasses import dataclass
+from operator import attrgetter
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from renderlist import DrawCall, Error, graph
+from renderlist.base.geometry import Array
+
+from .animation.clock import Clock
+from .core.node import Host
+from .core.signals import report
+from .input.dispatcher import Dispatcher
+from .sync.scene_sync import SceneSync
+from .sync.settling import run_deferred
+
+if TYPE_CHECKING:
+    from .backends.headless import Headless
+    from .backends.window import Window
+
+#: The stage's properties that the renderer draws with, and its names for them. A change to one makes a frame.
+_RENDERER_SETTINGS = {
+    "scale_factor": "scale",
+    "background_color": "background",
+    "options": "options",
+    "frame_graph": "frame_graph",
+    "id": "surface_name",
+}
+_settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
+
+
+@dataclass(frozen=True, slots=True)
+class Timings:
+    """The seconds that each phase of a frame took. A GPU may go on working after `draw`."""
+
+    clock: float = 0.0
+    events: float = 0.0
+    #: Style, layout, and recording the actors that changed
+    record: float = 0.0
+    draw: float = 0.0
+    present: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.clock + self.events + self.record + self.draw + self.present
+
+
+class Frames:
+    """Runs the frames of one stage. As a context manager, it has the stage rebuilt if the block is interrupted."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._clock = host, host.service(Clock)
+        self._sync, self._input = host.service(SceneSync), host.service(Dispatcher)
+        self.output: Headless | Window | None = None
+        self.window: Window | None = None
+        #: The fields of `Timings`.
+        self.timings: tuple[float, ...] = ()
+        self._clock_time = 0.0
+        self._drawn_with: object = None
+        #: Faults, as `_fault` gives them: those that were logged, those for which the stage was ever rebuilt, and
+        #: those for which it was rebuilt after the last frame.
+        self._reported: set[object] = set()
+        self._retried: set[object] = set()
+        self._retrying: set[object] = set()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is not None and not issubclass(kind, Exception):
+            self._sync.request_rebuild()
+
+    @property
+    def is_needed(self) -> bool:
+        return (
+            self._sync.is_pending
+            or (self.window is not None and self.window.platform.exposed)
+            or self._input.is_restless
+            or bool(self._input.state.later)
+            or self._drawn_with != self._settings()
+        )
+
+    def tick(self, seconds: float) -> None:
+        """The clock phase."""
+        began = perf_counter()
+        self._host.root.check_usable()
+        with self:
+            self._clock.advance(seconds)
+        self._clock_time = perf_counter() - began
+
+    def follow_input(self) -> None:
+        """The end of the events phase: make the posted calls, and have hover and focus follow what has changed."""
+        host, dispatcher = self._host, self._input
+        if dispatcher.posted:
+            dispatcher.run_posted()
+        if host.deferred:
+            run_deferred(host)
+        if not host.root.dead and (
+            dispatcher.state.stale or dispatcher.state.later or (dispatcher.is_involved and self.is_needed)
+        ):
+            dispatcher.follow_scene()
+        if self.window is not None and dispatcher.pointer.position is not None:
+            self.window.show_cursor(dispatcher.pointer.cursor)
+
+    def draw(self, began: float, read: bool = False, calls: list[DrawCall] | None = None) -> Array | None:
+        """The phases from style on. What an actor's `paint` raised is raised afterwards."""
+        host, handled = self._host, perf_counter()
+        self._record()
+        recorded = perf_counter()
+        drawn = self._render(calls)
+        assert self.output is not None
+        renderer = self.output.renderer
+        stats = renderer.stats
+        stats.actors_laid_out, stats.actors_batched = host.laid_out, host.batched
+        stats.actors_moved_directly, stats.boxes_recorded_directly = host.moved_directly, host.recorded_directly
+        host.laid_out = host.batched = host.moved_directly = host.recorded_directly = 0
+        self._sync.apply_static_demotions()
+        self.timings = self._clock_time, handled - began, recorded - handled, drawn - recorded, perf_counter() - drawn
+        self._clock_time = 0.0
+        errors, retry = self._take_errors() if host.errors or self._retrying else ([], False)
+        pixels = renderer.read() if read and not errors else None
+        host.root.emit("frame_drawn")
+        if errors:
+            for error in errors[1:]:
+                if _fault(error) != _fault(errors[0]):
+                    self.report_once(error)
+            if retry:
+                self._sync.request_rebuild()
+            raise errors[0]
+        return pixels
+
+    def report_once(self, error: Exception) -> None:
+        """Report an error of a frame, which is likely to come again in the next."""
+        if (fault := _fault(error)) not in self._reported:
+            self._reported.add(fault)
+            report(error)
+
+    def _record(self) -> None:
+        root, dispatcher = self._host.root, self._input
+        root.check_usable()
+        self._sync.flush()
+        if dispatcher.is_involved or dispatcher.state.later:
+            # Layout's handlers may have hidden or removed what has the focus or a grab.
+            dispatcher.settle()
+            if dispatcher.state.stale and not dispatcher.is_restless:
+                dispatcher.follow_scene()
+            if not root.dead and self._sync.has_new_work:
+                self._sync.flush()
+        root.check_usable()
+
+    def _render(self, calls: list[DrawCall] | None) -> float:
+        """Draw and present. Returns the time between the two."""
+        host = self._host
+        if self.window is not None:
+            self.window.follow_stage()
+        if self.output is None:
+            from .backends.headless import Headless
+
+            self.output = Headless(host.render_list)
+        elif self.output.renderer.render_list is not host.render_list:
+            self.output.use(host.render_list)
+        output, renderer = self.output, self.output.renderer
+        self._drawn_with = self._settings()
+        for ours, theirs in _RENDERER_SETTINGS.items():
+            setattr(renderer, theirs, getattr(host.stage, ours))
+        try:
+            if calls is None:
+                renderer.render()
+            else:
+                calls += renderer.explain()
+        except Exception:
+            if getattr(renderer, "finished", True):  # without what failed, such as a shader
+                output.present()
+            else:
+                self._sync.request_rebuild()
+            raise
+        drawn = perf_counter()
+        output.present()
+        return drawn
+
+    def _take_errors(self) -> tuple[list[Exception], bool]:
+        """The frame's errors, and whether to rebuild the stage for them.
+
+        An error that may have left the toolkit's work half done earns one rebuild. If it comes again in that frame,
+        it was no accident, and has been raised already.
+        """
+        host = self._host
+        errors = [error for error in host.errors if _fault(error) not in self._retrying]
+        suspects = {_fault(error) for error in host.suspect_errors if not isinstance(error, Error)} - self._retried
+        self._retrying = {*map(_fault, errors)} if suspects else set()
+        self._retried |= suspects
+        host.errors, host.suspect_errors = [], []
+        return errors, bool(suspects)
+
+    def _settings(self) -> object:
+        stage = self._host.stage
+        try:
+            return _settings_of(stage), stage.frame_graph.views()
+        except graph.GraphError as error:  # it was edited in place; the frame will raise this
+            return _settings_of(stage), str(error)
+
+
+def _fault(error: Exception) -> object:
+    """What makes two errors the same one: where they were raised, and for a shader or the like, the message."""
+    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    return type(error), tuple(places[-1:]), str(error) if isinstance(error, Error) else None

@@ -1,0 +1,107 @@
+"""What a layout manager sees of a child."""
+
+from __future__ import annotations
+
+from math import isfinite
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from renderlist.base.checks import finite
+from renderlist.base.choice import Choice
+
+from ..core.layout_state import Align, Slot
+from ..core.node import Node
+from . import sizes
+from .state import state_of
+
+if TYPE_CHECKING:
+    from ..core.forward import Actor
+
+
+class Orientation(Choice):
+    HORIZONTAL = "horizontal"
+    VERTICAL = "vertical"
+
+    @property
+    def other(self) -> Orientation:
+        return ORIENTATIONS[self is Orientation.HORIZONTAL]
+
+
+ORIENTATIONS = HORIZONTAL, VERTICAL = Orientation.HORIZONTAL, Orientation.VERTICAL
+_FILL = Align.FILL
+
+
+class Request(NamedTuple):
+    """The least room that something can do with on one axis, and the room that it would like."""
+
+    minimum: float
+    natural: float
+
+
+class LayoutChild:
+    """A child that takes room, as a manager sees it. Its sizes include its margins."""
+
+    __slots__ = ("_end", "_lead", "_memo", "_node", "_slot")
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._slot: Slot | None = None
+        #: How far the manager had got after placing it, so that it can go on from there.
+        self._end: Any = None
+        #: What a manager has worked out about the child alone. A change to the child makes another of these.
+        self._memo: Any = None
+        #: The axis that it decides first, its request there, and its own alignment.
+        self._lead: tuple[Orientation, float, float, Align | None] | None = None
+
+    @property
+    def actor(self) -> Actor:
+        return self._node.owner
+
+    @property
+    def natural_size(self) -> tuple[float, float]:
+        (_, width), (_, height) = sizes.requests(self._node)
+        return width, height
+
+    def measure(self, orientation: Orientation | str, across: float | None = None) -> Request:
+        """The width or height that the child asks for, given the other if that is decided."""
+        return tuple.__new__(Request, sizes.measure(self._node, axis_of(orientation), across))
+
+    def expands(self, orientation: Orientation | str) -> bool:
+        """Whether the child asks for a share of spare room."""
+        return state_of(self._node).expands[axis_of(orientation)]
+
+    def place(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        x_align: Align | str = Align.FILL,
+        y_align: Align | str = Align.FILL,
+    ) -> None:
+        """Give the child room. The alignments apply where it has none of its own."""
+        if not (type(x) is type(y) is type(width) is type(height) is float and isfinite(x + y + width + height)):
+            x, y, width, height = finite(x, "x"), finite(y, "y"), finite(width, "width"), finite(height, "height")
+        self._slot = (
+            (x, y, width if width > 0 else 0.0, height if height > 0 else 0.0),
+            x_align if type(x_align) is Align else Align(x_align),
+            y_align if type(y_align) is Align else Align(y_align),
+        )
+
+    def _takes(self, orientation: Orientation, room: float | None, default: Align) -> float | None:
+        """How much of `room` the child will take, if it decides that side first."""
+        if room is None:
+            return None
+        if (lead := self._lead) is None:
+            node = self._node
+            axis = sizes.first_axis(node)
+            own = node.values.get("y_align" if axis else "x_align")
+            lead = self._lead = ORIENTATIONS[axis], *sizes.measure(node, axis, None), own
+        first, minimum, natural, own = lead
+        if first is not orientation:
+            return None
+        taken = room if room < natural or (own or default) is _FILL else natural
+        return taken if taken > minimum else minimum
+
+
+def axis_of(orientation: Orientation | str) -> int:
+    return int(orientation is not HORIZONTAL and (orientation is VERTICAL or Orientation(orientation) is VERTICAL))

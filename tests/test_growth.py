@@ -1,0 +1,89 @@
+"""Costs that must not grow with the size of the scene. Each is counted at one size and at ten times that."""
+
+import pytest
+
+import clutterpy as cp
+from clutterpy import widgets as w
+from tests.counting import python_calls
+
+SHEETS = {
+    "a shared first step": lambda index: f"Column .c{index}",
+    "a shared child step": lambda index: f"Column > .c{index}",
+    "a shared class": lambda index: f".a.c{index}",
+    "a shared last step": lambda index: f".c{index} Label",
+}
+
+
+@pytest.mark.parametrize("selector", SHEETS)
+def test_styling_grows_with_rules_plus_widgets_and_not_with_their_product(selector):
+    def cost(count):
+        groups = (w.Column(w.Label("x", classes=f"a c{index}"), classes=f"c{index}") for index in range(count))
+        with cp.Stage(100, 100, children=[page := w.Column(*groups)]) as stage:
+            sheet = w.StyleSheet("".join(f"{SHEETS[selector](index)} {{ color: red }}" for index in range(count)))
+            calls = python_calls(lambda: sheet.attach(stage))
+            assert page.children[-1].children[0].color == cp.Color.parse("red")
+            return calls
+
+    assert cost(500) < 11 * cost(50)
+
+
+@pytest.mark.parametrize("key", ["down", "right", "tab"])
+def test_a_key_moves_the_focus_at_the_same_cost_among_more_buttons(key):
+    def cost(count):
+        buttons = [w.Button(str(index)) for index in range(count)]
+        with cp.Stage(600, 400, children=[cp.Actor(layout=cp.GridLayout(columns=10), children=buttons)]) as stage:
+            stage.key_focus = buttons[0]
+            stage.dispatch(cp.KeyPressEvent(key))
+            stage.update()
+            calls = python_calls(lambda: stage.dispatch(cp.KeyPressEvent(key)))
+            assert stage.key_focus is buttons[20 if key == "down" else 2]
+            return calls
+
+    assert cost(1000) < 1.2 * cost(100)
+
+
+def test_a_pointer_move_costs_the_same_among_more_bare_groups():
+    def cost(count):
+        leaves = [cp.Actor(x=3 * index, width=3, height=3, reactive=True) for index in range(count)]
+        with cp.Stage(100, 100, children=[cp.Actor(children=[leaf]) for leaf in leaves]) as stage:
+            stage.dispatch(cp.MotionEvent(1, 1))
+            calls = python_calls(lambda: stage.dispatch(cp.MotionEvent(4, 1)))
+            assert leaves[1].has_pointer and len(stage._host.unmeasured) == count
+            return calls, len(stage._host.unmeasured_reactive)
+
+    assert cost(3000) == cost(300)
+
+
+def test_a_bare_group_that_becomes_reactive_is_hit(stage):
+    stage.add_child(group := cp.Actor(children=[cp.Actor(x=20, width=9, height=9)]))
+    assert stage.actor_at(5, 5, reactive_only=True) is stage
+    group.reactive = True
+    assert stage.actor_at(5, 5, reactive_only=True) is group
+
+
+CONTAINERS = {
+    "fixed": cp.Actor,
+    "column": w.Column,
+    "row": w.Row,
+    "reversed column of fixed height": lambda: cp.Actor(layout=cp.BoxLayout("vertical", reverse=True), height=99999),
+    "bin": lambda: cp.Actor(layout=cp.BinLayout()),
+    "flow": lambda: cp.Actor(layout=cp.FlowLayout(), width=100),
+    "flow on a grid": lambda: cp.Actor(layout=cp.FlowLayout(snap_to_grid=True), width=100),
+    "grid": lambda: cp.Actor(layout=cp.GridLayout(columns=3)),
+}
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_adding_a_child_and_reading_heights_costs_the_same_in_a_longer_container(stage, container):
+    def cost(count):
+        stage.add_child(parent := CONTAINERS[container]())
+
+        def grow(by):
+            for _ in range(by):
+                parent.add_child(label := w.Label("row"))
+                assert parent.height >= label.height > 0
+
+        grow(count)
+        return python_calls(lambda: grow(12))
+
+    assert cost(600) < 1.2 * cost(60)

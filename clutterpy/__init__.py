@@ -25,7 +25,7 @@ from .actor import Actor
 from .actors import *
 from .animation import *
 from .app import run, run_async
-from .core import properties as properties  # programs use its checks, as `cp.properties.fraction`
+from .core import checks
 from .core.errors import ScriptError, UnknownPropertyError
 from .core.flags import Affects
 from .core.observable import Observable, computed
@@ -38,6 +38,10 @@ from .layout import *
 from .script import *
 from .shapes import *
 from .stage import Stage, Timings
+from .sync import clone_budget
+
+# Released programs reach the checks and the limit on clones by these names.
+properties, clones = checks, clone_budget
 
 __all__ = [
     "Actor",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import index as as_index
-from typing import TYPE_CHECKING, Any, ClassVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack, overload
 
 from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, UsageError
 from renderlist.base import siblings
@@ -12,9 +12,10 @@ from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
 from .animation.animatable import Animatable
+from .core.checks import converted, flag, number, optional, point, string
 from .core.flags import Dirty, Feature
 from .core.node import Node
-from .core.properties import Property, converted, flag, number, optional, point, string
+from .core.properties import Property
 from .core.signals import SignalSlot
 from .core.transform import pose
 from .effects.decorated import Decorated
@@ -53,7 +54,7 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
     translation_y = Property(number, 0.0, Dirty.POSE)
     translation_z = Property(number, 0.0, Dirty.POSE)
     z = Property(number, 0.0, Dirty.POSE, doc="Distance towards the viewer. It changes size, not paint order.")
-    layers = Property(
+    layers = Property[frozenset[str], str | Iterable[str]](
         layer_names,
         frozenset[str](),
         Dirty.LABELS,
@@ -72,7 +73,7 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         paints, watches = cls.paint is not Actor.paint, cls.stage_changed is not Actor.stage_changed
         cls._class_features = Feature.PAINTS * paints | Feature.WATCHES_STAGE * watches
 
-    def __init__(self, *, children: Iterable[Actor] = (), **properties: Any) -> None:
+    def __init__(self, *, children: Iterable[Actor] = (), **properties: Unpack[ActorProperties]) -> None:
         self._start_with(properties)  # handing keywords on to a base would copy them twice
         if children:
             if isinstance(children, Actor):
@@ -247,3 +248,37 @@ def _stage_matrix(node: Node) -> Matrix:
     width, height = node.host.stage.width, node.host.stage.height
     inverse = -1 / eye_distance(height)
     return Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .core.observable import Bindable
+    from .effects.decorated import DecoratedKeywords
+    from .input.interactive import InteractiveKeywords
+    from .layout.manager import LayoutManager
+    from .layout.placeable import PlaceableKeywords
+
+    class ActorCommonKeywords(PlaceableKeywords, DecoratedKeywords, InteractiveKeywords, total=False):
+        width: Bindable[float | None]
+        height: Bindable[float | None]
+        id: Bindable[str | None]
+        visible: Bindable[bool]
+        pivot: Bindable[Sequence[float]]
+        pivot_z: Bindable[float]
+        scale_x: Bindable[float]
+        scale_y: Bindable[float]
+        rotation_x: Bindable[float]
+        rotation_y: Bindable[float]
+        rotation_z: Bindable[float]
+        translation_x: Bindable[float]
+        translation_y: Bindable[float]
+        translation_z: Bindable[float]
+        z: Bindable[float]
+        layers: Bindable[str | Iterable[str]]
+        static: Bindable[Static | str]
+
+    class ActorProperties(ActorCommonKeywords, total=False):
+        layout: Bindable[LayoutManager | None]
+
+    class ActorKeywords(ActorProperties, total=False):
+        children: Iterable[Actor]

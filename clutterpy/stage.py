@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self, Unpack
 
 from renderlist import Color, DrawCall, RenderList, RenderOptions, Stats, graph, toolkit
 from renderlist.base.checks import finite, numbers, within
@@ -15,8 +15,10 @@ from .actor import Actor
 from .animation.animatable import Timed
 from .animation.clock import Clock
 from .animation.scheduler import Scheduler
+from .core.checks import between, color, converted, instance_of, string
 from .core.node import Host
-from .core.properties import Property, color, converted, instance_of, string
+from .core.observable import Bindable
+from .core.properties import Property, with_defaults
 from .core.signals import SignalSlot
 from .frames import Frames, Timings
 from .images import wait_for_images
@@ -39,7 +41,7 @@ def _options_changed(stage: Stage) -> None:
         stage._clock.scheduler.reset()
 
 
-def _possible_graph(value: Any, name: str) -> graph.Node:
+def _possible_graph(value: graph.Node, name: str) -> graph.Node:
     node = instance_of(graph.Node)(value, name)
     node.views()
     return node
@@ -61,7 +63,7 @@ class Stage(Actor, Timed, Receiving):
     title = Property(string, "clutterpy")
     background_color = Property(color, Color(255, 255, 255))
     scale_factor = Property(
-        lambda value, name: within(value, name, 0.01, 64),
+        between(0.01, 64),
         1.0,
         doc="Device pixels to a logical one. Unless set, the screen's.",
     )
@@ -74,7 +76,9 @@ class Stage(Actor, Timed, Receiving):
     #: The window has closed.
     closed = SignalSlot[[]]()
 
-    def __init__(self, width: float = 640, height: float = 480, **properties: Any) -> None:
+    def __init__(
+        self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]
+    ) -> None:
         self._host = host = Host(self, lambda: clock.now)
         self._clock = clock = Clock(lambda clock: Scheduler(clock, BatchedAnimation(host)))
         self._sync = SceneSync(host)
@@ -83,8 +87,11 @@ class Stage(Actor, Timed, Receiving):
         host.provide(clock, self._sync, picker, self._input, self._input.state)
         self._frames = self._guard = Frames(host)
         host.provide(self._frames)
-        fresh = {"frame_graph": graph.three_pass(), "options": RenderOptions()}
-        super().__init__(**{"width": width, "height": height, **fresh, **properties})
+        super().__init__(
+            **with_defaults(
+                properties, width=width, height=height, frame_graph=graph.three_pass(), options=RenderOptions()
+            )
+        )
         self._sync.adopt_root()
 
     def __enter__(self) -> Self:
@@ -217,3 +224,41 @@ class Stage(Actor, Timed, Receiving):
         with self._frames:
             self._frames.follow_input()
             return self._frames.draw(began, read, calls)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from renderlist import Static
+    from renderlist.graph.node import Node
+
+    from .effects.decorated import DecoratedKeywords
+    from .input.interactive import InteractiveKeywords
+    from .layout.manager import LayoutManager
+    from .layout.placeable import PlaceableKeywords
+
+    class StageKeywords(PlaceableKeywords, DecoratedKeywords, InteractiveKeywords, total=False):
+        layout: Bindable[LayoutManager | None]
+        id: Bindable[str | None]
+        visible: Bindable[bool]
+        pivot: Bindable[Sequence[float]]
+        pivot_z: Bindable[float]
+        scale_x: Bindable[float]
+        scale_y: Bindable[float]
+        rotation_x: Bindable[float]
+        rotation_y: Bindable[float]
+        rotation_z: Bindable[float]
+        translation_x: Bindable[float]
+        translation_y: Bindable[float]
+        translation_z: Bindable[float]
+        z: Bindable[float]
+        layers: Bindable[str | Iterable[str]]
+        static: Bindable[Static | str]
+        title: Bindable[str]
+        scale_factor: Bindable[float]
+        theme: Bindable[Theme | str]
+        options: Bindable[RenderOptions]
+        frame_graph: Bindable[Node]
+        clipboard: str
+        children: Iterable[Actor]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from ..actor import Actor
-from ..core.properties import instance_of, optional
+from ..core.checks import instance_of, optional
+from ..core.properties import with_defaults
 from ..layout.sizes import natural_size
 from ..sync import tree_edits as tree
 
@@ -19,8 +20,8 @@ class Clone(Actor):
 
     __slots__ = ()
 
-    def __init__(self, source: Actor | None = None, **properties: Any) -> None:
-        super().__init__(source=source, **properties)
+    def __init__(self, source: Actor | None = None, **properties: Unpack[CloneKeywords]) -> None:
+        super().__init__(**with_defaults(properties, source=source))
 
     @property
     def source(self) -> Actor | None:
@@ -35,3 +36,11 @@ class Clone(Actor):
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return (0.0, 0.0) if self._node.source is None else natural_size(self._node.source)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+
+    class CloneKeywords(ActorKeywords, total=False):
+        pass

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Unpack
 
 from renderlist import Clip, Color, InvalidValueError, Painter
 from renderlist.toolkit import expect_small_edit
 
-from ..core import properties as checks
+from ..core import checks
+from ..core.checks import flag, optional
 from ..core.flags import Dirty
-from ..core.properties import Property, flag, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from ..text import editing, segments
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
@@ -62,12 +64,13 @@ class EditableText(Text):
     #: The caret or the selection has changed, or an edit has been made there.
     caret_moved = SignalSlot[[]]()
 
-    def __init__(self, text: str = "", **properties: Any) -> None:
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[EditableTextKeywords]) -> None:
         self._editor, self._blinker = editing.Editor(), Blinker(self._blink)
         self._upstream, self._reveal, self._caret_recorded = True, False, False
         self._scroll: tuple[float, float] | None = None
-        later = {name: properties.pop(name) for name in ("caret", "selection") if name in properties}
-        super().__init__(text, **{"reactive": True, "focusable": True, "cursor": "text", **properties})
+        keywords = with_defaults(properties, reactive=True, focusable=True, cursor="text")
+        later = {name: keywords.pop(name) for name in ("caret", "selection") if name in keywords}
+        super().__init__(text, **keywords)
         self._editor = editing.Editor(self.text)
         self._controller = Controller(self)
         self.focus_gained.connect(self._wake)
@@ -329,3 +332,22 @@ class EditableText(Text):
         windows = [node.owner for node in self._node.lineage() if node.values.get("clip_to_allocation")]
         heights = [each.height for each in (*windows, self.stage or self)]
         return min(self.content_box.height, *heights) - self._line_height()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from renderlist.base.color import ColorLike
+
+    from .text import TextKeywords
+
+    class EditableTextKeywords(TextKeywords, total=False):
+        multiline: Bindable[bool]
+        read_only: Bindable[bool]
+        password: Bindable[bool]
+        max_length: Bindable[int | None]
+        placeholder: Bindable[str]
+        placeholder_color: Bindable[ColorLike | None]
+        caret_color: Bindable[ColorLike | None]
+        selection_color: Bindable[ColorLike]
+        caret: int
+        selection: tuple[int, int]

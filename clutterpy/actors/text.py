@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Never, Unpack
 
 from renderlist import Color, InvalidValueError, Painter
-from renderlist.base.checks import within
 from renderlist.toolkit import expect_small_edit
 
 from ..actor import Actor
-from ..core import properties as checks
+from ..core import checks
+from ..core.checks import between, converted, flag, instance_of, optional
 from ..core.flags import Dirty
-from ..core.properties import Property, converted, flag, instance_of, optional, properties_of
+from ..core.observable import Bindable
+from ..core.properties import Accessor, Property, properties_of, with_defaults
+from ..layout import TextDirection
 from ..text import fonts, shaping
 from ..text import style as styles
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle, line_height
@@ -33,30 +35,30 @@ _MIRRORED = {TextAlign.START: TextAlign.RIGHT, TextAlign.END: TextAlign.LEFT}
 _DIRECTIONS = {"ltr": False, "rtl": True}
 
 
-def _wrap(value: Any) -> Wrap:
+def _wrap(value: Wrap | str | bool) -> Wrap:
     return Wrap.WORD if value is True else Wrap.NONE if value is False else Wrap(value)
 
 
-def _ellipsize(value: Any) -> Ellipsize:
+def _ellipsize(value: Ellipsize | str | bool) -> Ellipsize:
     return Ellipsize.END if value is True else Ellipsize.NONE if value is False else Ellipsize(value)
 
 
-def _spans(value: Any, name: str) -> tuple[Span, ...]:
+def _spans(value: Iterable[Span], name: str) -> tuple[Span, ...]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise InvalidValueError(f"{name} must be a list of Span, not {value!r}")
     return tuple(instance_of(Span)(span, f"each of {name}") for span in value)
 
 
-def at_least_one(value: Any, name: str) -> int:
+def at_least_one(value: int, name: str) -> int:
     if not styles.check_offset(value, name):
         raise InvalidValueError(f"{name} must be at least 1, or None")
     return int(value)
 
 
-class _Content(Property[str]):
+class _Content(Property[str, str]):
     """Spans belong to the text that they were made for, so assigning another drops them."""
 
-    def __set__(self, instance: Any, value: Any) -> None:
+    def __set__(self, instance: Any, value: Bindable[str]) -> None:
         instance._node.check_usable()
         instance._assign(self.check(value, self.name), ())
 
@@ -82,7 +84,7 @@ class Text(Actor):
     _stock: ClassVar[bool] = True
 
     text = _Content(styles.check_text, "", RESHAPE)
-    spans = Property[tuple[Span, ...]](_spans, (), RESHAPE, doc="Styles for parts of the text.")
+    spans = Property[tuple[Span, ...], Iterable[Span]](_spans, (), RESHAPE, doc="Styles for parts of the text.")
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
     font_family = Property(styles.check_text, "sans-serif", RESHAPE, doc="A name, or several with commas between.")
     font_size = Property(styles.check_size, 14.0, RESHAPE, doc="Logical pixels to the em.")
@@ -91,13 +93,13 @@ class Text(Actor):
     underline = Property(flag, False, Dirty.PAINT)
     strikethrough = Property(flag, False, Dirty.PAINT)
     letter_spacing = Property(styles.check_shift, 0.0, RESHAPE)
-    line_spacing = Property(lambda value, name: within(value, name, 0.1, 100.0), 1.0, RESHAPE, doc="A factor.")
+    line_spacing = Property(between(0.1, 100.0), 1.0, RESHAPE, doc="A factor.")
     wrap = Property(converted(_wrap), Wrap.NONE, RESHAPE, doc="True stands for 'word'.")
     ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, RESHAPE, doc="True stands for 'end'.")
     max_lines = Property(optional(at_least_one), None, RESHAPE)
     text_align = Property(converted(TextAlign), TextAlign.START, Dirty.PAINT)
     text_direction = Property(
-        Actor.text_direction.check,
+        optional(converted(TextDirection)),
         None,
         RESHAPE,
         on_change=Actor.text_direction.on_change,
@@ -109,18 +111,18 @@ class Text(Actor):
         redefined = any(cls._properties.get(name) is not prop for name, prop in properties_of(Text).items())
         cls._stock = not redefined and cls._shown is Text._shown
 
-    def __init__(self, text: str = "", **properties: Any) -> None:
-        if properties:
-            if "markup" in properties:
-                if text or "spans" in properties:
-                    raise InvalidValueError("give markup, or text and spans, but not both")
-                text, properties["spans"] = parse_markup(properties.pop("markup"))
-            if "font_name" in properties:
-                properties = parse_font_name(properties.pop("font_name")) | properties
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextKeywords]) -> None:
+        keywords = with_defaults(properties, text=text)
+        if "markup" in keywords:
+            if text or "spans" in keywords:
+                raise InvalidValueError("give markup, or text and spans, but not both")
+            keywords["text"], keywords["spans"] = parse_markup(keywords.pop("markup"))
+        if "font_name" in keywords:
+            keywords = parse_font_name(keywords.pop("font_name")) | keywords
         #: Unlimited, for the natural size, and in the allocation.
         self._layouts: tuple[Layout, Layout] | None
         _set(self, "_layouts", None)
-        super().__init__(text=text, **properties)
+        super().__init__(**keywords)
 
     def _set_markup(self, markup: str) -> None:
         self._node.check_usable()
@@ -130,8 +132,10 @@ class Text(Actor):
         for key, value in ({"font_weight": 400, "italic": False} | parse_font_name(name)).items():
             setattr(self, key, value)
 
-    markup = property(fset=_set_markup, doc="Assign to it to set `text` and `spans` together.")
-    font_name = property(fset=_set_font_name, doc="Assign a name such as 'Sans Bold 12px' to set the font properties.")
+    markup: Accessor[Never, str] = property(fset=_set_markup, doc="Assign to it to set `text` and `spans` together.")
+    font_name: Accessor[Never, str] = property(
+        fset=_set_font_name, doc="Assign a name such as 'Sans Bold 12px' to set the font properties."
+    )
 
     @property
     def line_count(self) -> int:
@@ -316,3 +320,28 @@ class Text(Actor):
         if not hasattr(self, "_node") or self.id is not None or not self._stock:
             return super().__repr__()
         return f"<{type(self).__name__} {self.text if len(self.text) <= 24 else self.text[:23] + ELLIPSIS!r}>"
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from renderlist.base.color import ColorLike
+
+    from ..actor import ActorKeywords
+
+    class TextKeywords(ActorKeywords, total=False):
+        spans: Bindable[Iterable[Span]]
+        color: Bindable[ColorLike]
+        font_family: Bindable[str]
+        font_size: Bindable[float]
+        font_weight: Bindable[float | str]
+        italic: Bindable[bool]
+        underline: Bindable[bool]
+        strikethrough: Bindable[bool]
+        letter_spacing: Bindable[float]
+        line_spacing: Bindable[float]
+        wrap: Bindable[Wrap | str | bool]
+        ellipsize: Bindable[Ellipsize | str | bool]
+        max_lines: Bindable[int | None]
+        text_align: Bindable[TextAlign | str]
+        font_name: str
+        markup: str

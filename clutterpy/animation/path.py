@@ -10,7 +10,8 @@ import numpy as np
 
 from renderlist import InvalidValueError, Path
 
-from ..core.properties import PropertyObject, flag
+from ..core.checks import flag
+from ..core.properties import PropertyObject
 from .clock import Step
 from .easing import Curve, Mode, takes_arrays
 from .timeline import Timing

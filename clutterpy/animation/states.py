@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion, within
 
-from ..core.properties import PropertyObject, string
+from ..core.checks import string
+from ..core.properties import PropertyObject
 from ..core.signals import Signal
 from .easing import Mode, curve
 from .groups import TransitionGroup

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import suggestion, within
 
-from ..core.properties import PropertyObject, flag, string
+from ..core.checks import flag, string
+from ..core.properties import PropertyObject
 from ..core.signals import Signal
 from .clock import EPSILON, MIN_PERIOD, Step
 from .easing import Mode, curve

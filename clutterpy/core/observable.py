@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextvars import ContextVar
 from threading import get_ident
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 from renderlist import InvalidValueError, UsageError
@@ -14,6 +14,7 @@ from .signals import Signal, invoke
 
 T = TypeVar("T")
 U = TypeVar("U")
+T_co = TypeVar("T_co", covariant=True)
 
 #: While the function of a computed value runs, the observables that it has read.
 _reads: ContextVar[dict[Observable[Any], None] | None] = ContextVar("reads", default=None)
@@ -21,6 +22,16 @@ _reads: ContextVar[dict[Observable[Any], None] | None] = ContextVar("reads", def
 
 class Follower(Protocol):
     def _on_source_changed(self) -> None: ...
+
+
+class Observed(Protocol[T_co]):
+    """An `Observable` of this type or a narrower one, as far as a type checker can tell."""
+
+    def _current(self) -> T_co: ...
+
+
+#: What a property takes: a value, or an observable to bind it to.
+Bindable: TypeAlias = T | Observed[T]
 
 
 class Observable(Generic[T]):

@@ -6,20 +6,30 @@ An object keeps only the values that were set, in one dict on its `State`.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 from weakref import ref
 
-from renderlist import Color, InvalidValueError, UsageError
-from renderlist.base.checks import finite, numbers, suggestion, within
+from renderlist import InvalidValueError, UsageError
+from renderlist.base.checks import suggestion
 
 from .binding import Binding
+from .checks import Check
 from .errors import UnknownPropertyError
 from .flags import PLAIN_PROPERTIES
-from .observable import Observable
+from .observable import Bindable, Observable
 from .signals import Signal
 
+#: What a property gives, and what it takes.
 T = TypeVar("T")
-Check = Callable[[Any, str], T]
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar as DefaultedTypeVar
+
+    S = DefaultedTypeVar("S", default=Any)
+else:
+    S = TypeVar("S")
+T_co = TypeVar("T_co", covariant=True)
+S_contra = TypeVar("S_contra", contravariant=True)
 
 
 class Motion(Protocol):
@@ -118,7 +128,7 @@ class ChangeSignal(Signal[...]):
             state.watchers_changed()
 
 
-class Property(Generic[T]):
+class Property(Generic[T, S]):
     """Declares a property. `check(value, name)` returns the value to store, or raises.
 
     `affects` is the `Affects` of a change to an actor. `on_change(owner)` runs after a change,
@@ -127,15 +137,19 @@ class Property(Generic[T]):
 
     def __init__(
         self,
-        check: Check[T],
+        check: Check[S, T],
         default: T,
         affects: int = 0,
         *,
         on_change: Callable[[Any], None] | None = None,
         doc: str = "",
     ) -> None:
-        self.check, self.default, self.affects, self.on_change = check, default, int(affects), on_change
+        self.check: Check[Any, T] = check
+        self.default, self.affects, self.on_change = default, int(affects), on_change
         self.__doc__ = doc
+
+    if not TYPE_CHECKING:  # `Property[T]` leaves `S` out, which `Generic` only allows from Python 3.13 on
+        __class_getitem__ = classmethod(GenericAlias)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -154,12 +168,12 @@ class Property(Generic[T]):
             raise _unmade(instance, self.name) from None
         return (state.values if state.motion is None else state.current()).get(self.name, self.default)
 
-    def __set__(self, instance: PropertyObject, value: Any) -> None:
+    def __set__(self, instance: PropertyObject, value: Bindable[S]) -> None:
         state = instance._node
         state.check_usable()
-        value = self.check(value, self.name)
-        if state.motion is None or not state.motion.intercept(self, value):
-            self.store(state, value)
+        checked = self.check(value, self.name)
+        if state.motion is None or not state.motion.intercept(self, checked):
+            self.store(state, checked)
 
     def store(self, state: State, value: T) -> None:
         """Set a checked value at once, whatever is easing."""
@@ -181,6 +195,28 @@ class Property(Generic[T]):
             state.emit(self.signal_name, value)
 
 
+class DerivedProperty(Property[T, S]):
+    """A property that reads as something other than what is stored."""
+
+    def read(self, instance: Any) -> T:
+        raise NotImplementedError
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: PropertyObject, owner: type) -> T: ...
+    def __get__(self, instance: PropertyObject | None, owner: type) -> Any:
+        return self if instance is None else self.read(instance)
+
+
+class Accessor(Protocol[T_co, S_contra]):
+    """The type of a Python `property` that is made by a call."""
+
+    def __get__(self, instance: object, owner: type) -> T_co: ...
+
+    def __set__(self, instance: object, value: S_contra) -> None: ...
+
+
 class PropertyObject:
     """An object with `Property` attributes: a keyword constructor, change signals, and no silent typos."""
 
@@ -191,8 +227,8 @@ class PropertyObject:
     #: What assigning to each property calls.
     _property_setters: ClassVar[dict[str, Callable[[Any, Any], None]]] = {}
     #: The checks of those properties that a constructor only has to store, and of the plain ones among them.
-    _constructor_checks: ClassVar[dict[str, Check[Any]]] = {}
-    _plain_checks: ClassVar[dict[str, Check[Any]]] = {}
+    _constructor_checks: ClassVar[dict[str, Check[Any, Any]]] = {}
+    _plain_checks: ClassVar[dict[str, Check[Any, Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -209,7 +245,7 @@ class PropertyObject:
     def __init__(self, **properties: Any) -> None:
         self._start_with(properties)
 
-    def _start_with(self, values: dict[str, Any]) -> None:
+    def _start_with(self, values: Any) -> None:
         """Check the constructor's keywords, and keep their dict as the object's own."""
         checks = self._plain_checks
         for name, value in values.items():
@@ -306,6 +342,12 @@ class PropertyObject:
 _set = object.__setattr__
 
 
+def with_defaults(keywords: Mapping[str, object], /, **defaults: object) -> dict[str, Any]:
+    """A constructor's keywords over its defaults, to pass on to a base class, whose own types know fewer of them."""
+    defaults.update(keywords)
+    return defaults
+
+
 def properties_of(thing: PropertyObject | type[PropertyObject]) -> Mapping[str, Property[Any]]:
     """The properties of an object or a class, by name."""
     return thing._properties
@@ -329,66 +371,3 @@ def _unmade(instance: PropertyObject, name: str) -> UnknownPropertyError:
     return UnknownPropertyError(
         f"{type(instance).__name__}.__init__ must call super().__init__() before it uses {name}"
     )
-
-
-# Checks
-
-number = finite
-length: Check[float] = within
-
-
-def fraction(value: Any, name: str) -> float:
-    return within(value, name, 0.0, 1.0)
-
-
-def flag(value: Any, name: str) -> bool:
-    if isinstance(value, str) or value not in (True, False):
-        raise InvalidValueError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
-
-
-def string(value: Any, name: str) -> str:
-    if not isinstance(value, str):
-        raise InvalidValueError(f"{name} must be a string, not {value!r}")
-    return value
-
-
-def point(value: Any, name: str) -> tuple[float, float]:
-    x, y = numbers(value, 2, name)
-    return x, y
-
-
-def converted(convert: Callable[[Any], T]) -> Check[T]:
-    """A check from a converter, such as an enum, that raises `InvalidValueError`."""
-
-    def check(value: Any, name: str) -> T:
-        try:
-            return convert(value)
-        except InvalidValueError as error:
-            raise InvalidValueError(f"{name}: {error}") from None
-
-    return check
-
-
-color = converted(Color.parse)
-
-
-def instance_of(kind: type[T]) -> Check[T]:
-    def check(value: Any, name: str) -> T:
-        if not isinstance(value, kind):
-            article = "an" if kind.__name__[0] in "AEIO" else "a"
-            raise InvalidValueError(f"{name} must be {article} {kind.__name__}, not {value!r}")
-        return value
-
-    return check
-
-
-def optional(check: Check[T]) -> Check[T | None]:
-    return lambda value, name: None if value is None else check(value, name)
-
-
-def corners(value: Any, name: str) -> float | tuple[float, ...]:
-    """One radius, or four from the top left clockwise."""
-    if isinstance(value, tuple | list):
-        return tuple(within(radius, name) for radius in numbers(value, 4, name))
-    return within(value, name)

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from renderlist import Clip, InvalidValueError, Painter, Path, Redirect
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT
 
+from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
 from ..core.node import Node
-from ..core.properties import Property, PropertyObject, color, converted, corners, flag, fraction, length, number, point
+from ..core.properties import Property, PropertyObject
 from .box import BLACK, paint_face, paint_underlay
 from .effect import Effect, blur_radius
 from .gradients import Gradient
 
 
-def _clip(value: Any, name: str) -> Any:
+def _clip(value: Sequence[float] | Path | Clip | None, name: str) -> tuple[float, ...] | Clip | None:
     if value is None or isinstance(value, Clip):
         return value
     if isinstance(value, Path):
@@ -28,13 +29,13 @@ def _clip(value: Any, name: str) -> Any:
     return box
 
 
-def _gradient(value: Any, name: str) -> Gradient | None:
+def _gradient(value: Gradient | None, name: str) -> Gradient | None:
     if value is None or isinstance(value, Gradient):
         return value
     raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient or None, not {value!r}")
 
 
-def _effects(value: Any, name: str) -> tuple[Effect, ...]:
+def _effects(value: Iterable[Effect], name: str) -> tuple[Effect, ...]:
     effects = tuple(value) if isinstance(value, Iterable) else None
     if effects is None or not all(isinstance(each, Effect) for each in effects):
         raise InvalidValueError(f"{name} must be a list of Effect objects, not {value!r}")
@@ -56,7 +57,7 @@ class Decorated(PropertyObject):
     _node: Node
 
     background_color = Property(color, TRANSPARENT, Dirty.PAINT)
-    corner_radius = Property[float | tuple[float, ...]](
+    corner_radius = Property[float | tuple[float, ...], float | Sequence[float]](
         corners, 0.0, Dirty.PAINT | Dirty.CLIP, doc="One radius, or four from the top left clockwise."
     )
     background_gradient = Property(_gradient, None, Dirty.PAINT, doc="Painted over `background_color`.")
@@ -71,7 +72,7 @@ class Decorated(PropertyObject):
     clip = Property(_clip, None, Dirty.CLIP, doc="(x, y, width, height) or a Path. It overrides `clip_to_allocation`.")
     clip_to_allocation = Property(flag, False, Dirty.CLIP, doc="Cut content and children to the rounded allocation.")
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
-    effects = Property[tuple[Effect, ...]](
+    effects = Property[tuple[Effect, ...], Iterable[Effect]](
         _effects, (), Dirty.COMPOSITE, on_change=_join_effects, doc="Applied in turn to the actor and its children."
     )
 
@@ -102,3 +103,29 @@ def clip_of(values: dict[str, Any], width: float, height: float) -> Clip | None:
     if values.get("clip_to_allocation"):
         return Clip.rectangle(0.0, 0.0, width, height, values.get("corner_radius", 0))
     return None
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from renderlist.base.color import ColorLike
+
+    from ..core.observable import Bindable
+
+    class DecoratedKeywords(TypedDict, total=False):
+        background_color: Bindable[ColorLike]
+        corner_radius: Bindable[float | Sequence[float]]
+        background_gradient: Bindable[Gradient | None]
+        border_width: Bindable[float]
+        border_color: Bindable[ColorLike]
+        shadow_color: Bindable[ColorLike]
+        shadow_blur: Bindable[float]
+        shadow_offset: Bindable[Sequence[float]]
+        shadow_spread: Bindable[float]
+        backdrop_blur: Bindable[float]
+        opacity: Bindable[float]
+        clip: Bindable[Sequence[float] | Path | Clip | None]
+        clip_to_allocation: Bindable[bool]
+        offscreen_redirect: Bindable[Redirect | str]
+        effects: Bindable[Iterable[Effect]]

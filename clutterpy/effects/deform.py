@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
 from renderlist import Color, Filter, InvalidValueError
 from renderlist.base.checks import within
-from renderlist.base.color import TRANSPARENT
+from renderlist.base.color import TRANSPARENT, ColorLike
 from renderlist.base.geometry import Array
 
-from ..core.properties import Property, color, fraction, length, number
-from .effect import MAX_REACH, Effect
+from ..core.checks import color, fraction, length, number
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
+from .effect import MAX_REACH, Effect, given
 from .filters import Warp
 
 _MAX_CELLS = 512
@@ -24,7 +26,7 @@ _MARGIN = 2.0
 _REACH_STEP = 32
 
 
-def _cells(value: Any, name: str) -> int:
+def _cells(value: int, name: str) -> int:
     return round(within(value, name, 1, _MAX_CELLS))
 
 
@@ -43,7 +45,16 @@ class DeformEffect(Effect):
     rows = Property(_cells, 64)
     back_color = Property(color, TRANSPARENT, doc="Laid over the picture where it is seen from behind.")
 
-    def deform(self, x: Array, y: Array, width: float, height: float) -> tuple[Any, ...]:
+    def __init__(
+        self,
+        columns: Bindable[int | None] = None,
+        rows: Bindable[int | None] = None,
+        back_color: Bindable[ColorLike | None] = None,
+        **properties: Unpack[DeformEffectKeywords],
+    ) -> None:
+        super().__init__(**given(columns=columns, rows=rows, back_color=back_color), **with_defaults(properties))
+
+    def deform(self, x: Array, y: Array, width: float, height: float) -> tuple[Array | float, ...]:
         """Given the arrays of the grid's points, return `x, y`, or `x, y, z`, or `x, y, z, light`.
 
         Parts with a larger z cover the others. `light` runs from 0, black, to 1, unchanged.
@@ -83,7 +94,16 @@ class PageTurnEffect(DeformEffect):
     radius = Property(length, 24.0)
     back_color = Property(color, Color(255, 255, 255, 216))
 
-    def deform(self, x: Array, y: Array, width: float, height: float) -> tuple[Any, ...]:
+    def __init__(
+        self,
+        period: Bindable[float | None] = None,
+        angle: Bindable[float | None] = None,
+        radius: Bindable[float | None] = None,
+        **properties: Unpack[PageTurnEffectKeywords],
+    ) -> None:
+        super().__init__(**given(period=period, angle=angle, radius=radius), **with_defaults(properties))
+
+    def deform(self, x: Array, y: Array, width: float, height: float) -> tuple[Array | float, ...]:
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         radius, along = max(self.radius, 1e-3), x * cos + y * sin
         fold = along.max() - self.period * np.ptp(along)
@@ -95,3 +115,16 @@ class PageTurnEffect(DeformEffect):
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         return super().filters(width, height) if self.period else ()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .effect import EffectKeywords
+
+    class DeformEffectKeywords(EffectKeywords, total=False):
+        pass
+
+    class PageTurnEffectKeywords(EffectKeywords, total=False):
+        columns: Bindable[int]
+        rows: Bindable[int]
+        back_color: Bindable[ColorLike]

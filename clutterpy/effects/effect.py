@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 from weakref import WeakSet
 
 import numpy as np
 
 from renderlist import Color, Filter
 from renderlist.base.checks import numbers, within
+from renderlist.base.color import ColorLike
 
 from ..animation.attachment import Attachment
+from ..core.checks import color, flag, fraction
 from ..core.flags import Dirty
 from ..core.node import Node
-from ..core.properties import Property, color, flag, fraction
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from .filters import MAX_BLUR, Blur, Recolor, Shadow
 
 #: The farthest that an effect may move a pixel, in logical pixels.
@@ -23,17 +27,22 @@ _LUMINANCE = (0.2126, 0.7152, 0.0722)
 _SEPIA = Color(255, 204, 153)
 
 
-def blur_radius(value: Any, name: str) -> float:
+def blur_radius(value: float, name: str) -> float:
     return within(value, name, 0.0, MAX_BLUR)
 
 
-def _offset(value: Any, name: str) -> tuple[float, float]:
+def _offset(value: Sequence[float], name: str) -> tuple[float, float]:
     x, y = (within(each, name, -MAX_REACH, MAX_REACH) for each in numbers(value, 2, name))
     return x, y
 
 
-def _signed(value: Any, name: str) -> float:
+def _signed(value: float, name: str) -> float:
     return within(value, name, -1.0, 1.0)
+
+
+def given(**arguments: object) -> dict[str, Any]:
+    """The arguments that are not None. The others keep their defaults, which a subclass may have changed."""
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 class Effect(Attachment):
@@ -46,9 +55,9 @@ class Effect(Attachment):
 
     enabled = Property(flag, True)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[EffectKeywords]) -> None:
         self._hosts: WeakSet[Node] = WeakSet()
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         """The filters that make the effect on an actor of this size. Subclasses override it."""
@@ -74,8 +83,8 @@ class BlurEffect(Effect):
 
     radius = Property(blur_radius, 4.0)
 
-    def __init__(self, radius: float = 4.0, **properties: Any) -> None:
-        super().__init__(radius=radius, **properties)
+    def __init__(self, radius: Bindable[float] = 4.0, **properties: Unpack[BlurEffectKeywords]) -> None:
+        super().__init__(**with_defaults(properties, radius=radius))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         return (Blur(self.radius),) if self.radius else ()
@@ -89,6 +98,15 @@ class DropShadowEffect(Effect):
     radius = Property(blur_radius, 3.0)
     offset = Property(_offset, (0.0, 2.0))
     color = Property(color, Color(0, 0, 0, 128))
+
+    def __init__(
+        self,
+        radius: Bindable[float | None] = None,
+        offset: Bindable[Sequence[float] | None] = None,
+        color: Bindable[ColorLike | None] = None,
+        **properties: Unpack[DropShadowEffectKeywords],
+    ) -> None:
+        super().__init__(**given(radius=radius, offset=offset, color=color), **with_defaults(properties))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         return (Shadow(self.radius, self.offset, self.color),) if self.color.alpha else ()
@@ -107,8 +125,13 @@ class ColorizeEffect(Effect):
     color = Property(color, _SEPIA)
     amount = Property(fraction, 1.0)
 
-    def __init__(self, color: Any = _SEPIA, **properties: Any) -> None:
-        super().__init__(color=color, **properties)
+    def __init__(
+        self,
+        color: Bindable[ColorLike] = _SEPIA,
+        amount: Bindable[float | None] = None,
+        **properties: Unpack[ColorizeEffectKeywords],
+    ) -> None:
+        super().__init__(**with_defaults(properties, color=color, **given(amount=amount)))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         return _tinted(self.color, self.amount * self.color.alpha / 255)
@@ -121,8 +144,8 @@ class DesaturateEffect(Effect):
 
     amount = Property(fraction, 1.0)
 
-    def __init__(self, amount: float = 1.0, **properties: Any) -> None:
-        super().__init__(amount=amount, **properties)
+    def __init__(self, amount: Bindable[float] = 1.0, **properties: Unpack[DesaturateEffectKeywords]) -> None:
+        super().__init__(**with_defaults(properties, amount=amount))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         return _tinted(Color(255, 255, 255), self.amount)
@@ -136,9 +159,40 @@ class BrightnessContrastEffect(Effect):
     brightness = Property(_signed, 0.0)
     contrast = Property(_signed, 0.0)
 
+    def __init__(
+        self,
+        brightness: Bindable[float | None] = None,
+        contrast: Bindable[float | None] = None,
+        **properties: Unpack[BrightnessContrastEffectKeywords],
+    ) -> None:
+        super().__init__(**given(brightness=brightness, contrast=contrast), **with_defaults(properties))
+
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         if not (self.brightness or self.contrast):
             return ()
         slope = min(math.tan((self.contrast + 1) * math.pi / 4), 512.0)
         gain, bias = (1 - abs(self.brightness)) * slope, (max(self.brightness, 0.0) - 0.5) * slope + 0.5
         return (Recolor(tuple((np.eye(3) * gain).ravel().tolist()), (bias,) * 3),)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class EffectKeywords(TypedDict, total=False):
+        enabled: Bindable[bool]
+
+    class BlurEffectKeywords(EffectKeywords, total=False):
+        pass
+
+    class BrightnessContrastEffectKeywords(EffectKeywords, total=False):
+        pass
+
+    class ColorizeEffectKeywords(EffectKeywords, total=False):
+        pass
+
+    class DesaturateEffectKeywords(EffectKeywords, total=False):
+        pass
+
+    class DropShadowEffectKeywords(EffectKeywords, total=False):
+        pass

@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
 from renderlist import Color, Filter, InvalidValueError
-from renderlist.base.checks import finite, suggestion, within
+from renderlist.base.checks import finite, suggestion
 from renderlist.resources.program import frozen_uniforms
 
+from ..core.checks import between, color, string
 from ..core.errors import UnknownPropertyError
-from ..core.properties import Property, color, properties_of, string
-from .effect import MAX_REACH, Effect
+from ..core.observable import Bindable
+from ..core.properties import Property, properties_of, with_defaults
+from .effect import MAX_REACH, Effect, given
 from .filters import Shader
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    #: A number, a flag, a colour, or the numbers of a vector, a matrix or an array.
+    Uniform: TypeAlias = ArrayLike
 
 
 def _uniform(value: Any, name: str) -> Any:
@@ -44,12 +52,12 @@ class ShaderEffect(Effect):
 
     program = Property(string, "")
     outset = Property(
-        lambda value, name: within(value, name, 0.0, MAX_REACH),
+        between(0.0, MAX_REACH),
         0.0,
         doc="How far from a pixel, in logical pixels, the program reads the picture.",
     )
 
-    def __new__(cls, program: str = "", **properties: Any) -> Self:
+    def __new__(cls, program: str = "", outset: Bindable[float] | None = None, **properties: Bindable[Uniform]) -> Self:
         names = tuple(sorted(properties.keys() - cls._properties.keys()))
         if not names or cls is not ShaderEffect:
             return super().__new__(cls)
@@ -63,8 +71,8 @@ class ShaderEffect(Effect):
         effect: Self = object.__new__(_with_uniforms(names))
         return effect
 
-    def __init__(self, program: str, **properties: Any) -> None:
-        super().__init__(program=program, **properties)
+    def __init__(self, program: str, outset: Bindable[float] | None = None, **properties: Bindable[Uniform]) -> None:
+        super().__init__(**with_defaults(properties, program=program, **given(outset=outset)))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
         uniforms = {name: getattr(self, name) for name in self._properties.keys() - properties_of(ShaderEffect).keys()}

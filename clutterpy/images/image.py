@@ -5,18 +5,21 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, Unpack
 
 from renderlist import Color, InvalidValueError, Painter, Texture, TextureFilter
 from renderlist.base.checks import numbers, suggestion, within
-from renderlist.base.color import TRANSPARENT, WHITE
+from renderlist.base.color import TRANSPARENT, WHITE, ColorLike
+from renderlist.base.geometry import Array
 from renderlist.resources.path import corner_radii
 from renderlist.toolkit import pixels_of, texture_from
 
 from ..actor import Actor
+from ..core.checks import anything, color, converted, flag
 from ..core.flags import Dirty, Feature
-from ..core.properties import Property, color, converted, flag
+from ..core.observable import Bindable, Observable
+from ..core.properties import DerivedProperty, Property, with_defaults
 from ..core.signals import SignalSlot
 from ..effects.box import paint_border
 from ..layout.engine import allocation
@@ -37,7 +40,15 @@ _GRAVITIES = {
 _STYLED = frozenset(("fit", "slices", "tint", "filter", "border_width", "padding"))
 
 
-def _gravity(value: Any, name: str) -> tuple[float, ...]:
+if TYPE_CHECKING:
+    from PIL.Image import Image as PillowImage
+
+    ImageSource: TypeAlias = (
+        str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | PillowImage | Array | Texture | None
+    )
+
+
+def _gravity(value: str | Sequence[float], name: str) -> tuple[float, ...]:
     if not isinstance(value, str):
         return tuple(within(each, name, 0.0, 1.0) for each in numbers(value, 2, name))
     if value not in _GRAVITIES:
@@ -45,13 +56,13 @@ def _gravity(value: Any, name: str) -> tuple[float, ...]:
     return _GRAVITIES[value]
 
 
-def _slices(value: Any, name: str) -> tuple[float, ...] | None:
+def _slices(value: float | Sequence[float] | None, name: str) -> tuple[float, ...] | None:
     if value is None:
         return None
     return tuple(within(each, name) for each in numbers(value if isinstance(value, Iterable) else [value] * 4, 4, name))
 
 
-def _placeholder(value: Any, name: str) -> Color | Texture:
+def _placeholder(value: ColorLike | Texture, name: str) -> Color | Texture:
     return value if isinstance(value, Texture) else color(value, name)
 
 
@@ -71,16 +82,14 @@ def _content(source: Any, load: Load, decode_size: int | None) -> Texture | Load
     return texture_of(source)
 
 
-class _Source(Property[Any]):
+class _Source(DerivedProperty["ImageSource", "ImageSource"]):
     """Stored as a `Texture`, or as the `Loader` of what must be decoded."""
 
-    def __get__(self, instance: Any, owner: type) -> Any:
-        if instance is None:
-            return self
+    def read(self, instance: Any) -> Any:
         content = instance._node.values.get("source")
         return content.given if type(content) is Loader else content
 
-    def __set__(self, instance: Any, value: Any) -> None:
+    def __set__(self, instance: Any, value: Bindable[ImageSource]) -> None:
         instance._node.check_usable()
         self.store(instance._node, value)
 
@@ -105,15 +114,17 @@ class Image(Actor):
 
     __slots__ = ()
 
-    source = _Source(lambda value, name: value, None, _RESHAPE)
+    source = _Source(anything, None, _RESHAPE)
     fit = Property(converted(Fit), Fit.FILL, _RESHAPE)
-    gravity = Property[tuple[float, ...]](
+    gravity = Property[tuple[float, ...], str | Sequence[float]](
         _gravity, (0.5, 0.5), Dirty.PAINT, doc='Where the picture sits: "top-left", or (0, 0).'
     )
     slices = Property(_slices, None, _RESHAPE, doc="Top, right, bottom and left margins that do not stretch.")
     tint = Property(color, WHITE, Dirty.PAINT, doc="It multiplies the picture.")
     filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
-    placeholder = Property[Color | Texture](_placeholder, TRANSPARENT, Dirty.PAINT, doc="Shown for want of a picture.")
+    placeholder = Property[Color | Texture, ColorLike | Texture](
+        _placeholder, TRANSPARENT, Dirty.PAINT, doc="Shown for want of a picture."
+    )
     playing = Property(flag, True, on_change=lambda image: image._loader and image._loader.play())
 
     #: A load on another thread has ended. With no handler for `failed`, the error is logged.
@@ -125,23 +136,31 @@ class Image(Actor):
         cls._class_features |= Feature.PAINTS_BORDER
 
     def __init__(
-        self, source: Any = None, *, load: Load | str = Load.NOW, decode_size: int | None = None, **properties: Any
+        self,
+        source: Bindable[ImageSource] = None,
+        *,
+        load: Load | str = Load.NOW,
+        decode_size: int | None = None,
+        **properties: Unpack[ImageProperties],
     ) -> None:
         if type(source) is Texture and load is _NOW and decode_size is None:
             if type(self) is Image and "children" not in properties:
                 self._start_with(properties)  # as `Actor` would, but with no further copy of the keywords
             else:
-                super().__init__(**properties)
+                super().__init__(**with_defaults(properties))
             self._node.values["source"] = source
             return
+        bound = source if isinstance(source, Observable) else None
         load, decode_size = Load(load), None if decode_size is None else round(within(decode_size, "decode_size", 1))
-        content, frame = _content(source, load, decode_size), properties.pop("frame", 0)
-        super().__init__(**properties)
+        content, frame = _content(None if bound else source, load, decode_size), properties.pop("frame", 0)
+        super().__init__(**with_defaults(properties))
         self._node.values["source"] = content
         if load is not Load.NOW or decode_size is not None:
             self._node.values.update(load=load, decode_size=decode_size)
         if type(content) is Loader:
             self._attach(content)
+        if bound:
+            self.bind("source", bound)
         if frame:
             self.frame = frame
 
@@ -266,3 +285,22 @@ class Image(Actor):
 
 # Only an image with a loader needs to hear of stages, and `_attach` says so.
 Image._class_features = Feature.PAINTS | Feature.PAINTS_BORDER
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+
+    class ImageProperties(ActorKeywords, total=False):
+        fit: Bindable[Fit | str]
+        gravity: Bindable[str | Sequence[float]]
+        slices: Bindable[float | Sequence[float] | None]
+        tint: Bindable[ColorLike]
+        filter: Bindable[TextureFilter | str]
+        placeholder: Bindable[ColorLike | Texture]
+        playing: Bindable[bool]
+        frame: int
+
+    class ImageKeywords(ImageProperties, total=False):
+        load: Load | str
+        decode_size: int | None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Never, Unpack
 
 from renderlist import InvalidValueError
 
 from ..animation.attachment import AttachedState
+from ..core.checks import converted, flag
 from ..core.events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
 from ..core.node import Node
-from ..core.properties import Property, PropertyObject, converted, flag
+from ..core.properties import Property, PropertyObject, with_defaults
 from .routing import takes_input
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 THRESHOLD = 6.0
 
 
-def status(doc: str) -> Property[bool]:
+def status(doc: str) -> Property[bool, Never]:
     """A flag that can be observed with `notify`, and that only the action sets."""
 
     def refuse(value: Any, name: str) -> bool:
@@ -46,13 +47,13 @@ class Action(PropertyObject):
     enabled = Property(flag, True, on_change=_enabled_changed)
     button = Property(converted(PointerButton), PointerButton.LEFT)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[ActionKeywords]) -> None:
         self._host: Node | None = None
         #: While it follows a press, all the actions that do.
         self._contest: list[Action] | None = None
         #: While `on_release` runs, its handlers cannot cancel what has already ended.
         self._releasing = False
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     @property
     def actor(self) -> Actor | None:
@@ -106,3 +107,14 @@ class Action(PropertyObject):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from ..core.observable import Bindable
+
+    class ActionKeywords(TypedDict, total=False):
+        enabled: Bindable[bool]
+        button: Bindable[PointerButton | str]

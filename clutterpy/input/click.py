@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
+from ..core.checks import length
 from ..core.events import MotionEvent, PressEvent, ReleaseEvent
-from ..core.properties import Property, length
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from .action import THRESHOLD, Action, status
 
@@ -28,10 +29,10 @@ class ClickAction(Action):
     #: While it has a handler, a press that is held still ends here, without a click.
     long_pressed = SignalSlot[[PressEvent]]()
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[ClickActionKeywords]) -> None:
         self._timer: Timer | None = None
         self._start = 0.0, 0.0
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     def on_press(self, event: PressEvent) -> bool:
         actor = self.actor
@@ -75,3 +76,12 @@ class ClickAction(Action):
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .action import ActionKeywords
+
+    class ClickActionKeywords(ActionKeywords, total=False):
+        long_press_time: Bindable[float]

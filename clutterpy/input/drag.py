@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import numbers
 
+from ..core.checks import flag, optional
 from ..core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
-from ..core.properties import Property, flag, optional
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot, report
 from ..layout import engine
 from .action import Action
@@ -21,17 +22,20 @@ if TYPE_CHECKING:
     from ..core.forward import Actor
 
 
-def _area(value: Any, name: str) -> tuple[float, ...]:
+F = TypeVar("F")
+
+
+def _area(value: Sequence[float], name: str) -> tuple[float, ...]:
     area = numbers(value, 4, name)
     if min(area[2:]) < 0:
         raise InvalidValueError(f"{name} is (x, y, width, height), with no negative size, not {value!r}")
     return area
 
 
-def _function(value: Any, name: str) -> Callable[[Actor], Any]:
+def _function(value: F, name: str) -> F:
     if not callable(value):
         raise InvalidValueError(f"{name} must be callable, not {value!r}")
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 class DropAction(Action):
@@ -39,12 +43,17 @@ class DropAction(Action):
 
     __slots__ = ()
 
-    accepts = Property(optional(_function), None, doc="Asked with the dragged actor. None accepts all.")
+    accepts = Property["Callable[[Actor], object] | None", "Callable[[Actor], object] | None"](
+        optional(_function), None, doc="Asked with the dragged actor. None accepts all."
+    )
 
     entered = SignalSlot[["Actor"]]()
     #: The drag has moved on, was cancelled, or is about to be `dropped`.
     left = SignalSlot[["Actor"]]()
     dropped = SignalSlot[["Actor", ReleaseEvent]]()
+
+    def __init__(self, **properties: Unpack[DropActionKeywords]) -> None:
+        super().__init__(**with_defaults(properties))
 
     def _takes(self, actor: Actor) -> bool:
         try:
@@ -62,7 +71,7 @@ class DragAction(Stroke):
     handle = Property(optional(an_actor), None, doc="What is moved, if not the action's actor.")
     area = Property(optional(_area), None, doc="(x, y, width, height) in the parent, which the moved box stays inside.")
     moves = Property(flag, True, doc="If False, nothing is moved: only the signals and drops happen.")
-    preview = Property(
+    preview = Property["Callable[[Actor], Actor] | None", "Callable[[Actor], Actor] | None"](
         optional(_function),
         None,
         doc="Makes, from the actor, another that moves in its place, over the whole stage. `Clone` will do.",
@@ -70,11 +79,11 @@ class DragAction(Stroke):
 
     moved = SignalSlot[[MotionEvent]]()
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[DragActionKeywords]) -> None:
         self._drop: DropAction | None = None
         self._carried: Actor | None = None
         self._anchor = self._origin = 0.0, 0.0
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     @property
     def drop_target(self) -> Actor | None:
@@ -178,3 +187,19 @@ class DragAction(Stroke):
                 old.left.emit(self._host.owner)
             if drop is not None and self._drop is drop:
                 drop.entered.emit(self._host.owner)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .action import ActionKeywords
+    from .stroke import StrokeKeywords
+
+    class DropActionKeywords(ActionKeywords, total=False):
+        accepts: Bindable[Callable[[Actor], object] | None]
+
+    class DragActionKeywords(StrokeKeywords, total=False):
+        handle: Bindable[Actor | None]
+        area: Bindable[Sequence[float] | None]
+        moves: Bindable[bool]
+        preview: Bindable[Callable[[Actor], Actor] | None]

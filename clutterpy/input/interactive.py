@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from renderlist import InvalidValueError
 
 from ..core import events
+from ..core.checks import converted, flag, optional
 from ..core.events import Cursor
 from ..core.node import Node
-from ..core.properties import Property, PropertyObject, converted, flag, optional
+from ..core.properties import Property, PropertyObject
 from ..core.signals import Signal, SignalSlot
 from .action import Action
 from .routing import is_enabled, shortcut_signal
@@ -135,3 +136,17 @@ class Interactive(PropertyObject):
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the allocation, in the actor's own space, hits it. Override it for other shapes."""
         return True
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from ..core.observable import Bindable
+
+    class InteractiveKeywords(TypedDict, total=False):
+        reactive: Bindable[bool]
+        enabled: Bindable[bool]
+        focusable: Bindable[bool]
+        cursor: Bindable[Cursor | str | None]
+        actions: Iterable[Action]

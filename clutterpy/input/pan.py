@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from renderlist.base.checks import finite, within
+from renderlist.base.checks import finite
 
+from ..core.checks import between, flag, optional
 from ..core.events import PointerEvent, PressEvent, ReleaseEvent, through_lens
-from ..core.properties import Property, flag, optional
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from .stroke import Stroke, an_actor
 
@@ -31,20 +32,18 @@ class PanAction(Stroke):
     content = Property(optional(an_actor), None)
     confined = Property(flag, True, doc="Whether the content stops where its edges meet those of its parent.")
     momentum = Property(flag, True, doc="Whether it glides on after a flick.")
-    friction = Property(
-        lambda value, name: within(value, name, 0.1, 1000), 3.0, doc="A glide covers its first speed divided by this."
-    )
+    friction = Property(between(0.1, 1000), 3.0, doc="A glide covers its first speed divided by this.")
 
     #: dx and dy in the actor's space, from the pointer or from a glide.
     panned = SignalSlot[[float, float]]()
     #: The pan has ended, and so has its glide.
     stopped = SignalSlot[[]]()
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[PanActionKeywords]) -> None:
         self._glide: Timer | None = None
         self._samples: deque[tuple[float, float, float]] = deque(maxlen=256)
         self._velocity = 0.0, 0.0
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     @property
     def is_gliding(self) -> bool:
@@ -138,3 +137,15 @@ class PanAction(Stroke):
             glide.cancel()
             if not self._releasing:
                 self.stopped.emit()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .stroke import StrokeKeywords
+
+    class PanActionKeywords(StrokeKeywords, total=False):
+        content: Bindable[Actor | None]
+        confined: Bindable[bool]
+        momentum: Bindable[bool]
+        friction: Bindable[float]

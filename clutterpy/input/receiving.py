@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from renderlist import InvalidValueError, UsageError
 
+from ..core.checks import string
 from ..core.events import CloseEvent, Event, KeyPressEvent, signal_for
 from ..core.node import Host, Node
-from ..core.properties import PropertyObject, string
+from ..core.properties import PropertyObject
 from ..core.signals import SignalSlot
 from .dispatcher import Dispatcher
 from .grab import Grab

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
 from renderlist.base.choice import Choice
 
+from ..core.checks import converted, length
 from ..core.events import MotionEvent, PressEvent, ReleaseEvent
-from ..core.properties import Property, converted, length
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from .action import THRESHOLD, Action, status
 from .interactive import Interactive
@@ -24,7 +25,7 @@ class DragAxis(Choice):
     Y = "y"
 
 
-def an_actor(value: Any, name: str) -> Actor:
+def an_actor(value: Actor, name: str) -> Actor:
     if not isinstance(value, Interactive):
         raise InvalidValueError(f"{name} must be an Actor, not {value!r}")
     return value._node.owner
@@ -43,9 +44,9 @@ class Stroke(Action):
     ended = SignalSlot[[ReleaseEvent]]()
     cancelled = SignalSlot[[]]()
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[StrokeKeywords]) -> None:
         self._press: PressEvent | None = None
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     def on_press(self, event: PressEvent) -> bool:
         self._press = event
@@ -103,3 +104,13 @@ class Stroke(Action):
 
     def _abandon(self) -> None:
         """The gesture was cancelled."""
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .action import ActionKeywords
+
+    class StrokeKeywords(ActionKeywords, total=False):
+        axis: Bindable[DragAxis | str]
+        threshold: Bindable[float]

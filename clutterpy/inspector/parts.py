@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from renderlist import Painter
 
 from ..actor import Actor
 from ..actors import Span, Text
 from ..core.events import PointerEvent, ScrollEvent
+from ..core.properties import with_defaults
 from ..input import ClickAction
 from ..layout import BoxLayout
 
@@ -33,8 +34,12 @@ class Line(NamedTuple):
 class Lines(Actor):
     """A list that asks only for the lines in view: `source(start, stop)` gives those, and how many there are."""
 
-    def __init__(self, source: Callable[[int, int], tuple[Sequence[Line], int]], **properties: Any) -> None:
-        super().__init__(reactive=True, clip_to_allocation=True, x_expand=True, y_expand=True, **properties)
+    def __init__(
+        self, source: Callable[[int, int], tuple[Sequence[Line], int]], **properties: Unpack[LinesKeywords]
+    ) -> None:
+        super().__init__(
+            **with_defaults(properties, reactive=True, clip_to_allocation=True, x_expand=True, y_expand=True)
+        )
         self._source, self._rows, self.first = source, list[_Row](), 0
         self._travel = 0.0
         self._thumb = Actor(width=4, corner_radius=2, background_color=FAINT, opacity=0.6)
@@ -118,8 +123,8 @@ class Chip(Actor):
 class Chart(Actor):
     """Stacked bars, the newest at the right. The line marks a sixtieth of a second."""
 
-    def __init__(self, colors: Sequence[str], **properties: Any) -> None:
-        super().__init__(**properties)
+    def __init__(self, colors: Sequence[str], **properties: Unpack[ChartKeywords]) -> None:
+        super().__init__(**with_defaults(properties))
         self._colors = colors
         self._bars: list[Sequence[float]] = []
 
@@ -150,3 +155,14 @@ def card(title: str, *children: Actor, **properties: Any) -> Actor:
         children=[heading, *children],
         **properties,
     )
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+
+    class ChartKeywords(ActorKeywords, total=False):
+        pass
+
+    class LinesKeywords(ActorKeywords, total=False):
+        pass

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+from ..core.checks import converted, flag, length, optional
 from ..core.layout_state import Align
-from ..core.properties import Property, converted, flag, length, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
 from .manager import LayoutManager, all_get_natural, largest, largest_request, share, split
 from .members import MANY, fold, resume_arranging
@@ -43,8 +45,10 @@ class BoxLayout(LayoutManager):
     reverse = Property(flag, False, doc="Pack from the far end, the first child outermost.")
     align = Property(optional(converted(Align)), None, doc="Across the line, for children with no alignment of theirs.")
 
-    def __init__(self, orientation: Orientation | str = HORIZONTAL, **properties: Any) -> None:
-        super().__init__(orientation=orientation, **properties)
+    def __init__(
+        self, orientation: Bindable[Orientation | str] = HORIZONTAL, **properties: Unpack[BoxLayoutKeywords]
+    ) -> None:
+        super().__init__(**with_defaults(properties, orientation=orientation))
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
@@ -150,6 +154,9 @@ class BinLayout(LayoutManager):
     x_align = Property(optional(converted(Align)), None, doc="For children with no alignment of theirs.")
     y_align = Property(optional(converted(Align)), None)
 
+    def __init__(self, **properties: Unpack[BinLayoutKeywords]) -> None:
+        super().__init__(**with_defaults(properties))
+
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         for child in children[resume_arranging(children, (width, height)) :]:
             values, (x, y) = child._node.values, origin(child._node)
@@ -160,3 +167,18 @@ class BinLayout(LayoutManager):
                 y_rest = Align.START
             x_align = Align.FILL if child.expands(HORIZONTAL) else x_rest
             child.place(x, y, width - x, height - y, x_align, Align.FILL if child.expands(VERTICAL) else y_rest)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .manager import LayoutManagerKeywords
+
+    class BinLayoutKeywords(LayoutManagerKeywords, total=False):
+        x_align: Bindable[Align | str | None]
+        y_align: Bindable[Align | str | None]
+
+    class BoxLayoutKeywords(LayoutManagerKeywords, total=False):
+        spacing: Bindable[float]
+        homogeneous: Bindable[bool]
+        reverse: Bindable[bool]
+        align: Bindable[Align | str | None]

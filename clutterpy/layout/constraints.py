@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import ceil, floor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 from weakref import WeakSet, ref
 
 from renderlist import InvalidValueError
@@ -12,10 +12,12 @@ from renderlist.base.checks import numbers
 from renderlist.base.choice import Choice
 
 from ..animation.attachment import Attachment
+from ..core.checks import converted, flag, fraction, number
 from ..core.flags import Feature
 from ..core.layout_state import Rect
 from ..core.node import Node
-from ..core.properties import Property, converted, flag, fraction, number
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from . import engine
 from .changes import forget_box
 from .state import state_of
@@ -52,15 +54,15 @@ _EDGES = {edge: index for index, edge in enumerate(Edge)}
 _BOUND = dict(zip(BindCoordinate, ((0,), (1,), (2,), (3,), (0, 1), (2, 3), (0, 1, 2, 3)), strict=True))
 
 
-def _actor(value: Any, name: str) -> Actor | None:
+def _actor(value: Actor | None, name: str) -> Actor | None:
     if value is not None:
         if not isinstance(getattr(value, "_node", None), Node):
             raise InvalidValueError(f"{name} must be an Actor, not {value!r}")
         value._node.check_usable()
-    return value  # type: ignore[no-any-return]
+    return value
 
 
-class _Source(Property["Actor | None"]):
+class _Source(Property["Actor | None", "Actor | None"]):
     def store(self, state: Any, value: Actor | None) -> None:
         for node in state.owner._users():
             refuse_cycle(node, [value])
@@ -87,9 +89,9 @@ class Constraint(Attachment):
     )
     enabled = Property(flag, True)
 
-    def __init__(self, source: Actor | None = None, **properties: Any) -> None:
+    def __init__(self, source: Bindable[Actor | None] = None, **properties: Unpack[ConstraintKeywords]) -> None:
         self._nodes: WeakSet[Node] = WeakSet()
-        super().__init__(source=source, **properties)
+        super().__init__(**with_defaults(properties, source=source))
 
     def constrain(self, box: Rect, source: Rect) -> Rect:
         """The actor's new x, y, width and height, from its own and its source's. All are in its parent's space."""
@@ -136,9 +138,13 @@ class AlignConstraint(Constraint):
     factor = Property(fraction, 0.5)
 
     def __init__(
-        self, source: Actor | None = None, axis: AlignAxis | str = "both", factor: float = 0.5, **properties: Any
+        self,
+        source: Bindable[Actor | None] = None,
+        axis: Bindable[AlignAxis | str] = "both",
+        factor: Bindable[float] = 0.5,
+        **properties: Unpack[AlignConstraintKeywords],
     ) -> None:
-        super().__init__(source, axis=axis, factor=factor, **properties)
+        super().__init__(source, **with_defaults(properties, axis=axis, factor=factor))
 
     def constrain(self, box: Rect, source: Rect) -> Rect:
         x, y, width, height = box
@@ -159,19 +165,19 @@ class BindConstraint(Constraint):
 
     def __init__(
         self,
-        source: Actor | None = None,
-        coordinate: BindCoordinate | str = "all",
-        offset: float = 0,
-        **properties: Any,
+        source: Bindable[Actor | None] = None,
+        coordinate: Bindable[BindCoordinate | str] = "all",
+        offset: Bindable[float] = 0,
+        **properties: Unpack[BindConstraintKeywords],
     ) -> None:
-        super().__init__(source, coordinate=coordinate, offset=offset, **properties)
+        super().__init__(source, **with_defaults(properties, coordinate=coordinate, offset=offset))
 
     def constrain(self, box: Rect, source: Rect) -> Rect:
         bound = _BOUND[self.coordinate]
         return _whole_pixels(*(source[index] + self.offset if index in bound else box[index] for index in range(4)))
 
 
-class _SnapEdge(Property[Edge]):
+class _SnapEdge(Property[Edge, Edge | str]):
     def store(self, state: Any, value: Edge) -> None:
         _check_parallel(value, state.values[self.name])
         super().store(state, value)
@@ -187,9 +193,14 @@ class SnapConstraint(Constraint):
     offset = Property(number, 0.0)
 
     def __init__(
-        self, source: Actor | None, from_edge: Edge | str, to_edge: Edge | str, offset: float = 0, **properties: Any
+        self,
+        source: Bindable[Actor | None],
+        from_edge: Bindable[Edge | str],
+        to_edge: Bindable[Edge | str],
+        offset: Bindable[float] = 0,
+        **properties: Unpack[SnapConstraintKeywords],
     ) -> None:
-        super().__init__(source, from_edge=from_edge, to_edge=to_edge, offset=offset, **properties)
+        super().__init__(source, **with_defaults(properties, from_edge=from_edge, to_edge=to_edge, offset=offset))
         _check_parallel(self.from_edge, self.to_edge)
 
     def constrain(self, box: Rect, source: Rect) -> Rect:
@@ -248,3 +259,20 @@ def _depends(node: Node, other: Node) -> bool:
             stack += [rule.source._node for rule in each.values.get("constraints", ()) if rule.source is not None]
             stack += [each.parent] if each.parent is not None else []
     return False
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class ConstraintKeywords(TypedDict, total=False):
+        enabled: Bindable[bool]
+
+    class AlignConstraintKeywords(ConstraintKeywords, total=False):
+        pass
+
+    class BindConstraintKeywords(ConstraintKeywords, total=False):
+        pass
+
+    class SnapConstraintKeywords(ConstraintKeywords, total=False):
+        pass

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import ceil, inf, nan
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+from ..core.checks import converted, flag, length, optional
 from ..core.layout_state import Align, RequestMode
-from ..core.properties import Property, converted, flag, length, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
 from .manager import LayoutManager, largest_request
 from .members import fold, resume_arranging
@@ -57,9 +59,17 @@ class FlowLayout(LayoutManager):
     min_row_height = Property(length, 0.0)
     max_row_height = Property(optional(length), None)
 
-    def __init__(self, orientation: Orientation | str = HORIZONTAL, *, spacing: float = 0, **properties: Any) -> None:
+    def __init__(
+        self,
+        orientation: Bindable[Orientation | str] = HORIZONTAL,
+        *,
+        spacing: float = 0,
+        **properties: Unpack[FlowLayoutProperties],
+    ) -> None:
         spacing = length(spacing, "spacing")
-        super().__init__(**{"orientation": orientation, "column_spacing": spacing, "row_spacing": spacing} | properties)
+        super().__init__(
+            **with_defaults(properties, orientation=orientation, column_spacing=spacing, row_spacing=spacing)
+        )
 
     @property
     def request_mode(self) -> RequestMode:
@@ -179,3 +189,21 @@ class FlowLayout(LayoutManager):
             lines[-1].append((child, start, size))
             start += size + spacing
         return lines
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .manager import LayoutManagerKeywords
+
+    class FlowLayoutProperties(LayoutManagerKeywords, total=False):
+        column_spacing: Bindable[float]
+        row_spacing: Bindable[float]
+        snap_to_grid: Bindable[bool]
+        homogeneous: Bindable[bool]
+        min_column_width: Bindable[float]
+        max_column_width: Bindable[float | None]
+        min_row_height: Bindable[float]
+        max_row_height: Bindable[float | None]
+
+    class FlowLayoutKeywords(FlowLayoutProperties, total=False):
+        spacing: float

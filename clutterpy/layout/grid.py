@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from renderlist import InvalidValueError
 
+from ..core.checks import flag, length, optional
 from ..core.layout_state import Align
-from ..core.properties import Property, flag, length, optional
+from ..core.properties import Property, with_defaults
 from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
 from .manager import LayoutManager, all_get_natural, largest, share, split
 from .members import MANY, fold, resume_arranging
@@ -18,13 +19,13 @@ from .sizes import measure
 MAX_SPAN = 1000
 
 
-def count(value: Any, name: str) -> int:
+def count(value: int, name: str) -> int:
     if type(value) is not int or not 1 <= value <= MAX_SPAN:
         raise InvalidValueError(f"{name} must be a whole number from 1 to {MAX_SPAN}, not {value!r}")
     return value
 
 
-def cell(value: Any, name: str) -> tuple[int, int, int, int]:
+def cell(value: Sequence[int], name: str) -> tuple[int, int, int, int]:
     if not isinstance(value, tuple | list) or len(value) not in (2, 4) or any(type(each) is not int for each in value):
         raise InvalidValueError(
             f"{name} must be the integers (column, row) or (column, row, columns, rows), not {value!r}"
@@ -60,9 +61,9 @@ class GridLayout(LayoutManager):
     column_homogeneous = Property(flag, False)
     row_homogeneous = Property(flag, False)
 
-    def __init__(self, *, spacing: float = 0, **properties: Any) -> None:
+    def __init__(self, *, spacing: float = 0, **properties: Unpack[GridLayoutProperties]) -> None:
         spacing = length(spacing, "spacing")
-        super().__init__(**{"column_spacing": spacing, "row_spacing": spacing} | properties)
+        super().__init__(**with_defaults(properties, column_spacing=spacing, row_spacing=spacing))
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
@@ -239,3 +240,19 @@ class _Lines:
             starts[line], ends[line] = offset, offset + size
             offset += size + self.spacing
         return [(starts[span[0]], ends[span[-1]] - starts[span[0]]) for span in self.spans]
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .manager import LayoutManagerKeywords
+
+    class GridLayoutProperties(LayoutManagerKeywords, total=False):
+        columns: Bindable[int | None]
+        column_spacing: Bindable[float]
+        row_spacing: Bindable[float]
+        column_homogeneous: Bindable[bool]
+        row_homogeneous: Bindable[bool]
+
+    class GridLayoutKeywords(GridLayoutProperties, total=False):
+        spacing: float

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import compress
 from math import ceil
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Unpack
 from weakref import WeakSet
 
 from renderlist import UsageError
@@ -14,9 +14,10 @@ from renderlist.base.checks import within
 
 from ..animation.attachment import Attachment
 from ..animation.easing import curve
+from ..core.checks import converted, length
 from ..core.layout_state import Rect, RequestMode, Slot
 from ..core.node import Node
-from ..core.properties import Property, converted, length
+from ..core.properties import Property, with_defaults
 from . import changes, sizes, transition
 from .child import ORIENTATIONS, LayoutChild, Orientation, axis_of
 from .members import Members, fold, members_of
@@ -51,9 +52,9 @@ class LayoutManager(Attachment):
             owners = [next(base for base in cls.__mro__ if name in vars(base)) for name in ("measure", "arrange")]
             cls._is_incremental = all(vars(base).get("_is_incremental", False) for base in owners)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[LayoutManagerKeywords]) -> None:
         self._containers: WeakSet[Node] = WeakSet()
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     @property
     def request_mode(self) -> RequestMode:
@@ -182,3 +183,15 @@ def share(room: float, requests: Sequence[tuple[float, float]], expanding: Seque
         for index, part in zip(takers, split(spare, len(takers)), strict=True):
             given[index] += part
     return given
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypedDict
+
+    from ..core.observable import Bindable
+
+    class LayoutManagerKeywords(TypedDict, total=False):
+        easing_duration: Bindable[float]
+        easing_mode: Bindable[str | Callable[[float], float]]

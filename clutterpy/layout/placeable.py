@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from threading import get_ident
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from renderlist import InvalidValueError
 
+from ..core.checks import converted, flag, instance_of, length, number, optional
 from ..core.flags import Blocks, Dirty
 from ..core.layout_state import Align, RequestMode
 from ..core.node import Node
-from ..core.properties import Property, PropertyObject, converted, flag, instance_of, length, number, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, PropertyObject
 from ..core.signals import SignalSlot
 from . import changes, engine, grid
 from .constraints import Constraint, refuse_cycle
@@ -55,13 +57,17 @@ def _extent(value: Any, name: str) -> Any:
     return None if value is None else length(value, name)
 
 
-class Coordinate(Property[float]):
+class Coordinate(Property[float, float | None]):
     """An x or y. It reads as the allocated one where a manager or constraint decides it, and None unsets it."""
 
     def __init__(self, index: int) -> None:
         super().__init__(_coordinate, 0.0, Dirty.GEOMETRY)
         self._index = index
 
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: PropertyObject, owner: type) -> float: ...
     def __get__(self, instance: Any, owner: type) -> Any:
         if instance is None:
             return self
@@ -70,7 +76,7 @@ class Coordinate(Property[float]):
             return engine.allocation(node)[self._index]
         return (node.values if node.motion is None else node.current()).get(self.name) or 0.0
 
-    def __set__(self, instance: Any, value: Any) -> None:
+    def __set__(self, instance: Any, value: Bindable[float | None]) -> None:
         node: Node = instance._node
         host, parent = node.host, node.parent
         if (
@@ -86,7 +92,7 @@ class Coordinate(Property[float]):
         elif not (type(value) is float and -1e300 < value < 1e300):
             if value is None:
                 return Property.__set__(self, instance, value)
-            value = number(value, self.name)
+            value = self.check(value, self.name)
         values = node.values
         if values.get(self.name) != value:
             values[self.name] = value
@@ -109,31 +115,35 @@ class Coordinate(Property[float]):
             changes.moved(state)
 
 
-class Extent(Property[float]):
+class Extent(Property[float, float | None]):
     """A width or height. It reads as the allocated one, and None sets it back to the natural one."""
 
     def __init__(self, index: int) -> None:
         super().__init__(_extent, -1.0, Dirty.GEOMETRY)
         self._index = index
 
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: PropertyObject, owner: type) -> float: ...
     def __get__(self, instance: Any, owner: type) -> Any:
         return self if instance is None else engine.allocation(instance._node)[self._index]
 
 
-class Constraints(Property[tuple[Constraint, ...]]):
+class Constraints(Property[tuple[Constraint, ...], Constraint | Iterable[Constraint]]):
     def store(self, state: Any, value: tuple[Constraint, ...]) -> None:
         refuse_cycle(state, [each.source for each in value])
         super().store(state, value)
 
 
-def _constraints(value: Any, name: str) -> tuple[Constraint, ...]:
+def _constraints(value: Constraint | Iterable[Constraint], name: str) -> tuple[Constraint, ...]:
     items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(instance_of(Constraint)(each, f"each of {name}") for each in items)
 
 
-def edges(value: Any, name: str) -> tuple[float, float, float, float]:
+def edges(value: float | Sequence[float], name: str) -> tuple[float, float, float, float]:
     """Top, right, bottom and left, from one to four lengths as in CSS."""
-    given = [value] if isinstance(value, Real) else value
+    given: Any = [value] if isinstance(value, Real) else value
     if not isinstance(given, tuple | list) or not 1 <= len(given) <= 4:
         raise InvalidValueError(f"{name} must be one to four numbers, from the top clockwise, not {value!r}")
     order = ((0, 0, 0, 0), (0, 1, 0, 1), (0, 1, 2, 1), (0, 1, 2, 3))[len(given) - 1]
@@ -251,3 +261,27 @@ class Placeable(PropertyObject):
             if node.layout is not None:
                 changes.recount_expanding(node)
         changes.invalidate(node)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class PlaceableKeywords(TypedDict, total=False):
+        x: Bindable[float | None]
+        y: Bindable[float | None]
+        min_width: Bindable[float | None]
+        min_height: Bindable[float | None]
+        natural_width: Bindable[float | None]
+        natural_height: Bindable[float | None]
+        request_mode: Bindable[RequestMode | str | None]
+        margin: Bindable[float | Sequence[float]]
+        padding: Bindable[float | Sequence[float]]
+        x_align: Bindable[Align | str | None]
+        y_align: Bindable[Align | str | None]
+        x_expand: Bindable[bool | None]
+        y_expand: Bindable[bool | None]
+        text_direction: Bindable[TextDirection | str | None]
+        floating: Bindable[bool]
+        cell: Bindable[Sequence[int] | None]
+        constraints: Bindable[Constraint | Iterable[Constraint]]

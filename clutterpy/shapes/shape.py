@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
-from renderlist.base.checks import numbers, within
-from renderlist.base.color import TRANSPARENT
+from renderlist.base.checks import numbers
+from renderlist.base.color import TRANSPARENT, ColorLike
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
+from ..core.checks import between, color, converted, number
 from ..core.flags import Dirty
-from ..core.properties import Property, color, converted, number
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..effects.gradients import Gradient
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 
 
-def _path(value: Any) -> Path:
+def _path(value: Path | str) -> Path:
     if not isinstance(value, Path | str):
         raise InvalidValueError(f"expected a Path or SVG path data, not {value!r}")
     return value.copy() if isinstance(value, Path) else Path.from_svg(value)
 
 
-def _paint(value: Any, name: str) -> Color | Gradient:
+def _paint(value: ColorLike | Gradient | None, name: str) -> Color | Gradient:
     return value if isinstance(value, Gradient) else TRANSPARENT if value is None else color(value, name)
 
 
-def _view_box(value: Any, name: str) -> tuple[float, ...] | None:
+def _view_box(value: Sequence[float] | None, name: str) -> tuple[float, ...] | None:
     box = None if value is None else numbers(value, 4, name)
     if box is not None and min(box[2:]) < 1e-9:
         raise InvalidValueError(f"{name} is x, y, width, height, with a positive size, not {value!r}")
@@ -48,19 +51,21 @@ class Shape(Actor):
 
     path = Property(converted(_path), Path(), _RESHAPE)
     view_box = Property(_view_box, None, _RESHAPE, doc="The x, y, width, height of the path to fit in the allocation.")
-    fill = Property[Color | Gradient](_paint, TRANSPARENT, Dirty.PAINT)
-    stroke = Property[Color | Gradient](_paint, TRANSPARENT, _RESHAPE)
-    stroke_width = Property(lambda value, name: within(value, name, 0.0, MAX_EXTENT), 1.0, _RESHAPE)
+    fill = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, Dirty.PAINT)
+    stroke = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, _RESHAPE)
+    stroke_width = Property(between(0.0, MAX_EXTENT), 1.0, _RESHAPE)
     stroke_join = Property(converted(LineJoin), LineJoin.MITER, _RESHAPE)
     stroke_cap = Property(converted(LineCap), LineCap.BUTT, _RESHAPE)
-    miter_limit = Property(lambda value, name: within(value, name, 1.0), 4.0, _RESHAPE)
-    dashes = Property[tuple[float, ...]](dash_pattern, (), Dirty.PAINT, doc="The lengths of dash, gap, dash, ...")
+    miter_limit = Property(between(1.0), 4.0, _RESHAPE)
+    dashes = Property[tuple[float, ...], Sequence[float]](
+        dash_pattern, (), Dirty.PAINT, doc="The lengths of dash, gap, dash, ..."
+    )
     dash_offset = Property(number, 0.0, Dirty.PAINT)
 
-    def __init__(self, path: Path | str = "", **properties: Any) -> None:
+    def __init__(self, path: Bindable[Path | str] = "", **properties: Unpack[ShapeKeywords]) -> None:
         #: The last outline of the stroke without dashes and with them, and what each was made from.
         self._stroked: dict[bool, tuple[object, Path]] = {}
-        super().__init__(path=path, **properties)
+        super().__init__(**with_defaults(properties, path=path))
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         if (view := self.view_box) is not None:
@@ -112,3 +117,19 @@ class Shape(Actor):
         if dashed not in self._stroked or self._stroked[dashed][0] != key:
             self._stroked[dashed] = key, self.path.stroked(self.stroke_width, **style)
         return self._stroked[dashed][1]
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+
+    class ShapeKeywords(ActorKeywords, total=False):
+        view_box: Bindable[Sequence[float] | None]
+        fill: Bindable[ColorLike | Gradient | None]
+        stroke: Bindable[ColorLike | Gradient | None]
+        stroke_width: Bindable[float]
+        stroke_join: Bindable[LineJoin | str]
+        stroke_cap: Bindable[LineCap | str]
+        miter_limit: Bindable[float]
+        dashes: Bindable[Sequence[float]]
+        dash_offset: Bindable[float]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -13,9 +13,13 @@ from renderlist.base.geometry import Array
 from renderlist.resources.vertex_buffer import rows_of
 
 from ..actor import Actor
+from ..core.checks import fraction
 from ..core.errors import UnknownPropertyError
 from ..core.flags import Dirty
-from ..core.properties import Property, fraction
+from ..core.properties import Accessor, Property, with_defaults
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 MAX_SPRITES = 2_000_000
 _COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index")
@@ -76,6 +80,14 @@ def _texture_index(value: Any) -> Array:
 _CHECKS: dict[str, Any] = dict(zip(_COLUMNS, (_positions, _sizes, _colors, _textures, _texture_index), strict=True))
 
 
+class Columns(TypedDict, total=False):
+    positions: ArrayLike
+    sizes: ArrayLike | None
+    colors: ArrayLike
+    textures: Iterable[Texture | Array]
+    texture_index: ArrayLike
+
+
 def _column(name: str, doc: str) -> Any:
     return property(lambda self: self._columns[name], lambda self, value: self.update(**{name: value}), doc=doc)
 
@@ -88,37 +100,43 @@ class Sprites(Actor):
 
     __slots__ = ("_boxes", "_columns")
 
-    positions = _column("positions", "The centres, of shape (n, 2).")
-    sizes = _column("sizes", "A number, (width, height), or shape (n,) or (n, 2). None: each texture's size, or 4.")
-    colors = _column("colors", "A colour, or shape (n, 3) or (n, 4) from 0 to 255. They multiply textures.")
-    textures = _column("textures", "The pictures to choose from.")
-    texture_index = _column("texture_index", "Which of `textures` each sprite shows.")
+    positions: Accessor[Array, ArrayLike] = _column("positions", "The centres, of shape (n, 2).")
+    sizes: Accessor[Array | None, ArrayLike | None] = _column(
+        "sizes", "A number, (width, height), or shape (n,) or (n, 2). None: each texture's size, or 4."
+    )
+    colors: Accessor[Array, ArrayLike] = _column(
+        "colors", "A colour, or shape (n, 3) or (n, 4) from 0 to 255. They multiply textures."
+    )
+    textures: Accessor[tuple[Texture, ...], Iterable[Texture | Array]] = _column(
+        "textures", "The pictures to choose from."
+    )
+    texture_index: Accessor[Array, ArrayLike] = _column("texture_index", "Which of `textures` each sprite shows.")
     roundness = Property(fraction, 0.0, Dirty.PAINT, doc="From 0 for square corners to 1 for circles.")
 
     def __init__(
         self,
-        positions: Any = (),
+        positions: ArrayLike = (),
         *,
-        sizes: Any = None,
-        colors: Any = None,
-        textures: Iterable[Any] = (),
-        texture_index: Any = 0,
-        **properties: Any,
+        sizes: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        textures: Iterable[Texture | Array] = (),
+        texture_index: ArrayLike = 0,
+        **properties: Unpack[SpritesProperties],
     ) -> None:
         textures = _textures(textures)
         colors = ("white" if textures else "black") if colors is None else colors
         self._columns: dict[str, Any] = {}
         self._store(dict(zip(_COLUMNS, (positions, sizes, colors, textures, texture_index), strict=True)))
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     @property
     def count(self) -> int:
         return len(self._boxes)
 
-    def update(self, **columns: Any) -> None:
+    def update(self, **columns: Unpack[Columns]) -> None:
         """Set several of the arrays at once, as a change in their length needs."""
         self._node.check_usable()
-        self._store(columns)
+        self._store(dict(columns))
         self.queue_redraw()
         self.queue_relayout()
 
@@ -176,3 +194,18 @@ class Sprites(Actor):
         boxes = np.empty((len(positions), 4), order="F")
         boxes[:, :2], boxes[:, 2:] = positions - sizes / 2, sizes
         self._columns, self._boxes = columns, boxes
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+    from ..core.observable import Bindable
+
+    class SpritesProperties(ActorKeywords, total=False):
+        roundness: Bindable[float]
+
+    class SpritesKeywords(SpritesProperties, total=False):
+        sizes: ArrayLike | None
+        colors: ArrayLike | None
+        textures: Iterable[Texture | Array]
+        texture_index: ArrayLike

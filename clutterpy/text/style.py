@@ -72,7 +72,7 @@ class Style(NamedTuple):
 StyleRuns: TypeAlias = tuple[tuple[int, Style], ...]
 
 
-def check_text(value: Any, name: str) -> str:
+def check_text(value: str, name: str) -> str:
     if not isinstance(value, str):
         raise InvalidValueError(f"{name} must be a string, not {value!r}")
     if len(value) > MAX_TEXT_LENGTH:
@@ -80,15 +80,15 @@ def check_text(value: Any, name: str) -> str:
     return value
 
 
-def check_size(value: Any, name: str) -> float:
+def check_size(value: float, name: str) -> float:
     return within(value, name, 0.0, MAX_FONT_SIZE)
 
 
-def check_shift(value: Any, name: str) -> float:
+def check_shift(value: float, name: str) -> float:
     return within(value, name, -MAX_FONT_SIZE, MAX_FONT_SIZE)
 
 
-def check_weight(value: Any, name: str) -> float:
+def check_weight(value: float | str, name: str) -> float:
     if not isinstance(value, str):
         return within(value, name, 1.0, 1000.0)
     if (weight := WEIGHTS.get(value.lower().replace("-", ""))) is None:

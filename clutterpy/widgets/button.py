@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
+from ..core.checks import optional
 from ..core.events import KeyPressEvent, KeyReleaseEvent
-from ..core.observable import Observable
-from ..core.properties import Property, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from ..input import ClickAction
 from ..layout import BoxLayout, LayoutChild
@@ -24,8 +25,10 @@ class Pressable(Widget):
 
     clicked = SignalSlot[[]]()
 
-    def __init__(self, *, on_click: Callable[[], object] | None = None, **properties: Any) -> None:
-        super().__init__(**{"role": "button", "focusable": True, **properties})
+    def __init__(
+        self, *, on_click: Callable[[], object] | None = None, **properties: Unpack[PressableProperties]
+    ) -> None:
+        super().__init__(**with_defaults(properties, role="button", focusable=True))
         click = ClickAction()
         click.notify("is_held").connect(self._hold)
         click.clicked.connect(lambda event: self.activate())
@@ -103,8 +106,8 @@ class Button(Pressable):
     text = Property(check_text, "", on_change=_show)
     icon = Property(optional(check_icon), None, on_change=_show, doc="As for `Icon`.")
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
-        super().__init__(**{"layout": _Centred(), "text": text, **properties})
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
+        super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
         self._icon: Icon | None = None
         self._label = Label(role="none", ellipsize=True)
         self.add_child(self._label)
@@ -124,8 +127,10 @@ class Checkable(Pressable):
     #: With the new value of `checked`, when the user has changed it.
     changed = SignalSlot[[bool]]()
 
-    def __init__(self, *, on_change: Callable[[bool], object] | None = None, **properties: Any) -> None:
-        super().__init__(**properties)
+    def __init__(
+        self, *, on_change: Callable[[bool], object] | None = None, **properties: Unpack[CheckableKeywords]
+    ) -> None:
+        super().__init__(**with_defaults(properties))
         if on_change is not None:
             self.changed.connect(on_change)
 
@@ -142,5 +147,27 @@ class Toggle(Checkable, Button):
 
     __slots__ = ()
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
-        super().__init__(**{"role": "toggle-button", "text": text, **properties})
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[ToggleKeywords]) -> None:
+        super().__init__(**with_defaults(properties, role="toggle-button", text=text))
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from renderlist import Path
+
+    from .widget import WidgetKeywords
+
+    class PressableProperties(WidgetKeywords, total=False):
+        pass
+
+    class PressableKeywords(WidgetKeywords, total=False):
+        on_click: Callable[[], object] | None
+
+    class ButtonKeywords(PressableKeywords, total=False):
+        icon: Bindable[str | Path | None]
+
+    class CheckableKeywords(PressableKeywords, total=False):
+        checked: Bindable[bool]
+
+    class ToggleKeywords(ButtonKeywords, CheckableKeywords, total=False):
+        on_change: Callable[[bool], object] | None

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from renderlist import InvalidValueError
 
+from ..core.checks import anything, flag
 from ..core.events import KeyPressEvent
-from ..core.observable import Observable
-from ..core.properties import Property, flag
+from ..core.observable import Bindable
+from ..core.properties import DerivedProperty, Property, with_defaults
 from ..core.signals import SignalSlot
 from ..layout import BoxLayout
 from ..text.style import check_text
 from .button import Checkable, Pressable
+from .generic import ItemT
 from .label import Icon, Label
 from .widget import Widget, state_flag
 
@@ -31,8 +33,8 @@ class _Marked(Pressable):
 
     text = Property(check_text, "", on_change=_show_text)
 
-    def __init__(self, mark: Widget, **properties: Any) -> None:
-        super().__init__(**{"layout": BoxLayout(), **properties})
+    def __init__(self, mark: Widget, **properties: Unpack[MarkedKeywords]) -> None:
+        super().__init__(**with_defaults(properties, layout=BoxLayout()))
         self._label = Label(role="none", wrap=True)
         self.insert_child(0, mark)
         self.insert_child(1, self._label)
@@ -49,9 +51,9 @@ class Checkbox(Checkable, _Marked):
 
     indeterminate = Property(flag, False, on_change=_show_mark, doc="Neither on nor off. A click makes it checked.")
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[CheckboxKeywords]) -> None:
         self._mark = Icon("check", classes="mark", stroke_width=2.4)
-        super().__init__(mark=self._mark, **{"role": "checkbox", "text": text, **properties})
+        super().__init__(**with_defaults(properties, mark=self._mark, role="checkbox", text=text))
 
     def _respond(self) -> None:
         self._choose(self.indeterminate or not self.checked)
@@ -64,11 +66,11 @@ class Switch(Checkable, _Marked):
 
     __slots__ = ()
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[SwitchKeywords]) -> None:
         track = Widget(
             role="none", classes="track", layout=BoxLayout(), children=[Widget(role="none", classes="thumb")]
         )
-        super().__init__(mark=track, **{"role": "switch", "text": text, **properties})
+        super().__init__(**with_defaults(properties, mark=track, role="switch", text=text))
 
 
 class RadioButton(_Marked):
@@ -95,9 +97,9 @@ def _options(value: Any, name: str) -> dict[Any, str]:
     return options
 
 
-class _Options(Property[dict[Any, str]]):
-    def __get__(self, instance: Any, owner: type) -> Any:
-        return self if instance is None else dict(super().__get__(instance, owner))
+class _Options(DerivedProperty[dict[Any, str]]):
+    def read(self, instance: Any) -> dict[Any, str]:
+        return dict(instance._node.values.get(self.name, {}))
 
     def store(self, state: Any, value: dict[Any, str]) -> None:
         old, state.values[self.name] = state.values.get(self.name, {}), value
@@ -144,28 +146,32 @@ def _orient(group: RadioGroup) -> None:
     group.layout = BoxLayout("vertical" if group.vertical else "horizontal")
 
 
-class RadioGroup(Widget):
+class RadioGroup(Widget, Generic[ItemT]):
     """One choice among a few. `options` is a list of values, or a dict from each value to its text."""
 
     __slots__ = ("_buttons",)
 
-    options = _Options(_options, {}, on_change=_build, doc="A value that is no longer among them becomes None.")
-    value = _Chosen(lambda value, name: value, None, on_change=_show_choice, doc="One of the options, or None.")
+    options: Property[dict[ItemT, str], Iterable[ItemT]] = _Options(
+        _options, {}, on_change=_build, doc="A value that is no longer among them becomes None."
+    )
+    value: Property[ItemT | None, ItemT | None] = _Chosen(
+        anything, None, on_change=_show_choice, doc="One of the options, or None."
+    )
     vertical = Property(flag, True, on_change=_orient)
 
     #: With the new value, when the user has chosen another.
-    changed = SignalSlot[[Any]]()
+    changed: SignalSlot[[ItemT]] = SignalSlot()
 
     def __init__(
         self,
-        options: Iterable[Any] = (),
-        value: Any = None,
+        options: Bindable[Iterable[ItemT]] = (),
+        value: Bindable[ItemT | None] = None,
         *,
-        on_change: Callable[[Any], object] | None = None,
-        **properties: Any,
+        on_change: Callable[[ItemT], object] | None = None,
+        **properties: Unpack[RadioGroupProperties],
     ) -> None:
         self._buttons: dict[Any, RadioButton] = {}
-        super().__init__(**{"role": "radio-group", "vertical": True, "options": options, **properties})
+        super().__init__(**with_defaults(properties, role="radio-group", vertical=True, options=options))
         self.value = value
         self.key_pressed.connect(self._key)
         if on_change is not None:
@@ -187,3 +193,25 @@ class RadioGroup(Widget):
             if 0 <= index < len(buttons):
                 event.stop()
                 buttons[index].activate()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .button import CheckableKeywords, PressableKeywords
+    from .widget import WidgetKeywords
+
+    class RadioGroupProperties(WidgetKeywords, total=False):
+        vertical: Bindable[bool]
+
+    class RadioGroupKeywords(RadioGroupProperties, Generic[ItemT], total=False):
+        on_change: Callable[[ItemT], object] | None
+
+    class MarkedKeywords(PressableKeywords, total=False):
+        text: Bindable[str]
+
+    class CheckboxKeywords(CheckableKeywords, total=False):
+        indeterminate: Bindable[bool]
+        on_change: Callable[[bool], object] | None
+
+    class SwitchKeywords(CheckableKeywords, total=False):
+        on_change: Callable[[bool], object] | None

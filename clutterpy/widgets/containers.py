@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from ..actor import Actor
 from ..actors.text import Text
-from ..core.properties import Property, converted, flag, optional
+from ..core.checks import converted, flag, optional
+from ..core.observable import Observable
+from ..core.properties import Property, with_defaults
 from ..layout import Align, BoxLayout, LayoutChild
 from .widget import Widget, state_flag
 
@@ -35,8 +37,9 @@ class _Line(Widget):
     )
     homogeneous = Property(flag, False, on_change=_pass_on, doc="Give every child the same room.")
 
-    def __init__(self, *children: Actor, **properties: Any) -> None:
-        super().__init__(**{"role": "none"} | properties | {"children": [*children, *properties.get("children", ())]})
+    def __init__(self, *actors: Actor, **properties: Unpack[LineKeywords]) -> None:
+        properties["children"] = [*actors, *properties.get("children", ())]
+        super().__init__(**with_defaults(properties, role="none"))
 
 
 class Row(_Line):
@@ -44,8 +47,8 @@ class Row(_Line):
 
     __slots__ = ()
 
-    def __init__(self, *children: Actor, **properties: Any) -> None:
-        super().__init__(*children, **{"layout": _RowLayout(), **properties})
+    def __init__(self, *actors: Actor, **properties: Unpack[RowKeywords]) -> None:
+        super().__init__(*actors, **with_defaults(properties, layout=_RowLayout()))
 
 
 class Column(_Line):
@@ -53,10 +56,10 @@ class Column(_Line):
 
     __slots__ = ()
 
-    align = Property[Align | None](_Line.align.check, Align.FILL, on_change=_pass_on)
+    align = Property[Align | None, str | None](optional(converted(Align)), Align.FILL, on_change=_pass_on)
 
-    def __init__(self, *children: Actor, **properties: Any) -> None:
-        super().__init__(*children, **{"layout": BoxLayout("vertical", align="fill"), **properties})
+    def __init__(self, *actors: Actor, **properties: Unpack[ColumnKeywords]) -> None:
+        super().__init__(*actors, **with_defaults(properties, layout=BoxLayout("vertical", align="fill")))
 
 
 class Card(Column):
@@ -64,8 +67,8 @@ class Card(Column):
 
     __slots__ = ()
 
-    def __init__(self, *children: Actor, **properties: Any) -> None:
-        super().__init__(*children, **{"role": "group", **properties})
+    def __init__(self, *actors: Actor, **properties: Unpack[CardKeywords]) -> None:
+        super().__init__(*actors, **with_defaults(properties, role="group"))
 
 
 def _turn(separator: Separator) -> None:
@@ -79,7 +82,30 @@ class Separator(Widget):
 
     vertical = state_flag("vertical")
 
-    def __init__(self, **properties: Any) -> None:
-        along = "y_align" if properties.get("vertical") else "x_align"
-        super().__init__(**{"role": "none", along: "fill", **properties})
+    def __init__(self, **properties: Unpack[SeparatorKeywords]) -> None:
+        vertical = properties.get("vertical")
+        along = "y_align" if (vertical.value if isinstance(vertical, Observable) else vertical) else "x_align"
+        super().__init__(**with_defaults(properties, role="none", **{along: "fill"}))
         self.notify("vertical").connect(lambda vertical: _turn(self))
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..core.observable import Bindable
+    from .widget import WidgetKeywords
+
+    class SeparatorKeywords(WidgetKeywords, total=False):
+        vertical: Bindable[bool]
+
+    class LineKeywords(WidgetKeywords, total=False):
+        align: Bindable[Align | str | None]
+        homogeneous: Bindable[bool]
+
+    class ColumnKeywords(LineKeywords, total=False):
+        pass
+
+    class RowKeywords(LineKeywords, total=False):
+        pass
+
+    class CardKeywords(LineKeywords, total=False):
+        pass

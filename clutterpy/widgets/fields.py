@@ -6,16 +6,17 @@ import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
 from ..backends.accessibility import Item
+from ..core.checks import optional
 from ..core.events import KeyPressEvent
 from ..core.flags import Dirty
-from ..core.observable import Observable
-from ..core.properties import Property, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..layout import Allocation, BoxLayout
 from .button import Button
 from .label import check_icon, paint_icon
@@ -35,13 +36,13 @@ class FramedText(Widget, EditableText):
 
     def __init__(
         self,
-        text: str | Observable[str] = "",
+        text: Bindable[str] = "",
         *,
         on_change: Callable[[str], object] | None = None,
         on_submit: Callable[[str], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[FramedTextKeywords],
     ) -> None:
-        super().__init__(text=text, **properties)
+        super().__init__(**with_defaults(properties, text=text))
         self._switch_state("read-only", self.read_only)
         self.notify("read_only").connect(partial(self._switch_state, "read-only"))
         if on_change is not None:
@@ -83,8 +84,8 @@ class TextField(FramedText):
 
     icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed, doc="Shown before the text.")
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
-        super().__init__(text, **{"role": "text-field", **properties})
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextFieldKeywords]) -> None:
+        super().__init__(text, **with_defaults(properties, role="text-field"))
         self.focus_gained.connect(self._arrive)
         self.focus_lost.connect(self._depart)
 
@@ -117,11 +118,11 @@ class TextArea(FramedText):
 
     __slots__ = ()
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
-        super().__init__(text, **{"role": "text-area", "multiline": True, **properties})
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextAreaKeywords]) -> None:
+        super().__init__(text, **with_defaults(properties, role="text-area", multiline=True))
 
 
-def _decimals(value: Any, name: str) -> int:
+def _decimals(value: int, name: str) -> int:
     if type(value) is not int or not 0 <= value <= _MAX_DECIMALS:
         raise InvalidValueError(f"{name} must be a whole number from 0 to {_MAX_DECIMALS}, or None, not {value!r}")
     return value
@@ -139,15 +140,15 @@ class NumberField(Ranged):
 
     minimum = Bound(-LARGEST)
     maximum = Bound(LARGEST)
-    step = Property[float](positive, 1, on_change=_reformat, doc="For the buttons and the arrow keys.")
+    step = Property[float, float](positive, 1, on_change=_reformat, doc="For the buttons and the arrow keys.")
     decimals = Property(optional(_decimals), None, on_change=_reformat, doc="None: as many as `step` has.")
 
     def __init__(
         self,
-        value: float | Observable[Any] = 0,
+        value: Bindable[float] = 0,
         *,
         on_change: Callable[[float], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[NumberFieldProperties],
     ) -> None:
         self._entry = entry = TextField(role="none", max_length=40, x_expand=True)
         self._less, self._more = (
@@ -156,7 +157,7 @@ class NumberField(Ranged):
         )
         self._written = ""
         parts = {"layout": BoxLayout(), "children": [entry, self._less, self._more], "x_expand": False}
-        super().__init__(value, on_change, **{"role": "number-field", **parts, **properties})
+        super().__init__(value, on_change, **with_defaults(properties, role="number-field", **parts))
         entry.changed.connect(lambda text: self._switch_state("invalid", self._typed() is None and text not in "-+."))
         entry.focus_lost.connect(self._commit)
         self.focus_gained.connect(self._focus_entry)
@@ -227,3 +228,31 @@ class NumberField(Ranged):
         elif event.matches("escape") and self.text != self._written:
             event.stop()
             self._show_value()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from renderlist import Path
+
+    from ..actors.editable_text import EditableTextKeywords
+    from .ranges import RangedKeywords
+    from .widget import WidgetKeywords
+
+    class NumberFieldProperties(RangedKeywords, total=False):
+        step: Bindable[float]
+        decimals: Bindable[int | None]
+
+    class NumberFieldKeywords(NumberFieldProperties, total=False):
+        on_change: Callable[[float], object] | None
+
+    class FramedTextKeywords(EditableTextKeywords, WidgetKeywords, total=False):
+        invalid: Bindable[bool]
+
+    class TextAreaKeywords(FramedTextKeywords, total=False):
+        on_change: Callable[[str], object] | None
+        on_submit: Callable[[str], object] | None
+
+    class TextFieldKeywords(FramedTextKeywords, total=False):
+        icon: Bindable[str | Path | None]
+        on_change: Callable[[str], object] | None
+        on_submit: Callable[[str], object] | None

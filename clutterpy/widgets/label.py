@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import Color, InvalidValueError, Painter, Path
 from renderlist.base.checks import suggestion
 
 from ..actors.text import Text
+from ..core.checks import length, optional
 from ..core.flags import Dirty
-from ..core.observable import Observable
-from ..core.properties import Property, length, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from .widget import Widget
 
 _GRID, _STROKE = 16, 1.5
@@ -43,13 +44,11 @@ class Label(Widget, Text):
 
     __slots__ = ()
 
-    def __init__(self, text: str | Observable[str] = "", **properties: Any) -> None:
-        if "markup" not in properties or text:
-            properties["text"] = text
-        super().__init__(**{"role": "label", **properties})
+    def __init__(self, text: Bindable[str] = "", **properties: Unpack[LabelKeywords]) -> None:
+        super().__init__(**with_defaults(properties, role="label", text=text))
 
 
-def check_icon(value: Any, name: str) -> str | Path:
+def check_icon(value: str | Path, name: str) -> str | Path:
     if isinstance(value, Path) or (isinstance(value, str) and value in _ICONS):
         return value
     hint = suggestion(value, _ICONS) if isinstance(value, str) else ""
@@ -87,8 +86,10 @@ class Icon(Widget):
     icon = Property(optional(check_icon), None, Dirty.PAINT, doc="A name, or a Path to fill on a square of 16.")
     stroke_width = Property(length, _STROKE, Dirty.PAINT, doc="That of a named icon, on the same square.")
 
-    def __init__(self, icon: str | Path | None = None, **properties: Any) -> None:
-        super().__init__(**{"role": "image" if "accessible_name" in properties else "none", "icon": icon, **properties})
+    def __init__(self, icon: Bindable[str | Path | None] = None, **properties: Unpack[IconKeywords]) -> None:
+        super().__init__(
+            **with_defaults(properties, role="image" if "accessible_name" in properties else "none", icon=icon)
+        )
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return _GRID, _GRID
@@ -99,3 +100,15 @@ class Icon(Widget):
             centre, size = ((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2), min(box.width, box.height)
             paint_icon(painter, self.icon, centre, size, self.color, self.stroke_width, self.is_right_to_left)
         super().paint(painter)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actors.text import TextKeywords
+    from .widget import WidgetKeywords
+
+    class IconKeywords(WidgetKeywords, total=False):
+        stroke_width: Bindable[float]
+
+    class LabelKeywords(TextKeywords, WidgetKeywords, total=False):
+        pass

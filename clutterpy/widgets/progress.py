@@ -6,13 +6,14 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from operator import methodcaller
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import Painter, Path
 
 from ..animation import PropertyTransition
-from ..core.observable import Observable
-from ..core.properties import Property, flag, fraction, number, optional
+from ..core.checks import flag, fraction, number, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..core.signals import Signal
 from ..layout import BinLayout, LayoutChild, LayoutManager
 from .widget import Widget
@@ -26,9 +27,9 @@ class _Moving(Widget):
 
     __slots__ = ("_watched",)
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[MovingKeywords]) -> None:
         self._watched: list[Signal[[Any]]] = []
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
 
     def stage_changed(self) -> None:
         super().stage_changed()
@@ -77,7 +78,7 @@ class _Stretch(LayoutManager):
             child.place(min(self.start * width, width - length), 0.0, length, height)
 
 
-def _part(value: Any, name: str) -> float:
+def _part(value: float, name: str) -> float:
     return min(max(number(value, name), 0.0), 1.0)
 
 
@@ -90,15 +91,15 @@ def _show_progress(bar: ProgressBar) -> None:
 class ProgressBar(_Moving):
     __slots__ = ("_stretch",)
 
-    value = Property[float | None](
+    value = Property[float | None, float | None](
         optional(_part), 0.0, on_change=methodcaller("_run"), doc="From 0 to 1, or None if the end is not known."
     )
     _sweep = Property(fraction, 0.0, on_change=_show_progress)
 
-    def __init__(self, value: float | Observable[Any] | None = 0.0, **properties: Any) -> None:
+    def __init__(self, value: Bindable[float | None] = 0.0, **properties: Unpack[ProgressBarKeywords]) -> None:
         self._stretch = _Stretch()
         defaults = {"role": "progress-bar", "layout": self._stretch, "children": [Widget(role="none", classes="fill")]}
-        super().__init__(value=value, **defaults | properties)
+        super().__init__(**with_defaults(properties, value=value, **defaults))
 
     @property
     def accessible_value(self) -> float | None:
@@ -136,11 +137,25 @@ class Spinner(_Moving):
         flag, True, on_change=methodcaller("_run"), doc="If False it shows nothing, but keeps its room."
     )
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[SpinnerKeywords]) -> None:
         self._rotor = _Rotor(role="none", pivot=(0.5, 0.5))
         layout = BinLayout(x_align="fill", y_align="fill")
-        super().__init__(**{"role": "progress-bar", "layout": layout, "children": [self._rotor], **properties})
+        super().__init__(**with_defaults(properties, role="progress-bar", layout=layout, children=[self._rotor]))
 
     def _run(self) -> None:
         self._rotor.visible = self.spinning
         _keep_going(self._rotor, "rotation_z", 360.0, _TURN_SECONDS, self.spinning and self._is_seen)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .widget import WidgetKeywords
+
+    class MovingKeywords(WidgetKeywords, total=False):
+        pass
+
+    class ProgressBarKeywords(WidgetKeywords, total=False):
+        _sweep: Bindable[float]
+
+    class SpinnerKeywords(WidgetKeywords, total=False):
+        spinning: Bindable[bool]

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import within
 
 from ..backends.accessibility import Item
+from ..core.checks import flag, fraction, optional
 from ..core.events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
-from ..core.observable import Observable
-from ..core.properties import Property, flag, fraction, optional
+from ..core.observable import Bindable
+from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from ..input import Action
 from ..layout import LayoutChild, LayoutManager
@@ -23,13 +24,13 @@ from .widget import Widget, state_flag
 LARGEST = 1e15
 
 
-def amount(value: Any, name: str) -> float:
+def amount(value: float, name: str) -> float:
     """A number. An int stays one."""
     checked = within(value, name, -LARGEST, LARGEST)
     return value if type(value) is int else checked
 
 
-def positive(value: Any, name: str) -> float:
+def positive(value: float, name: str) -> float:
     within(value, name, 1 / LARGEST, LARGEST)
     return amount(value, name)
 
@@ -52,18 +53,18 @@ def _changed(widget: Ranged) -> None:
             widget._show_value()
 
 
-class Bound(Property[float]):
+class Bound(Property[float, float]):
     def __init__(self, default: float) -> None:
         super().__init__(amount, default, on_change=_changed)
 
-    def __set__(self, instance: Any, value: Any) -> None:
+    def __set__(self, instance: Any, value: Bindable[float]) -> None:
         bounds = {"minimum": instance.minimum, "maximum": instance.maximum, self.name: self.check(value, self.name)}
         _check_bounds(**bounds)
         super().__set__(instance, value)
 
 
-class _Value(Property[float]):
-    def __set__(self, instance: Any, value: Any) -> None:
+class _Value(Property[float, float]):
+    def __set__(self, instance: Any, value: Bindable[float]) -> None:
         value = float(instance._clamped(self.check(value, self.name)))
         if instance._is_whole and value.is_integer():
             value = int(value)
@@ -83,10 +84,10 @@ class Ranged(Widget):
     changed = SignalSlot[[float]]()
 
     def __init__(
-        self, value: float | Observable[Any], on_change: Callable[[float], object] | None, **properties: Any
+        self, value: Bindable[float], on_change: Callable[[float], object] | None, **properties: Unpack[RangedKeywords]
     ) -> None:
         self._is_ready = False
-        super().__init__(**properties)
+        super().__init__(**with_defaults(properties))
         _check_bounds(self.minimum, self.maximum)
         self._is_ready = True
         self.value = value
@@ -197,15 +198,15 @@ class Slider(Ranged):
 
     def __init__(
         self,
-        value: float | Observable[Any] = 0,
+        value: Bindable[float] = 0,
         *,
         on_change: Callable[[float], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[SliderProperties],
     ) -> None:
         self._rail = _Rail()
         track, fill, self._thumb = (Widget(role="none", classes=name) for name in ("track", "fill", "thumb"))
         defaults = {"role": "slider", "focusable": True, "layout": self._rail, "children": [track, fill, self._thumb]}
-        super().__init__(value, on_change, **defaults | properties)
+        super().__init__(value, on_change, **with_defaults(properties, **defaults))
         self.add_action(_Slide(self))
         self.key_pressed.connect(self._key)
 
@@ -252,3 +253,19 @@ class Slider(Ranged):
         elif event.matches("home", "end"):
             event.stop()
             self._enter(self.minimum if event.key == "home" else self.maximum)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .widget import WidgetKeywords
+
+    class RangedKeywords(WidgetKeywords, total=False):
+        minimum: Bindable[float]
+        maximum: Bindable[float]
+
+    class SliderProperties(RangedKeywords, total=False):
+        step: Bindable[float | None]
+        vertical: Bindable[bool]
+
+    class SliderKeywords(SliderProperties, total=False):
+        on_change: Callable[[float], object] | None

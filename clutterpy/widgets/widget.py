@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError, Painter, UsageError
 from renderlist.base.checks import suggestion
@@ -14,10 +14,11 @@ from renderlist.resources.path import corner_radii
 from ..actor import Actor
 from ..actors.text import Text
 from ..backends.accessibility import Item
-from ..core import properties as checks
+from ..core import checks
+from ..core.checks import converted, length, number, string
 from ..core.events import EnterEvent, Event
 from ..core.flags import Dirty
-from ..core.properties import Property, converted, length, number, properties_of, string
+from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
 from ..core.signals import SignalSlot
 from .style import styler
 from .style.cascade import Context, value_of
@@ -77,19 +78,19 @@ NAMED_BY_TEXT = frozenset(
 )
 
 
-class _Name(Property[str]):
-    def __get__(self, instance: Any, owner: type) -> Any:
-        return self if instance is None else super().__get__(instance, owner) or instance._default_name()
+class _Name(DerivedProperty[str, str]):
+    def read(self, instance: Widget) -> str:
+        return instance._node.values.get(self.name) or instance._default_name()
 
 
-def _classes(value: Any, name: str) -> frozenset[str]:
+def _classes(value: str | Iterable[str], name: str) -> frozenset[str]:
     if not isinstance(value, Iterable):
         raise InvalidValueError(f"{name} must be names, in a list or with spaces between, not {value!r}")
     groups = [value] if isinstance(value, str) else value
     return frozenset(word for group in groups for word in string(group, f"each of {name}").split())
 
 
-def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str = "") -> Property[bool]:
+def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str = "") -> Property[bool, bool]:
     """A property that is also a state."""
 
     def changed(widget: Widget) -> None:
@@ -97,7 +98,7 @@ def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str =
         if then is not None:
             then(widget)
 
-    prop: Property[bool] = Property(checks.flag, False, on_change=changed, doc=doc)
+    prop: Property[bool, bool] = Property(checks.flag, False, on_change=changed, doc=doc)
     return prop
 
 
@@ -133,7 +134,7 @@ class Widget(Actor):
 
     role = Property(converted(Role), Role.GROUP, Dirty.PAINT)
     accessible_name = _Name(string, "", Dirty.PAINT, doc="What a screen reader calls it. Unless set, its text.")
-    classes = Property[frozenset[str]](_classes, frozenset(), doc="For `.class` selectors.")
+    classes = Property[frozenset[str], str | Iterable[str]](_classes, frozenset(), doc="For `.class` selectors.")
     spacing = Property(length, 0.0, on_change=_spacing_changed, doc="Passed on to its layout. `gap` in a sheet.")
     accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="For subclasses to paint with.")
     outline_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="That of the focus ring.")
@@ -152,8 +153,8 @@ class Widget(Actor):
         super().__init_subclass__()
         _wrap_setters(cls._property_setters)
 
-    def __init__(self, **properties: Any) -> None:
-        super().__init__(**properties)
+    def __init__(self, **properties: Unpack[WidgetKeywords]) -> None:
+        super().__init__(**with_defaults(properties))
         self._element.own.update(STYLED.intersection(properties))
         if "font_name" in properties:
             self._element.own.update(name for name in INHERITED if name in self._node.values)
@@ -297,3 +298,29 @@ class Widget(Actor):
 
 
 _wrap_setters(Widget._property_setters)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from renderlist.base.color import ColorLike
+
+    from ..actor import ActorCommonKeywords, ActorKeywords
+    from ..core.observable import Bindable
+
+    class WidgetCommonKeywords(ActorCommonKeywords, total=False):
+        role: Bindable[Role | str]
+        accessible_name: Bindable[str]
+        classes: Bindable[str | Iterable[str]]
+        spacing: Bindable[float]
+        accent_color: Bindable[ColorLike]
+        outline_color: Bindable[ColorLike]
+        outline_width: Bindable[float]
+        outline_offset: Bindable[float]
+        color: Bindable[ColorLike]
+        font_family: Bindable[str]
+        font_size: Bindable[float]
+        font_weight: Bindable[float | str]
+        italic: Bindable[bool]
+
+    class WidgetKeywords(WidgetCommonKeywords, ActorKeywords, total=False):
+        pass

@@ -7,7 +7,7 @@ from typing import Self
 
 from renderlist import InvalidValueError
 
-from ...core.properties import string
+from ...core.checks import string
 from ...stage import Stage
 from .rules import parse_rules, read_rules
 from .styler import Styler

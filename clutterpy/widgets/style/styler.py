@@ -10,9 +10,10 @@ from functools import partial
 from typing import Any
 
 from ...actor import Actor
+from ...core.checks import instance_of
 from ...core.events import Event, KeyPressEvent, PressEvent
 from ...core.node import host_of
-from ...core.properties import instance_of, properties_of
+from ...core.properties import properties_of
 from ...layout.placeable import Extent
 from ...stage import Stage
 from .cascade import Context, Style, cascade_of

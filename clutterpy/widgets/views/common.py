@@ -9,8 +9,9 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
+from ...core.checks import instance_of
 from ...core.events import KeyPressEvent
-from ...core.properties import Property, State, T, instance_of
+from ...core.properties import Property, S, State, T
 from ...input.state import input_of
 from ...stage import Stage
 
@@ -20,7 +21,7 @@ _TURNED = {"left": "right", "right": "left"}
 _PAUSE = 1.0
 
 
-class Contents(Property[T]):
+class Contents(Property[T, S]):
     """A property whose every assignment counts as a change: comparing sequences is slow, and arrays refuse it."""
 
     def store(self, state: State, value: T) -> None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
 
 from ...actor import Actor
 from ...backends.accessibility import Item
+from ...core.checks import flag, instance_of
 from ...core.events import KeyPressEvent
-from ...core.properties import Property, flag, instance_of
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ...input import Grab
 from ...layout import BindConstraint, BinLayout, BoxLayout
@@ -52,11 +54,11 @@ class Dialog(Widget):
 
     def __init__(
         self,
-        title: str = "",
+        title: Bindable[str] = "",
         *content: Actor | str,
         buttons: Iterable[Button | str] = ("OK",),
         on_close: Callable[[Any], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[DialogProperties],
     ) -> None:
         if isinstance(buttons, str) or not isinstance(buttons, Iterable):
             raise InvalidValueError(f"buttons must be a list of strings or buttons, not {buttons!r}")
@@ -70,7 +72,7 @@ class Dialog(Widget):
         self._scrim: Scrim | None = None
         self._title = Label(role="heading", classes="dialog-title", wrap=True)
         defaults = {"role": "dialog", "title": title, "reactive": True, "x_expand": False, "y_expand": False}
-        super().__init__(**defaults | properties, layout=BoxLayout("vertical", align="fill"))
+        super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout("vertical", align="fill"))
         self._body, self._buttons = Column(*parts, classes="body"), Row(classes="buttons", x_align="end")
         for place, each in enumerate(given, 1):
             if isinstance(each, str):
@@ -145,3 +147,16 @@ class Dialog(Widget):
         elif event.matches("enter") and not event.repeat and (default := self._default()) is not None:
             event.stop()
             default.activate()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetCommonKeywords
+
+    class DialogProperties(WidgetCommonKeywords, total=False):
+        dismissible: Bindable[bool]
+        children: Iterable[Actor]
+
+    class DialogKeywords(DialogProperties, total=False):
+        buttons: Iterable[Button | str]
+        on_close: Callable[[Any], object] | None

@@ -5,18 +5,21 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from renderlist import InvalidValueError
 
 from ...actors.text import Text
 from ...backends.accessibility import Item
+from ...core.checks import anything, string
 from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
-from ...core.properties import Property, State, string
+from ...core.observable import Bindable
+from ...core.properties import Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ...layout import BoxLayout
 from ..button import Pressable
 from ..containers import Row
+from ..generic import ItemT
 from ..label import Icon, Label
 from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
 from .item_view import ListRow, _same
@@ -98,33 +101,37 @@ def _options_changed(dropdown: Dropdown) -> None:
     _show(dropdown)
 
 
-class Dropdown(Pressable):
+class Dropdown(Pressable, Generic[ItemT]):
     """`value` is one of `options`, or None. It is as wide as its widest option."""
 
     __slots__ = ("_is_made", "_label", "_popup", "_typing")
 
-    options = Contents[Sequence[Any]](_options, (), on_change=_options_changed, doc="It is copied.")
-    value = _Value(lambda value, name: value, None, on_change=_show)
-    format = Property[Callable[[Any], Any]](function, str, on_change=_options_changed, doc="Makes an option's text.")
+    options: Property[Sequence[ItemT], Iterable[ItemT]] = Contents(
+        _options, (), on_change=_options_changed, doc="It is copied."
+    )
+    value: Property[ItemT | None, ItemT | None] = _Value(anything, None, on_change=_show)
+    format: Property[Callable[[ItemT], object], Callable[[ItemT], object]] = Property(
+        function, str, on_change=_options_changed, doc="Makes an option's text."
+    )
     placeholder = Property(string, "", on_change=_options_changed, doc="Shown while there is no value.")
 
     #: With the new value, when the user has chosen another.
-    changed = SignalSlot[[Any]]()
+    changed: SignalSlot[[ItemT]] = SignalSlot()
 
     def __init__(
         self,
-        options: Iterable[Any] | Mapping[Any, str] = (),
-        value: Any = None,
+        options: Bindable[Iterable[ItemT]] = (),
+        value: Bindable[ItemT | None] = None,
         *,
-        on_change: Callable[[Any], object] | None = None,
-        **properties: Any,
+        on_change: Callable[[ItemT], object] | None = None,
+        **properties: Unpack[DropdownProperties[ItemT]],
     ) -> None:
         self._is_made, self._typing = False, TypeAhead()
         self._popup: Popup | None = None
         self._label = Label(role="none", ellipsize=True, max_lines=1, x_expand=True, y_align="center")
         parts = [self._label, Icon("chevron-down", classes="muted")]
         defaults: dict[str, Any] = {"role": "dropdown", "options": options, "value": value, "x_expand": False}
-        super().__init__(**defaults | properties, layout=BoxLayout(), children=parts)
+        super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=parts)
         self._check(self.value)
         self._is_made = True
         self.key_pressed.connect(self._key)
@@ -249,3 +256,16 @@ class Dropdown(Pressable):
         else:
             options.selection = [found]
             options.scroll_to_item(found)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetCommonKeywords
+
+    class DropdownProperties(WidgetCommonKeywords, Generic[ItemT], total=False):
+        format: Bindable[Callable[[ItemT], object]]
+        placeholder: Bindable[str]
+        on_click: Callable[[], object] | None
+
+    class DropdownKeywords(DropdownProperties[ItemT], total=False):
+        on_change: Callable[[ItemT], object] | None

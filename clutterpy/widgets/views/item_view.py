@@ -6,17 +6,20 @@ An actor of the user's only ever shows one key, so no state can pass from one it
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from renderlist.base.checks import within
 
 from ...actor import Actor
 from ...backends.accessibility import Item
-from ...core.properties import Property, optional
+from ...core.checks import optional
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...core.signals import report
 from ...layout import Align, BoxLayout
+from ..generic import Items, ItemT
 from ..label import Label
 from ..widget import Widget
 from .common import Contents, an_actor, function, give_focus, holds_focus, index_in
@@ -37,13 +40,13 @@ class ListRow(Widget):
 
     __slots__ = ("index", "item", "key", "releases", "view")
 
-    def __init__(self, view: ItemView, **properties: Any) -> None:
+    def __init__(self, view: ItemView, **properties: Unpack[ListRowKeywords]) -> None:
         self.view, self.index = view, -1
         #: How often it has let go of an item. For a screen reader, it is another row each time.
         self.releases = 0
         self.item: Any = _NOTHING
         self.key: Hashable = None
-        super().__init__(**{"role": "list-item", "layout": BoxLayout(), "reactive": True, **properties})
+        super().__init__(**with_defaults(properties, role="list-item", layout=BoxLayout(), reactive=True))
         self.allocation_changed.connect(lambda box: view._row_resized(self))
 
     def activate(self) -> None:
@@ -111,17 +114,25 @@ def _restart(view: ItemView) -> None:
     view.refresh()
 
 
-class ItemView(Scrolling):
+class ItemView(Scrolling, Generic[ItemT]):
     """Shows a sequence. Only `len` and indexing are asked of it, and only for the items in view."""
 
     __slots__ = ("_filled_for", "_gap", "_heights", "_model", "_per_line", "_pitch", "_rows", "_spare", "_top")
 
-    items = Contents[Sequence[Any]](sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`.")
-    key = Property(optional(function), None, on_change=_refresh, doc="What identifies an item, if not itself.")
-    create = Property(optional(function), None, on_change=_restart, doc="Makes the actor for an item.")
-    update = Property(optional(function), None, doc="Called by `refresh` with such an actor and its item.")
+    items: Property[Sequence[ItemT], Items[ItemT]] = Contents(
+        sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`."
+    )
+    key: Property[Callable[[ItemT], Hashable] | None, Callable[[ItemT], Hashable] | None] = Property(
+        optional(function), None, on_change=_refresh, doc="What identifies an item, if not itself."
+    )
+    create: Property[Callable[[ItemT], Actor] | None, Callable[[ItemT], Actor] | None] = Property(
+        optional(function), None, on_change=_restart, doc="Makes the actor for an item."
+    )
+    update: Property[Callable[[Any, ItemT], object] | None, Callable[[Any, ItemT], object] | None] = Property(
+        optional(function), None, doc="Called by `refresh` with such an actor and its item."
+    )
 
-    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
+    def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ItemViewKeywords[ItemT]]) -> None:
         self._model, self._heights = Model((), None), Heights(0, 1.0)
         self._per_line, self._gap = 1, 0.0
         self._filled_for: object = None
@@ -132,7 +143,7 @@ class ItemView(Scrolling):
         self._spare: list[ListRow] = []
         #: The position that the next update must put first, and the distance from the top of the view to its line.
         self._top: tuple[int, float] | None = None
-        super().__init__(Actor(width=0, height=0), **{"focusable": True, "items": items, **properties})
+        super().__init__(Actor(width=0, height=0), **with_defaults(properties, focusable=True, items=items))
         self._overflow.axis = "both"
         self._viewport.natural_width, self._viewport.natural_height = _NATURAL_SIZE
         self.notify("spacing").connect(self._resized)
@@ -407,5 +418,19 @@ class ItemView(Scrolling):
                 self._resized(None)
 
 
-def row_height(value: Any, name: str) -> float:
+def row_height(value: float, name: str) -> float:
     return within(value, name, MIN_ROW_HEIGHT, MAX_VIEW_HEIGHT)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetKeywords
+    from .scroll_view import ScrollingKeywords
+
+    class ListRowKeywords(WidgetKeywords, total=False):
+        pass
+
+    class ItemViewKeywords(ScrollingKeywords, Generic[ItemT], total=False):
+        key: Bindable[Callable[[ItemT], Hashable] | None]
+        create: Bindable[Callable[[ItemT], Actor] | None]
+        update: Bindable[Callable[[Any, ItemT], object] | None]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from ...actor import Actor
-from ...core.properties import Property, optional
+from ...core.checks import optional
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...layout import BinLayout
+from ..generic import Items, ItemT
 from .item_view import ListRow, row_height
 from .scroll_bar import THICKNESS
 from .selection import Selecting
@@ -17,15 +19,15 @@ def _update(view: Selecting) -> None:
     view._update()
 
 
-class ListView(Selecting):
+class ListView(Selecting[ItemT]):
     """One item to a row. A row shows `str(item)`, or the actor that `create(item)` returns."""
 
     __slots__ = ()
 
     row_height = Property(optional(row_height), None, on_change=_update, doc="None lets each row have its own.")
 
-    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
-        super().__init__(items, **{"role": "list", **properties})
+    def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ListViewKeywords[ItemT]]) -> None:
+        super().__init__(items, **with_defaults(properties, role="list"))
 
     def _inset(self) -> float:
         return 4.0
@@ -46,7 +48,7 @@ class GridCell(ListRow):
         return content
 
 
-class GridView(Selecting):
+class GridView(Selecting[ItemT]):
     """Items in as many columns as fit. The columns share the width."""
 
     __slots__ = ()
@@ -54,8 +56,8 @@ class GridView(Selecting):
     cell_width = Property(row_height, 120.0, on_change=_update, doc="The least width of a column.")
     cell_height = Property(row_height, 120.0, on_change=_update)
 
-    def __init__(self, items: Sequence[Any] = (), **properties: Any) -> None:
-        super().__init__(items, **{"role": "grid", **properties})
+    def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[GridViewKeywords[ItemT]]) -> None:
+        super().__init__(items, **with_defaults(properties, role="grid"))
 
     @property
     def column_count(self) -> int:
@@ -72,3 +74,19 @@ class GridView(Selecting):
         cell = GridCell(self, pivot=(0.5, 0.5), layout=BinLayout(x_align="fill", y_align="fill"))
         cell.toggle_class("text", self.create is None)
         return self._listen_to(cell)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .selection import SelectingKeywords
+
+    class GridViewKeywords(SelectingKeywords[ItemT], total=False):
+        cell_width: Bindable[float]
+        cell_height: Bindable[float]
+        on_activate: Callable[[ItemT], object] | None
+
+    class ListViewKeywords(SelectingKeywords[ItemT], total=False):
+        row_height: Bindable[float | None]
+        on_activate: Callable[[ItemT], object] | None

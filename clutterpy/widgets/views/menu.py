@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
 
 from ...actor import Actor
 from ...backends.accessibility import Item
+from ...core.checks import flag, instance_of, optional, point, string
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
-from ...core.properties import Property, flag, instance_of, optional, point, string
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...layout import BoxLayout
 from ...text.style import check_text
 from ..button import Pressable
@@ -47,7 +49,7 @@ def _show(item: MenuItem) -> None:
     item.toggle_state("checked", bool(item.checked))
 
 
-def _menu(value: Any, name: str) -> Menu:
+def _menu(value: Menu, name: str) -> Menu:
     return instance_of(Menu)(value, name)
 
 
@@ -60,15 +62,23 @@ class MenuItem(Pressable):
     icon = Property(optional(check_icon), None, on_change=_show)
     hint = Property(string, "", on_change=_show, doc="Shown at the end, such as the keys of a shortcut.")
     checked = Property(optional(flag), None, on_change=_show, doc="Unless it is None, a click turns it over.")
-    submenu: Property[Menu | None] = Property(optional(_menu), None, on_change=_show)
+    submenu: Property[Menu | None, Menu | None] = Property(optional(_menu), None, on_change=_show)
 
-    def __init__(self, text: str = "", on_click: Callable[[], object] | None = None, **properties: Any) -> None:
+    def __init__(
+        self,
+        text: Bindable[str] = "",
+        on_click: Callable[[], object] | None = None,
+        **properties: Unpack[MenuItemKeywords],
+    ) -> None:
         self._icon, self._arrow = Icon(), Icon("chevron-right", classes="muted")
         self._label = Label(role="none", ellipsize=True, x_expand=True, y_align="center")
         self._hint = Label(role="none", classes="hint")
         parts = [self._icon, self._label, self._hint, self._arrow]
         super().__init__(
-            **{"role": "menu-item", "text": text, **properties}, on_click=on_click, layout=BoxLayout(), children=parts
+            **with_defaults(properties, role="menu-item", text=text),
+            on_click=on_click,
+            layout=BoxLayout(),
+            children=parts,
         )
 
     def activate(self) -> None:
@@ -104,12 +114,12 @@ class Menu(Popup):
 
     __slots__ = ("_column", "_expanded", "_scroller", "_timer", "_typing")
 
-    def __init__(self, *items: Actor, **properties: Any) -> None:
+    def __init__(self, *items: Actor, **properties: Unpack[MenuKeywords]) -> None:
         self._expanded: MenuItem | None = None
         self._timer: Timer | None = None
         self._typing, self._column = TypeAhead(), Column(classes="items")
         self._scroller = ScrollView(self._column, role="none", focusable=False)
-        super().__init__(**{"role": "menu", "reactive": True, **properties}, layout=BoxLayout())
+        super().__init__(**with_defaults(properties, role="menu", reactive=True), layout=BoxLayout())
         self.add_child(self._scroller)
         self.items = items
         self.pointer_moved.connect(self._pointer_moved)
@@ -240,9 +250,9 @@ class ContextMenu(Menu):
 
     __slots__ = ("_target",)
 
-    def __init__(self, target: Actor, *items: Actor, **properties: Any) -> None:
+    def __init__(self, target: Actor, *items: Actor, **properties: Unpack[ContextMenuKeywords]) -> None:
         self._target = an_actor(target, "target")
-        super().__init__(*items, **properties)
+        super().__init__(*items, **with_defaults(properties))
         target.reactive = True
         target.pressed.connect(self._target_pressed)
         target.key_pressed.connect(self._target_key)
@@ -267,3 +277,24 @@ class ContextMenu(Menu):
                 focus.scroll_to_item(index)
                 focus = focus.actor_for(index) or focus
             self.open(focus)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from renderlist import Path
+
+    from ..widget import WidgetCommonKeywords
+
+    class MenuKeywords(WidgetCommonKeywords, total=False):
+        children: Iterable[Actor]
+
+    class MenuItemKeywords(WidgetCommonKeywords, total=False):
+        icon: Bindable[str | Path | None]
+        hint: Bindable[str]
+        checked: Bindable[bool | None]
+        submenu: Bindable[Menu | None]
+
+    class ContextMenuKeywords(MenuKeywords, total=False):
+        pass

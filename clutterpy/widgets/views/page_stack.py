@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.choice import Choice
 
 from ...actor import Actor
+from ...core.checks import converted, length
 from ...core.events import Event, KeyPressEvent, PressEvent
-from ...core.properties import Property, converted, length
+from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ...layout import BinLayout
 from ..widget import Widget
@@ -59,13 +60,17 @@ class PageStack(Widget):
     changed = SignalSlot[["Actor | None"]]()
 
     def __init__(
-        self, page: Actor | None = None, *, on_change: Callable[[Actor | None], object] | None = None, **properties: Any
+        self,
+        page: Actor | None = None,
+        *,
+        on_change: Callable[[Actor | None], object] | None = None,
+        **properties: Unpack[PageStackProperties],
     ) -> None:
         self._sheets: list[_Sheet] = []
         self._leaving: _Sheet | None = None
         self._timer: Timer | None = None
         defaults = {"x_expand": True, "y_expand": True, "clip_to_allocation": True, "reactive": True}
-        super().__init__(**defaults | properties, layout=BinLayout(x_align="fill", y_align="fill"))
+        super().__init__(**with_defaults(properties, **defaults), layout=BinLayout(x_align="fill", y_align="fill"))
         self.key_pressed.connect(self._back)
         self.pressed.connect(self._back)
         if page is not None:
@@ -164,3 +169,19 @@ class PageStack(Widget):
         if len(self._sheets) > 1 and (by_key or (isinstance(event, PressEvent) and event.button == "back")):
             event.stop()
             self.pop()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ...core.observable import Bindable
+    from ..widget import WidgetCommonKeywords
+
+    class PageStackProperties(WidgetCommonKeywords, total=False):
+        transition: Bindable[PageTransition | str]
+        duration: Bindable[float]
+        children: Iterable[Actor]
+
+    class PageStackKeywords(PageStackProperties, total=False):
+        on_change: Callable[[Actor | None], object] | None

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ...actor import Actor
 from ...core.events import KeyPressEvent
 from ...core.node import host_of
-from ...core.properties import Property
+from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ...input import Grab
 from ...layout import Constraint
@@ -28,7 +28,8 @@ class _Beside(Constraint):
 
     def __init__(self, stage: Actor, anchor: Box, side: Side, mirrored: bool, **options: Any) -> None:
         self._side, self._mirrored, self._options = side, mirrored, options
-        super().__init__(stage, anchor=anchor)
+        super().__init__(stage)
+        self.anchor = anchor
 
     def constrain(self, box: Box, source: Box) -> Box:
         def turned(x: float, y: float, width: float, height: float) -> Box:
@@ -46,10 +47,10 @@ class Popup(Widget):
     opened = SignalSlot[[]]()
     closed = SignalSlot[[]]()
 
-    def __init__(self, **properties: Any) -> None:
+    def __init__(self, **properties: Unpack[PopupKeywords]) -> None:
         self._grab: Grab | None = None
         self._is_open = False
-        super().__init__(**{"floating": True, "x_expand": False, "y_expand": False, **properties})
+        super().__init__(**with_defaults(properties, floating=True, x_expand=False, y_expand=False))
         self.key_pressed.connect(self._key)
 
     @property
@@ -101,3 +102,11 @@ class Popup(Widget):
         if event.key in ("escape", "tab"):
             event.stop()
             self.close()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetKeywords
+
+    class PopupKeywords(WidgetKeywords, total=False):
+        pass

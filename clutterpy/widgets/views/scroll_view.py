@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite
 
 from ...actor import Actor
+from ...core.checks import converted, flag, number
 from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
-from ...core.properties import Property, State, converted, flag, number
+from ...core.properties import Property, State, with_defaults
 from ...input import DragAxis, PanAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.child import HORIZONTAL, VERTICAL
@@ -86,7 +87,7 @@ class Overflow(LayoutManager):
             child.place(0, 0, across, down)
 
 
-class _Offset(Property[float]):
+class _Offset(Property[float, float]):
     def store(self, state: State, value: float) -> None:
         if self is Scrolling.scroll_y:
             state.owner._before_scrolling()
@@ -113,7 +114,7 @@ class Scrolling(Widget):
     bars = Property(flag, True, on_change=lambda view: view._update(), doc="Whether bars show when it can scroll.")
     drag = Property(flag, True, on_change=lambda view: view._update(), doc="Whether the content can be dragged.")
 
-    def __init__(self, sheet: Actor, **properties: Any) -> None:
+    def __init__(self, sheet: Actor, **properties: Unpack[ScrollingKeywords]) -> None:
         for name in ("children", "layout"):
             if name in properties:
                 raise InvalidValueError(f"a {type(self).__name__} makes its own {name}; give them to its content")
@@ -124,7 +125,9 @@ class Scrolling(Widget):
         self._viewport.add_child(sheet)
         self._bars = [ScrollBar(axis, partial(self._bar_moved, axis)) for axis in (0, 1)]
         defaults = {"reactive": True, "x_expand": True, "y_expand": True}
-        super().__init__(layout=_Frame(), children=[self._viewport, *self._bars], **defaults | properties)
+        super().__init__(
+            layout=_Frame(), children=[self._viewport, *self._bars], **with_defaults(properties, **defaults)
+        )
         for part in (self._viewport, sheet):
             part.allocation_changed.connect(self._resized)
         self.restyled.connect(self._update_soon)
@@ -296,10 +299,10 @@ class ScrollView(Scrolling):
 
     axis = Property(converted(DragAxis), DragAxis.Y, on_change=_update, doc='"y", "x" or "both".')
 
-    def __init__(self, content: Actor | None = None, **properties: Any) -> None:
+    def __init__(self, content: Actor | None = None, **properties: Unpack[ScrollViewKeywords]) -> None:
         self._chooses_focus = "focusable" not in properties
         super().__init__(
-            Actor(layout=BinLayout(x_align="fill", y_align="fill")), **{"role": "scroll-view", **properties}
+            Actor(layout=BinLayout(x_align="fill", y_align="fill")), **with_defaults(properties, role="scroll-view")
         )
         self.content = content
 
@@ -321,3 +324,18 @@ class ScrollView(Scrolling):
     def _ranged(self, can_scroll: bool) -> None:
         if self._chooses_focus:
             self.focusable = can_scroll
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ...core.observable import Bindable
+    from ..widget import WidgetCommonKeywords
+
+    class ScrollingKeywords(WidgetCommonKeywords, total=False):
+        scroll_x: Bindable[float]
+        scroll_y: Bindable[float]
+        bars: Bindable[bool]
+        drag: Bindable[bool]
+
+    class ScrollViewKeywords(ScrollingKeywords, total=False):
+        axis: Bindable[DragAxis | str]

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
 from renderlist.base.choice import Choice
 
 from ...backends.accessibility import Item
+from ...core.checks import converted
 from ...core.events import KeyPressEvent, PressEvent, ReleaseEvent, parse_shortcut
-from ...core.properties import Property, State, converted
+from ...core.observable import Bindable
+from ...core.properties import DerivedProperty, Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ...input import ClickAction
+from ..generic import Items, ItemT
 from ..widget import Widget
 from .common import give_focus, index_in, key_for
 from .item_view import ItemView, ListRow
@@ -28,19 +31,17 @@ class SelectionMode(Choice):
     MULTIPLE = "multiple"
 
 
-def _indices(value: Any, name: str) -> list[int]:
+def _indices(value: Collection[int], name: str) -> list[int]:
     if not isinstance(value, Collection):
         raise InvalidValueError(f"{name} must be a list of indices, not {value!r}")
     check_count(len(value), "select")
     return list(value)
 
 
-class _Selection(Property[list[int]]):
+class _Selection(DerivedProperty[list[int], Collection[int]]):
     """It is kept by the view, with the keys."""
 
-    def __get__(self, instance: Any, owner: type) -> Any:
-        if instance is None:
-            return self
+    def read(self, instance: Any) -> list[int]:
         instance._catch_up()
         return sorted(instance._selected)
 
@@ -53,7 +54,7 @@ def _mode_changed(view: Selecting) -> None:
         view.selection = view.selection[: view.selection_mode == "single"]
 
 
-class Selecting(ItemView):
+class Selecting(ItemView[ItemT]):
     """Selected indices are kept with their keys, as the sequence may have changed by the time that it is told of."""
 
     __slots__ = ("_current", "_origin", "_selected", "_untold")
@@ -64,18 +65,23 @@ class Selecting(ItemView):
     #: `selection` has changed, whoever changed it.
     selection_changed = SignalSlot[[]]()
     #: With the item, on a double click or Enter.
-    activated = SignalSlot[[Any]]()
+    activated: SignalSlot[[ItemT]] = SignalSlot()
 
     def __init__(
-        self, items: Sequence[Any] = (), *, on_activate: Callable[[Any], object] | None = None, **properties: Any
+        self,
+        items: Bindable[Items[ItemT]] = (),
+        *,
+        on_activate: Callable[[ItemT], object] | None = None,
+        **properties: Unpack[SelectingKeywords[ItemT]],
     ) -> None:
         self._selected: dict[int, Hashable] = {}
         #: Each holds at most one entry: the item that keys move from, and the one that Shift extends from.
         self._current: dict[int, Hashable] = {}
         self._origin: dict[int, Hashable] = {}
         self._untold = False
-        later = {name: properties.pop(name) for name in ("selection", "current") if name in properties}
-        super().__init__(items, **properties)
+        keywords = with_defaults(properties)
+        later = {name: keywords.pop(name) for name in ("selection", "current") if name in keywords}
+        super().__init__(items, **keywords)
         for name, value in later.items():
             setattr(self, name, value)
         self.focus_gained.connect(self._focused)
@@ -92,7 +98,7 @@ class Selecting(ItemView):
         self._select(self._model.keys_of(chosen))
 
     @property
-    def selected_items(self) -> list[Any]:
+    def selected_items(self) -> list[ItemT]:
         return [self.items[index] for index in self.selection]
 
     @property
@@ -261,3 +267,13 @@ class Selecting(ItemView):
         if key in ("up", "down") and not 0 <= (here + steps[key]) // across <= (count - 1) // across:
             return here
         return min(max(here + steps[key], 0), count - 1)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from .item_view import ItemViewKeywords
+
+    class SelectingKeywords(ItemViewKeywords[ItemT], total=False):
+        selection: Bindable[Collection[int]]
+        selection_mode: Bindable[SelectionMode | str]
+        current: int | None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from ...actor import Actor
+from ...core.checks import converted, flag, fraction
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
-from ...core.properties import Property, converted, flag, fraction
+from ...core.properties import Property, with_defaults
 from ...input import DragAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.child import HORIZONTAL, VERTICAL
@@ -81,14 +82,14 @@ class Splitter(Widget):
     vertical = Property(flag, False, on_change=_arrange, doc="Whether the first pane lies above the second.")
     position = Property(fraction, 0.5, on_change=_arrange)
 
-    def __init__(self, first: Actor, second: Actor, **properties: Any) -> None:
+    def __init__(self, first: Actor, second: Actor, **properties: Unpack[SplitterKeywords]) -> None:
         contents = an_actor(first, "first"), an_actor(second, "second")
         self._split, self._start = _Split(), (0.0, 0.0)
         drag = DragAction(moves=False, threshold=0)
         self._handle = SplitterHandle(role="splitter", focusable=True, actions=[drag], layout=BinLayout())
         self._handle.add_child(Widget(role="none", classes="line"))
         defaults = {"role": "none", "x_expand": True, "y_expand": True}
-        super().__init__(**defaults | properties, layout=self._split)
+        super().__init__(**with_defaults(properties, **defaults), layout=self._split)
         self._handle.accessible_name = self.accessible_name or "Splitter"
         panes = [Actor(layout=BinLayout(x_align="fill", y_align="fill"), children=[each]) for each in contents]
         for part in (panes[0], self._handle, panes[1]):
@@ -128,3 +129,16 @@ class Splitter(Widget):
             size = self._size()
             sizes = {back: size - _STEP, on: size + _STEP, "home": 0.0, "end": self._split.limits[2]}
             self._resize(sizes[key_for(self, event)])
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ...core.observable import Bindable
+    from ..widget import WidgetCommonKeywords
+
+    class SplitterKeywords(WidgetCommonKeywords, total=False):
+        vertical: Bindable[bool]
+        position: Bindable[float]
+        children: Iterable[Actor]

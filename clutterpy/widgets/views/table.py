@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, Unpack
 from weakref import WeakSet
 
 from renderlist import InvalidValueError
-from renderlist.base.checks import within
 
 from ...actor import Actor
 from ...animation.attachment import AttachedState
 from ...backends.accessibility import Item
+from ...core.checks import between, converted, flag, instance_of, length, optional, string
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
 from ...core.node import Node
-from ...core.properties import Property, PropertyObject, converted, flag, instance_of, length, optional, string
+from ...core.observable import Bindable
+from ...core.properties import Property, PropertyObject, with_defaults
 from ...core.signals import SignalSlot
 from ...input import ClickAction, DragAction
 from ...layout import Align, BinLayout, BoxLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.child import HORIZONTAL
 from ...layout.manager import largest, split
 from ..button import Pressable
+from ..generic import Items, ItemT
 from ..label import Icon, Label
 from ..widget import Widget
 from .common import an_actor, function, give_focus, key_for
@@ -40,28 +42,37 @@ def _field(value: Any, name: str) -> Any:
     return value
 
 
-class TableColumn(PropertyObject):
+class TableColumn(PropertyObject, Generic[ItemT]):
     """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
 
     __slots__ = ("_tables",)
     _state_type = AttachedState
 
     title = Property(string, "")
-    field = Property(_field, "")
+    field: Property[str | int | Callable[[ItemT], object], str | int | Callable[[ItemT], object]] = Property(_field, "")
     width = Property(
-        optional(lambda value, name: within(value, name, MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)),
+        optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)),
         None,
         doc="None takes a share of the room that is left.",
     )
     align = Property(converted(Align), Align.START)
-    format = Property[Callable[[Any], Any]](function, str, doc="Makes a cell's text from a value other than None.")
-    create = Property(optional(function), None, doc="Makes a cell's actor from the item, in place of text.")
+    format = Property[Callable[[Any], object], Callable[[Any], object]](
+        function, str, doc="Makes a cell's text from a value other than None."
+    )
+    create: Property[Callable[[ItemT], Actor] | None, Callable[[ItemT], Actor] | None] = Property(
+        optional(function), None, doc="Makes a cell's actor from the item, in place of text."
+    )
     sortable = Property(flag, True)
     resizable = Property(flag, True)
 
-    def __init__(self, title: str, field: Any = None, **properties: Any) -> None:
+    def __init__(
+        self,
+        title: Bindable[str],
+        field: Bindable[str | int | Callable[[ItemT], object] | None] = None,
+        **properties: Unpack[TableColumnKeywords[ItemT]],
+    ) -> None:
         self._tables: WeakSet[Table] = WeakSet()
-        super().__init__(title=title, field=title if field is None else field, **properties)
+        super().__init__(**with_defaults(properties, title=title, field=title if field is None else field))
 
     def _value_of(self, item: Any) -> Any:
         field = self.field
@@ -102,7 +113,7 @@ class _Cells(LayoutManager):
 
     __slots__ = ()
 
-    widths = Property[tuple[float, ...]](lambda value, name: tuple(value), ())
+    widths = Property[tuple[float, ...], Iterable[float]](lambda value, name: tuple(value), ())
     #: The widths follow from the table's own, so what it asks for must not follow from them.
     least_width = Property(length, 0.0)
 
@@ -260,30 +271,40 @@ def _columns_changed(table: Table) -> None:
     table.sort(table.sort_column if table.sort_column in table.columns else None, descending=table.descending)
 
 
-class Table(Selecting):
+class Table(Selecting[ItemT]):
     """A list with columns. Sorting changes the order shown, and leaves `items` and its indices as they are."""
 
     __slots__ = ("_cells", "_header", "_order")
 
-    columns = Property[tuple[TableColumn, ...]](_columns, (), on_change=_columns_changed)
-    row_height = Property[float | None](optional(row_height), 34.0, on_change=lambda table: table._update())
+    columns: Property[tuple[TableColumn[ItemT], ...], Iterable[TableColumn[ItemT] | str]] = Property(
+        _columns, (), on_change=_columns_changed
+    )
+    row_height = Property[float | None, float | None](
+        optional(row_height), 34.0, on_change=lambda table: table._update()
+    )
 
     sort_changed = SignalSlot[[]]()
 
-    def __init__(self, items: Sequence[Any] = (), columns: Iterable[TableColumn | str] = (), **properties: Any) -> None:
+    def __init__(
+        self,
+        items: Bindable[Items[ItemT]] = (),
+        columns: Bindable[Iterable[TableColumn[ItemT] | str]] = (),
+        **properties: Unpack[TableKeywords[ItemT]],
+    ) -> None:
         for name in ("create", "update"):
             if name in properties:
                 raise InvalidValueError(f"a Table has no {name}; give create to a TableColumn")
         self._order: tuple[TableColumn | None, bool] = None, False
         self._cells = _Cells()
         self._header = Widget(role="row", layout=self._cells)
-        super().__init__(items, **{"role": "table", "columns": columns, **properties})
-        strip = Widget(role="none", classes="header", layout=Overflow(axis="x"), clip_to_allocation=True)
+        super().__init__(items, **with_defaults(properties, role="table", columns=columns))
+        (overflow := Overflow()).axis = "x"
+        strip = Widget(role="none", classes="header", layout=overflow, clip_to_allocation=True)
         strip.add_child(self._header)
         self.insert_child(0, strip)
 
     @property
-    def sort_column(self) -> TableColumn | None:
+    def sort_column(self) -> TableColumn[ItemT] | None:
         return self._order[0]
 
     @property
@@ -298,7 +319,7 @@ class Table(Selecting):
         shares = iter(split(spare, given.count(None)))
         return [max(next(shares), _SHARED_WIDTH) if width is None else width for width in given]
 
-    def sort(self, column: TableColumn | str | None, *, descending: bool = False) -> None:
+    def sort(self, column: TableColumn[ItemT] | str | None, *, descending: bool = False) -> None:
         """Order the rows by a column or its title. None gives the order of `items`."""
         self._node.check_usable()
         found = next((each for each in self.columns if column is each or column == each.title), None)
@@ -343,3 +364,28 @@ class Table(Selecting):
     def _slide(self, x: float, y: float) -> None:
         super()._slide(x, y)
         self._header.translation_x = x
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from collections.abc import Collection, Hashable
+    from typing import TypedDict
+
+    from .scroll_view import ScrollingKeywords
+    from .selection import SelectionMode
+
+    class TableColumnKeywords(TypedDict, Generic[ItemT], total=False):
+        width: Bindable[float | None]
+        align: Bindable[Align | str]
+        format: Bindable[Callable[[Any], object]]
+        create: Bindable[Callable[[ItemT], Actor] | None]
+        sortable: Bindable[bool]
+        resizable: Bindable[bool]
+
+    class TableKeywords(ScrollingKeywords, Generic[ItemT], total=False):
+        key: Bindable[Callable[[ItemT], Hashable] | None]
+        selection: Bindable[Collection[int]]
+        selection_mode: Bindable[SelectionMode | str]
+        row_height: Bindable[float | None]
+        current: int | None
+        on_activate: Callable[[ItemT], object] | None

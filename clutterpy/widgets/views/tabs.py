@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
 
 from ...actor import Actor
 from ...core.events import KeyPressEvent
-from ...core.properties import Property, State
+from ...core.properties import Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ...layout import BinLayout, BoxLayout
 from ..button import Button
@@ -25,12 +25,12 @@ class Tab(Button):
     panel: Widget
 
 
-class _Index(Property[int]):
+class _Index(Property[int, int]):
     def store(self, state: State, value: int) -> None:
         super().store(state, index_in(value, self.name, max(len(state.owner._tabs), 1)))
 
 
-def _whole(value: Any, name: str) -> int:
+def _whole(value: int, name: str) -> int:
     if not isinstance(value, Integral):
         raise InvalidValueError(f"{name} must be a whole number, not {value!r}")
     return int(value)
@@ -51,7 +51,7 @@ class Tabs(Widget):
         pages: Mapping[str, Actor] | None = None,
         *,
         on_change: Callable[[int], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[TabsProperties],
     ) -> None:
         if not isinstance(pages := {} if pages is None else pages, Mapping):
             raise InvalidValueError(f"pages must be a dict from titles to actors, not {pages!r}")
@@ -66,7 +66,9 @@ class Tabs(Widget):
         defaults = {"role": "group", "x_expand": True, "y_expand": True}
         parts = [self._strip, Separator(), self._panels]
         index = properties.pop("index", 0)
-        super().__init__(**defaults | properties, layout=BoxLayout("vertical", align="fill"), children=parts)
+        super().__init__(
+            **with_defaults(properties, **defaults), layout=BoxLayout("vertical", align="fill"), children=parts
+        )
         for title, page in pages.items():
             self.add(title, page)
         self.index = index
@@ -170,3 +172,15 @@ class Tabs(Widget):
             self._step(event, self.index, 1)
         elif event.matches("ctrl+shift+tab", "ctrl+page-up"):
             self._step(event, self.index, -1)
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ...core.observable import Bindable
+    from ..widget import WidgetCommonKeywords
+
+    class TabsProperties(WidgetCommonKeywords, total=False):
+        index: Bindable[int]
+
+    class TabsKeywords(TabsProperties, total=False):
+        on_change: Callable[[int], object] | None

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import Path
 
 from ...actor import Actor
+from ...core.checks import length, optional
 from ...core.events import KeyPressEvent
-from ...core.properties import Property, length, optional
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ...layout import BoxLayout, Constraint
 from ...text.style import check_text
@@ -54,19 +56,19 @@ class Toast(Widget):
     __slots__ = ("_earlier_focus", "_label", "_leaving", "_timer")
 
     text = Property(check_text, "", on_change=_show)
-    duration = Property[float | None](optional(length), 4.0, doc="None keeps it until it is closed.")
+    duration = Property[float | None, float | None](optional(length), 4.0, doc="None keeps it until it is closed.")
 
     opened = SignalSlot[[]]()
     closed = SignalSlot[[]]()
 
     def __init__(
         self,
-        text: str,
+        text: Bindable[str],
         *,
         icon: str | Path | None = None,
         action: str | None = None,
         on_action: Callable[[], object] | None = None,
-        **properties: Any,
+        **properties: Unpack[ToastProperties],
     ) -> None:
         self._timer: Timer | None = None
         self._earlier_focus: Actor | None = None
@@ -78,7 +80,7 @@ class Toast(Widget):
                 button.clicked.connect(on_action)
         parts.append(Button(icon="close", classes="flat", accessible_name="Dismiss", on_click=self.close))
         defaults = {"role": "alert", "text": text, "reactive": True}
-        super().__init__(**defaults | properties, layout=BoxLayout(), children=parts)
+        super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=parts)
         self.key_pressed.connect(self._key)
         self.left.connect(lambda event: self._count_down())
 
@@ -150,3 +152,16 @@ class Toast(Widget):
         if event.matches("escape"):
             event.stop()
             self.close()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetCommonKeywords
+
+    class ToastProperties(WidgetCommonKeywords, total=False):
+        duration: Bindable[float | None]
+
+    class ToastKeywords(ToastProperties, total=False):
+        icon: str | Path | None
+        action: str | None
+        on_action: Callable[[], object] | None

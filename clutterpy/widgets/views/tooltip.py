@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from ...actor import Actor
+from ...core.checks import converted, length
 from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
-from ...core.properties import Property, converted, length
+from ...core.observable import Bindable
+from ...core.properties import Property, with_defaults
 from ...layout import BoxLayout
 from ...text.style import check_text
 from ..label import Label
@@ -34,11 +36,13 @@ class Tooltip(Popup):
     delay = Property(length, 0.5)
     side = Property(converted(Side), Side.ABOVE)
 
-    def __init__(self, target: Actor, text: str, **properties: Any) -> None:
+    def __init__(self, target: Actor, text: Bindable[str], **properties: Unpack[TooltipKeywords]) -> None:
         self._target, self._label = an_actor(target, "target"), Label(role="none", wrap=True)
         self._timer: Timer | None = None
         self._watched: Stage | None = None
-        super().__init__(**{"role": "tooltip", "text": text, **properties}, layout=BoxLayout(), children=[self._label])
+        super().__init__(
+            **with_defaults(properties, role="tooltip", text=text), layout=BoxLayout(), children=[self._label]
+        )
         target.reactive = True
         target.entered.connect(self._wait)
         target.focus_gained.connect(self._wait)
@@ -94,3 +98,12 @@ class Tooltip(Popup):
             event.stop()
         if isinstance(event, PressEvent | ScrollEvent | KeyPressEvent):
             self.close()
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..widget import WidgetCommonKeywords
+
+    class TooltipKeywords(WidgetCommonKeywords, total=False):
+        delay: Bindable[float]
+        side: Bindable[Side | str]

@@ -14,12 +14,14 @@ from ..core.properties import PropertyObject
 from ..stage import Stage
 from . import limits, values, widgets
 from .catalog import KINDS, kind_of_class, replacement
-from .document import Definition, blame
-from .kinds import Kind, Step
+from .document import blame
+from .model import Definition, Kind, Place, Step
 from .wiring import Wire, read_signals
 
 
 class Builder:
+    """Builds one file. It is the `BuildContext` that members are given, and its methods are described there."""
+
     def __init__(self, file: str, folder: Path, types: Mapping[str, type]) -> None:
         self.file, self.folder = file, folder
         self.kinds = KINDS | {name: kind_of_class(cls) for name, cls in types.items()}
@@ -27,8 +29,8 @@ class Builder:
         self.by_id: dict[str, Definition] = {}
         #: The signals that wait for handlers.
         self.wires: list[Wire] = []
-        self.place: tuple[Definition | None, str | None] = None, None
-        self._steps: list[list[tuple[Any, Callable[[], object]]]] = [[] for _ in Step]
+        self.place: Place = None, None
+        self._steps: list[list[tuple[Place, Callable[[], object]]]] = [[] for _ in Step]
 
     def build(self, definitions: list[Definition]) -> None:
         with self.blamed():
@@ -53,14 +55,12 @@ class Builder:
                     call()
 
     def later(self, step: Step | None, function: Callable[..., object], *arguments: Any) -> None:
-        """Call a function at that step, or at once. An error is blamed on the member that is being read now."""
         if step is None:
             function(*arguments)
         else:
             self._steps[step].append((self.place, lambda: function(*arguments)))
 
     def find(self, value: Any, cls: type | tuple[type, ...] = object) -> Definition:
-        """The definition that a value is, or refers to by id."""
         if isinstance(value, dict):
             if value.keys() != {"id"}:
                 raise InvalidValueError(f"{value.get('id', value)!r} has no member 'type'")
@@ -80,7 +80,6 @@ class Builder:
         return [self.find(each, cls) for each in (value if isinstance(value, list) else [value])]
 
     def definition_of(self, target: object) -> Definition:
-        """A definition for any object, so that the file's members can be mapped onto it."""
         definition = Definition(type(target).__name__, getattr(target, "id", None), {}, None, 1, target)
         definition.kind = kind_of_class(type(target))
         if not isinstance(target, PropertyObject):
@@ -89,7 +88,6 @@ class Builder:
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Turn errors into a `ScriptError` that names the present `place`."""
         try:
             yield
         except RecursionError:
@@ -139,7 +137,7 @@ class Builder:
     def _apply(self, definition: Definition, name: str, value: Any) -> None:
         kind: Kind = definition.kind
         if name == "signals":
-            return self.later(Step.SIGNALS, read_signals, self, definition, value)
+            return self.later(Step.SIGNALS, lambda: self.wires.extend(read_signals(self, definition, value)))
         member = kind.member(name.partition("::")[0] + "::" if "::" in name else name)
         if member is None:
             raise InvalidValueError(f"{definition.type} has no such property{suggestion(name[:100], kind.names())}")

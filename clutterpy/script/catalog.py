@@ -1,9 +1,9 @@
-"""The types that a file can name, and what they are today."""
+"""The types that a file can name, and the classes that stand for them."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from renderlist import InvalidValueError
 
@@ -14,13 +14,10 @@ from ..input import Action, ClickAction, DragAction, DropAction, PanAction
 from ..layout import Constraint
 from ..stage import Stage
 from . import content, motion, placement, posing, values
-from .document import Definition
-from .kinds import Kind, Member, Sets, Step, notes, refers, refused, sets
+from .members import notes, refers, refused, sets
+from .model import BuildContext, Definition, Kind, Member, Sets, Step
 from .placement import META
 from .values import boolean, choice, color, number, pixels
-
-if TYPE_CHECKING:
-    from .builder import Builder
 
 MAX_STAGE_SIDE = 16384
 
@@ -42,33 +39,33 @@ _REPLACEMENTS = {
 
 
 def replacement(name: str) -> str | None:
-    """What to say of a type that is gone."""
+    """The error message for a Clutter type that is not supported, or None for any other name."""
     modern = _REPLACEMENTS.get(name) or (
         _REPLACEMENTS["ClutterBehaviour"] if name.startswith("ClutterBehaviour") else ""
     )
     return f"{name} is not supported; use {modern}" if modern else None
 
 
-def _children(builder: Builder, definition: Definition, value: Any) -> None:
-    children = builder.find_all(value, Actor)
+def _children(context: BuildContext, definition: Definition, value: Any) -> None:
+    children = context.find_all(value, Actor)
 
     def add() -> None:
         for child in children:
             definition.object.add_child(child.object)
 
-    builder.later(Step.TREE, add)
-    builder.later(Step.LAYOUT, placement.adapt, definition, children)
+    context.later(Step.TREE, add)
+    context.later(Step.LAYOUT, placement.adapt, definition, children)
 
 
 def _adds(name: str, cls: type, step: Step | None = None) -> Member:
-    def apply(builder: Builder, definition: Definition, value: Any) -> None:
-        actor, more = definition.object, [each.object for each in builder.find_all(value, cls)]
-        builder.later(step, lambda: setattr(actor, name, (*getattr(actor, name), *more)))
+    def apply(context: BuildContext, definition: Definition, value: Any) -> None:
+        actor, more = definition.object, [each.object for each in context.find_all(value, cls)]
+        context.later(step, lambda: setattr(actor, name, (*getattr(actor, name), *more)))
 
     return apply
 
 
-def _finish_actor(builder: Builder, definition: Definition) -> None:
+def _finish_actor(context: BuildContext, definition: Definition) -> None:
     actor, given = definition.object, definition.notes
     actor.id = given.get("name") if definition.id is None else definition.id
     if not given.get("show-on-set-parent", True) and "visible" not in definition.members:
@@ -81,7 +78,7 @@ def _finish_actor(builder: Builder, definition: Definition) -> None:
         actor.offscreen_redirect = "never"
     if isinstance(actor, Stage) and not given.get("use-alpha") and actor.background_color.alpha < 255:
         actor.background_color = (*actor.background_color[:3], 255)
-    builder.later(Step.POSE, posing.fold_centres, definition)
+    context.later(Step.POSE, posing.fold_centres, definition)
 
 
 def _stage_side(value: Any) -> float:
@@ -90,7 +87,7 @@ def _stage_side(value: Any) -> float:
     return pixels(value)
 
 
-def _stage_size(builder: Builder, definition: Definition, value: Any) -> None:
+def _stage_size(context: BuildContext, definition: Definition, value: Any) -> None:
     definition.object.width, definition.object.height = values.fields("width", "height", each=_stage_side)(value)
 
 
@@ -146,9 +143,9 @@ def _actor(cls: type, members: dict[str, Member], **more: Any) -> Kind:
 
 
 def _with_content(kind: Kind) -> Kind:
-    def finish(builder: Builder, definition: Definition) -> None:
+    def finish(context: BuildContext, definition: Definition) -> None:
         for step in filter(None, (kind.finish, _finish_actor)):
-            step(builder, definition)
+            step(context, definition)
 
     return _actor(
         kind.cls, dict(kind.members), make=kind.make, finish=finish, signals={**_ACTOR.signals, **kind.signals}
@@ -223,7 +220,7 @@ KINDS: dict[str, Kind] = {
 
 
 def kind_of_class(cls: type) -> Kind:
-    """A user's class has the members of the Clutter type that it derives from, and its own properties before those."""
+    """A user's class inherits the members of its nearest Clutter type. Its own properties override those members."""
     if not isinstance(cls, type):
         raise InvalidValueError(f"types must map names to classes, not to {cls!r}")
     bases = {Constraint: Kind(Constraint, placement.CONSTRAINT), Effect: Kind(Effect, META), Action: Kind(Action, META)}

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from renderlist import InvalidValueError
 
 from ..actors import EditableText, Text
 from ..images import Image
 from . import values
-from .document import Definition
-from .kinds import Kind, Member, Sets, Step, notes, sets
+from .members import notes, sets
+from .model import BuildContext, Definition, Kind, Member, Sets, Step
 from .values import boolean, choice, color, integer, string
 
-if TYPE_CHECKING:
-    from .builder import Builder
 
-
-def _text(builder: Builder, definition: Definition, value: Any) -> None:
-    builder.later(Step.TREE, _show_text, definition, string(value))
+def _text(context: BuildContext, definition: Definition, value: Any) -> None:
+    context.later(Step.TREE, _show_text, definition, string(value))
 
 
 def _show_text(definition: Definition, text: str) -> None:
@@ -34,7 +31,7 @@ def _show_text(definition: Definition, text: str) -> None:
         actor.text = text.replace("\n", " ") if given.get("single-line-mode") else text
 
 
-def _finish_text(builder: Builder, definition: Definition) -> None:
+def _finish_text(context: BuildContext, definition: Definition) -> None:
     actor, given = definition.object, definition.notes
     if isinstance(actor, EditableText):
         if given.get("password-char"):
@@ -57,15 +54,15 @@ def _character(value: Any) -> str:
     return string(value)
 
 
-def _filename(builder: Builder, definition: Definition, value: Any) -> None:
-    path = builder.folder / string(value)
+def _filename(context: BuildContext, definition: Definition, value: Any) -> None:
+    path = context.folder / string(value)
     if not os.path.isfile(path):
         raise InvalidValueError(f"there is no image file {str(path)!r}")
     definition.object.source = path
 
 
-def _finish_texture(builder: Builder, definition: Definition) -> None:
-    """Unless it keeps its proportions, a side that is not set is the picture's, whatever the other is."""
+def _finish_texture(context: BuildContext, definition: Definition) -> None:
+    """Without `keep-aspect-ratio`, an unset width or height is the picture's own, and does not follow the other."""
     actor, given = definition.object, definition.notes
     if given.get("repeat-x") or given.get("repeat-y"):
         actor.fit = "tile"
@@ -91,7 +88,7 @@ _TEXT: dict[str, Member] = {
 
 KINDS = {
     "ClutterText": Kind(Text, _TEXT, make=lambda: Text(font_size=16), finish=_finish_text),
-    # Its name before Clutter 1.0. A ClutterText that is `editable` becomes one too.
+    # Editable text had this name before Clutter 1.0. An `editable` ClutterText is built as this kind too.
     "ClutterEntry": Kind(
         EditableText,
         _TEXT | sets(selection_color=color) | {"cursor-color": Sets("caret_color", color)},

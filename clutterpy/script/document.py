@@ -6,15 +6,12 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from renderlist import Error
 
 from ..core.errors import ScriptError
-
-if TYPE_CHECKING:
-    from .kinds import Kind
+from .model import Definition
 
 MAX_BYTES = 32 << 20
 MAX_OBJECTS = 200_000
@@ -24,30 +21,6 @@ TOO_DEEP = f"objects nest more than {MAX_DEPTH} deep"
 _MAX_MESSAGE = 400
 # Strings are matched too, so that what looks like a comment inside one is left alone.
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|/\*.*?(\*/|\Z)|//[^\r\n]*', re.DOTALL)
-
-
-@dataclass(eq=False, repr=False)
-class Definition:
-    """An object of the file. In `members`, the objects defined inline are definitions too."""
-
-    type: Any
-    id: Any
-    members: dict[str, Any]
-    outer: Definition | None
-    depth: int
-    kind: Kind = field(init=False)
-    object: Any = None
-    parent: Definition | None = None
-    #: What members leave for the steps that need the whole scene.
-    notes: dict[str, Any] = field(default_factory=dict)
-
-    def __repr__(self) -> str:
-        if self.id is not None:
-            return f"object {self.id!r}"
-        outer = self.outer
-        while outer is not None and outer.id is None:
-            outer = outer.outer
-        return f"an unnamed {self.type}" + ("" if outer is None else f" in {outer.id!r}")
 
 
 @contextmanager

@@ -32,7 +32,7 @@ class LiveScene:
     ) -> None:
         self._scene, self._load = Path(scene), load
         paths = [Path(each) for each in styles]
-        # Looked at before they are read, so that a save in between is not missed.
+        # The stamps are taken before the files are read, so that a save in between is not missed.
         self._stamps = {path: _stamp(path) for path in (self._scene, *paths)}
         self._sheets = {path: StyleSheet.from_file(path) for path in paths}
         self.stage = load(self._scene)
@@ -54,7 +54,7 @@ class LiveScene:
             timer.cancel()
 
     def refresh(self) -> list[Exception]:
-        """Load the files that have changed, and return their errors. A broken one leaves what it gave before."""
+        """Load the files that have changed, and return their errors. A broken file's last good version stays."""
         errors: list[Exception] = []
         for path, old in self._stamps.items():
             # Many editors save by deleting and renaming, so a missing file is waited for.
@@ -74,7 +74,7 @@ class LiveScene:
         stage, given, focus = self.stage, _settings(fresh), fresh.key_focus
         for child in self._actors:
             child.destroy()
-        # What the file has not changed is left, such as the size that the user has given the window.
+        # Only settings that changed in the file are applied, so a window that the user resized keeps its size.
         for name in self._given.keys() | given.keys():
             if name == "background_color" and name not in given:
                 drop_own_background(stage)

@@ -1,4 +1,4 @@
-"""Timelines, transitions, ClutterAnimator and ClutterState. They are made whole, once their members are read."""
+"""Timelines, transitions, ClutterAnimator and ClutterState. Each is built after its members are read."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion, within
@@ -17,12 +17,9 @@ from ..animation.easing import ease
 from ..animation.transitions import property_of
 from ..core.properties import PropertyObject, properties_of
 from . import values
-from .document import Definition
-from .kinds import Kind, Member, Sets, Step, notes
+from .members import notes
+from .model import BuildContext, Definition, Kind, Member, Sets, Step
 from .values import boolean, choice, mode, record, same, seconds, sequence, string
-
-if TYPE_CHECKING:
-    from .builder import Builder
 
 _PAIRS = {"position": ("x", "y"), "size": ("width", "height")}
 # Straight pieces to each stretch of a spline.
@@ -30,7 +27,7 @@ _SPLINE_PIECES = 16
 
 
 class _Key(NamedTuple):
-    """A value that a state gives a property, with the shares of the time before and after it moves."""
+    """A property's value in a state. `before` and `after` are delays, as fractions of the transition's duration."""
 
     value: Any
     mode: str
@@ -42,7 +39,7 @@ Keys = dict[tuple[Any, str], _Key]
 
 
 def _converted(target: Definition, name: Any, raw: list[Any]) -> Iterator[tuple[str, list[Any]]]:
-    """The properties that stand for a member of the file, each with the values as it takes them."""
+    """Yield each property that the member `name` sets, with the `raw` values converted and checked for it."""
     name = string(name).replace("_", "-")
     if name in _PAIRS and name in target.kind.members:
         pairs = [values.fields(*_PAIRS[name])(each) for each in raw]
@@ -91,38 +88,38 @@ def _timing(given: dict[str, Any], duration: float) -> dict[str, Any]:
     }
 
 
-def _timeline(builder: Builder, definition: Definition) -> Timeline:
+def _timeline(context: BuildContext, definition: Definition) -> Timeline:
     given = definition.notes
     duration = given.get("duration", 1.0)
-    return Timeline(duration, given.get("progress-mode", "linear"), owner=builder.stage, **_timing(given, duration))
+    return Timeline(duration, given.get("progress-mode", "linear"), owner=context.stage, **_timing(given, duration))
 
 
-def _transition(builder: Builder, definition: Definition) -> Timeline | Callable[[Any], Timeline]:
-    """One that names no `animatable` is a function that makes it for an actor."""
+def _transition(context: BuildContext, definition: Definition) -> Timeline | Callable[[Any], Timeline]:
+    """Build a transition. Without an `animatable`, return a function that builds it for a given actor."""
     given = definition.notes
     if "animatable" in given:
-        builder.place = definition, "animatable"
-        return _transition_of(builder, definition, builder.find(given["animatable"], PropertyObject))
+        context.place = definition, "animatable"
+        return _transition_of(context, definition, context.find(given["animatable"], PropertyObject))
 
     def make(target: PropertyObject) -> Timeline:
-        with builder.blamed():
-            return _transition_of(builder, definition, builder.definition_of(target))
+        with context.blamed():
+            return _transition_of(context, definition, context.definition_of(target))
 
     return make
 
 
-def _transition_of(builder: Builder, definition: Definition, target: Definition, depth: int = 0) -> Timeline:
+def _transition_of(context: BuildContext, definition: Definition, target: Definition, depth: int = 0) -> Timeline:
     given, made = definition.notes, list[Timeline]()
     duration, curve = given.get("duration", 1.0), given.get("progress-mode", "linear")
     timing = _timing(given, duration)
-    builder.place = definition, None
+    context.place = definition, None
     if definition.type == "ClutterTransitionGroup":
         for each in given.get("transitions", ()):
             if not isinstance(each, Definition) or each.kind.build is not _transition or depth > 16:
                 raise values.expected("transitions, defined in place and at most 16 groups deep", each)
             each.notes.setdefault("duration", duration)
-            own = builder.find(each.notes["animatable"], PropertyObject) if "animatable" in each.notes else target
-            made.append(_transition_of(builder, each, own, depth + 1))
+            own = context.find(each.notes["animatable"], PropertyObject) if "animatable" in each.notes else target
+            made.append(_transition_of(context, each, own, depth + 1))
         return TransitionGroup(made, **timing)
     if "property-name" not in given or given.keys().isdisjoint(("interval", "keys")):
         raise InvalidValueError("it needs a 'property-name', and an 'interval' or 'keys'")
@@ -134,7 +131,7 @@ def _transition_of(builder: Builder, definition: Definition, target: Definition,
     else:
         interval = given["interval"]
         if not isinstance(interval, dict) or interval.keys() == {"id"}:
-            interval = builder.find(interval, dict).members
+            interval = context.find(interval, dict).members
         ends = record(interval, ("final",), ("initial", "value-type"))
         for name, (*start, end) in _converted(
             target, given["property-name"], [ends[each] for each in ("initial", "final") if each in ends]
@@ -147,28 +144,28 @@ def _transition_of(builder: Builder, definition: Definition, target: Definition,
 # ClutterAnimator
 
 
-def _animator(builder: Builder, definition: Definition) -> Timeline:
+def _animator(context: BuildContext, definition: Definition) -> Timeline:
     given, duration = definition.notes, definition.notes.get("duration", 2.0)
     if "timeline" in given:
-        builder.place = definition, "timeline"
-        given = builder.find(given["timeline"], Timeline).notes
+        context.place = definition, "timeline"
+        given = context.find(given["timeline"], Timeline).notes
         duration = given.get("duration", 1.0)
-    builder.place = definition, "properties"
-    members = _animator_members(builder, definition, duration)
-    return TransitionGroup(members, Timeline(duration, owner=builder.stage), **_timing(given, duration))
+    context.place = definition, "properties"
+    members = _animator_members(context, definition, duration)
+    return TransitionGroup(members, Timeline(duration, owner=context.stage), **_timing(given, duration))
 
 
-def _animator_members(builder: Builder, definition: Definition, duration: float) -> list[Timeline]:
+def _animator_members(context: BuildContext, definition: Definition, duration: float) -> list[Timeline]:
     members: list[Timeline] = []
     for each in definition.notes.get("properties", ()):
         entry = record(each, ("object", "name", "keys"), ("ease-in", "interpolation"))
-        target = builder.find(entry["object"], PropertyObject)
+        target = context.find(entry["object"], PropertyObject)
         rows = [_row(row, "[progress, mode, value]", 3) for row in sequence(entry["keys"])]
         rows.sort(key=lambda row: _share(row[0]))
         eases_in = boolean(entry.get("ease-in", False))
         cubic = choice(linear=False, cubic=True)(entry.get("interpolation", "linear"))
         for name, stops in _converted(target, entry["name"], [row[2] for row in rows]) if rows else ():
-            # The property is left alone until its first key. To ease in is to use the value it then has instead.
+            # The property is left alone until its first key. With `ease-in`, its value then replaces that key.
             start = rows[0][0] if rows[0][0] < rows[-1][0] else 0.0
             keys = [((row[0] - start) / (1 - start), stop, mode(row[1])) for row, stop in zip(rows, stops, strict=True)]
             if cubic and all(type(stop) is float for stop in stops):
@@ -181,7 +178,7 @@ def _animator_members(builder: Builder, definition: Definition, duration: float)
 
 
 def _spline(keys: list[tuple[Any, Any, str]], eases_in: bool, check: Callable[[Any, str], Any]) -> list[Any]:
-    """Keys along a Catmull-Rom curve through the given ones, as far as the property allows."""
+    """Keys along a Catmull-Rom curve through the given ones. Values that the property refuses are left out."""
     points, result = [keys[0][1], *(key[1] for key in keys), keys[-1][1]], keys[: 1 + eases_in]
     for index, ((begin, *_), last) in list(enumerate(pairwise(keys)))[eases_in:]:
         a, b, c, d = points[index : index + 4]
@@ -197,19 +194,19 @@ def _spline(keys: list[tuple[Any, Any, str]], eases_in: bool, check: Callable[[A
 # ClutterState
 
 
-def _state_machine(builder: Builder, definition: Definition) -> StateMachine:
-    builder.place = definition, "transitions"
+def _state_machine(context: BuildContext, definition: Definition) -> StateMachine:
+    context.place = definition, "transitions"
     keys: dict[tuple[str | None, str], Keys] = {}
     entries: dict[tuple[str | None, str], dict[str, Any]] = {}
     for each in definition.notes.get("transitions", ()):
         entry = record(each, ("target",), ("source", "duration", "keys", "animator"))
         pair = None if entry.get("source") is None else string(entry["source"]), string(entry["target"])
         entries.setdefault(pair, {}).update(entry)
-        keys.setdefault(pair, {}).update(_state_keys(builder, entry.get("keys", [])))
+        keys.setdefault(pair, {}).update(_state_keys(context, entry.get("keys", [])))
 
     states: dict[str, Keys] = {name: {} for pair in keys for name in pair if name is not None}
     for (_, target), some in keys.items():
-        # A state is what it is from anywhere; failing that, what all the ways to it make it.
+        # A state's values come from its transition with no source, or else from all the transitions into it.
         states[target] |= keys.get((None, target), some)
     usual = definition.notes.get("duration", 1.0)
     machine = StateMachine(duration=usual, mode="linear")
@@ -223,25 +220,25 @@ def _state_machine(builder: Builder, definition: Definition) -> StateMachine:
         duration = usual if length is None else seconds(length)
         animation = partial(_play, states[target] | keys[source, target], duration)
         if "animator" in entry:
-            animator = builder.find(entry["animator"], TransitionGroup)
+            animator = context.find(entry["animator"], TransitionGroup)
             duration = animator.notes.get("duration", 2.0)
-            animation = partial(_play_animator, builder, animator, duration)
+            animation = partial(_play_animator, context, animator, duration)
             animation()
         machine.add_transition(source, target, duration=duration, animation=animation)
     if "state" in definition.notes:
-        builder.place = definition, "state"
-        builder.later(Step.SIGNALS, machine.jump, definition.notes["state"])
+        context.place = definition, "state"
+        context.later(Step.SIGNALS, machine.jump, definition.notes["state"])
     return machine
 
 
-def _state_keys(builder: Builder, rows: Any) -> Keys:
+def _state_keys(context: BuildContext, rows: Any) -> Keys:
     keys: Keys = {}
     for each in sequence(rows):
         owner, member, curve, value, *delays = _row(
             each, "[object, property, mode, value, pre-delay, post-delay]", 4, 5, 6
         )
         before, after = map(_share, (*delays, 0, 0)[:2])
-        target = builder.find(owner, PropertyObject)
+        target = context.find(owner, PropertyObject)
         for name, (stop,) in _converted(target, member, [value]):
             keys[target.object, name] = _Key(stop, mode(curve), before, after)
     return keys
@@ -258,15 +255,15 @@ def _play(keys: Keys, duration: float) -> Timeline:
     return TransitionGroup(members)
 
 
-def _play_animator(builder: Builder, animator: Definition, duration: float) -> Timeline:
-    return TransitionGroup(_animator_members(builder, animator, duration), Timeline(duration))
+def _play_animator(context: BuildContext, animator: Definition, duration: float) -> Timeline:
+    return TransitionGroup(_animator_members(context, animator, duration), Timeline(duration))
 
 
-def state_changer(builder: Builder, entry: dict[str, Any]) -> Callable[..., None]:
+def state_changer(context: BuildContext, entry: dict[str, Any]) -> Callable[..., None]:
     """The handler for a signal that names a `target-state`."""
     if "states" not in entry:
         raise InvalidValueError("a signal with a 'target-state' needs 'states', the id of a ClutterState")
-    machine: StateMachine = builder.find(entry["states"], StateMachine).object
+    machine: StateMachine = context.find(entry["states"], StateMachine).object
     name, warps = string(entry["target-state"]), boolean(entry.get("warp", False))
     if name not in machine.states:
         raise InvalidValueError(f"{entry['states']!r} has no state {name!r}{values.hint(name, machine.states)}")
@@ -296,7 +293,7 @@ KINDS = {
         TransitionGroup, _TRANSITION | notes(transitions=sequence), _SIGNALS, build=_transition
     ),
     "ClutterInterval": Kind(
-        dict, notes(value_type=string, initial=same, final=same), build=lambda builder, definition: definition.notes
+        dict, notes(value_type=string, initial=same, final=same), build=lambda context, definition: definition.notes
     ),
     "ClutterAnimator": Kind(
         TransitionGroup, notes(duration=seconds, properties=sequence, timeline=same), _SIGNALS, build=_animator

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from renderlist import InvalidValueError
 
@@ -27,12 +27,9 @@ from ..layout.constraints import follow
 from ..layout.placeable import edges
 from ..layout.state import state_of
 from . import values
-from .document import Definition
-from .kinds import Kind, Member, Sets, Step, notes, refers, sets
+from .members import notes, refers, sets
+from .model import BuildContext, Definition, Kind, Member, Sets, Step
 from .values import boolean, choice, integer, number, pixels
-
-if TYPE_CHECKING:
-    from .builder import Builder
 
 MAX_SPANNED = 20_000
 
@@ -85,19 +82,19 @@ class _SnapConstraint(_Unmapped, SnapConstraint):
 
 
 class _Bound(Sets):
-    """A minimum or natural size. In Clutter a width is just both of these, so a later one replaces half of it."""
+    """A minimum or natural size. Clutter's width sets both, so one that comes later overrides only its own part."""
 
-    def __call__(self, builder: Builder, definition: Definition, value: Any) -> None:
+    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
         actor, side = definition.object, self.name.partition("_")[2]
         if (size := actor._node.values.get(side)) is not None and actor.stage is not actor:
             setattr(actor, side, None)
             setattr(actor, f"min_{side}", size)
             setattr(actor, f"natural_{side}", size)
-        super().__call__(builder, definition, value)
+        super().__call__(context, definition, value)
 
 
 def _pair(first: str, second: str, convert: values.Convert) -> Member:
-    def apply(builder: Builder, definition: Definition, value: Any) -> None:
+    def apply(context: BuildContext, definition: Definition, value: Any) -> None:
         for name, each in zip((first, second), values.fields(first, second, each=convert)(value), strict=True):
             setattr(definition.object, name, each)
 
@@ -105,7 +102,7 @@ def _pair(first: str, second: str, convert: values.Convert) -> Member:
 
 
 def _unsets(*names: str) -> Member:
-    def apply(builder: Builder, definition: Definition, value: Any) -> None:
+    def apply(context: BuildContext, definition: Definition, value: Any) -> None:
         for name in () if boolean(value) else names:
             setattr(definition.object, name, None)
 
@@ -117,7 +114,7 @@ def _margins(value: Any) -> tuple[float, ...]:
 
 
 def _margin(index: int) -> Member:
-    def apply(builder: Builder, definition: Definition, value: Any) -> None:
+    def apply(context: BuildContext, definition: Definition, value: Any) -> None:
         margin = list(definition.object.margin)
         margin[index] = pixels(value)
         definition.object.margin = margin
@@ -125,9 +122,9 @@ def _margin(index: int) -> Member:
     return apply
 
 
-def _child_member(builder: Builder, definition: Definition, value: Any) -> None:
+def _child_member(context: BuildContext, definition: Definition, value: Any) -> None:
     """`layout::` members go to the parent's manager, and `child::` ones to the parent."""
-    scope, _, name = str(builder.place[1]).partition("::")
+    scope, _, name = str(context.place[1]).partition("::")
 
     def apply() -> None:
         parent = definition.parent
@@ -143,7 +140,7 @@ def _child_member(builder: Builder, definition: Definition, value: Any) -> None:
             what = "a fixed layout" if host is None else type(host).__name__
             raise InvalidValueError(f"{what} has no child property {name!r}{values.hint(name, known)}")
 
-    builder.later(Step.LINKS, apply)
+    context.later(Step.LINKS, apply)
 
 
 ACTOR_MEMBERS: dict[str, Member] = {
@@ -226,12 +223,12 @@ def _attach(manager: GridLayout, children: list[Definition]) -> None:
         column, row = (column, row + rows) if manager.columns == 1 else (column + columns, row)
 
 
-def _box_easing(builder: Builder, definition: Definition) -> None:
+def _box_easing(context: BuildContext, definition: Definition) -> None:
     if definition.notes.get("use-animations"):
         definition.object.easing_duration = definition.notes.get("easing-duration", 0.5)
 
 
-def _snap(builder: Builder, definition: Definition) -> None:
+def _snap(context: BuildContext, definition: Definition) -> None:
     """The two edges must be parallel, so they are set together."""
     edges = SnapConstraint(None, definition.notes.get("from-edge", "right"), definition.notes.get("to-edge", "right"))
     definition.object._node.values.update(from_edge=edges.from_edge, to_edge=edges.to_edge)

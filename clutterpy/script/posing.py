@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from renderlist import Matrix
 
 from ..core.transform import pose
 from . import values
-from .document import Definition
-from .kinds import Member, Sets, notes, sets
+from .members import notes, sets
+from .model import BuildContext, Definition, Member, Sets
 from .values import gravity, number, pixels
-
-if TYPE_CHECKING:
-    from .builder import Builder
 
 Vector = tuple[float, float, float]
 _VERTEX = values.fields("x", "y", "z")
@@ -28,7 +25,7 @@ _OLDER = {"anchor-gravity", "anchor-x", "anchor-y", "scale-center-x", "scale-cen
 _OLDER |= {name for _, *names in _TRANSFORMS for name in names}
 
 
-def _rotation(builder: Builder, definition: Definition, value: Any) -> None:
+def _rotation(context: BuildContext, definition: Definition, value: Any) -> None:
     """A list such as [{"z-axis": [45, [10, 10]]}], or [{"z-axis": 45}]. A centre omits its own axis."""
     for each in values.sequence(value):
         for name, turn in values.record(each, (), ("x-axis", "y-axis", "z-axis")).items():
@@ -58,7 +55,7 @@ MEMBERS: dict[str, Member] = {
 
 
 def fold_centres(definition: Definition) -> None:
-    """The pivot becomes the centre of a transform that the file uses. A translation makes the present pose exact."""
+    """Move the pivot to the centre of one transform, and add a translation that makes up for the other centres."""
     given, actor = definition.notes, definition.object
     if _OLDER.isdisjoint(given):
         return

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..actor import Actor
 from ..core.properties import properties_of
 from . import posing
 from .catalog import kind_of_class
-from .document import Definition
-from .kinds import Kind, Member, Sets, Step
-
-if TYPE_CHECKING:
-    from .builder import Builder
+from .model import BuildContext, Definition, Kind, Member, Sets, Step
 
 NAMES = (
     *("Widget", "Row", "Column", "Card", "Separator", "Label", "Icon", "Button", "Toggle", "Checkbox", "Switch"),
@@ -23,16 +19,16 @@ NAMES = (
 
 
 class _Value(Sets):
-    """It waits for the range or the options, wherever in the object they stand."""
+    """A widget's value. It is set late, because the range or the options may come after it in the file."""
 
-    def __call__(self, builder: Builder, definition: Definition, value: Any) -> None:
-        builder.later(Step.LINKS, super().__call__, builder, definition, value)
+    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
+        context.later(Step.LINKS, super().__call__, context, definition, value)
 
 
 class _Bound(Sets):
-    """Each bound must fit the other, so one that is still to come gives way."""
+    """A minimum or maximum. If it crosses the other bound, which the file sets later, that one is moved first."""
 
-    def __call__(self, builder: Builder, definition: Definition, value: Any) -> None:
+    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
         widget, other = definition.object, "maximum" if self.name == "minimum" else "minimum"
         value = properties_of(widget)[self.name].check(self.convert(value), self.name)
         crosses = value > widget.maximum if other == "maximum" else value < widget.minimum
@@ -42,19 +38,19 @@ class _Bound(Sets):
         setattr(widget, self.name, value)
 
 
-def _children(builder: Builder, definition: Definition, value: Any) -> None:
-    for child in builder.find_all(value, Actor):
-        builder.later(Step.TREE, lambda child=child: definition.object.add_child(child.object))
+def _children(context: BuildContext, definition: Definition, value: Any) -> None:
+    for child in context.find_all(value, Actor):
+        context.later(Step.TREE, lambda child=child: definition.object.add_child(child.object))
 
 
-def _finish(builder: Builder, definition: Definition) -> None:
+def _finish(context: BuildContext, definition: Definition) -> None:
     definition.object.id = definition.notes.get("name") if definition.id is None else definition.id
-    builder.later(Step.POSE, posing.fold_centres, definition)
+    context.later(Step.POSE, posing.fold_centres, definition)
 
 
 @cache
 def kind_of_widget(name: str) -> Kind:
-    """None of Clutter's oddities applies to a widget."""
+    """A widget's kind. It leaves out the adjustments that imitate Clutter's layout and defaults."""
     from .. import widgets
 
     kind = kind_of_class(getattr(widgets, name))

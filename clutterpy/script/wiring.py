@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion
 
 from ..core.signals import Signal, SignalSlot
 from . import values
-from .document import Definition, blame
-from .kinds import Sets
+from .document import blame
+from .model import BuildContext, Definition, Sets
 from .motion import state_changer
 
-if TYPE_CHECKING:
-    from .builder import Builder
-
-#: What most files name to end the program. Unless the program has such a handler, it destroys the script's stages.
+#: The handler that most files name to end the program. If the program gives none, it destroys the script's stages.
 QUIT = "clutter_main_quit"
 
 
@@ -32,7 +29,9 @@ class Wire:
     extra: tuple[Any, ...]
 
 
-def read_signals(builder: Builder, definition: Definition, value: Any) -> None:
+def read_signals(context: BuildContext, definition: Definition, value: Any) -> list[Wire]:
+    """Connect the signals that change a state, and return those that wait for a handler."""
+    wires = []
     for each in values.sequence(value):
         if (
             isinstance(each, dict)
@@ -40,12 +39,13 @@ def read_signals(builder: Builder, definition: Definition, value: Any) -> None:
             and {"states", "target-state", "target_state"} & each.keys()
         ):
             entry = values.record(each, ("name", "target-state"), ("states", "warp"))
-            _signal(definition, entry["name"]).connect(state_changer(builder, entry))
+            _signal(definition, entry["name"]).connect(state_changer(context, entry))
         else:
             entry = values.record(each, ("name", "handler"), ("object", "after", "swapped"))
-            extra = (builder.find(entry["object"]).object,) if "object" in entry else ()
+            extra = (context.find(entry["object"]).object,) if "object" in entry else ()
             signal = _signal(definition, entry["name"])
-            builder.wires.append(Wire(definition, signal, values.string(entry["handler"]), extra))
+            wires.append(Wire(definition, signal, values.string(entry["handler"]), extra))
+    return wires
 
 
 def _signal(definition: Definition, value: Any) -> Signal[...]:

@@ -1,4 +1,4 @@
-"""The inspector's side on the stage that it inspects: F12, picking, the outline and the debug views.
+"""What the inspector does on the inspected stage: F12, picking, the outline and the debug views.
 
 It has a window of its own, so the scene keeps its size, its tree and its counters.
 """
@@ -34,11 +34,11 @@ class Inspector:
         self._selected: Actor | None = None
         self._hovered: Actor | None = None
         self._picking = False
-        #: The node that was put round the stage's own graph.
+        #: The debug view that wraps the stage's own frame graph.
         self._wrapper: graph.DebugView | None = None
         self._timer: Timer | None = None
         self._connections: list[tuple[Signal[Any], Callable[..., object]]] = []
-        # Unlike a shortcut, this is heard while a dialog has a grab.
+        # Unlike a shortcut, `captured` is emitted even while a dialog has a grab.
         stage.captured.connect(self._capture)
 
     @property
@@ -94,7 +94,7 @@ class Inspector:
         stage._node.check_usable()
         if self._panel is not None:
             return
-        self._panel = panel = Panel(self)
+        self._panel = panel = Panel(self, self._hover)
         panel.stage.captured.connect(self._toggle)
         panel.stage.closed.connect(lambda: self.close() if self._panel is panel else None)
         self._connections = [

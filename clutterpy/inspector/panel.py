@@ -1,10 +1,11 @@
-"""The inspector's own stage: what it shows of another, and what its pointer and keys do."""
+"""The inspector's own stage: the actor tree, properties and costs of the inspected one, and their input."""
 
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from renderlist import Color, graph
 
@@ -19,17 +20,25 @@ from ..testing.survey import is_shown, shorten, text_of
 from .parts import AMBER, BLUE, FAINT, GREEN, INK, MUTED, PAGE, ROW, Chart, Chip, Line, Lines, card
 from .tree import Tree
 
-if TYPE_CHECKING:
-    from .inspector import Inspector
-
 _PHASE_COLORS = "#b79cff", "#ff8fa8", AMBER, BLUE, GREEN
 _INDENT, _FRAMES = 14, 60
 _MAIN_COUNTERS = "draw_calls", "entries", "entries_drawn", "actors_recorded", "bytes_uploaded", "pixels_redrawn"
 _EXTRAS = "role", "accessible_name", "state"
 
 
+class InspectorState(Protocol):
+    """What the panel shows and changes. Its owner refreshes the panel after each change."""
+
+    stage: Stage
+    selected: Actor | None
+    picking: bool
+    view: graph.Debug | None
+
+
 class Panel:
-    def __init__(self, inspector: Inspector) -> None:
+    """`on_hover` is given the actor whose row is under the pointer, or None."""
+
+    def __init__(self, inspector: InspectorState, on_hover: Callable[[Actor | None], None]) -> None:
         self._inspector, self._tree = inspector, Tree(inspector.stage)
         self._timings = deque([inspector.stage.timings], _FRAMES)
         self._stats = asdict(inspector.stage.stats)
@@ -60,9 +69,9 @@ class Panel:
             layout=BoxLayout("vertical", spacing=10),
             children=[bar, Actor(layout=BoxLayout(spacing=8), children=columns)],
         )
-        self._actors.pointer_moved.connect(lambda event: inspector._hover(self._row_at(event)[0]))
-        self._actors.scrolled.connect(lambda event: inspector._hover(self._row_at(event)[0]))
-        self._actors.left.connect(lambda event: inspector._hover(None))
+        self._actors.pointer_moved.connect(lambda event: on_hover(self._row_at(event)[0]))
+        self._actors.scrolled.connect(lambda event: on_hover(self._row_at(event)[0]))
+        self._actors.left.connect(lambda event: on_hover(None))
         self._actors.pressed.connect(self._press)
         self.stage.key_pressed.connect(self._key)
 

@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 HAS_DISPLAY := $(DISPLAY)$(filter-out Linux,$(shell uname))
 
-.PHONY: demo test lint setup drawing
+.PHONY: demo test released lint setup drawing
 
 demo: .venv/installed-demo | drawing
 	$(BIN)/python demos/gallery.py $(if $(HAS_DISPLAY),,--png demo.png)
 
 test: setup
 	$(BIN)/python -m pytest -n auto
+
+released: setup
+	$(BIN)/python -m tests.release -n auto
 
 lint: .venv/installed
 	$(BIN)/ruff check .

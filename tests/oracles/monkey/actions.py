@@ -1,0 +1,164 @@
+"""What a step of a run can do. An action takes the dice, and returns one line for a `World` to run."""
+
+from . import properties
+from .actors import ITEM_VIEWS, PARENTS
+from .samples import SHEETS
+
+KEYS = (
+    *("tab", "enter", "space", "escape", "left", "right", "up", "down"),
+    *("home", "end", "page-down", "page-up", "backspace", "delete"),
+)
+SIGNALS = (
+    *("pressed", "released", "entered", "allocation_changed"),
+    *("focus_lost", "focus_gained", "child_removed", "destroyed"),
+)
+#: Each action's weight, which says how often it is chosen.
+WEIGHTS = {properties.change: 26, properties.eased_change: 6}
+
+
+def action(weight):
+    def register(function):
+        WEIGHTS[function] = weight
+        return function
+
+    return register
+
+
+@action(20)
+def draw(dice):
+    return "frame()"
+
+
+@action(6)
+def wait_and_draw(dice):
+    return f"tick({dice.pick(0.016, 0.05, 0.2, 1)}); frame()"
+
+
+@action(2)
+def come_to_rest(dice):
+    return "check()"
+
+
+@action(5)
+def reparent(dice):
+    return f"add({dice.pick(dice.stage(), dice.actor(*PARENTS))}, {dice.actor()}, {dice.randrange(4)})"
+
+
+@action(1)
+def remove(dice):
+    return f"(n := {dice.actor()}).parent and n.parent.remove_child(n)"
+
+
+@action(1)
+def destroy(dice):
+    return f"{dice.actor()}.destroy()"
+
+
+@action(5)
+def click(dice):
+    return f"click({dice.spot()})"
+
+
+@action(2)
+def hover(dice):
+    return f"pointer(cp.MotionEvent, {dice.spot()})"
+
+
+@action(1)
+def drag(dice):
+    return (
+        f"pointer(cp.PressEvent, {dice.spot()}); s0.dispatch(cp.MotionEvent({dice.point()})); "
+        f"frame(); s0.dispatch(cp.ReleaseEvent({dice.point()}))"
+    )
+
+
+@action(3)
+def turn_wheel(dice):
+    return f"pointer(cp.ScrollEvent, {dice.spot()}, dx=0, dy={dice.pick(48, -48, 7, 300)})"
+
+
+@action(4)
+def press_key(dice):
+    return f"key({dice.literal(*KEYS)}, {dice.pick([], [], [], ['shift'], ['ctrl'])})"
+
+
+@action(1)
+def press_shortcut(dice):
+    return f"key({dice.literal(*'azxvy')}, ['ctrl'])"
+
+
+@action(3)
+def type_text(dice):
+    return f"s0.dispatch(cp.TextEvent({dice.literal('x', ' ', 'שלום', 'many more words here ')}))"
+
+
+@action(2)
+def focus(dice):
+    return f"s0.key_focus = {dice.actor('TextArea', 'TextField', 'ListView', 'Table', 'Dropdown')}"
+
+
+@action(2)
+def change_stage(dice):
+    stage = dice.stage()
+    name, value = dice.pick(
+        ("width", dice.randint(120, 300)),
+        ("height", dice.randint(100, 220)),
+        ("scale_factor", dice.pick(1, 1, 1.25, 1.5, 2)),
+        ("theme", dice.literal("light", "dark")),
+        ("text_direction", dice.literal(None, "rtl")),
+    )
+    return f"put({stage!r}, {name!r}, {str(value)!r})"
+
+
+@action(2)
+def toggle_style_sheet(dice):
+    return f"sheet({dice.stage()!r}, {dice.randrange(len(SHEETS))})"
+
+
+@action(2)
+def change_effect_or_layout(dice):
+    return dice.pick(
+        f"put('e0', 'radius', '{dice.number(0, 6)}')",
+        f"put('e1', 'offset', '({dice.number(-9, 9)}, 4)', .3)",
+        f"put('e4', 'period', '{dice.random():.2f}')",
+        f"put({dice.effect()!r}, 'enabled', '{dice.chance(0.6)}')",
+        f"put('l{dice.randrange(2)}', 'spacing', '{dice.number(0, 12)}', .2)",
+        f"put({dice.layout()!r}, 'easing_duration', '{dice.pick(0, 0.3)}')",
+    )
+
+
+@action(1)
+def write_texture(dice):
+    return f"write({dice.randrange(99)})"
+
+
+@action(2)
+def scroll(dice):
+    return f"{dice.actor('ScrollView', *ITEM_VIEWS)}.scroll_y = {dice.number(0, 400)}"
+
+
+@action(1)
+def change_items(dice):
+    return f"n = {dice.actor(*ITEM_VIEWS)}; n.items = list(n.items)[{dice.pick('3:', ':4', '::-1', '::2', ':0')}]"
+
+
+@action(1)
+def edit_in_a_handler(dice):
+    signal = f"{dice.actor()}.{dice.choice(SIGNALS)}"
+    edit = dice.pick(destroy(dice), f"add({dice.stage()}, {dice.actor()})", properties.change(dice))
+    return f"once({signal}, lambda: {edit})"
+
+
+@action(1)
+def edit_in_a_timer(dice):
+    delay = dice.pick(0, 0.1)
+    return f"s0.call_later({delay}, quiet(lambda: {dice.pick(destroy(dice), properties.eased_change(dice))}))"
+
+
+@action(1)
+def open_popup(dice):
+    return dice.pick(
+        "popup(w.Dialog('T', 'body', buttons=['No', 'Yes']), s0)",
+        "popup(w.Toast('hi', duration=.5), s0)",
+        f"popup(w.Menu(w.MenuItem('a'), w.MenuItem('b', submenu=w.Menu(w.MenuItem('c')))), {dice.actor()})",
+    )

@@ -1,0 +1,107 @@
+"""The actors and widgets that a run can make. A maker takes the dice, and returns the source of a constructor call."""
+
+import re
+
+#: The classes that are given children.
+PARENTS = ("Actor", "Row", "Column", "Card", "ScrollView")
+ITEM_VIEWS = ("ListView", "GridView", "Table")
+#: The properties that input or an action changes without `put`. A fresh world copies them from the subject.
+STATE = {
+    **dict.fromkeys(("TextField", "TextArea", "EditableText"), ("text",)),
+    **dict.fromkeys(("Checkbox", "Switch"), ("checked",)),
+    **dict.fromkeys(("Slider", "NumberField", "RadioGroup", "Dropdown"), ("value",)),
+    **dict.fromkeys(ITEM_VIEWS, ("items", "selection", "current", "scroll_x", "scroll_y")),
+    "Tabs": ("index",),
+    "Splitter": ("position",),
+    "ScrollView": ("scroll_x", "scroll_y"),
+}
+
+
+def _box(dice):
+    return f"cp.Actor(width={dice.number(10, 150)}, height={dice.number(10, 120)}, background_color={dice.color()})"
+
+
+def _container(dice):
+    return f"cp.Actor(layout={dice.layout()})"
+
+
+def _crowd(dice):
+    tile = "cp.Actor(x=i % 10 * 9, y=i // 10 * 9, width=8, height=8, background_color=COLORS[i % 9])"
+    return f"cp.Actor(children=[{tile} for i in range({dice.pick(40, 300)})])"
+
+
+def _image(dice):
+    source = dice.pick("t0", "t1", "PICTURE")
+    return f"cp.Image({source}, width=50, height=40, fit={dice.literal('fill', 'cover', 'tile')})"
+
+
+def _table(dice):
+    fixed = "sortable=False, resizable=False"
+    columns = f"[w.TableColumn('A', 0, {fixed}), w.TableColumn('B', 1, {fixed})]"
+    return f"w.Table([(i, -i) for i in range(60)], {columns}, width=170, height=120)"
+
+
+# A maker that is listed twice is chosen twice as often.
+PLAIN = [
+    *[_box] * 3,
+    lambda dice: "cp.Actor()",
+    *[_container] * 2,
+    _crowd,
+    lambda dice: f"cp.Text({dice.text()}, wrap={dice.chance(0.5)})",
+    lambda dice: f"cp.Clone({dice.actor()})",
+    lambda dice: f"cp.Clone({dice.actor()}, width=70, height=50)",
+    _image,
+    lambda dice: "cp.Shape('M4 13 l5 5 L20 7z', view_box=(0, 0, 24, 24), width=60, stroke='green', fill='#f008')",
+]
+WIDGETS = [
+    lambda dice: "w.Row()",
+    lambda dice: "w.Column()",
+    lambda dice: "w.Card()",
+    lambda dice: f"w.Label({dice.text()})",
+    lambda dice: "w.Button('Go', icon='plus')",
+    lambda dice: "w.Checkbox('c')",
+    lambda dice: "w.Switch('s')",
+    lambda dice: "w.Slider(.3, width=100)",
+    lambda dice: "w.NumberField(3)",
+    lambda dice: "w.RadioGroup(['a', 'b'], 'a')",
+    lambda dice: "w.Dropdown([1, 2, 3], 2)",
+    lambda dice: "w.ProgressBar(.4, width=90)",
+    lambda dice: "w.TextField('abc', width=110)",
+    lambda dice: f"w.TextArea({dice.text()}, width=140, height=90)",
+    lambda dice: "w.ScrollView(w.Column(), width=130, height=90)",
+    lambda dice: "w.ScrollView(w.Column(*[w.Button(str(i)) for i in range(8)]), width=130, height=90, axis='both')",
+    lambda dice: "w.ListView(list(range(200)), width=120, height=110, row_height=24)",
+    lambda dice: "w.GridView(list(range(90)), width=150, height=110, cell_width=40, cell_height=30)",
+    _table,
+    lambda dice: "w.Tabs({'A': w.Label('one'), 'B': w.Button('two')}, width=140, height=90)",
+    lambda dice: "w.Splitter(w.Label('one'), w.Label('two'), width=140, height=60)",
+]
+
+
+def new_actor(dice):
+    """The lines that make an actor, place it and add it to a parent."""
+    name, source = f"a{len(dice.kinds)}", _constructor(dice)
+    on_stage = dice.chance(0.45 if dice.flavour == "mixed" else 0.25) or not dice.kinds
+    parent = dice.stage() if on_stage else dice.actor(*PARENTS)
+    module, dice.kinds[name] = re.match(r"(\w+)\.(\w+)", source).groups()
+    if module == "w":
+        dice.widgets.add(name)
+    return [
+        f"new({name!r}, {source!r})",
+        f"put({name!r}, 'x', '{dice.number(0, 160)}')",
+        f"put({name!r}, 'y', '{dice.number(0, 110)}')",
+        f"add({'s0' if parent == 'missing' else parent}, {name})",
+    ]
+
+
+def _constructor(dice):
+    source = dice.choice(PLAIN + WIDGETS)(dice)
+    if dice.flavour == "layout":
+        if dice.chance(0.3):
+            return dice.pick("w.Row()", "w.Column()", "w.Card()")
+        if source.startswith("w."):
+            # A widget with no fixed size takes part in its parent's layout.
+            return re.sub(r", width=\d+, height=\d+", "", source)
+    elif dice.flavour == "render" and dice.chance(0.7):
+        return dice.choice(PLAIN)(dice)
+    return source

@@ -1,0 +1,253 @@
+"""Two stages, and the names that the lines of a run can use on them."""
+
+from collections import defaultdict
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+import clutterpy as cp
+from clutterpy import widgets
+
+from .failure import Failure, allowing_refusals
+from .samples import COLORS, PICTURE, SHEETS, TEXTS
+
+_COMMANDS = []
+_OUTSIDE = -500, -500
+# Longer than any transition, timer or fading scroll bar.
+SETTLING_SECONDS = 3
+
+
+def command(method):
+    """Lets lines call the method by its name."""
+    _COMMANDS.append(method.__name__)
+    return method
+
+
+class Frame(NamedTuple):
+    """A picture of each stage. Only the twin has `redrawn`."""
+
+    pictures: list
+    redrawn: list | None
+
+
+class World:
+    """The subject is never read just before it is drawn, since a read can bring up to date what drawing forgot.
+
+    The twin has every optimisation off, and reads every allocation first.
+    """
+
+    def __init__(self, is_twin=False):
+        self.is_twin = is_twin
+        self.names = _starting_names() | {name: getattr(self, name) for name in _COMMANDS}
+        self.stages = self.names["s0"], self.names["s1"]
+        for stage in self.stages:
+            stage.background_color = "#ccd"
+            if is_twin:
+                stage.options = cp.RenderOptions.reference()
+        #: The frames that the last line drew, and whether it brought the world to rest.
+        self.frames, self.is_at_rest = [], False
+        # What a fresh world is built from: each constructor, each property's last value, the sheets and the texture.
+        self.constructors, self.values, self.sheets, self.texture_shift = {}, defaultdict(dict), {}, 0
+        self._popups, self._armed_handlers = [], set()
+
+    @property
+    def actors(self):
+        """The actors that lines have made, by name. Some may be destroyed."""
+        return {name: self.names[name] for name in self.constructors}
+
+    def run(self, line):
+        self.frames, self.is_at_rest = [], False
+        with allowing_refusals():
+            exec(line, self.names)
+
+    def close(self):
+        self._armed_handlers.clear()
+        for stage in self.stages:
+            stage.destroy()
+
+    @command
+    def new(self, name, source):
+        self.names[name] = eval(source, self.names)
+        self.constructors[name] = source
+
+    @command
+    def put(self, name, key, source, seconds=0, mode="linear"):
+        """Set a property. The value is source text, so that a fresh world can evaluate it with its own objects."""
+        target, value = eval(name, self.names), eval(source, self.names)
+        if seconds:
+            with target.easing(seconds, mode):
+                setattr(target, key, value)
+        else:
+            setattr(target, key, value)
+        self.values[name][key] = source
+
+    @command
+    def add(self, parent, child, index=None):
+        parent = holder_of_children(parent)
+        if index is None:
+            parent.add_child(child)
+        else:
+            parent.insert_child(min(index, max(0, len(parent.children) - 1)), child)
+
+    @command
+    def frame(self):
+        with _refusing_nothing():
+            for stage in self.stages:
+                stage.advance(0)
+                if self.is_twin:
+                    _read_allocations(stage)
+            pictures = [stage.snapshot() for stage in self.stages]
+        self.frames.append(Frame(pictures, self.redraw(pictures) if self.is_twin else None))
+
+    def redraw(self, pictures):
+        """Read every allocation, and draw in full again. A stage that asks for a frame keeps its given picture."""
+        redrawn = list(pictures)
+        with _refusing_nothing():
+            for index, stage in enumerate(self.stages):
+                if not stage.needs_frame:
+                    _read_allocations(stage)
+                    stage.queue_redraw()
+                    redrawn[index] = stage.snapshot()
+        return redrawn
+
+    @command
+    def tick(self, seconds):
+        for stage in self.stages:
+            stage.advance(seconds)
+
+    @command
+    def pointer(self, event_class, actor, u, v, **fields):
+        """Send an event to the point that is `u` across the actor and `v` down it, and return that point."""
+        if not actor.stage:
+            return None
+        point = actor.to_stage(u * actor.width, v * actor.height)
+        actor.stage.dispatch(event_class(*point, **fields))
+        return point
+
+    @command
+    def click(self, actor, u, v):
+        stage = actor.stage  # the press may take the actor off it
+        if point := self.pointer(cp.PressEvent, actor, u, v):
+            stage.dispatch(cp.ReleaseEvent(*point))
+
+    @command
+    def key(self, key, modifiers):
+        for event_class in cp.KeyPressEvent, cp.KeyReleaseEvent:
+            self.stages[0].dispatch(event_class(key, modifiers=modifiers))
+
+    @command
+    def sheet(self, stage, index):
+        """Attach a style sheet, or detach it if it is attached."""
+        if (stage, index) in self.sheets:
+            self.sheets.pop((stage, index)).detach(self.names[stage])
+        else:
+            sheet = widgets.StyleSheet(SHEETS[index])
+            sheet.attach(self.names[stage])
+            self.sheets[stage, index] = sheet
+
+    @command
+    def write(self, shift):
+        self.texture_shift = shift
+        self.names["t1"].write(np.roll(PICTURE, shift))
+
+    @command
+    def quiet(self, function):
+        """A handler that calls `function`, and lets it be refused."""
+
+        def handler(*arguments):
+            with allowing_refusals():
+                function()
+
+        return handler
+
+    @command
+    def once(self, signal, function):
+        def handler(*arguments):
+            if handler in self._armed_handlers:
+                self._armed_handlers.remove(handler)
+                with allowing_refusals():
+                    function()
+
+        self._armed_handlers.add(handler)
+        signal.connect(handler)
+
+    @command
+    def popup(self, popup, at):
+        self._popups.append(popup)
+        popup.open(at)
+
+    @command
+    def check(self):
+        """Come to rest, with no pointer, focus or pop-up, so that the picture depends on the final values alone."""
+        self._armed_handlers.clear()
+        self.tick(0.2)
+        for stage in self.stages:
+            stage.dispatch(cp.ReleaseEvent(*_OUTSIDE))
+            for actor in [*self._popups, *stage.walk()]:
+                if not actor.is_destroyed and getattr(actor, "is_open", False) and hasattr(actor, "close"):
+                    actor.close()
+            stage.dispatch(cp.MotionEvent(*_OUTSIDE))
+        # A pop-up that finishes closing can hand the focus back, which starts further transitions.
+        for _ in range(3):
+            for stage in self.stages:
+                stage.key_focus = None
+            self.tick(SETTLING_SECONDS)
+            self.frame()
+        self.rewind()
+        self.is_at_rest = True
+
+    def rewind(self):
+        """Scroll editors and tab bars to the start. Their offsets depend on history, and no property holds them."""
+        for actor in self.actors.values():
+            for part in () if actor.is_destroyed else actor.walk():
+                if isinstance(part, cp.EditableText):
+                    # Only a caret that moves, and is then asked for, scrolls the text.
+                    part.caret = len(part.text)
+                    _ = part.caret_rectangle
+                    part.caret = 0
+                elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):
+                    part.scroll_x = 0
+        self.tick(SETTLING_SECONDS)
+        self.frame()
+
+
+def holder_of_children(actor):
+    return actor.content if isinstance(actor, widgets.ScrollView) and not actor.is_destroyed else actor
+
+
+def _read_allocations(stage):
+    return [actor.allocation for actor in list(stage.walk())]
+
+
+@contextmanager
+def _refusing_nothing():
+    """An edit may be refused, but a frame may not."""
+    try:
+        yield
+    except cp.Error as error:
+        raise Failure.from_error("frame", error) from error
+
+
+def _starting_names():
+    return {
+        "cp": cp,
+        "w": widgets,
+        "TEXTS": TEXTS,
+        "COLORS": COLORS,
+        "PICTURE": PICTURE,
+        "s0": cp.Stage(260, 190),
+        "s1": cp.Stage(160, 120),
+        "e0": cp.BlurEffect(2),
+        "e1": cp.DropShadowEffect(),
+        "e2": cp.DesaturateEffect(0.7),
+        "e3": cp.ColorizeEffect("teal"),
+        "e4": cp.PageTurnEffect(period=0.3, angle=30),
+        "l0": cp.BoxLayout(),
+        "l1": cp.BoxLayout("vertical"),
+        "l2": cp.FlowLayout(),
+        "l3": cp.GridLayout(columns=2),
+        "l4": cp.BinLayout(),
+        "t0": cp.Texture(PICTURE[..., :3].copy()),
+        "t1": cp.Texture(PICTURE.copy(), streaming=True),
+    }

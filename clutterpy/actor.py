@@ -74,7 +74,7 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         cls._class_features = Feature.PAINTS * paints | Feature.WATCHES_STAGE * watches
 
     def __init__(self, *, children: Iterable[Actor] = (), **properties: Unpack[ActorProperties]) -> None:
-        self._start_with(properties)  # handing keywords on to a base would copy them twice
+        bound = self._start_with(properties)  # handing keywords on to a base would copy them twice
         if children:
             if isinstance(children, Actor):
                 raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
@@ -82,6 +82,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
             direct = kind.add_child is Actor.add_child and kind.insert_child is Actor.insert_child
             for node in nodes[tree.start_with_leaves(self._node, nodes) if direct else 0 :]:
                 self.add_child(node.owner)
+        if bound:
+            self._bind_all(bound)
 
     @property
     def parent(self) -> Actor | None:

@@ -29,7 +29,7 @@ def landscape(seed: int, light: str) -> Image.Image:
     xs = np.arange(0, 2 * WIDTH + 1, 8)
     for layer in range(1, 6):
         bumps = (np.interp(xs, np.linspace(0, xs[-1], n), rng.normal(0, 230 / n, n)) for n in (5, 11, 23, 61))
-        ridge = zip(xs, 270 + layer * 85 + sum(bumps), strict=True)
+        ridge = zip(xs.tolist(), (270 + layer * 85 + np.sum(list(bumps), 0)).tolist(), strict=True)
         color = tuple((horizon + (ground - horizon) * (0.1 + layer * 0.18)).astype(int))
         draw.polygon([(0, 2 * HEIGHT), *ridge, (2 * WIDTH, 2 * HEIGHT)], color)
     return picture.reduce(2)

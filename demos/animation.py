@@ -42,10 +42,9 @@ def build() -> cp.Stage:
         for column in range(60):
             tile = dot(11, COOL.mix(WARM, column / 59), x=32 + 14 * column, y=370 + 14 * row, pivot=(0.5, 0.5))
             stage.add_child(tile)
-            wave = {"duration": 1.2, "mode": "ease-in-out-sine"}
             cp.TransitionGroup(
-                cp.PropertyTransition(tile, "translation_y", -30, **wave),
-                cp.PropertyTransition(tile, "opacity", 0.2, **wave),
+                cp.PropertyTransition(tile, "translation_y", -30, duration=1.2, mode="ease-in-out-sine"),
+                cp.PropertyTransition(tile, "opacity", 0.2, duration=1.2, mode="ease-in-out-sine"),
                 repeat=math.inf,
                 auto_reverse=True,
             ).start().seek(0.08 * column + 0.06 * row)

@@ -4,12 +4,14 @@ import asyncio
 import sys
 import threading
 from functools import partial
+from typing import Any, Unpack
 
 import numpy as np
 from _launch import launch
 
 import clutterpy as cp
 from clutterpy import widgets as w
+from clutterpy.keywords import CardKeywords
 
 REGIONS = "dublin", "osaka", "oregon", "sydney", "lagos", "lima"
 PERIOD = 0.1
@@ -56,8 +58,10 @@ class Plot(w.Widget):
             painter.fill(cp.Path().polyline(points).stroked(2, join="round"), accent)
 
 
-def card(title: str, *content: cp.Actor, **properties) -> w.Card:
-    return w.Card(w.Label(title, classes="muted"), *content, **{"x_expand": True, "spacing": 8, **properties})
+def card(title: str, *content: cp.Actor, **properties: Unpack[CardKeywords]) -> w.Card:
+    properties.setdefault("x_expand", True)
+    properties.setdefault("spacing", 8)
+    return w.Card(w.Label(title, classes="muted"), *content, **properties)
 
 
 class Dashboard(cp.Stage):
@@ -75,8 +79,7 @@ class Dashboard(cp.Stage):
         self.table.sort("Server")
         self.live = w.Switch("Live", checked=True)
         dark = w.Switch("Dark", on_change=lambda on: setattr(self, "theme", "dark" if on else "light"))
-        figures = w.Row(*map(card, self.figures, self.figures.values()), spacing=12)
-        figures.layout.homogeneous = True
+        figures = w.Row(*map(card, self.figures, self.figures.values()), spacing=12, homogeneous=True)
         plots = card("Requests a second", self.line), card("Response times, 0 to 150 ms", self.bars)
         self.add_child(w.Row(w.Label("Edge network", classes="title", x_expand=True), self.live, dark, spacing=20))
         self.add_child(figures)
@@ -94,7 +97,7 @@ class Dashboard(cp.Stage):
             self.figures["Median"].text = f"{np.median(self.times):.0f} ms"
             self.figures["99th percentile"].text = f"{np.percentile(self.times, 99):.0f} ms"
 
-    def show_servers(self, rows: list[dict]) -> None:
+    def show_servers(self, rows: list[dict[str, Any]]) -> None:
         if self.live.checked:
             self.table.items = rows
             self.figures["Busy"].text = f"{sum(row['load'] > 0.8 for row in rows)} of {len(rows)} servers"

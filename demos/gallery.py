@@ -31,8 +31,8 @@ def field(name, control):
 
 
 def page(*columns):
-    columns = [w.Column(*cards, x_expand=True) for cards in columns]
-    return w.Widget(role="none", classes="page", layout=cp.BoxLayout(homogeneous=True), children=columns)
+    children = [w.Column(*cards, x_expand=True) for cards in columns]
+    return w.Widget(role="none", classes="page", layout=cp.BoxLayout(homogeneous=True), children=children)
 
 
 def controls(stage):
@@ -44,7 +44,7 @@ def controls(stage):
             if answer == "Delete":
                 say("The draft was deleted", action="Undo", on_action=say("The draft is back"))()
 
-        buttons = ["Cancel", w.Button("Delete", classes="danger", on_click=lambda: dialog.close("Delete"))]
+        buttons = "Cancel", w.Button("Delete", classes="danger", on_click=lambda: dialog.close("Delete"))
         dialog = w.Dialog("Delete this draft?", "It has not been sent to anyone.", buttons=buttons, on_close=closed)
         dialog.open(stage)
 

@@ -24,7 +24,11 @@ def tile(index: int) -> cp.Actor:
     actor.left.connect(lambda event: fade(actor, scale_x=1, scale_y=1))
     actor.focus_gained.connect(lambda: fade(actor, corner_radius=48))
     actor.focus_lost.connect(lambda: fade(actor, corner_radius=20))
-    drag.began.connect(lambda event: actor.parent.add_child(actor))
+
+    @drag.began.connect
+    def bring_to_front(event: cp.PressEvent) -> None:
+        if actor.parent is not None:
+            actor.parent.add_child(actor)
 
     @drag.ended.connect
     def go_home(event: cp.ReleaseEvent) -> None:

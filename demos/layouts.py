@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any, Unpack
 
 from _launch import launch
 
 import clutterpy as cp
+from clutterpy.keywords import ActorKeywords
 
 COLORS = ["#ff6b6b", "#ffb454", "#ffe066", "#69db7c", "#4dabf7", "#b197fc"]
 TAGS = "actors stages margins padding spacing alignment expansion constraints wrapping spans easing scripts"
@@ -22,8 +24,10 @@ class RingLayout(cp.LayoutManager):
             child.place(x, y, across, down)
 
 
-def tile(index: int, **properties: object) -> cp.Actor:
-    return cp.Actor(background_color=COLORS[index % len(COLORS)], **{"corner_radius": 8} | properties)
+def tile(index: int, **properties: Unpack[ActorKeywords]) -> cp.Actor:
+    properties.setdefault("background_color", COLORS[index % len(COLORS)])
+    properties.setdefault("corner_radius", 8)
+    return cp.Actor(**properties)
 
 
 def tag(index: int, word: str) -> cp.Actor:
@@ -33,7 +37,7 @@ def tag(index: int, word: str) -> cp.Actor:
     return label
 
 
-def card(title: str, layout: cp.LayoutManager, children: list[cp.Actor], **properties: object) -> cp.Actor:
+def card(title: str, layout: cp.LayoutManager, children: list[cp.Actor], **properties: Any) -> cp.Actor:
     heading = cp.Text(title, color="#c9c9e0", font_weight="bold", x_align="start")
     body = cp.Actor(layout=layout, children=children, x_expand=True, y_expand=True, **properties)
     column = cp.BoxLayout("vertical", spacing=10)

@@ -3,11 +3,14 @@
 import colorsys
 import math
 import random
+from collections.abc import Sequence
+from typing import Unpack
 
 from _launch import launch
 
 import clutterpy as cp
 from clutterpy import graph
+from clutterpy.keywords import ActorKeywords
 
 WIDTH, HEIGHT, REACH = 880, 560, 130
 
@@ -46,7 +49,9 @@ vec4 fragment(vec4 color, vec2 uv) {
 class Surface(cp.Actor):
     """A box that is drawn by one named pass."""
 
-    def __init__(self, color: object, render_pass: graph.RenderPass, **properties: object) -> None:
+    def __init__(
+        self, color: Sequence[int] | str, render_pass: graph.RenderPass, **properties: Unpack[ActorKeywords]
+    ) -> None:
         self.material = cp.Material(color, techniques=[graph.Technique(render_pass)])
         super().__init__(**properties)
 

@@ -1,5 +1,7 @@
 """A graph of 10,000 nodes. Drag a node or the background, zoom with the wheel, and press in the minimap to go there."""
 
+from functools import partial
+
 import numpy as np
 from _launch import launch
 
@@ -16,7 +18,8 @@ MAP = 200 / ((SIDE + 4 * STREET) * PITCH[0])
 class Node(cp.Actor):
     def __init__(self, number: int, kind: str, x: float, y: float) -> None:
         super().__init__(x=x, y=y, width=WIDTH, height=HEIGHT, reactive=True, cursor="move")
-        self.number, self.kind, self.wires = number, kind, []
+        self.number, self.kind = number, kind
+        self.wires: list[Wire] = []
         self.background_color, self.corner_radius = "#282c36", 8
         self.add_child(cp.Text(f"{kind} {number}", x=16, y=21, font_size=13, color="#e9ebf0"))
 
@@ -67,15 +70,15 @@ class Editor(cp.Stage):
         self.canvas.pressed.connect(lambda event: self.hold(event.target, pan))
         self.canvas.scrolled.connect(lambda event: self.zoom(1.004**-event.dy, event.x, event.y))
         for key, (dx, dy) in {"left": (80, 0), "right": (-80, 0), "up": (0, 80), "down": (0, -80)}.items():
-            self.shortcut(key).connect(lambda dx=dx, dy=dy: self.move(dx, dy))
+            self.shortcut(key).connect(partial(self.move, dx, dy))
 
         self.colors = np.array([cp.Color.parse(KINDS[kind]).with_alpha(150) for kind in kinds])
         self.minimap = cp.Image(self.overview(), width=200, height=88, reactive=True)
-        pan.ended.connect(lambda event: self.held and setattr(self.minimap, "source", self.overview()))
+        pan.ended.connect(lambda event: setattr(self.minimap, "source", self.overview()) if self.held else None)
         self.lens = cp.Actor(border_width=1, border_color="white", background_color="#fff3")
         self.minimap.add_child(self.lens)
         self.minimap.pressed.connect(self.jump)
-        self.minimap.pointer_moved.connect(lambda event: event.buttons and self.jump(event))
+        self.minimap.pointer_moved.connect(lambda event: self.jump(event) if event.buttons else None)
         self.scale = w.Label(classes="muted", x_expand=True, y_align="center")
         out = w.Button(icon="minus", accessible_name="Zoom out", classes="flat", on_click=lambda: self.zoom(0.8))
         closer = w.Button(icon="plus", accessible_name="Zoom in", classes="flat", on_click=lambda: self.zoom(1.25))
@@ -95,7 +98,7 @@ class Editor(cp.Stage):
         pixels[y, x] = pixels[y, x + 1] = self.colors
         return pixels
 
-    def hold(self, target: cp.Actor, pan: cp.PanAction) -> None:
+    def hold(self, target: cp.Actor | None, pan: cp.PanAction) -> None:
         if self.held is not None:
             self.held.border_width = 0
         self.held = target if isinstance(target, Node) else None
@@ -122,7 +125,7 @@ class Editor(cp.Stage):
         self.scale.text = f"Zoom {world.scale_x:.0%}"
 
     def zoom(self, factor: float, x: float | None = None, y: float | None = None) -> None:
-        world, (x, y) = self.world, (self.width / 2, self.height / 2) if x is None else (x, y)
+        world, (x, y) = self.world, (self.width / 2, self.height / 2) if x is None or y is None else (x, y)
         factor = min(max(world.scale_x * factor, 0.3), 4) / world.scale_x
         world.scale_x = world.scale_y = world.scale_x * factor
         self.move(*(self.origin - (x, y)) * (factor - 1))

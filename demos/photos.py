@@ -4,6 +4,7 @@ Type to search. Enter or a double click opens a picture; there the wheel zooms, 
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import PIL.Image
@@ -35,7 +36,7 @@ def thumbnail(path: Path) -> cp.Actor:
 
 
 class Viewer(w.Column):
-    def __init__(self, paths: list[Path], index: int, close) -> None:
+    def __init__(self, paths: Sequence[Path], index: int, close) -> None:
         self.paths, self.index, self.zoom = paths, index, 1.0
         self.title = w.Label(classes="heading", ellipsize=True, x_expand=True, y_align="center")
         self.image = cp.Image(paths[index], load="background", fit="contain", natural_width=0, natural_height=0)
@@ -99,7 +100,7 @@ def build(folder: Path | None = None) -> cp.Stage:
 
     @grid.activated.connect
     def view(path: Path) -> None:
-        pages.push(viewer := Viewer(grid.items, grid.current, pages.pop))
+        pages.push(viewer := Viewer(grid.items, grid.current or 0, pages.pop))
         stage.key_focus = viewer.frame
 
     show_matches("")

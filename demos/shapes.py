@@ -1,5 +1,7 @@
 """Paths, strokes, gradients, boxes and a galaxy of sprites."""
 
+from typing import Any
+
 import numpy as np
 from _launch import launch
 
@@ -55,7 +57,7 @@ def chart() -> list[cp.Actor]:
 
 
 def boxes() -> list[cp.Actor]:
-    styles = [
+    styles: list[dict[str, Any]] = [
         {"corner_radius": (32, 4, 32, 4), "background_gradient": cp.LinearGradient(GOLD, CORAL, VIOLET, angle=20)},
         {"corner_radius": 32, "border_width": 4, "border_color": TEAL},
         {
@@ -86,7 +88,7 @@ def build() -> cp.Stage:
     t = np.linspace(0, 2 * np.pi, 300)[:-1]
     knot = cp.Path().polygon(np.column_stack((132 + 96 * np.sin(3 * t), 128 + 66 * np.sin(2 * t))))
     ants = cp.Shape(knot, stroke=INK, stroke_width=3, stroke_cap="round", dashes=(0, 9))
-    cards = [
+    cards: list[tuple[str, *tuple[cp.Actor, ...]]] = [
         ("Fill rules and SVG data", *fills()),
         ("Joins and caps", *strokes()),
         ("Dashes on a translucent stroke", cp.Shape(knot, stroke="#7b6cf660", stroke_width=14), ants),

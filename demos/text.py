@@ -1,5 +1,7 @@
 """Text: styles, scripts, wrapping, zooming and editing. Click a field and type."""
 
+from typing import Any
+
 from _launch import launch
 
 import clutterpy as cp
@@ -35,7 +37,7 @@ def card(heading: str, cell: tuple[int, int], *children: cp.Actor) -> cp.Actor:
     )
 
 
-def field(text: str = "", **properties: object) -> cp.EditableText:
+def field(text: str = "", **properties: Any) -> cp.EditableText:
     return cp.EditableText(text, color=INK, background_color=WELL, corner_radius=6, padding=(5, 8, 5, 8), **properties)
 
 

@@ -106,8 +106,11 @@ class Checker:
     """Asks mypy for the types of members."""
 
     def __init__(self):
-        sources, options = process_options(["--config-file", str(ROOT / "pyproject.toml"), str(ROOT / "clutterpy")])
-        options.cache_dir = str(ROOT / ".mypy_cache")
+        # A program given as text is never cached, so mypy loads all that it imports.
+        program = "".join(f"import {module}\n" for module in {kind.__module__ for kind in classes()})
+        sources, options = process_options(["--config-file=", "--follow-imports=silent", "-c", program])
+        options.mypy_path, options.incremental = [str(ROOT)], True
+        options.cache_dir = str(ROOT / ".mypy_cache" / "keywords")
         self.modules = build.build(sources, options).manager.modules
 
     def info(self, kind):

@@ -10,7 +10,7 @@ from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 from weakref import ref
 
-from renderlist import InvalidValueError, UsageError
+from renderlist import InvalidValueError, StaleHandleError, UsageError
 from renderlist.base.checks import suggestion
 
 from .binding import Binding
@@ -25,7 +25,8 @@ T = TypeVar("T")
 if TYPE_CHECKING:
     from typing_extensions import TypeVar as DefaultedTypeVar
 
-    S = DefaultedTypeVar("S", default=Any)
+    # The bound lets pyright accept a lambda as a check.
+    S = DefaultedTypeVar("S", bound=Any, default=Any)
 else:
     S = TypeVar("S")
 T_co = TypeVar("T_co", covariant=True)
@@ -189,7 +190,13 @@ class Property(Generic[T, S]):
     def announce(self, state: State, value: T) -> None:
         """Tell all who depend on the property that it has changed to `value`."""
         if self.on_change is not None:
-            self.on_change(state.owner)
+            try:
+                self.on_change(state.owner)
+            except StaleHandleError:
+                if not state.dead:
+                    raise
+            if state.dead:  # by a handler of something that `on_change` did
+                return
         state.changed(self)
         if state.signals:
             state.emit(self.signal_name, value)
@@ -243,18 +250,20 @@ class PropertyObject:
                 raise UsageError(f"{cls.__name__}.{name} hides a property; pass {name}=... to super().__init__()")
 
     def __init__(self, **properties: Any) -> None:
-        self._start_with(properties)
+        if bound := self._start_with(properties):
+            self._bind_all(bound)
 
-    def _start_with(self, values: Any) -> None:
-        """Check the constructor's keywords, and keep their dict as the object's own."""
+    def _start_with(self, values: Any) -> dict[str, Observable[Any]] | None:
+        """Check the constructor's keywords, and keep their dict as the object's own. Returns those to bind."""
         checks = self._plain_checks
         for name, value in values.items():
             if name not in checks or isinstance(value, Observable):
                 return self._start_in_full(values, name)
             values[name] = checks[name](value, name)
         _set(self, "_node", self._state_type(self, values, True))
+        return None
 
-    def _start_in_full(self, values: dict[str, Any], first: str) -> None:
+    def _start_in_full(self, values: dict[str, Any], first: str) -> dict[str, Observable[Any]]:
         """Go on from the keyword `first`, which is not a plain value."""
         checks, later, bound, names = self._constructor_checks, [], {}, list(values)
         for name in names[names.index(first) :]:
@@ -273,6 +282,9 @@ class PropertyObject:
         _set(self, "_node", self._state_type(self, values, False))
         if later:
             self._finish_starting(later, values)
+        return bound
+
+    def _bind_all(self, bound: dict[str, Observable[Any]]) -> None:
         for name, observable in bound.items():
             self.bind(name, observable)
 

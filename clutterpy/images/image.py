@@ -145,7 +145,9 @@ class Image(Actor):
     ) -> None:
         if type(source) is Texture and load is _NOW and decode_size is None:
             if type(self) is Image and "children" not in properties:
-                self._start_with(properties)  # as `Actor` would, but with no further copy of the keywords
+                # As `Actor` would, but with no further copy of the keywords.
+                if observed := self._start_with(properties):
+                    self._bind_all(observed)
             else:
                 super().__init__(**with_defaults(properties))
             self._node.values["source"] = source

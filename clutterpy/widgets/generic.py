@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing_extensions import TypeVar as DefaultedTypeVar
 
     #: With the default, a bare `ListView` is still a complete annotation.
-    ItemT = DefaultedTypeVar("ItemT", default=Any)
+    ItemT = DefaultedTypeVar("ItemT", bound=Any, default=Any)
 else:
     ItemT = TypeVar("ItemT")
 Item_co = TypeVar("Item_co", covariant=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Unpack
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, Unpack
 from weakref import WeakSet
 
 from renderlist import InvalidValueError
@@ -36,20 +36,23 @@ MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 40.0, 10_000.0
 _SHARED_WIDTH, _STEP = 96.0, 16.0
 
 
-def _field(value: Any, name: str) -> Any:
+Field: TypeAlias = str | int | Callable[[Any], object]
+
+
+def _field(value: Field, name: str) -> Field:
     if not (isinstance(value, str | int) or callable(value)):
         raise InvalidValueError(f"{name} must be a name, an index or a function, not {value!r}")
     return value
 
 
-class TableColumn(PropertyObject, Generic[ItemT]):
+class TableColumn(PropertyObject):
     """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
 
     __slots__ = ("_tables",)
     _state_type = AttachedState
 
     title = Property(string, "")
-    field: Property[str | int | Callable[[ItemT], object], str | int | Callable[[ItemT], object]] = Property(_field, "")
+    field = Property[Field, Field](_field, "")
     width = Property(
         optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)),
         None,
@@ -59,7 +62,7 @@ class TableColumn(PropertyObject, Generic[ItemT]):
     format = Property[Callable[[Any], object], Callable[[Any], object]](
         function, str, doc="Makes a cell's text from a value other than None."
     )
-    create: Property[Callable[[ItemT], Actor] | None, Callable[[ItemT], Actor] | None] = Property(
+    create: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(
         optional(function), None, doc="Makes a cell's actor from the item, in place of text."
     )
     sortable = Property(flag, True)
@@ -68,8 +71,8 @@ class TableColumn(PropertyObject, Generic[ItemT]):
     def __init__(
         self,
         title: Bindable[str],
-        field: Bindable[str | int | Callable[[ItemT], object] | None] = None,
-        **properties: Unpack[TableColumnKeywords[ItemT]],
+        field: Bindable[Field | None] = None,
+        **properties: Unpack[TableColumnKeywords],
     ) -> None:
         self._tables: WeakSet[Table] = WeakSet()
         super().__init__(**with_defaults(properties, title=title, field=title if field is None else field))
@@ -276,7 +279,7 @@ class Table(Selecting[ItemT]):
 
     __slots__ = ("_cells", "_header", "_order")
 
-    columns: Property[tuple[TableColumn[ItemT], ...], Iterable[TableColumn[ItemT] | str]] = Property(
+    columns: Property[tuple[TableColumn, ...], Iterable[TableColumn | str]] = Property(
         _columns, (), on_change=_columns_changed
     )
     row_height = Property[float | None, float | None](
@@ -288,7 +291,7 @@ class Table(Selecting[ItemT]):
     def __init__(
         self,
         items: Bindable[Items[ItemT]] = (),
-        columns: Bindable[Iterable[TableColumn[ItemT] | str]] = (),
+        columns: Bindable[Iterable[TableColumn | str]] = (),
         **properties: Unpack[TableKeywords[ItemT]],
     ) -> None:
         for name in ("create", "update"):
@@ -304,7 +307,7 @@ class Table(Selecting[ItemT]):
         self.insert_child(0, strip)
 
     @property
-    def sort_column(self) -> TableColumn[ItemT] | None:
+    def sort_column(self) -> TableColumn | None:
         return self._order[0]
 
     @property
@@ -319,7 +322,7 @@ class Table(Selecting[ItemT]):
         shares = iter(split(spare, given.count(None)))
         return [max(next(shares), _SHARED_WIDTH) if width is None else width for width in given]
 
-    def sort(self, column: TableColumn[ItemT] | str | None, *, descending: bool = False) -> None:
+    def sort(self, column: TableColumn | str | None, *, descending: bool = False) -> None:
         """Order the rows by a column or its title. None gives the order of `items`."""
         self._node.check_usable()
         found = next((each for each in self.columns if column is each or column == each.title), None)
@@ -374,11 +377,11 @@ if TYPE_CHECKING:
     from .scroll_view import ScrollingKeywords
     from .selection import SelectionMode
 
-    class TableColumnKeywords(TypedDict, Generic[ItemT], total=False):
+    class TableColumnKeywords(TypedDict, total=False):
         width: Bindable[float | None]
         align: Bindable[Align | str]
         format: Bindable[Callable[[Any], object]]
-        create: Bindable[Callable[[ItemT], Actor] | None]
+        create: Bindable[Callable[[Any], Actor] | None]
         sortable: Bindable[bool]
         resizable: Bindable[bool]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
 
@@ -18,6 +18,9 @@ from ..containers import Row, Separator
 from ..widget import Widget
 from .common import an_actor, give_focus, holds_focus, index_in, key_for
 from .scroll_view import ScrollView
+
+if TYPE_CHECKING:
+    from ..button import ButtonKeywords
 
 
 class Tab(Button):
@@ -85,11 +88,11 @@ class Tabs(Widget):
     def page(self) -> Actor | None:
         return self.pages[self.index] if self._tabs else None
 
-    def add(self, title: str, page: Actor, **properties: Any) -> Button:
+    def add(self, title: str, page: Actor, **properties: Unpack[ButtonKeywords]) -> Button:
         """Add a page at the end, and return its tab, which takes `properties` such as `icon` and `enabled`."""
         self._node.check_usable()
         an_actor(page, "page")
-        tab = Tab(title, **{"role": "tab", **properties})
+        tab = Tab(title, **with_defaults(properties, role="tab"))
         panel = Widget(role="tab-panel", accessible_name=title, layout=BinLayout(x_align="fill", y_align="fill"))
         self._panels.add_child(panel)
         try:

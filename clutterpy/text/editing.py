@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from . import segments
+from .changes import moved_spans
 from .style import Span
 
 MAX_UNDO_STEPS = 1000
-_NEWLINE = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_SEPARATORS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_NEWLINE = re.compile(f"\r\n|[{_SEPARATORS}]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 
 
@@ -74,9 +74,8 @@ class Editor:
         """The next or previous end of a grapheme."""
         if offset == (len(self.text) if forward else 0):
             return offset
-        origin, stops = self._graphemes(offset if forward else offset - 1)
-        index = bisect_right(stops, offset - origin) if forward else bisect_left(stops, offset - origin) - 1
-        return origin + stops[index]
+        stops = segments.graphemes_near(self.text, offset if forward else offset - 1)
+        return stops[bisect_right(stops, offset) if forward else bisect_left(stops, offset) - 1]
 
     def erase_to(self, offset: int) -> int:
         """How far back Backspace reaches: a grapheme, but one sign of a script whose syllables are typed in parts."""
@@ -87,7 +86,8 @@ class Editor:
     def word_at(self, offset: int) -> tuple[int, int]:
         """The word, spaces or symbol under a double click. A word wins over what follows it."""
         origin, end = self.paragraph_at(offset)
-        near = [w for w in segments.words(self.text[origin:end].rstrip("\r\n")) if w[0] <= offset - origin <= w[1]]
+        words = segments.words_near(self.text[origin:end].rstrip("\r\n"), offset - origin)
+        near = [word for word in words if word[0] <= offset - origin <= word[1]]
         start, end, _ = max(
             near, key=lambda word: (word[2], word[0]), default=(offset - origin, offset - origin, False)
         )
@@ -97,36 +97,22 @@ class Editor:
         """The next end, or previous start, of a word. The ends of paragraphs are stops too."""
         origin, end = self.paragraph_at(offset)
         content = self.text[origin:end].rstrip("\r\n")
-        stops = [origin + word[forward] for word in segments.words(content) if word[2]]
+        stops = [origin + word[forward] for word in segments.words_near(content, offset - origin) if word[2]]
         if forward:
             return min((stop for stop in (*stops, origin + len(content)) if stop > offset), default=end)
         return max((stop for stop in (*stops, origin) if stop < offset), default=self.step(origin, forward=False))
 
-    def _graphemes(self, offset: int) -> tuple[int, Sequence[int]]:
-        start, end = self.paragraph_at(offset)
-        return start, segments.graphemes(self.text[start:end])
-
     def _snap(self, offset: int, forward: bool = False) -> int:
-        origin, stops = self._graphemes(offset := min(offset, len(self.text)))
-        return (
-            origin + stops[bisect_left(stops, offset - origin) if forward else bisect_right(stops, offset - origin) - 1]
-        )
+        stops = segments.graphemes_near(self.text, offset := min(offset, len(self.text)))
+        return stops[bisect_left(stops, offset) if forward else bisect_right(stops, offset) - 1]
 
     def _splice(self, start: int, end: int, inserted: str) -> None:
         self.text = self.text[:start] + inserted + self.text[end:]
         # A letter typed before a lone accent joins it, and the caret goes past both.
         self.anchor = self.caret = self._snap(start + len(inserted), forward=bool(inserted))
         self._run = None
-
-        def moved(offset: int) -> int:
-            return offset if offset < start else max(offset, end) - end + start + len(inserted)
-
-        def span_after(span: Span) -> Span:
-            # What is typed takes the style of the character before it, or else of what it replaces.
-            first = span.start if span.start == start < end else moved(span.start)
-            return span if span.end < start else replace(span, start=first, end=moved(span.end))
-
-        self.spans = tuple(span for span in map(span_after, self.spans) if span.start < span.end)
+        if self.spans:
+            self.spans = moved_spans(self.spans, start, end, len(inserted))
 
 
 def _joined(last: Edit, edit: Edit) -> Edit | None:
@@ -149,7 +135,10 @@ def cleaned(text: str, multiline: bool) -> str:
 
 def on_one_line(text: str) -> str:
     """`text` with a space for each character that would end a line, so that offsets stay as they are."""
-    return _NEWLINE.sub(lambda match: " " * len(match[0]), text)
+    for separator in _SEPARATORS:  # far quicker on a long text than one search for them all
+        if separator in text:
+            text = text.replace(separator, " ")
+    return text
 
 
 def shortened(text: str, room: int) -> str:

@@ -1,6 +1,7 @@
 """Whole texts: their paragraphs, and those paragraphs' lines in a box.
 
-Both classes are updated in place, and shape or wrap only the paragraphs that differ from last time.
+Both classes are updated in place, and shape or wrap only the paragraphs that differ from last time. A long paragraph
+is in turn built from the one that it replaces.
 """
 
 from __future__ import annotations
@@ -9,13 +10,17 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress, count
-from operator import attrgetter, itemgetter, ne
+from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
+from .changes import resolve_again, shared_ends
+from .long.paragraph import LONG, LongParagraph
+from .long.wrapped_lines import WrappedLines
 from .paragraph import SLACK, Line, Paragraph, paragraph
 from .style import Ellipsize, Span, Style, StyleRuns, TextAlign, Wrap, cut, resolve
 
 Rectangle = tuple[float, float, float, float]
+Lines = tuple[Line, ...] | WrappedLines
 
 
 class Caret(NamedTuple):
@@ -64,19 +69,6 @@ def _changed_part(old: Sequence[Any], new: Sequence[Any]) -> tuple[int, int, int
     return head, len(old) - tail, len(new) - tail
 
 
-def _matching(old: str, new: str, limit: int, from_end: bool) -> int:
-    """How many characters, up to `limit`, two strings share at one end."""
-    low = 0
-    while low < limit:
-        middle = (low + limit + 1) // 2
-        if from_end:
-            same = old.endswith(new[len(new) - middle : len(new) - low], 0, len(old) - low)
-        else:
-            same = old.startswith(new[low:middle], low)
-        low, limit = (middle, limit) if same else (low, middle - 1)
-    return low
-
-
 def _split(text: str) -> tuple[list[str], list[int]]:
     """The paragraphs without their separators, and their offsets."""
     parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
@@ -87,58 +79,55 @@ def _split(text: str) -> tuple[list[str], list[int]]:
 class Document:
     """A text cut into paragraphs, which begin at `starts`. An update replaces the lists, and never edits them."""
 
-    __slots__ = ("_given", "_keys", "_step", "paragraphs", "starts")
+    __slots__ = ("_given", "_runs", "_step", "paragraphs", "starts")
 
     def __init__(self) -> None:
         self._given: tuple[Any, ...] = ()
-        self._keys: Sequence[Any] = ()
+        self._runs: StyleRuns = ()
         self.paragraphs: list[Paragraph] = []
         self.starts = [0]
         #: The paragraphs before the last edit, and the slice of them that it replaced.
         self._step: tuple[list[Paragraph], int, int] | None = None
 
     def update(self, text: str, spans: Sequence[Span], style: Style, rtl: bool | None) -> None:
-        given = style, rtl, bool(spans), text, spans
+        """Only the paragraphs round the change are looked at."""
+        given = style, rtl, text, spans
         if given == self._given:
             return
-        same = given[:3] == self._given[:3]
-        if spans:
-            self._update_styled(text, resolve(len(text), style, spans), rtl, same)
+        old, starts = self.paragraphs, self.starts
+        runs: StyleRuns = ((len(text), style),)
+        if given[:2] == self._given[:2] and (len(old) > 1 or self._runs[-1][0] > LONG):  # a label has nothing to keep
+            old_text, old_spans = self._given[2:]
+            runs = resolve_again(self._runs, old_spans, len(text), style, spans) if spans else runs
+            head, tail = shared_ends(old_text, text, self._runs, runs)
         else:
-            self._update_plain(text, style, rtl, same)
-        self._given = given
-
-    def _update_plain(self, text: str, style: Style, rtl: bool | None, same: bool) -> None:
-        """Only the paragraphs round the change are looked at."""
-        old, starts = self._given[3] if same else "", self.starts if same else [0]
-        head = _matching(old, text, min(len(old), len(text)), from_end=False)
-        tail = _matching(old, text, min(len(old), len(text)) - head, from_end=True)
+            runs = resolve(len(text), style, spans) if spans else runs
+            old, starts, old_text, head, tail = [], [0], "", 0, 0
         # One more character on each side, since a CR and an LF may have met or parted.
         first = bisect_right(starts, max(head - 1, 0)) - 1
-        after, growth = bisect_right(starts, len(old) - tail + 1), len(text) - len(old)
+        after, growth = bisect_right(starts, len(old_text) - tail + 1), len(text) - len(old_text)
         origin = starts[first]
         parts, offsets = _split(text[origin : starts[after] + growth if after < len(starts) else None])
         if after < len(starts):
             del parts[-1], offsets[-1]
-        fresh = [paragraph(part, ((len(part), style),), rtl) for part in parts]
-        self._step = (self.paragraphs, first, after) if same else None
-        self.paragraphs = self.paragraphs.copy() if same else []
-        self.paragraphs[first:after] = fresh
+        fresh = []
+        for part, offset in zip(parts, offsets, strict=True):
+            start, end = origin + offset, origin + offset + len(part)
+            styles = cut(runs, start, end) if spans else ((len(part), style),)
+            if len(part) <= LONG:
+                fresh.append(paragraph(part, styles, rtl))
+                continue
+            begun = old[self.index_at(start)] if start < head else None
+            ended = old[self.index_at(end - growth)] if end > len(text) - tail else None
+            same = [each for each in (begun, ended) if each and each.text == part and each.styles == styles]
+            fresh.append(same[0] if same else LongParagraph(part, styles, rtl, begun, ended))
         self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
-
-    def _update_styled(self, text: str, runs: StyleRuns, rtl: bool | None, same: bool) -> None:
-        parts, self.starts = _split(text)
-        keys = [
-            (part, cut(runs, start, start + len(part), min(bisect_right(runs, start, key=_first), len(runs) - 1)))
-            for part, start in zip(parts, self.starts, strict=True)
-        ]
-        head, old_end, new_end = _changed_part(self._keys, keys) if same else (0, len(self.paragraphs), len(keys))
-        fresh = [paragraph(part, styles, rtl) for part, styles in keys[head:new_end]]
-        self.paragraphs, self._keys = self.paragraphs[:head] + fresh + self.paragraphs[old_end:], keys
-        self._step = None
+        self.paragraphs = old.copy()
+        self.paragraphs[first:after] = fresh
+        self._given, self._runs, self._step = given, runs, (old, first, after) if old else None
 
     def changed_since(self, old: list[Paragraph]) -> tuple[int, int, int]:
-        """As `_changed_part`. After one edit that is known."""
+        """As `_changed_part`, but with no comparing if `old` is the list before the last edit."""
         if self._step is None or self._step[0] is not old:
             return _changed_part(old, self.paragraphs)
         _, first, after = self._step
@@ -148,7 +137,6 @@ class Document:
         return bisect_right(self.starts, offset) - 1
 
 
-_first = itemgetter(0)
 _width = attrgetter("width")
 
 
@@ -177,7 +165,7 @@ class Layout:
         self.width = self.height = 0.0
         self.cut_short = False
         self._paragraphs: list[Paragraph] = []
-        self._lines: list[tuple[Line, ...]] = []
+        self._lines: list[Lines] = []
         self._shown = self._lines
         self._heights: list[int] = []
         self._widths: list[float] = []
@@ -192,8 +180,10 @@ class Layout:
         self.flow, self._paragraphs = flow, new
         fresh = [self._break(each) for each in new[head:new_end]]
         self._lines[head:old_end] = fresh
-        heights = [sum(map(self._height, lines)) for lines in fresh]
-        widths = [max(map(_width, lines)) for lines in fresh]
+        heights, widths = [], []
+        for lines in fresh:
+            heights.append(sum(map(self._height, lines)) if isinstance(lines, tuple) else int(lines.tops[-1]))
+            widths.append(max(map(_width, lines)) if isinstance(lines, tuple) else lines.width)
         # Most edits move no other line, and leave the widest as it is.
         moves = self.cut_short or heights != self._heights[head:old_end]
         narrows = self.cut_short or self.width in self._widths[head:old_end]
@@ -219,7 +209,7 @@ class Layout:
     def lines(self, top: float = -math.inf, bottom: float = math.inf) -> Iterator[PlacedLine]:
         """The lines that reach between two heights."""
         for index in range(max(bisect_right(self._tops, top) - 1, 0), len(self._shown)):
-            for placed in self._placed(index):
+            for placed in self._placed(index, top):
                 if placed.top > bottom:
                     return
                 if placed.top + placed.height >= top:
@@ -227,11 +217,14 @@ class Layout:
 
     def line_at(self, y: float) -> PlacedLine:
         """The nearest line."""
-        lines = list(self._placed(min(max(bisect_right(self._tops, y) - 1, 0), len(self._shown) - 1)))
-        return next((placed for placed in lines if y < placed.top + placed.height), lines[-1])
+        for placed in self._placed(min(max(bisect_right(self._tops, y) - 1, 0), len(self._shown) - 1), y):
+            if y < placed.top + placed.height:
+                break
+        return placed
 
     def line_of(self, caret: Caret) -> PlacedLine:
-        for placed in self._placed(min(self.document.index_at(caret.offset), len(self._shown) - 1)):
+        index = min(self.document.index_at(caret.offset), len(self._shown) - 1)
+        for placed in self._placed(index, offset=caret.offset):
             if caret.offset < placed.origin + placed.line.end + caret.upstream:
                 break
         return placed
@@ -263,13 +256,15 @@ class Layout:
     def _height(self, line: Line) -> int:
         return line_height(line.ascent + line.descent, self.flow.line_spacing)
 
-    def _break(self, source: Paragraph) -> tuple[Line, ...]:
+    def _break(self, source: Paragraph) -> Lines:
         flow = self.flow
         if flow.width is None or source.whole.width <= flow.width + SLACK:
             return (source.whole,)
-        if flow.wrap is not Wrap.NONE:
-            return source.wrapped(flow.width, flow.wrap, flow.justify)
-        return (source.elided(0, flow.width, flow.ellipsize),)
+        if flow.wrap is Wrap.NONE:
+            return (source.elided(0, flow.width, flow.ellipsize),)
+        if isinstance(source, LongParagraph):
+            return source.wrapped_lines(flow.width, flow.wrap, flow.justify, flow.line_spacing)
+        return source.wrapped(flow.width, flow.wrap, flow.justify)
 
     def _cut_off(self) -> None:
         """Keep the lines that `max_lines` and the height allow, and at least one."""
@@ -292,13 +287,20 @@ class Layout:
                 kept[-1].append(line)
                 number += 1
 
-    def _placed(self, index: int) -> Iterator[PlacedLine]:
+    def _placed(self, index: int, y: float = -math.inf, offset: int = 0) -> Iterator[PlacedLine]:
+        """The lines of a paragraph. Those of a long one that end above `y` or before `offset` are skipped."""
         top, origin, lines = self._tops[index], self.document.starts[index], self._shown[index]
+        first = 0
+        if not isinstance(lines, tuple):
+            first = lines.first_reaching(y - top, offset - origin)
+            top += int(lines.tops[first])
         left = 0.0 if self.align is TextAlign.END else 1.0
         share = {TextAlign.LEFT: 0.0, TextAlign.CENTER: 0.5, TextAlign.RIGHT: 1.0}.get(self.align)
-        if share is None:
-            share = left if lines[0].rtl else 1.0 - left
-        for line in lines:
+        last = len(lines) - 1
+        for number in range(first, last + 1):
+            line = lines[number]
+            if share is None:
+                share = left if line.rtl else 1.0 - left
             height = self._height(line)
-            yield PlacedLine(line, origin, (self.box_width - line.width) * share, top, height, line is lines[-1])
+            yield PlacedLine(line, origin, (self.box_width - line.width) * share, top, height, number == last)
             top += height

@@ -139,16 +139,19 @@ def paint_lines(
     highlights: Iterable[tuple[float, float, float, float, Color]] = (),
 ) -> None:
     """Paint span backgrounds, `highlights`, glyphs and rules. Glyphs that miss the x range `across` are left out."""
-    inks = []
+    inks, (x0, x1) = [], across or (-np.inf, np.inf)
     for placed in lines:
-        ink = cache.ink(placed.line, scale, color)
+        line = placed.line
+        if line.indirect:
+            line = line.to_paint(x0 - origin[0] - placed.x, x1 - origin[0] - placed.x)
+        ink = cache.ink(line, scale, color)
         x, y = round((origin[0] + placed.x) * scale), round((origin[1] + placed.baseline) * scale)
         inks.append((ink, x, y))
         for left, top, width, height, fill in ink.backgrounds:
             painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
     for highlight in highlights:
         painter.rectangle(*highlight)
-    low, high = (-np.inf, np.inf) if across is None else (across[0] * scale, across[1] * scale)
+    low, high = x0 * scale, x1 * scale
     _paint_glyphs(painter, inks, scale, None if across is None else (low, high))
     for ink, x, y in inks:
         for font, glyph, dx, dy, size, fill in ink.outlines:

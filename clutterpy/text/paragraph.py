@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise, repeat
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 from . import segments, shaping
 from .fonts import dependent_caches
@@ -19,9 +19,9 @@ from .shaping import Item, Run
 from .style import Ellipsize, StyleRuns, Wrap, cut
 
 ELLIPSIS = "…"
-# Widths that went through layout's arithmetic must not wrap for a rounding error.
+# Text that is given its own width must not wrap because of a rounding error.
 SLACK = 0.01
-_SPACES = " \t\u3000"
+SPACES = " \t\u3000"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _end = attrgetter("end")
 
@@ -36,6 +36,19 @@ class Cell(NamedTuple):
     rtl: bool
 
 
+class Source(Protocol):
+    """What a line needs of its paragraph."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def items(self) -> Sequence[Item]: ...
+    @property
+    def styles(self) -> StyleRuns: ...
+    @property
+    def rtl(self) -> bool: ...
+
+
 class Paragraph:
     """Text with no line separator in it. It never changes, so equal texts share one."""
 
@@ -45,15 +58,14 @@ class Paragraph:
         self.styles = styles
         self._reach: list[float] | None = None
         self._graphemes: Sequence[int] | None = None
-        plain = len(styles) == 1 and not rtl and text.isascii() and text.isprintable()
-        if plain and (found := shaping.plain_item(styles[0][1])):
+        if not rtl and (plain := shaping.as_plain(text, styles)):
             self.text, self.rtl = text, False
-            self.items = [Item(0, len(text), found[0].font, found[0].style)] if text else []
-            width = shaping.plain_width(text, found[0])
+            self.items = [Item(0, len(text), plain.font, plain.style)] if text else []
+            width = shaping.plain_width(text, plain)
         else:
             self.text = text = _SURROGATE.sub("\ufffd", text)
             level, levels = segments.bidi_levels(text, rtl)
-            self.rtl, self.items = bool(level), shaping.itemize(text, styles, levels)
+            self.rtl, self.items = bool(level), shaping.itemize(text, styles, levels, shaping.first_script(text))
             width = self.reach[-1]
         self.whole = Line(self, 0, len(text), len(text), width)
 
@@ -64,13 +76,13 @@ class Paragraph:
         return self._graphemes
 
     @property
-    def reach(self) -> list[float]:
+    def reach(self) -> Sequence[float]:
         """The width of the text before each offset."""
         if self._reach is None:
             advances, x = [0.0] * len(self.text), 0.0
             for index, item in enumerate(self.items):
                 if item.blank is not None and self.text[item.start] == "\t":
-                    item = self.items[index] = item._replace(blank=shaping.tab_width(x, item.style))
+                    item = self.items[index] = item._replace(blank=shaping.tab_width(x, shaping.tab_stop(item.style)))
                 run = Run(self.text, item)
                 for cluster, advance in zip(run.clusters, run.advances, strict=True):
                     advances[cluster] += advance
@@ -82,19 +94,24 @@ class Paragraph:
         text, reach, stops = self.text, self.reach, self.graphemes
         lines, start = [], 0
         while start < len(text):
-            end = self._fitting(start, width)
-            while end < len(text) and text[end] in _SPACES:  # spaces hang past the edge
-                end += 1
-            if end < len(text) and wrap is Wrap.WORD and (found := segments.last_break(text, start, end)) > start:
-                end = found
-            end = stops[max(bisect_right(stops, end) - 1, bisect_right(stops, start))]
+            end = self.line_end(start, width, wrap)
             shown = end
             if end < len(text) or reach[end] - reach[start] > width + SLACK:
-                shown = stops[bisect_left(stops, start + len(text[start:end].rstrip(_SPACES)))]
+                shown = stops[bisect_left(stops, start + len(text[start:end].rstrip(SPACES)))]
             stretched = justify and end < len(text) and " " in text[start:shown].lstrip(" ")
             lines.append(Line(self, start, end, shown, width if stretched else reach[shown] - reach[start], stretched))
             start = end
         return tuple(lines) or (self.whole,)
+
+    def line_end(self, start: int, width: float, wrap: Wrap) -> int:
+        """Where the line that begins at `start` ends. It has at least one grapheme."""
+        text, reach, stops = self.text, self.reach, self.graphemes
+        end = _fitting(reach, stops, start, width)
+        while end < len(text) and text[end] in SPACES:  # spaces hang past the edge
+            end += 1
+        if end < len(text) and wrap is Wrap.WORD and (found := segments.last_break(text, start, end)) > start:
+            end = found
+        return stops[max(bisect_right(stops, end) - 1, bisect_right(stops, start))]
 
     def elided(self, start: int, width: float, where: Ellipsize) -> Line:
         """The text from `start` on as one line, with an ellipsis for what does not fit."""
@@ -102,8 +119,8 @@ class Paragraph:
         room = width
         while True:
             share = {Ellipsize.START: 0.0, Ellipsize.MIDDLE: room / 2}.get(where, room)
-            head = self._fitting(start, share) if share > 0 else start
-            head = stops[bisect_left(stops, start + len(text[start:head].rstrip(_SPACES)))]
+            head = _fitting(reach, stops, start, share) if share > 0 else start
+            head = stops[bisect_left(stops, start + len(text[start:head].rstrip(SPACES)))]
             tail = length
             if where is not Ellipsize.END:
                 left = room - (reach[head] - reach[start])
@@ -121,10 +138,11 @@ class Paragraph:
                 return ElidedLine(short, start, head, tail, length)
             room = min(room - 0.5, reach[head] - reach[start] + reach[-1] - reach[tail] - excess)
 
-    def _fitting(self, start: int, width: float) -> int:
-        """The end of the whole graphemes from `start` that fit in `width`."""
-        end = bisect_right(self.reach, self.reach[start] + width + SLACK, start) - 1
-        return self.graphemes[bisect_right(self.graphemes, max(end, start)) - 1]
+
+def _fitting(reach: Sequence[float], stops: Sequence[int], start: int, width: float) -> int:
+    """The end of the whole graphemes from `start` that fit in `width`."""
+    end = bisect_right(reach, reach[start] + width + SLACK, start) - 1
+    return stops[bisect_right(stops, max(end, start)) - 1]
 
 
 class Line:
@@ -134,8 +152,10 @@ class Line:
     """
 
     __slots__ = ("_cells", "_runs", "_source", "_stretched", "ascent", "descent", "end", "rtl", "start", "width")
+    #: Whether `to_paint` gives another line than this one.
+    indirect: ClassVar[bool] = False
 
-    def __init__(self, source: Paragraph, start: int, end: int, shown: int, width: float, stretched: bool = False):
+    def __init__(self, source: Source, start: int, end: int, shown: int, width: float, stretched: bool = False):
         self.start, self.end, self.width, self.rtl, self._stretched = start, end, width, source.rtl, stretched
         self._runs: list[Run] | None = None
         self._cells: list[Cell] | None = None
@@ -143,14 +163,9 @@ class Line:
         if start or shown < len(source.text):
             items = items[bisect_right(items, start, key=_end) : bisect_left(items, shown, key=_end) + 1]
             items = [item._replace(start=max(item.start, start), end=min(item.end, shown)) for item in items]
-        # Not the paragraph itself: that would make a cycle, and leave big texts to the garbage collector.
+        # Holding the paragraph itself would make a cycle, which only the garbage collector could free.
         self._source = source.text, [item for item in items if item.start < item.end], start, shown
-        # An emoji must not push the line about, so colour fonts have no say.
-        fonts = {(item.font, item.style) for item in items if not item.font.face.colored}
-        fonts |= {(shaping.primary_font(style), style) for style in {i.style for i in items} or [source.styles[0][1]]}
-        ascents, descents = zip(*(shaping.extents(*each) for each in fonts), strict=True)
-        self.ascent: int = max(ascents)
-        self.descent: int = max(descents)
+        self.ascent, self.descent = shaping.line_extents(items, source.styles[0][1])
 
     @property
     def runs(self) -> list[Run]:
@@ -176,8 +191,12 @@ class Line:
         if self._cells is None:
             text, _, start, shown = self._source
             stops = [start + stop for stop in segments.graphemes(text[start:shown])]
-            self._cells = [cell for run in self.runs for cell in _cells_of(run, stops)]
+            self._cells = [cell for run in self.runs for cell in cells_of(run, stops)]
         return self._cells
+
+    def to_paint(self, left: float, right: float) -> Line:
+        """A line with the same origin that has at least the glyphs between these two x."""
+        return self
 
     def forget_glyphs(self) -> None:
         """Free what can be shaped again."""
@@ -186,7 +205,7 @@ class Line:
     def caret_x(self, offset: int, upstream: bool) -> float:
         """Where two directions meet, an offset has two places: `upstream` picks the one by the character before."""
         before = after = None
-        for cell in self.cells:
+        for cell in self._cells_by(offset):
             if cell.start <= offset < cell.end:
                 after = cell.right if cell.rtl else cell.left
             elif cell.end == offset:
@@ -196,7 +215,7 @@ class Line:
 
     def caret_at(self, x: float) -> tuple[int, bool]:
         """The offset nearest to `x`, and whether it is upstream. Past the line's end, that is its logical end."""
-        cells = self.cells
+        cells = self._cells_at(x)
         if not cells or (x < 0 if self.rtl else x > self.width):
             return self.end, self.end > self.start
         cell = cells[min(bisect_right(cells, x, key=itemgetter(1)), len(cells) - 1)]
@@ -204,7 +223,7 @@ class Line:
 
     def beside(self, offset: int, upstream: bool, rightwards: bool) -> tuple[int, bool] | None:
         """The caret one grapheme to the right or left, or None at the end of the line."""
-        cells = self.cells if rightwards else self.cells[::-1]
+        cells = self._cells_by(offset)[:: 1 if rightwards else -1]
         # Each cell has the caret by which it is entered, and the one by which it is left.
         steps = [((c.start, False), (c.end, True))[:: 1 if rightwards != c.rtl else -1] for c in cells]
         for wanted in ((offset, upstream), (offset, not upstream)):
@@ -216,8 +235,20 @@ class Line:
 
     def ranges(self, start: int, end: int) -> list[tuple[float, float]]:
         """The left and right of each stretch that shows some of `text[start:end]`."""
-        groups = groupby(self.cells, lambda cell: cell.start < end and cell.end > start)
+        groups = groupby(self._cells_bounding(start, end), lambda cell: cell.start < end and cell.end > start)
         return [(cells[0].left, cells[-1].right) for cells in (list(group) for inside, group in groups if inside)]
+
+    def _cells_by(self, offset: int) -> list[Cell]:
+        """At least the cells that touch `offset`, and their neighbours."""
+        return self.cells
+
+    def _cells_at(self, x: float) -> list[Cell]:
+        """At least the cell nearest to `x`."""
+        return self.cells
+
+    def _cells_bounding(self, start: int, end: int) -> list[Cell]:
+        """At least the cells on both sides of each edge of what shows `text[start:end]`."""
+        return self.cells
 
 
 class ElidedLine(Line):
@@ -239,7 +270,7 @@ class ElidedLine(Line):
         return [cell._replace(start=original(cell.start), end=original(cell.end)) for cell in super().cells]
 
 
-def _cells_of(run: Run, stops: list[int]) -> list[Cell]:
+def cells_of(run: Run, stops: list[int]) -> list[Cell]:
     item, rtl = run.item, bool(run.item.level & 1)
     own = stops[bisect_left(stops, item.start) : bisect_left(stops, item.end) + 1]
     if not rtl and run.clusters == own[:-1]:  # a glyph for each grapheme
@@ -261,10 +292,19 @@ def _cells_of(run: Run, stops: list[int]) -> list[Cell]:
     return cells
 
 
+def without_surrogates(text: str) -> str:
+    """HarfBuzz and the bidi library refuse lone surrogates. Encoding finds them far sooner than a search does."""
+    try:
+        text.encode("utf-32-le")
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
 _shared = lru_cache(maxsize=2048)(Paragraph)
 dependent_caches.append(_shared.cache_clear)
 
 
 def paragraph(text: str, styles: StyleRuns, rtl: bool | None) -> Paragraph:
-    """A long paragraph lives only as long as the text that shows it."""
+    """Only short paragraphs are cached. Any other lives as long as the text that shows it."""
     return _shared(text, styles, rtl) if len(text) <= 200 else Paragraph(text, styles, rtl)

@@ -21,8 +21,8 @@ MAX_RASTER_SIZE = 200.0
 MAX_SUBPIXEL_SIZE = 64.0
 _CACHE_BYTES = 32 << 20
 _GLYPH_OVERHEAD = 500
-# A font may claim any extents. No real glyph is this many ems across.
-_MAX_EMS = 16
+#: A font may claim any extents. No real glyph is this many ems across.
+MAX_EMS = 16
 
 
 class Glyph(NamedTuple):
@@ -87,7 +87,7 @@ def is_colored(font: Font, glyph: int) -> bool:
 def _draw(font: Font, glyph: int, size: float, shift: float) -> Glyph | None:
     hb, scale = harfbuzz(), size * font.unit
     box = font.hb.get_glyph_extents(glyph)
-    if box is None or not 0 < max(abs(box.width), abs(box.height)) * font.unit < _MAX_EMS:
+    if box is None or not 0 < max(abs(box.width), abs(box.height)) * font.unit < MAX_EMS:
         return None
     colored = is_colored(font, glyph)
     if colored and font.face.hb.has_color_png and len(png := font.hb.get_glyph_color_png(glyph)):

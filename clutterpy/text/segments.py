@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -22,6 +23,8 @@ _PLAIN_WORD = re.compile(f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_
 _IDEOGRAPHS = re.compile("[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}")
 # uniseg is slow, so it sees only this many characters at a time, and some more for context.
 _WINDOW, _CONTEXT = 12, 6
+# Graphemes are first looked for within this many characters of an offset.
+_NEAR = 16
 
 
 @cache
@@ -36,6 +39,39 @@ def graphemes(text: str) -> Sequence[int]:
     if text.isascii() and "\r" not in text:
         return range(len(text) + 1)
     return list(accumulate(map(len, _pattern(r"\X").findall(text)), initial=0))
+
+
+def graphemes_near(text: str, offset: int) -> list[int]:
+    """Some of `graphemes(text)`: at least the last that is not after `offset`, and the next."""
+    radius = _NEAR
+    while True:
+        low, high = max(offset - radius, 0), offset + radius
+        part = text[low:high]
+        first = 0
+        if low and not part.isascii():
+            # The rules look back across marks, joiners and flags, and no further than any other character.
+            base = _pattern(r"[^\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=Regional_Indicator}]").search(part)
+            first = base.end() if base else len(part)
+        stops = list(map(low.__add__, graphemes(part)))
+        stops = stops[bisect_left(stops, low + (first or bool(low))) : None if high >= len(text) else -1]
+        if stops and stops[0] <= offset and (stops[-1] > offset or high >= len(text)):
+            return stops
+        radius *= 4
+
+
+def words_near(text: str, offset: int) -> list[tuple[int, int, bool]]:
+    """Some of `words(text)`: at least those from the word before `offset` to the word after it."""
+    radius = 4 * _NEAR
+    while True:
+        low = graphemes_near(text, offset - radius)[0] if offset > radius else 0
+        high = offset + radius
+        # A cut can spoil two pieces, as in the middle of "it's".
+        found = words(text[low:high])[2 if low else 0 : None if high >= len(text) else -3]
+        found = [(low + start, low + end, is_word) for start, end, is_word in found]
+        begun = not low or any(is_word and start < offset for start, _, is_word in found)
+        if begun and (high >= len(text) or any(is_word and end > offset for _, end, is_word in found)):
+            return found
+        radius *= 4
 
 
 def words(text: str) -> list[tuple[int, int, bool]]:
@@ -85,6 +121,11 @@ def _breaks(text: str) -> tuple[int, ...]:
     from uniseg.linebreak import line_break_breakables
 
     return tuple(offset for offset, allowed in enumerate(line_break_breakables(text)) if allowed)
+
+
+def has_right_to_left(text: str) -> bool:
+    """If not, every level in a left-to-right paragraph is 0."""
+    return bool(_RIGHT_TO_LEFT.search(text))
 
 
 def bidi_levels(text: str, rtl: bool | None) -> tuple[int, list[int] | None]:

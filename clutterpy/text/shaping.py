@@ -6,8 +6,9 @@ Lengths are logical pixels. Nothing is hinted, so one shaping serves every devic
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,11 +17,13 @@ from .fonts import Font, dependent_caches, font_stack, harfbuzz
 from .style import Style, StyleRuns
 
 TAB_SPACES = 4
-# HarfBuzz looks at this many characters round an item, to join Arabic letters across its ends.
-_CONTEXT = 5
+#: Text that ends this near a tab stop, as a fraction of the distance between stops, has reached it.
+ON_TAB_STOP = 1e-6
+#: HarfBuzz looks at this many characters round an item, to join Arabic letters across its ends.
+CONTEXT = 5
 _KNOWN_WORDS, _LONGEST_WORD = 20_000, 40
 _SPACED = {"liga": False, "clig": False}
-_advance = attrgetter("x_advance")
+_advance, _style = attrgetter("x_advance"), attrgetter("style")
 
 
 class Item(NamedTuple):
@@ -47,8 +50,8 @@ class Run:
             self.glyphs, self.clusters, self.advances = [-1], [item.start], [item.blank]
             self.x_offsets, self.y_offsets = [0.0], [0.0]
             return
-        origin, unit = max(item.start - _CONTEXT, 0), item.font.unit * style.font_size
-        buffer = _shape(text[origin : item.end + _CONTEXT], item.start - origin, item.end - item.start, item)
+        origin, unit = max(item.start - CONTEXT, 0), item.font.unit * style.font_size
+        buffer = _shape(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
         infos, positions = buffer.glyph_infos, buffer.glyph_positions
         self.glyphs = [info.codepoint for info in infos]
         self.clusters = [info.cluster + origin for info in infos]
@@ -77,6 +80,15 @@ def extents(font: Font, style: Style) -> tuple[int, int]:
     return math.ceil(font.ascent * size + rise - 1e-6), math.ceil(font.descent * size - rise - 1e-6)
 
 
+def line_extents(items: Sequence[Item], empty: Style) -> tuple[int, int]:
+    """The ascent and descent of a line with these items. A line with none takes those of the style `empty`."""
+    # An emoji must not make its line taller, so colour fonts are left out.
+    fonts = {(item.font, item.style) for item in items if not item.font.face.colored}
+    fonts |= {(primary_font(style), style) for style in set(map(_style, items)) or [empty]}
+    ascents, descents = zip(*starmap(extents, fonts), strict=True)
+    return max(ascents), max(descents)
+
+
 def primary_font(style: Style) -> Font:
     return font_stack(style.font_family, style.font_weight, style.italic).primary
 
@@ -91,6 +103,12 @@ def plain_item(style: Style) -> tuple[Item, int] | None:
 
 
 dependent_caches.append(plain_item.cache_clear)
+
+
+def as_plain(text: str, styles: StyleRuns) -> Item | None:
+    """The plain item that serves this text when it runs left to right, if one does."""
+    found = plain_item(styles[0][1]) if len(styles) == 1 and text.isascii() and text.isprintable() else None
+    return found and found[0]
 
 
 def plain_width(text: str, item: Item) -> float:
@@ -134,9 +152,12 @@ def _script_of(character: str) -> str | None:
     return buffer.script or None
 
 
-def itemize(text: str, styles: StyleRuns, levels: list[int] | None) -> list[Item]:
-    """Items in logical order. None of them splits a grapheme. Tabs get their widths later."""
-    script = next(filter(None, map(_script_of, text)), None)
+def first_script(text: str) -> str | None:
+    return next(filter(None, map(_script_of, text)), None)
+
+
+def itemize(text: str, styles: StyleRuns, levels: list[int] | None, script: str | None) -> list[Item]:
+    """Items in logical order, with `script` until the first letter. None splits a grapheme, and tabs are 0 wide."""
     items: list[Item] = []
     remaining, style_end = iter(styles), 0
     key: tuple[Font, Style, int, str | None, float | None] | None = None
@@ -159,7 +180,11 @@ def itemize(text: str, styles: StyleRuns, levels: list[int] | None) -> list[Item
     return items
 
 
-def tab_width(x: float, style: Style) -> float:
+def tab_stop(style: Style) -> float:
+    """The distance between tab stops."""
+    return TAB_SPACES * plain_width(" ", Item(0, 0, primary_font(style), style))
+
+
+def tab_width(x: float, stop: float) -> float:
     """From `x` to the next tab stop."""
-    stop = TAB_SPACES * plain_width(" ", Item(0, 0, primary_font(style), style))
-    return (math.floor(x / stop + 1e-6) + 1) * stop - x if stop else 0.0
+    return (math.floor(x / stop + ON_TAB_STOP) + 1) * stop - x if stop else 0.0

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import compress, count
-from operator import ne
+from operator import itemgetter, ne
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from renderlist import Color, InvalidValueError
@@ -70,6 +71,7 @@ class Style(NamedTuple):
 
 #: The styles of a text in order, each with the offset at which it ends.
 StyleRuns: TypeAlias = tuple[tuple[int, Style], ...]
+_end, _style = itemgetter(0), itemgetter(1)
 
 
 def check_text(value: str, name: str) -> str:
@@ -198,13 +200,13 @@ def resolve(length: int, base: Style, spans: Sequence[Span]) -> StyleRuns:
     return tuple(runs)
 
 
-def cut(runs: StyleRuns, start: int, end: int, first: int = 0) -> StyleRuns:
-    """The runs of `text[start:end]`, looking from run `first` on. An empty part still has a style."""
-    found = []
-    for index in range(first, len(runs)):
-        stop, style = runs[index]
-        if stop > start or index == len(runs) - 1:
-            found.append((min(stop, end) - start, style))
-            if stop >= end:
-                break
-    return tuple(found)
+def cut(runs: StyleRuns, start: int, end: int) -> StyleRuns:
+    """The runs of `text[start:end]`. An empty part still has a style."""
+    first = bisect_right(runs, start, hi=len(runs) - 1, key=_end)
+    last = bisect_left(runs, end, first, len(runs) - 1, key=_end)
+    inner = shifted(runs[first:last], -start) if start and first < last else runs[first:last]
+    return (*inner, (min(runs[last][0], end) - start, runs[last][1]))
+
+
+def shifted(runs: StyleRuns, distance: int) -> StyleRuns:
+    return tuple(zip(map(distance.__add__, map(_end, runs)), map(_style, runs), strict=True))

@@ -216,8 +216,8 @@ def _family(name: str) -> list[Face]:
 
 def _warn_missing(family: str) -> None:
     if family not in _warned:
-        _warned.add(family)
         hint = suggestion(family, font_families())
+        _warned.add(family)
         warnings.warn(f"the font family {family!r} is not available, so DejaVu Sans is used{hint}", FontWarning, 2)
 
 

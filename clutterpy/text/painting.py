@@ -22,7 +22,7 @@ from .layout import PlacedLine
 from .paragraph import Line
 from .shaping import Run, extents, primary_font
 
-# A few screens of dense text. A line itself costs about as much as ten glyphs.
+# The cache holds a few screens of dense text. A line itself costs about as much as ten glyphs.
 _CACHED_GLYPHS, _LINE_OVERHEAD = 50_000, 10
 
 
@@ -42,7 +42,7 @@ class Ink:
     width, height and colour.
     """
 
-    __slots__ = ("backgrounds", "outlines", "quads", "rules", "scale", "textures")
+    __slots__ = ("backgrounds", "outlines", "quads", "rules", "scale", "textures", "weight")
 
     def __init__(self, line: Line, scale: float, color: Color) -> None:
         self.scale = scale
@@ -57,10 +57,7 @@ class Ink:
             if own[3] and run.item.style.font_size * scale > 0.05:
                 self._place(run, scale, own, numbers)
         self.quads = np.array(numbers, float).reshape(-1, 8)
-
-    @property
-    def weight(self) -> int:
-        return len(self.textures) + len(self.outlines) + _LINE_OVERHEAD
+        self.weight = len(self.textures) + len(self.outlines) + _LINE_OVERHEAD
 
     def _place(self, run: Run, scale: float, color: Color, numbers: list[float]) -> None:
         font, size = run.item.font, run.item.style.font_size * scale
@@ -116,11 +113,12 @@ class InkCache:
                 self.glyphs -= inks.pop(key).weight
             ink = Ink(line, scale, color)
             # Inks must not keep alive the textures that the glyph cache has let go.
-            stale, self._evictions = self._evictions != raster.cache.evictions, raster.cache.evictions
-            while inks and (stale or self.glyphs > _CACHED_GLYPHS):
+            evictions = raster.cache.evictions
+            while inks and (evictions != self._evictions or self.glyphs > _CACHED_GLYPHS):
                 (old_line, _), old = inks.popitem(last=False)
                 self.glyphs -= old.weight
                 old_line.forget_glyphs()
+            self._evictions = evictions  # only now, so that an interrupted sweep is taken up again
             inks[key] = ink
             self.glyphs += ink.weight
             return ink

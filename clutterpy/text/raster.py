@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import math
 from collections import OrderedDict
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -127,11 +127,28 @@ def _from_png(data: bytes, box: Any, scale: float) -> Glyph | None:
 @lru_cache(maxsize=1024)
 def outline(font: Font, glyph: int) -> Path:
     """In the font's units, with y up."""
-    path, pen = Path(), harfbuzz().DrawFuncs()
-    pen.set_move_to_func(lambda x, y, _: path.move_to(x, y))
-    pen.set_line_to_func(lambda x, y, _: path.line_to(x, y))
-    pen.set_quadratic_to_func(lambda *numbers: path.quad_to(*numbers[:4]))
-    pen.set_cubic_to_func(lambda *numbers: path.curve_to(*numbers[:6]))
-    pen.set_close_path_func(lambda _: path.close())
-    font.hb.draw_glyph(glyph, pen, None)
+    steps = _steps(font, glyph)
+    # The binding prints an exception in a callback and carries on, so Ctrl+C there shows only as a missing step.
+    if steps != _steps(font, glyph):
+        raise KeyboardInterrupt
+    path = Path()
+    for method, numbers in steps:
+        getattr(path, method)(*numbers)
     return path
+
+
+def _steps(font: Font, glyph: int) -> list[tuple[str, tuple[float, ...]]]:
+    """The methods of `Path` that draw a glyph, each with its arguments."""
+    steps: list[tuple[str, tuple[float, ...]]] = []
+
+    def record(method: str, *arguments: Any) -> None:
+        steps.append((method, arguments[:-1]))
+
+    pen = harfbuzz().DrawFuncs()
+    pen.set_move_to_func(partial(record, "move_to"))
+    pen.set_line_to_func(partial(record, "line_to"))
+    pen.set_quadratic_to_func(partial(record, "quad_to"))
+    pen.set_cubic_to_func(partial(record, "curve_to"))
+    pen.set_close_path_func(partial(record, "close"))
+    font.hb.draw_glyph(glyph, pen, None)
+    return steps

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 HAS_DISPLAY := $(DISPLAY)$(filter-out Linux,$(shell uname))
+# Type checkers cannot follow the import hook of setuptools' default mode.
+EDITABLE := --config-settings editable_mode=compat --editable
 
 .PHONY: demo test released lint setup drawing
 
@@ -30,9 +32,9 @@ $(BIN)/pip: | drawing
 
 # The demo does not wait for the development tools.
 .venv/installed-demo: setup.cfg | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --editable '.[svg]'
+	$(BIN)/python -m pip install --quiet $(EDITABLE) '.[svg]'
 	touch $@
 
 .venv/installed: setup.cfg | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet $(EDITABLE) '.[dev]'
 	touch .venv/installed-demo $@

@@ -14,6 +14,7 @@ from ..actor import Actor
 from ..core import checks
 from ..core.checks import between, converted, flag, instance_of, optional
 from ..core.flags import Dirty
+from ..core.lifetime import ends_if_destroyed
 from ..core.observable import Bindable
 from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
@@ -128,6 +129,7 @@ class Text(Actor):
         self._node.check_usable()
         self._assign(*parse_markup(markup))
 
+    @ends_if_destroyed
     def _set_font_name(self, name: str) -> None:
         for key, value in ({"font_weight": 400, "italic": False} | parse_font_name(name)).items():
             setattr(self, key, value)

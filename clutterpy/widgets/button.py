@@ -68,7 +68,8 @@ class Pressable(Widget):
         if event.key == "space" and event.target is self and "pressed" in self.state:
             event.stop()
             self._hold(False)
-            self.activate()
+            if not self.is_destroyed:
+                self.activate()
 
 
 class _Centred(BoxLayout):

@@ -71,10 +71,6 @@ class Card(Column):
         super().__init__(*actors, **with_defaults(properties, role="group"))
 
 
-def _turn(separator: Separator) -> None:
-    separator.x_align, separator.y_align = separator.y_align, separator.x_align
-
-
 class Separator(Widget):
     """A thin line: across a column, or with `vertical`, across a row."""
 
@@ -86,7 +82,12 @@ class Separator(Widget):
         vertical = properties.get("vertical")
         along = "y_align" if (vertical.value if isinstance(vertical, Observable) else vertical) else "x_align"
         super().__init__(**with_defaults(properties, role="none", **{along: "fill"}))
-        self.notify("vertical").connect(lambda vertical: _turn(self))
+        self.notify("vertical").connect(self._turn)
+
+    def _turn(self, vertical: bool) -> None:
+        x_align, self.x_align = self.x_align, self.y_align
+        if not self.is_destroyed:
+            self.y_align = x_align
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -183,7 +183,7 @@ class _Slide(Action):
     def _follow(self, event: PointerEvent) -> None:
         slider = self._slider
         along, travel, _ = slider._locate(event)
-        if travel > 0 and math.isfinite(along):
+        if travel > 0 and math.isfinite(along) and not slider.is_destroyed:
             position = (along - self._grip) / travel
             slider._enter(slider.minimum + position * (slider.maximum - slider.minimum))
 

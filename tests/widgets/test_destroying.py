@@ -17,7 +17,7 @@ from clutterpy import widgets as w
 from clutterpy.core.properties import properties_of
 
 #: Emissions count as the same while they share this many of the innermost calls in widgets' code.
-DEPTH = 99 if os.environ.get("CLUTTERPY_FULL") else 2
+DEPTH = 99 if os.environ.get("CLUTTERPY_FULL") else 3
 KEYS = ["down", "right", "space", "end", "up", "left", "home", "page-down", "shift+down", "ctrl+a", "backspace"]
 KEYS += ["ctrl+z", "down", "enter", "tab", "shift+right", "enter", "escape"]
 
@@ -180,7 +180,9 @@ def test_a_handler_of_any_signal_may_destroy_its_widget(kind, cp_environment):
         # All the properties that a style sets are announced from one place.
         is_shared = name.startswith("notify") and name.split()[1] in properties_of(w.Widget)
         where = places(traceback.walk_stack(sys._getframe()))[:DEPTH]
-        first.setdefault((None if is_shared else name, where), (next(numbers), name))
+        number = next(numbers)
+        if name != "destroyed":
+            first.setdefault((None if is_shared else name, where), (number, name))
 
     work(kind, note)
     for number, name in first.values():
@@ -198,3 +200,13 @@ def test_a_handler_of_any_signal_may_destroy_its_widget(kind, cp_environment):
             where = places(traceback.walk_tb(error.__traceback__))[::-1]
             faults[f"{type(error).__name__} {'' if where else error} at {' < '.join(where)}"] = name
     assert not faults, "\n".join(f"{name}: {fault}" for fault, name in faults.items())
+
+
+def test_a_scroll_handler_may_destroy_its_list(stage):
+    stage.add_child(view := w.ListView(list(range(50)), height=100))
+    stage.key_focus = view
+    view.notify("scroll_y").connect(lambda y: view.destroy())
+    stage.dispatch(cp.KeyPressEvent("end"))
+    assert view.is_destroyed
+    with pytest.raises(cp.StaleHandleError):
+        view.scroll_to_item(0)

@@ -12,6 +12,7 @@ from ...actor import Actor
 from ...backends.accessibility import Item
 from ...core.checks import flag, instance_of
 from ...core.events import KeyPressEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
@@ -91,6 +92,7 @@ class Dialog(Widget):
     def is_open(self) -> bool:
         return self._scrim is not None
 
+    @ends_if_destroyed
     def open(self, owner: Actor) -> None:
         """Show it over the stage of `owner`, which may be that stage. Opening it again does nothing."""
         self._node.check_usable()

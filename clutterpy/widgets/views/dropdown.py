@@ -13,6 +13,7 @@ from ...actors.text import Text
 from ...backends.accessibility import Item
 from ...core.checks import anything, string
 from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, State, with_defaults
 from ...core.signals import SignalSlot
@@ -152,6 +153,7 @@ class Dropdown(Pressable, Generic[ItemT]):
     def accessible_value(self) -> str:
         return "" if self.index is None else self._label.text
 
+    @ends_if_destroyed
     def open(self) -> None:
         self._node.check_usable()
         stage = stage_of(self, "a dropdown that opens")

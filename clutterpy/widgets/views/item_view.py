@@ -15,6 +15,7 @@ from renderlist.base.checks import within
 from ...actor import Actor
 from ...backends.accessibility import Item
 from ...core.checks import optional
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...core.signals import report
@@ -172,6 +173,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         self._update()
         self._adopted()
 
+    @ends_if_destroyed
     def scroll_to_item(self, index: int, align: Align | str | None = None) -> None:
         """Show an item at the "start", "center" or "end" of the view, or with None, by scrolling the least."""
         self._node.check_usable()

@@ -11,6 +11,7 @@ from ...actor import Actor
 from ...backends.accessibility import Item
 from ...core.checks import flag, instance_of, optional, point, string
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...layout import BoxLayout
@@ -140,6 +141,7 @@ class Menu(Popup):
         for item in items:
             self._column.add_child(item)
 
+    @ends_if_destroyed
     def open(self, anchor: Actor, *, at: tuple[float, float] | None = None) -> None:
         """Open it below an actor, or at a point of that actor's stage."""
         self._node.check_usable()
@@ -178,6 +180,7 @@ class Menu(Popup):
     def _choices(self) -> list[MenuItem]:
         return [item for item in self.items if isinstance(item, MenuItem) and item.enabled and item.visible]
 
+    @ends_if_destroyed
     def _expand(self, item: MenuItem | None, enter: bool = False) -> None:
         """Show the submenu of `item`, and no other."""
         if self._timer is not None:
@@ -210,7 +213,8 @@ class Menu(Popup):
                     self._timer.cancel()
                 self._scroller._by_pointer = True
                 give_focus(found)
-                self._timer = self.stage.call_later(_REST, lambda: self._expand(found))
+                if self.stage is not None:  # a handler of the focus may have closed the menu
+                    self._timer = self.stage.call_later(_REST, lambda: self._expand(found))
         elif found is not self and self._timer is not None:  # it has reached the submenu
             self._timer.cancel()
 

@@ -11,6 +11,7 @@ from renderlist.base.choice import Choice
 from ...actor import Actor
 from ...core.checks import converted, length
 from ...core.events import Event, KeyPressEvent, PressEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ...layout import BinLayout
@@ -104,6 +105,7 @@ class PageStack(Widget):
         self._turn(old, -1)
         return old.page
 
+    @ends_if_destroyed
     def _put(self, page: Actor, replaces: bool) -> None:
         self._node.check_usable()
         if an_actor(page, "page") in self.pages or page in lineage(self):
@@ -124,6 +126,7 @@ class PageStack(Widget):
             self._sheets.remove(sheet)
             sheet.destroy()
 
+    @ends_if_destroyed
     def _turn(self, old: _Sheet | None, way: int) -> None:
         new, stage, focused = self._sheets[-1] if self._sheets else None, self.stage, holds_focus(self)
         moves = stage is not None and old is not None and self.transition != "none" and self.duration > 0

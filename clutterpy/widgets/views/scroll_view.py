@@ -16,6 +16,7 @@ from renderlist.base.checks import finite
 from ...actor import Actor
 from ...core.checks import converted, flag, number
 from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.properties import Property, State, with_defaults
 from ...input import DragAxis, PanAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
@@ -149,9 +150,9 @@ class Scrolling(Widget):
             self._before_scrolling()
         (x, y), (most_x, most_y) = (self.scroll_x, self.scroll_y), self._range()
         new_x, new_y = min(max(x + dx, 0.0), most_x), min(max(y + dy, 0.0), most_y)
-        if dx:
+        if dx and not self.is_destroyed:
             self.scroll_x = new_x
-        if dy:
+        if dy and not self.is_destroyed:
             self.scroll_y = new_y
         return bool((dx and new_x != x) or (dy and new_y != y))
 
@@ -311,6 +312,7 @@ class ScrollView(Scrolling):
         return next(iter(self._sheet.children), None)
 
     @content.setter
+    @ends_if_destroyed
     def content(self, content: Actor | None) -> None:
         self._node.check_usable()
         old = self.content

@@ -241,6 +241,8 @@ class Selecting(ItemView[ItemT]):
             )
         elif (position := self._destination(key_for(self, event), index)) is not None:
             self.scroll_to_item(model.index_at(position))
+            if self.is_destroyed:
+                return event.stop()
             # At an edge, a plain arrow is left to move the focus.
             settled = self.selection_mode == "none" or model.index_at(position) in self._selected
             if model.index_at(position) == index and settled and event.matches("up", "down", "left", "right"):

@@ -10,6 +10,7 @@ from renderlist import Path
 from ...actor import Actor
 from ...core.checks import length, optional
 from ...core.events import KeyPressEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
@@ -88,6 +89,7 @@ class Toast(Widget):
     def is_open(self) -> bool:
         return self.stage is not None and not self._leaving
 
+    @ends_if_destroyed
     def open(self, owner: Actor) -> None:
         """Show it on the stage of `owner`, which may be that stage. Opening it again gives it its time anew."""
         self._node.check_usable()
@@ -113,6 +115,7 @@ class Toast(Widget):
             self._node.emit("opened")
         self._count_down()
 
+    @ends_if_destroyed
     def close(self) -> None:
         self._node.check_thread()
         if self.is_open and self.stage is not None:

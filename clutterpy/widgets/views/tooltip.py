@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 from ...actor import Actor
 from ...core.checks import converted, length
 from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...layout import BoxLayout
@@ -54,6 +55,7 @@ class Tooltip(Popup):
     def target(self) -> Actor:
         return self._target
 
+    @ends_if_destroyed
     def open(self) -> None:
         """Show it now."""
         self._target._node.check_usable()

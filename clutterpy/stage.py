@@ -183,7 +183,7 @@ class Stage(Actor, Timed, Receiving):
 
     def actor_at(self, x: float, y: float, reactive_only: bool = False) -> Actor | None:
         """The topmost actor at a point of the window, however transparent; the stage if no other; None outside it."""
-        # A pick applies the pending changes, by which the pointer would have known to look again.
+        # A pick applies the pending changes, so hover must be checked even if no frame is needed afterwards.
         self._input.state.stale |= self._input.pointer.position is not None and self.needs_frame
         hits = self._host.service(Picker).hits(finite(x, "x"), finite(y, "y"), reactive_only)
         return next((node.owner for node, _ in hits), None)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from ..core.events import KeyPressEvent, MotionEvent, PressEvent, ReleaseEvent, ScrollEvent, TextEvent, parse_shortcut
 from ..text import navigation
 from ..text.layout import Caret
+from .editable_base import EditableTextBase
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer
-    from .editable_text import EditableText
 
 BLINK_SECONDS = 0.5
 #: The caret then stays lit, so that a window that is left alone goes idle.
@@ -57,7 +57,7 @@ def _bindings(mac: bool) -> dict[tuple[str, Any], tuple[str, bool]]:
 class Controller:
     """Events that it uses are stopped; the others, such as Tab and Escape, go on to the actor's ancestors."""
 
-    def __init__(self, actor: EditableText) -> None:
+    def __init__(self, actor: EditableTextBase) -> None:
         self._actor = actor
         #: The x that up and down aim for, with the caret that they last left.
         self._goal: tuple[Caret, float] | None = None

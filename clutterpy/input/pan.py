@@ -1,4 +1,4 @@
-"""Panning, and the glide that follows a flick."""
+"""Panning, and the momentum that follows a flick."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 
 # The speed at release is the mean over this many seconds before it.
 _MEMORY = 0.1
-# Logical pixels a second: the least that starts a glide, where one ends, and the most.
+# Logical pixels a second: the least that starts momentum, where it ends, and the most.
 _FLICK, _REST, _FASTEST = 50.0, 8.0, 8000.0
 
 
 class PanAction(Stroke):
     """Slides `content` with the pointer, by its translation. With no content there is only the `panned` signal."""
 
-    __slots__ = ("_glide", "_samples", "_velocity")
+    __slots__ = ("_momentum_timer", "_samples", "_velocity")
 
     content = Property(optional(an_actor), None)
     confined = Property(flag, True, doc="Whether the content stops where its edges meet those of its parent.")
@@ -40,14 +40,14 @@ class PanAction(Stroke):
     stopped = SignalSlot[[]]()
 
     def __init__(self, **properties: Unpack[PanActionKeywords]) -> None:
-        self._glide: Timer | None = None
+        self._momentum_timer: Timer | None = None
         self._samples: deque[tuple[float, float, float]] = deque(maxlen=256)
         self._velocity = 0.0, 0.0
         super().__init__(**with_defaults(properties))
 
     @property
     def is_gliding(self) -> bool:
-        return self._glide is not None
+        return self._momentum_timer is not None
 
     def pan_by(self, dx: float, dy: float) -> tuple[float, float]:
         """Pan as the pointer would, for the wheel or keys. Returns how far the content could go."""
@@ -69,12 +69,12 @@ class PanAction(Stroke):
     def cancel(self) -> None:
         """Give up the pan, or end its glide."""
         super().cancel()
-        self._end_glide()
+        self._stop_momentum()
 
     def on_press(self, event: PressEvent) -> bool:
         if self.is_gliding:  # a press that catches moving content clicks nothing in it
             self.claim()
-            self._end_glide()
+            self._stop_momentum()
         return super().on_press(event)
 
     def _space(self, actor: Actor) -> Actor:
@@ -97,7 +97,7 @@ class PanAction(Stroke):
         if self.momentum and speed >= _FLICK and self.actor is not None and self.actor.stage is not None:
             rate = min(speed, _FASTEST) / math.hypot(dx, dy)
             self._velocity = dx * rate, dy * rate
-            self._glide = self.actor.stage.call_each_frame(self._slide)
+            self._momentum_timer = self.actor.stage.call_each_frame(self._slide)
 
     def on_release(self, event: ReleaseEvent) -> None:
         panning = self.is_active
@@ -129,12 +129,12 @@ class PanAction(Stroke):
         # An axis that has met an edge keeps its speed, so that the other slows down as it would have.
         self._velocity = vx * kept, vy * kept
         if kept == last or (reach > 1e-6 and not dx and not dy):
-            self._end_glide()
+            self._stop_momentum()
 
-    def _end_glide(self) -> None:
-        glide, self._glide = self._glide, None
-        if glide is not None:
-            glide.cancel()
+    def _stop_momentum(self) -> None:
+        timer, self._momentum_timer = self._momentum_timer, None
+        if timer is not None:
+            timer.cancel()
             if not self._releasing:
                 self.stopped.emit()
 

@@ -91,16 +91,16 @@ def _match(before: list[_Row], after: list[_Row]) -> None:
     for row in after:
         if row.twin is not None and row.children:
             old, new = row.twin.children, row.children
-            _pair(old, new, lambda each: (_looks(each), tuple(each.box)))
+            _pair(old, new, lambda each: (_appearance(each), tuple(each.box)))
             old, new = ([each for each in rows if each.twin is None] for rows in (old, new))
-            for a, b, size in SequenceMatcher(None, [*map(_looks, old)], [*map(_looks, new)]).get_matching_blocks():
+            for a, b, size in SequenceMatcher(None, [*map(_appearance, old)], [*map(_appearance, new)]).get_matching_blocks():
                 _pair(old[a : a + size], new[b : b + size], lambda each: 0)
-            _pair(old, new, _looks)
+            _pair(old, new, _appearance)
             _pair(old, new, lambda each: (each.type, each.id, each.words))
             _pair(old, new, lambda each: (each.type, each.id))
 
 
-def _looks(row: _Row) -> Hashable:
+def _appearance(row: _Row) -> Hashable:
     inside = [each.words for each in row.children[:4]]
     return json.dumps([row.type, row.id, row.box[2:], row.properties, inside], sort_keys=True)
 

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from .style import Span, Style, StyleRuns, cut, resolve, shifted
 
-_LOOK = tuple(field.name for field in fields(Span) if field.kw_only)
-_look, _start, _end = attrgetter(*_LOOK), attrgetter("start"), attrgetter("end")
+_STYLE_FIELDS = tuple(field.name for field in fields(Span) if field.kw_only)
+_style, _start, _end = attrgetter(*_STYLE_FIELDS), attrgetter("start"), attrgetter("end")
 _run_end, _run_style = itemgetter(0), itemgetter(1)
 # Up to this many spans, resolving them all costs less than finding those that changed.
 _FEW_SPANS = 8
@@ -77,7 +77,7 @@ def _styled_tail(old: StyleRuns, new: StyleRuns) -> int:
 
 def resolve_again(runs: StyleRuns, old: Sequence[Span], length: int, base: Style, spans: Sequence[Span]) -> StyleRuns:
     """`resolve(length, base, spans)`, given the `runs` of the `old` spans. Spans that only moved are passed over."""
-    if len(spans) <= _FEW_SPANS or list(map(_look, old)) != list(map(_look, spans)):
+    if len(spans) <= _FEW_SPANS or list(map(_style, old)) != list(map(_style, spans)):
         return resolve(length, base, spans)
     old_length = runs[-1][0]
     before, after = _offsets(old, old_length), _offsets(spans, length)
@@ -117,7 +117,7 @@ def moved_spans(spans: tuple[Span, ...], start: int, end: int, inserted: int) ->
 def _copies(spans: list[Span], starts: list[int], ends: list[int]) -> list[Span]:
     """Spans at other offsets. They are filled a field at a time, since `Span()` would check every value again."""
     copies = list(map(object.__new__, repeat(Span, len(spans))))
-    columns: dict[str, Iterable[Any]] = {name: map(attrgetter(name), spans) for name in _LOOK}
+    columns: dict[str, Iterable[Any]] = {name: map(attrgetter(name), spans) for name in _STYLE_FIELDS}
     for name, values in (columns | {"start": starts, "end": ends}).items():
         deque(map(getattr(Span, name).__set__, copies, values), maxlen=0)
     return copies

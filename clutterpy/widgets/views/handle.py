@@ -6,7 +6,7 @@ from ...backends.accessibility import Item
 from ..widget import Widget
 
 
-class Movable(Widget):
+class TrackHandleBase(Widget):
     """To a screen reader, a value from 0 to 1 that can be set."""
 
     __slots__ = ()

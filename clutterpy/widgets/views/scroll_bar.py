@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from ...core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..widget import Widget
-from .handle import Movable
+from .handle import TrackHandleBase
 
 THICKNESS = 12.0
 _MARGIN, _SHORTEST = 3.0, 28.0
 
 
-class ScrollBar(Movable):
+class ScrollBar(TrackHandleBase):
     """It lies over the content. A press on the track brings the thumb there; either can then be dragged."""
 
     __slots__ = ("_grip", "_move", "_place", "_thumb", "axis")

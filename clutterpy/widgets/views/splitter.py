@@ -15,7 +15,7 @@ from ...layout.child import HORIZONTAL, VERTICAL
 from ...layout.manager import largest
 from ..widget import Widget
 from .common import an_actor, key_for
-from .handle import Movable
+from .handle import TrackHandleBase
 
 _GUTTER, _STEP = 9.0, 16.0
 
@@ -55,7 +55,7 @@ class _Split(LayoutManager):
             child.place(*((0.0, start, width, length) if vertical else (start, 0.0, length, height)))
 
 
-class SplitterHandle(Movable):
+class SplitterHandle(TrackHandleBase):
     __slots__ = ()
 
     @property

@@ -14,9 +14,8 @@ from .resources.path import FillRule, Path
 from .resources.texture import Texture
 from .resources.vertex_buffer import VertexBuffer, VertexMode
 from .scene.clips import Clip, ClipStack
-from .scene.entry import Entry, EntryKind
 from .scene.labels import Static
-from .scene.marker import Marker, MarkerArray, Redirect
+from .scene.marker import Entry, EntryKind, Marker, MarkerArray, Redirect
 from .scene.painter import Painter
 from .scene.render_list import RenderList
 

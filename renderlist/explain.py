@@ -17,11 +17,11 @@ from .resources.material import Blend, Combine, Look, TextureWrap
 from .resources.path import Outline
 from .scene.clips import Clip
 from .scene.entries import BLUR_REACH, DEFERRED
-from .scene.entry import Entry, read_clip
-from .scene.marker import Marker
+from .scene.marker import Entry, Marker, markers_by_row
 from .scene.picking import overlapping, to_local
 from .scene.render_list import RenderList
 from .scene.scene import Scene
+from .scene.values import read_clip
 
 __all__ = ["Touch", "dump", "entries_at"]
 
@@ -143,7 +143,7 @@ def _frame(
         yield f"      call {number}, {call.render_pass} pass, {quads}in {box}: {why}"
         if rows := sorted((row for row in call.rows if row in rank), key=rank.__getitem__):
             markers = list(dict.fromkeys(scene.entries.marker[rows].tolist()))
-            names = [name(marker) for row in markers[:_MAX_NAMES] if (marker := scene.nodes.markers[row])]
+            names = [name(marker) for row in markers[:_MAX_NAMES] if (marker := markers_by_row(scene)[row])]
             more = f" and {len(markers) - _MAX_NAMES} more" if len(markers) > _MAX_NAMES else ""
             yield f"        {_ranges([rank[row] for row in rows])} of {', '.join(names)}{more}"
         elif call.sublist >= 0:
@@ -161,7 +161,7 @@ def _owner(marker: Marker) -> str:
 
 
 def _entry(scene: Scene, row: int) -> Entry:
-    marker = scene.nodes.markers[int(scene.entries.marker[row])]
+    marker = markers_by_row(scene)[int(scene.entries.marker[row])]
     assert marker is not None
     return Entry(marker, int(scene.entries.serial[row]))
 

@@ -19,6 +19,7 @@ from ..plan.selection import Sort
 from ..plan.view import Camera
 from ..scene.damage import Damage
 from ..scene.draw_cache import BACKDROP
+from ..scene.marker import markers_by_row
 from ..scene.render_list import RenderList
 from .resources import Attachment
 from .steps import Step, with_first_clears
@@ -106,7 +107,10 @@ class Frame:
             if render_list.on_scrap is None or turn == _MAX_ROUNDS or self.region is None:
                 break
             rows, sights = self.sole.out_of_date() if self.sole else self._out_of_date()
-            pairs = zip((scene.nodes.markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
+            if not len(rows):
+                break
+            markers = markers_by_row(scene)
+            pairs = zip((markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
             wanted = {marker: sight for marker, sight in pairs if marker and marker not in asked}
             if not wanted:
                 break

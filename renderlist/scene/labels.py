@@ -7,7 +7,7 @@ tree or a label changes. A list without labels pays nothing.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from ..base.errors import InvalidValueError
 from ..base.geometry import Array
 from .nodes import Edits, Nodes
 from .order import Order
-
-if TYPE_CHECKING:
-    from .marker import Marker
 
 _MAX_KEPT = 64
 
@@ -60,8 +57,8 @@ class Labels:
         self._handles = {self.sets[0]: 0}
         #: Whether any marker was ever given a hint.
         self.hinted = False
-        #: Told, in the middle of an update, of each marker that stopped being ALWAYS.
-        self.on_demoted: Callable[[Marker], object] | None = None
+        #: Called during an update with each `Marker` that stopped being ALWAYS.
+        self.on_demoted: Callable[[Any], object] | None = None
         self._kept: dict[object, Array] = {}
         self._tokens: Array | None = None
 

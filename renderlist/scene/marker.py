@@ -1,24 +1,28 @@
-"""Markers: the places in a render list that owners record into."""
+"""The handles to a render list: markers, which owners record into, and the entries recorded in them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 import numpy as np
 
 from ..base import siblings
 from ..base.checks import numbers, within
 from ..base.choice import Choice
+from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError, StaleHandleError, UsageError
 from ..base.geometry import Array, Box
-from ..base.matrix import NO_DEPTH, Matrix
+from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
-from .clips import Clip
-from .entry import Entry, read_clip, read_transform
+from ..resources.material import Material
+from .clips import Clip, ClipStack
+from .entries import DEAD, Entries
 from .labels import HINTS, Static, layer_names
-from .nodes import BOX_CLIP, NO_CLIP, PATH_CLIP, Nodes
+from .links import MarkerLink
+from .nodes import Nodes
 from .scene import Scene
+from .values import checked_matrix, property_value, read_clip, read_transform, stage_clip, stage_transform
 
 
 class Redirect(Choice):
@@ -33,49 +37,34 @@ class Redirect(Choice):
 _REDIRECTS = {member: code for code, member in enumerate(Redirect)}
 
 
-def stage_transform(scene: Scene, row: int, matrix: Matrix) -> None:
-    edits, lifts, lift = scene.edits, scene.nodes.lifts, matrix[6:]
-    edits.transforms.data += edits.transforms.pack(row, *matrix[:6])
-    if lift != NO_DEPTH:
-        lifts[row] = lift
-        edits.lifts.add(row)
-    elif row in lifts:
-        del lifts[row]
-        edits.lifts.add(row)
+class EntryKind(Choice):
+    RECTANGLE = "rectangle"
+    POLYGON = "polygon"
+    PATH = "path"
+    VERTEX_BUFFER = "vertex-buffer"
+    #: Only bounds: scrapped, or not recorded yet. The owner is told when they come into view.
+    DEFERRED = "deferred"
 
 
-def stage_clip(scene: Scene, row: int, clip: Clip | None) -> None:
-    staged = scene.edits.clips
-    if clip is None:
-        staged.data += staged.pack(row, NO_CLIP, *(0,) * 8, -1)
-    elif clip.outline is None:
-        staged.data += staged.pack(row, BOX_CLIP, *clip.box, *clip.radii, -1)
-    else:
-        staged.data += staged.pack(row, PATH_CLIP, *clip.box, *clip.radii, scene.entries.shapes.intern(clip.outline))
-
-
-def checked_matrix(matrix: Matrix) -> Matrix:
-    if not isinstance(matrix, Matrix) or not -1e300 < sum(matrix) < 1e300:
-        raise InvalidValueError(f"a transform must be a finite Matrix, not {matrix!r}")
-    return matrix
-
-
-class Marker:
+class Marker(MarkerLink):
     """Holds one owner's entries, and its child markers among them.
 
     The transform, opacity, visibility and clip apply to both. Setting them records nothing again, and costs O(1).
     Reading one back first applies all pending edits to the list.
     """
 
-    __slots__ = ("_children", "_generation", "_key", "_parent", "_row", "_scene", "_unplaced", "owner")
+    __slots__ = ("_generation", "_scene", "owner")
+
+    _parent: Marker | None
+    _children: list[Marker] | None
 
     def __init__(self, scene: Scene, owner: Any = None) -> None:
         #: Whatever the user wants to find again from a pick or a scrap notice.
         self.owner = owner
         self._scene = scene
         self._row = scene.nodes.allocate(self)
-        self._parent: Marker | None = None
-        self._children: list[Marker] | None = None
+        self._parent = None
+        self._children = None
         self._key = 0.0
         self._generation = 0
         self._unplaced = False
@@ -287,19 +276,122 @@ class Marker:
         if not self._unplaced:
             edits.placed.append(child)
 
-    def _detach(self) -> None:
-        assert self._parent and self._parent._children
-        del self._parent._children[siblings.index_of(self._parent._children, self)]
-
-    def _subtree(self) -> Iterator[Marker]:
-        stack = [self]
-        while stack:
-            marker = stack.pop()
-            stack += marker._children or ()
-            yield marker
-
     def __repr__(self) -> str:
         return "<Marker (removed)>" if self.removed else f"<Marker of {self.owner!r}>"
+
+
+def markers_by_row(scene: Scene) -> list[Marker | None]:
+    """None for a row that is free or a helper."""
+    return cast("list[Marker | None]", scene.nodes.markers)
+
+
+class Entry:
+    """One primitive. Recolouring, hiding, restoring and removing it cost O(1), whatever its kind.
+
+    The handle goes stale when the entry is removed or its marker is recorded again.
+    `entry[name]` is the value of an installed property.
+    """
+
+    __slots__ = ("_generation", "_marker", "_serial")
+
+    def __init__(self, marker: Marker, serial: int) -> None:
+        self._marker, self._generation, self._serial = marker, marker._generation, serial
+
+    @property
+    def marker(self) -> Marker:
+        return self._marker
+
+    @property
+    def kind(self) -> EntryKind:
+        entries, row = self._find()
+        return list(EntryKind)[int(entries.kind[row]) - 1]
+
+    @property
+    def z_index(self) -> int:
+        """How many entries of the list are painted before this one. Costs O(entries)."""
+        entries, row = self._find()
+        keys = self._marker._scene.order.keys(entries, np.append(np.flatnonzero(entries.kind[: entries.size]), row))
+        return int((keys < keys[-1]).sum())
+
+    @property
+    def material(self) -> Material:
+        """A copy of the material as it was recorded."""
+        entries, row = self._find()
+        return Material._of(self.color, entries.looks.items[max(int(entries.look[row]), 0)])
+
+    @property
+    def modelview(self) -> Matrix:
+        """The painter's matrix when this was recorded: from the geometry to the marker's space."""
+        entries, row = self._find()
+        space = int(entries.space[row])
+        return UNIT if space == self._marker._row else read_transform(self._marker._scene.nodes, space)
+
+    @property
+    def clip_stack(self) -> ClipStack | None:
+        """The painter's clips when this was recorded. Those of the markers apply as well."""
+        entries, row = self._find()
+        nodes, space = self._marker._scene.nodes, int(entries.space[row])
+        return nodes.clip_stacks.get(space) or nodes.clip_stacks.get(int(nodes.clip_parent[space]))
+
+    @property
+    def geometry(self) -> Any:
+        """x0, y0, x1, y1 of a rectangle; otherwise the `VertexBuffer`, or the outline with its `bounds`."""
+        entries, row = self._find()
+        shape = int(entries.shape[row])
+        return tuple(entries.box[:, row].tolist()) if shape < 0 else entries.shapes.items[shape]
+
+    @property
+    def color(self) -> Color:
+        entries, row = self._find()
+        return Color(*entries.color[:, row].tolist())
+
+    @color.setter
+    def color(self, value: ColorLike) -> None:
+        color = Color.parse(value)
+        entries, row = self._edit()
+        entries.color[:, row] = color
+
+    @property
+    def visible(self) -> bool:
+        entries, row = self._find()
+        return not entries.hidden[row]
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        entries, row = self._edit()
+        entries.hidden[row] = not value
+
+    def remove(self) -> None:
+        entries, row = self._edit()
+        entries.strip(np.array([row]), DEAD)
+
+    def __getitem__(self, name: str) -> Any:
+        entries, row = self._find()
+        property_value(entries, name, check=False)
+        return entries.user(name)[row].item()
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        entries, row = self._find()
+        checked = property_value(entries, name, value)
+        entries.user(name)[row] = checked
+
+    def _find(self) -> tuple[Entries, int]:
+        marker = self._marker
+        if marker._row >= 0 and marker._generation == self._generation:
+            scene = marker._scene
+            if scene.edits.paints.data or scene.edits.links.data:
+                scene.update()
+            entries, first = scene.entries, int(scene.nodes.first[marker._row])
+            serials = entries.serial[first : first + scene.nodes.count[marker._row]]
+            index = int(serials.searchsorted(np.int32(self._serial)))
+            if index < len(serials) and serials[index] == self._serial and entries.kind[first + index] != DEAD:
+                return entries, first + index
+        raise StaleHandleError("this entry was removed, or its marker was recorded again")
+
+    def _edit(self) -> tuple[Entries, int]:
+        entries, row = self._find()
+        self._marker._scene.touch(np.array([row]))
+        return entries, row
 
 
 class MarkerArray:

@@ -6,17 +6,13 @@ A marker is a node. So is each modelview and each clip that a painter used while
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..base.geometry import EVERYWHERE, IDENTITY, Array
 from ..base.table import Staged, Table, column_of
 from ..resources.filter import Filter
-
-if TYPE_CHECKING:
-    from .clips import ClipStack
-    from .marker import Marker
+from .clips import ClipStack
+from .links import MarkerLink
 
 NO_CLIP, BOX_CLIP, PATH_CLIP = range(3)
 NEVER, AUTO, ALWAYS = range(3)
@@ -70,7 +66,7 @@ class Nodes(Table):
 
     def __init__(self) -> None:
         super().__init__()
-        self.markers: list[Marker | None] = []
+        self.markers: list[MarkerLink | None] = []
         self.lifts: dict[int, tuple[float, ...]] = {}
         self.filters: dict[int, tuple[Filter, ...]] = {}
         self.helpers: dict[int, list[int]] = {}
@@ -81,7 +77,7 @@ class Nodes(Table):
         #: Rises when rows are renumbered.
         self.epoch = 0
 
-    def allocate(self, marker: Marker | None) -> int:
+    def allocate(self, marker: MarkerLink | None) -> int:
         """A row number. Its columns exist from the next update on."""
         if self.free:
             row = self.free.pop()
@@ -141,7 +137,7 @@ class Edits:
         self.properties: list[tuple[int, int, dict[str, object]]] = []
         self.lifts: set[int] = set()
         self.filters: set[int] = set()
-        self.placed: list[Marker] = []
+        self.placed: list[MarkerLink] = []
         self.removed: list[int] = []
         self.touched_entries: list[Array] = []
 

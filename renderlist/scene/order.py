@@ -8,17 +8,14 @@ again leaves the array alone. All structural edits of a frame are spliced in at 
 from __future__ import annotations
 
 from array import array
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..base.geometry import Array, spans
 from ..base.siblings import index_of, key_of
+from .entries import Entries
+from .links import MarkerLink
 from .nodes import Nodes
-
-if TYPE_CHECKING:
-    from .entries import Entries
-    from .marker import Marker
 
 
 class Order:
@@ -27,7 +24,7 @@ class Order:
         self.tokens = np.array([0, 1], np.int32)
         self._index()
 
-    def splice(self, placed: list[Marker], removed: Array) -> Array:
+    def splice(self, placed: list[MarkerLink], removed: Array) -> Array:
         """Take out the rows `removed`, and put new and moved subtrees in place. Returns their roots."""
         nodes = self._nodes
         roots = sorted({m for m in placed if m._parent and not m._parent._unplaced}, key=key_of)
@@ -71,7 +68,7 @@ class Order:
             np.where(before_children, nodes.opens[marker], nodes.closes[marker]).astype(np.int64) << 32 | rows
         )
 
-    def _places(self, roots: list[Marker]) -> list[int]:
+    def _places(self, roots: list[MarkerLink]) -> list[int]:
         """For each root, the index of the old token that it goes in front of."""
         nodes, places = self._nodes, dict[object, int]()
         for root in reversed(roots):
@@ -92,7 +89,7 @@ class Order:
         nodes.opens[: nodes.size], nodes.closes[: nodes.size] = position[0::2], position[1::2]
 
 
-def _walk(root: Marker, tokens: array[int]) -> int:
+def _walk(root: MarkerLink, tokens: array[int]) -> int:
     """Append the tokens of a subtree, and return how many there were."""
     start, append = len(tokens), tokens.append
     stack = [(iter((root,)), -1)]

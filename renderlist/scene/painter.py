@@ -22,10 +22,11 @@ from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of
 from . import entries as layout
 from .clips import Clip, ClipStack
 from .entries import DEFERRED, PATH, POLYGON, RECTANGLE, VERTEX_BUFFER, pack_entry
-from .entry import property_value
-from .marker import Marker, checked_matrix
+from .marker import Marker
 from .recording import Recording
 from .render_list import RenderList
+from .revision import try_revise
+from .values import checked_matrix, property_value
 
 Source: TypeAlias = Material | Texture | ColorLike
 
@@ -70,7 +71,9 @@ class Painter:
         recording = self._now
         if self._framebuffers and self._framebuffers[-1][0] == len(self._open) - 1:
             raise UsageError("pop_framebuffer must come before this pop_marker")
-        self._open.pop().commit()
+        self._open.pop()
+        if not (recording.repeats and try_revise(recording)):
+            recording.commit()
         return recording.marker
 
     @contextmanager

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array, Box
-from .entry import read_clip
 from .scene import Scene
+from .values import read_clip
 
 
 def overlapping(

@@ -10,8 +10,8 @@ from ..resources.material import Material
 from ..resources.texture import Texture
 from .clips import ClipStack
 from .entries import STAGED_BYTES
-from .marker import Marker, stage_clip, stage_transform
-from .revision import is_comparable, revise
+from .marker import Marker
+from .values import stage_clip, stage_transform
 
 
 class Recording:
@@ -68,8 +68,6 @@ class Recording:
         if row < 0:
             return self.abandon()
         marker._generation += 1
-        if self.repeats and scene.revising and self._revised():
-            return None
         scene.open_recordings -= 1
         first, count = len(edits.entries) // STAGED_BYTES, len(self.data) // STAGED_BYTES
         split = count if self.split is None else self.split
@@ -88,17 +86,6 @@ class Recording:
     def abandon(self) -> None:
         self.scene.open_recordings -= 1
         self.scene.edits.removed += (self.spaces or {}).values()
-
-    def _revised(self) -> bool:
-        """Take the way of `revision` if it can be taken. That ends the recording, and so does Ctrl-C on the way."""
-        over = True
-        try:
-            if over := is_comparable(self):
-                revise(self)
-        finally:
-            if over:
-                self.abandon()
-        return over
 
     def _helper(self, modelview: Matrix, clips: ClipStack | None) -> int:
         row = self.scene.nodes.allocate(None)

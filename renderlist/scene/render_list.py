@@ -10,8 +10,7 @@ import numpy as np
 from ..base.checks import finite, within
 from ..base.errors import InvalidValueError
 from ..base.table import Column
-from .entry import Entry
-from .marker import Marker
+from .marker import Entry, Marker, markers_by_row
 from .picking import nodes_at
 from .scene import Scene
 
@@ -72,8 +71,9 @@ class RenderList:
         Topmost first, each with the point in its own space. Do not edit the list while iterating.
         """
         self._scene.update()
+        markers = markers_by_row(self._scene)
         for row, local_x, local_y in nodes_at(self._scene, finite(x, "x"), finite(y, "y")):
-            if (marker := self._scene.nodes.markers[row]) is not None:
+            if (marker := markers[row]) is not None:
                 yield marker, local_x, local_y
 
     def __len__(self) -> int:
@@ -83,7 +83,7 @@ class RenderList:
     def __iter__(self) -> Iterator[Entry]:
         scene = self._scene
         scene.update()
-        entries, markers = scene.entries, scene.nodes.markers
+        entries, markers = scene.entries, markers_by_row(scene)
         rows = np.flatnonzero(entries.kind[: entries.size])
         rows = rows[np.argsort(scene.order.keys(entries, rows))]
         pairs = zip(entries.marker[rows].tolist(), entries.serial[rows].tolist(), strict=True)

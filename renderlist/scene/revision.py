@@ -6,25 +6,38 @@ that went or came are resolved and redrawn. Comparing is a loss where all is new
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..base.geometry import Array
 from .clips import ClipStack
 from .entries import DEAD, SPACE, STAGED_WIDTH
-from .entry import read_transform
 from .nodes import Edits
+from .recording import Recording
 from .scene import Scene
-
-if TYPE_CHECKING:
-    from .recording import Recording
+from .values import read_transform
 
 # With more edits than this waiting, little of the frame would be spared.
 _MAX_WAITING = 64
 _COMPARED = ("box", "color", "edge", "kind", "look", "shape", "space", "tex_coords", "radii", "hidden")
 # Any weights do that seldom give two entries one sum.
 _WEIGHTS = np.sqrt([2, 3, 5, 7]) * (1, 1e4, 1, 1e4), np.sqrt([11, 13, 17, 19]), np.sqrt([23, 29])
+
+
+def try_revise(now: Recording) -> bool:
+    """End a recording by comparing it with the last one. Returns False if it must be committed as usual."""
+    if not now.scene.revising or now.marker._row < 0:
+        return False
+    now.marker._generation += 1
+    ended = True  # an exception ends it too
+    try:
+        if ended := is_comparable(now):
+            revise(now)
+    finally:
+        if ended:
+            now.abandon()
+    return ended
 
 
 def is_comparable(now: Recording) -> bool:

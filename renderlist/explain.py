@@ -15,11 +15,12 @@ from .base.options import DrawCall
 from .graph.lenses import Lens
 from .resources.material import Blend, Combine, Look, TextureWrap
 from .resources.path import Outline
+from .resources.vertex_buffer import triangles_of
 from .scene.clips import Clip
 from .scene.entries import BLUR_REACH, DEFERRED
-from .scene.marker import Entry, Marker, markers_by_row
+from .scene.marker import Entry, Marker, locate, markers_by_row
 from .scene.picking import overlapping, to_local
-from .scene.render_list import RenderList
+from .scene.render_list import RenderList, scene_of
 from .scene.scene import Scene
 from .scene.values import read_clip
 
@@ -67,7 +68,7 @@ def entries_through(render_list: RenderList, lenses: Sequence[Lens], x: float, y
     """As `entries_at`, for a point of the surface and the views that show there, topmost first."""
     if not (0 <= x < render_list.width and 0 <= y < render_list.height):
         return []
-    scene = render_list._scene
+    scene = scene_of(render_list)
     scene.update()
     found, covered = [], False
     for lens in lenses:
@@ -100,7 +101,7 @@ def dump(
 
     `name` says what to call a marker. The list must not have been edited since the calls were made.
     """
-    scene = render_list._scene
+    scene = scene_of(render_list)
     scene.update()
     entries, name = scene.entries, name or _owner
     rows = geo.which(entries.kind[: entries.size])
@@ -115,9 +116,8 @@ def dump(
             continue
         if depth >= 0:
             lines.append(indent + ", ".join([name(item), *_settings(item)]))
-        first, count, split = (
-            int(each[item._row]) for each in (scene.nodes.first, scene.nodes.count, scene.nodes.split)
-        )
+        _, node = locate(item)
+        first, count, split = (int(each[node]) for each in (scene.nodes.first, scene.nodes.count, scene.nodes.split))
         before = [row for row in range(first, first + min(split, count)) if row in rank]
         after = [row for row in range(first + split, first + count) if row in rank]
         inside: list[Marker | int] = [*before, *item.children, *after]
@@ -178,7 +178,8 @@ def _settings(marker: Marker) -> Iterator[str]:
         yield f"opacity {marker.opacity:g}"
     if (clip := marker.clip) is not None:
         yield f"{'path' if clip.outline else 'rounded' if any(clip.radii) else 'box'} clip"
-    if marker._scene.nodes.layer_kind[marker._row]:
+    scene, row = locate(marker)
+    if scene.nodes.layer_kind[row]:
         yield "offscreen layer" + f" with {len(marker.filters)} filters" * bool(marker.filters)
 
 
@@ -245,7 +246,8 @@ def _coverage(scene: Scene, row: int, x: float, y: float) -> tuple[float, Array]
     box, corners = entries.box[:, row], entries.tex_coords[:, row]
     shape = entries.shapes.items.get(int(entries.shape[row]))
     if shape is not None and not isinstance(shape, Outline):
-        a, b, c = shape._vertices[shape._indices].reshape(-1, 3, 9).transpose(1, 2, 0)
+        vertices, indices, _, _ = triangles_of(shape)
+        a, b, c = vertices[indices].reshape(-1, 3, 9).transpose(1, 2, 0)
         weights = np.array([(p[0] - x) * (q[1] - y) - (q[0] - x) * (p[1] - y) for p, q in ((b, c), (c, a), (a, b))])
         area = weights.sum(0)
         hits = geo.which((weights * area >= 0).all(0) & (area != 0))

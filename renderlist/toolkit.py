@@ -5,172 +5,72 @@ Calls take many markers at once, and check nothing: the toolkit has checked the 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import compress
-from typing import Any
+from collections.abc import Callable
 
-import numpy as np
-
-from .base import geometry as geo
-from .base import siblings
-from .base.geometry import Array
-from .base.matrix import Matrix
-from .graph import GraphError, Node
-from .graph.lenses import Lens, lenses
-from .resources.outline import Outline
-from .resources.path import Path
-from .resources.texture import Pixels, Texture
+from .graph.lenses import lenses_at
+from .resources.path import outline_of
+from .resources.texture import pixels_of, texture_from
 from .scene.labels import LayerRule
-from .scene.marker import Marker, MarkerArray
-from .scene.painter import Painter
-from .scene.render_list import RenderList
+from .scene.marker import Marker, locate
+from .scene.render_list import RenderList, scene_of
+from .scene.unchecked import (
+    FLAT,
+    NO_ENTRY,
+    MarkerBatch,
+    add_child,
+    add_children,
+    child_at,
+    end_recording,
+    expect_small_edit,
+    glyphs,
+    image_handle,
+    owners_within,
+    place_many,
+    record_boxes,
+)
 
-#: In place of an image handle: a box of one colour, and a box that can be picked but draws nothing.
-FLAT, NO_ENTRY = 0, -1
-
-# The tree
-
-#: `add_child(marker, owner, index)` is `Marker.add_child` for an index that is known to be in range.
-add_child: Callable[[Marker, Any, int | None], Marker] = Marker._new_child
-
-
-def add_children(marker: Marker, owners: Sequence[siblings.Sibling]) -> list[Marker]:
-    """Give a new, childless marker a child for each owner. The owners are siblings, in order."""
-    return marker._first_children(owners)
-
-
-def child_at(marker: Marker, index: int) -> Marker | None:
-    """None if the marker has no children."""
-    return marker._children[index] if marker._children else None
-
-
-def owners_within(marker: Marker) -> list[Any]:
-    """The owners of a marker and of all its descendants."""
-    return [each.owner for each in marker._subtree()] if marker._children else [marker.owner]
+__all__ = [
+    "FLAT",
+    "NO_ENTRY",
+    "MarkerBatch",
+    "add_child",
+    "add_children",
+    "apply_edits",
+    "child_at",
+    "end_recording",
+    "expect_small_edit",
+    "glyphs",
+    "has_streaming_textures",
+    "image_handle",
+    "is_admitted",
+    "lenses_at",
+    "on_demoted",
+    "outline_of",
+    "owners_within",
+    "pixels_of",
+    "place_many",
+    "record_boxes",
+    "texture_from",
+]
 
 
 def apply_edits(render_list: RenderList) -> None:
     """Apply the staged edits without drawing, which also lets go of the textures of removed markers."""
-    render_list._scene.update()
+    scene_of(render_list).update()
 
 
 def on_demoted(render_list: RenderList, callback: Callable[[Marker], object]) -> None:
     """Have `callback` told of each marker that loses the hint "always" by moving. It must not edit the list."""
-    render_list._scene.labels.on_demoted = callback
-
-
-# Writing many markers
-
-
-def place_many(render_list: RenderList, moves: list[Any]) -> None:
-    """Make transforms translations. `moves` is flat: marker, x, y, marker, x, y and so on."""
-    scene, items = render_list._scene, iter(moves)
-    staged, lifts = scene.edits.transforms, scene.nodes.lifts
-    data, pack = staged.data, staged.pack
-    for marker, x, y in zip(items, items, items, strict=True):
-        if lifts and marker._row in lifts:
-            marker.transform = Matrix.translation(x, y)
-        else:
-            data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, x, y)
-
-
-def record_boxes(render_list: RenderList, boxes: list[Any]) -> None:
-    """Give markers that were never recorded a position, a hit box, and one entry that fills it.
-
-    `boxes` is flat, with six items for each: marker, x, y, (width, height), image handle, colour.
-    """
-    edits, items = render_list._scene.edits, iter(boxes)
-    moves, pack_move = edits.transforms.data, edits.transforms.pack
-    fills, pack_fill = edits.boxes.data, edits.boxes.pack
-    for marker, x, y, (width, height), image, (red, green, blue, alpha) in zip(*[items] * 6, strict=True):
-        moves += pack_move(marker._row, 1.0, 0.0, 0.0, 1.0, x, y)
-        fills += pack_fill(marker._row, width, height, image, red, green, blue, alpha)
-
-
-def image_handle(render_list: RenderList, texture: Texture) -> int:
-    """What `record_boxes` takes for a texture. It is good until the list's next update."""
-    return render_list._scene.entries.looks.image_handle(texture._pixels)
-
-
-class MarkerBatch(MarkerArray):
-    """A `MarkerArray` whose markers can come and go without a visit to the others."""
-
-    def splice(self, added: list[Marker], keep: Array | None) -> None:
-        """Append markers, and then keep those of all that the mask `keep` names. None keeps all."""
-        self._rows = np.concatenate((self._rows, np.array([marker._row for marker in added], np.intp)))
-        self._markers += added
-        if keep is not None:
-            self._markers, self._rows = list(compress(self._markers, keep.tolist())), self._rows[keep]
-
-    def stage_boxes(self) -> Array:
-        """The stage bounds of the markers' hit boxes, unclipped: x0, y0, x1, y1, of shape (4, n)."""
-        if not self._markers:
-            return np.empty((4, 0))
-        scene = self._markers[0]._scene
-        scene.update()
-        nodes, rows = scene.nodes, self._current_rows()
-        matrix = geo.compose(scene.anchors.matrix.take(nodes.anchor[rows], 1), nodes.relative.take(rows, 1))
-        x0, y0, x1, y1 = nodes.hit_box.take(rows, 1)
-        corners = np.array([geo.map_points(matrix, x, y)[:2] for x in (x0, x1) for y in (y0, y1)])
-        return np.concatenate((corners.min(0), corners.max(0)))
-
-
-# Recording
-
-
-def end_recording(painter: Painter) -> bool:
-    """Abandon whatever the painter still has open. Returns whether there was anything."""
-    if not painter._open:
-        return False
-    painter._unwind()
-    return True
-
-
-def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture]) -> None:
-    """As `Painter.rectangles` with `disjoint` and a texture for each."""
-    painter._stamps(boxes, colors, textures)
-
-
-def expect_small_edit(painter: Painter) -> None:
-    """Say that this recording is likely to repeat most of the last one, so that only the difference is redrawn."""
-    painter._now.repeats = True
-
-
-# Resources
-
-
-def pixels_of(texture: Texture) -> Pixels:
-    """The texture's present picture. Later writes pass it by, unless the texture is streaming."""
-    return texture._pixels
-
-
-def texture_from(pixels: Pixels) -> Texture:
-    """A texture that shares `pixels` until it is written to."""
-    return Texture._of(pixels)
-
-
-def outline_of(path: Path) -> Outline:
-    return path._outline()
+    scene_of(render_list).labels.on_demoted = callback
 
 
 def has_streaming_textures(render_list: RenderList) -> bool:
-    return bool(render_list._scene.entries.looks.images.streaming)
-
-
-# Picking
-
-
-def lenses_at(
-    graph: Node, surface_name: str | None, size: tuple[float, float], scale: float, point: tuple[float, float] | None
-) -> Sequence[Lens | None]:
-    """The views of a graph, or those at a point, topmost first. None stands for the stage as it is."""
-    try:
-        schedule = graph._schedule()
-    except GraphError:  # drawing the frame reports it
-        return (None,)
-    return (None,) if schedule.is_direct else lenses(schedule, surface_name, size, scale, point)
+    return bool(scene_of(render_list).entries.looks.images.streaming)
 
 
 def is_admitted(marker: Marker, layers: tuple[LayerRule, ...]) -> bool:
     """Whether a view with these layer rules shows the marker. The list's edits must have been applied."""
-    return not layers or bool(marker._scene.labels.admitted(layers)[marker._row])
+    if not layers:
+        return True
+    scene, row = locate(marker)
+    return bool(scene.labels.admitted(layers)[row])

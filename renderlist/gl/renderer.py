@@ -16,12 +16,13 @@ from ..base.geometry import Array, PixelBox, hull
 from ..base.options import DrawCall, RenderOptions, Stats
 from ..graph import Node, three_pass
 from ..graph.frame import Frame
+from ..graph.node import schedule_of
 from ..graph.resources import Attachment
 from ..plan.records import Textures
 from ..plan.residency import Residency
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
-from ..scene.render_list import RenderList
+from ..scene.render_list import RenderList, scene_of
 from . import indirect
 from .api import GL
 from .calls import CallLog
@@ -62,7 +63,7 @@ class Renderer:
         #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.
         self.redrawn: PixelBox | None = None
         self.context.activate()
-        self._device = self.context._device
+        self._device, self._scene = self.context._device, scene_of(render_list)
         self._plans, self._steps = Frame(render_list, self._device.max_size), Steps()
         self._log: CallLog | None = None
         self._graph: object = None
@@ -154,11 +155,11 @@ class Renderer:
         return self._surface
 
     def _render(self, surface: Surface | Pixels, scale: tuple[float, float]) -> list[Exception]:
-        scene, options, stats, frame = self.render_list._scene, self.options, self.stats, self._plans
+        scene, options, stats, frame = self._scene, self.options, self.stats, self._plans
         if scene.open_recordings:
             raise UsageError("a frame cannot be drawn while a marker is being recorded")
         graph, background, size = (
-            self.frame_graph._schedule(),
+            schedule_of(self.frame_graph),
             Color.parse(self.background),
             (surface.width, surface.height),
         )
@@ -218,7 +219,7 @@ class Renderer:
         return errors
 
     def _count(self) -> None:
-        scene, stats = self.render_list._scene, self.stats
+        scene, stats = self._scene, self.stats
         assert self._residency
         stats.entries, stats.anchors = scene.entries.live, len(scene.anchors) - 1
         stats.entry_capacity, stats.marker_capacity = scene.entries.capacity, scene.nodes.capacity

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..base.options import Stats
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
-from ..resources.vertex_buffer import VertexBuffer
+from ..resources.vertex_buffer import VertexBuffer, triangles_of
 from .api import GL, RAW
 from .state import State
 
@@ -97,11 +97,12 @@ class Geometry:
     """A vertex buffer on the GPU."""
 
     def __init__(self, state: State, buffer: VertexBuffer, stats: Stats) -> None:
-        self._state, self.count = state, len(buffer._indices)
+        vertices, indices, _, _ = triangles_of(buffer)
+        self._state, self.count = state, len(indices)
         self.array, self.buffers = int(GL.glGenVertexArrays(1)), GL.glGenBuffers(2)
         state.set("glBindVertexArray", self.array)
         kinds = GL.GL_ARRAY_BUFFER, GL.GL_ELEMENT_ARRAY_BUFFER
-        for kind, name, data in zip(kinds, self.buffers, (buffer._vertices, buffer._indices), strict=True):
+        for kind, name, data in zip(kinds, self.buffers, (vertices, indices), strict=True):
             GL.glBindBuffer(kind, name)
             GL.glBufferData(kind, data.nbytes, data if data.nbytes else None, GL.GL_STATIC_DRAW)
             stats.bytes_uploaded += data.nbytes

@@ -20,7 +20,7 @@ from ..plan.view import Camera
 from ..scene.damage import Damage
 from ..scene.draw_cache import BACKDROP
 from ..scene.marker import markers_by_row
-from ..scene.render_list import RenderList
+from ..scene.render_list import RenderList, request_recordings, scene_of
 from .resources import Attachment
 from .steps import Step, with_first_clears
 from .view import Debug
@@ -47,7 +47,7 @@ class Placed:
 
 class Frame:
     def __init__(self, render_list: RenderList, max_size: int) -> None:
-        self._list, self._scene, self._max_size = render_list, render_list._scene, max_size
+        self._list, self._scene, self._max_size = render_list, scene_of(render_list), max_size
         self.steps: list[Placed] = []
         self.table: GpuTable | None = None
         #: What this frame draws on the surface; and what changed there, which is less under a debug view.
@@ -115,7 +115,7 @@ class Frame:
             if not wanted:
                 break
             asked.update(wanted)
-            render_list._ask_for(wanted)
+            request_recordings(render_list, wanted)
         scene.damage, self._edited = Damage(), []
 
     def _prepare(self, damage: Damage) -> None:

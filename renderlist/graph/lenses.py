@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..base.errors import GraphError
 from ..base.geometry import PixelBox
 from ..scene.labels import LayerRule
+from .node import Node
 from .steps import Schedule
 
 
@@ -54,3 +57,14 @@ def lenses(
         if view.clears and point is not None:
             cleared.add(view.target)
     return found
+
+
+def lenses_at(
+    graph: Node, surface_name: str | None, size: tuple[float, float], scale: float, point: tuple[float, float] | None
+) -> Sequence[Lens | None]:
+    """The views of a graph, or those at a point, topmost first. None stands for the stage as it is."""
+    try:
+        schedule = graph._schedule()
+    except GraphError:  # drawing the frame reports it
+        return (None,)
+    return (None,) if schedule.is_direct else lenses(schedule, surface_name, size, scale, point)

@@ -118,6 +118,11 @@ class Node(Watched):
         return tuple(views), built_in
 
 
+def schedule_of(graph: Node) -> Schedule:
+    """The graph's views and steps. It is the same object for as long as they stay the same."""
+    return graph._schedule()
+
+
 def check_place(node: Node, path: str, above: tuple[Node, ...], visits: int) -> None:
     if any(node is each for each in above):
         raise GraphError(f"{path}: this node is its own ancestor")

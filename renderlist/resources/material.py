@@ -19,7 +19,7 @@ from ..base.errors import InvalidValueError
 from ..base.geometry import IDENTITY
 from .filter import Filter
 from .program import Uniforms, checked_source, frozen_uniforms
-from .texture import Pixels, Texture
+from .texture import Pixels, Texture, texture_from
 
 MAX_LAYERS = 4
 #: The passes that every material has.
@@ -108,18 +108,6 @@ class RenderPass:
         keep(self, "blend", None if blend is None else Blend(blend))
         keep(self, "uniforms", frozen_uniforms(uniforms or {}))
 
-    def _applied(self, look: Look) -> Look:
-        program = self.fragment_program or look.fragment_program
-        declared = _words(program, look.vertex_program)
-        shared = {name: value for name, value in look.uniforms if name in declared}
-        uniforms = tuple(sorted((shared | dict(self.uniforms)).items()))
-        return look._replace(blend=self.blend or look.blend, fragment_program=program, uniforms=uniforms, techniques=())
-
-
-@lru_cache(256)
-def _words(*programs: str | None) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", " ".join(filter(None, programs))))
-
 
 @dataclass(frozen=True, slots=True, init=False)
 class Technique:
@@ -188,7 +176,7 @@ class Layer:
     @classmethod
     def _of(cls, state: LayerState) -> Layer:
         settings = state._asdict()
-        return cls(Texture._of(settings.pop("pixels")), **settings)
+        return cls(texture_from(settings.pop("pixels")), **settings)
 
     def _state(self) -> LayerState:
         return LayerState._make(
@@ -236,7 +224,7 @@ class Material:
         self.uniforms = dict(uniforms or {})
         self.backdrop = tuple(backdrop)
         self.techniques = tuple(techniques)
-        self._look()
+        freeze(self)  # for its checks
 
     @property
     def color(self) -> Color:
@@ -256,36 +244,55 @@ class Material:
 
     def copy(self) -> Material:
         """An independent material. It shares pixels until either side writes to them."""
-        return Material._of(self._color, self._look())
+        return material_from(*freeze(self))
 
-    @staticmethod
-    def _of(color: Color, look: Look) -> Material:
-        layers = [Layer._of(state) for state in look.layers]
-        return Material(
-            color,
-            layers,
-            blend=look.blend,
-            vertex_program=look.vertex_program,
-            fragment_program=look.fragment_program,
-            uniforms=dict(look.uniforms),
-            backdrop=look.backdrop,
-            techniques=look.techniques,
-        )
 
-    def _look(self) -> Look:
-        if len(self.layers) > MAX_LAYERS:
-            raise InvalidValueError(f"a material has at most {MAX_LAYERS} layers, not {len(self.layers)}")
-        if self.backdrop and (self.layers or self.vertex_program or self.fragment_program or self.techniques):
-            raise InvalidValueError("a material with a backdrop can have no layers and no programs")
-        if self.techniques and not all(isinstance(each, Technique) for each in self.techniques):
-            raise InvalidValueError(f"a material's techniques must be Technique objects, not {self.techniques!r}")
-        return Look(
-            tuple([layer._state() for layer in self.layers]),
-            self._blend,
-            checked_source(self.vertex_program, "vertex_program"),
-            checked_source(self.fragment_program, "fragment_program"),
-            frozen_uniforms(self.uniforms) if self.uniforms else (),
-            tuple(self.backdrop),
-            False,
-            tuple(self.techniques),
-        )
+def freeze(material: Material) -> tuple[Color, Look]:
+    """Check a material, and return its present state in immutable form."""
+    layers, backdrop, techniques = material.layers, material.backdrop, material.techniques
+    if len(layers) > MAX_LAYERS:
+        raise InvalidValueError(f"a material has at most {MAX_LAYERS} layers, not {len(layers)}")
+    if backdrop and (layers or material.vertex_program or material.fragment_program or techniques):
+        raise InvalidValueError("a material with a backdrop can have no layers and no programs")
+    if techniques and not all(isinstance(each, Technique) for each in techniques):
+        raise InvalidValueError(f"a material's techniques must be Technique objects, not {techniques!r}")
+    return material._color, Look(
+        tuple([layer._state() for layer in layers]),
+        material._blend,
+        checked_source(material.vertex_program, "vertex_program"),
+        checked_source(material.fragment_program, "fragment_program"),
+        frozen_uniforms(material.uniforms) if material.uniforms else (),
+        tuple(backdrop),
+        False,
+        tuple(techniques),
+    )
+
+
+def material_from(color: Color, key: Look) -> Material:
+    """The reverse of `freeze`."""
+    return Material(
+        color,
+        [Layer._of(state) for state in key.layers],
+        blend=key.blend,
+        vertex_program=key.vertex_program,
+        fragment_program=key.fragment_program,
+        uniforms=dict(key.uniforms),
+        backdrop=key.backdrop,
+        techniques=key.techniques,
+    )
+
+
+def with_pass(key: Look, render_pass: RenderPass) -> Look:
+    """The material `key` as one of its passes draws it."""
+    program = render_pass.fragment_program or key.fragment_program
+    declared = _words(program, key.vertex_program)
+    shared = {name: value for name, value in key.uniforms if name in declared}
+    uniforms = tuple(sorted((shared | dict(render_pass.uniforms)).items()))
+    return key._replace(
+        blend=render_pass.blend or key.blend, fragment_program=program, uniforms=uniforms, techniques=()
+    )
+
+
+@lru_cache(256)
+def _words(*programs: str | None) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", " ".join(filter(None, programs))))

@@ -270,3 +270,8 @@ class Path:
         if self._frozen is None:
             self._frozen = Outline(*self._arrays(), self._fill_rule is FillRule.EVEN_ODD, self._overlaps)
         return self._frozen
+
+
+def outline_of(path: Path) -> Outline:
+    """The path as it is now. This is the same object until the path changes."""
+    return path._frozen or path._outline()

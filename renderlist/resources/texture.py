@@ -76,12 +76,6 @@ class Texture:
         data = _premultiplied(pixels, premultiplied)
         self._pixels = Pixels(data.shape[1], data.shape[0], data, streaming=streaming)
 
-    @classmethod
-    def _of(cls, pixels: Pixels) -> Texture:
-        texture = cls.__new__(cls)
-        texture._pixels = pixels
-        return texture
-
     @property
     def width(self) -> int:
         return self._pixels.width
@@ -113,3 +107,15 @@ class Texture:
 
     def __repr__(self) -> str:
         return f"<Texture {self.width}x{self.height}>"
+
+
+def pixels_of(texture: Texture) -> Pixels:
+    """The texture's present picture. Later writes leave it as it is, unless the texture is streaming."""
+    return texture._pixels
+
+
+def texture_from(pixels: Pixels) -> Texture:
+    """A texture that shares `pixels` until it is written to."""
+    texture = Texture.__new__(Texture)
+    texture._pixels = pixels
+    return texture

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,18 @@ def color_rows(colors: Any, count: int) -> Array:
     return array if array.shape[1] == 4 else np.column_stack((array, np.full(count, 255.0)))
 
 
+class Triangles(NamedTuple):
+    """The data of a vertex buffer."""
+
+    #: float32 (n, 9): x, y, z, u, v and premultiplied r, g, b, a
+    vertices: Array
+    #: uint32, three for each triangle
+    indices: Array
+    opaque: bool
+    #: EVERYWHERE if any vertex lies off the plane.
+    bounds: Box
+
+
 class VertexBuffer:
     """Triangles with optional colours (0 to 255) and texture coordinates. Edges are not antialiased.
 
@@ -48,7 +60,7 @@ class VertexBuffer:
     Without `tex_coords`, textures span the bounds of the positions.
     """
 
-    __slots__ = ("__weakref__", "_bounds", "_indices", "_opaque", "_vertices")
+    __slots__ = ("__weakref__", "_triangles")
 
     def __init__(
         self,
@@ -62,8 +74,7 @@ class VertexBuffer:
         points = rows_of(positions, (2, 3), "positions")
         count = len(points)
         low, high = (points[:, :2].min(0), points[:, :2].max(0)) if count else (np.zeros(2), np.zeros(2))
-        # x, y, z, u, v and premultiplied r, g, b, a
-        self._vertices = vertices = np.zeros((count, 9), np.float32)
+        vertices = np.zeros((count, 9), np.float32)
         vertices[:, : points.shape[1]] = points
         if tex_coords is None:
             vertices[:, 3:5] = (points[:, :2] - low) / np.maximum(high - low, 1e-30)
@@ -71,15 +82,22 @@ class VertexBuffer:
             vertices[:, 3:5] = rows_of(tex_coords, (2,), "tex_coords", count)
         vertices[:, 5:] = 1.0 if colors is None else color_rows(colors, count) / 255
         vertices[:, 5:8] *= vertices[:, 8:]
-        self._indices = _triangles(indices, count, VertexMode(mode))
-        self._opaque = bool((vertices[:, 8] == 1).all())
-        self._bounds: Box = EVERYWHERE if vertices[:, 2].any() else (low[0], low[1], high[0], high[1])
+        self._triangles = Triangles(
+            vertices,
+            _triangle_indices(indices, count, VertexMode(mode)),
+            opaque=bool((vertices[:, 8] == 1).all()),
+            bounds=EVERYWHERE if vertices[:, 2].any() else (low[0], low[1], high[0], high[1]),
+        )
 
     def __len__(self) -> int:
-        return len(self._vertices)
+        return len(self._triangles.vertices)
 
 
-def _triangles(indices: Any, count: int, mode: VertexMode) -> Array:
+def triangles_of(buffer: VertexBuffer) -> Triangles:
+    return buffer._triangles
+
+
+def _triangle_indices(indices: Any, count: int, mode: VertexMode) -> Array:
     order = np.arange(count) if indices is None else np.asarray(indices).ravel()
     if len(order) and (order.dtype.kind not in "iu" or order.min() < 0 or order.max() >= count):
         raise InvalidValueError(f"indices must be integers from 0 to {count - 1}")

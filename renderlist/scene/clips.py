@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..base.checks import finite, within
 from ..base.matrix import Matrix
-from ..resources.path import Outline, Path, corner_radii
+from ..resources.path import Outline, Path, corner_radii, outline_of
 
 
 class Clip(NamedTuple):
@@ -26,7 +26,7 @@ class Clip(NamedTuple):
     @staticmethod
     def path(path: Path) -> Clip:
         """The inside of `path` as it is now."""
-        outline = path._outline()
+        outline = outline_of(path)
         return Clip(outline.bounds, outline=outline)
 
     def contains(self, x: float, y: float) -> bool:

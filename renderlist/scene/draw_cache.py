@@ -13,7 +13,7 @@ import numpy as np
 
 from ..base.geometry import IDENTITY
 from ..base.table import Pool, column_of
-from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, TextureWrap
+from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, TextureWrap, with_pass
 from ..resources.texture import Pixels
 
 # The traits of a look, as bits. The first three end a sublist.
@@ -121,7 +121,7 @@ class Looks(Pool[Look]):
         self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), solid
         if item.techniques:
             self.techniques[handle] = [
-                (technique.keys, [(each.keys, self.intern(each._applied(item))) for each in technique.passes])
+                (technique.keys, [(each.keys, self.intern(with_pass(item, each))) for each in technique.passes])
                 for technique in item.techniques
             ]
             self._count_passes(self.techniques[handle], 1)

@@ -14,7 +14,7 @@ import numpy as np
 from ..base.geometry import NOWHERE, Array, overlaps, spans, which
 from ..base.table import MIN_CAPACITY, Column, Pool, Table, column_of
 from ..resources.path import Outline
-from ..resources.vertex_buffer import VertexBuffer
+from ..resources.vertex_buffer import VertexBuffer, triangles_of
 from . import coarse_bounds as sieve
 from .draw_cache import Looks
 from .nodes import Edits, Nodes
@@ -42,7 +42,7 @@ class Shapes(Pool[Outline | VertexBuffer]):
 
     def _added(self, handle: int, item: Outline | VertexBuffer) -> None:
         if isinstance(item, VertexBuffer):
-            self.is_mesh[handle], self.opaque[handle] = True, item._opaque
+            self.is_mesh[handle], self.opaque[handle] = True, triangles_of(item).opaque
         else:
             self.even_odd[handle] = item.even_odd
 

@@ -15,7 +15,7 @@ from ..base.errors import InvalidValueError, StaleHandleError, UsageError
 from ..base.geometry import Array, Box
 from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
-from ..resources.material import Material
+from ..resources.material import Material, material_from
 from .clips import Clip, ClipStack
 from .entries import DEAD, Entries
 from .labels import HINTS, Static, layer_names
@@ -285,6 +285,11 @@ def markers_by_row(scene: Scene) -> list[Marker | None]:
     return cast("list[Marker | None]", scene.nodes.markers)
 
 
+def locate(marker: Marker) -> tuple[Scene, int]:
+    """A marker's tables and its row in them. The row is good until the next update."""
+    return marker._scene, marker._row
+
+
 class Entry:
     """One primitive. Recolouring, hiding, restoring and removing it cost O(1), whatever its kind.
 
@@ -317,7 +322,7 @@ class Entry:
     def material(self) -> Material:
         """A copy of the material as it was recorded."""
         entries, row = self._find()
-        return Material._of(self.color, entries.looks.items[max(int(entries.look[row]), 0)])
+        return material_from(self.color, entries.looks.items[max(int(entries.look[row]), 0)])
 
     @property
     def modelview(self) -> Matrix:

@@ -12,13 +12,13 @@ import numpy as np
 from ..base.checks import finite, numbers, within
 from ..base.color import TRANSPARENT, WHITE, Color, ColorLike
 from ..base.errors import InvalidValueError, UsageError
-from ..base.geometry import EVERYWHERE, NOWHERE, Array, Box, meet, subtract
+from ..base.geometry import EVERYWHERE, NOWHERE, Box, meet, subtract
 from ..base.matrix import Matrix
-from ..resources.material import PLAIN, LayerState, Look, Material
-from ..resources.path import Path, corner_radii
+from ..resources.material import PLAIN, LayerState, Look, Material, freeze
+from ..resources.path import Path, corner_radii, outline_of
 from ..resources.tessellate import tessellate
-from ..resources.texture import Pixels, Texture
-from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of
+from ..resources.texture import Pixels, Texture, texture_from
+from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of, triangles_of
 from . import entries as layout
 from .clips import Clip, ClipStack
 from .entries import DEFERRED, PATH, POLYGON, RECTANGLE, VERTEX_BUFFER, pack_entry
@@ -32,8 +32,6 @@ Source: TypeAlias = Material | Texture | ColorLike
 
 _WHOLE = (0.0, 0.0, 1.0, 1.0)
 _SQUARE = (0.0, 0.0, 0.0, 0.0)
-# A staged entry for `_stamps` to copy.
-_STAMP = np.frombuffer(pack_entry(*_SQUARE, *WHITE, *_WHOLE, *_SQUARE, 0, 0, RECTANGLE, 0, -1, 0))[None]
 
 
 class Painter:
@@ -115,7 +113,7 @@ class Painter:
         """
         nested = RenderList(width, height)
         size = (max(math.ceil(side * within(scale, "scale", 1e-3)), 1) for side in (nested.width, nested.height))
-        texture = Texture._of(Pixels(next(size), next(size), None, scene=nested))
+        texture = texture_from(Pixels(next(size), next(size), None, scene=nested))
         self._framebuffers.append((len(self._open), texture))
         self._lists.append(nested)
         self._open.append(Recording(nested.root))
@@ -354,20 +352,6 @@ class Painter:
         now.data += rows.data
         now.primitives += min(count, 1) if disjoint else count
 
-    def _stamps(self, boxes: Array, colors: Array, textures: list[Texture]) -> None:
-        """As `rectangles` with `disjoint` and a texture for each, for a caller whose arrays need no checks."""
-        now = self._now
-        if now.depth_test or type(now.source) is not Color:
-            return self.rectangles(boxes, colors=colors, textures=textures, disjoint=True)
-        rows = _STAMP.repeat(len(boxes), 0)
-        rows[:, layout.BOX], rows[:, layout.COLOR], rows[:, layout.SPACE] = boxes, colors, now.space()
-        rows[:, 2:4] += boxes[:, :2]
-        looks = now.scene.entries.looks
-        handles = {each: looks.image_handle(each._pixels) for each in dict.fromkeys(textures)}
-        rows[:, layout.LOOK] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
-        now.data += rows.data
-        now.primitives += 1
-
     def polygon(self, points: Any, source: Source | None = None, *, colors: Any = None, tex_coords: Any = None) -> None:
         """Fill the polygon through an (n, 2) array of points.
 
@@ -408,7 +392,7 @@ class Painter:
         if isinstance(source, Color):
             color, look = source, PLAIN
         elif isinstance(source, Material):
-            color, look = source._color, source._look()
+            color, look = freeze(source)
         elif isinstance(source, Texture):
             color, look = WHITE, now.scene.entries.looks.image_look(source._pixels)
         else:
@@ -436,7 +420,7 @@ class Painter:
 
     def _fill(self, kind: int, path: Path, source: Source | None) -> None:
         color, look = self._resolve(source)
-        outline = path._outline()
+        outline = outline_of(path)
         if look.vertex_program:
             self._log(kind, EVERYWHERE, color, look, tessellate(path, outline.bounds))
         else:
@@ -444,7 +428,7 @@ class Painter:
 
     def _mesh(self, kind: int, buffer: VertexBuffer, source: Source | None) -> None:
         color, look = self._resolve(source)
-        self._log(kind, EVERYWHERE if look.vertex_program else buffer._bounds, color, look, buffer)
+        self._log(kind, EVERYWHERE if look.vertex_program else triangles_of(buffer).bounds, color, look, buffer)
 
     def _log(
         self,

@@ -89,13 +89,19 @@ class RenderList:
         pairs = zip(entries.marker[rows].tolist(), entries.serial[rows].tolist(), strict=True)
         return iter([Entry(marker, serial) for row, serial in pairs if (marker := markers[row])])
 
-    def _ask_for(self, sights: dict[Marker, list[float]]) -> None:
-        """Have the owners record these markers again, given the device scale and the box in view of each."""
-        assert self.on_scrap
-        self._sights = sights
-        try:
-            for marker in sights:
-                if not marker.removed:
-                    self.on_scrap(marker)
-        finally:
-            self._sights = {}
+
+def scene_of(render_list: RenderList) -> Scene:
+    """The tables behind a list, for the code that plans, draws or explains it."""
+    return render_list._scene
+
+
+def request_recordings(render_list: RenderList, sights: dict[Marker, list[float]]) -> None:
+    """Have the owners record these markers again, given the device scale and the box in view of each."""
+    assert render_list.on_scrap
+    render_list._sights = sights
+    try:
+        for marker in sights:
+            if not marker.removed:
+                render_list.on_scrap(marker)
+    finally:
+        render_list._sights = {}

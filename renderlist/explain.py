@@ -13,7 +13,7 @@ from .base.checks import finite, within
 from .base.geometry import Array
 from .base.options import DrawCall
 from .graph.lenses import Lens
-from .resources.material import Blend, Combine, Look, TextureWrap
+from .resources.material import Blend, Combine, MaterialKey, TextureWrap
 from .resources.path import Outline
 from .resources.vertex_buffer import triangles_of
 from .scene.clips import Clip
@@ -185,18 +185,19 @@ def _settings(marker: Marker) -> Iterator[str]:
 
 def _describe_entry(scene: Scene, row: int) -> str:
     entries, entry = scene.entries, _entry(scene, row)
-    look = entries.looks.items[max(int(entries.look[row]), 0)]
+    material = entries.materials.items[max(int(entries.material[row]), 0)]
     border, blur = entries.edge[:, row]
     traits = {
         "rounded": entries.radii[:, row].any(),
         f"border {border:g}": border,
         f"blur {blur:g}": blur,
-        "texture " + " + ".join(f"{each.pixels.width}x{each.pixels.height}" for each in look.layers): look.layers,
-        f"blend {look.blend.value}": look.blend is not Blend.OVER,
-        "fragment program": look.fragment_program,
-        "vertex program": look.vertex_program,
-        "depth test": look.depth_test,
-        "backdrop": look.backdrop,
+        "texture "
+        + " + ".join(f"{each.pixels.width}x{each.pixels.height}" for each in material.layers): material.layers,
+        f"blend {material.blend.value}": material.blend is not Blend.OVER,
+        "fragment program": material.fragment_program,
+        "vertex program": material.vertex_program,
+        "depth test": material.depth_test,
+        "backdrop": material.backdrop,
         "clipped": entry.clip_stack,
         "hidden": entries.hidden[row],
     }
@@ -207,7 +208,7 @@ def _describe_entry(scene: Scene, row: int) -> str:
 def _alpha(scene: Scene, row: int, point: tuple[float, float], centre: tuple[float, float]) -> float:
     """How much an entry paints at a stage point. Only 0 and 1 are exact."""
     nodes, entries = scene.nodes, scene.entries
-    look, alpha = entries.looks.items[int(entries.look[row])], 1.0
+    material, alpha = entries.materials.items[int(entries.material[row])], 1.0
     space = node = int(entries.space[row])
     while node:
         alpha *= nodes.opacity[node] * nodes.visible[node] * (0.5 if nodes.filtered[node] else 1.0)
@@ -218,14 +219,16 @@ def _alpha(scene: Scene, row: int, point: tuple[float, float], centre: tuple[flo
     shape = int(entries.shape[row])
     if shape >= 0 and entries.shapes.is_mesh[shape]:
         point = centre  # triangles are not antialiased
-    square = not entries.fancy[row] and shape < 0
+    square = not entries.styled[row] and shape < 0
     if not alpha or (local := _local(scene, space, point, centre, square)) is None:
         return 0.0
     coverage, uv = _coverage(scene, row, *local)
-    if look.vertex_program or look.fragment_program or look.backdrop:
-        return 0.5 * alpha * (coverage or bool(look.vertex_program))
-    unusual = look.blend is not Blend.OVER or look.depth_test
-    return float(alpha * coverage * entries.color[3, row] / 255 * _texel_alpha(look, uv) * (0.5 if unusual else 1.0))
+    if material.vertex_program or material.fragment_program or material.backdrop:
+        return 0.5 * alpha * (coverage or bool(material.vertex_program))
+    unusual = material.blend is not Blend.OVER or material.depth_test
+    return float(
+        alpha * coverage * entries.color[3, row] / 255 * _texel_alpha(material, uv) * (0.5 if unusual else 1.0)
+    )
 
 
 def _local(
@@ -271,11 +274,11 @@ def _coverage(scene: Scene, row: int, x: float, y: float) -> tuple[float, Array]
     return (0.5 if blur and (border or not holds(-reach)) else 1.0), uv
 
 
-def _texel_alpha(look: Look, uv: Array) -> float:
-    if all(layer.pixels.opaque for layer in look.layers):
+def _texel_alpha(material: MaterialKey, uv: Array) -> float:
+    if all(layer.pixels.opaque for layer in material.layers):
         return 1.0
-    layer = look.layers[0]
-    if len(look.layers) > 1 or layer.combine is not Combine.MODULATE or layer.pixels.data is None:
+    layer = material.layers[0]
+    if len(material.layers) > 1 or layer.combine is not Combine.MODULATE or layer.pixels.data is None:
         return 0.5
     uv = np.append(uv, 1) @ np.reshape(layer.transform, (3, 2))
     if layer.radial:

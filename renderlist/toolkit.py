@@ -65,7 +65,7 @@ def on_demoted(render_list: RenderList, callback: Callable[[Marker], object]) ->
 
 
 def has_streaming_textures(render_list: RenderList) -> bool:
-    return bool(scene_of(render_list).entries.looks.images.streaming)
+    return bool(scene_of(render_list).entries.materials.images.streaming)
 
 
 def is_admitted(marker: Marker, layers: tuple[LayerRule, ...]) -> bool:

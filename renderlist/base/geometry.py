@@ -41,7 +41,7 @@ NEAR = 0.01
 MARGIN = 2.0
 # An edge exactly on a pixel centre must fall the same way however its sum was rounded.
 TIE = 0.5 + 1e-6
-_NUDGE = np.array([[1e-6], [1e-6], [-1e-6], [-1e-6]])
+_INSET = np.array([[1e-6], [1e-6], [-1e-6], [-1e-6]])
 _FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
@@ -207,7 +207,7 @@ def shift(box: Array, offset: Array) -> Array:
 
 def outward(box: Array) -> Array:
     """The pixels that boxes touch."""
-    out = box + _NUDGE
+    out = box + _INSET
     np.floor(out[:2], out=out[:2])
     np.ceil(out[2:], out=out[2:])
     return np.asarray(out)

@@ -18,7 +18,7 @@ class RenderOptions:
 
     #: Skip entries outside the view. Counter: `entries_culled`.
     culling: bool = True
-    #: In a long list, scan a rough copy of the bounds first. Counter: `entries_sifted`.
+    #: In a long list, scan a coarse copy of the bounds first. Counter: `entries_sifted`.
     sieve: bool = True
     #: Move a large group by one row instead of by all its entries. Counter: `anchors`.
     anchors: bool = True
@@ -98,7 +98,7 @@ class Stats:
     marker_capacity: int = 0
     entries_drawn: int = 0
     entries_culled: int = 0
-    #: Those that the sieve turned away, once for each scan.
+    #: Those that the coarse bounds rejected, once for each scan.
     entries_sifted: int = 0
     entries_occluded: int = 0
     entries_hollowed: int = 0

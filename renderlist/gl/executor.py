@@ -149,7 +149,7 @@ class Executor:
                     self._draw_batch(target, plan, batch, style, outputs)
                     if self.log:
                         self.log.add(plan, number, name, batch)
-            del mask  # only now may the pool have it back
+            del mask  # it must not return to the pool before the sublist is drawn
 
     def _clear_depth(self, target: Target, box: PixelBox) -> None:
         if target is self._cleared:
@@ -190,19 +190,19 @@ class Executor:
 
     def _set_up(self, target: Target, batch: Batch, style: Style, outputs: int) -> Program | None:
         """Set all the state of a call but its geometry. None if its program is broken."""
-        device, look, mesh, mode = self._device, batch.pipeline, batch.mesh, batch.mode
+        device, material, mesh, mode = self._device, batch.pipeline, batch.mesh, batch.mode
         if mode is Mode.USER_DEPTH and not style.depth_test:
             mode = Mode.BLEND
         try:
             program = device.programs.for_entries(
-                batch.flags, mesh is not None, mode is Mode.USER_DEPTH, look, outputs, style.tint
+                batch.flags, mesh is not None, mode is Mode.USER_DEPTH, material, outputs, style.tint
             )
-            if look.vertex_program or look.fragment_program:
-                program.set_users(look.uniforms, style.parameters)
+            if material.vertex_program or material.fragment_program:
+                program.set_users(material.uniforms, style.parameters)
         except ShaderError as error:
             self.errors.append(error)
             return None
-        self._state.mode(mode, Blend.OVER if style.tint else look.blend)
+        self._state.mode(mode, Blend.OVER if style.tint else material.blend)
         self._state.stencil(self._stenciling)
         if style is not AS_RECORDED:
             self._state.override(mode, Blend.ADD if style.tint is Tint.OVERDRAW else style.blend, style.color_mask)
@@ -216,10 +216,10 @@ class Executor:
             image = device.target(batch.binding.source)
             device.bind(0, image, wrap=batch.binding.wrap)
             program.set("rl_texel", (1 / image.width, 1 / image.height))
-        for unit, layer in enumerate(look.layers):
+        for unit, layer in enumerate(material.layers):
             device.bind(unit, device.target(layer.pixels), layer.filter, layer.wrap)
-        if look.layers:
-            program.set("rl_layer_maps", tuple(value for layer in look.layers for value in layer.transform))
+        if material.layers:
+            program.set("rl_layer_maps", tuple(value for layer in material.layers for value in layer.transform))
         self._stats.draw_calls += 1
         return program
 

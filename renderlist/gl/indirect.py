@@ -23,7 +23,7 @@ GL_VERSION = (4, 3)
 _ENTRIES, _POSITIONS, _ANCHORS, _GROUPS, _PLACES, _COMMANDS = range(6)
 _GROUP_SIZE = 64
 _COMMAND_BYTES = 20
-# Up to this many slots are sent one by one, not with all that lies between them.
+# Up to this many slots are uploaded one by one; more go as the whole range that holds them.
 _FEW = 64
 
 

@@ -14,7 +14,7 @@ from ..base.errors import ShaderError
 from ..base.geometry import NEAR
 from ..plan import commands
 from ..plan.commands import FLAGS, Tint
-from ..resources.material import MAX_LAYERS, Combine, Look
+from ..resources.material import MAX_LAYERS, Combine, MaterialKey
 from ..resources.program import Uniforms
 from .api import GL
 from .state import State
@@ -108,7 +108,7 @@ class Program:
         GL.glUseProgram(self.name)
         self._uniforms: dict[str, tuple[int, int, int]] = {}
         self._values: dict[str, tuple[float, ...]] = {}
-        #: A driver may shorten one to the elements that are read, so its size does not tell an array from a scalar.
+        #: A driver may shorten an array to the elements that are read, so the size does not tell it from a scalar.
         self._arrays: set[str] = set()
         #: The texture unit of each sampler that the user declared.
         self.samplers: dict[str, int] = {}
@@ -216,10 +216,10 @@ class Programs:
         self._programs: dict[object, Program | ShaderError] = {}
 
     def for_entries(
-        self, flags: int, mesh: bool, user_depth: bool, look: Look, outputs: int = 0, tint: Tint = Tint.NONE
+        self, flags: int, mesh: bool, user_depth: bool, material: MaterialKey, outputs: int = 0, tint: Tint = Tint.NONE
     ) -> Program:
-        layers = tuple([(layer.combine, layer.radial) for layer in look.layers])
-        key = flags, mesh, user_depth, layers, look.vertex_program, look.fragment_program, outputs, tint
+        layers = tuple([(layer.combine, layer.radial) for layer in material.layers])
+        key = flags, mesh, user_depth, layers, material.vertex_program, material.fragment_program, outputs, tint
         return self._use(key, self._programs.get(key) or self._compile(*entry_sources(*key)))
 
     def for_filter(self, fragment: str, mesh: bool = False) -> Program:

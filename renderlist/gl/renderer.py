@@ -33,7 +33,7 @@ from .targets import Screen
 
 
 @cache
-def _say_once(message: str) -> None:
+def _warn_once(message: str) -> None:
     logging.getLogger("renderlist").warning(message)
 
 
@@ -177,8 +177,8 @@ class Renderer:
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
         scene.allow_anchors(options.anchors)
-        scene.revising, scene.entries.sifting = options.revisions, options.sieve
-        frame.settle(whole, stats)
+        scene.revising, scene.entries.use_coarse = options.revisions, options.sieve
+        frame.update(whole, stats)
         self._residency.sync()
 
         errors: list[Exception] = []
@@ -205,7 +205,7 @@ class Renderer:
 
     def _can_compute(self) -> bool:
         if self.context.gl_version < indirect.GL_VERSION:
-            _say_once(f"GPU draws need OpenGL 4.3, and this is {self.context.version}; drawing the usual way.")
+            _warn_once(f"GPU draws need OpenGL 4.3, and this is {self.context.version}; drawing the usual way.")
         return self.context.gl_version >= indirect.GL_VERSION
 
     def _draw_nested(self, pixels: Pixels) -> list[Exception]:
@@ -226,6 +226,6 @@ class Renderer:
         stats.actors_recorded, scene.markers_recorded = scene.markers_recorded, 0
         stats.entries_updated, scene.entries_updated = scene.entries_updated, 0
         stats.entries_kept, scene.entries_kept = scene.entries_kept, 0
-        stats.entries_sifted, scene.entries.sifted = scene.entries.sifted, 0
+        stats.entries_sifted, scene.entries.coarse_rejected = scene.entries.coarse_rejected, 0
         stats.table_entries = len(self._plans.table or ())
         stats.atlas_images = len(self._residency.atlas.slots)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.color import TRANSPARENT, Color
 from ..base.errors import GraphError
-from ..graph.frame import Frame, Placed
+from ..graph.frame import Frame, PlacedStep
 from ..graph.resources import Attachment, RenderTarget
 from ..graph.view import Debug, RenderView
 from ..plan.commands import AS_RECORDED, Style, Tint
@@ -66,7 +66,7 @@ class Steps:
 
     def _draw_view(
         self,
-        placed: Placed,
+        placed: PlacedStep,
         passes: list[tuple[str, Style]],
         surfaces: tuple[Surface | Pixels, ...],
         executor: Executor,

@@ -115,7 +115,7 @@ class Geometry:
 
     def draw(self, target: Target) -> None:
         # llvmpipe cuts triangles at a target's edge only if that has depth, which moves their other edges a little.
-        # Whether a recycled target has it must not show.
+        # So a mesh always gets depth: the picture must not depend on a recycled target's past.
         target.bind(depth=True)
         self._state.set("glBindVertexArray", self.array)
         RAW.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)

@@ -1,4 +1,4 @@
-"""Sets a graph's steps on a surface, and settles what each of them must draw in a frame.
+"""Sets a graph's steps on a surface, and decides what each of them must draw in a frame.
 
 Each step that draws has a planner of its own. All redraw the same pixels, since one may lie over another.
 """
@@ -25,14 +25,14 @@ from .resources import Attachment
 from .steps import Step, with_first_clears
 from .view import Debug
 
-# Recording one marker can bring another into view, but not for ever.
+# Recording one marker can bring another into view, so the rounds need a limit.
 _MAX_ROUNDS = 12
 # Its damage can also reach a scrapped neighbour, and so on along a row. After this many rounds, all is drawn.
 _PARTIAL_ROUNDS = 4
 
 
 @dataclass(slots=True)
-class Placed:
+class PlacedStep:
     """A step on a surface. One that only clears has no planner."""
 
     step: Step
@@ -48,7 +48,7 @@ class Placed:
 class Frame:
     def __init__(self, render_list: RenderList, max_size: int) -> None:
         self._list, self._scene, self._max_size = render_list, scene_of(render_list), max_size
-        self.steps: list[Placed] = []
+        self.steps: list[PlacedStep] = []
         self.table: GpuTable | None = None
         #: What this frame draws on the surface; and what changed there, which is less under a debug view.
         self.region: Region | None = None
@@ -56,7 +56,7 @@ class Frame:
         #: The planner of a graph that draws the whole surface once. Only that can scroll by copying.
         self.sole: Planner | None = None
         self._planners: dict[object, Planner] = {}
-        self._drawing: list[tuple[Placed, Planner]] = []
+        self._drawing: list[tuple[PlacedStep, Planner]] = []
         self._box: PixelBox = (0, 0, 0, 0)
         self._edited: list[PixelBox] = []
         self._safe = True
@@ -74,7 +74,7 @@ class Frame:
                 planner = self._planners[key] = known.get(key) or Planner(self._scene, self._max_size, step.selection)
             if step.selection.strict:
                 passes = passes - {"painter"} | {"opaque", "translucent"}
-            self.steps.append(Placed(step, step.camera(size, scale), planner, _options(step, options), passes))
+            self.steps.append(PlacedStep(step, step.camera(size, scale), planner, _options(step, options), passes))
         self._box = (0, 0, *size)
         self._drawing = [(placed, placed.planner) for placed in self.steps if placed.planner]
         self._safe = all(placed.step.damage_safe for placed in self.steps)
@@ -94,7 +94,7 @@ class Frame:
             self.table.close()
             self.table = None
 
-    def settle(self, whole: bool, stats: Stats) -> None:
+    def update(self, whole: bool, stats: Stats) -> None:
         """Apply the list's edits and prepare the steps, until no marker in view needs recording again."""
         render_list, scene, table = self._list, self._scene, self.table
         asked: set[object] = set()
@@ -106,12 +106,12 @@ class Frame:
             self._prepare(scene.damage)
             if render_list.on_scrap is None or turn == _MAX_ROUNDS or self.region is None:
                 break
-            rows, sights = self.sole.out_of_date() if self.sole else self._out_of_date()
+            rows, exposures = self.sole.out_of_date() if self.sole else self._out_of_date()
             if not len(rows):
                 break
             markers = markers_by_row(scene)
-            pairs = zip((markers[row] for row in rows.tolist()), sights.T.tolist(), strict=True)
-            wanted = {marker: sight for marker, sight in pairs if marker and marker not in asked}
+            pairs = zip((markers[row] for row in rows.tolist()), exposures.T.tolist(), strict=True)
+            wanted = {marker: exposure for marker, exposure in pairs if marker and marker not in asked}
             if not wanted:
                 break
             asked.update(wanted)
@@ -148,7 +148,7 @@ class Frame:
         boxes = [planner.damaged(placed.camera, damage) for placed, planner in self._drawing]
         self.damaged = region = region_of(np.hstack((*boxes, np.empty((4, 0)))), self._box, self._edited)
         # A backdrop reads round the damage, and through whichever views lie below.
-        if not self._safe or entries.looks.traits() & BACKDROP:
+        if not self._safe or entries.materials.traits() & BACKDROP:
             return whole
         if region is not None and (self.table or (region.mask is not None and entries.shapes.is_mesh.any())):
             return Region([region.box])
@@ -160,15 +160,15 @@ class Frame:
         markers, first = np.unique(np.concatenate([np.empty(0, np.intp), *(each[0] for each in found)]), True)
         if not len(markers):
             return markers, np.empty((5, 0))
-        sights = np.hstack([each[1] for each in found])[:, first]
+        exposures = np.hstack([each[1] for each in found])[:, first]
         waits = np.zeros(len(markers), bool)
         for placed, planner in reversed(self._drawing):
-            sees, deferred, own = planner.sights(placed.camera, markers)
-            sights[0, sees], waits = own[0, sees], waits | deferred
-            sights[1:3, sees] = np.minimum(sights[1:3], own[1:3])[:, sees]
-            sights[3:5, sees] = np.maximum(sights[3:5], own[3:5])[:, sees]
-        wanted = waits | (sights[0] != self._scene.nodes.scale[markers])
-        return markers[wanted], sights[:, wanted]
+            sees, deferred, own = planner.exposures(placed.camera, markers)
+            exposures[0, sees], waits = own[0, sees], waits | deferred
+            exposures[1:3, sees] = np.minimum(exposures[1:3], own[1:3])[:, sees]
+            exposures[3:5, sees] = np.maximum(exposures[3:5], own[3:5])[:, sees]
+        wanted = waits | (exposures[0] != self._scene.nodes.scale[markers])
+        return markers[wanted], exposures[:, wanted]
 
 
 def _options(step: Step, options: RenderOptions) -> RenderOptions:

@@ -10,7 +10,7 @@ import numpy as np
 from ..base import geometry as geo
 from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
-from ..resources.material import Look
+from ..resources.material import MaterialKey
 from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
 
 # How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
@@ -31,7 +31,7 @@ class Batcher:
     pipeline: Array
     binding: Array
     is_mesh: Array
-    pipelines: dict[int, Look]
+    pipelines: dict[int, MaterialKey]
     bindings: list[Binding]
     mesh_of: Callable[[int], Mesh]
     stream: Stream

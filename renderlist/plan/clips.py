@@ -2,7 +2,7 @@
 
 Upright rectangles become one box, on the CPU. The rest are *soft*: up to `MAX_SHADER_CLIPS` rounded or rotated
 rectangles run in the shader; a path or a longer chain needs a mask, and is a barrier. A pixel's coverage is the
-least that any clip gives it, so coinciding edges do not wear each other away.
+least that any clip gives it, so coinciding edges are not antialiased twice.
 """
 
 from __future__ import annotations

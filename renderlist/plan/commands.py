@@ -22,7 +22,7 @@ import numpy as np
 
 from ..base.geometry import Array, PixelBox
 from ..resources.filter import Filter, Surface
-from ..resources.material import PLAIN, Blend, Look, TextureWrap
+from ..resources.material import PLAIN, Blend, MaterialKey, TextureWrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 
@@ -114,7 +114,7 @@ class Batch(NamedTuple):
     first: int
     pieces: int
     flags: int = 0
-    pipeline: Look = PLAIN
+    pipeline: MaterialKey = PLAIN
     binding: Binding | None = None
     mesh: Mesh | None = None
 

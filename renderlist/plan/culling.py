@@ -57,10 +57,7 @@ def unculled(scene: Scene, regions: Array) -> Array:
 
 
 def out_of_date(scene: Scene, view: View, rows: Array, limits: Array) -> tuple[Array, Array]:
-    """The markers that must record again before `rows` can be drawn; and for each, its scale and what is in view.
-
-    The second array is (5, n): the device scale, then the box of the marker's space that `limits` shows.
-    """
+    """The markers that must record again before `rows` can be drawn; and their `exposures`."""
     nodes, entries = scene.nodes, scene.entries
     marker, deferred = entries.marker[rows], entries.kind[rows] == DEFERRED
     suspect = deferred | (nodes.scale[marker] != 0)
@@ -72,7 +69,7 @@ def out_of_date(scene: Scene, view: View, rows: Array, limits: Array) -> tuple[A
     wanted[markers.searchsorted(marker[deferred])] = True
     if not np.count_nonzero(wanted):
         return marker[:0], np.empty((5, 0))
-    return markers[wanted], sights(scene, view, markers[wanted], limits)
+    return markers[wanted], exposures(scene, view, markers[wanted], limits)
 
 
 def _seen_at(scene: Scene, view: View, markers: Array) -> tuple[Array, Array]:
@@ -80,7 +77,8 @@ def _seen_at(scene: Scene, view: View, markers: Array) -> tuple[Array, Array]:
     return matrix, np.maximum(geo.scale_of(matrix).round(6), 1e-6)
 
 
-def sights(scene: Scene, view: View, markers: Array, limits: Array) -> Array:
+def exposures(scene: Scene, view: View, markers: Array, limits: Array) -> Array:
+    """For each marker (5, n): its device scale, then the box of its space that `limits` shows."""
     nodes, anchor, (matrix, scale) = scene.nodes, scene.nodes.anchor[markers], _seen_at(scene, view, markers)
     clips = geo.pad(geo.map_boxes(view.matrix[:, anchor], nodes.window[:, markers]), geo.MARGIN)
     seen = geo.intersect(geo.intersect(geo.pad(limits, geo.MARGIN), view.window)[:, anchor], clips)

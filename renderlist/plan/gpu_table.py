@@ -2,7 +2,7 @@
 
 An entry is stored in its anchor's space, so moving an anchor or a camera rewrites nothing. Only opaque, upright,
 square rectangles go in: they can be drawn in any order, before everything else, as long as their depth is their
-rank in paint order. All other entries are *loose*, and are planned as usual; `plan.table_draws` joins the two.
+rank in paint order. All other entries are *dynamic*, and are planned as usual; `plan.table_draws` joins the two.
 
 Slots are only ever added. A separate array gives each its *position* in the table's paint order.
 """
@@ -28,13 +28,13 @@ SLOT = np.dtype(
     [("box", "f8", 4), ("tex_coords", "f4", 4), ("color", "u1", 4), ("anchor", "i4"), ("group", "i4"), ("spare", "i4")]
 )
 WAIT = 4
-#: The other ranks are left to the loose entries.
+#: The other ranks are left to the dynamic entries.
 MAX_SLOTS = RANKS - 32768
 MAX_GROUPS = 256
 _MAX_WAIT = 1024
 # A table that has lasted this many frames has paid for itself, and the wait starts afresh.
-_PAID_OFF = 120
-# Taking in newcomers costs a pass over the table, so they must be this share of it. Until then they are cheap to plan.
+_AMORTIZED_FRAMES = 120
+# Adding entries costs a pass over the table, so they wait until they are this share of it. So few are cheap to plan.
 _WORTH_MERGING = 1 / 1024
 _FEW_DEAD = 256
 _NONE = np.empty(0, np.intp)
@@ -71,16 +71,16 @@ class GpuTable:
         self.groups: dict[int, Group] = {}
         self.group_sizes = np.zeros(MAX_GROUPS, np.intp)
         self.anchor_sizes = _NONE
-        self.loose = _NONE
+        self.dynamic = _NONE
         #: By row: its slot or -1, and the frame of its last change.
         self.slot_of, self._touched = np.empty(0, np.int32), np.empty(0, np.int64)
         #: By slot, its row. By position, the slot and its paint-order key.
         self._rows, self._sorted, self._keys = _NONE, _NONE, np.empty(0, np.int64)
         self._tokens: Array | None = None
         self.position_arrays: dict[object, Array] = {}
-        #: The frame in which rows may enter, and that of the change that they are waiting out.
+        #: The frame in which rows may enter, the frame in which they changed, and the rows.
         self._waiting: list[tuple[int, int, Array]] = []
-        self._ripe = _NONE
+        self._ready = _NONE
 
     def begin_frame(self, stats: Stats) -> None:
         """Let in the entries that have waited long enough."""
@@ -92,10 +92,10 @@ class GpuTable:
         for when, since, rows in due:
             rows = self._eligible(rows[self._touched[rows] == since])
             urgent |= bool(len(rows)) and when - since < WAIT
-            self._ripe = np.concatenate((self._ripe, rows))
-        if len(self._ripe) and frame >= self._resume and (urgent or len(self._ripe) >= self.size * _WORTH_MERGING):
-            self._admit(self._eligible(np.unique(self._ripe))[: MAX_SLOTS - self.size])
-            self._ripe = _NONE
+            self._ready = np.concatenate((self._ready, rows))
+        if len(self._ready) and frame >= self._resume and (urgent or len(self._ready) >= self.size * _WORTH_MERGING):
+            self._admit(self._eligible(np.unique(self._ready))[: MAX_SLOTS - self.size])
+            self._ready = _NONE
 
     def catch_up(self, stats: Stats) -> None:
         """Take out the entries that have changed. Call this after every update of the scene."""
@@ -109,16 +109,16 @@ class GpuTable:
         if len(new):
             self.slot_of = np.append(self.slot_of, np.full(len(new), -1, np.int32))
             self._touched = np.append(self._touched, np.full(len(new), -WAIT))
-            self.loose = np.append(self.loose, new)
+            self.dynamic = np.append(self.dynamic, new)
         rows = np.concatenate((*changed, new))
-        restless = (self.slot_of[rows] >= 0) | (self._touched[rows] == self._frame - 1)
+        volatile = (self.slot_of[rows] >= 0) | (self._touched[rows] == self._frame - 1)
         self._touched[rows] = self._frame
-        self._ripe = self._ripe[self._touched[self._ripe] != self._frame]
+        self._ready = self._ready[self._touched[self._ready] != self._frame]
         self._waiting.append((self._frame + WAIT, self._frame, rows))
         if self._scene.labels.hinted:
             eager = self._scene.labels.under(Static.ALWAYS).take(entries.marker[rows], mode="clip")
             # What changes in every frame must not enter in every frame.
-            self._waiting += [(self._frame + late, self._frame, rows[eager & (restless == late)]) for late in (0, 1)]
+            self._waiting += [(self._frame + late, self._frame, rows[eager & (volatile == late)]) for late in (0, 1)]
         self._release(np.unique(rows[self.slot_of[rows] >= 0]))
         if self.size - len(self) > max(self.size // 2, _FEW_DEAD):
             self._drop(stats)
@@ -140,9 +140,9 @@ class GpuTable:
         return self.position_arrays[layers]
 
     def _drop(self, stats: Stats) -> None:
-        """Start again, after a wait that doubles for as long as tables keep dying young."""
+        """Empty the table. The wait before it is filled again doubles each time that one is dropped early."""
         if self.size:
-            self._drops = 0 if self._frame - self._built >= _PAID_OFF else self._drops
+            self._drops = 0 if self._frame - self._built >= _AMORTIZED_FRAMES else self._drops
             self._resume = self._frame + min(WAIT << self._drops, _MAX_WAIT)
             self._drops = min(self._drops + 1, _MAX_WAIT.bit_length())
             stats.table_drops += 1
@@ -156,7 +156,7 @@ class GpuTable:
         self._count(self.slots[slots], -1)
         self.slots["group"][slots], self.slot_of[rows] = -1, -1
         self.written.append(slots)
-        self.loose = np.append(self.loose, rows)
+        self.dynamic = np.append(self.dynamic, rows)
         self.groups = {number: group for number, group in self.groups.items() if self.group_sizes[number]}
 
     def _count(self, slots: Array, change: int) -> None:
@@ -174,9 +174,14 @@ class GpuTable:
             self._scene.labels,
         )
         rows = rows[(entries.kind[rows] == RECTANGLE) & (self.slot_of[rows] < 0) & (entries.color[3, rows] == 255)]
-        looks, look, space, anchor = entries.looks, entries.look[rows], entries.space[rows], entries.anchor[rows]
-        fit = (entries.shape[rows] < 0) & ~entries.fancy[rows] & geo.has_area(entries.bounds.take(rows, 1))
-        fit &= looks.opaque[look] & ((looks.trait[look] | IMAGE) == IMAGE) & (nodes.alpha[space] == 1)
+        materials, material, space, anchor = (
+            entries.materials,
+            entries.material[rows],
+            entries.space[rows],
+            entries.anchor[rows],
+        )
+        fit = (entries.shape[rows] < 0) & ~entries.styled[rows] & geo.has_area(entries.bounds.take(rows, 1))
+        fit &= materials.opaque[material] & ((materials.trait[material] | IMAGE) == IMAGE) & (nodes.alpha[space] == 1)
         fit &= (anchors.layer[anchor] == 0) & (nodes.clip[space] == nodes.clip[anchors.node[anchor]])
         fit &= (np.abs(nodes.relative[1, space]) + np.abs(nodes.relative[2, space]) < 1e-12) & (
             nodes.scale[entries.marker[rows]] == 0
@@ -212,20 +217,20 @@ class GpuTable:
         self.slots[start:stop], self.slot_of[rows], self._rows = new, slots, np.append(self._rows, rows)
         self.size, self.position_arrays, self._built = stop, {}, self._built if start else self._frame
         self.written.append(slots)
-        self.loose = self.loose[self.slot_of[self.loose] < 0]
+        self.dynamic = self.dynamic[self.slot_of[self.dynamic] < 0]
         self._count(new, 1)
 
     def _group(self, rows: Array, box: Array, tex_coords: Array) -> Array:
         """The group of each row; -1 if there is no room for it. The largest groups get the room."""
-        entries, looks = self._scene.entries, self._scene.entries.looks
-        numbers, textured = np.zeros(len(rows), np.intp), geo.which(looks.image[entries.look[rows]] >= 0)
+        entries, materials = self._scene.entries, self._scene.entries.materials
+        numbers, textured = np.zeros(len(rows), np.intp), geo.which(materials.image[entries.material[rows]] >= 0)
         if not len(textured):
             return numbers
-        look, anchor = entries.look[rows[textured]], entries.anchor[rows[textured]]
-        image = looks.image[look]
+        material, anchor = entries.material[rows[textured]], entries.anchor[rows[textured]]
+        image = materials.image[material]
         density = (np.abs(tex_coords[2:] - tex_coords[:2]) / np.maximum(box[2:] - box[:2], 1e-300))[:, textured]
-        density = (density * looks.images.extent.take(image, 1) * looks.mipmap[look]).round(9)
-        kind = anchor.astype(np.intp) * looks.images.size + image
+        density = (density * materials.images.extent.take(image, 1) * materials.mipmap[material]).round(9)
+        kind = anchor.astype(np.intp) * materials.images.size + image
         for each in density:
             kind = np.unique(kind, return_inverse=True)[1] * len(kind) + np.unique(each, return_inverse=True)[1]
         _, first, kind, counts = np.unique(kind, return_index=True, return_inverse=True, return_counts=True)
@@ -233,7 +238,7 @@ class GpuTable:
         free = [number for number in range(MAX_GROUPS - 1, 0, -1) if number not in self.groups]
         for index in np.argsort(-counts)[: 2 * MAX_GROUPS].tolist():
             sample = first[index]
-            pixels = looks.images.items[int(image[sample])]
+            pixels = materials.images.items[int(image[sample])]
             group = Group(int(anchor[sample]), pixels, (float(density[0, sample]), float(density[1, sample])))
             if group not in known and free and max(pixels.width, pixels.height) <= self._max_size:
                 known[group] = free.pop()

@@ -38,13 +38,13 @@ class Composites(NamedTuple):
 class Items:
     row: Array  # the entry; for a layer, -1 - its index in `Composites`
     anchor: Array
-    look: Array
+    material: Array
     shape: Array
     matrix: Array  # local to device
     box: Array  # local
     color: Array  # 0 to 255, straight alpha
     opacity: Array
-    fancy: Array
+    styled: Array
     clip: Array  # a clip node; after `place`, a soft chain of `Clips`
 
     # Set by `place`
@@ -73,13 +73,13 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
     items = Items(
         rows,
         anchor,
-        entries.look[rows].astype(np.intp),
+        entries.material[rows].astype(np.intp),
         entries.shape[rows],
         geo.compose(outer, nodes.relative.take(space, 1)),
         entries.box.take(rows, 1),
         entries.color.take(rows, 1),
         nodes.alpha[space] * anchors.alpha[anchor],
-        entries.fancy[rows],
+        entries.styled[rows],
         nodes.clip[space],
     )
     if composites is None:
@@ -114,12 +114,12 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     )
     items.sharp = aligned & (items.shape < 0)
     box = items.box
-    if len(fancy := geo.which(items.fancy)):
-        rows = items.row[fancy]
+    if len(styled := geo.which(items.styled)):
+        rows = items.row[styled]
         blur = entries.edge[1, rows]
-        items.sharp[fancy] &= (blur == 0) & ~entries.radii.take(rows, 1).any(0)
+        items.sharp[styled] &= (blur == 0) & ~entries.radii.take(rows, 1).any(0)
         box = box.copy()
-        box[:, fancy] = geo.pad(box[:, fancy], BLUR_REACH * blur)
+        box[:, styled] = geo.pad(box[:, styled], BLUR_REACH * blur)
     mapped = geo.map_boxes(matrix, box)
     items.outer = geo.snap(mapped)
     if np.count_nonzero(items.sharp) < len(items):
@@ -130,25 +130,25 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
         items.visible = geo.intersect(items.visible, clips.box.take(index, 1))
         items.clip = clips.soft_for(index, items.visible)
     painted = items.color[3] != 0
-    if entries.looks.traits() & OWN_PIPELINE:  # a program can make something of a transparent colour
-        painted |= entries.looks.pipeline[items.look] != 0
+    if entries.materials.traits() & OWN_PIPELINE:  # a program can make something of a transparent colour
+        painted |= entries.materials.pipeline[items.material] != 0
     return np.asarray(geo.has_area(items.visible) & geo.has_area(items.box) & painted)
 
 
 def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     """Which items are opaque throughout; which have an opaque box of pixels, their *core*; and those boxes."""
     entries = scene.entries
-    solid = entries.looks.opaque[items.look] & (items.color[3] == 255) & (items.opacity == 1) & (items.clip < 0)
+    solid = entries.materials.opaque[items.material] & (items.color[3] == 255) & (items.opacity == 1) & (items.clip < 0)
     solid &= items.row >= 0
     cores, has_core = items.visible, solid & items.sharp
-    if len(fancy := geo.which(solid & items.fancy)):
-        rows, matrix = items.row[fancy], items.matrix.take(fancy, 1)
+    if len(styled := geo.which(solid & items.styled)):
+        rows, matrix = items.row[styled], items.matrix.take(styled, 1)
         inset = entries.radii.take(rows, 1).max(0) * geo.scale_of(matrix) * _CORNER_INSET + 1
-        inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(fancy, 1)), -inset))
+        inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(styled, 1)), -inset))
         cores = cores.copy()
-        cores[:, fancy] = geo.intersect(inner, cores[:, fancy])
-        has_core[fancy] = items.upright[fancy] & ~entries.edge.take(rows, 1).any(0) & geo.has_area(cores[:, fancy])
-    whole = has_core & ~items.fancy
+        cores[:, styled] = geo.intersect(inner, cores[:, styled])
+        has_core[styled] = items.upright[styled] & ~entries.edge.take(rows, 1).any(0) & geo.has_area(cores[:, styled])
+    whole = has_core & ~items.styled
     if entries.shapes.items and len(shaped := geo.which(solid & (items.shape >= 0))):
         whole[shaped] = entries.shapes.opaque[items.shape[shaped]]
     return whole, has_core, cores
@@ -157,7 +157,7 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
 def holes(scene: Scene, items: Items) -> tuple[Array, Array]:
     """The upright borders among the items, and for each a box of its visible pixels that it leaves empty."""
     entries = scene.entries
-    which = geo.which(items.fancy & items.upright)
+    which = geo.which(items.styled & items.upright)
     border, blur = entries.edge.take(items.row[which], 1)
     which, border = which[framed := (border > 0) & (blur == 0)], border[framed]
     if not len(which):
@@ -178,7 +178,7 @@ def depth_runs(scene: Scene) -> Array:
     rows = geo.which(entries.kind[: entries.size])
     rows = rows[nodes.shown[entries.space[rows]] & anchors.shown[entries.anchor[rows]] & ~entries.hidden[rows]]
     rows = np.sort(scene.order.keys(entries, rows)) & 0xFFFFFFFF
-    tested = entries.looks.trait[entries.look[rows].clip(0)] & DEPTH_TEST
+    tested = entries.materials.trait[entries.material[rows].clip(0)] & DEPTH_TEST
     starts = np.zeros(len(rows), np.intp)
     starts[geo.run_starts(tested, anchors.layer[entries.anchor[rows]])] = 1
     runs = np.zeros(entries.size, np.intp)

@@ -26,7 +26,7 @@ _PAGE = 1024
 _MAX_SHARED = 256
 _ROUNDING = 64  # a layer that grows a little keeps its surface
 _KEPT_PIXELS = 32 * 2**20
-# Each depth needs pages of its own, and so deep there are too few layers to fill one.
+# Each depth needs pages of its own. Deeper than this, there are too few layers to fill one.
 _MAX_SHARED_DEPTH = 8
 # A filter can reach very far when it is zoomed into. A layer keeps to this many pixels; more on a very large view.
 _MAX_PIXELS = 4096**2
@@ -78,7 +78,7 @@ class Layers(Table):
             self.output[:, layers] = output
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
             needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
-            fresh = ~self._follow(layers, matrix[:, layers], needed, reuse)
+            fresh = ~self._reuse(layers, matrix[:, layers], needed, reuse)
             shown.append(layers)
             outdated.append(layers[fresh])
             boxes[:, layers[fresh]] = self._crop(layers, matrix[:, layers], output, needed, limit)[:, fresh]
@@ -98,8 +98,8 @@ class Layers(Table):
         depth_of = np.full(self._last_page + 2, -1)
         depth_of[list(self.pages)] = [page.depth for page in self.pages.values()]
         fits = (size <= self.slot[2:, layers]).all(0) & (depth_of[self.page[layers]] == anchors.layer_depth[layers])
-        homeless = alone | ~fits
-        for row, width, height, exact in np.vstack((layers, size, alone))[:, homeless].T.tolist():
+        unplaced = alone | ~fits
+        for row, width, height, exact in np.vstack((layers, size, alone))[:, unplaced].T.tolist():
             self._place(row, width, height, int(anchors.layer_depth[row]), exact)
         stats.layers_drawn += len(layers)
         stats.layers_reused += len(self.shown) - len(layers)
@@ -122,7 +122,7 @@ class Layers(Table):
         return Composites(layers, geo.shift(box, offset), binding, slot, bindings)
 
     def trim(self) -> None:
-        """Let go of the pictures of layers that are gone, and of the longest unseen ones past the budget."""
+        """Let go of the pictures of layers that are gone, and of the least recently shown ones past the budget."""
         if not self.pages:
             return
         alive = np.zeros(self.capacity, bool)
@@ -139,7 +139,7 @@ class Layers(Table):
                 self.reset(held[self.page[held] == number] if used[number] else held[:0])
         self._last_page = max(self.pages, default=0)
 
-    def _follow(self, layers: Array, matrix: Array, needed: Array, reuse: bool) -> Array:
+    def _reuse(self, layers: Array, matrix: Array, needed: Array, reuse: bool) -> Array:
         """Move the kept pictures that are still good to where their layers are now. Returns which are."""
         change = matrix - self.matrix[:, layers]
         moved = change[4:6].round() * ~geo.in_perspective(matrix)
@@ -178,7 +178,7 @@ class Layers(Table):
 
 
 def _within_budget(box: Array, showing: Array) -> Array:
-    """Boxes without as much of their margin round the part that shows as is too much."""
+    """Shrink the margin round the part that is `showing` until each box fits the pixel budget."""
     if not np.count_nonzero(geo.area(box) > _MAX_PIXELS):
         return box
     (width, height), budget = showing[2:] - showing[:2], np.clip(4 * geo.area(showing), _MAX_PIXELS, 4 * _MAX_PIXELS)

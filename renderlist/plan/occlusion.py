@@ -66,7 +66,7 @@ def hidden(boxes: Array, opaque: Array, within: PixelBox) -> Array:
 def cut(boxes: Array, ranks: Array, floor: Array, within: PixelBox, trimmed: Array | None) -> tuple[Array, Array]:
     """The parts of `boxes` at or above the floor: the box that each came from, in order, and its own box.
 
-    Those that are `trimmed` need not be cut for the damage's sake.
+    Those that are `trimmed` are guarded by the stencil, so they need not be cut to the damage.
     """
     x0, y0, x1, y1 = tiles = tiles_of(boxes, within)
     # Most boxes meet no tile that could stop them, or no other kind. Two summed-area tables tell which.

@@ -1,6 +1,6 @@
 """Plans the frames of one view of a render list.
 
-A frame has two steps. `prepare` settles what is in view, which may have owners record again and so add
+A frame has two steps. `prepare` decides what is in view, which may have owners record again and so add
 damage. Then each layer's plan, and last the view's own, is made just before it is drawn, because
 planning one can repack the atlas under another.
 """
@@ -63,7 +63,7 @@ class Planner:
         """Choose the region, layers and entries to draw, for a view that has its target to itself."""
         self.region = self.scroll = None
         if damage and camera.box[0] < camera.box[2] and camera.box[1] < camera.box[3]:
-            self._view, self._options = self._look(camera), options
+            self._view, self._options = self._view_for(camera), options
             self._choose(Region([camera.box]) if damage.everything else self._region(damage))
 
     def damaged(self, camera: Camera, damage: Damage) -> Array:
@@ -76,26 +76,26 @@ class Planner:
         """Choose the layers and entries to draw in a given region."""
         self.region = self.scroll = None
         if region is not None:
-            self._view, self._options = self._look(camera), options
+            self._view, self._options = self._view_for(camera), options
             self._choose(region)
 
     def out_of_date(self) -> tuple[Array, Array]:
-        """The markers in view that must record again, and how each is seen (see `culling.out_of_date`)."""
+        """The markers in view that must record again, and their exposures (see `culling.out_of_date`)."""
         if self.region is None:
             return np.empty(0, np.intp), np.empty((5, 0))
         return culling.out_of_date(self._scene, self._view, self._near, self._limits(self._view))
 
-    def sights(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
-        """Which of these sorted markers the camera sees, damaged or not; which it waits for; and how each is seen."""
-        scene, entries, view = self._scene, self._scene.entries, self._look(camera)
+    def exposures(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
+        """Which of these sorted markers the camera sees, damaged or not; which are deferred; and their exposures."""
+        scene, entries, view = self._scene, self._scene.entries, self._view_for(camera)
         limits = self._limits(view)
         rows = culling.in_regions(scene, view, limits, rows=self._selection.keep(scene, entries.of(markers)))
         sees, waits = np.zeros((2, len(markers)), bool)
         index = markers.searchsorted(entries.marker[rows])
         sees[index] = waits[index[entries.kind[rows] == DEFERRED]] = True
-        return sees, waits, culling.sights(scene, view, markers, limits)
+        return sees, waits, culling.exposures(scene, view, markers, limits)
 
-    def _look(self, camera: Camera) -> View:
+    def _view_for(self, camera: Camera) -> View:
         anchors, view = self._scene.anchors, self._last_view
         if view is None or view.version != anchors.clock or view.camera != camera:
             view = self._last_view = View(anchors, camera)
@@ -136,13 +136,13 @@ class Planner:
         """Choose only the entries that the table leaves. Returns False if this frame must do without it."""
         scene, entries, view, keep = self._scene, self._scene.entries, self._view, self._selection.keep
         draws = TableDraws(scene, table, view, box, self._selection.layers, self._options.shader_clips)
-        near = culling.in_regions(scene, view, regions, ~draws.unserved, table.loose)
-        near = rows = keep(scene, np.append(near, culling.in_regions(scene, view, regions, draws.unserved)))
+        near = culling.in_regions(scene, view, regions, ~draws.bypassed, table.dynamic)
+        near = rows = keep(scene, np.append(near, culling.in_regions(scene, view, regions, draws.bypassed)))
         if not self._options.culling:
             rows = keep(scene, draws.left_over(culling.unculled(scene, regions)))
         # These two need all that is painted before them to be there, and nothing that is painted after.
-        look = entries.look[rows]
-        if np.count_nonzero(entries.looks.trait[look[look >= 0]] & (BACKDROP | DEPTH_TEST)):
+        material = entries.material[rows]
+        if np.count_nonzero(entries.materials.trait[material[material >= 0]] & (BACKDROP | DEPTH_TEST)):
             return False
         if table.size + len(rows) + len(self.layers.shown) > RANKS:
             return False
@@ -248,7 +248,7 @@ class Planner:
                 self.scroll, boxes, uncovered = found
             else:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)
-        if self._scene.entries.looks.traits() & BACKDROP:
+        if self._scene.entries.materials.traits() & BACKDROP:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
         edge = 0 if damage.upright and move is None and not any(view.camera.matrix[1:3]) else EDGE
         return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge)
@@ -256,9 +256,11 @@ class Planner:
     def _backdrops(self) -> Array:
         """The device boxes that backdrop filters read."""
         nodes, anchors, entries = self._scene.nodes, self._scene.anchors, self._scene.entries
-        rows = geo.which(np.append(entries.looks.trait & BACKDROP, 0)[entries.look[: entries.size]])
-        anchor, looks = entries.anchor[rows], entries.looks.items
+        rows = geo.which(np.append(entries.materials.trait & BACKDROP, 0)[entries.material[: entries.size]])
+        anchor, materials = entries.anchor[rows], entries.materials.items
         matrix = geo.compose(self._view.matrix[:, anchor], nodes.relative[:, entries.space[rows]])
-        outsets = [sum(each.outset for each in looks[look].backdrop) for look in entries.look[rows].tolist()]
+        outsets = [
+            sum(each.outset for each in materials[material].backdrop) for material in entries.material[rows].tolist()
+        ]
         boxes = self._view.to_device(anchors.to_stage(anchor, entries.bounds[:, rows]))
         return geo.pad(boxes, np.array(outsets) * geo.scale_of(matrix) + 1)

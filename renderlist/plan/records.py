@@ -46,27 +46,27 @@ class Records:
 
     def write(self, stream: Stream, textures: Textures, composites: Composites | None) -> Array:
         """Add the records to the stream, and return their pointers."""
-        items, values, looks = self._items, self.values, self._scene.entries.looks
+        items, values, materials = self._items, self.values, self._scene.entries.materials
         values[:4] = items.color * np.float32(1 / 255)
         values[:3] *= values[3]
         values[4:6] = self._origin
         if composites is not None:
             self._bind_layers(composites)
-        traits = looks.traits()
+        traits = materials.traits()
         if traits & IMAGE:
             self._bind_images(textures)
         uses_uv = textured = self.binding >= 0
         if traits & OWN_PIPELINE:
-            uses_uv = textured | (looks.pipeline[items.look] != 0)
+            uses_uv = textured | (materials.pipeline[items.material] != 0)
         simple = items.sharp & items.upright
         if traits & WARPED:
-            simple &= looks.trait[items.look] & WARPED == 0
+            simple &= materials.trait[items.material] & WARPED == 0
         if np.count_nonzero(uses_uv):
             one_to_one = self._map_upright() & simple
             self.flags |= textured * (Flag.TEXTURED | Flag.FILTERED * ~one_to_one)
-        if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.fancy) or traits & DEPTH_TEST:
-            self._add_shapes(stream, uses_uv & ~simple, looks.trait[items.look] & DEPTH_TEST != 0)
-        for index in geo.which(looks.trait[items.look] & BACKDROP).tolist() if traits & BACKDROP else ():
+        if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.styled) or traits & DEPTH_TEST:
+            self._add_shapes(stream, uses_uv & ~simple, materials.trait[items.material] & DEPTH_TEST != 0)
+        for index in geo.which(materials.trait[items.material] & BACKDROP).tolist() if traits & BACKDROP else ():
             self._bind_backdrop(index)
         values[6] = self.flags
         # The last vec4 is only read for clips and the user's depth test.
@@ -80,14 +80,18 @@ class Records:
         self.values[_SLOT, which], self._tex_coords[:, which] = composites.slot[:, index], geo.column((0, 0, 1, 1))
 
     def _bind_images(self, textures: Textures) -> None:
-        items, looks, residency = self._items, self._scene.entries.looks, textures.residency
-        image = looks.image[items.look]
+        items, materials, residency = self._items, self._scene.entries.materials, textures.residency
+        image = materials.image[items.material]
         which = geo.which(image >= 0)
         if not len(which):
             return
-        look, image = items.look[which], image[which].astype(np.intp)
-        wrap, size, fixed = looks.wrap[look], looks.images.extent.take(image, 1), looks.images.fixed[image]
-        level = self._levels(which, size) * looks.mipmap[look]
+        material, image = items.material[which], image[which].astype(np.intp)
+        wrap, size, fixed = (
+            materials.wrap[material],
+            materials.images.extent.take(image, 1),
+            materials.images.fixed[image],
+        )
+        level = self._levels(which, size) * materials.mipmap[material]
         if np.count_nonzero(size > textures.max_size):
             level = np.maximum(level, np.ceil(np.log2(size.max(0) / textures.max_size)).astype(np.intp) * fixed)
         slot = np.full((4, len(which)), -1)
@@ -106,8 +110,12 @@ class Records:
                 Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()
             ]
         self.binding[which], self.values[_SLOT, which] = binding, slot.astype(np.float32)
-        if looks.traits() & ODD_SAMPLING:
-            odd = looks.nearest[look] * Flag.NEAREST | (wrap != 0) * Flag.UNCLAMPED | looks.radial[look] * Flag.RADIAL
+        if materials.traits() & ODD_SAMPLING:
+            odd = (
+                materials.nearest[material] * Flag.NEAREST
+                | (wrap != 0) * Flag.UNCLAMPED
+                | materials.radial[material] * Flag.RADIAL
+            )
             self.flags[which] |= odd | (odd != 0) * (Flag.ODD_SAMPLING | Flag.FILTERED)
 
     def _levels(self, which: Array, size: Array) -> Array:
@@ -136,13 +144,13 @@ class Records:
 
     def _add_shapes(self, stream: Stream, mapped: Array, depth_tested: Array) -> None:
         items, entries = self._items, self._scene.entries
-        soft = (items.shape < 0) & (~items.sharp | items.fancy)
+        soft = (items.shape < 0) & (~items.sharp | items.styled)
         which = geo.which(soft | mapped | depth_tested)
         if not len(which):
             return
         rows, matrix, box = items.row[which], items.matrix.take(which, 1), items.box.take(which, 1)
         origin, sharp, edge = self._origin.take(which, 1), items.sharp[which], entries.edge.take(rows, 1).astype(float)
-        tex_coords, look = self._tex_coords.take(which, 1), items.look[which]
+        tex_coords, material = self._tex_coords.take(which, 1), items.material[which]
         values, base = local_frames(matrix, box, entries.radii.take(rows, 1), origin)
         if len(framed := geo.which(sharp & (edge[0] > 0))):
             # A square border lies on whole pixels, and is at least one wide.
@@ -152,7 +160,7 @@ class Records:
             values[12:16, framed] = geo.shift(snapped, -base[:, framed])
 
         if len(self._scene.anchors.layers):
-            plain = geo.which(soft[which] & ~items.fancy[which])
+            plain = geo.which(soft[which] & ~items.styled[which])
             values[12:16, plain] += (
                 beyond_layer_clip(self._scene, rows[plain]) * np.tile(box[2:] - box[:2] + 16, (2, 1))[:, plain]
             )
@@ -162,7 +170,7 @@ class Records:
         shape = items.shape[which]
         to_uv[:, (shape >= 0) & entries.shapes.is_mesh[shape]] = geo.column(geo.IDENTITY)
         self.values[7, which] = stream.add(
-            np.vstack((values, geo.compose(entries.looks.transform.take(look, 1), to_uv), edge))
+            np.vstack((values, geo.compose(entries.materials.transform.take(material, 1), to_uv), edge))
         )
         self.values[17, which] = self._scene.anchors.distance[items.anchor[which]]
         flags = soft[which] * Flag.SOFT | mapped[which] * Flag.MAPPED
@@ -170,7 +178,7 @@ class Records:
 
     def _bind_backdrop(self, index: int) -> None:
         items = self._items
-        filters = self._scene.entries.looks.items[int(items.look[index])].backdrop
+        filters = self._scene.entries.materials.items[int(items.material[index])].backdrop
         matrix, outer = items.matrix[:, [index]], items.outer[:, [index]]
         limit = self._limit[:, [min(index, self._limit.shape[1] - 1)]]
         scale = float(geo.scale_of(matrix)[0])

@@ -24,7 +24,7 @@ class Residency:
     """Keys are `image * LEVELS + level`."""
 
     def __init__(self, scene: Scene, limit: int) -> None:
-        self._scene, self._images = scene, scene.entries.looks.images
+        self._scene, self._images = scene, scene.entries.materials.images
         self.atlas = Atlas(limit)
         self.surface = Surface(self.atlas.size, self.atlas.size)
         self._resident: dict[int, Pixels] = {}
@@ -84,10 +84,10 @@ class Residency:
         evicted, self._evicted = np.array([*self._evicted], np.intp), set()
         if not len(evicted) or not owners_listen:
             return 0
-        entries, looks = self._scene.entries, self._scene.entries.looks
+        entries, materials = self._scene.entries, self._scene.entries.materials
         evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
-        lost = np.append(np.isin(looks.image, evicted) & (looks.trait & BARRIERS == 0), False)
-        rows = np.flatnonzero(lost[entries.look[: entries.size]])
-        entries.strip(rows, DEFERRED)
-        looks.sweep()
+        lost = np.append(np.isin(materials.image, evicted) & (materials.trait & BARRIERS == 0), False)
+        rows = np.flatnonzero(lost[entries.material[: entries.size]])
+        entries.release(rows, DEFERRED)
+        materials.sweep()
         return len(rows)

@@ -40,7 +40,7 @@ def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Sc
     nodes, anchors, (a, b, c, d, _, _) = scene.nodes, scene.anchors, view.camera.matrix
     x, y = a * move.offset[0] + c * move.offset[1], b * move.offset[0] + d * move.offset[1]
     dx, dy = round(x), round(y)
-    if abs(x - dx) + abs(y - dy) > 1e-8 or scene.entries.looks.traits() & BARRIERS:
+    if abs(x - dx) + abs(y - dy) > 1e-8 or scene.entries.materials.traits() & BARRIERS:
         return None
     boxes = geo.pad(view.to_device(move.boxes), EDGE)
     boxes = geo.intersect(geo.outward(boxes), geo.column(view.camera.box))
@@ -61,12 +61,12 @@ def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Sc
     in_target = anchors.layer[: anchors.size] == 0
     others = [
         damage,
-        _standing(scene, view, clear, ~moving & in_target),
-        _unsteady(scene, view, clear, moving & in_target),
+        _stationary(scene, view, clear, ~moving & in_target),
+        _position_dependent(scene, view, clear, moving & in_target),
     ]
     if len(anchors.layers):
-        standing = anchors.layers[~moving[anchors.layers] & (anchors.layer_depth[anchors.layers] == 1)]
-        others.append(geo.pad(view.to_device(anchors.box[:, standing]), EDGE))
+        stationary = anchors.layers[~moving[anchors.layers] & (anchors.layer_depth[anchors.layers] == 1)]
+        others.append(geo.pad(view.to_device(anchors.box[:, stationary]), EDGE))
     boxes = np.concatenate(others, 1)
     copied = geo.intersect(geo.shift(boxes, geo.column((dx, dy))), geo.column(box))
     if geo.area(copied)[geo.has_area(copied)].sum() > box_area(box) / 2:
@@ -74,16 +74,16 @@ def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Sc
     return Scroll(box, (dx, dy)), np.concatenate((boxes, copied), 1), subtract(whole, box)
 
 
-def _standing(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
-    """Where the entries in `box` that stand still are not the same from one pixel to the next."""
+def _stationary(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
+    """The parts of `box` in which entries that do not move vary from one pixel to the next."""
     rows = in_regions(scene, view, geo.column(box), anchors)
-    rows = rows[scene.entries.look[rows] >= 0]
+    rows = rows[scene.entries.material[rows] >= 0]
     if not len(rows):
         return np.empty((4, 0))
     items = gather(scene, rows, None, view.matrix)
     clips = Clips(scene, items.clip, view.matrix, shader_clips=True) if items.clip.max() >= 0 else None
     shows = place(scene, items, clips, geo.column(box))
-    flat = shows & (items.look == 0) & (items.shape < 0) & (items.clip < 0) & items.upright
+    flat = shows & (items.material == 0) & (items.shape < 0) & (items.clip < 0) & items.upright
     flat &= geo.area(items.visible) > box_area(box) / 2
     # A background, its border and its shadow differ only along their rims and in their corners.
     parts = [items.visible.compress(shows & ~flat, 1)]
@@ -101,15 +101,15 @@ def _standing(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
     return np.concatenate(parts, 1)
 
 
-def _unsteady(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
+def _position_dependent(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
     """The bounds of moving entries whose pixels depend on where they are: meshes, and programs."""
     entries = scene.entries
-    if not entries.shapes.is_mesh.any() and not entries.looks.traits() & PROGRAMS:
+    if not entries.shapes.is_mesh.any() and not entries.materials.traits() & PROGRAMS:
         return np.empty((4, 0))
     rows = in_regions(scene, view, geo.column(box), anchors)
     shape = entries.shape[rows]
     rows = rows[
         ((shape >= 0) & entries.shapes.is_mesh[shape])
-        | (entries.looks.trait[entries.look[rows].clip(0)] & PROGRAMS != 0)
+        | (entries.materials.trait[entries.material[rows].clip(0)] & PROGRAMS != 0)
     ]
     return view.to_device(scene.anchors.to_stage(entries.anchor[rows], entries.bounds.take(rows, 1)))

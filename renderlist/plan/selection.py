@@ -23,7 +23,7 @@ class Sort(Choice):
     #: Strictly in paint order.
     BACK_TO_FRONT = "back-to-front"
     FRONT_TO_BACK = "front-to-back"
-    #: By program and texture, whatever overlaps: the fewest draw calls, for blends in which order is nothing.
+    #: By program and texture, whatever overlaps: the fewest draw calls, for blends that do not depend on order.
     MATERIAL = "material"
 
 
@@ -47,33 +47,33 @@ class Selection(NamedTuple):
         if self.layers:
             rows = rows.compress(scene.labels.admitted(self.layers)[entries.marker[rows]])
         if self.pass_keys is not None:
-            # A deferred entry has no look yet, and may turn out to have the pass.
-            wanted = np.append(np.zeros(entries.looks.size, bool), True)
-            wanted[[look for look in entries.looks.techniques if self._passes(scene, look)]] = True
-            rows = rows.compress(wanted[entries.look[rows]])
+            # A deferred entry has no material yet, and may turn out to have the pass.
+            wanted = np.append(np.zeros(entries.materials.size, bool), True)
+            wanted[[material for material in entries.materials.techniques if self._passes(scene, material)]] = True
+            rows = rows.compress(wanted[entries.material[rows]])
         return rows
 
     def arrange(self, scene: Scene, items: Items) -> Items:
         """The items in the order of drawing, each once for every pass that it has."""
-        looks = scene.entries.looks
-        if self.by_material and looks.techniques:
-            chosen = {look: found for look in looks.techniques if (found := self._passes(scene, look))}
-            count, first = np.ones(looks.size, np.intp), np.arange(looks.size)
+        materials = scene.entries.materials
+        if self.by_material and materials.techniques:
+            chosen = {material: found for material in materials.techniques if (found := self._passes(scene, material))}
+            count, first = np.ones(materials.size, np.intp), np.arange(materials.size)
             count[[*chosen]] = lengths = np.array([*map(len, chosen.values())], np.intp)
-            first[[*chosen]] = looks.size + lengths.cumsum() - lengths
-            table = np.array([*range(looks.size), *(look for found in chosen.values() for look in found)])
-            look = table[geo.spans(first[items.look], count[items.look])]
-            items = items.take(np.arange(len(items)).repeat(count[items.look]))
-            items.look = look
+            first[[*chosen]] = materials.size + lengths.cumsum() - lengths
+            table = np.array([*range(materials.size), *(material for found in chosen.values() for material in found)])
+            material = table[geo.spans(first[items.material], count[items.material])]
+            items = items.take(np.arange(len(items)).repeat(count[items.material]))
+            items.material = material
         if self.sort is Sort.FRONT_TO_BACK:
             return items.take(np.arange(len(items))[::-1])
         if self.sort is Sort.MATERIAL:
-            return items.take(np.lexsort((looks.image[items.look], looks.pipeline[items.look])))
+            return items.take(np.lexsort((materials.image[items.material], materials.pipeline[items.material])))
         return items
 
-    def _passes(self, scene: Scene, look: int) -> list[int]:
-        """The looks of the matching passes of the first technique that has any."""
-        for keys, passes in scene.entries.looks.techniques[look]:
+    def _passes(self, scene: Scene, material: int) -> list[int]:
+        """The materials of the matching passes of the first technique that has any."""
+        for keys, passes in scene.entries.materials.techniques[material]:
             found = [handle for own, handle in passes if own >= (self.pass_keys or frozenset())]
             if found and keys >= (self.technique_keys or frozenset()):
                 return found

@@ -48,7 +48,7 @@ class Stencil:
         self.boxes, self._cells, self._grid = boxes, cells, grid
         self.pixels = int(np.count_nonzero(cells)) * CELL * CELL
 
-    # These wait until they are needed, by when the driver is marking the boxes.
+    # These are computed on first use, which overlaps with the driver's marking of the boxes.
     @cached_property
     def _across(self) -> _Bands:
         return _Bands(self._cells)

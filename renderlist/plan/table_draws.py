@@ -47,7 +47,7 @@ class TableDraws:
     ) -> None:
         anchors, self._scene, self.table, self.limit = scene.anchors, scene, table, view.camera.box
         self.positions = table.positions(layers)
-        #: For each loose item that is drawn, how many positions of the table come before it.
+        #: For each dynamic item that is drawn, how many positions of the table come before it.
         self.places = np.empty(0, np.intp)
         held = geo.which(table.anchor_sizes)
         matrix, crop = view.matrix.take(held, 1), geo.repeated(box, len(held))
@@ -58,8 +58,8 @@ class TableDraws:
             crop, plain = geo.intersect(crop, clips.box.take(index, 1)), plain & (clips.soft[index] < 0)
         seen = geo.overlaps(view.reach.take(held, 1), box) & geo.has_area(crop)
         #: The anchors whose entries must be planned as usual this time, although they are in the table.
-        self.unserved = np.zeros(anchors.size, bool)
-        self.unserved[held] = seen & ~plain
+        self.bypassed = np.zeros(anchors.size, bool)
+        self.bypassed[held] = seen & ~plain
         #: For each anchor, as `Anchor` in table.comp.glsl: scale, offset, and the pixels that it may touch.
         self.anchors = np.zeros((anchors.size, 8))
         self.anchors[held[seen & plain]] = np.vstack((matrix[[0, 3, 4, 5]], crop)).T[seen & plain]
@@ -68,10 +68,10 @@ class TableDraws:
 
     def left_over(self, rows: Array) -> Array:
         """Those of `rows` that the table does not draw."""
-        return rows.compress((self.table.slot_of[rows] < 0) | self.unserved[self._scene.entries.anchor[rows]])
+        return rows.compress((self.table.slot_of[rows] < 0) | self.bypassed[self._scene.entries.anchor[rows]])
 
     def ranks(self, items: Items, layers: Array | None) -> Array:
-        """The ranks of the loose items among the table's entries. The shader works out those of the entries."""
+        """The ranks of the dynamic items among the table's entries. The shader works out those of the entries."""
         scene = self._scene
         keys = scene.order.keys(scene.entries, np.maximum(items.row, 0))
         if layers is not None:

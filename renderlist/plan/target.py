@@ -1,4 +1,4 @@
-"""Plans one target: cuts its items into pieces, parts them at barriers, and gives each sublist its passes."""
+"""Plans one target: cuts its items into pieces, splits them at barriers, and gives each sublist its passes."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _MIN_HOLE = 48 * 48
 _MIN_SORTED = 8
 _MIN_SORTED_PIXELS = 96 * 96
 # With fewer items in a tiny region, drawing them all is quicker than finding the hidden ones.
-_MIN_HEAPED = 48
+_MIN_TINY_ITEMS = 48
 
 
 @dataclass(slots=True)
@@ -119,7 +119,7 @@ class TargetPlanner:
         if np.count_nonzero(items.clip >= 0):
             self._clips = Clips(self._scene, items.clip, job.matrix, self._options.shader_clips)
         shows = place(self._scene, items, self._clips, geo.intersect(self._limits(items), geo.column(job.region.box)))
-        if len(items) >= _MIN_HEAPED and self._options.occlusion:
+        if len(items) >= _MIN_TINY_ITEMS and self._options.occlusion:
             self._drop_hidden(items, shows)
         if np.count_nonzero(shows) < len(shows):
             items = items.take(geo.which(shows))
@@ -177,7 +177,7 @@ class TargetPlanner:
 
     def _strips(self, items: Items) -> tuple[Array, Array]:
         """The borders with large holes; and the boxes above all those holes, then left, right and below."""
-        if not self._options.hollow_borders or not np.count_nonzero(items.fancy):
+        if not self._options.hollow_borders or not np.count_nonzero(items.styled):
             return items.row[:0], np.empty((4, 0))
         which, hole = holes(self._scene, items)
         large = geo.has_area(hole) & (geo.area(hole) >= _MIN_HOLE)
@@ -187,8 +187,8 @@ class TargetPlanner:
         return which[large], np.hstack(strips)
 
     def _occluders(self, items: Items, opaque: Array) -> Array:
-        hides, looks = opaque & self._options.occlusion, self._scene.entries.looks
-        if looks.traits() & BACKDROP and len(readers := geo.which(looks.trait[items.look] & BACKDROP)):
+        hides, materials = opaque & self._options.occlusion, self._scene.entries.materials
+        if materials.traits() & BACKDROP and len(readers := geo.which(materials.trait[items.material] & BACKDROP)):
             # What a later entry hides can still show through a blur.
             hides[readers[0] :] = False
         return np.asarray(hides)
@@ -209,7 +209,7 @@ class TargetPlanner:
         return records, records.write(self._stream, self._textures, self._job.composites), mask
 
     def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, is_core: Array) -> list[Sublist]:
-        looks = self._scene.entries.looks
+        materials = self._scene.entries.materials
         records, pointers, mask = self._records(items)
         self._pointers, table, composites = pointers, self._job.table, self._job.composites
         ranks = source % RANKS if table is None else table.ranks(items, composites and composites.anchors)[source]
@@ -217,10 +217,10 @@ class TargetPlanner:
         batcher = Batcher(
             pieces,
             records.flags[source],
-            looks.pipeline[items.look][source],
+            materials.pipeline[items.material][source],
             records.binding[source],
             self._is_mesh(items)[source],
-            looks.pipelines.items,
+            materials.pipelines.items,
             records.bindings,
             lambda piece: self._mesh(items, int(source[piece]), pieces[:4, [piece]]),
             self._stream,
@@ -229,8 +229,8 @@ class TargetPlanner:
         )
         keys = {"depth range": np.arange(len(items)) // RANKS} if len(items) > RANKS else {}
         run = None
-        if looks.traits() & BARRIERS:
-            trait = looks.trait[items.look]
+        if materials.traits() & BARRIERS:
+            trait = materials.trait[items.material]
             if np.count_nonzero(tested := trait & DEPTH_TEST):
                 run = keys["depth test"] = np.where(tested, depth_runs(self._scene)[items.row], 0)
             keys |= {"vertex program": trait & VERTEX_PROGRAM, "backdrop": np.cumsum(trait & BACKDROP, dtype=int)}
@@ -289,9 +289,11 @@ class TargetPlanner:
         assert isinstance(buffer, VertexBuffer)
         # The item's matrix is for z = 0. What z adds comes from the anchor, seen through the same view.
         a, b, c, d, tx, ty, p, q, w = items.matrix[:, index] * anchors.distance[anchor]
-        lift = anchors.projection @ anchors.world[:, anchor].reshape(4, 4)[:, 2]
-        lift[:2] = lift @ self._job.view[:, anchor].reshape(3, 2)
-        return Mesh(buffer, np.array([[a, c, lift[0], tx], [b, d, lift[1], ty], [p, q, lift[2], w]]), geo.bounding(box))
+        z_part = anchors.projection @ anchors.world[:, anchor].reshape(4, 4)[:, 2]
+        z_part[:2] = z_part @ self._job.view[:, anchor].reshape(3, 2)
+        return Mesh(
+            buffer, np.array([[a, c, z_part[0], tx], [b, d, z_part[1], ty], [p, q, z_part[2], w]]), geo.bounding(box)
+        )
 
 
 def _cut(kept: Array, boxes: Array, source: Array, pieces: Array, is_core: Array) -> tuple[Array, Array, Array]:

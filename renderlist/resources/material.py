@@ -1,6 +1,6 @@
-"""Materials: a mutable facade over the immutable `Look` that an entry keeps.
+"""Materials: a mutable facade over the immutable `MaterialKey` that an entry keeps.
 
-Colour is no part of a look. It is a column of the entry, so it never splits a batch.
+Colour is no part of the key. It is a column of the entry, so it never splits a batch.
 """
 
 from __future__ import annotations
@@ -132,7 +132,7 @@ class LayerState(NamedTuple):
     radial: bool = False
 
 
-class Look(NamedTuple):
+class MaterialKey(NamedTuple):
     """All of a material but its colour."""
 
     layers: tuple[LayerState, ...] = ()
@@ -145,7 +145,7 @@ class Look(NamedTuple):
     techniques: tuple[Technique, ...] = ()
 
 
-PLAIN = Look()
+PLAIN = MaterialKey()
 
 
 @dataclass(slots=True)
@@ -247,7 +247,7 @@ class Material:
         return material_from(*freeze(self))
 
 
-def freeze(material: Material) -> tuple[Color, Look]:
+def freeze(material: Material) -> tuple[Color, MaterialKey]:
     """Check a material, and return its present state in immutable form."""
     layers, backdrop, techniques = material.layers, material.backdrop, material.techniques
     if len(layers) > MAX_LAYERS:
@@ -256,7 +256,7 @@ def freeze(material: Material) -> tuple[Color, Look]:
         raise InvalidValueError("a material with a backdrop can have no layers and no programs")
     if techniques and not all(isinstance(each, Technique) for each in techniques):
         raise InvalidValueError(f"a material's techniques must be Technique objects, not {techniques!r}")
-    return material._color, Look(
+    return material._color, MaterialKey(
         tuple([layer._state() for layer in layers]),
         material._blend,
         checked_source(material.vertex_program, "vertex_program"),
@@ -268,7 +268,7 @@ def freeze(material: Material) -> tuple[Color, Look]:
     )
 
 
-def material_from(color: Color, key: Look) -> Material:
+def material_from(color: Color, key: MaterialKey) -> Material:
     """The reverse of `freeze`."""
     return Material(
         color,
@@ -282,7 +282,7 @@ def material_from(color: Color, key: Look) -> Material:
     )
 
 
-def with_pass(key: Look, render_pass: RenderPass) -> Look:
+def with_pass(key: MaterialKey, render_pass: RenderPass) -> MaterialKey:
     """The material `key` as one of its passes draws it."""
     program = render_pass.fragment_program or key.fragment_program
     declared = _words(program, key.vertex_program)

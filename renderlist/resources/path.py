@@ -120,7 +120,7 @@ class Path:
         curves = _CUBIC * (len(xy) // 6)
         if not self._kinds or self._kinds[-1] == CLOSE:
             return self._add(xy, bytes([MOVE]) + curves)
-        # A line that only mends a rounding error would have a direction of its own, and so a join.
+        # A line that only bridges a rounding error would have its own direction, and would be stroked with a join.
         if math.dist(xy[:2], self._xy[-2:]) <= 1e-9 * abs(rx):
             return self._add(xy[2:], curves)
         return self._add(xy, bytes([LINE]) + curves)

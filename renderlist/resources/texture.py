@@ -11,7 +11,7 @@ from ..base.geometry import Array
 
 
 class Pixels:
-    """One state of a texture. Entries keep this, so later writes to the texture pass them by.
+    """One state of a texture. Entries keep this, so later writes to the texture do not affect them.
 
     `data` is (height, width, 4), premultiplied. It is None where `scene`, a render list, draws the picture.
     """

@@ -19,7 +19,7 @@ from .nodes import FILTERED_LAYER, Nodes
 
 _UNIT = (1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0)
 # Where the fields of a Matrix go in a 4x4 that is stored row by row
-_PLANE, _LIFT = [0, 4, 1, 5, 3, 7], [2, 6, 8, 9, 10, 11]
+_PLANE, _Z_PART = [0, 4, 1, 5, 3, 7], [2, 6, 8, 9, 10, 11]
 
 
 def eye_distance(height: float) -> float:
@@ -31,7 +31,7 @@ class Anchors(Table):
     node = column_of(np.int32, -1)
     parent = column_of(np.int32)
     level = column_of(np.int32)
-    lift = column_of(float, NO_DEPTH)
+    z_part = column_of(float, NO_DEPTH)
     world = column_of(float, _UNIT)  # 4x4, row by row, before perspective
     matrix = column_of(float, FLAT)  # anchor space to stage
     distance = column_of(float, 1.0)  # the w that was divided out of an affine `matrix`
@@ -99,7 +99,7 @@ class Anchors(Table):
         return new
 
     def content_changed(self, rows: Array) -> None:
-        """Outdate the layers that hold these anchors' entries."""
+        """Mark as stale the layers that hold these anchors' entries."""
         if len(self.layers):
             layers = np.unique(self.layer[rows])
             while len(layers := layers[layers > 0]):
@@ -184,7 +184,7 @@ class Anchors(Table):
         step, own = both = np.zeros((2, len(rows), 16))
         both[..., ::5] = 1.0
         step[:, _PLANE] = between.T
-        own[:, _PLANE], own[:, _LIFT] = self._nodes.local.take(node, 1).T, self.lift.take(rows, 1).T
+        own[:, _PLANE], own[:, _Z_PART] = self._nodes.local.take(node, 1).T, self.z_part.take(rows, 1).T
         world = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4) @ own.reshape(-1, 4, 4)
         self.world[:, rows] = world.reshape(-1, 16).T
         matrix = (self.projection @ world).reshape(-1, 12).T[[0, 4, 1, 5, 3, 7, 8, 9, 11]]

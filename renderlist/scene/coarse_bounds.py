@@ -1,4 +1,4 @@
-"""A rough copy of the entries' bounds, a quarter of their size, through which a long list is scanned first.
+"""A 16-bit copy of the entries' bounds, a quarter of their size. A long list is culled against this first.
 
 Scanning the exact bounds of 100,000 entries would also push all else that a frame needs out of the processor's cache.
 """
@@ -14,24 +14,24 @@ from ..base.geometry import Array
 
 #: With fewer entries, the exact scan is as quick.
 MIN_ENTRIES = 20_000
-#: So it is if more than this share of them pass.
+#: The exact scan is also as quick if more than this share of the entries pass the coarse test.
 MAX_SHARE = 1 / 16
-# Steps of 4 units reach 131,000 each way. What lies farther out is all alike to the sieve, and passes it together.
+# Steps of 4 units reach 131,000 each way. Bounds farther out are clamped, so they all pass or fail together.
 _STEP = 4
 _LIMIT = 32767
 
 
-def roughen(bounds: Array) -> Array:
-    """No edge overtakes another by this, so boxes that met still touch."""
-    rough = bounds * (1 / _STEP)
-    return np.asarray(np.fmax(np.fmin(rough, _LIMIT, out=rough), -_LIMIT, out=rough).astype(np.int16))
+def quantize(bounds: Array) -> Array:
+    """The rounding is monotonic, so boxes that overlapped still touch."""
+    coarse = bounds * (1 / _STEP)
+    return np.asarray(np.fmax(np.fmin(coarse, _LIMIT, out=coarse), -_LIMIT, out=coarse).astype(np.int16))
 
 
-def sift(rough: Array, box: Sequence[float]) -> Array | None:
+def candidates(coarse: Array, box: Sequence[float]) -> Array | None:
     """The rows that may meet `box`. None if they are too many to be worth picking out."""
-    x0, y0, x1, y1 = roughen(np.array(box)).tolist()
-    passed = rough[0] <= x1
-    passed &= rough[2] >= x0
-    passed &= rough[1] <= y1
-    passed &= rough[3] >= y0
+    x0, y0, x1, y1 = quantize(np.array(box)).tolist()
+    passed = coarse[0] <= x1
+    passed &= coarse[2] >= x0
+    passed &= coarse[1] <= y1
+    passed &= coarse[3] >= y0
     return geo.which(passed) if np.count_nonzero(passed) <= MAX_SHARE * len(passed) else None

@@ -60,7 +60,7 @@ class Damage:
 
 
 def _paired(old: Array, new: Array) -> tuple[Array, Array]:
-    """The same damage, with one box for each pair that lies close: where an entry was, and where it is."""
+    """The same damage, with an entry's old and new boxes merged wherever they lie close together."""
     both = np.concatenate((np.minimum(old[:2], new[:2]), np.maximum(old[2:], new[2:])))
     with np.errstate(over="ignore", invalid="ignore"):  # the sides of an empty box can be of any size
         close = has_area(old) & has_area(new) & (area(both) <= area(old) + area(new))

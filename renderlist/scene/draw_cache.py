@@ -1,8 +1,8 @@
-"""The retained half of the draw cache: which shading group and which passes each look belongs to.
+"""The retained half of the draw cache: which shading group and which passes each material belongs to.
 
     pass  ->  shading group (a `Pipeline` and a texture)  ->  call (an entry's row)
 
-An entry refers to a look, and all that sorting needs from a look is worked out once, here, into columns.
+An entry refers to a `MaterialKey`. What sorting needs from a key is computed once, here, and kept in columns.
 So updating, hiding, restoring or removing a call of any kind is a write to one row, with no list to
 search. The final choice of pass waits for the frame, since opacity, transform and clip all bear on it.
 """
@@ -13,10 +13,20 @@ import numpy as np
 
 from ..base.geometry import IDENTITY
 from ..base.table import Pool, column_of
-from ..resources.material import PLAIN, Blend, Combine, Keys, LayerState, Look, TextureFilter, TextureWrap, with_pass
+from ..resources.material import (
+    PLAIN,
+    Blend,
+    Combine,
+    Keys,
+    LayerState,
+    MaterialKey,
+    TextureFilter,
+    TextureWrap,
+    with_pass,
+)
 from ..resources.texture import Pixels
 
-# The traits of a look, as bits. The first three end a sublist.
+# The traits of a material, as bits. The first three end a sublist.
 VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WARPED, ODD_SAMPLING = (
     1 << bit for bit in range(8)
 )
@@ -44,13 +54,13 @@ class Images(Pool[Pixels]):
         self.streaming.pop(handle, None)
 
 
-class Looks(Pool[Look]):
-    """Interned looks. Handle 0 is the plain look, and so is pipeline 0."""
+class Materials(Pool[MaterialKey]):
+    """Interned material keys. Handle 0 is the plain material, and so is pipeline 0."""
 
-    #: What needs its own GL state. A single modulating layer does not: its image goes with the entry.
+    #: The part that needs its own GL state. A single modulating layer needs none: the entry carries its image.
     pipeline = column_of(np.int32)
     image = column_of(np.int32, -1)
-    #: Every image that the look reads, for damage from streaming textures.
+    #: Every image that the material reads, for damage from streaming textures.
     images_read = column_of(np.int32, (-1, -1, -1, -1))
     opaque = column_of(bool)
     trait = column_of(np.uint8)
@@ -63,24 +73,24 @@ class Looks(Pool[Look]):
     def __init__(self) -> None:
         super().__init__()
         self.images = Images()
-        self.pipelines = Pool[Look]()
-        #: For each look that has techniques: their keys, and the keys and look of each of their passes.
+        self.pipelines = Pool[MaterialKey]()
+        #: For each material that has techniques: their keys, and the keys and material of each of their passes.
         self.techniques: dict[int, list[tuple[Keys, list[tuple[Keys, int]]]]] = {}
         self._traits = -1, 0
-        self._image_looks: dict[Pixels, int] = {}
+        self._image_handles: dict[Pixels, int] = {}
         plain = self.intern(PLAIN)
         self.users[plain] = 1
 
     def image_handle(self, pixels: Pixels) -> int:
-        """The look of a picture with default settings. Most looks are such, and making or hashing one is slow."""
-        return self._image_looks.get(pixels) or self.intern(Look((LayerState(pixels),)))
+        """The material that shows a picture with default settings. This common case avoids making and hashing a key."""
+        return self._image_handles.get(pixels) or self.intern(MaterialKey((LayerState(pixels),)))
 
-    def image_look(self, pixels: Pixels) -> Look:
-        handle = self._image_looks.get(pixels)
-        return self.items[handle] if handle else Look((LayerState(pixels),))
+    def image_key(self, pixels: Pixels) -> MaterialKey:
+        handle = self._image_handles.get(pixels)
+        return self.items[handle] if handle else MaterialKey((LayerState(pixels),))
 
     def traits(self) -> int:
-        """The traits of all looks together. A frame skips the steps for those that no look has."""
+        """The traits of all materials together. A frame skips the steps for those that no material has."""
         if self._traits[0] != self.version:
             self._traits = self.version, int(np.bitwise_or.reduce(self.trait[: self.size]))
         return self._traits[1]
@@ -89,11 +99,11 @@ class Looks(Pool[Look]):
         version = self.version
         super().sweep()
         if version != self.version:
-            super().sweep()  # the passes of the looks that just went
+            super().sweep()  # again, for the passes of the materials just dropped
             self.images.sweep()
             self.pipelines.sweep()
 
-    def _added(self, handle: int, item: Look) -> None:
+    def _added(self, handle: int, item: MaterialKey) -> None:
         layers = item.layers
         for index, layer in enumerate(layers):
             image = self.images_read[index, handle] = self.images.intern(layer.pixels)
@@ -103,11 +113,11 @@ class Looks(Pool[Look]):
         solid = item.blend is Blend.OVER and not trait and all(layer.pixels.opaque for layer in layers)
         state = item._replace(backdrop=(), techniques=()) if item.backdrop or item.techniques else item
         if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not trait & PROGRAMS:
-            layer, state = layers[0], Look((), *state[1:])
+            layer, state = layers[0], MaterialKey((), *state[1:])
             trait |= IMAGE
             self.image[handle] = image
-            if item == Look((LayerState(layer.pixels),)):
-                self._image_looks[layer.pixels] = handle
+            if item == MaterialKey((LayerState(layer.pixels),)):
+                self._image_handles[layer.pixels] = handle
             if layer.radial or layer.transform != IDENTITY:
                 trait |= WARPED
                 self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform
@@ -127,11 +137,11 @@ class Looks(Pool[Look]):
             self._count_passes(self.techniques[handle], 1)
 
     def _count_passes(self, techniques: list[tuple[Keys, list[tuple[Keys, int]]]], change: int) -> None:
-        self.count(np.array([look for _, passes in techniques for _, look in passes]), change)
+        self.count(np.array([material for _, passes in techniques for _, material in passes]), change)
 
     def _dropped(self, handle: int) -> None:
         if self.image[handle] >= 0:
-            self._image_looks.pop(self.images.items[int(self.image[handle])], None)
+            self._image_handles.pop(self.images.items[int(self.image[handle])], None)
         self.pipelines.users[self.pipeline[handle]] -= 1
         self.images.count(self.images_read[:, handle], -1)
         if handle in self.techniques:

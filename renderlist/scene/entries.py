@@ -1,7 +1,7 @@
 """The entry table: one row for each recorded primitive.
 
 A marker's entries are one block of rows, in the order they were drawn. A new recording takes over the
-block if it fits, and otherwise goes at the end. Dead rows are squeezed out once they outnumber the living.
+block if it fits, and otherwise goes at the end. The table is compacted once most rows are dead.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from ..base.geometry import NOWHERE, Array, overlaps, spans, which
 from ..base.table import MIN_CAPACITY, Column, Pool, Table, column_of
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer, triangles_of
-from . import coarse_bounds as sieve
-from .draw_cache import Looks
+from . import coarse_bounds
+from .draw_cache import Materials
 from .nodes import Edits, Nodes
 
 # A DEFERRED entry is only bounds. Its owner is asked to record when they come into view.
@@ -24,7 +24,7 @@ DEAD, RECTANGLE, POLYGON, PATH, VERTEX_BUFFER, DEFERRED = range(6)
 
 # A staged entry is this many doubles:
 BOX, COLOR, TEX_COORDS, RADII, EDGE = slice(0, 4), slice(4, 8), slice(8, 12), slice(12, 16), slice(16, 18)
-KIND, LOOK, SHAPE, SPACE, STAGED_WIDTH = range(18, 23)
+KIND, MATERIAL, SHAPE, SPACE, STAGED_WIDTH = range(18, 23)
 pack_entry = struct.Struct(f"{STAGED_WIDTH}d").pack
 STAGED_BYTES = 8 * STAGED_WIDTH
 
@@ -56,7 +56,7 @@ class Journal:
         self._room = _JOURNAL_ROWS
 
     def note(self, rows: Array) -> None:
-        # Where no frame comes to read it, it must not grow for ever.
+        # The journal must stay bounded even if no frame ever reads it.
         self._room -= len(rows) + 16
         if self._room < 0:
             self.rows, self.lost = [], True
@@ -75,8 +75,8 @@ class Entries(Table):
     tex_coords = column_of(np.float32, (0, 0, 0, 0))
     radii = column_of(np.float32, (0, 0, 0, 0))
     edge = column_of(np.float32, (0, 0))  # border width and blur deviation
-    fancy = column_of(bool)  # has radii or an edge
-    look = column_of(np.int32, -1)
+    styled = column_of(bool)  # has radii or an edge
+    material = column_of(np.int32, -1)
     shape = column_of(np.int32, -1)
     space = column_of(np.int32)  # the node that gives modelview and clip stack
     marker = column_of(np.int32)
@@ -85,20 +85,25 @@ class Entries(Table):
 
     anchor = column_of(np.int32)
     bounds = column_of(float, NOWHERE)  # anchor space, cut to the clips; NOWHERE if it cannot show
-    # See `sieve`. It is kept up from its first use on. A new row's zeros may pass, but the exact test follows.
-    rough = column_of(np.int16, (0, 0, 0, 0))
+    # See `coarse_bounds`. It is maintained from its first use on. A new row's zeros may pass; the exact test follows.
+    coarse = column_of(np.int16, (0, 0, 0, 0))
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__()
         self._nodes = nodes
-        self.looks = Looks()
+        self.materials = Materials()
         self.shapes = Shapes()
         self.properties: dict[str, Column] = {}
         self.live = 0
         self.journal: Journal | None = None
-        #: Whether `near` may use the sieve, and how many rows that has spared it.
-        self.sifting, self.sifted = True, 0
-        self._has_rough = False
+        #: Whether `near` may use the coarse bounds, and how many rows they have rejected.
+        self.use_coarse, self.coarse_rejected = True, 0
+        self._has_coarse = False
+
+    @property
+    def looks(self) -> Materials:
+        """The former name of `materials`."""
+        return self.materials
 
     def install(self, name: str, declared: Column) -> None:
         self.properties[name] = declared
@@ -113,32 +118,32 @@ class Entries(Table):
 
     def set_bounds(self, rows: Array | slice, bounds: Array) -> None:
         self.bounds[:, rows] = bounds
-        if self._has_rough:
-            self.rough[:, rows] = sieve.roughen(bounds)
+        if self._has_coarse:
+            self.coarse[:, rows] = coarse_bounds.quantize(bounds)
 
     def near(self, box: Sequence[float]) -> Array:
         """The rows whose bounds meet `box`, whichever anchor's space they are in."""
         bounds = self.bounds[:, : self.size]
-        if self.sifting and self.size >= sieve.MIN_ENTRIES:
-            if not self._has_rough:
-                for rough, exact in zip(self.rough, bounds, strict=True):
-                    rough[: self.size] = sieve.roughen(exact)
-                self._has_rough = True
-            if (rows := sieve.sift(self.rough[:, : self.size], box)) is not None:
-                self.sifted += self.size - len(rows)
+        if self.use_coarse and self.size >= coarse_bounds.MIN_ENTRIES:
+            if not self._has_coarse:
+                for coarse, exact in zip(self.coarse, bounds, strict=True):
+                    coarse[: self.size] = coarse_bounds.quantize(exact)
+                self._has_coarse = True
+            if (rows := coarse_bounds.candidates(self.coarse[:, : self.size], box)) is not None:
+                self.coarse_rejected += self.size - len(rows)
                 return rows.compress(overlaps(self.bounds.take(rows, 1), box))
         return which(overlaps(bounds, box))
 
-    def strip(self, rows: Array, kind: int) -> None:
-        """Let go of what the entries refer to, leaving them DEAD or DEFERRED."""
+    def release(self, rows: Array, kind: int) -> None:
+        """Release the entries' materials and shapes, leaving them DEAD or DEFERRED."""
         if self.journal:
             self.journal.note(rows)
-        self.looks.count(self.look[rows], -1)
+        self.materials.count(self.material[rows], -1)
         self.shapes.count(self.shape[rows], -1)
         if kind == DEAD:
             self.live -= int(np.count_nonzero(self.kind[rows]))
             self.set_bounds(rows, self._columns["bounds"].default)
-        self.kind[rows], self.look[rows], self.shape[rows] = kind, -1, -1
+        self.kind[rows], self.material[rows], self.shape[rows] = kind, -1, -1
 
     def store(self, markers: Array, paints: Array, edits: Edits) -> None:
         """Give `markers`, whose old entries are dead, the staged entries that `paints` describes."""
@@ -148,7 +153,7 @@ class Entries(Table):
         first = np.where(fresh, self.size + np.cumsum(fresh) - fresh, nodes.first[markers])
         self.resize(self.size + int(fresh.sum()))
         nodes.first[markers], nodes.count[markers] = first, count
-        nodes.split[markers], nodes.crowded[markers], nodes.scale[markers] = paints[2:]
+        nodes.split[markers], nodes.self_overlapping[markers], nodes.scale[markers] = paints[2:]
 
         rows, picked = spans(first, count), spans(source, count)
         staged = np.frombuffer(edits.entries).reshape(-1, STAGED_WIDTH)
@@ -158,12 +163,12 @@ class Entries(Table):
             values[COLOR],
             values[TEX_COORDS],
         )
-        fancy = self.fancy[rows] = values[RADII.start : EDGE.stop].any(0)
-        self.radii[:, rows], self.edge[:, rows] = (values[RADII], values[EDGE]) if fancy.any() else (0, 0)
-        self.kind[rows], self.look[rows], self.shape[rows], self.space[rows] = values[KIND:]
+        styled = self.styled[rows] = values[RADII.start : EDGE.stop].any(0)
+        self.radii[:, rows], self.edge[:, rows] = (values[RADII], values[EDGE]) if styled.any() else (0, 0)
+        self.kind[rows], self.material[rows], self.shape[rows], self.space[rows] = values[KIND:]
         self.marker[rows], self.serial[rows] = np.repeat(markers, count), rows - np.repeat(first, count)
         self.hidden[rows] = False
-        self.looks.count(self.look[rows], 1)
+        self.materials.count(self.material[rows], 1)
         self.shapes.count(self.shape[rows], 1)
         self.live += len(rows)
         for name, declared in self.properties.items():
@@ -179,10 +184,10 @@ class Entries(Table):
         self.resize(start + len(markers))
         rows = slice(start, self.size)
         nodes.first[markers], nodes.count[markers], nodes.split[markers] = np.arange(start, self.size), 1, 1
-        self.box[2:, rows], self.look[rows], self.color[:, rows] = values[:2], values[2], values[3:]
+        self.box[2:, rows], self.material[rows], self.color[:, rows] = values[:2], values[2], values[3:]
         self.kind[rows], self.tex_coords[2:, rows] = RECTANGLE, 1
         self.space[rows] = self.marker[rows] = markers
-        self.looks.count(self.look[rows], 1)
+        self.materials.count(self.material[rows], 1)
         self.live += len(markers)
 
     def compact(self) -> None:

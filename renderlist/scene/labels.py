@@ -90,12 +90,12 @@ class Labels:
         return self._remember(hint, lambda: self._within(self._nodes.static == HINTS.index(hint)))
 
     def demote(self, edits: Edits) -> None:
-        """Take the hint from the ALWAYS markers that these edits move, unless they also give it."""
+        """Reset to AUTO the ALWAYS markers that these edits move, unless the edits also set their hint."""
         nodes = self._nodes
         moves = np.array(np.frombuffer(edits.transforms.data)).reshape(-1, 7).T
         moves = moves[:, moves[0] < nodes.size]
         rows = moves[0].astype(np.intp)
-        others = np.array([*edits.lifts, *(marker._row for marker in edits.placed)], np.intp)
+        others = np.array([*edits.z_parts, *(marker._row for marker in edits.placed)], np.intp)
         rows = np.concatenate((rows[(nodes.local[:, rows] != moves[1:]).any(0)], others))
         rows = rows[(rows > 0) & (rows < nodes.size)]
         if not len(rows := rows[nodes.static[rows] == _ALWAYS]):

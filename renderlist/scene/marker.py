@@ -133,7 +133,7 @@ class Marker(MarkerLink):
     def place(self, x: float, y: float) -> None:
         """Set the transform to a translation; several times faster than assigning one."""
         row, scene = self._row, self._scene
-        if row <= 0 or row in scene.nodes.lifts or not -1e300 < x + y < 1e300:
+        if row <= 0 or row in scene.nodes.z_parts or not -1e300 < x + y < 1e300:
             self.transform = Matrix.translation(x, y)
         else:
             staged = scene.edits.transforms
@@ -322,7 +322,7 @@ class Entry:
     def material(self) -> Material:
         """A copy of the material as it was recorded."""
         entries, row = self._find()
-        return material_from(self.color, entries.looks.items[max(int(entries.look[row]), 0)])
+        return material_from(self.color, entries.materials.items[max(int(entries.material[row]), 0)])
 
     @property
     def modelview(self) -> Matrix:
@@ -368,7 +368,7 @@ class Entry:
 
     def remove(self) -> None:
         entries, row = self._edit()
-        entries.strip(np.array([row]), DEAD)
+        entries.release(np.array([row]), DEAD)
 
     def __getitem__(self, name: str) -> Any:
         entries, row = self._find()

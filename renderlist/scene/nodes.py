@@ -25,7 +25,7 @@ class Nodes(Table):
     clip_parent = column_of(np.int32)
     helper = column_of(bool)
     local = column_of(float, IDENTITY)
-    lifted = column_of(bool)  # has a 3D part, in `lifts`
+    is_3d = column_of(bool)  # has a 3D part, in `z_parts`
     opacity = column_of(float, 1.0)
     visible = column_of(bool, True)
     clip_kind = column_of(np.uint8)
@@ -35,14 +35,14 @@ class Nodes(Table):
     hit_box = column_of(float, (0, 0, 0, 0))
     redirect = column_of(np.uint8)
     filtered = column_of(bool)  # has filters, in `filters`
-    layer_set = column_of(np.int32)  # see `labels`, as for the next
+    layer_set = column_of(np.int32)  # for this and `static`, see `labels`
     static = column_of(np.uint8)
 
     # What was recorded: a block of entries, of which the first `split` come before the children.
     first = column_of(np.int32)
     count = column_of(np.int32)
     split = column_of(np.int32)
-    crowded = column_of(bool)  # the entries may overlap one another
+    self_overlapping = column_of(bool)  # the entries may overlap one another
     scale = column_of(float)  # the device scale that the entries are made for; 0 for any
 
     # Place in the paint order (see `order`); -1 before there is one.
@@ -67,7 +67,7 @@ class Nodes(Table):
     def __init__(self) -> None:
         super().__init__()
         self.markers: list[MarkerLink | None] = []
-        self.lifts: dict[int, tuple[float, ...]] = {}
+        self.z_parts: dict[int, tuple[float, ...]] = {}
         self.filters: dict[int, tuple[Filter, ...]] = {}
         self.helpers: dict[int, list[int]] = {}
         self.clip_stacks: dict[int, ClipStack] = {}
@@ -88,7 +88,7 @@ class Nodes(Table):
 
     def release(self, rows: list[int]) -> None:
         self.reset(np.array(rows))
-        for side in (self.lifts, self.filters, self.clip_stacks, self.parts):
+        for side in (self.z_parts, self.filters, self.clip_stacks, self.parts):
             for row in rows if side else ():
                 side.pop(row, None)
         self.free += rows
@@ -106,7 +106,7 @@ class Nodes(Table):
         for row, marker in enumerate(self.markers):
             if marker is not None:
                 marker._row = row
-        self.lifts = {int(new[row]): value for row, value in self.lifts.items()}
+        self.z_parts = {int(new[row]): value for row, value in self.z_parts.items()}
         self.filters = {int(new[row]): value for row, value in self.filters.items()}
         self.clip_stacks = {int(new[row]): value for row, value in self.clip_stacks.items()}
         self.parts = {int(new[row]): value for row, value in self.parts.items()}
@@ -129,13 +129,13 @@ class Edits:
         self.redirects = Staged(1)
         self.layer_sets = Staged(1)
         self.hints = Staged(1)
-        #: For markers that were never recorded, a hit box and its fill: width, height, look (-1 for none), colour.
+        #: For markers that were never recorded, a hit box and its fill: width, height, material (-1 for none), colour.
         self.boxes = Staged(7)
-        self.paints = Staged(5)  # first of `entries`, count, split, crowded, scale
+        self.paints = Staged(5)  # first of `entries`, count, split, self-overlapping, scale
         self.entries = bytearray()
         #: (first, last) of `entries`, then the values of the user's properties for them.
         self.properties: list[tuple[int, int, dict[str, object]]] = []
-        self.lifts: set[int] = set()
+        self.z_parts: set[int] = set()
         self.filters: set[int] = set()
         self.placed: list[MarkerLink] = []
         self.removed: list[int] = []
@@ -157,7 +157,7 @@ class Edits:
             or self.redirects.data
             or self.layer_sets.data
             or self.hints.data
-            or self.lifts
+            or self.z_parts
             or self.filters
             or self.removed
             or self.touched_entries

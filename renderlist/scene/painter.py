@@ -14,7 +14,7 @@ from ..base.color import TRANSPARENT, WHITE, Color, ColorLike
 from ..base.errors import InvalidValueError, UsageError
 from ..base.geometry import EVERYWHERE, NOWHERE, Box, meet, subtract
 from ..base.matrix import Matrix
-from ..resources.material import PLAIN, LayerState, Look, Material, freeze
+from ..resources.material import PLAIN, LayerState, Material, MaterialKey, freeze
 from ..resources.path import Path, corner_radii, outline_of
 from ..resources.tessellate import tessellate
 from ..resources.texture import Pixels, Texture, texture_from
@@ -66,7 +66,7 @@ class Painter:
 
     def pop_marker(self) -> Marker:
         """Put what was painted since `push_marker` in the place of the marker's old entries."""
-        recording = self._now
+        recording = self._recording
         if self._framebuffers and self._framebuffers[-1][0] == len(self._open) - 1:
             raise UsageError("pop_framebuffer must come before this pop_marker")
         self._open.pop()
@@ -100,9 +100,9 @@ class Painter:
 
     def paint_children(self) -> None:
         """Put the marker's children here: what is painted later covers them. By default they come last."""
-        if self._now.split is not None:
+        if self._recording.split is not None:
             raise UsageError("the children have already been placed")
-        self._now.split = len(self._now)
+        self._recording.split = len(self._recording)
 
     # Framebuffers
 
@@ -140,35 +140,36 @@ class Painter:
 
     @property
     def source(self) -> Material | Texture | Color:
-        return self._now.source
+        return self._recording.source
 
     @source.setter
     def source(self, source: Source) -> None:
-        self._now.source = source if isinstance(source, Material | Texture) else Color.parse(source)
+        self._recording.source = source if isinstance(source, Material | Texture) else Color.parse(source)
 
     @property
     def depth_test(self) -> bool:
         """Whether primitives hide one another by their real z. Each unbroken run of them starts afresh."""
-        return self._now.depth_test
+        return self._recording.depth_test
 
     @depth_test.setter
     def depth_test(self, enabled: bool) -> None:
-        self._now.depth_test = bool(enabled)
+        self._recording.depth_test = bool(enabled)
 
     def properties(self, **values: Any) -> None:
         """Set installed entry properties for what is painted next."""
-        now = self._now
+        recording = self._recording
         for name, value in values.items():
-            property_value(now.scene.entries, name, value)
-        now.properties += ((len(now), (now.properties[-1][1] if now.properties else {}) | values),)
+            property_value(recording.scene.entries, name, value)
+        earlier = recording.properties[-1][1] if recording.properties else {}
+        recording.properties += ((len(recording), earlier | values),)
 
     @property
     def modelview(self) -> Matrix:
-        return self._now.modelview
+        return self._recording.modelview
 
     @modelview.setter
     def modelview(self, matrix: Matrix) -> None:
-        self._now.modelview = checked_matrix(matrix)
+        self._recording.modelview = checked_matrix(matrix)
 
     def transform(self, matrix: Matrix) -> None:
         self.modelview @= checked_matrix(matrix)
@@ -185,46 +186,47 @@ class Painter:
         self.transform(Matrix.rotation(finite(degrees, "degrees"), axis))
 
     def push_matrix(self) -> None:
-        self._now.matrices += (self._now.modelview,)
+        self._recording.matrices += (self._recording.modelview,)
 
     def pop_matrix(self) -> None:
-        now = self._now
-        if not now.matrices:
+        recording = self._recording
+        if not recording.matrices:
             raise UsageError("pop_matrix has no matching push_matrix")
-        now.modelview, now.matrices = now.matrices[-1], now.matrices[:-1]
+        recording.modelview, recording.matrices = recording.matrices[-1], recording.matrices[:-1]
 
     @property
     def clip_stack(self) -> ClipStack | None:
         """An immutable handle to the clips in force. Assigning one brings them back."""
-        return self._now.clip_stack
+        return self._recording.clip_stack
 
     @clip_stack.setter
     def clip_stack(self, stack: ClipStack | None) -> None:
         if stack is not None and not isinstance(stack, ClipStack):
             raise InvalidValueError(f"clip_stack must be a ClipStack or None, not {stack!r}")
-        self._now.clip_stack = stack
+        self._recording.clip_stack = stack
 
     def push_clip(self, clip: Clip | Path) -> None:
         """Cut what follows to `clip`, taken under the current modelview."""
         if not isinstance(clip, Clip | Path):
             raise InvalidValueError(f"a clip must be a Clip or a Path, not {clip!r}")
-        now = self._now
-        now.clip_stack = ClipStack(Clip.path(clip) if isinstance(clip, Path) else clip, now.modelview, now.clip_stack)
+        recording = self._recording
+        shape = Clip.path(clip) if isinstance(clip, Path) else clip
+        recording.clip_stack = ClipStack(shape, recording.modelview, recording.clip_stack)
 
     def pop_clip(self) -> None:
-        if self._now.clip_stack is None:
+        if self._recording.clip_stack is None:
             raise UsageError("pop_clip has no matching push_clip")
-        self._now.clip_stack = self._now.clip_stack.parent
+        self._recording.clip_stack = self._recording.clip_stack.parent
 
     @contextmanager
     def saved(self) -> Iterator[None]:
         """Restore the modelview, clips, source and depth test at the end of the block."""
-        now = self._now
-        state = now.modelview, now.clip_stack, now.source, now.depth_test
+        recording = self._recording
+        state = recording.modelview, recording.clip_stack, recording.source, recording.depth_test
         try:
             yield
         finally:
-            now.modelview, now.clip_stack, now.source, now.depth_test = state
+            recording.modelview, recording.clip_stack, recording.source, recording.depth_test = state
 
     def pixel_scale(self, x: float, y: float, width: float, height: float) -> float | None:
         """Device pixels to one unit of the marker's space, for content that must be made at that scale.
@@ -232,15 +234,15 @@ class Painter:
         None means that the content has not been in view yet: paint nothing. The list's `on_scrap` asks for
         a new recording when the given rectangle comes into view, and whenever it is seen at another scale.
         """
-        now, render_list = self._now, self._lists[-1]
+        recording, render_list = self._recording, self._lists[-1]
         if render_list.on_scrap is None:
             return 1.0
-        nodes, row = now.scene.nodes, now.marker._row
-        sight = render_list._sights.get(now.marker)
-        known = sight[0] if sight else nodes.scale.item(row) if row < nodes.size else 0.0
-        now.scale = known
+        nodes, row = recording.scene.nodes, recording.marker._row
+        exposure = render_list._exposures.get(recording.marker)
+        known = exposure[0] if exposure else nodes.scale.item(row) if row < nodes.size else 0.0
+        recording.scale = known
         # The bounds stay in the list either way: at this scale, there may be nothing to paint.
-        self._log(DEFERRED if not known else RECTANGLE, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
+        self._add_entry(RECTANGLE if known else DEFERRED, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
         return known or None
 
     def in_view(self, x: float, y: float, width: float, height: float) -> bool:
@@ -249,9 +251,9 @@ class Painter:
         If not, the list's `on_scrap` will ask once it does. Use it to put off costly work.
         """
         render_list = self._lists[-1]
-        if render_list.on_scrap is None or self._now.marker in render_list._sights:
+        if render_list.on_scrap is None or self._recording.marker in render_list._exposures:
             return True
-        self._log(DEFERRED, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
+        self._add_entry(DEFERRED, _box(x, y, width, height), TRANSPARENT, PLAIN, counts=False)
         return False
 
     def visible_part(self, x: float, y: float, width: float, height: float) -> Box | None:
@@ -260,16 +262,17 @@ class Painter:
         That is what was last in view, and half as much again on each side. The list's `on_scrap` asks for a new
         recording when the rest comes into view.
         """
-        now, render_list, whole = self._now, self._lists[-1], _box(x, y, width, height)
+        recording, render_list, whole = self._recording, self._lists[-1], _box(x, y, width, height)
         if render_list.on_scrap is None:
             return whole
-        parts = now.scene.nodes.parts
-        if sight := render_list._sights.get(now.marker):
-            _, x0, y0, x1, y1 = sight
-            parts[now.marker._row] = x0 - (x1 - x0) / 2, y0 - (y1 - y0) / 2, x1 + (x1 - x0) / 2, y1 + (y1 - y0) / 2
-        part = meet(whole, parts.get(now.marker._row, NOWHERE))
+        parts = recording.scene.nodes.parts
+        if exposure := render_list._exposures.get(recording.marker):
+            _, x0, y0, x1, y1 = exposure
+            across, down = (x1 - x0) / 2, (y1 - y0) / 2
+            parts[recording.marker._row] = x0 - across, y0 - down, x1 + across, y1 + down
+        part = meet(whole, parts.get(recording.marker._row, NOWHERE))
         for rest in subtract(whole, part):
-            self._log(DEFERRED, rest, TRANSPARENT, PLAIN, counts=False)
+            self._add_entry(DEFERRED, rest, TRANSPARENT, PLAIN, counts=False)
         return part if part[0] < part[2] and part[1] < part[3] else None
 
     # Primitives
@@ -294,7 +297,7 @@ class Painter:
         that standard deviation, as for a shadow.
         """
         box = _box(x, y, width, height)
-        color, look = self._resolve(source)
+        color, material = self._resolve(source)
         radii = (
             _SQUARE if type(corner_radius) is int and not corner_radius else corner_radii(corner_radius, width, height)
         )
@@ -302,13 +305,13 @@ class Painter:
             tex_coords = numbers(tex_coords, 4, "tex_coords")
         if border or blur:
             border, blur = within(border, "border"), within(blur, "blur")
-            if look.vertex_program:
+            if material.vertex_program:
                 raise InvalidValueError("a rectangle with a vertex program can have no border and no blur")
-        if look.vertex_program:
+        if material.vertex_program:
             mesh = tessellate(Path().rectangle(x, y, width, height, radii), box, tex_coords)
-            self._log(RECTANGLE, EVERYWHERE, color, look, mesh)
+            self._add_entry(RECTANGLE, EVERYWHERE, color, material, mesh)
         else:
-            self._log(RECTANGLE, box, color, look, None, (*tex_coords, *radii, border, blur))
+            self._add_entry(RECTANGLE, box, color, material, None, (*tex_coords, *radii, border, blur))
 
     def rectangles(
         self,
@@ -337,20 +340,20 @@ class Painter:
             )
         if np.count_nonzero(boxes[:, 2:] < 0) or (radius is not None and radius.min(initial=0) < 0):
             raise InvalidValueError("rectangles must have no negative width, height or corner radius")
-        color, look = self._resolve(source)
-        if look.vertex_program:
+        color, material = self._resolve(source)
+        if material.vertex_program:
             raise InvalidValueError("rectangles() takes no vertex program; use a VertexBuffer")
-        now, rows = self._now, np.zeros((count, layout.STAGED_WIDTH))
+        recording, rows = self._recording, np.zeros((count, layout.STAGED_WIDTH))
         rows[:, layout.BOX] = boxes
         rows[:, 2:4] += boxes[:, :2]
         rows[:, layout.COLOR] = color if colors is None else color_rows(colors, count).round()
         rows[:, layout.TEX_COORDS] = _WHOLE if tex_coords is None else rows_of(tex_coords, (4,), "tex_coords", count)
         if radius is not None:
             rows[:, layout.RADII] = np.minimum(radius, boxes[:, 2:].min(1, keepdims=True) / 2)
-        rows[:, layout.LOOK] = self._looks(look, textures, texture_index, count)
-        rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, now.space()
-        now.data += rows.data
-        now.primitives += min(count, 1) if disjoint else count
+        rows[:, layout.MATERIAL] = self._material_handles(material, textures, texture_index, count)
+        rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, recording.space()
+        recording.data += rows.data
+        recording.primitives += min(count, 1) if disjoint else count
 
     def polygon(self, points: Any, source: Source | None = None, *, colors: Any = None, tex_coords: Any = None) -> None:
         """Fill the polygon through an (n, 2) array of points.
@@ -379,73 +382,73 @@ class Painter:
         self._fill(PATH, path, source)
 
     @property
-    def _now(self) -> Recording:
+    def _recording(self) -> Recording:
         try:
             return self._open[-1]
         except IndexError:
             raise UsageError("painting needs an open marker: use 'with painter.marker():'") from None
 
-    def _resolve(self, source: Source | None) -> tuple[Color, Look]:
-        now = self._now
+    def _resolve(self, source: Source | None) -> tuple[Color, MaterialKey]:
+        recording = self._recording
         if source is None:
-            source = now.source
+            source = recording.source
         if isinstance(source, Color):
-            color, look = source, PLAIN
+            color, material = source, PLAIN
         elif isinstance(source, Material):
-            color, look = freeze(source)
+            color, material = freeze(source)
         elif isinstance(source, Texture):
-            color, look = WHITE, now.scene.entries.looks.image_look(source._pixels)
+            color, material = WHITE, recording.scene.entries.materials.image_key(source._pixels)
         else:
-            color, look = Color.parse(source), PLAIN
-        if self._framebuffers and any(layer.pixels.scene in self._lists for layer in look.layers):
+            color, material = Color.parse(source), PLAIN
+        if self._framebuffers and any(layer.pixels.scene in self._lists for layer in material.layers):
             raise UsageError("a framebuffer's texture cannot be used before its pop_framebuffer")
-        return color, look._replace(depth_test=True) if now.depth_test else look
+        return color, material._replace(depth_test=True) if recording.depth_test else material
 
-    def _looks(self, look: Look, textures: Sequence[Texture], index: Any, count: int) -> Any:
-        looks = self._now.scene.entries.looks
-        intern = looks.intern
+    def _material_handles(self, material: MaterialKey, textures: Sequence[Texture], index: Any, count: int) -> Any:
+        materials = self._recording.scene.entries.materials
+        intern = materials.intern
         if not len(textures):
-            return intern(look)
+            return intern(material)
         index = np.arange(len(textures)) if index is None else np.asarray(index)
         if index.shape != (count,) or (
             count and (index.dtype.kind not in "iu" or not 0 <= index.min() <= index.max() < len(textures))
         ):
             raise InvalidValueError(f"each of the {count} rectangles needs one of the {len(textures)} textures")
-        if look is PLAIN:
-            return np.array([looks.image_handle(each._pixels) for each in textures])[index.astype(np.intp)]
-        settings, rest = look.layers[0][1:] if look.layers else (), look[1:]
-        return np.array([intern(Look((LayerState(each._pixels, *settings),), *rest)) for each in textures])[
-            index.astype(np.intp)
-        ]
+        if material is PLAIN:
+            return np.array([materials.image_handle(each._pixels) for each in textures])[index.astype(np.intp)]
+        settings, rest = material.layers[0][1:] if material.layers else (), material[1:]
+        handles = [intern(MaterialKey((LayerState(each._pixels, *settings),), *rest)) for each in textures]
+        return np.array(handles)[index.astype(np.intp)]
 
     def _fill(self, kind: int, path: Path, source: Source | None) -> None:
-        color, look = self._resolve(source)
+        color, material = self._resolve(source)
         outline = outline_of(path)
-        if look.vertex_program:
-            self._log(kind, EVERYWHERE, color, look, tessellate(path, outline.bounds))
+        if material.vertex_program:
+            self._add_entry(kind, EVERYWHERE, color, material, tessellate(path, outline.bounds))
         else:
-            self._log(kind, outline.bounds, color, look, outline)
+            self._add_entry(kind, outline.bounds, color, material, outline)
 
     def _mesh(self, kind: int, buffer: VertexBuffer, source: Source | None) -> None:
-        color, look = self._resolve(source)
-        self._log(kind, EVERYWHERE if look.vertex_program else triangles_of(buffer).bounds, color, look, buffer)
+        color, material = self._resolve(source)
+        bounds = EVERYWHERE if material.vertex_program else triangles_of(buffer).bounds
+        self._add_entry(kind, bounds, color, material, buffer)
 
-    def _log(
+    def _add_entry(
         self,
         kind: int,
         box: Sequence[float],
         color: Color,
-        look: Look,
+        material: MaterialKey,
         shape: Any = None,
         detail: Sequence[float] = (*_WHOLE, *_SQUARE, 0.0, 0.0),
         counts: bool = True,
     ) -> None:
-        now = self._now
-        entries = now.scene.entries
-        look_handle = 0 if look is PLAIN else entries.looks.intern(look)
+        recording = self._recording
+        entries = recording.scene.entries
+        material_handle = 0 if material is PLAIN else entries.materials.intern(material)
         shape_handle = -1 if shape is None else entries.shapes.intern(shape)
-        now.data += pack_entry(*box, *color, *detail, kind, look_handle, shape_handle, now.space())
-        now.primitives += counts
+        recording.data += pack_entry(*box, *color, *detail, kind, material_handle, shape_handle, recording.space())
+        recording.primitives += counts
 
 
 def _box(x: float, y: float, width: float, height: float) -> tuple[float, float, float, float]:
@@ -454,5 +457,5 @@ def _box(x: float, y: float, width: float, height: float) -> tuple[float, float,
             return x, y, x + width, y + height
     except TypeError:
         pass
-    x0, y0, x1, y1 = Clip.rectangle(x, y, width, height).box  # names what is wrong
+    x0, y0, x1, y1 = Clip.rectangle(x, y, width, height).box  # raises an error that names the argument
     return x0, y0, x1, y1

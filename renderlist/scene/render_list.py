@@ -27,7 +27,8 @@ class RenderList:
     def __init__(self, width: float, height: float, *, on_scrap: Callable[[Marker], None] | None = None) -> None:
         self._scene = Scene()
         self._root = Marker(self._scene)
-        self._sights: dict[Marker, list[float]] = {}
+        #: While `on_scrap` is being called, for each marker: its device scale, then its box that is in view.
+        self._exposures: dict[Marker, list[float]] = {}
         self.on_scrap = on_scrap
         self.resize(width, height)
 
@@ -95,13 +96,13 @@ def scene_of(render_list: RenderList) -> Scene:
     return render_list._scene
 
 
-def request_recordings(render_list: RenderList, sights: dict[Marker, list[float]]) -> None:
+def request_recordings(render_list: RenderList, exposures: dict[Marker, list[float]]) -> None:
     """Have the owners record these markers again, given the device scale and the box in view of each."""
     assert render_list.on_scrap
-    render_list._sights = sights
+    render_list._exposures = exposures
     try:
-        for marker in sights:
+        for marker in exposures:
             if not marker.removed:
                 render_list.on_scrap(marker)
     finally:
-        render_list._sights = {}
+        render_list._exposures = {}

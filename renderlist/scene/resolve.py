@@ -21,36 +21,36 @@ _BLOCK = 16384
 
 
 def blocks(rows: Array) -> list[Array]:
-    """`rows` in parts whose working arrays stay small. The allocator would keep the room of large ones."""
+    """`rows` in parts whose working arrays stay small. The allocator would not give back the memory of large ones."""
     return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
 
 
 def wanted_layers(nodes: Nodes, rows: Array) -> Array:
     """The kind of offscreen layer that each node needs."""
     redirect = nodes.redirect[rows]
-    may_overlap = nodes.crowded[rows] | (nodes.closes[rows] - nodes.opens[rows] > 1)
+    may_overlap = nodes.self_overlapping[rows] | (nodes.closes[rows] - nodes.opens[rows] > 1)
     flattened = (redirect == ALWAYS) | ((redirect == AUTO) & (nodes.opacity[rows] < 1) & may_overlap)
     return np.where(nodes.filtered[rows], FILTERED_LAYER, flattened * PLAIN_LAYER)
 
 
-def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirt: Array) -> Array:
-    """Derive the columns of the nodes with `dirt`, and of those below. Returns the nodes that it reached."""
-    roots = geo.which(dirt != 0)
+def resolve_nodes(nodes: Nodes, anchors: Anchors, order: Order, dirty: Array) -> Array:
+    """Derive the columns of the nodes that are `dirty`, and of those below. Returns the nodes that it reached."""
+    roots = geo.which(dirty != 0)
     if not len(roots):
         return roots
     rows = order.subtrees(roots[~nodes.helper[roots]])
     if len(helpers := geo.which(nodes.helper[: nodes.size])):
         reached = np.zeros(nodes.size, bool)
         reached[rows] = True
-        rows = np.concatenate((rows, helpers[reached[nodes.parent[helpers]] | (dirt[helpers] != 0)]))
+        rows = np.concatenate((rows, helpers[reached[nodes.parent[helpers]] | (dirty[helpers] != 0)]))
     done = []
     for level in geo.by_level(rows, nodes.depth):
-        state = np.maximum(dirt[level], dirt[nodes.parent[level]])
+        state = np.maximum(dirty[level], dirty[nodes.parent[level]])
         stops = nodes.is_anchor[level] & (state == SHALLOW)
         if np.count_nonzero(stops):
             anchors.dirty[nodes.anchor[level[stops]]] = True
             state[stops] = 0
-        dirt[level] = state
+        dirty[level] = state
         level = level[state != 0]
         is_anchor = nodes.is_anchor[level]
         if np.count_nonzero(is_anchor):
@@ -100,9 +100,9 @@ def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
 def copy_anchor_settings(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
     """Copy the 3D part and the filters' outset of these anchor nodes into their anchors' columns."""
     own = nodes.anchor[rows]
-    anchors.lift[:, own], anchors.outset[own] = geo.column(NO_DEPTH), 0.0
-    if len(lifted := rows[nodes.lifted[rows]]):
-        anchors.lift[:, nodes.anchor[lifted]] = np.array([nodes.lifts[row] for row in lifted.tolist()]).T
+    anchors.z_part[:, own], anchors.outset[own] = geo.column(NO_DEPTH), 0.0
+    if len(is_3d := rows[nodes.is_3d[rows]]):
+        anchors.z_part[:, nodes.anchor[is_3d]] = np.array([nodes.z_parts[row] for row in is_3d.tolist()]).T
     for row in rows[nodes.filtered[rows]].tolist():
         anchors.outset[nodes.anchor[row]] = sum(each.outset for each in nodes.filters[row])
 

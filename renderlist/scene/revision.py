@@ -1,7 +1,7 @@
-"""Recording again without drawing again: the entries that come out as they were cause no damage.
+"""Compares a new recording with the last one, so that unchanged entries cause no damage.
 
-An edit changes a line of a page. The marker's block is still replaced whole, which is cheap, but only the entries
-that went or came are resolved and redrawn. Comparing is a loss where all is new, so a recording must ask for it.
+This suits an edit to one line of a long text. The marker's block is still replaced whole, which is cheap, but only
+added and removed entries are resolved and redrawn. Comparing is wasted if all is new, so a recording must ask for it.
 """
 
 from __future__ import annotations
@@ -20,72 +20,74 @@ from .values import read_transform
 
 # With more edits than this waiting, little of the frame would be spared.
 _MAX_WAITING = 64
-_COMPARED = ("box", "color", "edge", "kind", "look", "shape", "space", "tex_coords", "radii", "hidden")
-# Any weights do that seldom give two entries one sum.
+_COMPARED = ("box", "color", "edge", "kind", "material", "shape", "space", "tex_coords", "radii", "hidden")
+# The weights of a hash. Any will do that rarely give two entries the same sum.
 _WEIGHTS = np.sqrt([2, 3, 5, 7]) * (1, 1e4, 1, 1e4), np.sqrt([11, 13, 17, 19]), np.sqrt([23, 29])
 
 
-def try_revise(now: Recording) -> bool:
+def try_revise(recording: Recording) -> bool:
     """End a recording by comparing it with the last one. Returns False if it must be committed as usual."""
-    if not now.scene.revising or now.marker._row < 0:
+    if not recording.scene.revising or recording.marker._row < 0:
         return False
-    now.marker._generation += 1
+    recording.marker._generation += 1
     ended = True  # an exception ends it too
     try:
-        if ended := is_comparable(now):
-            revise(now)
+        if ended := is_comparable(recording):
+            revise(recording)
     finally:
         if ended:
-            now.abandon()
+            recording.abandon()
     return ended
 
 
-def is_comparable(now: Recording) -> bool:
-    """Whether the tables hold the marker's last recording, resolved, and `now` differs from it only in its entries."""
-    scene, row = now.scene, now.marker._row
+def is_comparable(recording: Recording) -> bool:
+    """Whether the tables hold the marker's last recording, resolved, and this one differs only in its entries."""
+    scene, row = recording.scene, recording.marker._row
     nodes, entries, edits = scene.nodes, scene.entries, scene.edits
     return bool(
         row < nodes.size
         and nodes.count[row]
-        and now.data
+        and recording.data
         and not entries.properties
-        and (nodes.crowded[row], nodes.scale[row]) == (now.primitives > 1, now.scale)
+        and (nodes.self_overlapping[row], nodes.scale[row]) == (recording.primitives > 1, recording.scale)
         and len(edits.paints) + len(edits.touched_entries) <= _MAX_WAITING
         and all(paint[0] != row for paint in edits.paints.rows())
         and not any(row in entries.marker[rows] for rows in edits.touched_entries)
-        and _has_same_spaces(now)
+        and _has_same_spaces(recording)
     )
 
 
-def revise(now: Recording) -> None:
+def revise(recording: Recording) -> None:
     """Put a comparable recording in place at once, in the spaces of the last one."""
-    scene, marker = now.scene, np.array([now.marker._row])
+    scene, marker = recording.scene, np.array([recording.marker._row])
     old = scene.entries.of(marker)
     anchor, bounds = scene.entries.anchor[old], scene.entries.bounds.take(old, 1)
     try:
-        _replace(now, anchor, bounds)
+        _replace(recording, anchor, bounds)
     except BaseException:  # after Ctrl-C the block is half written, so none of it may count as drawn
-        scene.spoil(anchor, bounds)
+        scene.add_damage(anchor, bounds)
         scene.touch(scene.entries.of(marker))
         raise
 
 
-def _replace(now: Recording, anchor: Array, bounds: Array) -> None:
+def _replace(recording: Recording, anchor: Array, bounds: Array) -> None:
     """`anchor` and `bounds` are those of the old entries."""
-    scene, row = now.scene, now.marker._row
+    scene, row = recording.scene, recording.marker._row
     nodes, entries, edits = scene.nodes, scene.entries, Edits()
-    edits.entries = now.data
-    spaces = np.frombuffer(now.data).reshape(-1, STAGED_WIDTH)[:, SPACE]
-    for ours, theirs in zip((now.spaces or {}).values(), nodes.helpers.get(row, ()), strict=True):
+    edits.entries = recording.data
+    spaces = np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH)[:, SPACE]
+    for ours, theirs in zip((recording.spaces or {}).values(), nodes.helpers.get(row, ()), strict=True):
         spaces[spaces == ours] = theirs
 
     old, before = _block(scene, row)
-    entries.strip(old, DEAD)
-    if old[-1] + 1 == entries.size and len(now) > len(old):  # the last block can grow where it is
-        entries.resize(entries.size + len(now) - len(old))
-        nodes.count[row] = len(now)
-    split = len(now) if now.split is None else now.split
-    entries.store(np.array([row]), np.array([[0, len(now), split, now.primitives > 1, now.scale]]).T, edits)
+    entries.release(old, DEAD)
+    if old[-1] + 1 == entries.size and len(recording) > len(old):  # the last block can grow where it is
+        entries.resize(entries.size + len(recording) - len(old))
+        nodes.count[row] = len(recording)
+    split = len(recording) if recording.split is None else recording.split
+    entries.store(
+        np.array([row]), np.array([[0, len(recording), split, recording.primitives > 1, recording.scale]]).T, edits
+    )
     new, after = _block(scene, row)
     source, kept = _matches(before, after)
 
@@ -93,7 +95,7 @@ def _replace(now: Recording, anchor: Array, bounds: Array) -> None:
     entries.set_bounds(new[kept], bounds.take(source[kept], 1))
     gone = np.ones(len(old), bool)
     gone[source[kept]] = False
-    scene.spoil(anchor[gone], bounds.compress(gone, 1))
+    scene.add_damage(anchor[gone], bounds.compress(gone, 1))
     scene.edits.touched_entries.append(new[~kept])
     if entries.journal:
         entries.journal.note(new)
@@ -101,8 +103,8 @@ def _replace(now: Recording, anchor: Array, bounds: Array) -> None:
     scene.entries_kept += int(np.count_nonzero(kept))
 
 
-def _has_same_spaces(now: Recording) -> bool:
-    nodes, row, spaces = now.scene.nodes, now.marker._row, now.spaces or {}
+def _has_same_spaces(recording: Recording) -> bool:
+    nodes, row, spaces = recording.scene.nodes, recording.marker._row, recording.spaces or {}
     helpers = nodes.helpers.get(row, [])
     if len(helpers) != len(spaces):
         return False
@@ -131,8 +133,8 @@ def _matches(before: list[Array], after: list[Array]) -> tuple[Array, Array]:
     order = np.argsort(old)
     source = order[np.searchsorted(old[order], new).clip(max=len(order) - 1)]
     kept = np.ones(len(source), bool)
-    for was, now in zip(before, after, strict=True):
-        same = was.take(source, -1) == now
+    for old_column, new_column in zip(before, after, strict=True):
+        same = old_column.take(source, -1) == new_column
         kept &= same if same.ndim == 1 else same.all(0)
     kept[1:] &= source[1:] > np.maximum.accumulate(np.where(kept, source, -1))[:-1]
     return source, kept

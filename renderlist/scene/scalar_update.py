@@ -18,7 +18,7 @@ MAX_LEAVES = 6
 _MAX_ENTRIES = 4
 
 
-def nudge(nodes: Nodes, anchors: Anchors, entries: Entries, row: int, local: Sequence[float]) -> Array | None:
+def move_leaf(nodes: Nodes, anchors: Anchors, entries: Entries, row: int, local: Sequence[float]) -> Array | None:
     """Give a marker a new 2D transform, and return the damage. None, with nothing changed, if it is no plain leaf."""
     first, count, anchor = nodes.first.item(row), nodes.count.item(row), nodes.anchor.item(row)
     is_leaf = nodes.closes.item(row) - nodes.opens.item(row) == 1 and row not in nodes.helpers

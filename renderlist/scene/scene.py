@@ -28,13 +28,13 @@ from .resolve import (
     resolve_plain,
     wanted_layers,
 )
-from .scalar_update import MAX_LEAVES, nudge
+from .scalar_update import MAX_LEAVES, move_leaf
 
 # A group with this many markers or entries becomes an anchor when it changes. Placing an anchor costs
 # about as much as resolving 30 nodes and their entries.
 _ANCHOR_SIZE = 32
 _VIEWPORT_AREA = 128 * 128
-# Past this many boxes, the anchors' boxes stand for them: few tiles would be spared.
+# More boxes than this are merged into one for each anchor, since few tiles would be spared.
 _MAX_DAMAGE_BOXES = 4096
 # With fewer edits, finding out whether all is upright costs more than the thinner damage spares.
 _MIN_UPRIGHT_EDITS = 48
@@ -53,7 +53,7 @@ class Scene:
         self.edits = Edits()
         #: What changed since the last frame. The renderer that draws it puts a new one here.
         self.damage = Damage(everything=True)
-        #: Who took the damage last; anyone else must draw everything.
+        #: The frame that consumed the damage last. Any other must draw everything.
         self.drawn_by: object = None
         self.open_recordings = 0
         self.markers_recorded = 0
@@ -62,7 +62,7 @@ class Scene:
         self.revising = True
         self._anchoring = True
         self._since_measured = 0
-        #: True if nothing is turned; False if something may be.
+        #: True if nothing is rotated or sheared; False if something may be.
         self._upright = False
 
     @property
@@ -84,7 +84,7 @@ class Scene:
 
     def touch(self, rows: Array) -> None:
         """Damage entries that are about to be edited in place, and have them resolved again."""
-        self.spoil(self.entries.anchor[rows], self.entries.bounds.take(rows, 1))
+        self.add_damage(self.entries.anchor[rows], self.entries.bounds.take(rows, 1))
         self.edits.touched_entries.append(rows)
 
     def update(self) -> None:
@@ -92,24 +92,24 @@ class Scene:
         if self.labels.hinted and self.edits:
             self.labels.demote(self.edits)
         if self.edits.transforms.data:
-            self._nudge()
+            self._move_leaves_singly()
         if not self.edits:
             return
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
         edits, self.edits = self.edits, Edits()
         nodes.resize(len(nodes.markers))
-        dirt = np.zeros(nodes.size, np.uint8)
+        dirty = np.zeros(nodes.size, np.uint8)
         removed = np.array(edits.removed, np.intp)
 
         count = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed)
         was_upright = count >= _MIN_UPRIGHT_EDITS and (self._upright or self._is_upright())
         self._upright = False
         only_moves = edits.only_moves()
-        parents = self._restructure(edits, removed, dirt)
+        parents = self._restructure(edits, removed, dirty)
         boxed = self._apply_boxes(edits)
-        moved, restyled = self._apply_writes(edits, dirt)
+        moved, restyled = self._apply_writes(edits, dirty)
         if only_moves:
-            moved = geo.which(dirt != 0)  # each once, and in order
+            moved = geo.which(dirty != 0)  # each once, and in order
         if only_moves and self._are_plain_leaves(moved):
             freed = _NONE
             resolve_plain(nodes, moved)
@@ -117,24 +117,24 @@ class Scene:
         else:
             changed = np.concatenate((moved, restyled))
             painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
-            dirt[removed] = 0
-            freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirt)
-            reached = resolve_nodes(nodes, anchors, self.order, dirt)
-            rows = entries.of(np.concatenate((reached, painted[dirt[painted] == 0])))
+            dirty[removed] = 0
+            freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirty)
+            reached = resolve_nodes(nodes, anchors, self.order, dirty)
+            rows = entries.of(np.concatenate((reached, painted[dirty[painted] == 0])))
         for block in blocks(rows):
-            self.spoil(entries.anchor[block], entries.bounds.take(block, 1))
+            self.add_damage(entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
-        self._resolve(rows, freed, self._sole_mover(restyled, dirt) if len(moved) and not len(freed) else None)
+        self._resolve(rows, freed, self._translated_anchor(restyled, dirty) if len(moved) and not len(freed) else None)
         if edits.removed:
             nodes.release(edits.removed)
         self._upright = was_upright and self._is_upright()
         self.damage.upright &= self._upright
-        self._tidy()
+        self._collect_garbage()
 
     def _are_plain_leaves(self, rows: Array) -> bool:
         """Whether moving these markers reaches no other node, and makes no anchor."""
         nodes, at = self.nodes, geo.as_slice(rows)
-        if len(rows) < _ANCHOR_SIZE or nodes.helpers:  # among few, even a leaf may be scrolling; see `_choose_anchors`
+        if len(rows) < _ANCHOR_SIZE or nodes.helpers:  # one of a few may be scrolling; see `_choose_anchors`
             return False
         branches = nodes.closes[at] - nodes.opens[at] > 1
         return not np.count_nonzero(branches | nodes.is_anchor[at] | (nodes.count[at] >= _ANCHOR_SIZE))
@@ -143,28 +143,31 @@ class Scene:
         turned = self.nodes.relative[1:3, : self.nodes.size] != 0
         return not turned.any() and bool(geo.is_upright(self.anchors.matrix[:, : self.anchors.size]).all())
 
-    def _nudge(self) -> None:
-        """Take the moves of a few plain leaves out of the edits, if they are all there is."""
+    def _move_leaves_singly(self) -> None:
+        """If the only edits are a few moves, apply those of plain leaves and take them out of the edits."""
         staged, nodes = self.edits.transforms, self.nodes
         if len(staged) > MAX_LEAVES or nodes.size != len(nodes.markers) or not self.edits.only_moves():
             return
         moves, self._upright = staged.rows(), False
-        while moves and (boxes := nudge(nodes, self.anchors, self.entries, int(moves[0][0]), moves[0][1:])) is not None:
+        while (
+            moves
+            and (boxes := move_leaf(nodes, self.anchors, self.entries, int(moves[0][0]), moves[0][1:])) is not None
+        ):
             self.damage.add(boxes)
             self.entries_updated += boxes.shape[1] // 2
             del moves[0]
         staged.data = bytearray().join(staged.pack(*move) for move in moves)
 
-    def _sole_mover(self, restyled: Array, dirt: Array) -> int | None:
+    def _translated_anchor(self, restyled: Array, dirty: Array) -> int | None:
         """The one anchor that is dirty, if only its transform is new and it is in no layer."""
-        dirty = geo.which(self.anchors.dirty)
-        if len(dirty) != 1 or not dirty[0]:
+        rows = geo.which(self.anchors.dirty)
+        if len(rows) != 1 or not rows[0]:
             return None
-        node = self.anchors.node[dirty[0]]
-        plain = not dirt[node] and not dirt[self.nodes.parent[node]] and not np.count_nonzero(restyled == node)
-        return int(dirty[0]) if plain and not self.anchors.layer[self.anchors.parent[dirty[0]]] else None
+        node = self.anchors.node[rows[0]]
+        plain = not dirty[node] and not dirty[self.nodes.parent[node]] and not np.count_nonzero(restyled == node)
+        return int(rows[0]) if plain and not self.anchors.layer[self.anchors.parent[rows[0]]] else None
 
-    def _restructure(self, edits: Edits, removed: Array, dirt: Array) -> Array:
+    def _restructure(self, edits: Edits, removed: Array, dirty: Array) -> Array:
         """Apply additions, moves and removals. Returns the markers that gained or lost children."""
         nodes = self.nodes
         if not edits.links.data and not len(removed):
@@ -175,14 +178,14 @@ class Scene:
         markers = removed[nodes.opens[removed] >= 0]
         if edits.placed or len(markers):
             roots = self.order.splice(edits.placed, markers)
-            dirt[roots] = DEEP
+            dirty[roots] = DEEP
             parents.append(nodes.parent[roots])
         if len(helpers := geo.which(nodes.helper[: nodes.size])):
             nodes.depth[helpers] = nodes.depth[nodes.parent[helpers]] + 1
-        dirt[rows[nodes.helper[rows]]] = DEEP
+        dirty[rows[nodes.helper[rows]]] = DEEP
         return np.concatenate(parents)
 
-    def _apply_writes(self, edits: Edits, dirt: Array) -> tuple[Array, Array]:
+    def _apply_writes(self, edits: Edits, dirty: Array) -> tuple[Array, Array]:
         """Store the staged settings. Returns the nodes with a new 2D transform, and those with anything else new."""
         nodes = self.nodes
         moved = _store_changes(edits.transforms, nodes.local)
@@ -194,14 +197,14 @@ class Scene:
         nodes.hit_stale[_store(edits.hit_boxes, nodes.hit_box)] = True
         if edits.layer_sets.data or edits.hints.data:
             changed += _store(edits.layer_sets, nodes.layer_set), _store(edits.hints, nodes.static)
-            dirt[changed[-2]] = dirt[changed[-1]] = DEEP
+            dirty[changed[-2]] = dirty[changed[-1]] = DEEP
             self.labels.changed()
-        for row in edits.lifts:
-            nodes.lifted[row] = row in nodes.lifts
+        for row in edits.z_parts:
+            nodes.is_3d[row] = row in nodes.z_parts
         for row in edits.filters:
             nodes.filtered[row] = row in nodes.filters
-            dirt[row] = DEEP
-        changed.append(np.array([*edits.lifts, *edits.filters], np.intp))
+            dirty[row] = DEEP
+        changed.append(np.array([*edits.z_parts, *edits.filters], np.intp))
         if edits.clips.data:
             rows, values = edits.clips.take()
             unique = np.unique(rows)
@@ -211,11 +214,11 @@ class Scene:
             nodes.clip_box[:, rows], nodes.clip_radii[:, rows] = values[1:5], values[5:9]
             self.entries.shapes.count(nodes.clip_shape[unique], 1)
             # A layer's picture is cropped to its own clip.
-            dirt[unique[(had_clip != (nodes.clip_kind[unique] != 0)) | (nodes.layer_kind[unique] != 0)]] = DEEP
+            dirty[unique[(had_clip != (nodes.clip_kind[unique] != 0)) | (nodes.layer_kind[unique] != 0)]] = DEEP
             changed.append(unique)
         rows = np.concatenate(changed)
         for each in (moved, rows):
-            dirt[each] = np.maximum(dirt[each], SHALLOW)
+            dirty[each] = np.maximum(dirty[each], SHALLOW)
         return moved, rows
 
     def _apply_boxes(self, edits: Edits) -> Array:
@@ -243,21 +246,21 @@ class Scene:
         kept = latest[markers] == np.arange(len(markers))
         markers = markers[kept]
         old = entries.of(np.concatenate((markers, removed)))
-        self.spoil(entries.anchor[old], entries.bounds.take(old, 1))
-        entries.strip(old, DEAD)
+        self.add_damage(entries.anchor[old], entries.bounds.take(old, 1))
+        entries.release(old, DEAD)
         entries.shapes.count(self.nodes.clip_shape[removed], -1)
         if len(markers):
             entries.store(markers, paints[:, kept], edits)
         edits.entries = bytearray()
         return np.asarray(markers)
 
-    def _choose_anchors(self, changed: Array, suspects: Array, removed: Array, dirt: Array) -> Array:
+    def _choose_anchors(self, changed: Array, suspects: Array, removed: Array, dirty: Array) -> Array:
         """Make and unmake anchors and layers. Returns the anchors that are no longer needed."""
         nodes, anchors = self.nodes, self.anchors
         freed: Array = nodes.anchor[removed[nodes.is_anchor[removed]]]
         nodes.is_anchor[removed] = False
         if self._anchoring:
-            rows = changed[dirt[changed] == SHALLOW]
+            rows = changed[dirty[changed] == SHALLOW]
             large = (nodes.closes[rows] - nodes.opens[rows] > 2 * _ANCHOR_SIZE) | (nodes.count[rows] >= _ANCHOR_SIZE)
             # The only child of a large clip is being scrolled, and its pixels can be copied.
             if len(rows) < _ANCHOR_SIZE and np.count_nonzero(nodes.clip_kind[parent := nodes.parent[rows]]):
@@ -271,19 +274,19 @@ class Scene:
         considered[removed] = considered[0] = False
         rows = geo.which(considered)
         layer = wanted_layers(nodes, rows)
-        was, now = nodes.is_anchor[rows], nodes.promoted[rows] | nodes.lifted[rows] | (layer != 0)
+        was, now = nodes.is_anchor[rows], nodes.promoted[rows] | nodes.is_3d[rows] | (layer != 0)
         differs = (was != now) | (layer != nodes.layer_kind[rows])
         if np.count_nonzero(differs):
-            dirt[rows[differs]] = DEEP
+            dirty[rows[differs]] = DEEP
             freed = np.concatenate((freed, nodes.anchor[rows[was & ~now]]))
             new = rows[now & ~was]
             nodes.anchor[new] = anchors.allocate(new)
             nodes.is_anchor[rows], nodes.layer_kind[rows] = now, layer
-        # The point of an anchor: its own changes reach nothing below it.
-        if len(settled := rows[now & (dirt[rows] == SHALLOW)]):
-            anchors.dirty[nodes.anchor[settled]] = True
-            copy_anchor_settings(nodes, anchors, settled)
-            dirt[settled] = 0
+        # A shallow change to an anchor is stored in its row, and does not reach its descendants.
+        if len(contained := rows[now & (dirty[rows] == SHALLOW)]):
+            anchors.dirty[nodes.anchor[contained]] = True
+            copy_anchor_settings(nodes, anchors, contained)
+            dirty[contained] = 0
         return freed
 
     def _resolve(self, rows: Array, freed: Array, mover: int | None) -> None:
@@ -298,7 +301,7 @@ class Scene:
         moved = anchors.place()
         for block in blocks(rows):
             anchor, bounds = resolve_entries(self.nodes, self.entries, block)
-            self.spoil(anchor, bounds)
+            self.add_damage(anchor, bounds)
             geo.grow(anchors.extent, anchor, bounds)
         self.entries_updated += len(rows)
         self._measure_extents(len(rows))
@@ -337,8 +340,8 @@ class Scene:
             meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
             anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
 
-    def spoil(self, anchor: Array, bounds: Array) -> None:
-        """Damage boxes of these anchors' spaces."""
+    def add_damage(self, anchor: Array, bounds: Array) -> None:
+        """Mark `bounds`, of shape (4, n) in the spaces of the anchors `anchor`, for redrawing."""
         if not len(anchor):
             return
         anchors = self.anchors
@@ -351,27 +354,27 @@ class Scene:
         self.damage.add(anchors.to_stage(anchor, bounds), upright=True)  # `update` decides
 
     def _rewritten_streams(self) -> list[int]:
-        images = self.entries.looks.images
+        images = self.entries.materials.images
         return [image for image, version in images.streaming.items() if images.items[image].version != version]
 
     def _touch_streams(self) -> None:
-        entries, looks = self.entries, self.entries.looks
+        entries, materials = self.entries, self.entries.materials
         if rewritten := self._rewritten_streams():
-            looks.images.streaming.update((image, looks.images.items[image].version) for image in rewritten)
-            reads = np.append(np.isin(looks.images_read, rewritten).any(0), False)
-            self.touch(geo.which(reads[entries.look[: entries.size]]))
+            materials.images.streaming.update((image, materials.images.items[image].version) for image in rewritten)
+            reads = np.append(np.isin(materials.images_read, rewritten).any(0), False)
+            self.touch(geo.which(reads[entries.material[: entries.size]]))
 
-    def _tidy(self) -> None:
+    def _collect_garbage(self) -> None:
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
         # One entry between two depth-tested runs decides whether they hide each other, anywhere.
-        if entries.looks.traits() & DEPTH_TEST:
+        if entries.materials.traits() & DEPTH_TEST:
             self.damage.everything = True
             anchors.stale[anchors.layers] = True
             anchors.measure()
         # An open recording holds row numbers and handles that nothing counts yet.
         if self.open_recordings:
             return
-        entries.looks.sweep()
+        entries.materials.sweep()
         if entries.shapes.items:
             entries.shapes.sweep()
         entries.compact()

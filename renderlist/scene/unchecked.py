@@ -14,7 +14,7 @@ from ..base.color import Color
 from ..base.geometry import Array
 from ..base.matrix import Matrix
 from ..resources.texture import Texture
-from .entries import BOX, COLOR, LOOK, RECTANGLE, SPACE, pack_entry
+from .entries import BOX, COLOR, MATERIAL, RECTANGLE, SPACE, pack_entry
 from .marker import Marker, MarkerArray
 from .painter import Painter
 from .render_list import RenderList
@@ -51,10 +51,10 @@ def owners_within(marker: Marker) -> list[Any]:
 def place_many(render_list: RenderList, moves: list[Any]) -> None:
     """Make transforms translations. `moves` is flat: marker, x, y, marker, x, y and so on."""
     scene, items = render_list._scene, iter(moves)
-    staged, lifts = scene.edits.transforms, scene.nodes.lifts
+    staged, z_parts = scene.edits.transforms, scene.nodes.z_parts
     data, pack = staged.data, staged.pack
     for marker, x, y in zip(items, items, items, strict=True):
-        if lifts and marker._row in lifts:
+        if z_parts and marker._row in z_parts:
             marker.transform = Matrix.translation(x, y)
         else:
             data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, x, y)
@@ -75,7 +75,7 @@ def record_boxes(render_list: RenderList, boxes: list[Any]) -> None:
 
 def image_handle(render_list: RenderList, texture: Texture) -> int:
     """What `record_boxes` takes for a texture. It is good until the list's next update."""
-    return render_list._scene.entries.looks.image_handle(texture._pixels)
+    return render_list._scene.entries.materials.image_handle(texture._pixels)
 
 
 class MarkerBatch(MarkerArray):
@@ -114,19 +114,19 @@ def end_recording(painter: Painter) -> bool:
 
 def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture]) -> None:
     """As `Painter.rectangles` with `disjoint` and a texture for each."""
-    now = painter._now
-    if now.depth_test or type(now.source) is not Color:
+    recording = painter._recording
+    if recording.depth_test or type(recording.source) is not Color:
         return painter.rectangles(boxes, colors=colors, textures=textures, disjoint=True)
     rows = _GLYPH.repeat(len(boxes), 0)
-    rows[:, BOX], rows[:, COLOR], rows[:, SPACE] = boxes, colors, now.space()
+    rows[:, BOX], rows[:, COLOR], rows[:, SPACE] = boxes, colors, recording.space()
     rows[:, 2:4] += boxes[:, :2]
-    looks = now.scene.entries.looks
-    handles = {each: looks.image_handle(each._pixels) for each in dict.fromkeys(textures)}
-    rows[:, LOOK] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
-    now.data += rows.data
-    now.primitives += 1
+    materials = recording.scene.entries.materials
+    handles = {each: materials.image_handle(each._pixels) for each in dict.fromkeys(textures)}
+    rows[:, MATERIAL] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
+    recording.data += rows.data
+    recording.primitives += 1
 
 
 def expect_small_edit(painter: Painter) -> None:
     """Say that this recording is likely to repeat most of the last one, so that only the difference is redrawn."""
-    painter._now.repeats = True
+    painter._recording.repeats = True

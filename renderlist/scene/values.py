@@ -17,14 +17,14 @@ from .scene import Scene
 
 
 def stage_transform(scene: Scene, row: int, matrix: Matrix) -> None:
-    edits, lifts, lift = scene.edits, scene.nodes.lifts, matrix[6:]
+    edits, z_parts, z_part = scene.edits, scene.nodes.z_parts, matrix[6:]
     edits.transforms.data += edits.transforms.pack(row, *matrix[:6])
-    if lift != NO_DEPTH:
-        lifts[row] = lift
-        edits.lifts.add(row)
-    elif row in lifts:
-        del lifts[row]
-        edits.lifts.add(row)
+    if z_part != NO_DEPTH:
+        z_parts[row] = z_part
+        edits.z_parts.add(row)
+    elif row in z_parts:
+        del z_parts[row]
+        edits.z_parts.add(row)
 
 
 def stage_clip(scene: Scene, row: int, clip: Clip | None) -> None:
@@ -44,7 +44,7 @@ def checked_matrix(matrix: Matrix) -> Matrix:
 
 
 def read_transform(nodes: Nodes, row: int) -> Matrix:
-    return Matrix._make((*nodes.local[:, row].tolist(), *nodes.lifts.get(row, NO_DEPTH)))
+    return Matrix._make((*nodes.local[:, row].tolist(), *nodes.z_parts.get(row, NO_DEPTH)))
 
 
 def read_clip(scene: Scene, row: int) -> Clip | None:

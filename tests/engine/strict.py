@@ -36,7 +36,7 @@ class Strict:
             monkeypatch.setattr(module, name, self._after(self._check_draw, getattr(module, name)))
         monkeypatch.setattr(GL, "glDispatchCompute", self._after(self._note_program, GL.glDispatchCompute))
         new_target = Device._new_target
-        monkeypatch.setattr(Device, "_new_target", lambda *given: self._spoil(new_target(*given)))
+        monkeypatch.setattr(Device, "_new_target", lambda *given: self._fill_with_garbage(new_target(*given)))
 
     def validate(self, folder):
         """Compile every shader that ran with Khronos's reference compiler."""
@@ -53,7 +53,7 @@ class Strict:
 
         return call
 
-    def _spoil(self, target):
+    def _fill_with_garbage(self, target):
         target.edit()
         data = np.full((target.height, target.width, 4), self.garbage, np.uint8)
         GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *data.shape[1::-1], GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)

@@ -1,4 +1,4 @@
-"""Leaving out what cannot show: by the sieve, and by occlusion in a tiny region."""
+"""Leaving out what cannot show: by the coarse bounds, and by occlusion in a tiny region."""
 
 import numpy as np
 import pytest
@@ -23,7 +23,7 @@ def test_exactly_the_boxes_with_no_pixel_left_are_hidden(width, height):
 
 
 @pytest.mark.parametrize("far", [0, -131_050, 131_050, 30_000_000])
-def test_the_sieve_loses_nothing_however_far_out_the_view_is(far):
+def test_the_coarse_bounds_lose_nothing_however_far_out_the_view_is(far):
     def pictures(**settings):
         board = Board(**settings)
         with board.painter.marker() as world:

@@ -93,7 +93,7 @@ def test_the_passes_of_a_material_go_with_it():
         painter.rectangle(0, 0, 5, 5, rl.Material(techniques=[technique := g.Technique(tinted("main", "red"))]))
     assert marker.entries[0].material.techniques == (technique,)
     marker.remove()
-    assert len(render_list) == 0 and len(render_list._scene.entries.looks.items) == 1
+    assert len(render_list) == 0 and len(render_list._scene.entries.materials.items) == 1
 
 
 def test_targets_that_would_exhaust_memory_are_refused(stage):

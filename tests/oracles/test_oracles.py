@@ -8,7 +8,7 @@ import pytest
 
 import renderlist as rl
 from renderlist.gl import Renderer
-from renderlist.scene import coarse_bounds as sieve
+from renderlist.scene import coarse_bounds
 from tests.oracles import numpy_painter
 from tests.oracles.model import BACKGROUND, Dice, Group, Live, Primitive, Shape
 from tests.pictures import assert_same, without
@@ -147,8 +147,8 @@ def test_changes_in_a_heap_equal_fresh_scenes():
 
 
 def test_sifted_scenes_equal_fresh_ones(monkeypatch):
-    monkeypatch.setattr(sieve, "MIN_ENTRIES", 0)
-    monkeypatch.setattr(sieve, "MAX_SHARE", 1)
+    monkeypatch.setattr(coarse_bounds, "MIN_ENTRIES", 0)
+    monkeypatch.setattr(coarse_bounds, "MAX_SHARE", 1)
     assert all(check_edits(seed, rl.RenderOptions(), 15)["entries_sifted"] for seed in range(900, 904))
     assert not check_edits(900, without("sieve"), 3)["entries_sifted"]
 

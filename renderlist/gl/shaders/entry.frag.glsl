@@ -130,7 +130,7 @@ void main() {
 #endif
     rl_result = color * (rl_opacity * coverage);
 #if RL_OUTPUTS
-    // What a program leaves alone it covers with black, so that an opaque entry hides all on every attachment.
+    // An output that the program did not set becomes black, so that an opaque entry covers on every attachment.
 #define RL_OUTPUT(value) (value.a < 0.0 || coverage == 0.0 ? vec4(0.0, 0.0, 0.0, rl_result.a) : value * (rl_opacity * coverage))
     rl_outputs[0] = RL_OUTPUT(output1);
 #if RL_OUTPUTS > 1

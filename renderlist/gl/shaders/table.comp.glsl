@@ -32,8 +32,8 @@ void store(int pointer, vec4 value) {
     imageStore(rl_output, ivec2(pointer % RL_STREAM_WIDTH, pointer / RL_STREAM_WIDTH), value);
 }
 
-// How many loose items are painted before the entry at this position.
-int loose_before(int position) {
+// How many dynamic items are painted before the entry at this position.
+int dynamic_before(int position) {
     int low = 0, high = rl_counts.y;
     while (low < high) {
         int middle = (low + high) / 2;
@@ -59,7 +59,7 @@ void main() {
     if (group.command < 0) return;
     int index = int(atomicAdd(commands[5 * group.command], 6u)) / 6;
     int piece = (group.piece + index) * RL_PIECE_SIZE, record = group.record + index * (number == 0 ? 1 : 4);
-    float depth = 1.0 - float(position + loose_before(position) + 1) * RL_RANK_STEP;
+    float depth = 1.0 - float(position + dynamic_before(position) + 1) * RL_RANK_STEP;
     store(piece, visible);
     store(piece + 1, vec4(record, depth, 0.0, 1.0));
     uvec4 bytes = (uvec4(entries[slot].color) >> uvec4(0, 8, 16, 24)) & 255u;

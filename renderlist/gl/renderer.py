@@ -176,8 +176,7 @@ class Renderer:
         limit = min(options.atlas_size, self._device.max_size)
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
-        scene.allow_anchors(options.anchors)
-        scene.revising, scene.entries.use_coarse = options.revisions, options.sieve
+        scene.set_options(options)
         frame.update(whole, stats)
         self._residency.sync()
 
@@ -200,7 +199,8 @@ class Renderer:
             if placed.planner:
                 placed.planner.layers.trim()
         self._drawn_with = settings
-        self._count()
+        scene.take_counters(stats)
+        stats.table_entries, stats.atlas_images = len(frame.table or ()), len(self._residency.atlas.slots)
         return errors + executor.errors
 
     def _can_compute(self) -> bool:
@@ -217,15 +217,3 @@ class Renderer:
         self.stats.bytes_uploaded += nested.stats.bytes_uploaded
         self.stats.layers_drawn += 1 + nested.stats.layers_drawn
         return errors
-
-    def _count(self) -> None:
-        scene, stats = self._scene, self.stats
-        assert self._residency
-        stats.entries, stats.anchors = scene.entries.live, len(scene.anchors) - 1
-        stats.entry_capacity, stats.marker_capacity = scene.entries.capacity, scene.nodes.capacity
-        stats.actors_recorded, scene.markers_recorded = scene.markers_recorded, 0
-        stats.entries_updated, scene.entries_updated = scene.entries_updated, 0
-        stats.entries_kept, scene.entries_kept = scene.entries_kept, 0
-        stats.entries_sifted, scene.entries.coarse_rejected = scene.entries.coarse_rejected, 0
-        stats.table_entries = len(self._plans.table or ())
-        stats.atlas_images = len(self._residency.atlas.slots)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array
+from ..base.options import RenderOptions, Stats
 from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
 from .damage import Damage, Move
@@ -59,8 +60,9 @@ class Scene:
         self.markers_recorded = 0
         self.entries_updated = 0
         self.entries_kept = 0
+        self._leaves_moved_singly = self._leaves_moved_together = 0
         self.revising = True
-        self._anchoring = True
+        self._anchoring = self._scalar_updates = self._leaf_updates = True
         self._since_measured = 0
         #: True if nothing is rotated or sheared; False if something may be.
         self._upright = False
@@ -75,12 +77,27 @@ class Scene:
         self.edits.touched_entries.append(_NONE)
         self.damage.everything = True
 
-    def allow_anchors(self, allowed: bool) -> None:
-        if allowed != self._anchoring:
-            self._anchoring = allowed
+    def set_options(self, options: RenderOptions) -> None:
+        """They hold until the next call, for the updates between frames too."""
+        self.revising, self.entries.use_coarse = options.revisions, options.sieve
+        self._scalar_updates, self._leaf_updates = options.scalar_updates, options.leaf_updates
+        if options.anchors != self._anchoring:
+            self._anchoring = options.anchors
             promoted = geo.which(self.nodes.promoted)
             self.nodes.promoted[promoted] = False
             self.edits.redirects.extend(promoted, self.nodes.redirect[promoted])
+
+    def take_counters(self, stats: Stats) -> None:
+        """Report the tables' sizes, and the work done since the last call."""
+        entries = self.entries
+        stats.entries, stats.anchors = entries.live, len(self.anchors) - 1
+        stats.entry_capacity, stats.marker_capacity = entries.capacity, self.nodes.capacity
+        stats.actors_recorded, self.markers_recorded = self.markers_recorded, 0
+        stats.entries_updated, self.entries_updated = self.entries_updated, 0
+        stats.entries_kept, self.entries_kept = self.entries_kept, 0
+        stats.entries_sifted, entries.coarse_rejected = entries.coarse_rejected, 0
+        stats.leaves_moved_singly, self._leaves_moved_singly = self._leaves_moved_singly, 0
+        stats.leaves_moved_together, self._leaves_moved_together = self._leaves_moved_together, 0
 
     def touch(self, rows: Array) -> None:
         """Damage entries that are about to be edited in place, and have them resolved again."""
@@ -91,7 +108,7 @@ class Scene:
         self._touch_streams()
         if self.labels.hinted and self.edits:
             self.labels.demote(self.edits)
-        if self.edits.transforms.data:
+        if self.edits.transforms.data and self._scalar_updates:
             self._move_leaves_singly()
         if not self.edits:
             return
@@ -110,9 +127,10 @@ class Scene:
         moved, restyled = self._apply_writes(edits, dirty)
         if only_moves:
             moved = geo.which(dirty != 0)  # each once, and in order
-        if only_moves and self._are_plain_leaves(moved):
+        if only_moves and self._leaf_updates and self._are_plain_leaves(moved):
             freed = _NONE
             resolve_plain(nodes, moved)
+            self._leaves_moved_together += len(moved)
             rows = entries.of(moved)
         else:
             changed = np.concatenate((moved, restyled))
@@ -155,6 +173,7 @@ class Scene:
         ):
             self.damage.add(boxes)
             self.entries_updated += boxes.shape[1] // 2
+            self._leaves_moved_singly += 1
             del moves[0]
         staged.data = bytearray().join(staged.pack(*move) for move in moves)
 

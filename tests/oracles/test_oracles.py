@@ -169,3 +169,4 @@ def test_many_moved_leaves_equal_fresh_scenes(seed):
             live.configure(leaf, "transform")
         assert_same(renderer.snapshot(), in_paint_order(live, 3))
     assert 120 <= renderer.stats.entries_updated <= 122
+    assert renderer.stats.leaves_moved_together == renderer.stats.entries_updated

@@ -1,0 +1,50 @@
+"""The two short ways to update moved leaves: one by one, and all together."""
+
+import pytest
+
+import renderlist as rl
+from tests.engine.conftest import Board
+from tests.pictures import assert_same, without
+
+
+def frames(moved, options, also=lambda markers: None):
+    """Moves some of 100 leaves three times. Yields each picture, and both counters."""
+    board, markers = Board(options=options), []
+    with board.painter.marker() as group:
+        board.painter.rectangle(0, 0, 100, 100, "#eee")
+        for index in range(100):
+            with board.painter.marker() as marker:
+                board.painter.rectangle(0, 0, 7, 7, (index * 2, 90, 200, 200), corner_radius=index % 3)
+            marker.place(index % 10 * 9, index // 10 * 9)
+            markers.append(marker)
+    board.draw()
+    for step in range(1, 4):
+        for index, marker in enumerate(markers[:moved]):
+            marker.place(index % 10 * 9 + 1.3 * step, index // 10 * 9 + step)
+        also(group)
+        yield board.draw(), (board.stats.leaves_moved_singly, board.stats.leaves_moved_together)
+    board.draw()
+    assert (board.stats.leaves_moved_singly, board.stats.leaves_moved_together) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("moved", "switch", "other", "counted"),
+    [
+        (1, "scalar_updates", "leaf_updates", (1, 0)),
+        (6, "scalar_updates", "leaf_updates", (6, 0)),
+        (32, "leaf_updates", "scalar_updates", (0, 32)),
+        (100, "leaf_updates", "scalar_updates", (0, 100)),
+    ],
+)
+def test_each_way_has_its_switch_and_its_counter(moved, switch, other, counted):
+    runs = (frames(moved, each) for each in (without(), without(switch), without(other), rl.RenderOptions.reference()))
+    for step in zip(*runs, strict=True):
+        pictures, counters = zip(*step, strict=True)
+        assert counters == (counted, (0, 0), counted, (0, 0))
+        for picture in pictures[:-1]:
+            assert_same(picture, pictures[-1])
+
+
+@pytest.mark.parametrize("moved", [1, 100])
+def test_moves_among_other_edits_go_the_general_way(moved):
+    assert [counters for _, counters in frames(moved, without(), lambda group: group.add_child())] == [(0, 0)] * 3

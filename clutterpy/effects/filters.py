@@ -1,7 +1,7 @@
 """The filters behind the effects: immutable values that run GLSL passes over a layer.
 
-A layer's surface is cropped to what is in view, so no filter's result may depend on the surface's size or
-origin. Passes work in pixels, or in the actor's space through `context.matrix`.
+A layer's surface is cropped to what is in view, so beyond rounding no filter's result may depend on the surface's
+size or origin. Passes work in pixels, or in the actor's space through `context.matrix`.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 
 from renderlist import Color, Filter, FilterContext, Surface, VertexBuffer
 from renderlist.base.geometry import Array
+from renderlist.resources.filter import CropInvariantFilter
 from renderlist.resources.program import Uniforms
 
 #: The largest standard deviation of a blur, in logical pixels.
@@ -125,7 +126,7 @@ def _project(matrix: Array, points: Array) -> Array:
 
 
 @dataclass(frozen=True, slots=True)
-class Blur(Filter):
+class Blur(CropInvariantFilter):
     radius: float
 
     @property
@@ -139,7 +140,7 @@ class Blur(Filter):
 
 
 @dataclass(frozen=True, slots=True)
-class Shadow(Filter):
+class Shadow(CropInvariantFilter):
     radius: float
     offset: tuple[float, float]
     color: Color
@@ -156,7 +157,7 @@ class Shadow(Filter):
 
 
 @dataclass(frozen=True, slots=True)
-class Recolor(Filter):
+class Recolor(CropInvariantFilter):
     """An affine map of red, green and blue: nine weights row by row, then three sums."""
 
     weights: tuple[float, ...]

@@ -3,6 +3,9 @@
 A layer is drawn in device pixels, so it is never resampled. Its picture stays good until its content changes
 or it moves by other than whole pixels. Small plain layers of one nesting depth share pages, so a thousand
 fading groups are drawn in one plan and blended in one call.
+
+A layer larger than the view is cropped. A kept picture must equal one drawn anew, so that of a `crop_sensitive`
+layer is reused only if it has the very crop that the layer would get now.
 """
 
 from __future__ import annotations
@@ -30,6 +33,8 @@ _KEPT_PIXELS = 32 * 2**20
 _MAX_SHARED_DEPTH = 8
 # A filter can reach very far when it is zoomed into. A layer keeps to this many pixels; more on a very large view.
 _MAX_PIXELS = 4096**2
+# A crop-sensitive layer is drawn whole up to this many times the view's area, so that a view-sized one can move.
+_WHOLE_SENSITIVE = 1.25
 
 
 class Page:
@@ -61,29 +66,35 @@ class Layers(Table):
 
     def choose(self, view: View, damage: PixelBox, reuse: bool, among: Array) -> Array:
         """Set `shown` and `outdated`, from the layers `among`. Returns the device box to draw each in, by anchor."""
-        anchors, views, matrix, limit = self._scene.anchors, view.views, view.matrix, view.camera.box
+        anchors, matrix, limit = self._scene.anchors, view.matrix, view.camera.box
         self.resize(max(self.size, anchors.size))
         boxes = geo.repeated(NOWHERE, anchors.size)
         boxes[:, 0] = limit
         shown, outdated = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
         for layers in geo.by_level(among[anchors.seen[among]], anchors.layer_depth):
             host = anchors.layer[anchors.parent[layers]]
-            output, window = (
-                geo.outward(geo.pad(geo.map_boxes(views[:, layers], box[:, layers]), geo.MARGIN))
-                for box in (anchors.output, anchors.layer_window)
-            )
+            output, window = _pixels(view, layers, anchors.output), _pixels(view, layers, anchors.layer_window)
             needed = geo.intersect(geo.intersect(output, window), boxes[:, host])
             wanted = geo.has_area(needed) & ((host != 0) | geo.overlaps(needed, damage))
             layers, output, needed = layers[wanted], output[:, wanted], needed[:, wanted]
             self.output[:, layers] = output
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
             needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
-            fresh = ~self._reuse(layers, matrix[:, layers], needed, reuse)
+            own = matrix[:, layers]
+            crop = self._crop(layers, own, output, needed, limit)
+            fresh = ~self._reuse(layers, own, needed, crop, reuse)
             shown.append(layers)
             outdated.append(layers[fresh])
-            boxes[:, layers[fresh]] = self._crop(layers, matrix[:, layers], output, needed, limit)[:, fresh]
+            boxes[:, layers[fresh]] = crop[:, fresh]
         self.shown, self.outdated = np.concatenate(shown), np.concatenate(outdated)
         return boxes
+
+    def position_dependent(self, view: View, layers: Array) -> Array:
+        """Those of `layers` whose pixels may change when they move, because their crop does."""
+        anchors = self._scene.anchors
+        if not len(layers := layers[anchors.crop_sensitive[layers]]):
+            return layers
+        return np.asarray(layers[~self._is_whole(layers, _pixels(view, layers, anchors.output), view.camera.box)])
 
     def allocate(self, boxes: Array, matrix: Array, stats: Stats) -> None:
         """Give the outdated layers room, and note what they are about to hold."""
@@ -139,7 +150,7 @@ class Layers(Table):
                 self.reset(held[self.page[held] == number] if used[number] else held[:0])
         self._last_page = max(self.pages, default=0)
 
-    def _reuse(self, layers: Array, matrix: Array, needed: Array, reuse: bool) -> Array:
+    def _reuse(self, layers: Array, matrix: Array, needed: Array, crop: Array, reuse: bool) -> Array:
         """Move the kept pictures that are still good to where their layers are now. Returns which are."""
         change = matrix - self.matrix[:, layers]
         moved = change[4:6].round() * ~geo.in_perspective(matrix)
@@ -147,13 +158,20 @@ class Layers(Table):
         box = geo.shift(self.box[:, layers], moved)
         good = (self.version[layers] == self._scene.anchors.version[layers]) & geo.contains(box, needed) & reuse
         good &= (np.abs(change[4:6]).max(0) < 1e-7) & (np.abs(change[[0, 1, 2, 3, 6, 7, 8]]).max(0) < 1e-12)
+        if np.count_nonzero(sensitive := self._scene.anchors.crop_sensitive[layers]):
+            good &= ~sensitive | (box == crop).all(0)
         self.box[:, layers[good]], self.matrix[:, layers[good]] = box[:, good], matrix[:, good]
         return np.asarray(good)
 
-    def _crop(self, layers: Array, matrix: Array, output: Array, needed: Array, limit: PixelBox) -> Array:
+    def _is_whole(self, layers: Array, output: Array, limit: PixelBox) -> Array:
         """A layer no larger than the view is drawn whole, so that it can move; others only where needed."""
-        small = geo.area(output) <= max(geo.area(geo.column(limit))[0], _MAX_SHARED**2)
-        box = np.where(small & ((output[2:] - output[:2]).max(0) <= self._max_size // 2), output, needed)
+        area = max(geo.box_area(limit), _MAX_SHARED**2)
+        small = geo.area(output) <= np.where(self._scene.anchors.crop_sensitive[layers], _WHOLE_SENSITIVE * area, area)
+        return np.asarray(small & ((output[2:] - output[:2]).max(0) <= self._max_size // 2))
+
+    def _crop(self, layers: Array, matrix: Array, output: Array, needed: Array, limit: PixelBox) -> Array:
+        """The device box to draw each layer in."""
+        box = np.where(self._is_whole(layers, output, limit), output, needed)
         origin = matrix[4:6].round() * ~geo.in_perspective(matrix)
         box = np.where(self._scene.anchors.layer_kind[layers] == FILTERED_LAYER, on_grid(box, origin), box)
         middle = np.floor((needed[:2] + needed[2:]) / 2)
@@ -175,6 +193,11 @@ class Layers(Table):
         self.pages[self._last_page] = page
         corner = page.shelves.place(width, height) if page.shelves else None
         self.page[row], self.slot[:, row] = self._last_page, (*(corner or (0, 0)), width, height)
+
+
+def _pixels(view: View, layers: Array, boxes: Array) -> Array:
+    """The device pixels that these layers' stage `boxes` may touch."""
+    return geo.outward(geo.pad(geo.map_boxes(view.views[:, layers], boxes[:, layers]), geo.MARGIN))
 
 
 def _within_budget(box: Array, showing: Array) -> Array:

@@ -244,7 +244,7 @@ class Planner:
         boxes = view.to_device(np.concatenate(damage.boxes, 1)) if damage.boxes else np.empty((4, 0))
         uncovered: list[PixelBox] = []
         if move is not None:
-            if self._options.scroll_copy and (found := plan_scroll(self._scene, view, move, boxes)):
+            if self._options.scroll_copy and (found := plan_scroll(self._scene, view, self.layers, move, boxes)):
                 self.scroll, boxes, uncovered = found
             else:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)

@@ -22,6 +22,7 @@ from .clips import Clips
 from .culling import in_regions
 from .damage import EDGE
 from .items import gather, place
+from .layers import Layers
 from .view import View
 
 # Less than this is drawn faster than it is planned and copied.
@@ -35,7 +36,9 @@ class Scroll(NamedTuple):
     offset: tuple[int, int]
 
 
-def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Scroll, Array, list[PixelBox]] | None:
+def plan_scroll(
+    scene: Scene, view: View, layers: Layers, move: Move, damage: Array
+) -> tuple[Scroll, Array, list[PixelBox]] | None:
     """The copy; the device boxes to draw after it, given other `damage`; and the exact pixels that it uncovers."""
     nodes, anchors, (a, b, c, d, _, _) = scene.nodes, scene.anchors, view.camera.matrix
     x, y = a * move.offset[0] + c * move.offset[1], b * move.offset[0] + d * move.offset[1]
@@ -65,8 +68,10 @@ def plan_scroll(scene: Scene, view: View, move: Move, damage: Array) -> tuple[Sc
         _position_dependent(scene, view, clear, moving & in_target),
     ]
     if len(anchors.layers):
-        stationary = anchors.layers[~moving[anchors.layers] & (anchors.layer_depth[anchors.layers] == 1)]
-        others.append(geo.pad(view.to_device(anchors.box[:, stationary]), EDGE))
+        outermost = anchors.layers[anchors.layer_depth[anchors.layers] == 1]
+        moves = moving[outermost]
+        redrawn = np.concatenate((outermost[~moves], layers.position_dependent(view, outermost[moves])))
+        others.append(geo.pad(view.to_device(anchors.box[:, redrawn]), EDGE))
     boxes = np.concatenate(others, 1)
     copied = geo.intersect(geo.shift(boxes, geo.column((dx, dy))), geo.column(box))
     if geo.area(copied)[geo.has_area(copied)].sum() > box_area(box) / 2:

@@ -57,3 +57,13 @@ class Filter(ABC):
     @abstractmethod
     def apply(self, context: FilterContext, source: Surface) -> Surface:
         """The filtered picture, of the size of `source`. That has room for the outset."""
+
+
+class CropInvariantFilter(Filter):
+    """A filter that gives exactly the same pixels however its source was cropped, given room for its outset.
+
+    Sampling at computed positions rounds differently on a surface of another size, so most filters are not.
+    A layer with only such filters can be reused with a larger crop than it would get now.
+    """
+
+    __slots__ = ()

@@ -54,6 +54,10 @@ class Anchors(Table):
     version = column_of(np.int64)  # changes with the content
     stale = column_of(bool)
     has_mesh = column_of(bool)
+    has_backdrop = column_of(bool)
+    has_variant_filter = column_of(bool)  # one that is no `CropInvariantFilter`
+    # Its pixels depend on how its surface is cropped: it, or a layer within it, has one of the three above.
+    crop_sensitive = column_of(bool)
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__()
@@ -132,12 +136,15 @@ class Anchors(Table):
         return moved
 
     def measure(self) -> Array:
-        """Bring the boxes up to date. Returns the filtered layers whose content changed."""
+        """Bring the boxes up to date. Returns the layers whose whole picture may have changed with their content."""
         self.clock += 1
         rows = np.arange(self.size)
         self.box[:, : self.size] = box = self.to_stage(rows, self.extent[:, : self.size])
         if not len(self.layers):
             return self.layers
+        self.crop_sensitive = self.has_mesh | self.has_backdrop | self.has_variant_filter
+        self.crop_sensitive[0] = False  # the target itself is never cropped
+        old_output = self.output.copy() if np.count_nonzero(self.crop_sensitive) else None
         self.output[:] = geo.column(NOWHERE)
         inside = geo.which(self.layer[rows])
         geo.grow(self.output, self.layer[inside], box[:, inside])
@@ -148,12 +155,18 @@ class Anchors(Table):
             )
             self.output[:, layers] = output = geo.pad(self.output[:, layers], reach)
             self.box[:, layers] = box = geo.intersect(output, self.layer_window[:, layers])
-            geo.grow(self.output, self.layer[self.parent[layers]], box)
+            hosts = self.layer[self.parent[layers]]
+            geo.grow(self.output, hosts, box)
+            if old_output is not None:
+                self.crop_sensitive[hosts[self.crop_sensitive[layers]]] = True
         stale = self.layers[self.stale[self.layers]]
         self.version[stale] = self.clock + 1 + np.arange(len(stale))
         self.clock += len(stale)
         self.stale[stale] = False
-        return np.asarray(stale[self.layer_kind[stale] == FILTERED_LAYER])
+        whole = self.layer_kind[stale] == FILTERED_LAYER
+        if old_output is not None:
+            whole |= self.crop_sensitive[stale] & (self.output[:, stale] != old_output[:, stale]).any(0)
+        return np.asarray(stale[whole])
 
     def _place(self, rows: Array) -> None:
         nodes, node, up = self._nodes, self.node[rows], self.parent[rows]

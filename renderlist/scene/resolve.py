@@ -11,6 +11,7 @@ import numpy as np
 from ..base import geometry as geo
 from ..base.geometry import Array
 from ..base.matrix import NO_DEPTH
+from ..resources.filter import CropInvariantFilter
 from .anchors import Anchors
 from .entries import BLUR_REACH, DEAD, Entries
 from .nodes import ALWAYS, AUTO, FILTERED_LAYER, PLAIN_LAYER, Nodes
@@ -98,13 +99,17 @@ def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
 
 
 def copy_anchor_settings(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
-    """Copy the 3D part and the filters' outset of these anchor nodes into their anchors' columns."""
+    """Copy the 3D part of these anchor nodes, and what their filters imply, into their anchors' columns."""
     own = nodes.anchor[rows]
-    anchors.z_part[:, own], anchors.outset[own] = geo.column(NO_DEPTH), 0.0
+    anchors.z_part[:, own], anchors.outset[own], anchors.has_variant_filter[own] = geo.column(NO_DEPTH), 0.0, False
     if len(is_3d := rows[nodes.is_3d[rows]]):
         anchors.z_part[:, nodes.anchor[is_3d]] = np.array([nodes.z_parts[row] for row in is_3d.tolist()]).T
     for row in rows[nodes.filtered[rows]].tolist():
-        anchors.outset[nodes.anchor[row]] = sum(each.outset for each in nodes.filters[row])
+        anchor = nodes.anchor[row]
+        for each in nodes.filters[row]:
+            anchors.outset[anchor] += each.outset
+            if not isinstance(each, CropInvariantFilter):
+                anchors.has_variant_filter[anchor] = True
 
 
 def _clip_above(nodes: Nodes, rows: Array | slice) -> Array:

@@ -14,7 +14,7 @@ from ..base.options import RenderOptions, Stats
 from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
 from .damage import Damage, Move
-from .draw_cache import DEPTH_TEST
+from .draw_cache import BACKDROP, DEPTH_TEST
 from .entries import DEAD, Entries
 from .labels import Labels
 from .nodes import Edits, Nodes
@@ -324,8 +324,8 @@ class Scene:
             geo.grow(anchors.extent, anchor, bounds)
         self.entries_updated += len(rows)
         self._measure_extents(len(rows))
-        if len(refiltered := anchors.measure()):
-            self.damage.add(np.concatenate((before[:, refiltered], anchors.box[:, refiltered]), 1))
+        if len(redrawn := anchors.measure()):
+            self.damage.add(np.concatenate((before[:, redrawn], anchors.box[:, redrawn]), 1))
         if len(moved):
             boxes = np.concatenate((before.take(moved, 1), anchors.box.take(moved, 1)), 1)
             change = anchors.matrix.take(moved, 1) - matrix.take(moved, 1)
@@ -352,12 +352,16 @@ class Scene:
             self._since_measured = 0
             again[:] = True
         if np.count_nonzero(again):
-            anchors.extent[:, again], anchors.has_mesh[again] = geo.column(geo.NOWHERE), False
+            anchors.extent[:, again] = geo.column(geo.NOWHERE)
+            anchors.has_mesh[again] = anchors.has_backdrop[again] = False
             live = geo.which((entries.bounds[0, : entries.size] < geo.FAR) & again[entries.anchor[: entries.size]])
             for block in blocks(live):
                 geo.grow(anchors.extent, entries.anchor[block], entries.bounds.take(block, 1))
             meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
             anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
+            if entries.materials.traits() & BACKDROP:
+                backdrops = live[np.append(entries.materials.trait & BACKDROP != 0, False)[entries.material[live]]]
+                anchors.has_backdrop[anchors.layer[entries.anchor[backdrops]]] = True
 
     def add_damage(self, anchor: Array, bounds: Array) -> None:
         """Mark `bounds`, of shape (4, n) in the spaces of the anchors `anchor`, for redrawing."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from typing import Any
 
 from ..base.errors import ContextError
@@ -29,3 +30,9 @@ GL: Any = OpenGL.GL
 RAW: Any = OpenGL.raw.GL.VERSION.GL_1_1
 PLATFORM: Any = OpenGL.platform.PLATFORM
 dispatch: Any = OpenGL.dispatch
+
+
+def reraise_interrupt(error: BaseException) -> None:
+    """ctypes turns a Ctrl-C during the conversion of an argument into an error that keeps only its name."""
+    if isinstance(error, ctypes.ArgumentError) and "KeyboardInterrupt" in str(error):
+        raise KeyboardInterrupt from error

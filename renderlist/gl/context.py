@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -36,6 +35,9 @@ class Context:
     def __init__(self, bind: Callable[[], object]) -> None:
         self._bind = bind
         self._handle: int | None = None
+        #: False from the start of a switch to this context until it is complete.
+        self._is_bound = False
+        self._known_device: Device | None = None
         self._thread = threading.get_ident()
         self.activate()
         #: The driver's own descriptions.
@@ -48,20 +50,24 @@ class Context:
     def activate(self) -> None:
         if threading.get_ident() != self._thread:
             raise UsageError("a GL context can only be used on the thread that made it")
-        if self._handle is None or _current() != self._handle:
+        if not self._is_bound or _current() != self._handle:
+            self._is_bound = False
             release_current()
             self._bind()
             self._handle = _current()
             dispatch.make_current(self._handle)
+            self._is_bound = self._handle is not None
 
     def forget(self) -> None:
         """Call this just before the context is destroyed. Its GL objects go with it."""
         release_current()
         dispatch.forget_context(self._handle)
 
-    @cached_property
+    @property
     def _device(self) -> Device:
-        return Device()
+        if self._known_device is None:
+            self._known_device = Device()
+        return self._known_device
 
 
 def headless_context() -> Context:

@@ -1,6 +1,10 @@
 """The GL objects of one context, each made on demand from CPU data and kept while that data lives.
 
 Finalisers only queue; `collect` deletes, on the context's thread.
+
+All of this outlives any one renderer, so it must be right after an exception on any line, as from Ctrl-C. One rule
+sees to that: withdraw a record before changing what it describes, and write it only once the change is complete.
+An exception then costs at most some repeated work, or the one GL object that was being made or deleted.
 """
 
 from __future__ import annotations
@@ -67,7 +71,8 @@ class Device:
     def alias(self, surface: Surface, result: Surface) -> None:
         """Let `surface` take over the picture of `result`, which must not be used again."""
         mine, theirs = self.target(surface), self.target(result)
-        self._held[weakref.ref(surface)], self._held[weakref.ref(result)] = theirs, mine
+        # One call, so that the two never share a target.
+        self._held.update({weakref.ref(surface): theirs, weakref.ref(result): mine})
 
     def geometry(self, buffer: VertexBuffer, stats: Stats) -> Geometry:
         return self._get(buffer, lambda: Geometry(self.state, buffer, stats))
@@ -98,8 +103,9 @@ class Device:
             # Pointers travel as floats.
             if rows > self.max_size or size > 2**24:
                 raise InvalidValueError(f"{stream.piece_count:,} quads are in view at once: more than GL can hold")
-            self._stream_rows = min(rows + min(rows // 2, 32), self.max_size)
-            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, self._stream_rows, 0, *layout, None)
+            self._stream_rows, room = 0, min(rows + min(rows // 2, 32), self.max_size)
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, room, 0, *layout, None)
+            self._stream_rows = room
         data = stream.packed(width * rows)
         RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, ctypes.c_void_p(data.ctypes.data))
         stats.bytes_uploaded += 16 * width * rows
@@ -110,11 +116,12 @@ class Device:
 
     def reserve_quads(self, count: int) -> None:
         if count > self._quad_count:
-            self._quad_count = count + min(max(count, 1024), 16384)
-            indices = np.arange(0, 4 * self._quad_count, 4, dtype=np.uint32)[:, None] + _QUAD
+            self._quad_count, room = 0, count + min(max(count, 1024), 16384)
+            indices = np.arange(0, 4 * room, 4, dtype=np.uint32)[:, None] + _QUAD
             self.state.set("glBindVertexArray", self.quads)
             GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._indices)
             GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices, GL.GL_STATIC_DRAW)
+            self._quad_count = room
 
     def collect(self) -> None:
         """Recycle or delete the objects whose CPU side has died."""
@@ -122,7 +129,7 @@ class Device:
             return
         while self._dead:
             held = self._held.pop(self._dead.popleft())
-            if isinstance(held, Target) and held.framebuffer:
+            if isinstance(held, Target) and held.framebuffer and not held.has_attachments:
                 self._pool.append(held)
             else:
                 held.delete()
@@ -150,11 +157,12 @@ class Device:
 
     def _sampler(self, sampling: TextureFilter, wrap: TextureWrap) -> int:
         if (sampling, wrap) not in self._samplers:
-            sampler = self._samplers[sampling, wrap] = int(GL.glGenSamplers(1))
+            sampler = int(GL.glGenSamplers(1))
             larger = GL.GL_NEAREST if sampling is TextureFilter.NEAREST else GL.GL_LINEAR
             smaller = GL.GL_LINEAR_MIPMAP_LINEAR if sampling is TextureFilter.MIPMAP else larger
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, larger)
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, smaller)
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_S, _WRAPS[wrap])
             GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_WRAP_T, _WRAPS[wrap])
+            self._samplers[sampling, wrap] = sampler
         return self._samplers[sampling, wrap]

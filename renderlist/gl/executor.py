@@ -175,7 +175,7 @@ class Executor:
                     self._draw_nested(source)
                 else:
                     target.upload(source, 0, 0, self._stats)
-                target.version, target.mipmapped = source.version, False
+                target.mipmapped, target.version = False, source.version
 
     def _draw_mask(self, target: Target, plan: Plan, sublist: Sublist) -> Surface:
         surface = Surface(target.width, target.height)

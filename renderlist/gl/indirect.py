@@ -78,9 +78,9 @@ class TableBuffers:
 
     def delete(self) -> None:
         names = [*self._buffers, *(name for _, name in self._positions.values())]
+        self._state.forget()
         GL.glDeleteBuffers(len(names), names)
         GL.glDeleteTextures(1, [self.texture])
-        self._state.forget()
 
     def _send_slots(self, table: GpuTable, stats: Stats) -> None:
         written, table.written, kind = table.written, [], GL.GL_SHADER_STORAGE_BUFFER

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import OrderedDict
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -107,7 +108,7 @@ class Program:
             raise
         GL.glUseProgram(self.name)
         self._uniforms: dict[str, tuple[int, int, int]] = {}
-        self._values: dict[str, tuple[float, ...]] = {}
+        self._values: dict[str, tuple[float, ...] | None] = {}
         #: A driver may shorten an array to the elements that are read, so the size does not tell it from a scalar.
         self._arrays: set[str] = set()
         #: The texture unit of each sampler that the user declared.
@@ -137,6 +138,7 @@ class Program:
             return
         location, size, kind = self._uniforms[name]
         function, width = _setter(name, kind)
+        self._values[name] = None
         if size == 1 and len(values) == width and "Matrix" not in function:
             # Scalars need no array, which is most of the cost of the call.
             getattr(GL, function[:-1])(location, *(values if function.endswith("fv") else map(int, values)))
@@ -213,7 +215,7 @@ class Programs:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._programs: dict[object, Program | ShaderError] = {}
+        self._programs: OrderedDict[object, Program | ShaderError] = OrderedDict()
 
     def for_entries(
         self, flags: int, mesh: bool, user_depth: bool, material: MaterialKey, outputs: int = 0, tint: Tint = Tint.NONE
@@ -230,19 +232,17 @@ class Programs:
         return self._use(source, self._programs.get(source) or self._compile(source))
 
     def _compile(self, *sources: str) -> Program | ShaderError:
-        if len(self._programs) >= _MAX_PROGRAMS and isinstance(
-            old := self._programs.pop(next(iter(self._programs))), Program
-        ):
-            old.delete()
         self._state.forget()
+        if len(self._programs) >= _MAX_PROGRAMS and isinstance(old := self._programs.popitem(last=False)[1], Program):
+            old.delete()
         try:
             return Program(*sources)
         except ShaderError as error:
             return ShaderError(*error.args)
 
     def _use(self, key: object, program: Program | ShaderError) -> Program:
-        self._programs.pop(key, None)
         self._programs[key] = program
+        self._programs.move_to_end(key)
         if isinstance(program, ShaderError):
             raise ShaderError(*program.args)
         self._state.set("glUseProgram", program.name)

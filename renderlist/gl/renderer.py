@@ -11,7 +11,7 @@ import numpy as np
 
 from ..base.checks import within
 from ..base.color import TRANSPARENT, Color, ColorLike
-from ..base.errors import ContextError, UsageError
+from ..base.errors import ContextError, Error, UsageError
 from ..base.geometry import Array, PixelBox, hull
 from ..base.options import DrawCall, RenderOptions, Stats
 from ..graph import Node, three_pass
@@ -24,12 +24,15 @@ from ..resources.filter import Surface
 from ..resources.texture import Pixels
 from ..scene.render_list import RenderList, scene_of
 from . import indirect
-from .api import GL
+from .api import GL, reraise_interrupt
 from .calls import CallLog
 from .context import Context, headless_context
 from .executor import Executor
 from .steps import Steps
 from .targets import Screen
+
+# Mesa reports a depth buffer that it could not allocate as an incomplete framebuffer.
+_OUT_OF_MEMORY = GL.GL_OUT_OF_MEMORY, GL.GL_INVALID_FRAMEBUFFER_OPERATION
 
 
 @cache
@@ -62,15 +65,17 @@ class Renderer:
         self.stats = Stats()
         #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.
         self.redrawn: PixelBox | None = None
+        #: False during a frame, and after one that an interrupt or an unexpected exception cut short. The list may
+        #: then be half updated, and is best replaced. The context, textures and other resources stay usable.
+        self.finished = True
         self.context.activate()
         self._device, self._scene = self.context._device, scene_of(render_list)
-        self._plans, self._steps = Frame(render_list, self._device.max_size), Steps()
         self._log: CallLog | None = None
-        self._graph: object = None
-        self._residency: Residency | None = None
         self._surface: Surface | Pixels | None = None
-        self._drawn_with: object = None
         self._reported: set[str] = set()
+        self._drawn_with: object = None
+        self._cut_short = False
+        self._start_afresh()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -83,20 +88,32 @@ class Renderer:
 
         If a shader or filter fails, the frame is finished without it, and then its error is raised, once.
         """
-        self.context.activate()
-        size = self.size
-        if self._surface is None or (self._surface.width, self._surface.height) != size:
-            self._surface, self._drawn_with = Screen(*size), None
-        self.stats = Stats()
+        self.finished = False
         try:
+            self.context.activate()
+            if self._cut_short:
+                self._plans.use_table(False)
+                self._start_afresh()
+            size = self.size
+            if self._surface is None or (self._surface.width, self._surface.height) != size:
+                self._surface, self._drawn_with = Screen(*size), None
+            self.stats = Stats()
             errors = self._render(self._surface, (self.scale, self.scale))
-        except GL.GLError as failure:
-            # Mesa reports a depth buffer that it could not allocate as an incomplete framebuffer.
-            if failure.err in (GL.GL_OUT_OF_MEMORY, GL.GL_INVALID_FRAMEBUFFER_OPERATION):
-                raise ContextError(f"OpenGL ran out of memory in a frame of {size[0]}x{size[1]} pixels") from failure
+            self._device.collect()
+            self.stats.gl_objects = len(self._device)
+        except Error:
+            # A refusal, which is raised where stopping is safe; unless a user's filter raised it during an update.
+            self.finished = not self._scene.updating
             raise
-        self._device.collect()
-        self.stats.gl_objects = len(self._device)
+        except BaseException as failure:
+            self.finished, self._cut_short = False, True
+            reraise_interrupt(failure)
+            if isinstance(failure, GL.GLError) and failure.err in _OUT_OF_MEMORY:
+                raise ContextError(
+                    "OpenGL ran out of memory in a frame of {}x{} pixels".format(*self.size)
+                ) from failure
+            raise
+        self.finished = True
         for error in errors:
             if str(error) not in self._reported:
                 self._reported.add(str(error))
@@ -110,8 +127,8 @@ class Renderer:
 
     def explain(self) -> list[DrawCall]:
         """Draw a whole frame, and list the calls that drew entries."""
-        self._drawn_with, self._log = None, CallLog()
         try:
+            self._drawn_with, self._log = None, CallLog()
             self.render()
             return self._log.calls
         finally:
@@ -147,6 +164,13 @@ class Renderer:
         self._device.state.framebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
         target.blit((x0, y0, x1, y1), (x0, height - y0, x1, height - y1))
         self.stats.pixels_presented += (x1 - x0) * (y1 - y0)
+
+    def _start_afresh(self) -> None:
+        """Keep nothing of earlier frames: no plans, layers, attachments or atlas."""
+        self._plans, self._steps = Frame(self.render_list, self._device.max_size), Steps()
+        self._graph: object = None
+        self._residency: Residency | None = None
+        self._drawn_with, self._cut_short = None, False
 
     def _frame(self) -> Surface | Pixels:
         if self._surface is None:
@@ -210,7 +234,7 @@ class Renderer:
 
     def _draw_nested(self, pixels: Pixels) -> list[Exception]:
         """Draw the list that was recorded into a framebuffer."""
-        nested = Renderer(pixels.scene, self.context, options=replace(self.options, gpu_draws=False))
+        nested = Renderer(pixels.scene, self.context, options=replace(self.options, gpu_draws=False, anchors=False))
         x, y = pixels.width / max(pixels.scene.width, 1e-9), pixels.height / max(pixels.scene.height, 1e-9)
         errors = nested._render(pixels, (x, y))
         self.stats.draw_calls += nested.stats.draw_calls

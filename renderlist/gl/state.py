@@ -1,4 +1,7 @@
-"""GL's state as it was last set, so that setting it again costs no call."""
+"""GL's state as it was last set, so that setting it again costs no call.
+
+A value is unknown while its call is under way, so an exception cannot leave a wrong one here (see `device`).
+"""
 
 from __future__ import annotations
 
@@ -43,35 +46,40 @@ class State:
         self._known: dict[object, object] = {}
 
     def forget(self) -> None:
-        """Call this after changing state in any other way, or deleting an object."""
+        """Call this before changing state in any other way, or deleting an object."""
         self._known.clear()
 
     def set(self, function: str, *arguments: Any) -> None:
         """Call a GL function whose last call decides the state."""
         if self._known.get(function) != arguments:
-            self._known[function] = arguments
+            self._known[function] = None
             getattr(GL, function)(*arguments)
+            self._known[function] = arguments
 
     def enable(self, capability: int, on: bool) -> None:
         if self._known.get(capability) is not on:
-            self._known[capability] = on
+            self._known[capability] = None
             (GL.glEnable if on else GL.glDisable)(capability)
+            self._known[capability] = on
 
     def texture(self, unit: int, texture: int, sampler: int | None = None) -> None:
         """Bind a texture for sampling; with no sampler, for editing, which makes the unit the active one."""
         if sampler is None or self._known.get(("texture", unit)) != texture:
             self.set("glActiveTexture", GL.GL_TEXTURE0 + unit)
         if self._known.get(("texture", unit)) != texture:
-            self._known["texture", unit] = texture
+            self._known["texture", unit] = None
             GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
+            self._known["texture", unit] = texture
         if sampler is not None and self._known.get(("sampler", unit)) != sampler:
-            self._known["sampler", unit] = sampler
+            self._known["sampler", unit] = None
             GL.glBindSampler(unit, sampler)
+            self._known["sampler", unit] = sampler
 
     def framebuffer(self, role: int, name: int) -> None:
         if self._known.get(role) != name:
-            self._known[role] = name
+            self._known[role] = None
             GL.glBindFramebuffer(role, name)
+            self._known[role] = name
 
     def scissor(self, box: PixelBox | None) -> None:
         self.enable(GL.GL_SCISSOR_TEST, box is not None)

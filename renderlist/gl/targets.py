@@ -32,6 +32,8 @@ class Target:
         self.framebuffer = self.depth = 0
         self.version = -1
         self.mipmapped = False
+        #: Whether other targets may be attached to its framebuffer.
+        self.has_attachments = False
         self.texture = int(GL.glGenTextures(1))
         self.edit()
         # Asked in this way, Mesa stores the channels as a window does, and presenting is a plain copy: 0.2 ms, not 5.
@@ -53,27 +55,30 @@ class Target:
 
     def bind(self, depth: bool = False) -> None:
         """Draw into this from now on."""
-        role, fresh = GL.GL_DRAW_FRAMEBUFFER, not self.framebuffer
-        self.framebuffer = self.framebuffer or int(GL.glGenFramebuffers(1))
-        self._state.framebuffer(role, self.framebuffer)
-        if fresh:
+        role, framebuffer = GL.GL_DRAW_FRAMEBUFFER, self.framebuffer or int(GL.glGenFramebuffers(1))
+        self._state.framebuffer(role, framebuffer)
+        if not self.framebuffer:
             GL.glFramebufferTexture2D(role, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0)
+            self.framebuffer = framebuffer
         # Without a depth buffer, llvmpipe draws a screen through a shortcut that gets colours wrong (Mesa 22.3).
         if (depth or self.screen) and not self.depth:
-            self.depth = int(GL.glGenRenderbuffers(1))
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self.depth)
+            renderbuffer = int(GL.glGenRenderbuffers(1))
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, renderbuffer)
             layout, point = _DEPTH_AND_STENCIL if self.screen else _DEPTH
             GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, layout, self.width, self.height)
-            GL.glFramebufferRenderbuffer(role, point, GL.GL_RENDERBUFFER, self.depth)
+            GL.glFramebufferRenderbuffer(role, point, GL.GL_RENDERBUFFER, renderbuffer)
+            self.depth = renderbuffer
         self._state.set("glViewport", 0, 0, self.width, self.height)
 
     def attach(self, others: Sequence[Target], on: bool) -> None:
         """Start or stop drawing into `others` as well."""
         self.bind()
+        self.has_attachments = True
         points = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(1 + len(others))]
         for point, other in zip(points[1:], others, strict=True):
             GL.glFramebufferTexture2D(GL.GL_DRAW_FRAMEBUFFER, point, GL.GL_TEXTURE_2D, other.texture * on, 0)
         GL.glDrawBuffers(len(points) if on else 1, points if on else points[:1])
+        self.has_attachments = on
 
     def bind_for_reading(self) -> None:
         if not self.framebuffer:
@@ -87,10 +92,10 @@ class Target:
         GL.glBlitFramebuffer(*source, *destination, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
 
     def delete(self) -> None:
+        self._state.forget()
         GL.glDeleteTextures(1, [self.texture])
         GL.glDeleteFramebuffers(1, [self.framebuffer])
         GL.glDeleteRenderbuffers(1, [self.depth])
-        self._state.forget()
 
 
 class Geometry:
@@ -121,6 +126,6 @@ class Geometry:
         RAW.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)
 
     def delete(self) -> None:
+        self._state.forget()
         GL.glDeleteVertexArrays(1, [self.array])
         GL.glDeleteBuffers(2, self.buffers)
-        self._state.forget()

@@ -158,16 +158,18 @@ class Layers(Table):
         box = geo.shift(self.box[:, layers], moved)
         good = (self.version[layers] == self._scene.anchors.version[layers]) & geo.contains(box, needed) & reuse
         good &= (np.abs(change[4:6]).max(0) < 1e-7) & (np.abs(change[[0, 1, 2, 3, 6, 7, 8]]).max(0) < 1e-12)
-        if np.count_nonzero(sensitive := self._scene.anchors.crop_sensitive[layers]):
-            good &= ~sensitive | (box == crop).all(0)
+        if self._scene.anchors.any_crop_sensitive:
+            good &= ~self._scene.anchors.crop_sensitive[layers] | (box == crop).all(0)
         self.box[:, layers[good]], self.matrix[:, layers[good]] = box[:, good], matrix[:, good]
         return np.asarray(good)
 
     def _is_whole(self, layers: Array, output: Array, limit: PixelBox) -> Array:
         """A layer no larger than the view is drawn whole, so that it can move; others only where needed."""
-        area = max(geo.box_area(limit), _MAX_SHARED**2)
-        small = geo.area(output) <= np.where(self._scene.anchors.crop_sensitive[layers], _WHOLE_SENSITIVE * area, area)
-        return np.asarray(small & ((output[2:] - output[:2]).max(0) <= self._max_size // 2))
+        most: Array | int = max(geo.box_area(limit), _MAX_SHARED**2)
+        if self._scene.anchors.any_crop_sensitive:
+            most = np.where(self._scene.anchors.crop_sensitive[layers], _WHOLE_SENSITIVE * most, most)
+        whole: Array = (geo.area(output) <= most) & ((output[2:] - output[:2]).max(0) <= self._max_size // 2)
+        return whole
 
     def _crop(self, layers: Array, matrix: Array, output: Array, needed: Array, limit: PixelBox) -> Array:
         """The device box to draw each layer in."""

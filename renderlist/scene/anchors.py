@@ -68,6 +68,8 @@ class Anchors(Table):
         self.resize(1)
         self.node[0] = 0
         self.layers = np.empty(0, np.intp)
+        #: Whether any row is `crop_sensitive`. Most frames need not look at the column.
+        self.any_crop_sensitive = False
         self.projection = np.eye(4)[[0, 1, 3]]
 
     def __len__(self) -> int:
@@ -144,7 +146,8 @@ class Anchors(Table):
             return self.layers
         self.crop_sensitive = self.has_mesh | self.has_backdrop | self.has_variant_filter
         self.crop_sensitive[0] = False  # the target itself is never cropped
-        old_output = self.output.copy() if np.count_nonzero(self.crop_sensitive) else None
+        self.any_crop_sensitive = True in self.crop_sensitive
+        old_output = self.output.copy() if self.any_crop_sensitive else None
         self.output[:] = geo.column(NOWHERE)
         inside = geo.which(self.layer[rows])
         geo.grow(self.output, self.layer[inside], box[:, inside])

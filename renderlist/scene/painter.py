@@ -17,14 +17,14 @@ from ..base.matrix import Matrix
 from ..resources.material import PLAIN, LayerState, Material, MaterialKey, freeze
 from ..resources.path import Path, corner_radii, outline_of
 from ..resources.tessellate import tessellate
-from ..resources.texture import Pixels, Texture, texture_from
+from ..resources.texture import Pixels, Texture, pixels_of, texture_from
 from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of, triangles_of
 from . import entries as layout
 from .clips import Clip, ClipStack
 from .entries import DEFERRED, PATH, POLYGON, RECTANGLE, VERTEX_BUFFER, pack_entry
 from .marker import Marker
 from .recording import Recording
-from .render_list import RenderList
+from .render_list import RenderList, seal
 from .revision import try_revise
 from .values import checked_matrix, property_value
 
@@ -91,10 +91,13 @@ class Painter:
         self.pop_marker()
 
     def _unwind(self, depth: int = 0) -> None:
-        """Abandon the open markers and framebuffers beyond the first `depth`."""
+        """Abandon the open markers and framebuffers beyond the first `depth`. Their textures stay transparent."""
         while len(self._open) > depth:
             self._open.pop().abandon()
         while self._framebuffers and self._framebuffers[-1][0] >= depth:
+            # Someone may hold the texture, and its list may be half updated.
+            pixels = pixels_of(self._framebuffers[-1][1])
+            pixels.scene = seal(RenderList(pixels.scene.width, pixels.scene.height))
             self._framebuffers.pop()
             self._lists.pop()
 
@@ -123,6 +126,7 @@ class Painter:
         if not self._framebuffers or self._framebuffers[-1][0] != len(self._open) - 1:
             raise UsageError("pop_framebuffer has no matching push_framebuffer")
         self._open.pop().commit()
+        seal(self._lists[-1])
         self._lists.pop()
         return self._framebuffers.pop()[1]
 

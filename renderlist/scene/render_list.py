@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.checks import finite, within
 from ..base.errors import InvalidValueError
+from ..base.options import RenderOptions
 from ..base.table import Column
 from .marker import Entry, Marker, markers_by_row
 from .picking import nodes_at
@@ -94,6 +95,18 @@ class RenderList:
 def scene_of(render_list: RenderList) -> Scene:
     """The tables behind a list, for the code that plans, draws or explains it."""
     return render_list._scene
+
+
+def seal(render_list: RenderList) -> RenderList:
+    """Bring a framebuffer's list up to date for good. It must be drawn with the option `anchors` off.
+
+    Its texture outlives renderers, so a frame, which may be cut short, must find nothing in it left to update.
+    """
+    scene = render_list._scene
+    scene.set_options(RenderOptions(anchors=False))
+    scene.update()
+    scene.entries.materials.images.streaming.clear()  # it is drawn once, so later writes damage nothing
+    return render_list
 
 
 def request_recordings(render_list: RenderList, exposures: dict[Marker, list[float]]) -> None:

@@ -57,6 +57,8 @@ class Scene:
         #: The frame that consumed the damage last. Any other must draw everything.
         self.drawn_by: object = None
         self.open_recordings = 0
+        #: Still True afterwards if an exception cut an update short, which leaves the tables unusable.
+        self.updating = False
         self.markers_recorded = 0
         self.entries_updated = 0
         self.entries_kept = 0
@@ -113,6 +115,7 @@ class Scene:
         if not self.edits:
             return
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
+        self.updating = True
         edits, self.edits = self.edits, Edits()
         nodes.resize(len(nodes.markers))
         dirty = np.zeros(nodes.size, np.uint8)
@@ -148,6 +151,7 @@ class Scene:
         self._upright = was_upright and self._is_upright()
         self.damage.upright &= self._upright
         self._collect_garbage()
+        self.updating = False
 
     def _are_plain_leaves(self, rows: Array) -> bool:
         """Whether moving these markers reaches no other node, and makes no anchor."""

@@ -179,7 +179,7 @@ class Frames:
             else:
                 calls += renderer.explain()
         except Exception:
-            if getattr(renderer, "finished", True):  # without what failed, such as a shader
+            if renderer.finished:  # without what failed, such as a shader
                 output.present()
             else:
                 self._sync.request_rebuild()

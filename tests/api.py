@@ -31,7 +31,7 @@ INTERNAL = {
     "DrawCall": {"rows"},
     "Property": {"affects", "announce", "check", "on_change", "store"},
     "RenderView": {"layers", "loop", "parameters", "pass_keys", "technique_keys"},
-    "Renderer": {"redrawn"},
+    "Renderer": {"finished", "redrawn"},
     "Stats": {"entry_capacity", "marker_capacity"},
     "Table": {"create", "update"},
 }

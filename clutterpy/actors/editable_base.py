@@ -215,7 +215,9 @@ class EditableTextBase(Text):
         if self._reveal:
             caret_x, caret_y, width, height = self._caret_box(layout)
             x = min(max(x, math.ceil(caret_x + width - box.width)), math.floor(caret_x))
-            y = min(max(y, math.ceil(caret_y + height - box.height)), math.floor(caret_y))
+            least = math.ceil(caret_y + height - box.height)
+            # Line spacing leaves room above the first line, which must come back into view with it.
+            y = min(least if caret_y < self._line_height() / 2 else max(y, least), math.floor(caret_y))
         x, y = min(max(x, 0.0), across), min(max(y, 0.0), down)
         if self._reveal or self._scroll:
             self._scroll = x, y

@@ -93,7 +93,8 @@ def _match(before: list[_Row], after: list[_Row]) -> None:
             old, new = row.twin.children, row.children
             _pair(old, new, lambda each: (_appearance(each), tuple(each.box)))
             old, new = ([each for each in rows if each.twin is None] for rows in (old, new))
-            for a, b, size in SequenceMatcher(None, [*map(_appearance, old)], [*map(_appearance, new)]).get_matching_blocks():
+            matcher = SequenceMatcher(None, [*map(_appearance, old)], [*map(_appearance, new)])
+            for a, b, size in matcher.get_matching_blocks():
                 _pair(old[a : a + size], new[b : b + size], lambda each: 0)
             _pair(old, new, _appearance)
             _pair(old, new, lambda each: (each.type, each.id, each.words))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 from ..base.errors import Error, GraphError, InvalidValueError
 from .steps import Schedule, schedule
@@ -40,6 +40,13 @@ def child_path(path: str, kind: str, index: int, id: object = None) -> str:
     """A node is named by its kind, and its `id` or else its place among its siblings."""
     label = f"[{id!r}]" if isinstance(id, str) else f"[{index}]" if path else ""
     return f"{path}/{kind}{label}" if path else kind + label
+
+
+class NodeKeywords(TypedDict, total=False):
+    """The keywords that every node takes."""
+
+    id: str | None
+    enabled: bool
 
 
 class Node(Watched):

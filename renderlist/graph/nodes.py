@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, Unpack
 
 from ..base.checks import numbers
 from ..base.color import Color, ColorLike
@@ -12,7 +12,7 @@ from ..plan.selection import Sort
 from ..resources.material import PASSES, Blend, Keys, filter_key
 from ..resources.program import frozen_uniforms
 from ..scene.labels import LayerRule, layer_names
-from .node import Node, kind_of
+from .node import Node, NodeKeywords, kind_of
 from .resources import Attachment, Camera, RenderTarget
 from .view import WHOLE, Debug, RenderView
 from .watched import Check, WatchedDict
@@ -58,7 +58,9 @@ class Viewport(Node):
     fields = ("rect",)
     _checks: ClassVar[_Checks] = _checks(rect=_rect)
 
-    def __init__(self, rect: tuple[float, float, float, float] = WHOLE, *children: Node, **common: Any) -> None:
+    def __init__(
+        self, rect: tuple[float, float, float, float] = WHOLE, *children: Node, **common: Unpack[NodeKeywords]
+    ) -> None:
         super().__init__(*children, **common)
         self.rect = rect
 
@@ -76,7 +78,7 @@ class ClearBuffers(Node):
     fields = ("color",)
     _checks: ClassVar[_Checks] = _checks(color=_optional(Color.parse))
 
-    def __init__(self, *children: Node, color: ColorLike | None = None, **common: Any) -> None:
+    def __init__(self, *children: Node, color: ColorLike | None = None, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.color = color
 
@@ -100,7 +102,7 @@ class CameraSelector(Node):
     fields = ("camera",)
     _checks: ClassVar[_Checks] = _checks(camera=kind_of(Camera, True))
 
-    def __init__(self, camera: Camera | None = None, *children: Node, **common: Any) -> None:
+    def __init__(self, camera: Camera | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.camera = camera
 
@@ -117,7 +119,11 @@ class LayerFilter(Node):
     _checks: ClassVar[_Checks] = _checks(layers=layer_names, exclude=layer_names)
 
     def __init__(
-        self, layers: str | Iterable[str] = (), *children: Node, exclude: str | Iterable[str] = (), **common: Any
+        self,
+        layers: str | Iterable[str] = (),
+        *children: Node,
+        exclude: str | Iterable[str] = (),
+        **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
         self.layers, self.exclude = layers, exclude
@@ -132,7 +138,7 @@ class RenderTargetSelector(Node):
     fields = ("target",)
     _checks: ClassVar[_Checks] = _checks(target=kind_of(RenderTarget, True))
 
-    def __init__(self, target: RenderTarget | None = None, *children: Node, **common: Any) -> None:
+    def __init__(self, target: RenderTarget | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.target = target
 
@@ -152,7 +158,7 @@ class RenderSurfaceSelector(Node):
     fields = ("name",)
     _checks: ClassVar[_Checks] = _checks(name=kind_of(str, True))
 
-    def __init__(self, name: str | None = None, *children: Node, **common: Any) -> None:
+    def __init__(self, name: str | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.name = name
 
@@ -175,7 +181,7 @@ class RenderStateSet(Node):
         blend: Blend | str | None = None,
         color_mask: str | None = None,
         depth_test: bool | None = None,
-        **common: Any,
+        **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
         self.blend, self.color_mask, self.depth_test = blend, color_mask, depth_test
@@ -211,7 +217,7 @@ class TechniqueFilter(_Filter):
         keys: Mapping[str, Any] | None = None,
         *children: Node,
         parameters: Mapping[str, Any] | None = None,
-        **common: Any,
+        **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
         self.keys, self.parameters = keys, parameters  # type: ignore[assignment]
@@ -237,7 +243,7 @@ class RenderPassFilter(_Filter):
         *children: Node,
         keys: Mapping[str, Any] | None = None,
         parameters: Mapping[str, Any] | None = None,
-        **common: Any,
+        **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
         self.name, self.keys, self.parameters = name, keys, parameters  # type: ignore[assignment]
@@ -261,7 +267,7 @@ class SortPolicy(Node):
     fields = ("sort",)
     _checks: ClassVar[_Checks] = _checks(sort=lambda value, name: Sort(value))
 
-    def __init__(self, sort: Sort | str = Sort.STATE, *children: Node, **common: Any) -> None:
+    def __init__(self, sort: Sort | str = Sort.STATE, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.sort = sort
 
@@ -285,7 +291,7 @@ class DebugView(Node):
     fields = ("kind",)
     _checks: ClassVar[_Checks] = _checks(kind=lambda value, name: Debug(value))
 
-    def __init__(self, kind: Debug | str, *children: Node, **common: Any) -> None:
+    def __init__(self, kind: Debug | str, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.kind = kind
 

@@ -33,8 +33,6 @@ _KEPT_PIXELS = 32 * 2**20
 _MAX_SHARED_DEPTH = 8
 # A filter can reach very far when it is zoomed into. A layer keeps to this many pixels; more on a very large view.
 _MAX_PIXELS = 4096**2
-# A crop-sensitive layer is drawn whole up to this many times the view's area, so that a view-sized one can move.
-_WHOLE_SENSITIVE = 1.25
 
 
 class Page:
@@ -94,7 +92,7 @@ class Layers(Table):
         anchors = self._scene.anchors
         if not len(layers := layers[anchors.crop_sensitive[layers]]):
             return layers
-        return np.asarray(layers[~self._is_whole(layers, _pixels(view, layers, anchors.output), view.camera.box)])
+        return np.asarray(layers[~self._is_whole(_pixels(view, layers, anchors.output), view.camera.box)])
 
     def allocate(self, boxes: Array, matrix: Array, stats: Stats) -> None:
         """Give the outdated layers room, and note what they are about to hold."""
@@ -163,17 +161,15 @@ class Layers(Table):
         self.box[:, layers[good]], self.matrix[:, layers[good]] = box[:, good], matrix[:, good]
         return np.asarray(good)
 
-    def _is_whole(self, layers: Array, output: Array, limit: PixelBox) -> Array:
+    def _is_whole(self, output: Array, limit: PixelBox) -> Array:
         """A layer no larger than the view is drawn whole, so that it can move; others only where needed."""
-        most: Array | int = max(geo.box_area(limit), _MAX_SHARED**2)
-        if self._scene.anchors.any_crop_sensitive:
-            most = np.where(self._scene.anchors.crop_sensitive[layers], _WHOLE_SENSITIVE * most, most)
+        most = max(geo.box_area(limit), _MAX_SHARED**2)
         whole: Array = (geo.area(output) <= most) & ((output[2:] - output[:2]).max(0) <= self._max_size // 2)
         return whole
 
     def _crop(self, layers: Array, matrix: Array, output: Array, needed: Array, limit: PixelBox) -> Array:
         """The device box to draw each layer in."""
-        box = np.where(self._is_whole(layers, output, limit), output, needed)
+        box = np.where(self._is_whole(output, limit), output, needed)
         origin = matrix[4:6].round() * ~geo.in_perspective(matrix)
         box = np.where(self._scene.anchors.layer_kind[layers] == FILTERED_LAYER, on_grid(box, origin), box)
         middle = np.floor((needed[:2] + needed[2:]) / 2)

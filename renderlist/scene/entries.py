@@ -100,11 +100,6 @@ class Entries(Table):
         self.use_coarse, self.coarse_rejected = True, 0
         self._has_coarse = False
 
-    @property
-    def looks(self) -> Materials:
-        """The former name of `materials`."""
-        return self.materials
-
     def install(self, name: str, declared: Column) -> None:
         self.properties[name] = declared
         self.add_column(f"user {name}", declared)

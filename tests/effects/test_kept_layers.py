@@ -128,7 +128,7 @@ def test_a_mesh_is_drawn_again_when_its_layer_grows():
     ("effects", "side"),
     [
         (lambda: [cp.BlurEffect(3), cp.DropShadowEffect(), cp.DesaturateEffect()], 900),
-        (lambda: [cp.ShaderEffect(RIPPLE, outset=5)], 300),
+        (lambda: [cp.ShaderEffect(RIPPLE, outset=5)], 280),  # with its outset, it is still no larger than the view
     ],
 )
 def test_a_large_layer_leaves_the_view_without_being_filtered_again(effects, side):

@@ -296,3 +296,13 @@ def test_random_editing_equals_a_fresh_text_and_undoes_to_the_start(user, stage,
     while area.can_undo:
         area.undo()
     assert area.text == start
+
+
+def test_the_caret_on_the_first_line_brings_the_very_top_back_into_view():
+    area = cp.EditableText("a\n" * 9, multiline=True, line_spacing=1.5, width=50, height=60)
+    area.caret = 0
+    top = area.caret_rectangle[1]
+    area.caret = len(area.text)
+    assert area.caret_rectangle[1] > top > 0
+    area.caret = 0
+    assert area.caret_rectangle[1] == top

@@ -159,7 +159,9 @@ def test_random_edits_leave_the_picture_of_a_fresh_scene(seed):
         for _ in range(10):
             for _ in range(4):
                 rng.choice(edits)()
-                rng.choice([stage.update, stage.update, stage._sync, lambda: stage.actor_at(5, 5), lambda: None])()
+                rng.choice(
+                    [stage.update, stage.update, lambda: stage.render_list, lambda: stage.actor_at(5, 5), lambda: None]
+                )()
             stage.advance(1)
             picture = stage.snapshot()
             other, twin = scene(area.text)

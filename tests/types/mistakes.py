@@ -23,6 +23,7 @@ cp.BoxLayout(spacng=2)  # wrong
 cp.BinLayout(x_align=1)  # wrong
 cp.PageTurnEffect(0.3, colums=8)  # wrong
 cp.ClickAction(is_held=True)  # wrong
+cp.graph.Viewport(enable=False)  # wrong
 w.Slider(maximum="ten")  # wrong
 w.Label("a", checked=True)  # wrong
 w.Dialog("a", layout=cp.BoxLayout())  # wrong

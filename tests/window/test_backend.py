@@ -1,0 +1,102 @@
+"""A stage runs on any backend that follows `core.platform`. This one keeps its windows in memory, through EGL."""
+
+from collections import deque
+
+import numpy as np
+
+import clutterpy as cp
+from clutterpy import backends
+from clutterpy import widgets as w
+from renderlist.gl import headless_context
+from renderlist.gl.api import GL
+from tests.pictures import assert_same
+
+SIDE = 256
+
+
+class MemoryWindow:
+    native, position, screen_scale, can_swap_part = None, (0, 0), 2.0, False
+
+    def __init__(self, request):
+        from OpenGL import EGL
+
+        self.size, self.title, self.cursor, self.clipboard = request.size, request.title, None, ""
+        self.events, self.exposed, self.shown, self.is_open = deque(), True, None, False
+        self.reshaped = self.minimized = self.is_active = False
+        headless_context().activate()
+        display, config, count = EGL.eglGetCurrentDisplay(), EGL.EGLConfig(), EGL.EGLint()
+        wanted = EGL.EGL_SURFACE_TYPE, EGL.EGL_PBUFFER_BIT, EGL.EGL_RENDERABLE_TYPE, EGL.EGL_OPENGL_BIT
+        EGL.eglChooseConfig(display, [*wanted, EGL.EGL_ALPHA_SIZE, 8, EGL.EGL_NONE], config, 1, count)
+        surface = EGL.eglCreatePbufferSurface(
+            display, config, [EGL.EGL_WIDTH, SIDE, EGL.EGL_HEIGHT, SIDE, EGL.EGL_NONE]
+        )
+        version = EGL.EGL_CONTEXT_MAJOR_VERSION, 3, EGL.EGL_CONTEXT_MINOR_VERSION, 3, EGL.EGL_NONE
+        context = EGL.eglCreateContext(display, config, EGL.EGL_NO_CONTEXT, version)
+        self.make_current = lambda: EGL.eglMakeCurrent(display, surface, surface, context)
+
+    def show(self):
+        self.is_open = True
+
+    def close(self):
+        self.is_open = False
+
+    def poll(self):
+        pass
+
+    def wake(self):
+        pass
+
+    def set_size(self, width, height):
+        self.size = width, height
+
+    def set_title(self, title):
+        self.title = title
+
+    def set_cursor(self, cursor):
+        self.cursor = cursor
+
+    def swap(self):
+        before, pixels = GL.glGetIntegerv(GL.GL_READ_FRAMEBUFFER_BINDING), np.empty((*self.size[::-1], 4), np.uint8)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, 0)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, before)
+        self.shown = pixels[::-1]
+
+
+class MemoryBackend:
+    """Each wait runs the next step of a script."""
+
+    def __init__(self, script):
+        self.script = script(self)
+
+    def open_window(self, request):
+        self.window = MemoryWindow(request)
+        return self.window
+
+    def wait(self, timeout):
+        next(self.script)
+
+
+def test_the_main_loop_needs_nothing_of_a_backend_but_the_interface(monkeypatch):
+    field = w.TextField(x_expand=True, y_expand=True)
+    stage, steps = cp.Stage(100, 40, layout=cp.BinLayout(), children=[field]), []
+
+    def script(backend):
+        window = backend.window
+        assert window.is_open and window.size == (200, 80)
+        window.clipboard, stage.title = "pasted", "Renamed"
+        window.events += cp.PressEvent(9, 9), cp.ReleaseEvent(9, 9), cp.KeyPressEvent("v", modifiers="primary")
+        yield
+        assert (field.text, window.title, window.cursor) == ("pasted", "Renamed", "text")
+        window.size, window.reshaped = (240, 100), True
+        yield
+        assert (field.width, field.height) == (120, 50)
+        assert_same(window.shown, stage.snapshot())
+        steps.append("done")
+        window.events.append(cp.CloseEvent())
+        yield
+
+    monkeypatch.setattr(backends, "current", MemoryBackend(script))
+    with stage:
+        cp.run(stage)
+    assert steps == ["done"] and not backends.current.window.is_open

@@ -1,6 +1,7 @@
 """A stage runs on any backend that follows `core.platform`. This one keeps its windows in memory, through EGL."""
 
 from collections import deque
+from ctypes import pointer
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class MemoryWindow:
         headless_context().activate()
         display, config, count = EGL.eglGetCurrentDisplay(), EGL.EGLConfig(), EGL.EGLint()
         wanted = EGL.EGL_SURFACE_TYPE, EGL.EGL_PBUFFER_BIT, EGL.EGL_RENDERABLE_TYPE, EGL.EGL_OPENGL_BIT
-        EGL.eglChooseConfig(display, [*wanted, EGL.EGL_ALPHA_SIZE, 8, EGL.EGL_NONE], config, 1, count)
+        EGL.eglChooseConfig(display, [*wanted, EGL.EGL_ALPHA_SIZE, 8, EGL.EGL_NONE], pointer(config), 1, pointer(count))
         surface = EGL.eglCreatePbufferSurface(
             display, config, [EGL.EGL_WIDTH, SIDE, EGL.EGL_HEIGHT, SIDE, EGL.EGL_NONE]
         )

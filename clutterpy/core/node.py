@@ -50,7 +50,9 @@ class Node(State):
         self.values = values
         self.signals = self.motion = None
         self.dead = False
-        self.features = owner._class_features | (0 if is_plain else features_of_values(values))
+        self.features = owner._class_features
+        if not is_plain:
+            self.features |= features_of_values(values)
         self.parent: Node | None = None
         self.children: list[Node] | None = None
         self._key = 0.0

@@ -79,7 +79,7 @@ class MemoryBackend:
 
 
 def test_the_main_loop_needs_nothing_of_a_backend_but_the_interface(monkeypatch):
-    field = w.TextField(x_expand=True, y_expand=True)
+    field = w.TextField(x_expand=True, y_align="start")
     stage, steps = cp.Stage(100, 40, layout=cp.BinLayout(), children=[field]), []
 
     def script(backend):
@@ -91,7 +91,7 @@ def test_the_main_loop_needs_nothing_of_a_backend_but_the_interface(monkeypatch)
         assert (field.text, window.title, window.cursor) == ("pasted", "Renamed", "text")
         window.size, window.reshaped = (240, 100), True
         yield
-        assert (field.width, field.height) == (120, 50)
+        assert (stage.width, stage.height, field.width) == (120, 50, 120)
         assert_same(window.shown, stage.snapshot())
         steps.append("done")
         window.events.append(cp.CloseEvent())

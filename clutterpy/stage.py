@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Self, Unpack
 
@@ -79,8 +80,9 @@ class Stage(Actor, Timed, Receiving):
     def __init__(
         self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]
     ) -> None:
-        self._host = host = Host(self, lambda: clock.now)
+        self._host = host = Host(self)
         self._clock = clock = Clock(lambda clock: Scheduler(clock, BatchedAnimation(host)))
+        host.now = partial(getattr, clock, "now")
         self._sync = SceneSync(host)
         picker = Picker(host, self._sync)
         self._input = Dispatcher(host, picker)

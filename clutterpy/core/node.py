@@ -214,8 +214,10 @@ Instance: TypeAlias = Node | Copy
 class Host:
     """The state that the actors of one stage share, and the work that waits for its next frame."""
 
-    def __init__(self, stage: Stage, now: Callable[[], float]) -> None:
-        self.stage, self.now = stage, now
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        #: Gives the time on the stage's clock, once it has one.
+        self.now: Callable[[], float] = float
         self._own_thread = get_ident()
         #: Every change compares this with its own thread. It is 0 while calls wait in `on_touch`.
         self.thread = self._own_thread

@@ -40,6 +40,10 @@ class Observable(Generic[T]):
     __slots__ = ("__weakref__", "_followers", "_value", "changed")
     _is_derived = False
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        OBSERVABLE_TYPES.add(cls)
+
     def __init__(self, value: T) -> None:
         self._value = value
         self._followers: WeakKeyDictionary[Follower, None] = WeakKeyDictionary()
@@ -84,6 +88,10 @@ class Observable(Generic[T]):
 
     def __repr__(self) -> str:
         return f"Observable({self._value!r})"
+
+
+#: Every assignment asks whether its value is an observable, and this answers twice as fast as `isinstance`.
+OBSERVABLE_TYPES: set[type] = {Observable}
 
 
 class _Computed(Observable[T]):

@@ -17,7 +17,7 @@ from .binding import Binding
 from .checks import Check
 from .errors import UnknownPropertyError
 from .flags import PLAIN_PROPERTIES
-from .observable import Bindable, Observable
+from .observable import OBSERVABLE_TYPES, Bindable, Observable
 from .signals import Signal
 
 #: What a property gives, and what it takes.
@@ -255,31 +255,26 @@ class PropertyObject:
 
     def _start_with(self, values: Any) -> dict[str, Observable[Any]] | None:
         """Check the constructor's keywords, and keep their dict as the object's own. Returns those to bind."""
-        checks = self._plain_checks
+        plain, checks, is_plain = self._plain_checks, self._constructor_checks, True
+        later: tuple[str, ...] = ()
+        bound: dict[str, Observable[Any]] | None = None
         for name, value in values.items():
-            if name not in checks or isinstance(value, Observable):
-                return self._start_in_full(values, name)
-            values[name] = checks[name](value, name)
-        _set(self, "_node", self._state_type(self, values, True))
-        return None
-
-    def _start_in_full(self, values: dict[str, Any], first: str) -> dict[str, Observable[Any]]:
-        """Go on from the keyword `first`, which is not a plain value."""
-        checks, later, bound, names = self._constructor_checks, [], {}, list(values)
-        for name in names[names.index(first) :]:
-            value = values[name]
-            if isinstance(value, Observable) and name in self._properties:
-                bound[name], value = value, value.value
+            if type(value) in OBSERVABLE_TYPES and name in self._properties:
+                bound, value = {**(bound or {}), name: value}, value.value
+            if name in plain:
+                values[name] = plain[name](value, name)
+                continue
+            is_plain = False
             if name in checks:
                 values[name] = checks[name](value, name)
             elif name in self._properties:
                 values[name] = self._properties[name].check(value, name)
-                later.append(name)
+                later += (name,)
             elif getattr(getattr(type(self), name, None), "fset", None):
-                later.append(name)
+                later += (name,)
             else:
                 raise unknown_property(self, name)
-        _set(self, "_node", self._state_type(self, values, False))
+        _set(self, "_node", self._state_type(self, values, is_plain))
         if later:
             self._finish_starting(later, values)
         return bound
@@ -288,7 +283,7 @@ class PropertyObject:
         for name, observable in bound.items():
             self.bind(name, observable)
 
-    def _finish_starting(self, names: list[str], values: dict[str, Any]) -> None:
+    def _finish_starting(self, names: tuple[str, ...], values: dict[str, Any]) -> None:
         """Run the `on_change` of these properties, and the setters of those that are Python's own kind."""
         given = {name: values.pop(name) for name in names if name not in self._properties}
         for name in names:
@@ -338,7 +333,7 @@ class PropertyObject:
             setter = self._property_setters.get(name)
             if setter is not None:
                 try:
-                    return self.bind(name, value) if isinstance(value, Observable) else setter(self, value)
+                    return self.bind(name, value) if type(value) in OBSERVABLE_TYPES else setter(self, value)
                 except AttributeError:
                     if hasattr(self, "_node"):
                         raise

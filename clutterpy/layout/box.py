@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from ..core.checks import converted, flag, length, optional
 from ..core.layout_state import Align
@@ -22,15 +22,8 @@ def _across(expands: tuple[bool, bool]) -> Align:
     return _FILL if True in expands else _CENTER
 
 
-class _Totals(NamedTuple):
-    """Of the children's requests along the line."""
-
-    minimum: float = 0.0
-    natural: float = 0.0
-    expands: bool = False
-
-
-_NO_TOTALS = _Totals()
+#: The sums of the children's minimum and natural lengths, and whether any of many children expands.
+_Totals = tuple[float, float, bool]
 
 
 class BoxLayout(LayoutManager):
@@ -64,8 +57,8 @@ class BoxLayout(LayoutManager):
                 lambda most, first: largest([most, *self._requests(children[first:], across)]),
             )
             return gaps + least * len(children), gaps + most * len(children)
-        totals = self._totals(children, across)
-        return gaps + totals.minimum, gaps + totals.natural
+        minimum, natural, _ = self._totals(children, across)
+        return gaps + minimum, gaps + natural
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         vertical, spacing, reverse, align = self.orientation is VERTICAL, self.spacing, self.reverse, self.align
@@ -98,9 +91,9 @@ class BoxLayout(LayoutManager):
                 minimum, natural = minimum + least, natural + most
             if len(children) >= MANY:
                 expands = expands or any(child.expands(self.orientation) for child in children[first:])
-            return _Totals(minimum, natural, expands)
+            return minimum, natural, expands
 
-        return fold(children, ("totals", across), _NO_TOTALS, step)
+        return fold(children, ("totals", across), (0.0, 0.0, False), step)
 
     def _all_get_natural(self, children: Sequence[LayoutChild], room: float, across: float | None) -> bool:
         """Whether there are many children, and `_lengths` would give each its natural size whatever the others are."""

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from threading import get_ident
+
 from ..core.flags import Dirty, Feature
 from ..core.node import Host, Node, showing_host
 from .state import TextDirection, state_of, takes_room
-from .trampoline import is_at_work, new_epoch
+from .trampoline import at_work, new_epoch
 
 
 def invalidate(node: Node) -> None:
     """Note that the size a node asks for may have changed. It spreads up to the first ancestor of fixed size."""
-    if _is_ignored(node):
+    if at_work and not _note_disturbance(node):
         return
     new_epoch()
-    _note_change(node)
+    if node.host is not None:
+        node.host.changed_at = node.host.now()
     stack = [node]
     while stack:
         node = stack.pop()
@@ -42,14 +45,14 @@ def child_moved(parent: Node, child: Node) -> None:
 
 def start_over(node: Node) -> None:
     """Forget all that was worked out about a node's size, and about its children's places."""
-    if node.layout is not None and not _is_ignored(node):
+    if node.layout is not None and (not at_work or _note_disturbance(node)):
         node.layout.arranged = node.layout.children = None
     invalidate(node)
 
 
 def asks_in_vain(node: Node) -> bool:
     """Whether a `queue_relayout` comes from within layout, and an earlier one in this frame changed nothing."""
-    return is_at_work() and (host := showing_host(node)) is not None and node in host.relaid_in_vain
+    return get_ident() in at_work and (host := showing_host(node)) is not None and node in host.relaid_in_vain
 
 
 def forget_everything(nodes: list[Node]) -> None:
@@ -70,15 +73,13 @@ def forget_everything(nodes: list[Node]) -> None:
             recount_expanding(node)
 
 
-def _is_ignored(node: Node) -> bool:
-    return node.host is not None and node.host.layout_has_failed and is_at_work()
-
-
-def _note_change(node: Node) -> None:
-    if (host := node.host) is not None:
-        host.changed_at = host.now()
-    if is_at_work() and (host := showing_host(node)) is not None:
+def _note_disturbance(node: Node) -> bool:
+    """Note a change that layout's own run has made. Returns False if layout has given up, and it must be ignored."""
+    if get_ident() in at_work and (host := showing_host(node)) is not None:
+        if host.layout_has_failed:
+            return False
         host.disturbed[node] = None
+    return True
 
 
 def forget_box(node: Node, *, placed: bool = False) -> None:
@@ -105,16 +106,17 @@ def _room_changed(parent: Node, child: Node) -> bool:
     state = parent.layout
     if state is None:
         return parent.box is not None
-    if _is_ignored(parent):
-        return False
-    if state.manager is not None and is_at_work():
+    if at_work and state.manager is not None:
+        if not _note_disturbance(parent):
+            return False
         state.children = None  # the manager may be going through them
     elif state.children is not None:
         state.children.changed(child)
     if state.manager is not None:
         state.arranged = None
         parent.invalidate(Dirty.GEOMETRY)
-        _note_change(parent)
+        if parent.host is not None:
+            parent.host.changed_at = parent.host.now()
     return state.derived
 
 
@@ -124,7 +126,10 @@ def _arranges(parent: Node) -> bool:
 
 def _update_arranged(node: Node) -> None:
     parent = node.parent
-    node.set_feature(Feature.ARRANGED, parent is not None and _arranges(parent) and not node.values.get("floating"))
+    if parent is not None and _arranges(parent) and not node.values.get("floating"):
+        node.features |= Feature.ARRANGED
+    else:
+        node.features &= ~Feature.ARRANGED
 
 
 def child_added(parent: Node, child: Node) -> None:

@@ -7,7 +7,7 @@ its caller then finds the answer without recursing.
 from __future__ import annotations
 
 from collections.abc import Callable
-from threading import local
+from threading import get_ident, local
 from typing import Any, TypeVar
 
 from renderlist import UsageError
@@ -35,6 +35,8 @@ class _Work(local):
 
 _work = _Work()
 _epoch = object()
+#: The threads that are in the middle of measuring or arranging. It is nearly always empty, which is quick to see.
+at_work: set[int] = set()
 
 
 def new_epoch() -> None:
@@ -46,11 +48,6 @@ def new_epoch() -> None:
 def epoch() -> object:
     """It stands still during a call, whatever other threads do to their own actors."""
     return _work.epoch if _work.depth else _epoch
-
-
-def is_at_work() -> bool:
-    """Whether this thread is in the middle of measuring or arranging."""
-    return _work.depth > 0
 
 
 def call_bounded(function: Callable[..., T], *arguments: Any) -> T:
@@ -75,11 +72,12 @@ def call_bounded(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def _drive(call: Call) -> Any:
-    work, waiting = _work, [call]
+    work, waiting, thread = _work, [call], get_ident()
     deferred: dict[Call, int] = {}
     try:
         work.depth, work.epoch = 1, _epoch
         work.active.add(call)
+        at_work.add(thread)
         while True:
             call = waiting[-1]
             try:
@@ -98,3 +96,4 @@ def _drive(call: Call) -> Any:
     finally:
         work.depth = 0
         work.active.clear()
+        at_work.discard(thread)

@@ -103,9 +103,10 @@ def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str =
 
 
 def _spacing_changed(widget: Widget) -> None:
-    layout: Any = widget.layout
-    for name in ("spacing", "row_spacing", "column_spacing") if layout is not None else ():
-        if name in properties_of(layout):
+    layout = widget.layout
+    known = () if layout is None else properties_of(layout)
+    for name in ("spacing", "row_spacing", "column_spacing"):
+        if name in known:
             setattr(layout, name, widget.spacing)
 
 

@@ -40,7 +40,7 @@ from .shapes import *
 from .stage import Stage, Timings
 from .sync import clone_budget
 
-# Released programs reach the checks and the limit on clones by these names.
+# The release's tests reach the checks and the limit on clones through these attributes.
 properties, clones = checks, clone_budget
 
 __all__ = [

@@ -15,7 +15,7 @@ from .animation.animatable import Animatable
 from .core.checks import converted, flag, number, optional, point, string
 from .core.flags import Dirty, Feature
 from .core.node import Node
-from .core.properties import Property
+from .core.properties import Property, properties_of
 from .core.signals import SignalSlot
 from .core.transform import pose
 from .effects.decorated import Decorated
@@ -157,6 +157,9 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def _forget_caches(self) -> None:
         """Drop what the actor has worked out from its properties: an interrupt may have left that half written."""
+        for name, prop in (*properties_of(Placeable).items(), *properties_of(Decorated).items()):
+            if prop.on_change is not None and name in self._node.values:
+                prop.on_change(self)
 
     def queue_redraw(self) -> None:
         """Have `paint` called again before the next frame."""

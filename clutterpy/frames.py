@@ -19,7 +19,7 @@ from renderlist.base.geometry import Array
 
 from .animation.clock import Clock
 from .core.node import Host
-from .core.signals import report
+from .core.signals import memory_errors, report
 from .input.dispatcher import Dispatcher
 from .sync.scene_sync import SceneSync
 from .sync.settling import run_deferred
@@ -66,6 +66,8 @@ class Frames:
         #: The fields of `Timings`.
         self.timings: tuple[float, ...] = ()
         self._clock_time = 0.0
+        #: Whether hover's handlers were still changing the picture when the last frame was drawn.
+        self._hover_is_restless = False
         self._drawn_with: object = None
         #: Faults, as `_fault` gives them: those that were logged, those for which the stage was ever rebuilt, and
         #: those for which it was rebuilt after the last frame.
@@ -85,7 +87,7 @@ class Frames:
         return (
             self._sync.is_pending
             or (self.window is not None and self.window.platform.exposed)
-            or self._input.is_restless
+            or self._hover_is_restless
             or bool(self._input.state.later)
             or self._drawn_with != self._settings()
         )
@@ -94,8 +96,13 @@ class Frames:
         """The clock phase."""
         began = perf_counter()
         self._host.root.check_usable()
-        with self:
+        try:
             self._clock.advance(seconds)
+        except Error:
+            raise
+        except BaseException:
+            self._sync.request_rebuild()
+            raise
         self._clock_time = perf_counter() - began
 
     def follow_input(self) -> None:
@@ -109,6 +116,7 @@ class Frames:
             dispatcher.state.stale or dispatcher.state.later or (dispatcher.is_involved and self.is_needed)
         ):
             dispatcher.follow_scene()
+            self._hover_is_restless = dispatcher.is_restless and self._sync.is_pending
         if self.window is not None and dispatcher.pointer.position is not None:
             self.window.show_cursor(dispatcher.pointer.cursor)
 
@@ -127,16 +135,10 @@ class Frames:
         self._sync.apply_static_demotions()
         self.timings = self._clock_time, handled - began, recorded - handled, drawn - recorded, perf_counter() - drawn
         self._clock_time = 0.0
-        errors, retry = self._take_errors() if host.errors or self._retrying else ([], False)
+        errors = self._take_errors()
         pixels = renderer.read() if read and not errors else None
         host.root.emit("frame_drawn")
-        if errors:
-            for error in errors[1:]:
-                if _fault(error) != _fault(errors[0]):
-                    self.report_once(error)
-            if retry:
-                self._sync.request_rebuild()
-            raise errors[0]
+        self._raise_first(errors)
         return pixels
 
     def report_once(self, error: Exception) -> None:
@@ -156,7 +158,6 @@ class Frames:
                 dispatcher.follow_scene()
             if not root.dead and self._sync.has_new_work:
                 self._sync.flush()
-        root.check_usable()
 
     def _render(self, calls: list[DrawCall] | None) -> float:
         """Draw and present. Returns the time between the two."""
@@ -178,29 +179,44 @@ class Frames:
                 renderer.render()
             else:
                 calls += renderer.explain()
-        except Exception:
-            if renderer.finished:  # without what failed, such as a shader
+        except Exception as error:
+            if renderer.finished and not isinstance(error, MemoryError):  # without what failed, such as a shader
                 output.present()
             else:
                 self._sync.request_rebuild()
+            if host.suspect_errors:  # these came first, and are the likely cause
+                self._raise_first(self._take_errors())
             raise
         drawn = perf_counter()
         output.present()
         return drawn
 
-    def _take_errors(self) -> tuple[list[Exception], bool]:
-        """The frame's errors, and whether to rebuild the stage for them.
+    def _take_errors(self) -> list[Exception]:
+        """The frame's errors.
 
         An error that may have left the toolkit's work half done earns one rebuild. If it comes again in that frame,
         it was no accident, and has been raised already.
         """
         host = self._host
+        if memory_errors:
+            host.suspect_errors.append(memory_errors.pop())
+        if not (host.errors or host.suspect_errors or self._retrying):
+            return []
         errors = [error for error in host.errors if _fault(error) not in self._retrying]
-        suspects = {_fault(error) for error in host.suspect_errors if not isinstance(error, Error)} - self._retried
+        suspects = {_fault(error) for error in host.suspect_errors} - self._retried
         self._retrying = {*map(_fault, errors)} if suspects else set()
         self._retried |= suspects
         host.errors, host.suspect_errors = [], []
-        return errors, bool(suspects)
+        if suspects:
+            self._sync.request_rebuild()
+        return errors
+
+    def _raise_first(self, errors: list[Exception]) -> None:
+        for error in errors[1:]:
+            if _fault(error) != _fault(errors[0]):
+                self.report_once(error)
+        if errors:
+            raise errors[0]
 
     def _settings(self) -> object:
         stage = self._host.stage

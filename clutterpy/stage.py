@@ -36,7 +36,7 @@ __all__ = ["Stage", "Theme", "Timings"]
 
 
 def _options_changed(stage: Stage) -> None:
-    host = stage._host
+    host = stage._stage_host
     was_batching, host.options = host.options.batched_animation, stage.options
     if was_batching != host.options.batched_animation:
         stage._clock.scheduler.reset()
@@ -59,7 +59,9 @@ class Stage(Actor, Timed, Receiving):
     The thread that makes a stage owns it. Leaving a `with` block destroys it.
     """
 
-    __slots__ = ("_clock", "_frames", "_guard", "_host", "_input", "_sync")
+    __slots__ = ("_clock", "_frames", "_input", "_stage_host", "_sync")
+
+    _frames: Frames
 
     title = Property(string, "clutterpy")
     background_color = Property(color, Color(255, 255, 255))
@@ -80,14 +82,14 @@ class Stage(Actor, Timed, Receiving):
     def __init__(
         self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]
     ) -> None:
-        self._host = host = Host(self)
+        self._stage_host = host = Host(self)
         self._clock = clock = Clock(lambda clock: Scheduler(clock, BatchedAnimation(host)))
         host.now = partial(getattr, clock, "now")
         self._sync = SceneSync(host)
         picker = Picker(host, self._sync)
         self._input = Dispatcher(host, picker)
         host.provide(clock, self._sync, picker, self._input, self._input.state)
-        self._frames = self._guard = Frames(host)
+        self._frames = Frames(host)
         host.provide(self._frames)
         super().__init__(
             **with_defaults(
@@ -117,7 +119,7 @@ class Stage(Actor, Timed, Receiving):
         """What the actors have recorded, brought up to date. It is for reading."""
         self._node.check_usable()
         self._sync.flush()
-        return self._host.render_list
+        return self._stage_host.render_list
 
     @property
     def is_shown(self) -> bool:
@@ -138,7 +140,7 @@ class Stage(Actor, Timed, Receiving):
             from .backends.window import Window
 
             self._sync.flush()
-            window = Window(self._host, position=position, resizable=resizable, vsync=vsync)
+            window = Window(self._stage_host, position=position, resizable=resizable, vsync=vsync)
             self._frames.window = self._frames.output = window
 
     def hide(self) -> None:
@@ -158,7 +160,7 @@ class Stage(Actor, Timed, Receiving):
             if frames.window is not None:
                 frames.window.poll()
             frames.follow_input()
-            if node.dead or not frames.is_needed or (frames.window is not None and frames.window.platform.minimized):
+            if node.dead or not self.needs_frame or (frames.window is not None and frames.window.platform.minimized):
                 return False
             frames.draw(began)
         return True
@@ -187,13 +189,13 @@ class Stage(Actor, Timed, Receiving):
         """The topmost actor at a point of the window, however transparent; the stage if no other; None outside it."""
         # A pick applies the pending changes, so hover must be checked even if no frame is needed afterwards.
         self._input.state.stale |= self._input.pointer.position is not None and self.needs_frame
-        hits = self._host.service(Picker).hits(finite(x, "x"), finite(y, "y"), reactive_only)
+        hits = self._stage_host.service(Picker).hits(finite(x, "x"), finite(y, "y"), reactive_only)
         return next((node.owner for node, _ in hits), None)
 
     def queue_redraw(self) -> None:
         """Have the next frame drawn in full."""
         super().queue_redraw()
-        self._host.render_list.resize(self.width, self.height)
+        self._stage_host.render_list.resize(self.width, self.height)
 
     def destroy(self) -> None:
         if not self._node.dead:
@@ -204,7 +206,7 @@ class Stage(Actor, Timed, Receiving):
             self._clock.close()
             self._input.close()
             self._frames.output = None
-            toolkit.apply_edits(self._host.render_list)
+            toolkit.apply_edits(self._stage_host.render_list)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         """The picture that Jupyter shows, and its size in logical pixels."""

@@ -48,8 +48,8 @@ def test_a_pointer_move_costs_the_same_among_more_bare_groups():
         with cp.Stage(100, 100, children=[cp.Actor(children=[leaf]) for leaf in leaves]) as stage:
             stage.dispatch(cp.MotionEvent(1, 1))
             calls = python_calls(lambda: stage.dispatch(cp.MotionEvent(4, 1)))
-            assert leaves[1].has_pointer and len(stage._host.unmeasured) == count
-            return calls, len(stage._host.unmeasured_reactive)
+            assert leaves[1].has_pointer and len(stage._stage_host.unmeasured) == count
+            return calls, len(stage._stage_host.unmeasured_reactive)
 
     assert cost(3000) == cost(300)
 

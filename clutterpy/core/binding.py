@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 from weakref import ref
 
-from .observable import Observable, same
+from .observable import Observable, peek, same
 from .signals import Signal
 
 
@@ -30,7 +30,7 @@ class Binding:
     def __init__(self, target: Target, name: str, signal: Signal[[Any]], observable: Observable[Any]) -> None:
         self._target, self._name, self._observable = ref(target), name, observable
         self._is_posted = self._is_writing = False
-        self._write_property(target, observable._current())
+        self._write_property(target, peek(observable))
         signal.connect(self._on_property_changed)
         observable._followers[self] = None
 
@@ -45,7 +45,7 @@ class Binding:
             if not self._is_posted:
                 self._is_posted = True
                 post(self._on_posted)
-        elif not same(value := self._observable._current(), getattr(target.owner, self._name)):
+        elif not same(value := self._observable._observed_value(), getattr(target.owner, self._name)):
             self._write_property(target, value)
 
     def _on_posted(self) -> None:

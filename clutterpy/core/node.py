@@ -12,6 +12,7 @@ from weakref import WeakSet
 
 from renderlist import Marker, RenderList, RenderOptions, StaleHandleError, UsageError
 
+from .errors import is_accident
 from .flags import PLAIN_PROPERTIES, REVERSIBLE_PROPERTIES, Dirty, Feature, features_of_values
 from .layout_state import LayoutState, Rect
 from .properties import Motion, Property, State
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from .platform import PlatformWindow
 
 T = TypeVar("T")
+# They go by name, since a subclass may declare them again.
+_DECIDE_INPUT = frozenset(("visible", "enabled", "focusable", "reactive"))
 
 
 class Node(State):
@@ -120,6 +123,10 @@ class Node(State):
             self.features = self.features & ~Feature.OF_VALUES | features_of_values(self.values)
         elif name not in PLAIN_PROPERTIES:
             self.features |= Feature.DECORATED
+        if name in _DECIDE_INPUT and (host := self.host) is not None:
+            host.focus_version += name != "reactive"
+            if self in host.unmeasured and self.values.get("reactive"):
+                host.unmeasured_reactive.add(self)
         if prop.affects & Dirty.GEOMETRY:
             self.owner._geometry_changed(name)
         if prop.affects:
@@ -130,7 +137,7 @@ class Node(State):
             if not self.dirty:
                 host.dirty.append(self)
             self.dirty |= bits
-            if bits & Dirty.GEOMETRY and self.features & Feature.SETTLES:
+            if self.features & (Feature.SETTLES if bits & Dirty.GEOMETRY else Feature.ALLOCATION_WATCHED):
                 host.unsettled[self] = None
         if self.copies:
             for copy in self.copies:
@@ -241,7 +248,7 @@ class Host:
         self.followers: list[Callable[[], object]] = []
         #: For the record phase.
         self.dirty: list[Instance] = []
-        #: What the next frame raises when it is done, and those of them that may have left work half finished.
+        #: What the next frame raises when it is done, and the errors that may have left our own work half finished.
         self.errors: list[Exception] = []
         self.suspect_errors: list[Exception] = []
 
@@ -283,9 +290,10 @@ class Host:
         return marker
 
     def failed(self, error: Exception) -> None:
-        """Note an error that cut the toolkit's own work short. The next frame raises it, and then starts afresh."""
+        """Note an error for the frame to raise. If it was an accident, the next frame starts afresh."""
         self.errors.append(error)
-        self.suspect_errors.append(error)
+        if is_accident(error):
+            self.suspect_errors.append(error)
 
     def on_touch(self, callback: Callable[[], object]) -> None:
         """Have a call made once, just before the stage or one of its actors is next used. It costs nothing else."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from operator import attrgetter
 from threading import get_ident
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
@@ -27,7 +28,7 @@ class Follower(Protocol):
 class Observed(Protocol[T_co]):
     """An `Observable` of this type or a narrower one, as far as a type checker can tell."""
 
-    def _current(self) -> T_co: ...
+    def _observed_value(self) -> T_co: ...
 
 
 #: What a property takes: a value, or an observable to bind it to.
@@ -54,7 +55,7 @@ class Observable(Generic[T]):
     def value(self) -> T:
         if (reads := _reads.get()) is not None:
             reads[self] = None
-        return self._current()
+        return self._observed_value()
 
     @value.setter
     def value(self, value: T) -> None:
@@ -66,7 +67,7 @@ class Observable(Generic[T]):
         """A read-only value that is always `function` of this one. A binding to it goes one way."""
         return computed(lambda: _untracked(function, self.value))
 
-    def _current(self) -> T:
+    def _observed_value(self) -> T:
         return self._value
 
     def _store(self, value: T) -> None:
@@ -74,11 +75,11 @@ class Observable(Generic[T]):
             self._value = value
             _untracked(_propagate, self)
 
-    def _announce(self) -> None:
+    def _announce_value(self) -> None:
+        """Bindings and derived values come first, so that the handlers of `changed` find them up to date."""
         value = self._value
         for follower in self._live_followers():
-            if not isinstance(follower, _Computed):
-                invoke(follower._on_source_changed)
+            invoke(follower._on_source_changed)
         # If a widget has corrected the value meanwhile, that has been announced already.
         if self._value is value:
             self.changed.emit(value)
@@ -113,19 +114,21 @@ class _Computed(Observable[T]):
         self._is_unannounced = False
         super().__init__(self._run())
 
-    def _current(self) -> T:
-        if self._running_on == get_ident():
-            raise UsageError("a computed value depends on itself")
-        if self._stale_on == get_ident():
+    def _observed_value(self) -> T:
+        """A function that reads its own result gets the last one."""
+        if self._stale_on == get_ident() != self._running_on:
             invoke(self._refresh)
         return self._value
 
     def _on_source_changed(self) -> None:
-        self._stale_on = get_ident()
+        self._observed_value()
+        if self._is_unannounced:
+            self._is_unannounced = False
+            self._announce_value()
 
     def _refresh(self) -> None:
         self._stale_on = None
-        if any(source._current() is not seen for source, seen in self._sources.items()):
+        if any(source._observed_value() is not seen for source, seen in self._sources.items()):
             value = self._run()
             if not same(value, self._value):
                 self._value, self._is_unannounced = value, True
@@ -146,13 +149,6 @@ class _Computed(Observable[T]):
                 source._followers[self] = None
             self._sources = {source: source._value for source in reads}
 
-    def _catch_up(self) -> None:
-        if self._running_on != get_ident():
-            self._current()
-        if self._is_unannounced:
-            self._is_unannounced = False
-            self._announce()
-
 
 def computed(function: Callable[[], T]) -> Observable[T]:
     """A read-only `Observable` of what `function()` returns. It follows every observable that the function reads."""
@@ -167,18 +163,20 @@ def same(one: object, other: object) -> bool:
 
 
 def _propagate(source: Observable[Any]) -> None:
-    """Mark all that is computed from `source`, then bring each up to date and announce it, nearest first."""
+    """Mark all that is computed from `source`, then announce the change."""
     reached, seen = [source], {source}
     for each in reached:
         for follower in each._live_followers():
             if isinstance(follower, _Computed) and follower not in seen:
-                follower._on_source_changed()
+                follower._stale_on = get_ident()
                 seen.add(follower)
                 reached.append(follower)
-    source._announce()
-    for each in reached[1:]:
-        assert isinstance(each, _Computed)
-        each._catch_up()
+    source._announce_value()
+
+
+def peek(observable: Observable[T]) -> T:
+    """Its value, which a computed value that is running does not come to depend on."""
+    return _untracked(attrgetter("value"), observable)  # type: ignore[no-any-return]
 
 
 def _untracked(function: Callable[[T], U], argument: T) -> U:

@@ -17,7 +17,7 @@ from .binding import Binding
 from .checks import Check
 from .errors import UnknownPropertyError
 from .flags import PLAIN_PROPERTIES
-from .observable import OBSERVABLE_TYPES, Bindable, Observable
+from .observable import OBSERVABLE_TYPES, Bindable, Observable, peek
 from .signals import Signal
 
 #: What a property gives, and what it takes.
@@ -147,7 +147,7 @@ class Property(Generic[T, S]):
     ) -> None:
         self.check: Check[Any, T] = check
         self.default, self.affects, self.on_change = default, int(affects), on_change
-        self.__doc__ = doc
+        self.__doc__, self._is_stock = doc, False
 
     if not TYPE_CHECKING:  # `Property[T]` leaves `S` out, which `Generic` only allows from Python 3.13 on
         __class_getitem__ = classmethod(GenericAlias)
@@ -155,6 +155,7 @@ class Property(Generic[T, S]):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
         self.signal_name = f"notify {name}"
+        self._is_stock = owner.__module__.startswith("clutterpy.")
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...
@@ -259,8 +260,8 @@ class PropertyObject:
         later: tuple[str, ...] = ()
         bound: dict[str, Observable[Any]] | None = None
         for name, value in values.items():
-            if type(value) in OBSERVABLE_TYPES and name in self._properties:
-                bound, value = {**(bound or {}), name: value}, value.value
+            if type(value) in OBSERVABLE_TYPES and self._would_bind(name, value):
+                bound, value = {**(bound or {}), name: value}, peek(value)
             if name in plain:
                 values[name] = plain[name](value, name)
                 continue
@@ -278,6 +279,15 @@ class PropertyObject:
         if later:
             self._finish_starting(later, values)
         return bound
+
+    def _would_bind(self, name: str, observable: Observable[Any]) -> bool:
+        """Not for a user's property whose check accepts the observable itself: that one holds it."""
+        if (prop := self._properties.get(name)) is None or prop._is_stock:
+            return prop is not None
+        try:
+            return not isinstance(prop.check(observable, name), Observable)
+        except Exception:
+            return True
 
     def _bind_all(self, bound: dict[str, Observable[Any]]) -> None:
         for name, observable in bound.items():
@@ -333,7 +343,9 @@ class PropertyObject:
             setter = self._property_setters.get(name)
             if setter is not None:
                 try:
-                    return self.bind(name, value) if type(value) in OBSERVABLE_TYPES else setter(self, value)
+                    if type(value) in OBSERVABLE_TYPES and self._would_bind(name, value):
+                        return self.bind(name, value)
+                    return setter(self, value)
                 except AttributeError:
                     if hasattr(self, "_node"):
                         raise

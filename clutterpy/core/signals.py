@@ -6,6 +6,7 @@ Users' callbacks never raise into the toolkit: `invoke` hands what they raise to
 from __future__ import annotations
 
 import logging
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from types import CoroutineType
@@ -17,12 +18,16 @@ P = ParamSpec("P")
 
 _log = logging.getLogger("clutterpy")
 _collectors: list[list[BaseException]] = []
+#: The last `MemoryError` that was reported. It can strike anywhere, so the frame that it struck is not trusted.
+memory_errors: deque[Exception] = deque(maxlen=1)
 # asyncio holds its tasks only weakly.
 _tasks: set[object] = set()
 
 
 def report(error: BaseException) -> None:
     """Log an exception that has no caller to go to, with its traceback."""
+    if isinstance(error, MemoryError):
+        memory_errors.append(error)
     if _collectors:
         _collectors[-1].append(error)
     else:
@@ -40,14 +45,16 @@ def collect_errors() -> Iterator[list[BaseException]]:
         _collectors[:] = [other for other in _collectors if other is not errors]
 
 
-def invoke(callback: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
-    """Call a user's callback, and report what it raises. An `async def` one becomes a task."""
+def invoke(callback: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> Exception | None:
+    """Call a user's callback, and report and return what it raises. An `async def` one becomes a task."""
     try:
         result = callback(*args, **kwargs)
         if type(result) is CoroutineType:
             _start(result)
     except Exception as error:
         report(error)
+        return error
+    return None
 
 
 def _start(coroutine: Coroutine[Any, Any, object]) -> None:
@@ -101,11 +108,9 @@ class Signal(Generic[P]):
                 invoke(handler, *args, **kwargs)
 
 
-def emit_while(signal: Signal[...], condition: Callable[[], bool], *args: object) -> None:
-    """Emit a signal, but to no further handler once `condition()` is false."""
-    for handler in signal._handlers:
-        if condition() and handler in signal._handlers:
-            invoke(handler, *args)
+def handlers_of(signal: Signal[...]) -> Iterator[Callable[..., object]]:
+    """The handlers for one emission. Those that are disconnected on the way are left out."""
+    return (handler for handler in signal._handlers if handler in signal._handlers)
 
 
 class SignalSlot(Generic[P]):

@@ -100,7 +100,7 @@ class _Source(DerivedProperty["ImageSource", "ImageSource"]):
         if old is not None:
             old.close()
         if type(new) is Loader:
-            image._attach(new)
+            image._attach_loader(new)
         state.changed(self)
         state.emit(self.signal_name, image.source)
 
@@ -160,7 +160,7 @@ class Image(Actor):
         if load is not Load.NOW or decode_size is not None:
             self._node.values.update(load=load, decode_size=decode_size)
         if type(content) is Loader:
-            self._attach(content)
+            self._attach_loader(content)
         if bound:
             self.bind("source", bound)
         if frame:
@@ -256,7 +256,7 @@ class Image(Actor):
         content = self._node.values.get("source")
         return content if type(content) is Loader else None
 
-    def _attach(self, loader: Loader) -> None:
+    def _attach_loader(self, loader: Loader) -> None:
         self._node.features |= Feature.WATCHES_STAGE
         loader.attach(self)
 
@@ -285,7 +285,7 @@ class Image(Actor):
             paint(painter, texture, style, picture, width, height)
 
 
-# Only an image with a loader needs to hear of stages, and `_attach` says so.
+# Only an image with a loader needs to hear of stages, and `_attach_loader` says so.
 Image._class_features = Feature.PAINTS | Feature.PAINTS_BORDER
 
 

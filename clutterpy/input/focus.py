@@ -9,6 +9,7 @@ from renderlist.base.geometry import Array
 
 from ..core.events import Event, KeyPressEvent, key_combinations
 from ..core.node import Node
+from .interactive import Interactive
 from .routing import deliver, emit, is_open, path_to, shortcut_signal, takes_input, watch
 from .state import InputState
 
@@ -51,7 +52,10 @@ class Focus:
 
     def tab_order(self) -> list[Node]:
         """The actors that the keyboard can reach. It is kept until the tree, or what can take the focus, changes."""
-        if self._order_for != (key := (self._state.host.focus_version, id(self._state.top))):
+        if (
+            self._order_for != (key := (self._state.host.focus_version, id(self._state.top)))
+            or Interactive._any_computed
+        ):
             self._order, self._order_for, self._markers = self._walk(), key, None
         return self._order
 

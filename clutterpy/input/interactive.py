@@ -23,21 +23,8 @@ def _invalidate_hover(actor: Interactive) -> None:
         state.stale = True
 
 
-def _invalidate_tab_order(actor: Interactive) -> None:
-    if (host := actor._node.host) is not None:
-        host.focus_version += 1
-
-
-def _enabled_changed(actor: Interactive) -> None:
-    _invalidate_hover(actor)
-    _invalidate_tab_order(actor)
-
-
 def _reactive_changed(actor: Interactive) -> None:
-    node = actor._node
     Interactive._any_reactive |= actor.reactive
-    if node.host is not None and node in node.host.unmeasured:
-        node.host.unmeasured_reactive.add(node)
     _invalidate_hover(actor)
 
 
@@ -48,12 +35,12 @@ class Interactive(PropertyObject):
     _node: Node
     #: Until some actor is reactive the pointer can only be over a stage, and no pick is needed.
     _any_reactive: ClassVar[bool] = False
+    #: Once a class computes what decides the Tab order, that can change unannounced, and is no longer kept.
+    _any_computed: ClassVar[bool] = False
 
     reactive = Property(flag, False, on_change=_reactive_changed, doc="Whether pointer events can aim at this actor.")
-    enabled = Property(flag, True, on_change=_enabled_changed, doc="If False, it and its descendants get no input.")
-    focusable = Property(
-        flag, False, on_change=_invalidate_tab_order, doc="Whether a press or the Tab key gives it the key focus."
-    )
+    enabled = Property(flag, True, on_change=_invalidate_hover, doc="If False, it and its descendants get no input.")
+    focusable = Property(flag, False, doc="Whether a press or the Tab key gives it the key focus.")
     cursor = Property(optional(converted(Cursor)), None, on_change=_invalidate_hover, doc="None takes the parent's.")
 
     #: Every event on its way down to its target, before any of the signals below.
@@ -73,7 +60,9 @@ class Interactive(PropertyObject):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        Interactive._any_reactive |= cls._properties["reactive"] is not Interactive.reactive
+        Interactive._any_reactive |= cls._properties.get("reactive") is not Interactive.reactive
+        computed = (isinstance(getattr(cls, name, None), property) for name in ("visible", "enabled", "focusable"))
+        Interactive._any_computed |= any(computed)
 
     @property
     def has_pointer(self) -> bool:

@@ -26,8 +26,9 @@ class Receiving(PropertyObject):
     __slots__ = ()
     _node: Node
     _input: Dispatcher
-    _host: Host
-    _guard: AbstractContextManager[None]
+    _stage_host: Host
+    #: It has the stage rebuilt if the block is interrupted.
+    _frames: AbstractContextManager[None]
 
     #: A key press that no handler or shortcut stopped, also within a grab.
     key_unhandled = SignalSlot[[KeyPressEvent]]()
@@ -39,7 +40,7 @@ class Receiving(PropertyObject):
         self._node.check_usable()
         if not isinstance(event, Event) or not signal_for(event):
             raise InvalidValueError(f"expected an event such as PressEvent or KeyPressEvent, not {event!r}")
-        with self._guard:
+        with self._frames:
             self._input.dispatch(event)
         return event.is_stopped
 
@@ -52,7 +53,7 @@ class Receiving(PropertyObject):
             raise InvalidValueError(f"post needs something to call, not {callback!r}")
         if not self._node.dead:
             self._input.posted.append(callback)
-            if (window := self._host.window) is not None:
+            if (window := self._stage_host.window) is not None:
                 window.wake()
 
     @property
@@ -97,14 +98,14 @@ class Receiving(PropertyObject):
     def clipboard(self) -> str:
         """The system's clipboard text while the stage is shown, and a private one while it is headless."""
         self._node.check_usable()
-        return self._input.clipboard if self._host.window is None else self._host.window.clipboard
+        return self._input.clipboard if self._stage_host.window is None else self._stage_host.window.clipboard
 
     @clipboard.setter
     def clipboard(self, text: str) -> None:
         self._node.check_usable()
         self._input.clipboard = string(text, "clipboard")
-        if self._host.window is not None:
-            self._host.window.clipboard = text
+        if self._stage_host.window is not None:
+            self._stage_host.window.clipboard = text
 
     def _input_node(self, actor: Actor, what: str) -> Node:
         if not isinstance(actor, Interactive):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 
 from ..core.events import Event, signal_for
 from ..core.node import Node
-from ..core.signals import emit_while
+from ..core.signals import handlers_of, invoke
 
 
 def watch(node: Node) -> None:
@@ -48,7 +48,9 @@ def shortcut_signal(key: str, modifiers: Collection[str]) -> str:
 def emit(node: Node, name: str, *args: object) -> None:
     """Emit a signal, but to no further handler once the actor is destroyed."""
     if node.signals and (signal := node.signals.get(name)):
-        emit_while(signal, lambda: not node.dead, *args)
+        for handler in handlers_of(signal):
+            if not node.dead:
+                invoke(handler, *args)
 
 
 def deliver(

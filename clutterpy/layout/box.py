@@ -47,7 +47,11 @@ class BoxLayout(LayoutManager):
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
         if orientation is not self.orientation:
-            return largest_request(children, orientation, None) if across is None else self._thickness(children, across)
+            return (
+                largest_request(children, orientation, None)
+                if across is None
+                else self._measure_across(children, across)
+            )
         gaps = self.spacing * max(len(children) - 1, 0)
         if self.homogeneous:
             least, most = fold(
@@ -57,7 +61,7 @@ class BoxLayout(LayoutManager):
                 lambda most, first: largest([most, *self._requests(children[first:], across)]),
             )
             return gaps + least * len(children), gaps + most * len(children)
-        minimum, natural, _ = self._totals(children, across)
+        minimum, natural, _ = self._total_requests(children, across)
         return gaps + minimum, gaps + natural
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
@@ -82,9 +86,9 @@ class BoxLayout(LayoutManager):
 
     def _align_across(self, child: LayoutChild, expands: tuple[bool, bool]) -> Align:
         """Where a child goes across the line if neither it nor `align` says."""
-        return _FILL if True in expands else _CENTER
+        return _across(expands)
 
-    def _totals(self, children: Sequence[LayoutChild], across: float | None) -> _Totals:
+    def _total_requests(self, children: Sequence[LayoutChild], across: float | None) -> _Totals:
         def step(totals: _Totals, first: int) -> _Totals:
             minimum, natural, expands = totals
             for least, most in self._requests(children[first:], across):
@@ -99,9 +103,9 @@ class BoxLayout(LayoutManager):
         """Whether there are many children, and `_lengths` would give each its natural size whatever the others are."""
         if len(children) < MANY or self.homogeneous:
             return False
-        return all_get_natural(room - self.spacing * (len(children) - 1), *self._totals(children, across))
+        return all_get_natural(room - self.spacing * (len(children) - 1), *self._total_requests(children, across))
 
-    def _thickness(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
+    def _measure_across(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
         """The size across a line that is `room` long."""
         other = self.orientation.other
         if not self._all_get_natural(children, room, None):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from threading import get_ident
 
-from ..core.flags import Dirty, Feature
+from ..core.flags import Dirty, Feature, features_of_values
 from ..core.node import Host, Node, showing_host
 from .state import TextDirection, state_of, takes_room
 from .trampoline import at_work, new_epoch
@@ -12,7 +12,7 @@ from .trampoline import at_work, new_epoch
 
 def invalidate(node: Node) -> None:
     """Note that the size a node asks for may have changed. It spreads up to the first ancestor of fixed size."""
-    if at_work and not _note_disturbance(node):
+    if at_work and not note_disturbance(node):
         return
     new_epoch()
     if node.host is not None:
@@ -45,7 +45,7 @@ def child_moved(parent: Node, child: Node) -> None:
 
 def start_over(node: Node) -> None:
     """Forget all that was worked out about a node's size, and about its children's places."""
-    if node.layout is not None and (not at_work or _note_disturbance(node)):
+    if node.layout is not None and (not at_work or note_disturbance(node)):
         node.layout.arranged = node.layout.children = None
     invalidate(node)
 
@@ -60,9 +60,10 @@ def forget_everything(nodes: list[Node]) -> None:
     new_epoch()
     for node in nodes:
         node.box = None
+        node.features |= features_of_values(node.values)
         if (state := node.layout) is not None:
             state.sizes.clear()
-            state.arranged = state.children = state.fitted = state.announced = state.slot = None
+            state.arranged = state.children = state.fitted = state.slot = None
             state.derived, state.expanding, state.expands = False, (0, 0), (False, False)
     for node in nodes:
         inherit_direction(node)
@@ -73,7 +74,7 @@ def forget_everything(nodes: list[Node]) -> None:
             recount_expanding(node)
 
 
-def _note_disturbance(node: Node) -> bool:
+def note_disturbance(node: Node) -> bool:
     """Note a change that layout's own run has made. Returns False if layout has given up, and it must be ignored."""
     if get_ident() in at_work and (host := showing_host(node)) is not None:
         if host.layout_has_failed:
@@ -107,7 +108,7 @@ def _room_changed(parent: Node, child: Node) -> bool:
     if state is None:
         return parent.box is not None
     if at_work and state.manager is not None:
-        if not _note_disturbance(parent):
+        if not note_disturbance(parent):
             return False
         state.children = None  # the manager may be going through them
     elif state.children is not None:

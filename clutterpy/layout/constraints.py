@@ -19,7 +19,7 @@ from ..core.node import Node
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from . import engine
-from .changes import forget_box
+from .changes import forget_box, note_disturbance
 from .state import state_of
 from .trampoline import new_epoch
 
@@ -103,7 +103,8 @@ class Constraint(Attachment):
     def _changed(self, name: str) -> None:
         new_epoch()
         for node in self._users():
-            forget_box(node)
+            if note_disturbance(node):
+                forget_box(node)
 
     def _constrain(self, node: Node, box: Rect) -> Rect:
         source = self.source

@@ -102,7 +102,7 @@ class FlowLayout(LayoutManager):
                 lambda most, first: max(most, self._thickness(self._lines(children[first:], inf)[0])),
             )
         else:
-            total = self._depth(children, room)
+            total = self._measure_across(children, room)
         return total, total
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
@@ -123,7 +123,7 @@ class FlowLayout(LayoutManager):
                 child._slot = box, item.x_align, item.y_align
             offset += thickness + self._spacing(self.orientation.other)
 
-    def _depth(self, children: Sequence[LayoutChild], room: float) -> float:
+    def _measure_across(self, children: Sequence[LayoutChild], room: float) -> float:
         """The size across all the lines."""
         cell = self._cell(children) if self.snap_to_grid else 0.0
 

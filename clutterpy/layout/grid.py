@@ -69,27 +69,27 @@ class GridLayout(LayoutManager):
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
         if per_row := self._fills_rows(children):
-            columns = self._columns(children, per_row)
+            columns = self._total_columns(children, per_row)
             if orientation is HORIZONTAL:
                 return columns.total()
-            rows = self._rows(children, per_row, None if across is None else columns.rooms(across))
+            rows = self._total_rows(children, per_row, None if across is None else columns.rooms(across))
             gaps = self.row_spacing * ((len(children) - 1) // per_row)
             return gaps + (rows.minimum + rows.last[0]), gaps + (rows.natural + rows.last[1])
         spans, rooms = self._spans(children), None
         if orientation is VERTICAL and across is not None:
-            rooms = self._lines(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(across)
-        return self._lines(children, spans[orientation], orientation, rooms).total()
+            rooms = self._lines_for(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(across)
+        return self._lines_for(children, spans[orientation], orientation, rooms).total()
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         if (per_row := self._fills_rows(children)) and self._arrange_rows(children, per_row, width, height):
             return
         spans = self._spans(children)
-        columns = self._lines(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(width)
-        rows = self._lines(children, spans[VERTICAL], VERTICAL, columns).rooms(height)
+        columns = self._lines_for(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(width)
+        rows = self._lines_for(children, spans[VERTICAL], VERTICAL, columns).rooms(height)
         for child, (x, across), (y, down) in zip(children, columns, rows, strict=True):
             child.place(x, y, across, down)
 
-    def _lines(
+    def _lines_for(
         self, children: Sequence[LayoutChild], spans: list[range], orientation: Orientation, columns: list[_Room] | None
     ) -> _Lines:
         rooms: Sequence[_Room | None] = columns or [None for _ in children]
@@ -110,7 +110,7 @@ class GridLayout(LayoutManager):
         )
         return None if has_cells else self.columns
 
-    def _columns(self, children: Sequence[LayoutChild], per_row: int) -> _Lines:
+    def _total_columns(self, children: Sequence[LayoutChild], per_row: int) -> _Lines:
         def step(known: dict[int, _Demand], first: int) -> dict[int, _Demand]:
             columns = dict(known)
             for index, child in enumerate(children[first:], first):
@@ -122,7 +122,7 @@ class GridLayout(LayoutManager):
 
         return _Lines(self, list(fold(children, "columns", dict[int, _Demand](), step).values()), HORIZONTAL)
 
-    def _rows(self, children: Sequence[LayoutChild], per_row: int, columns: list[_Room] | None) -> _Rows:
+    def _total_rows(self, children: Sequence[LayoutChild], per_row: int, columns: list[_Room] | None) -> _Rows:
         def step(known: _Rows, first: int) -> _Rows:
             minimum, natural, expands, last = known
             for index, child in enumerate(children[first:], first):
@@ -136,9 +136,9 @@ class GridLayout(LayoutManager):
 
     def _arrange_rows(self, children: Sequence[LayoutChild], per_row: int, width: float, height: float) -> bool:
         """Place the rows from the first changed one on. Returns False unless every row gets its natural height."""
-        columns = self._columns(children, per_row).rooms(width)
+        columns = self._total_columns(children, per_row).rooms(width)
         rows, room = (
-            self._rows(children, per_row, columns),
+            self._total_rows(children, per_row, columns),
             height - self.row_spacing * ((len(children) - 1) // per_row),
         )
         if not all_get_natural(room, rows.minimum + rows.last[0], rows.natural + rows.last[1], rows.expands):

@@ -255,11 +255,8 @@ class Placeable(PropertyObject):
         node = self._node
         if name in ("x", "y"):
             return changes.moved(node)
-        if name == "visible":
-            if node.host is not None:
-                node.host.focus_version += 1
-            if node.layout is not None:
-                changes.recount_expanding(node)
+        if name == "visible" and node.layout is not None:
+            changes.recount_expanding(node)
         changes.invalidate(node)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from renderlist import Filter, Marker, Matrix, Painter, Redirect, UsageError, toolkit
 from renderlist.base.color import TRANSPARENT
 
-from ..core.errors import passes_through_toolkit
 from ..core.flags import Dirty, Feature
 from ..core.node import Copy, Host, Instance, Node
 from ..core.transform import TURNING, pose
@@ -114,7 +113,7 @@ class MarkerWriter:
                     filters += effect.filters(width, height) if effect.enabled else ()
                 marker.filters = filters
             except Exception as error:  # the actor keeps its old effects, and must still be painted
-                self._hook_failed(error)
+                self._host.failed(error)
         if own and bits & Dirty.LABELS and "layers" in values:
             marker.layers = values["layers"]
         if bits & Dirty.LABELS and "static" in values:
@@ -135,16 +134,9 @@ class MarkerWriter:
                 try:
                     actor.paint(painter)
                 except Exception as error:  # the actor keeps its old entries
-                    return self._hook_failed(error)
+                    return self._host.failed(error)
             painter.pop_marker()
         finally:
             left_open = toolkit.end_recording(painter)
         if left_open:
             raise UsageError(f"the paint method of {actor!r} left a marker open")
-
-    def _hook_failed(self, error: Exception) -> None:
-        """An error that stayed within a user's method has left nothing of ours half done."""
-        if passes_through_toolkit(error):
-            self._host.failed(error)
-        else:
-            self._host.errors.append(error)

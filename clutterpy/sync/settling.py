@@ -7,13 +7,15 @@ next round, so the order in which actors are visited decides nothing.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from renderlist import UsageError
 
+from ..core.errors import is_accident
 from ..core.flags import Feature
 from ..core.layout_state import Rect
 from ..core.node import Host, Node
-from ..core.signals import invoke
+from ..core.signals import handlers_of, invoke
 from ..layout import changes, engine
 from ..layout.state import state_of
 
@@ -27,8 +29,14 @@ def run_deferred(host: Host) -> list[Node]:
     for callback in list(host.deferred):
         if (node := host.deferred.pop(callback, None)) is not None and node.host is host:
             askers.append(node)
-            invoke(callback)
+            _call(host, callback)
     return askers
+
+
+def _call(host: Host, callback: Callable[..., object], *args: object) -> None:
+    """An error is reported, as from any handler. One that escapes a stock widget's handler has cut its work short."""
+    if (error := invoke(callback, *args)) is not None and is_accident(error):
+        host.suspect_errors.append(error)
 
 
 def is_settled(host: Host) -> bool:
@@ -52,24 +60,28 @@ class Settling:
             active += self._retry_disturbed()
             if is_settled(host):
                 for follow in host.followers.copy():
-                    invoke(follow)
+                    _call(host, follow)
                 if is_settled(host):
                     return
             self._count(active or list(host.unsettled))
         host.unsettled |= host.disturbed
         host.disturbed.clear()
         for node in self._arrange():
-            state_of(node).announced = engine.allocation(node)
+            state_of(node).announced = self._box(node)
         host.deferred.clear()
+        host.disturbed.clear()
 
     def _arrange(self) -> list[Node]:
         """Run the managers of all that is unsettled. Returns the nodes whose allocations are watched."""
-        host, watched = self._host, dict[Node, None]()
+        host, watched, visits = self._host, dict[Node, None](), dict[Node, int]()
         # Placing children unsettles them, so the loop reaches any depth.
         while host.unsettled:
             nodes, host.unsettled = host.unsettled, {}
             for node in nodes:
-                # One that was changed during layout waits for the next round, so two managers cannot loop here.
+                visits[node] = visits.get(node, 0) + 1
+                if visits[node] > MAX_CHANGES:
+                    host.disturbed[node] = None
+                # One that was changed during layout waits for the next round, where such changes are counted.
                 if (node.host is host or node.copies) and node not in host.disturbed:
                     try:
                         engine.settle(node)
@@ -79,31 +91,46 @@ class Settling:
                     watched[node] = None
         return list(watched)
 
+    def _box(self, node: Node) -> Rect | None:
+        try:
+            return engine.allocation(node)
+        except Exception as error:
+            self._host.failed(error)
+            return None
+
     def _announce(self, nodes: list[Node]) -> list[Node]:
         """Emit `allocation_changed` for those nodes whose boxes are new, and return them."""
-        announced = []
+        host, announced = self._host, []
         for node in nodes:
-            if node.host is self._host and (state := state_of(node)).announced != (box := engine.allocation(node)):
-                state.announced = box
+            if node.host is host and (box := self._box(node)) and (state := state_of(node)).announced != box:
                 announced.append(node)
-                node.emit("allocation_changed", node.owner.allocation)
+                allocation, suspects = node.owner.allocation, len(host.suspect_errors)
+                for handler in handlers_of(node.signal("allocation_changed")):
+                    _call(host, handler, allocation)
+                # Last, so that handlers which were cut short run again after the rebuild.
+                state.announced = box if len(host.suspect_errors) == suspects else None
         return announced
 
     def _retry_disturbed(self) -> list[Node]:
-        """Lay out again what a manager or `content_size` changed as it ran."""
-        host = self._host
+        """Lay out again what a manager or `content_size` changed as it ran, until that gives the same box twice."""
+        host, retried = self._host, []
         if not host.disturbed:
             return []
-        boxes = {node: engine.allocation(node) for node in list(host.disturbed) if node.host is host or node.copies}
-        host.disturbed.clear()
+        boxes = {node: self._box(node) for node in list(host.disturbed) if node.host is host or node.copies}
         for node, box in boxes.items():
-            if self._retried.get(node) == box:
+            del host.disturbed[node]
+            if node not in self._retried or self._retried[node] != box:
+                self._retried[node] = box
+                retried.append(node)
+                changes.start_over(node)
+            else:
                 host.relaid_in_vain.add(node)
-            self._retried[node] = box
-            changes.start_over(node)
-        for node in boxes:
-            engine.allocation(node)
-        return list(boxes)
+                if node.features & Feature.ARRANGES:
+                    host.unsettled[node] = None
+        host.disturbed = {node: None for node in host.disturbed if node.host is host or node.copies}
+        for node in retried:
+            self._box(node)
+        return retried
 
     def _count(self, active: list[Node]) -> None:
         self._rounds += 1

@@ -82,9 +82,9 @@ class Separator(Widget):
         vertical = properties.get("vertical")
         along = "y_align" if (vertical.value if isinstance(vertical, Observable) else vertical) else "x_align"
         super().__init__(**with_defaults(properties, role="none", **{along: "fill"}))
-        self.notify("vertical").connect(self._turn)
+        self.notify("vertical").connect(self._swap_alignments)
 
-    def _turn(self, vertical: bool) -> None:
+    def _swap_alignments(self, vertical: bool) -> None:
         x_align, self.x_align = self.x_align, self.y_align
         if not self.is_destroyed:
             self.y_align = x_align

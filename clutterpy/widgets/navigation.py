@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from renderlist import UsageError
 from renderlist.base.geometry import Array
 
+from ..actor import Actor
 from ..core.events import KeyPressEvent
 from ..core.node import host_of
 from ..input.dispatcher import Dispatcher
@@ -27,18 +29,27 @@ def serve(stage: Stage) -> None:
 def _follow_arrow(stage: Stage, event: KeyPressEvent) -> None:
     if not isinstance(stage.key_focus, Widget) or not event.matches(*_WAYS):
         return
-    nodes, boxes = host_of(stage).service(Dispatcher).focus.targets()
+    keyboard = host_of(stage).service(Dispatcher).focus
+    try:
+        nodes, boxes = keyboard.targets()
+    except UsageError:  # the key was sent from within layout, where the render list cannot be read
+        nodes = keyboard.tab_order()
+        boxes = np.array([_bounds(node.owner) for node in nodes]).reshape(-1, 4).T
     if (focus := stage.key_focus) is None:  # laying out can remove it
         return
     axis, sign = _WAYS[event.key]
-    corners = np.array(focus.stage_vertices())
-    here = _edges(np.concatenate((corners.min(0), corners.max(0))), axis, sign)
+    here = _edges(_bounds(focus), axis, sign)
     index = _choose(
         here, _edges(boxes, axis, sign), keep_to_row=not axis, by_high=bool(axis and focus.is_right_to_left)
     )
     if index is not None:
         event.stop()
         stage.key_focus = nodes[index].owner
+
+
+def _bounds(actor: Actor) -> Array:
+    corners = np.array(actor.stage_vertices())
+    return np.concatenate((corners.min(0), corners.max(0)))
 
 
 def _edges(boxes: Array, axis: int, sign: int) -> Array:

@@ -18,6 +18,7 @@ from ..core import checks
 from ..core.checks import converted, length, number, string
 from ..core.events import EnterEvent, Event
 from ..core.flags import Dirty
+from ..core.observable import Observable
 from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
 from ..core.signals import SignalSlot
 from .style import styler
@@ -218,6 +219,9 @@ class Widget(Actor):
     @property
     def _element(self) -> styler.Element:
         return styler.element_of(self)
+
+    def _would_bind(self, name: str, observable: Observable[Any]) -> bool:
+        return name in self._properties
 
     def _styled_property_set(self, name: str) -> None:
         if name in STYLED:

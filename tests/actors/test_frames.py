@@ -148,6 +148,55 @@ def test_content_that_asks_for_a_relayout_but_keeps_its_size_is_no_error(stage):
     assert not stage.needs_frame
 
 
+def test_a_manager_that_resets_and_sets_a_size_each_time_settles(stage):
+    runs = []
+
+    class Fitting(cp.BoxLayout):
+        def arrange(self, children, width, height):
+            runs.append(1)
+            children[0].actor.width = None
+            children[0].actor.width = 40
+            super().arrange(children, width, height)
+
+    stage.add_child(cp.Actor(width=100, layout=Fitting(), children=[box("blue"), box()]))
+    assert_color(stage.snapshot()[:10, 40:50], "red")
+    assert not stage.needs_frame and len(runs) <= 3
+
+
+def test_a_handler_may_destroy_the_stage(stage):
+    stage.add_child(actor := box())
+    actor.allocation_changed.connect(lambda new: stage.destroy())
+    assert stage.update() and stage.is_destroyed
+
+
+def test_a_users_error_rebuilds_nothing(stage):
+    class Faulty(cp.Actor):
+        is_broken = False
+
+        def paint(self, painter):
+            painter.rectangle(0, 0, 10, 10, self.children[3] if self.is_broken else "red")
+
+    stage.add_child(actor := Faulty())
+    stage.snapshot()
+    before, actor.is_broken = stage.render_list, True
+    for _ in range(3):
+        actor.queue_redraw()
+        with pytest.raises(IndexError):
+            stage.snapshot()
+    assert_color(stage.snapshot()[:10, :10], "red")
+    assert stage.render_list is before
+
+
+def test_the_tab_order_follows_a_property_that_a_subclass_declares_again(stage):
+    class Stop(cp.Actor):
+        focusable = cp.Property(lambda value, name: value, True)
+
+    stage.add_child(cp.Actor(children=(stops := [Stop(), Stop(), Stop()])))
+    assert stage.move_focus() is stops[0]
+    stops[1].focusable = False
+    assert stage.move_focus() is stops[2]
+
+
 def growing_by_handler():
     actor = box(id="culprit")
     actor.allocation_changed.connect(lambda new: setattr(actor, "width", new.width + 1))
@@ -175,7 +224,16 @@ def flipping_by_manager():
     return cp.Actor(id="culprit too", layout=Flipping(), children=[box(id="culprit")])
 
 
-@pytest.mark.parametrize("make", [growing_by_handler, growing_by_content, flipping_by_manager])
+def growing_by_constraint():
+    class Greedy(cp.BinLayout):
+        def arrange(self, children, width, height):
+            rule.offset += 1
+
+    rule = cp.BindConstraint(box(), "width")
+    return cp.Actor(id="culprit", layout=Greedy(), constraints=[rule], children=[box()])
+
+
+@pytest.mark.parametrize("make", [growing_by_constraint, growing_by_handler, growing_by_content, flipping_by_manager])
 def test_a_layout_that_does_not_settle_stops_with_one_error_that_names_the_actor(stage, make):
     stage.add_child(box("blue", y=100))
     stage.add_child(make())

@@ -66,13 +66,16 @@ def run_interrupted(stage, at, error):
             calls += 1
             raise error
 
-    sys.settrace(trace)
-    try:
-        with suppress(error):
-            stage.advance(0.5 if stage.animations else 0)
+    # A handler's error is reported, and not raised.
+    with suppress(error), cp.collect_errors() as reported:
+        seconds = 0.5 if stage.animations else 0
+        sys.settrace(trace)
+        try:
+            stage.advance(seconds)
             stage.snapshot()
-    finally:
-        sys.settrace(before)
+        finally:
+            sys.settrace(before)
+    assert all(type(each) is error for each in reported)
     return calls
 
 
@@ -88,6 +91,8 @@ def at_rest(stage):
         (views, KeyboardInterrupt),
         (clones_and_motion, KeyboardInterrupt),
         (controls, MemoryError),
+        (views, MemoryError),
+        (clones_and_motion, MemoryError),
     ],
 )
 def test_the_frame_after_an_interrupt_is_right(scene, error):
@@ -140,3 +145,12 @@ def test_rebuilding_keeps_focus_timers_and_transitions_and_tells_no_actor(stage)
     stage.advance(0.25)
     assert_color(stage.snapshot()[:10, 50:60], "red")
     assert (told, ticks, stage.key_focus, stage.stats.actors_batched) == ([stage], [0.25, 0.5], actor, 1)
+
+
+def test_rebuilding_keeps_what_a_transition_made_of_a_styled_property(stage):
+    stage.add_child(button := w.Button("a"))
+    cp.PropertyTransition(button, "background_color", "red", duration=0.1).start()
+    stage.advance(1)
+    interrupted(stage)
+    stage.snapshot()
+    assert button.background_color == cp.Color.parse("red")

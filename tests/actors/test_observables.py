@@ -82,14 +82,33 @@ def test_a_function_that_fails_keeps_its_value_and_is_tried_again():
     assert share.value == 2
 
 
-def test_a_computed_value_is_read_only_and_cannot_read_itself():
-    loop = cp.Observable(False)
-    value = cp.computed(lambda: value.value if loop.value else 1)
+def test_derived_values_and_their_bindings_are_up_to_date_when_changed_is_emitted():
+    number, seen = cp.Observable(1), []
+    number.changed.connect(lambda value: seen.append(label.text))
+    label = w.Label(number.map(str))
+    number.value = 2
+    assert seen == ["2"]
+
+
+def test_a_users_property_that_accepts_an_observable_holds_it():
+    class Chart(cp.Actor):
+        model = cp.Property(lambda value, name: value, None)
+        level = cp.Property(lambda value, name: float(value), 0.0)
+
+    source = cp.Observable(3)
+    chart = Chart(model=source, level=source)
+    source.value = 4
+    assert chart.model is source and chart.level == 4
+
+
+def test_a_computed_value_is_read_only_and_can_read_its_last_result():
+    number = cp.Observable(0)
+    most = cp.computed(lambda: number.value and max(number.value, most.value))
     with pytest.raises(cp.UsageError, match="cannot be set"):
-        value.value = 2
-    with cp.collect_errors() as errors:
-        loop.value = True
-    assert [str(each) for each in errors] == ["a computed value depends on itself"]
+        most.value = 2
+    number.value = 5
+    number.value = 3
+    assert most.value == 5
     with pytest.raises(cp.InvalidValueError, match="needs a function"):
         cp.computed(3)
 

@@ -122,7 +122,7 @@ def test_a_frame_calls_no_python_for_each_actor(stage):
         stage.advance(0.1)
     finally:
         sys.setprofile(None)
-    assert len(calls) < 600 and len(stage._host.dirty) <= 2
+    assert len(calls) < 600 and len(stage._stage_host.dirty) <= 2
     stage.snapshot()
     assert stage.stats.actors_recorded == 0
 

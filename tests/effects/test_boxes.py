@@ -163,4 +163,4 @@ def test_a_clipped_card_with_a_shadow_can_be_edited_cloned_and_moved(stage):
         card.x += 1
         other.snapshot()
         assert other.stats.actors_recorded == 0
-    assert not stage._host.insides and len(stage.render_list) == 0
+    assert not stage._stage_host.insides and len(stage.render_list) == 0

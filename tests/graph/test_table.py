@@ -98,7 +98,7 @@ def test_an_entry_enters_after_four_frames_and_a_change_shows_at_once(stage):
         assert_color(stage.snapshot()[0, 5], color)
         assert [stage.stats.table_entries, *frames(stage, 4)] == [1, 1, 1, 1, 2]
     stage.options = OFF
-    assert frames(stage, 1) == [0] and stage._host.render_list._scene.entries.journal is None
+    assert frames(stage, 1) == [0] and stage._stage_host.render_list._scene.entries.journal is None
 
 
 def test_static_hints(stage):

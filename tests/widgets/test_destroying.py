@@ -153,7 +153,7 @@ def work(kind, listen):
                 break
             step(widget)
         stage.advance(3)
-        assert stage.render_list is not None and not stage._host.errors
+        assert stage.render_list is not None and not stage._stage_host.errors
         if widget.is_destroyed and kind is not w.MenuItem:
             assert list(stage.walk()) == untouched, "it has left something on the stage"
         return widget.is_destroyed

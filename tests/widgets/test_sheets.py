@@ -140,5 +140,5 @@ def test_any_sheet_works_or_is_refused_with_a_place(text):
             assert error.file == "any.css" and error.line >= 1 and error.cause
         button.classes = "a"
         stage.advance(0.5)
-        assert stage.render_list is not None and not stage._host.errors
+        assert stage.render_list is not None and not stage._stage_host.errors
     assert all(isinstance(error, StyleError) for error in errors)

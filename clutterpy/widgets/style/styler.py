@@ -53,8 +53,8 @@ class Element:
         self.accessible_key: tuple[int, int] | None = None
 
     def forget(self) -> None:
-        """Trust none of the values that were applied, so that the next restyle applies them all."""
-        self.style, self.applied = _NOTHING, dict.fromkeys(self.applied, UNKNOWN)
+        """Have the next restyle finish applying the style. Children can go on using its equal meanwhile."""
+        self.style = Style(*self.style)
 
 
 def element_of(actor: Actor) -> Element:
@@ -188,11 +188,15 @@ def apply(actor: Any, element: Element, eased: bool) -> None:
             continue
         else:
             value = applied[name] = style.values[name]
-        if eased and (ease := style.eases.get(name) or style.eases.get("all")) and ease.seconds + ease.delay:
-            with actor.easing(ease.seconds, ease.mode, delay=ease.delay):
+        try:
+            if eased and (ease := style.eases.get(name) or style.eases.get("all")) and ease.seconds + ease.delay:
+                with actor.easing(ease.seconds, ease.mode, delay=ease.delay):
+                    prop.__set__(actor, value)
+            else:
                 prop.__set__(actor, value)
-        else:
-            prop.__set__(actor, value)
+        except BaseException:
+            applied[name] = UNKNOWN
+            raise
     if not actor.is_destroyed:
         actor._styled()
 

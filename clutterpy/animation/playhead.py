@@ -198,28 +198,32 @@ class Playhead:
             index = 0 if self._passes == 1 else int(min(max(ahead, 0.0) // duration, self._passes - 1))
             # The way the position has gone. A seek can go against the heading.
             way = heading if phase == was else 1 if phase > was else -1
-            self._phase = phase
-            if was != WITHIN:
-                self._outcome = None
-                self._pass = index
-                self._emit("started", step)
-                self._begin_pass(way, step, turning=False)
-            elif index != self._pass:
-                way = 1 if index > self._pass else -1
-                self._end_pass(way, step)
-                self._pass = index
-                self._emit("repeated", step)
-                self._begin_pass(way, step, turning=self._auto_reverse)
-            if phase == WITHIN:
-                sense = self._sense(index)
-                self._pass_to(self._within(index, at - self._delay), rate * sense, heading * sense, step)
-            else:
-                self._end_pass(way, step)
-                self._hide(step)
-                if self._signals and "new_frame" in self._signals:
-                    step.calls.append((self._signals["new_frame"].emit, (self._progress(),)))
-                if self._parent is not None and not step.seeking and self._live:
-                    self._conclude(True, step)
+            try:
+                self._phase = phase
+                if was != WITHIN:
+                    self._outcome = None
+                    self._pass = index
+                    self._emit("started", step)
+                    self._begin_pass(way, step, turning=False)
+                elif index != self._pass:
+                    way = 1 if index > self._pass else -1
+                    self._end_pass(way, step)
+                    self._pass = index
+                    self._emit("repeated", step)
+                    self._begin_pass(way, step, turning=self._auto_reverse)
+                if phase == WITHIN:
+                    sense = self._sense(index)
+                    self._pass_to(self._within(index, at - self._delay), rate * sense, heading * sense, step)
+                else:
+                    self._end_pass(way, step)
+                    self._hide(step)
+                    if self._signals and "new_frame" in self._signals:
+                        step.calls.append((self._signals["new_frame"].emit, (self._progress(),)))
+                    if self._parent is not None and not step.seeking and self._live:
+                        self._conclude(True, step)
+            except BaseException:
+                self._phase = was  # so that `Clock.recover` crosses the boundary again
+                raise
         if phase == heading and self._parent is None and not self._paused:
             self._close(True, step)
         elif rate and phase != heading and step.clock is not None and self._live:

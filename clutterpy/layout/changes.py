@@ -62,6 +62,7 @@ def forget_everything(nodes: list[Node]) -> None:
         node.box = None
         node.features |= features_of_values(node.values)
         if (state := node.layout) is not None:
+            node.features |= Feature.HAS_LAYOUT_STATE
             state.sizes.clear()
             state.arranged = state.children = state.fitted = state.slot = None
             state.derived, state.expanding, state.expands = False, (0, 0), (False, False)

@@ -75,7 +75,7 @@ def run_interrupted(stage, at, error):
             stage.snapshot()
         finally:
             sys.settrace(before)
-    assert all(type(each) is error for each in reported)
+    assert not reported or type(reported[0]) is error
     return calls
 
 

@@ -179,7 +179,9 @@ class Anchors(Table):
         opacity = nodes.alpha[above] * nodes.opacity[node]
         shown = self.shown[rows] = self.shown[up] & nodes.shown[above] & nodes.visible[node]
         seen = self.seen[rows] = shown & self.seen[up] & (opacity > 0)
-        window = self.to_stage(up, nodes.window.take(above, 1))
+        clips = nodes.window.take(above, 1)
+        # A plane that is scaled to nothing maps even "everywhere" to a line, but a 3D child can stand out of it.
+        window = np.where(clips[0] == EVERYWHERE[0], self.window.take(up, 1), self.to_stage(up, clips))
         alpha = self.alpha[up] * opacity
         kind = self.layer_kind[rows] = nodes.layer_kind[node]
         is_layer = kind != 0

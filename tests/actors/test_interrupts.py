@@ -73,6 +73,9 @@ def run_interrupted(stage, at, error):
         try:
             stage.advance(seconds)
             stage.snapshot()
+        except Exception:
+            if not reported:  # otherwise it follows from the one that was reported
+                raise
         finally:
             sys.settrace(before)
     assert not reported or type(reported[0]) is error

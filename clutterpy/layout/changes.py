@@ -137,7 +137,7 @@ def _update_arranged(node: Node) -> None:
 def child_added(parent: Node, child: Node) -> None:
     new_epoch()
     state = parent.layout
-    if _arranges(parent):
+    if _arranges(parent) or child.features & Feature.ALLOCATION_WATCHED:
         state_of(child)
     if child.layout is not None or (state is not None and state.rtl):
         _reparented(child)

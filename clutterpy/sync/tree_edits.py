@@ -38,7 +38,7 @@ def insert(parent: Node, index: int, child: Node) -> None:
         index = min(index, count) if index >= 0 else max(index + count, 0)
     siblings.insert(parent.children, index, child)
     child.parent = parent
-    if parent.layout or child.layout or parent.box:
+    if parent.layout or child.layout or parent.box or child.features & Feature.ALLOCATION_WATCHED:
         changes.child_added(parent, child)
     if parent.host is not None or parent.copies:
         markers.attach(parent, index, child)

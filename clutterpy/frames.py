@@ -129,9 +129,8 @@ class Frames:
         assert self.output is not None
         renderer = self.output.renderer
         stats = renderer.stats
-        stats.actors_laid_out, stats.actors_batched = host.laid_out, host.batched
-        stats.actors_moved_directly, stats.boxes_recorded_directly = host.moved_directly, host.recorded_directly
-        host.laid_out = host.batched = host.moved_directly = host.recorded_directly = 0
+        while host.counts:
+            setattr(stats, *host.counts.popitem())
         self._sync.apply_static_demotions()
         self.timings = self._clock_time, handled - began, recorded - handled, drawn - recorded, perf_counter() - drawn
         self._clock_time = 0.0

@@ -5,6 +5,7 @@ Changes are only noted here. `clutterpy.sync` carries them to the render list, i
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -265,8 +266,8 @@ class Host:
         self.sampled: set[Node] = set()
         #: Rises when the tree changes, or which of its actors can take the focus.
         self.focus_version = 0
-        #: Counters since the last frame, for `Stats`.
-        self.laid_out = self.moved_directly = self.recorded_directly = self.batched = 0
+        #: Counters since the last frame, by their names in `Stats`.
+        self.counts: defaultdict[str, int] = defaultdict(int)
 
     @property
     def root(self) -> Node:

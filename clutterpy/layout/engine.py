@@ -72,7 +72,7 @@ def _size_leaf(node: Node) -> Rect:
         natural = [0.0, 0.0]
     node.box = *origin(node), natural[0] if width is None else width, natural[1] if height is None else height
     if node.host is not None:
-        node.host.laid_out += 1
+        node.host.counts["actors_laid_out"] += 1
     return node.box
 
 
@@ -116,7 +116,7 @@ def _allocate(node: Node) -> Rect:
         if parent is not None and parent.layout is not None and parent.layout.manager is not None:
             box = parent.layout.manager._ease(node, box)
         if node.host is not None:
-            node.host.laid_out += 1
+            node.host.counts["actors_laid_out"] += 1
         node.box = state.last = box
     state.checked = epoch()
     return node.box

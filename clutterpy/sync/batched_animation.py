@@ -34,7 +34,7 @@ class BatchedAnimation:
 
     def write(self, now: float) -> None:
         self._columns.write(now, self._host.render_list)
-        self._host.batched = self._columns.count
+        self._host.counts["actors_batched"] = self._columns.count
 
     def clear(self) -> None:
         self._columns = AnimationColumns()

@@ -36,7 +36,7 @@ def place_moved(host: Host, dirty: list[Instance]) -> list[Instance]:
             others.append(node)
     if moves:
         toolkit.place_many(host.render_list, moves)
-        host.moved_directly += len(moves) // 3
+        host.counts["actors_moved_directly"] += len(moves) // 3
     return others
 
 
@@ -48,7 +48,7 @@ def record_plain_boxes(host: Host, dirty: list[Instance]) -> Iterator[Instance]:
 
     def hand_over() -> None:
         toolkit.record_boxes(host.render_list, boxes)
-        host.recorded_directly += len(boxes) // 6
+        host.counts["boxes_recorded_directly"] += len(boxes) // 6
         boxes.clear()
 
     def image_of(node: Node, color: object) -> int | None:

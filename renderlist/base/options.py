@@ -34,6 +34,19 @@ class RenderOptions:
     plain_boxes: bool = True
     #: On a stage: compute transitions of position, scale, rotation and opacity as arrays. Counter: `actors_batched`.
     batched_animation: bool = True
+    #: On a stage: shape and record the labels that changed together, as arrays. Counter: `labels_batched`.
+    batched_text: bool = True
+    #: On a stage: lay nothing out for new content in an actor whose size it cannot change.
+    #: Counter: `relayouts_skipped`.
+    fixed_sizes: bool = True
+    #: On a stage: leave actors that are out of view unpainted until they come into it. Counter: `paints_deferred`.
+    deferred_paint: bool = True
+    #: On a stage: equal widgets share the work of styling. Counter: `styles_shared`.
+    shared_styles: bool = True
+    #: On a stage: equal widgets share their measured sizes. Counter: `sizes_shared`.
+    shared_sizes: bool = True
+    #: On a stage: a table fills only the cells of columns in view. Counter: `cells_skipped`.
+    column_culling: bool = True
     #: Redraw only what changed. Counter: `pixels_redrawn`.
     damage: bool = True
     #: Guard what lies between hundreds of changes with the stencil buffer. Counter: `boxes_stenciled`.
@@ -137,10 +150,16 @@ class Stats:
     gl_objects: int = 0
     leaves_moved_singly: int = 0
     leaves_moved_together: int = 0
-    #: These three are counted on a stage.
+    #: These are counted on a stage.
     actors_moved_directly: int = 0
     boxes_recorded_directly: int = 0
     actors_batched: int = 0
+    labels_batched: int = 0
+    relayouts_skipped: int = 0
+    paints_deferred: int = 0
+    styles_shared: int = 0
+    sizes_shared: int = 0
+    cells_skipped: int = 0
 
 
 class DrawCall(NamedTuple):

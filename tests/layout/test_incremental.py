@@ -9,10 +9,10 @@ from tests.layout.test_managers import Paragraph, box
 
 def laid_out_by(stage, change):
     stage.actor_at(1, 1)
-    before = stage._stage_host.laid_out
+    before = stage._stage_host.counts["actors_laid_out"]
     change()
     stage.actor_at(1, 1)
-    return stage._stage_host.laid_out - before
+    return stage._stage_host.counts["actors_laid_out"] - before
 
 
 def test_a_change_stops_at_an_actor_of_settled_size(stage):

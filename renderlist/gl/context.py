@@ -7,11 +7,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from importlib import import_module
 from typing import Any
 
 from ..base.errors import ContextError, UsageError
-from .api import ADVICE, GL, PLATFORM, dispatch
+from .api import ADVICE, GL, PLATFORM, pyopengl
 from .device import Device
 
 _SURFACELESS, _DEVICE = 0x31DD, 0x313F  # EGL platforms
@@ -22,11 +21,26 @@ def _current() -> int | None:
     return ctypes.cast(PLATFORM.GetCurrentContext() or 0, ctypes.c_void_p).value
 
 
+def _tell_pyopengl(news: str, handle: int | None) -> None:
+    """Its bindings keep a table for each context, if anyone has loaded them."""
+    if "OpenGL.GL" in sys.modules:
+        getattr(pyopengl("dispatch"), news)(handle)
+
+
+def _release_glx() -> None:
+    """PyOpenGL would import all its bindings of GLX for this."""
+    if (glx := getattr(PLATFORM, "GLX", None)) is not None:
+        pointer = ctypes.c_void_p
+        if display := ctypes.CFUNCTYPE(pointer)(("glXGetCurrentDisplay", glx))():
+            ctypes.CFUNCTYPE(ctypes.c_int, pointer, ctypes.c_ulong, pointer)(("glXMakeCurrent", glx))(display, 0, None)
+
+
 def release_current() -> None:
     """Leave this thread with no context. GLX and EGL each refuse to bind while the other has one."""
     if sys.platform == "linux":
+        _release_glx()
         PLATFORM.releaseCurrentContext()
-    dispatch.make_current(None)
+    _tell_pyopengl("make_current", None)
 
 
 class Context:
@@ -55,13 +69,13 @@ class Context:
             release_current()
             self._bind()
             self._handle = _current()
-            dispatch.make_current(self._handle)
+            _tell_pyopengl("make_current", self._handle)
             self._is_bound = self._handle is not None
 
     def forget(self) -> None:
         """Call this just before the context is destroyed. Its GL objects go with it."""
         release_current()
-        dispatch.forget_context(self._handle)
+        _tell_pyopengl("forget_context", self._handle)
 
     @property
     def _device(self) -> Device:
@@ -85,16 +99,14 @@ def headless_context() -> Context:
 
 
 def _egl() -> Callable[[], object]:
-    egl: Any = import_module("OpenGL.EGL")
+    egl: Any = pyopengl("EGL")
     try:
         display = egl.eglGetPlatformDisplay(_SURFACELESS, egl.EGL_DEFAULT_DISPLAY, None)
         egl.eglInitialize(display, None, None)
     except egl.EGLError:
         # Drivers other than Mesa offer their GPUs as devices instead.
         device, count = egl.EGLDeviceEXT(), egl.EGLint()
-        import_module("OpenGL.EGL.EXT.device_enumeration").eglQueryDevicesEXT(
-            1, ctypes.pointer(device), ctypes.pointer(count)
-        )
+        pyopengl("EGL.EXT.device_enumeration").eglQueryDevicesEXT(1, ctypes.pointer(device), ctypes.pointer(count))
         display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
         egl.eglInitialize(display, None, None)
     egl.eglBindAPI(egl.EGL_OPENGL_API)
@@ -116,8 +128,8 @@ def _egl() -> Callable[[], object]:
 
 def _native() -> Callable[[], object]:
     if sys.platform == "win32":
-        return import_module("OpenGL.WGL.offscreen").OffscreenContext(1, 1).make_current  # type: ignore[no-any-return]
-    cgl: Any = import_module("OpenGL.CGL")
+        return pyopengl("WGL.offscreen").OffscreenContext(1, 1).make_current  # type: ignore[no-any-return]
+    cgl: Any = pyopengl("CGL")
     _local.keep = ExitStack()
     handle = _local.keep.enter_context(cgl.headless_context(profile="core3"))
     return lambda: cgl.library().CGLSetCurrentContext(handle)

@@ -1,5 +1,7 @@
 """A 2D scene-graph toolkit: actors on a stage, drawn in a window or with no display."""
 
+from typing import TYPE_CHECKING
+
 from renderlist import (
     Clip,
     Color,
@@ -19,11 +21,10 @@ from renderlist import (
     VertexBuffer,
     graph,
 )
+from renderlist.base.lazy import lazy_names
 
 from . import actors, animation, effects, images, input, layout, script, shapes
 from .actor import Actor
-from .actors import *
-from .animation import *
 from .app import run, run_async
 from .core import checks
 from .core.errors import ScriptError, UnknownPropertyError
@@ -31,14 +32,30 @@ from .core.flags import Affects
 from .core.observable import Observable, computed
 from .core.properties import Property
 from .core.signals import Signal, SignalSlot
-from .effects import *
-from .images import *
-from .input import *
-from .layout import *
-from .script import *
-from .shapes import *
 from .stage import Stage, Timings
 from .sync import clone_budget
+
+if TYPE_CHECKING:
+    from .actors import *
+    from .animation import *
+    from .effects import *
+    from .images import *
+    from .input import *
+    from .layout import *
+    from .script import *
+    from .shapes import *
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        actors=actors.__all__,
+        animation=animation.__all__,
+        effects=effects.__all__,
+        images=images.__all__,
+        input=input.__all__,
+        layout=layout.__all__,
+        script=script.__all__,
+        shapes=shapes.__all__,
+    )
 
 # The release's tests reach the checks and the limit on clones through these attributes.
 properties, clones = checks, clone_budget

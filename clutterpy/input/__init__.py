@@ -1,5 +1,9 @@
 """Events, focus and actions."""
 
+from typing import TYPE_CHECKING
+
+from renderlist.base.lazy import lazy_names
+
 from ..core.events import (
     ButtonEvent,
     CloseEvent,
@@ -22,11 +26,17 @@ from ..core.events import (
 )
 from ..core.signals import collect_errors
 from .action import Action
-from .click import ClickAction
-from .drag import DragAction, DropAction
 from .grab import Grab
-from .pan import PanAction
-from .stroke import DragAxis
+
+if TYPE_CHECKING:
+    from .click import ClickAction
+    from .drag import DragAction, DropAction
+    from .pan import PanAction
+    from .stroke import DragAxis
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__, click=["ClickAction"], drag=["DragAction", "DropAction"], pan=["PanAction"], stroke=["DragAxis"]
+    )
 
 __all__ = [
     "Action",

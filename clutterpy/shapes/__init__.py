@@ -1,9 +1,15 @@
 """Vector shapes and bulk sprites."""
 
+from typing import TYPE_CHECKING
+
 from renderlist import FillRule
+from renderlist.base.lazy import lazy_names
 from renderlist.resources.stroke import LineCap, LineJoin
 
-from .shape import Shape
-from .sprites import Sprites
+if TYPE_CHECKING:
+    from .shape import Shape
+    from .sprites import Sprites
+else:
+    __getattr__, __dir__ = lazy_names(__name__, shape=["Shape"], sprites=["Sprites"])
 
 __all__ = ["FillRule", "LineCap", "LineJoin", "Shape", "Sprites"]

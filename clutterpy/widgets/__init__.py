@@ -1,23 +1,53 @@
 """Controls, containers and themes. They are ordinary actors, built on the public API."""
 
+import sys
+from typing import TYPE_CHECKING
+
+from renderlist.base.lazy import lazy_names
+
+from .. import actors, images, shapes
 from ..core.observable import Observable, computed
 from ..stage import Theme
 from . import accessibility, navigation, views
-from .button import Button, Pressable, Toggle
-from .choices import Checkbox, RadioGroup, Switch
-from .containers import Card, Column, Row, Separator
-from .fields import NumberField, TextArea, TextField
-from .label import Icon, Label
-from .progress import ProgressBar, Spinner
-from .ranges import Slider
 from .style import styler
 from .style.errors import StyleError
-from .style.sheet import StyleSheet
-from .views import *  # noqa: F403
 from .widget import Role, Widget
 
 # What a stage gets with its first widget.
 styler.stage_hooks += navigation.serve, accessibility.serve
+
+
+if TYPE_CHECKING:
+    from .button import Button, Pressable, Toggle
+    from .choices import Checkbox, RadioGroup, Switch
+    from .containers import Card, Column, Row, Separator
+    from .fields import NumberField, TextArea, TextField
+    from .label import Icon, Label
+    from .progress import ProgressBar, Spinner
+    from .ranges import Slider
+    from .style.sheet import StyleSheet
+    from .views import *  # noqa: F403
+else:
+    _find, __dir__ = lazy_names(
+        __name__,
+        views=views.__all__,
+        style=["StyleSheet"],
+        button=["Button", "Pressable", "Toggle"],
+        choices=["Checkbox", "RadioGroup", "Switch"],
+        containers=["Card", "Column", "Row", "Separator"],
+        fields=["NumberField", "TextArea", "TextField"],
+        label=["Icon", "Label"],
+        progress=["ProgressBar", "Spinner"],
+        ranges=["Slider"],
+    )
+
+    def __getattr__(name):
+        if name == "StyleSheet":  # a sheet's selectors are checked against the kinds of actor that exist
+            for package in (actors, images, shapes, sys.modules[__name__]):
+                for each in set(package.__all__) - {name}:
+                    getattr(package, each)
+        return _find(name)
+
 
 __all__ = [
     "Button",

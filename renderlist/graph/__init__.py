@@ -1,9 +1,11 @@
 """Frame graphs: data that says how a frame is drawn."""
 
+from typing import TYPE_CHECKING
+
 from ..base.errors import GraphError
+from ..base.lazy import lazy_names
 from ..plan.selection import Sort
 from ..resources.material import RenderPass, Technique
-from .files import from_json, load, save, to_json
 from .node import Node
 from .nodes import (
     CameraSelector,
@@ -23,6 +25,11 @@ from .nodes import (
 from .presets import debug, painter, three_pass, two_pass
 from .resources import Camera, RenderTarget
 from .view import Debug, RenderView
+
+if TYPE_CHECKING:
+    from .files import from_json, load, save, to_json
+else:
+    __getattr__, __dir__ = lazy_names(__name__, files=["from_json", "load", "save", "to_json"])
 
 __all__ = [
     "Camera",

@@ -1,18 +1,40 @@
 """Widgets that hold, list or present others."""
 
-from .dialog import Dialog
-from .dropdown import Dropdown
-from .lists import GridView, ListView
-from .menu import ContextMenu, Menu, MenuItem
-from .page_stack import PageStack, PageTransition
-from .placement import Side
-from .scroll_view import ScrollView
-from .selection import SelectionMode
-from .splitter import Splitter
-from .table import Table, TableColumn
-from .tabs import Tabs
-from .toast import Toast
-from .tooltip import Tooltip
+from typing import TYPE_CHECKING
+
+from renderlist.base.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from .dialog import Dialog
+    from .dropdown import Dropdown
+    from .lists import GridView, ListView
+    from .menu import ContextMenu, Menu, MenuItem
+    from .page_stack import PageStack, PageTransition
+    from .placement import Side
+    from .scroll_view import ScrollView
+    from .selection import SelectionMode
+    from .splitter import Splitter
+    from .table import Table, TableColumn
+    from .tabs import Tabs
+    from .toast import Toast
+    from .tooltip import Tooltip
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        dialog=["Dialog"],
+        dropdown=["Dropdown"],
+        lists=["GridView", "ListView"],
+        menu=["ContextMenu", "Menu", "MenuItem"],
+        page_stack=["PageStack", "PageTransition"],
+        placement=["Side"],
+        scroll_view=["ScrollView"],
+        selection=["SelectionMode"],
+        splitter=["Splitter"],
+        table=["Table", "TableColumn"],
+        tabs=["Tabs"],
+        toast=["Toast"],
+        tooltip=["Tooltip"],
+    )
 
 __all__ = [
     "ContextMenu",

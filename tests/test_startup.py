@@ -1,0 +1,79 @@
+"""A program imports only what its first frame needs, and the names that wait are like any others."""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from renderlist.gl import headless_context
+from renderlist.gl.api import GL
+from tests.api import MODULES
+
+FORM = """
+import sys
+import clutterpy as cp
+from clutterpy import widgets as w
+
+def refuse(event, arguments):
+    assert event != "subprocess.Popen", arguments
+
+sys.addaudithook(refuse)
+stage = cp.Stage(300, 300)
+controls = [w.Label("Name"), w.TextField("Ada"), w.Checkbox("On", checked=True), w.Slider(0.5), w.Dropdown(["a"], "a")]
+stage.add_child(w.ScrollView(w.Column(children=controls), width=300, height=100))
+stage.show()
+assert stage.update()
+print(*sys.modules)
+"""
+#: Each stands for the modules below it too.
+UNNEEDED = [
+    *("OpenGL.GL", "OpenGL.GLX", "OpenGL.EGL", "OpenGL.raw", "PIL", "asyncio", "json"),
+    *("renderlist.explain", "renderlist.graph.files"),
+    *("clutterpy.inspector", "clutterpy.testing", "clutterpy.script.loader", "clutterpy.shapes.sprites"),
+    *("clutterpy.actors.clone", "clutterpy.animation.states", "clutterpy.effects.deform", "clutterpy.images.image"),
+    *(f"clutterpy.widgets.views.{name}" for name in ("dialog", "menu", "page_stack", "splitter", "table", "tabs")),
+]
+
+
+def output_of(code, **variables):
+    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parent.parent), **variables}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def test_the_first_frame_of_a_form_imports_no_more_than_it_needs(display):
+    imported = output_of(FORM, DISPLAY=display)
+    assert "renderlist.gl.renderer" in imported
+    assert [name for name in UNNEEDED if name in imported] == []
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_names_are_listed_before_they_are_used(module):
+    code = f"import {module} as m; print(*set(m.__all__) - set(dir(m))); from {module} import *; print(*globals())"
+    assert {name for name in output_of(code) if name[:2] != "__"} == {"m", *import_module(module).__all__}
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    with pytest.raises(AttributeError, match=r"'clutterpy\.widgets' has no attribute 'Tabel'"):
+        import_module("clutterpy.widgets").Tabel  # noqa: B018
+
+
+def test_a_sheet_may_select_classes_that_nothing_has_used():
+    code = """
+import clutterpy as cp
+from clutterpy.widgets import StyleSheet
+print(StyleSheet("TableRow, Dialog, Sprites, Clone, Image, Spinner { opacity: 0.5 }").attach(cp.Stage()).name)
+"""
+    assert output_of(code) == ["<style>"]
+
+
+def test_gl_raises_its_errors_and_has_functions_that_the_renderer_does_not_use():
+    headless_context().activate()
+    with pytest.raises(GL.GLError, match="glViewport") as caught:
+        GL.glViewport(0, 0, -1, -1)
+    assert caught.value.err == GL.GL_INVALID_VALUE
+    assert not GL.glIsTexture(0)

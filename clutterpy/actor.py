@@ -112,6 +112,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         tree.insert(node, as_index(index), child._node)
         if old is not node:
             if old is not None:
+                if child._node.style is not None and old.host is not None:
+                    child._node.style.moved(child)
                 old.emit("child_removed", child)
             if node.signals:
                 node.emit("child_added", child)
@@ -160,6 +162,9 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         for name, prop in (*properties_of(Placeable).items(), *properties_of(Decorated).items()):
             if prop.on_change is not None and name in self._node.values:
                 prop.on_change(self)
+
+    def _break_cycles(self) -> None:
+        """Called last as the actor is destroyed. Drop whatever refers back to it."""
 
     def queue_redraw(self) -> None:
         """Have `paint` called again before the next frame."""

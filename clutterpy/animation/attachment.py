@@ -6,17 +6,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..core.node import Node, showing_stage
-from ..core.properties import State
+from ..core.properties import State, WeakOwner
 from .animatable import Animatable
 
 if TYPE_CHECKING:
     from ..core.forward import Stage
 
 
-class AttachedState(State):
+class AttachedState(WeakOwner, State):
     """The state of an object that belongs to the thread of the actors which use it. The object has `_users`."""
 
-    __slots__ = ()
+    __slots__ = ("_owner",)
 
     def check_usable(self) -> None:
         for node in self.owner._users():

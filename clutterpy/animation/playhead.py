@@ -55,6 +55,7 @@ class Playhead:
         "_since",
         "_speed",
         "_stop",
+        "_target",
         "_waiters",
     )
 
@@ -65,6 +66,8 @@ class Playhead:
     _backward: bool
     _curve: Curve
     _owner: State | None
+    #: The object that `_owner` belongs to, which that may hold only weakly.
+    _target: object
 
     def __init__(self) -> None:
         self._parent: Playhead | None = None

@@ -61,7 +61,7 @@ class Timeline(Playhead):
         self._auto_reverse = auto_reverse is not False and flag(auto_reverse, "auto_reverse")
         self._backward = backward is not False and flag(backward, "backward")
         self._curve = curve(mode)
-        self._owner = None if owner is None else state_of(owner)
+        self._owner, self._target = None if owner is None else state_of(owner), owner
         super().__init__()
         if markers:
             for name, seconds in markers.items():
@@ -257,7 +257,7 @@ class Timeline(Playhead):
         step = Step(self._clock)
         if self._live:
             self._close(False, step)
-        self._owner, self._paused = state, paused
+        self._owner, self._target, self._paused = state, state and state.owner, paused
         for each in self._family():
             each._live, each._outcome, each._phase, each._pass = True, None, BEFORE, 0
             each._reset(again)

@@ -20,7 +20,12 @@ E = TypeVar("E", bound=StrEnum)
 Check: TypeAlias = Callable[[S, str], T]
 
 number: Check[float, float] = finite
-length: Check[float, float] = within
+
+
+def length(value: float, name: str) -> float:
+    if (type(value) is float or type(value) is int) and 0 <= value < 1e300:
+        return float(value)
+    return within(value, name)
 
 
 def between(low: float, high: float = inf) -> Check[float, float]:
@@ -32,10 +37,12 @@ def anything(value: T, name: str) -> T:
 
 
 def fraction(value: float, name: str) -> float:
-    return within(value, name, 0.0, 1.0)
+    return value if type(value) is float and 0.0 <= value <= 1.0 else within(value, name, 0.0, 1.0)
 
 
 def flag(value: bool, name: str) -> bool:
+    if value is True or value is False:
+        return value
     if isinstance(value, str) or value not in (True, False):
         raise InvalidValueError(f"{name} must be True or False, not {value!r}")
     return bool(value)
@@ -58,8 +65,12 @@ def converted(convert: type[E]) -> Check[E | str, E]: ...  # type: ignore[overlo
 def converted(convert: Callable[[S], T]) -> Check[S, T]: ...
 def converted(convert: Callable[[Any], T]) -> Check[Any, T]:
     """A check from a converter, such as an enum, that raises `InvalidValueError`."""
+    # Calling an enum takes ten times as long as looking its member up.
+    members: dict[str, T] = {each.value: each for each in getattr(convert, "__members__", {}).values()}
 
     def check(value: Any, name: str) -> T:
+        if (type(value) is str or type(value) is convert) and value in members:
+            return members[value]
         try:
             return convert(value)
         except InvalidValueError as error:

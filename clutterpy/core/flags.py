@@ -64,6 +64,8 @@ class Feature:
     WATCHES_STAGE = 8192
     #: It draws its border itself, over its content.
     PAINTS_BORDER = 16384
+    #: It has yet to make the actions that its class gives it.
+    LACKS_ACTIONS = 32768
 
     #: Those that follow from the values of properties.
     OF_VALUES = TRANSFORMED | OFFSET | DECORATED
@@ -97,23 +99,24 @@ class Blocks:
 
 #: An actor with no other properties is a sized box, at most with a colour or a picture.
 PLAIN_PROPERTIES = frozenset(("id", "x", "y", "width", "height", "background_color", "opacity", "reactive", "source"))
-_NEUTRAL: dict[str, tuple[int, object]] = {
+#: The properties whose feature goes again when they return to their defaults, with the two.
+REVERSIBLE_PROPERTIES: dict[str, tuple[int, object]] = {
     **dict.fromkeys(("scale_x", "scale_y"), (Feature.TRANSFORMED, 1.0)),
     **dict.fromkeys(("rotation_x", "rotation_y", "rotation_z", "z"), (Feature.TRANSFORMED, 0.0)),
     **dict.fromkeys(("translation_x", "translation_y", "translation_z"), (Feature.TRANSFORMED, 0.0)),
     "margin": (Feature.OFFSET, (0.0, 0.0, 0.0, 0.0)),
     "constraints": (Feature.OFFSET, ()),
 }
-#: The properties whose feature goes again when they return to their defaults.
-REVERSIBLE_PROPERTIES = frozenset(_NEUTRAL)
+_REVERSIBLE = frozenset(REVERSIBLE_PROPERTIES)
 
 
 def features_of_values(values: dict[str, object]) -> int:
     if PLAIN_PROPERTIES.issuperset(values):
         return 0
     features = Feature.DECORATED
-    for name in REVERSIBLE_PROPERTIES.intersection(values):
-        feature, neutral = _NEUTRAL[name]
-        if values[name] != neutral:
-            features |= feature
+    if not _REVERSIBLE.isdisjoint(values):
+        for name in _REVERSIBLE.intersection(values):
+            feature, neutral = REVERSIBLE_PROPERTIES[name]
+            if values[name] != neutral:
+                features |= feature
     return features

@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from renderlist import Marker, RenderList, RenderOptions, StaleHandleError, UsageError
 
 from .errors import is_accident
 from .flags import PLAIN_PROPERTIES, REVERSIBLE_PROPERTIES, Dirty, Feature, features_of_values
 from .layout_state import LayoutState, Rect
-from .properties import Motion, Property, State
+from .properties import Motion, Property, State, WeakOwner
 
 if TYPE_CHECKING:
     from .forward import Actor, Stage
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # They go by name, since a subclass may declare them again.
 _DECIDE_INPUT = frozenset(("visible", "enabled", "focusable", "reactive"))
+# Looking these up in their classes would show in every assignment.
+_GEOMETRY, _DECORATED, _SETTLES = Dirty.GEOMETRY, Feature.DECORATED, Feature.SETTLES
 
 
 class Node(State):
@@ -121,24 +123,28 @@ class Node(State):
     def changed(self, prop: Property[Any]) -> None:
         name = prop.name
         if name in REVERSIBLE_PROPERTIES:
-            self.features = self.features & ~Feature.OF_VALUES | features_of_values(self.values)
+            feature, neutral = REVERSIBLE_PROPERTIES[name]
+            if self.values.get(name, neutral) != neutral:
+                self.features |= feature | _DECORATED
+            else:
+                self.features = self.features & ~Feature.OF_VALUES | features_of_values(self.values)
         elif name not in PLAIN_PROPERTIES:
-            self.features |= Feature.DECORATED
+            self.features |= _DECORATED
         if name in _DECIDE_INPUT and (host := self.host) is not None:
             host.focus_version += name != "reactive"
             if self in host.unmeasured and self.values.get("reactive"):
                 host.unmeasured_reactive.add(self)
-        if prop.affects & Dirty.GEOMETRY:
-            self.owner._geometry_changed(name)
-        if prop.affects:
-            self.invalidate(prop.affects)
+        if bits := prop.affects:
+            if bits & _GEOMETRY:
+                self.owner._geometry_changed(name)
+            self.invalidate(bits)
 
     def invalidate(self, bits: int) -> None:
         if (host := self.host) is not None:
             if not self.dirty:
                 host.dirty.append(self)
             self.dirty |= bits
-            if self.features & (Feature.SETTLES if bits & Dirty.GEOMETRY else Feature.ALLOCATION_WATCHED):
+            if self.features & _SETTLES and (bits & _GEOMETRY or self.features & Feature.ALLOCATION_WATCHED):
                 host.unsettled[self] = None
         if self.copies:
             for copy in self.copies:
@@ -179,6 +185,22 @@ class Node(State):
                     seen.add(shower)
                     stack.append(shower)
         return False
+
+
+class Remains(WeakOwner, Node):
+    """What a destroyed actor keeps in the place of its node, so that the two no longer hold each other.
+
+    Whoever still has the old node can still reach the actor through it.
+    """
+
+    dead = True
+    dirty = 0
+    box = children = clones = copies = host = input = layout = marker = motion = parent = signals = None
+    size = source = None
+
+    def __init__(self, node: Node) -> None:
+        self._owner = ref(node.owner)
+        self.values, self.features, self.style = node.values, node.features, node.style
 
 
 class Copy:

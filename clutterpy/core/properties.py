@@ -6,7 +6,7 @@ An object keeps only the values that were set, in one dict on its `State`.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 from weakref import ref
 
@@ -31,6 +31,7 @@ else:
     S = TypeVar("S")
 T_co = TypeVar("T_co", covariant=True)
 S_contra = TypeVar("S_contra", contravariant=True)
+_ASSIGNING = "__set__", "store", "announce"
 
 
 class Motion(Protocol):
@@ -95,16 +96,38 @@ class State:
             self.motion.invalidate()
 
     def signal(self, name: str) -> Signal[...]:
-        if self.signals is None:
-            self.signals = {}
-        if name not in self.signals:
-            tells_values = name.startswith("notify ") or name == "allocation_changed"
-            self.signals[name] = ChangeSignal(self) if tells_values else Signal()
-        return self.signals[name]
+        if (signals := self.signals) is None:
+            signals = self.signals = {}
+        elif name in signals:
+            return signals[name]
+        tells_values = name[:7] == "notify " or name == "allocation_changed"
+        signal: Signal[...] = ChangeSignal(self) if tells_values else Signal()
+        owner = self.owner
+        if name in owner._own_handlers and not self.dead:
+            for method in owner._own_handlers[name]:
+                signal.connect(getattr(owner, method))
+        signals[name] = signal
+        return signal
 
     def emit(self, name: str, *args: Any) -> None:
         if self.signals and name in self.signals:
             self.signals[name].emit(*args)
+
+
+class WeakOwner:
+    """For a `State` with an `_owner` slot. It and its object are then freed without the collector's help."""
+
+    __slots__ = ()
+
+    if not TYPE_CHECKING:
+
+        @property
+        def owner(self) -> Any:
+            return self._owner()
+
+        @owner.setter
+        def owner(self, owner: Any) -> None:
+            self._owner = ref(owner)
 
 
 class ChangeSignal(Signal[...]):
@@ -170,6 +193,12 @@ class Property(Generic[T, S]):
             raise _unmade(instance, self.name) from None
         return (state.values if state.motion is None else state.current()).get(self.name, self.default)
 
+    @property
+    def is_only_stored(self) -> bool:
+        """Whether it is the toolkit's own, and assigning it does no more than `store` and `announce` do here."""
+        kind = type(self)
+        return self._is_stock and all(getattr(kind, name) is getattr(Property, name) for name in _ASSIGNING)
+
     def __set__(self, instance: PropertyObject, value: Bindable[S]) -> None:
         state = instance._node
         state.check_usable()
@@ -183,7 +212,7 @@ class Property(Generic[T, S]):
         state.values[self.name] = value
         if old is value or old == value:
             return
-        if self.on_change is None and not state.signals:
+        if self.on_change is None and not (state.signals and self.signal_name in state.signals):
             state.changed(self)
         else:
             self.announce(state, value)
@@ -237,18 +266,28 @@ class PropertyObject:
     #: The checks of those properties that a constructor only has to store, and of the plain ones among them.
     _constructor_checks: ClassVar[dict[str, Check[Any, Any]]] = {}
     _plain_checks: ClassVar[dict[str, Check[Any, Any]]] = {}
+    #: By signal, the names of the methods that are marked with `handles`, those of base classes first.
+    _own_handlers: ClassVar[dict[str, tuple[str, ...]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-        cls._properties = {name: member for name, member in members.items() if isinstance(member, Property)}
-        cls._property_setters = {name: each.__set__ for name, each in cls._properties.items()}
-        checks = cls._constructor_checks = {name: p.check for name, p in cls._properties.items() if not p.on_change}
+        # With one base, what that has gathered stands for all the classes above.
+        sources = (cls,) if len(cls.__bases__) == 1 else cls.__mro__[::-1]
+        properties, handlers = (dict(cls._properties), dict(cls._own_handlers)) if len(sources) == 1 else ({}, {})
+        for source in sources:
+            for name, member in vars(source).items():
+                if isinstance(member, Property):
+                    properties[name] = member
+                # Reading would give the class's value, while layout and painting went on using the property's default.
+                elif properties.pop(name, None) and source is cls and not hasattr(member, "__get__"):
+                    raise UsageError(f"{cls.__name__}.{name} hides a property; pass {name}=... to super().__init__()")
+                elif type(member) is FunctionType:
+                    for signal in getattr(member, "_handles", ()):
+                        handlers[signal] = tuple(dict.fromkeys((*handlers.get(signal, ()), name)))
+        cls._properties, cls._own_handlers = properties, handlers
+        cls._property_setters = {name: each.__set__ for name, each in properties.items()}
+        checks = cls._constructor_checks = {name: p.check for name, p in properties.items() if not p.on_change}
         cls._plain_checks = {name: checks[name] for name in PLAIN_PROPERTIES.intersection(checks)}
-        for name, member in vars(cls).items():
-            # Reading would give the class's value, while layout and painting went on using the property's default.
-            if not hasattr(member, "__get__") and isinstance(getattr(super(cls, cls), name, None), Property):
-                raise UsageError(f"{cls.__name__}.{name} hides a property; pass {name}=... to super().__init__()")
 
     def __init__(self, **properties: Any) -> None:
         if bound := self._start_with(properties):
@@ -295,11 +334,14 @@ class PropertyObject:
 
     def _finish_starting(self, names: tuple[str, ...], values: dict[str, Any]) -> None:
         """Run the `on_change` of these properties, and the setters of those that are Python's own kind."""
-        given = {name: values.pop(name) for name in names if name not in self._properties}
+        known, given = self._properties, {}
+        for name in names:
+            if name not in known:
+                given[name] = values.pop(name)
         for name in names:
             if name in given:
                 setattr(self, name, given[name])
-            elif (on_change := self._properties[name].on_change) is not None:
+            elif (on_change := known[name].on_change) is not None:
                 on_change(self)
 
     def notify(self, name: str) -> Signal[[Any]]:

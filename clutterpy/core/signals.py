@@ -10,11 +10,12 @@ from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from types import CoroutineType
-from typing import Any, Generic, ParamSpec, Self, overload
+from typing import Any, Generic, ParamSpec, Self, TypeVar, overload
 
 from renderlist import InvalidValueError, UsageError
 
 P = ParamSpec("P")
+Method = TypeVar("Method", bound=Callable[..., object])
 
 _log = logging.getLogger("clutterpy")
 _collectors: list[list[BaseException]] = []
@@ -113,6 +114,19 @@ def handlers_of(signal: Signal[...]) -> Iterator[Callable[..., object]]:
     return (handler for handler in signal._handlers if handler in signal._handlers)
 
 
+def handles(*signals: str) -> Callable[[Method], Method]:
+    """Make a method the first handler of some of its own actor's input signals.
+
+    It is connected when the signal is first used, so a control that is never touched pays nothing for it.
+    """
+
+    def mark(method: Method) -> Method:
+        vars(method)["_handles"] = signals
+        return method
+
+    return mark
+
+
 class SignalSlot(Generic[P]):
     """Declares a signal in a `PropertyObject` class. Each object makes its own on first use."""
 
@@ -126,9 +140,12 @@ class SignalSlot(Generic[P]):
     def __get__(self, instance: Any, owner: type) -> Any:
         if instance is None:
             return self
-        if not hasattr(instance, "_node"):
-            raise UsageError(f"{type(instance).__name__}.__init__ must call super().__init__() before it uses a signal")
-        return instance._node.signal(self.name)
+        try:
+            state = instance._node
+        except AttributeError:
+            kind = type(instance).__name__
+            raise UsageError(f"{kind}.__init__ must call super().__init__() before it uses a signal") from None
+        return state.signal(self.name)
 
     def __set__(self, instance: object, value: object) -> None:
         raise InvalidValueError(f"{self.name} is a signal; use {self.name}.connect(handler)")

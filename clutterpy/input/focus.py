@@ -10,7 +10,7 @@ from renderlist.base.geometry import Array
 from ..core.events import Event, KeyPressEvent, key_combinations
 from ..core.node import Node
 from .interactive import Interactive
-from .routing import deliver, emit, is_open, path_to, shortcut_signal, takes_input, watch
+from .routing import deliver, emit, heard_signal, is_open, path_to, shortcut_signal, takes_input, watch
 from .state import InputState
 
 
@@ -90,7 +90,7 @@ class Focus:
             return deliver(event, target, top)
         # A plain character belongs to whoever takes text, not to a shortcut further up.
         plain = (len(event.key) == 1 or event.key == "space") and set(event.modifiers) <= {"shift"}
-        typing = plain and bool(target.signals and target.signals.get("text_entered"))
+        typing = plain and heard_signal(target, "text_entered") is not None
         names = [shortcut_signal(*combination) for combination in key_combinations(event)]
 
         def visit(node: Node) -> None:

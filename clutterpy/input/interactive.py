@@ -10,21 +10,23 @@ from renderlist import InvalidValueError
 from ..core import events
 from ..core.checks import converted, flag, optional
 from ..core.events import Cursor
+from ..core.flags import Feature
 from ..core.node import Node
 from ..core.properties import Property, PropertyObject
 from ..core.signals import Signal, SignalSlot
 from .action import Action
 from .routing import is_enabled, shortcut_signal
-from .state import input_of
+from .state import InputState, input_of
 
 
 def _invalidate_hover(actor: Interactive) -> None:
-    if state := input_of(actor._node):
-        state.stale = True
+    if (host := actor._node.host) is not None:
+        host.service(InputState).stale = True
 
 
 def _reactive_changed(actor: Interactive) -> None:
-    Interactive._any_reactive |= actor.reactive
+    if not Interactive._any_reactive:  # any write to a class empties Python's caches for all its subclasses
+        Interactive._any_reactive = actor.reactive
     _invalidate_hover(actor)
 
 
@@ -60,9 +62,10 @@ class Interactive(PropertyObject):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        Interactive._any_reactive |= cls._properties.get("reactive") is not Interactive.reactive
-        computed = (isinstance(getattr(cls, name, None), property) for name in ("visible", "enabled", "focusable"))
-        Interactive._any_computed |= any(computed)
+        if cls._properties.get("reactive") is not Interactive.reactive:
+            Interactive._any_reactive = True
+        if any(isinstance(getattr(cls, name, None), property) for name in ("visible", "enabled", "focusable")):
+            Interactive._any_computed = True
 
     @property
     def has_pointer(self) -> bool:
@@ -83,7 +86,12 @@ class Interactive(PropertyObject):
     @property
     def actions(self) -> tuple[Action, ...]:
         """What recognises gestures on this actor. Giving it one makes it reactive, unless `reactive` was set."""
-        return self._node.input or ()
+        node = self._node
+        if node.features & Feature.LACKS_ACTIONS and not node.dead:
+            action = self._make_own_action()
+            action._host, node.input = node, (*(node.input or ()), action)
+            node.features &= ~Feature.LACKS_ACTIONS
+        return node.input or ()
 
     @actions.setter
     def actions(self, actions: Iterable[Action]) -> None:
@@ -125,6 +133,13 @@ class Interactive(PropertyObject):
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the allocation, in the actor's own space, hits it. Override it for other shapes."""
         return True
+
+    def _add_own_action_later(self) -> None:
+        """Have `_make_own_action` called when the actions are first wanted. Most controls are never pressed."""
+        self._node.features |= Feature.LACKS_ACTIONS
+
+    def _make_own_action(self) -> Action:
+        raise NotImplementedError
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -164,7 +164,7 @@ class Pointer:
         return node
 
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
-        if node.signals:
+        if node.signals or node.owner._own_handlers:
             event = kind(*self._last_position)
             set_lens(event, self._lens)
             event.target, event.time = node.owner, self._state.host.now()
@@ -189,7 +189,7 @@ class Pointer:
         grab = self._grabs[-1] if self._grabs else None
 
         def visit(node: Node) -> None:
-            for action in node.input or ():
+            for action in node.owner.actions:
                 if first and action.enabled and action.button == event.button and action._host is node:
                     self._offer(action, event)
 

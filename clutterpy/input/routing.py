@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 
 from ..core.events import Event, signal_for
 from ..core.node import Node
-from ..core.signals import handlers_of, invoke
+from ..core.signals import Signal, handlers_of, invoke
 
 
 def watch(node: Node) -> None:
@@ -45,9 +45,16 @@ def shortcut_signal(key: str, modifiers: Collection[str]) -> str:
     return "shortcut " + "+".join((*sorted(modifiers), key))
 
 
+def heard_signal(node: Node, name: str) -> Signal[...] | None:
+    """An input signal, if it has a handler."""
+    if (node.signals and name in node.signals) or (name in node.owner._own_handlers and not node.dead):
+        return node.signal(name) or None
+    return None
+
+
 def emit(node: Node, name: str, *args: object) -> None:
     """Emit a signal, but to no further handler once the actor is destroyed."""
-    if node.signals and (signal := node.signals.get(name)):
+    if signal := heard_signal(node, name):
         for handler in handlers_of(signal):
             if not node.dead:
                 invoke(handler, *args)

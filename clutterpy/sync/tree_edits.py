@@ -9,10 +9,12 @@ from renderlist.base import siblings
 
 from ..animation.animatable import node_destroyed
 from ..core.flags import Blocks, Feature
-from ..core.node import Node
+from ..core.node import Node, Remains
 from ..layout import changes
 from ..layout.constraints import refuse_parent
 from . import clone_budget, markers
+
+_set = object.__setattr__
 
 
 def insert(parent: Node, index: int, child: Node) -> None:
@@ -132,6 +134,20 @@ def destroy(root: Node) -> None:
             node.signals = None
     if parent is not None and parent.signals:
         parent.emit("child_removed", root.owner)
+    for node in nodes:
+        _release(node)
+
+
+def _release(node: Node) -> None:
+    """Break the reference cycles of a destroyed actor, so that it is freed as soon as the program drops it."""
+    if node.input:
+        for action in node.input:
+            if action._host is node:  # a handler may have given it to another actor
+                action._host = None
+        node.input = ()
+    actor = node.owner
+    actor._break_cycles()
+    _set(actor, "_node", Remains(node))
 
 
 def _unlink(child: Node) -> Node:

@@ -9,7 +9,7 @@ from ..core.checks import optional
 from ..core.events import KeyPressEvent, KeyReleaseEvent
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from ..core.signals import SignalSlot
+from ..core.signals import SignalSlot, handles
 from ..input import ClickAction
 from ..layout import BoxLayout, LayoutChild
 from ..layout.child import HORIZONTAL
@@ -28,14 +28,8 @@ class Pressable(Widget):
     def __init__(
         self, *, on_click: Callable[[], object] | None = None, **properties: Unpack[PressableProperties]
     ) -> None:
-        super().__init__(**with_defaults(properties, role="button", focusable=True))
-        click = ClickAction()
-        click.notify("is_held").connect(self._hold)
-        click.clicked.connect(lambda event: self.activate())
-        self.add_action(click)
-        self.key_pressed.connect(self._key_down)
-        self.key_released.connect(self._key_up)
-        self.focus_lost.connect(self._hold)
+        super().__init__(**with_defaults(properties, role="button", focusable=True, reactive=True))
+        self._add_own_action_later()
         if on_click is not None:
             self.clicked.connect(on_click)
 
@@ -46,13 +40,21 @@ class Pressable(Widget):
             self._respond()
             self._node.emit("clicked")
 
+    def _make_own_action(self) -> ClickAction:
+        click = ClickAction()
+        click.notify("is_held").connect(self._hold)
+        click.clicked.connect(lambda event: self.activate())
+        return click
+
     def _respond(self) -> None:
         """What a click changes before `clicked` is emitted."""
 
+    @handles("focus_lost")
     def _hold(self, held: bool = False) -> None:
         if not self.is_destroyed:
             self._switch_state("pressed", held)
 
+    @handles("key_pressed")
     def _key_down(self, event: KeyPressEvent) -> None:
         if event.target is self and event.matches("space", "enter"):
             event.stop()
@@ -64,6 +66,7 @@ class Pressable(Widget):
             event.stop()
             self._hold(False)
 
+    @handles("key_released")
     def _key_up(self, event: KeyReleaseEvent) -> None:
         if event.key == "space" and event.target is self and "pressed" in self.state:
             event.stop()
@@ -91,12 +94,17 @@ def _show(button: Button) -> None:
     if not hasattr(button, "_label"):
         return
     button._label.text, button._label.visible = button.text, bool(button.text) or button.icon is None
+    _show_icon(button)
+
+
+def _show_icon(button: Button) -> None:
+    icon = button.icon
     button._toggle_mark("icon-only", not button._label.visible)
-    if button.icon is not None and button._icon is None:
-        button._icon = Icon()
-        button.insert_child(0, button._icon)
     if button._icon is not None:
-        button._icon.icon, button._icon.visible = button.icon, button.icon is not None
+        button._icon.icon, button._icon.visible = icon, icon is not None
+    elif icon is not None:
+        button._icon = Icon(icon)
+        button.insert_child(0, button._icon)
 
 
 class Button(Pressable):
@@ -110,9 +118,11 @@ class Button(Pressable):
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
         self._icon: Icon | None = None
-        self._label = Label(role="none", ellipsize=True)
+        text, icon = self.text, self.icon
+        self._label = Label(text, role="none", ellipsize=True, visible=bool(text) or icon is None)
         self.add_child(self._label)
-        _show(self)
+        if icon is not None:
+            _show_icon(self)
 
     def _default_name(self) -> str:
         return super()._default_name() or (self.icon.replace("-", " ") if isinstance(self.icon, str) else "")

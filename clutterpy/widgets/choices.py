@@ -12,7 +12,7 @@ from ..core.checks import anything, flag
 from ..core.events import KeyPressEvent
 from ..core.observable import Bindable
 from ..core.properties import DerivedProperty, Property, with_defaults
-from ..core.signals import SignalSlot
+from ..core.signals import SignalSlot, handles
 from ..layout import BoxLayout
 from ..text.style import check_text
 from .button import Checkable, Pressable
@@ -35,10 +35,10 @@ class _Marked(Pressable):
 
     def __init__(self, mark: Widget, **properties: Unpack[MarkedKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=BoxLayout()))
-        self._label = Label(role="none", wrap=True)
+        text = self.text
+        self._label = Label(text, role="none", wrap=True, visible=bool(text))
         self.insert_child(0, mark)
         self.insert_child(1, self._label)
-        _show_text(self)
 
 
 def _show_mark(box: Checkbox) -> None:
@@ -173,7 +173,6 @@ class RadioGroup(Widget, Generic[ItemT]):
         self._buttons: dict[Any, RadioButton] = {}
         super().__init__(**with_defaults(properties, role="radio-group", vertical=True, options=options))
         self.value = value
-        self.key_pressed.connect(self._key)
         if on_change is not None:
             self.changed.connect(on_change)
 
@@ -184,6 +183,7 @@ class RadioGroup(Widget, Generic[ItemT]):
                 _show_choice(self, focus=True)
             self._node.emit("changed", value)
 
+    @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:
         """Arrows along the group choose. The others, and those at its ends, move the focus out."""
         keys = ("up", "down") if self.vertical else ("right", "left") if self.is_right_to_left else ("left", "right")

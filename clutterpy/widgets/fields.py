@@ -17,6 +17,7 @@ from ..core.events import KeyPressEvent
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
+from ..core.signals import handles
 from ..layout import Allocation, BoxLayout
 from .button import Button
 from .label import check_icon, paint_icon
@@ -160,8 +161,6 @@ class NumberField(Ranged):
         super().__init__(value, on_change, **with_defaults(properties, role="number-field", **parts))
         entry.changed.connect(lambda text: self._switch_state("invalid", self._typed() is None and text not in "-+."))
         entry.focus_lost.connect(self._commit)
-        self.focus_gained.connect(self._focus_entry)
-        self.key_pressed.connect(self._key)
 
     @property
     def text(self) -> str:
@@ -214,10 +213,12 @@ class NumberField(Ranged):
         self._focus_entry()
         self._step_by(steps)
 
+    @handles("focus_gained")
     def _focus_entry(self) -> None:
         if self.stage is not None:
             self.stage.key_focus = self._entry
 
+    @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:
         steps = {"up": 1, "down": -1, "page-up": 10, "page-down": -10}
         if event.matches(*steps):

@@ -33,20 +33,25 @@ class _Moving(Widget):
 
     def stage_changed(self) -> None:
         super().stage_changed()
-        self._watch()
+        if self._wants_to_move:
+            self._watch()
 
     @property
     def _is_seen(self) -> bool:
         return self.stage is not None and all(node.owner.visible for node in self._node.lineage())
 
+    @property
+    def _wants_to_move(self) -> bool:
+        raise NotImplementedError
+
     def _watch(self, *_: object) -> None:
         for signal in self._watched:
             signal.disconnect(self._watch)
-        lineage = [] if self.stage is None else [node.owner for node in self._node.lineage()]
+        lineage = [node.owner for node in self._node.lineage()] if self._node.host and self._wants_to_move else []
         self._watched = [signal for each in lineage for signal in (each.notify("visible"), each.child_removed)]
         for signal in self._watched:
             signal.connect(self._watch)
-        if not self.is_destroyed:
+        if not self._node.dead:
             self._run()
 
     def _run(self) -> None:
@@ -92,7 +97,7 @@ class ProgressBar(_Moving):
     __slots__ = ("_stretch",)
 
     value = Property[float | None, float | None](
-        optional(_part), 0.0, on_change=methodcaller("_run"), doc="From 0 to 1, or None if the end is not known."
+        optional(_part), 0.0, on_change=methodcaller("_watch"), doc="From 0 to 1, or None if the end is not known."
     )
     _sweep = Property(fraction, 0.0, on_change=_show_progress)
 
@@ -104,6 +109,10 @@ class ProgressBar(_Moving):
     @property
     def accessible_value(self) -> float | None:
         return self.value
+
+    @property
+    def _wants_to_move(self) -> bool:
+        return self.value is None
 
     def _run(self) -> None:
         self._switch_state("indeterminate", self.value is None)
@@ -134,13 +143,17 @@ class Spinner(_Moving):
     __slots__ = ("_rotor",)
 
     spinning = Property(
-        flag, True, on_change=methodcaller("_run"), doc="If False it shows nothing, but keeps its room."
+        flag, True, on_change=methodcaller("_watch"), doc="If False it shows nothing, but keeps its room."
     )
 
     def __init__(self, **properties: Unpack[SpinnerKeywords]) -> None:
         self._rotor = _Rotor(role="none", pivot=(0.5, 0.5))
         layout = BinLayout(x_align="fill", y_align="fill")
         super().__init__(**with_defaults(properties, role="progress-bar", layout=layout, children=[self._rotor]))
+
+    @property
+    def _wants_to_move(self) -> bool:
+        return self.spinning
 
     def _run(self) -> None:
         self._rotor.visible = self.spinning

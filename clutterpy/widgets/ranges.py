@@ -15,7 +15,7 @@ from ..core.checks import flag, fraction, optional
 from ..core.events import KeyPressEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from ..core.signals import SignalSlot
+from ..core.signals import SignalSlot, handles
 from ..input import Action
 from ..layout import LayoutChild, LayoutManager
 from .widget import Widget, state_flag
@@ -89,8 +89,8 @@ class Ranged(Widget):
         self._is_ready = False
         super().__init__(**with_defaults(properties))
         _check_bounds(self.minimum, self.maximum)
-        self._is_ready = True
         self.value = value
+        self._is_ready = True
         self._show_value()
         if on_change is not None:
             self.changed.connect(on_change)
@@ -205,14 +205,16 @@ class Slider(Ranged):
     ) -> None:
         self._rail = _Rail()
         track, fill, self._thumb = (Widget(role="none", classes=name) for name in ("track", "fill", "thumb"))
-        defaults = {"role": "slider", "focusable": True, "layout": self._rail, "children": [track, fill, self._thumb]}
-        super().__init__(value, on_change, **with_defaults(properties, **defaults))
-        self.add_action(_Slide(self))
-        self.key_pressed.connect(self._key)
+        defaults = {"role": "slider", "focusable": True, "reactive": True, "layout": self._rail}
+        super().__init__(value, on_change, **with_defaults(properties, children=[track, fill, self._thumb], **defaults))
+        self._add_own_action_later()
 
     @property
     def _is_whole(self) -> bool:
         return self.step is not None and self.step % 1 == self.minimum % 1 == 0
+
+    def _make_own_action(self) -> Action:
+        return _Slide(self)
 
     def _show_value(self) -> None:
         span = self.maximum - self.minimum
@@ -243,6 +245,7 @@ class Slider(Ranged):
     def _notch(self, index: int, step: Decimal) -> float:
         return float(exact(self.minimum) + index * step)
 
+    @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:
         less, more = ("down", "up") if self.vertical else ("left", "right")[:: -1 if self.is_right_to_left else 1]
         tenth = 10 if self.step is None else max(round((self.maximum - self.minimum) / 10 / self.step), 1)

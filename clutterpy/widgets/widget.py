@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError, Painter, UsageError
@@ -20,13 +21,15 @@ from ..core.events import EnterEvent, Event
 from ..core.flags import Dirty
 from ..core.observable import Observable
 from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
-from ..core.signals import SignalSlot
+from ..core.signals import SignalSlot, handles
 from .style import styler
-from .style.cascade import Context, value_of
+from .style.cascade import value_of
 from .style.selectors import OWN_STATES
 from .style.values import INHERITED, STYLED
 
 _RESTYLING = frozenset((*styler.FACTS, *INHERITED, "classes"))
+#: The states that a widget keeps when it leaves its stage.
+_LASTING_STATES = OWN_STATES - {"pressed"}
 
 
 class Role(Choice):
@@ -84,11 +87,17 @@ class _Name(DerivedProperty[str, str]):
         return instance._node.values.get(self.name) or instance._default_name()
 
 
+@lru_cache(1024)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _classes(value: str | Iterable[str], name: str) -> frozenset[str]:
+    if isinstance(value, str):
+        return _words(value)
     if not isinstance(value, Iterable):
         raise InvalidValueError(f"{name} must be names, in a list or with spaces between, not {value!r}")
-    groups = [value] if isinstance(value, str) else value
-    return frozenset(word for group in groups for word in string(group, f"each of {name}").split())
+    return frozenset(word for group in value for word in string(group, f"each of {name}").split())
 
 
 def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str = "") -> Property[bool, bool]:
@@ -104,11 +113,11 @@ def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str =
 
 
 def _spacing_changed(widget: Widget) -> None:
-    layout = widget.layout
-    known = () if layout is None else properties_of(layout)
-    for name in ("spacing", "row_spacing", "column_spacing"):
-        if name in known:
-            setattr(layout, name, widget.spacing)
+    if (layout := widget.layout) is not None:
+        known = properties_of(layout)
+        for name in ("spacing", "row_spacing", "column_spacing"):
+            if name in known:
+                setattr(layout, name, widget.spacing)
 
 
 def _wrap_setters(setters: dict[str, Callable[[Any, Any], None]]) -> None:
@@ -157,16 +166,19 @@ class Widget(Actor):
 
     def __init__(self, **properties: Unpack[WidgetKeywords]) -> None:
         super().__init__(**with_defaults(properties))
-        self._element.own.update(STYLED.intersection(properties))
+        node = self._node
+        if node.style is None:
+            node.style = styler.Element(True)
+        if not STYLED.isdisjoint(properties):
+            node.style.own = styler.interned(STYLED.intersection(properties) | node.style.own)
         if "font_name" in properties:
-            self._element.own.update(name for name in INHERITED if name in self._node.values)
-        self.entered.connect(self._crossed)
-        self.left.connect(self._crossed)
+            node.style.own |= {name for name in INHERITED if name in node.values}
 
     @property
     def state(self) -> frozenset[str]:
         """The names of the states that it is in, as selectors spell them: "hover", "checked", "disabled" and so on."""
-        return styler.states_of(self, Context(states=frozenset(() if self.is_enabled else ("disabled",))))
+        styler.element_of(self)
+        return styler.states_of(self._node, not self.is_enabled)
 
     @property
     def accessible_value(self) -> str | float | None:
@@ -198,10 +210,12 @@ class Widget(Actor):
 
     def stage_changed(self) -> None:
         super().stage_changed()
-        element = self._element
-        if self.stage is None:
+        node = self._node
+        element: styler.Element = node.style or self._element
+        if node.host is None:
             element.styler = None
-            element.states = element.states & OWN_STATES - {"pressed"}
+            if element.states:
+                element.states &= _LASTING_STATES
         elif element.styler is None:  # otherwise it was styled with an ancestor
             styler.restyle(self)
 
@@ -225,7 +239,9 @@ class Widget(Actor):
 
     def _styled_property_set(self, name: str) -> None:
         if name in STYLED:
-            self._element.own.add(name)
+            element = self._node.style or self._element
+            if name not in element.own:
+                element.own = styler.interned(element.own | {name})
         elif name == "layout" and "spacing" in self._node.values:
             _spacing_changed(self)
         if name in _RESTYLING:
@@ -240,9 +256,11 @@ class Widget(Actor):
             stage._node.defer(styler.Styler.of(stage).restyle_everything)
 
     def _styled(self) -> None:
+        node = self._node
         if type(self).paint is not Widget.paint and not isinstance(self, Text):
-            self.queue_redraw()  # it may paint with variables
-        self._node.emit("restyled")
+            node.invalidate(Dirty.PAINT)  # it may paint with variables
+        if node.signals:
+            node.emit("restyled")
 
     def _describe(self, item: Item) -> Item:
         """What a screen reader is told, given what it is told of every widget."""
@@ -270,21 +288,22 @@ class Widget(Actor):
         return " ".join(each.text for each in self.walk() if isinstance(each, Text) and each.visible and each.text)
 
     def _switch_state(self, name: str, on: bool) -> None:
-        element = self._element
+        element = self._node.style or self._element
         if bool(on) != (name in element.states):
-            element.states ^= {name}
+            element.states = styler.interned(element.states ^ {name})
             styler.restyle(self)
 
     def _toggle_mark(self, name: str, on: bool) -> None:
-        element = self._element
+        element = self._node.style or self._element
         if on != (name in element.marks):
-            element.marks ^= {name}
+            element.marks = styler.interned(element.marks ^ {name})
             styler.restyle(self)
 
     def _pass_on(self, value: object) -> None:
         """Pass the next step of an inherited property's transition to the descendants."""
         styler.restyle(self)
 
+    @handles("entered", "left")
     def _crossed(self, event: Event) -> None:
         self._switch_state("hover", isinstance(event, EnterEvent))
 
@@ -296,8 +315,8 @@ class Widget(Actor):
             self._node.check_usable()
             element = self._element
             if name in element.own:
-                element.own.remove(name)
-                element.applied[name] = styler.UNKNOWN
+                element.own -= {name}
+                element.note_applied(name, styler.UNKNOWN)
                 styler.apply(self, element, eased=False)
                 styler.restyle(self)
 

@@ -21,7 +21,7 @@ from . import values
 from .errors import StyleError, located
 from .matching import Steps, index_selectors
 from .rules import Declaration, Rule, RuleSet, read_rules
-from .selectors import type_name
+from .selectors import type_name, type_names
 from .values import INHERIT, INHERITED, SIDES, Ease, Tokens, Values
 
 _PACKAGE = Path(__file__).parent.parent
@@ -62,10 +62,13 @@ class Context(NamedTuple):
     states: frozenset[str] = frozenset()
 
 
-class Style(NamedTuple):
-    values: Values
-    eases: Mapping[str, Ease]
-    context: Context
+class Style:
+    """It never changes, and is compared by identity."""
+
+    __slots__ = ("context", "eases", "values")
+
+    def __init__(self, values: Values, eases: Mapping[str, Ease], context: Context) -> None:
+        self.values, self.eases, self.context = values, eases, context
 
 
 @cache
@@ -96,8 +99,25 @@ class Cascade:
         self._first_steps = index_selectors([rule.selector for rule in self._rules])
         self._reported: set[tuple[str, int | None]] = set()
         self.style = lru_cache(_REMEMBERED)(self._style)
+        #: The same as `look_up`, for actors that are alike.
+        self.shared = lru_cache(_REMEMBERED)(self.look_up)
         self._variables = lru_cache(_REMEMBERED)(self._define)
         self._values = lru_cache(_REMEMBERED)(self._read)
+
+    def look_up(
+        self,
+        parent: Style,
+        kind: type,
+        states: frozenset[str],
+        classes: frozenset[str],
+        id: str | None,
+        own: tuple[tuple[str, Any], ...],
+    ) -> Style:
+        """The style of an actor, from that of its parent and all that selectors can ask about it."""
+        facts = {*type_names(kind), *(":" + state for state in states), *("." + name for name in classes)}
+        if id is not None:
+            facts.add("#" + id)
+        return self.style(parent.context, self.relevant.intersection(facts), own)
 
     def check(self, types: Collection[str]) -> None:
         """Raise for the mistakes that show only beside the other sheets and the program's classes."""

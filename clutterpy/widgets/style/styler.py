@@ -6,26 +6,30 @@ Each widget has an `Element`, and so has each plain actor above one; a restyle w
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
+
+from renderlist.base import siblings
 
 from ...actor import Actor
 from ...core.checks import instance_of
 from ...core.events import Event, KeyPressEvent, PressEvent
-from ...core.node import host_of
+from ...core.node import Node, host_of
 from ...core.properties import properties_of
 from ...layout.placeable import Extent
 from ...stage import Stage
 from .cascade import Context, Style, cascade_of
+from .presets import preset_of
 from .rules import RuleSet
-from .selectors import type_names
 from .values import INHERITED
 
 #: Each is called once with every stage that gets a styler.
 stage_hooks: list[Callable[[Stage], None]] = []
 #: The properties of any actor that selectors depend on.
 FACTS = "id", "enabled", "text_direction"
-_TOP, _NOTHING = Context(), Style({}, {}, Context())
+_NOTHING = Style({}, {}, Context())
+_NO_NAMES: frozenset[str] = frozenset()
+_NO_VALUES: dict[str, Any] = {}
 #: Equals no value of a style.
 UNKNOWN = object()
 _MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
@@ -39,13 +43,13 @@ class Element:
     def __init__(self, is_widget: bool) -> None:
         self.is_widget = is_widget
         #: The properties that were set in Python, which sheets leave alone.
-        self.own: set[str] = set()
-        self.states: frozenset[str] = frozenset()
+        self.own = _NO_NAMES
+        self.states = _NO_NAMES
         #: Classes that a widget gives itself, which assigning `classes` must not take away.
-        self.marks: frozenset[str] = frozenset()
+        self.marks = _NO_NAMES
         self.style = _NOTHING
-        #: The values that it was last given.
-        self.applied: dict[str, Any] = {}
+        #: The values that it was last given. Other elements may share the dict, so it is copied before a change.
+        self.applied = _NO_VALUES
         #: None while `style` is not that of the actor's present place.
         self.styler: Styler | None = None
         self.is_watched = False
@@ -54,7 +58,22 @@ class Element:
 
     def forget(self) -> None:
         """Have the next restyle finish applying the style. Children can go on using its equal meanwhile."""
-        self.style = Style(*self.style)
+        self.style = Style(self.style.values, self.style.eases, self.style.context)
+
+    def note_applied(self, name: str, value: object) -> None:
+        self.applied = {**self.applied, name: value}
+
+    def moved(self, actor: Actor) -> None:
+        """Called when the actor has gone from a parent on a stage straight to another."""
+        if (stage := actor.stage) is not None and (self.is_widget or Styler in host_of(stage).services):
+            restyle(actor)
+            Styler.of(stage)._follow_focus()
+
+
+@lru_cache(1024)
+def interned(names: frozenset[str]) -> frozenset[str]:
+    """One set for all the elements that have these names."""
+    return names
 
 
 def element_of(actor: Actor) -> Element:
@@ -67,15 +86,17 @@ def element_of(actor: Actor) -> Element:
 
 def restyle(actor: Actor, *_: object) -> None:
     """Bring an actor up to date, and as much under it as depends on it."""
-    if (stage := actor.stage) is not None and not actor.is_destroyed:
-        Styler.of(stage).restyle(actor)
+    node = actor._node
+    if (host := node.host) is not None and not node.dead:
+        node.check_usable()
+        (host.services.get(Styler) or Styler(host.stage)).restyle(actor)
 
 
-def states_of(actor: Actor, above: Context) -> frozenset[str]:
-    values, states = actor._node.values, element_of(actor).states
-    if "disabled" in above.states or not values.get("enabled", True):
+def states_of(node: Node, is_within_disabled: bool) -> frozenset[str]:
+    states: frozenset[str] = node.style.states
+    if is_within_disabled or not node.values.get("enabled", True):
         states = states - {"hover", "pressed"} | {"disabled"}
-    return states | {"rtl"} if actor.is_right_to_left else states
+    return states | {"rtl"} if node.layout is not None and node.layout.rtl else states
 
 
 class Styler:
@@ -86,7 +107,8 @@ class Styler:
         #: Whether the keyboard was used last, so that the focus should show.
         self.by_keyboard = True
         self._focused: list[Actor] = []
-        host_of(stage).provide(self)
+        self._host = host_of(stage)
+        self._host.provide(self)
         stage.notify("theme").connect(lambda theme: self.restyle(stage, eased=False))
         stage.captured.connect(self._note_device)
         stage.focus_changed.connect(self._follow_focus)
@@ -113,43 +135,72 @@ class Styler:
 
     def restyle(self, root: Actor, *, eased: bool = True, everything: bool = False) -> None:
         # A plain actor is not told when it changes stage, so its style is trusted only straight after a look-up.
-        unknown, above = [], root.parent
-        while above is not None and not ((element := element_of(above)).is_widget and element.styler is self):
+        unknown, above = [], root._node.parent
+        while above is not None and not ((element := element_of(above.owner)).is_widget and element.styler is self):
             unknown.append(above)
             above = above.parent
-        for actor in reversed(unknown):
-            self._update(actor, eased)
-        stack = [root]
+        host, stack = self._host, [root._node]
+        for above in reversed(unknown):
+            self._update(above, eased)
+        if unknown and root._node.style is not None and root._node.style.styler is None:
+            stack = _newcomers(root._node)
         while stack:
-            actor = stack.pop()
-            if actor.stage is self.stage and (self._update(actor, eased) or everything):
-                stack += [node.owner for node in actor._node.children or () if node.style is not None]
+            node = stack.pop()
+            if node.host is host and (self._update(node, eased) or everything) and node.children:
+                stack += [child for child in node.children if child.style is not None]
 
     def restyle_everything(self) -> None:
         self.restyle(self.stage, eased=False, everything=True)
         self._follow_focus()
 
-    def _update(self, actor: Actor, eased: bool) -> bool:
+    def _update(self, node: Node, eased: bool) -> bool:
         """Returns whether its children's styles may have changed."""
         self.visits += 1
-        element, values, parent = element_of(actor), actor._node.values, actor.parent
-        above = _TOP if parent is None else _watched(parent).style.context
-        kind: type = type(actor)
-        facts = {*type_names(kind), *(":" + state for state in states_of(actor, above))}
-        facts.update("." + name for name in (*values.get("classes", ()), *element.marks))
-        if values.get("id") is not None:
-            facts.add("#" + values["id"])
+        actor, values, parent, cascade = node.owner, node.values, node.parent, self.cascade
+        element: Element = node.style or element_of(actor)
         if parent is None:
-            facts.update((":root", ":" + self.stage.theme.value))
-        own = tuple((name, getattr(actor, name)) for name in INHERITED if name in element.own) if element.own else ()
-        old, style = element.style, self.cascade.style(above, self.cascade.relevant.intersection(facts), own)
+            above, states = _NOTHING, states_of(node, False) | {"root", self.stage.theme.value}
+        else:
+            above = parent.style.style
+            states = states_of(node, "disabled" in above.context.states)
+        if not (element.is_widget or element.is_watched):
+            _watch(actor, element)
+        classes = values.get("classes", _NO_NAMES)
+        if element.marks:
+            classes = element.marks.union(classes)
+        if (id := values.get("id")) is not None and "#" + id not in cascade.relevant:
+            id = None
+        own: tuple[tuple[str, Any], ...] = ()
+        if not element.own.isdisjoint(INHERITED):
+            own = tuple([(name, getattr(actor, name)) for name in INHERITED if name in element.own])
+        shares = self._host.options.shared_styles
+        look_up = cascade.shared if shares and type(classes) is frozenset else cascade.look_up
+        kind: type = type(actor)
+        old, style = element.style, look_up(above, kind, states, classes, id, own)
         was_here, element.style, element.styler = element.styler is self, style, self
-        if style is not old:
-            if element.is_widget:
-                apply(actor, element, eased and was_here)
-            elif parent is None:
+        if style is old:
+            return False
+        if not element.is_widget:
+            if parent is None:
                 _paint_stage(self.stage)
+        elif shares and old is _NOTHING:
+            self._apply_first(node, element)
+        else:
+            apply(actor, element, eased and was_here)
         return style.context != old.context
+
+    def _apply_first(self, node: Node, element: Element) -> None:
+        actor: Any = node.owner
+        preset = preset_of(element.style, type(actor), element.own)
+        if not preset.suits(node):
+            return apply(actor, element, eased=False)
+        self._host.counts["styles_shared"] += 1
+        element.applied = preset.applied
+        preset.apply(node)
+        if not preset.is_complete:
+            apply(actor, element, eased=False)
+        elif not node.dead:
+            actor._styled()
 
     def _note_device(self, event: Event) -> None:
         by_keyboard = isinstance(event, KeyPressEvent) and event.key not in _MODIFIERS
@@ -174,15 +225,17 @@ class Styler:
 
 def apply(actor: Any, element: Element, eased: bool) -> None:
     """Give a widget the values of its style, and take back those that the style no longer has."""
-    style, known, applied = element.style, properties_of(actor), element.applied
+    style, known, node = element.style, properties_of(actor), actor._node
+    applied = element.applied = dict(element.applied)
     for name in [*style.values, *(applied.keys() - style.values.keys())]:
         # A handler of the last property may have destroyed the widget, or restyled it.
-        if actor.is_destroyed or element.style is not style:
+        if node.dead or element.style is not style:
             return
+        applied = element.applied
         if (prop := known.get(name)) is None or name in element.own:
             continue
         if name not in style.values:
-            del applied[name]
+            applied.pop(name, None)
             value = None if isinstance(prop, Extent) else prop.default
         elif name in applied and applied[name] == style.values[name]:
             continue
@@ -195,7 +248,7 @@ def apply(actor: Any, element: Element, eased: bool) -> None:
             else:
                 prop.__set__(actor, value)
         except BaseException:
-            applied[name] = UNKNOWN
+            element.note_applied(name, UNKNOWN)
             raise
     if not actor.is_destroyed:
         actor._styled()
@@ -209,7 +262,7 @@ def has_own_background(stage: Stage) -> bool:
 def drop_own_background(stage: Stage) -> None:
     """Let the stage follow its theme again."""
     stage.background_color = Stage.background_color.default
-    element_of(stage).applied["background_color"] = stage.background_color
+    element_of(stage).note_applied("background_color", stage.background_color)
     _paint_stage(stage)
 
 
@@ -217,23 +270,29 @@ def _paint_stage(stage: Stage) -> None:
     element = element_of(stage)
     if "background_color" in element.style.values and not has_own_background(stage):
         stage.background_color = element.style.values["background_color"]
-        element.applied["background_color"] = stage.background_color
+        element.note_applied("background_color", stage.background_color)
 
 
-def _watched(parent: Actor) -> Element:
-    element = element_of(parent)
-    if not element.is_watched:
-        element.is_watched = True
-        parent.child_removed.connect(_child_moved)
-        for name in () if element.is_widget else FACTS:
-            parent.notify(name).connect(partial(restyle, parent))
-    return element
+def _watch(actor: Actor, element: Element) -> None:
+    """A widget tells of its changes itself, and a plain actor has to be listened to."""
+    element.is_watched = True
+    for name in FACTS:
+        actor.notify(name).connect(partial(restyle, actor))
 
 
-def _child_moved(child: Actor) -> None:
-    if child._node.style is not None and (stage := child.stage) is not None:
-        restyle(child)
-        Styler.of(stage)._follow_focus()
+def _newcomers(first: Node) -> list[Node]:
+    """A widget that has yet to be styled, and the like ones straight after it, which have joined the stage with it.
+
+    They are listed from the last, for a stack. Styled together, they look their plain ancestors up only once.
+    """
+    assert first.parent is not None and first.parent.children is not None
+    children, found = first.parent.children, [first]
+    for index in range(siblings.index_of(children, first) + 1, len(children)):
+        element: Element | None = children[index].style
+        if element is None or not element.is_widget or element.styler is not None:
+            break
+        found.append(children[index])
+    return found[::-1]
 
 
 def _actor_classes() -> Iterator[type]:

@@ -16,7 +16,7 @@ from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, State, with_defaults
-from ...core.signals import SignalSlot
+from ...core.signals import SignalSlot, handles
 from ...layout import BoxLayout
 from ..button import Pressable
 from ..containers import Row
@@ -91,12 +91,13 @@ def _options(value: Any, name: str) -> Sequence[Any]:
 def _show(dropdown: Dropdown) -> None:
     index = dropdown.index
     dropdown._label.text = dropdown.placeholder if index is None else dropdown._text_at(index)
-    dropdown._label.toggle_class("muted", index is None)
+    if (index is None) != ("muted" in dropdown._label.classes):
+        dropdown._label.toggle_class("muted", index is None)
 
 
 def _options_changed(dropdown: Dropdown) -> None:
     dropdown.close()
-    if dropdown.index is None and dropdown._is_made:
+    if dropdown._is_made and dropdown.index is None:
         dropdown.value = None
     dropdown.queue_relayout()
     _show(dropdown)
@@ -135,8 +136,6 @@ class Dropdown(Pressable, Generic[ItemT]):
         super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=parts)
         self._check(self.value)
         self._is_made = True
-        self.key_pressed.connect(self._key)
-        self.text_entered.connect(self._typed)
         if on_change is not None:
             self.changed.connect(on_change)
 
@@ -235,6 +234,7 @@ class Dropdown(Pressable, Generic[ItemT]):
         options = None if self._popup is None else self._popup.children[0]
         return options if isinstance(options, Options) else None
 
+    @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:
         if event.matches("alt+down", "f4"):
             event.stop()
@@ -247,6 +247,7 @@ class Dropdown(Pressable, Generic[ItemT]):
             if not (typing or event.repeat) and (index := options.current) is not None:
                 self._choose(index)
 
+    @handles("text_entered")
     def _typed(self, event: TextEvent) -> None:
         event.stop()
         options = self._list()

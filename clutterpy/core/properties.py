@@ -193,12 +193,6 @@ class Property(Generic[T, S]):
             raise _unmade(instance, self.name) from None
         return (state.values if state.motion is None else state.current()).get(self.name, self.default)
 
-    @property
-    def is_only_stored(self) -> bool:
-        """Whether it is the toolkit's own, and assigning it does no more than `store` and `announce` do here."""
-        kind = type(self)
-        return self._is_stock and all(getattr(kind, name) is getattr(Property, name) for name in _ASSIGNING)
-
     def __set__(self, instance: PropertyObject, value: Bindable[S]) -> None:
         state = instance._node
         state.check_usable()
@@ -412,6 +406,12 @@ def with_defaults(keywords: Mapping[str, object], /, **defaults: object) -> dict
 def properties_of(thing: PropertyObject | type[PropertyObject]) -> Mapping[str, Property[Any]]:
     """The properties of an object or a class, by name."""
     return thing._properties
+
+
+def is_only_stored(prop: Property[Any]) -> bool:
+    """Whether a property is the toolkit's own, and assigning it does no more than `Property` itself does."""
+    kind = type(prop)
+    return prop._is_stock and all(getattr(kind, name) is getattr(Property, name) for name in _ASSIGNING)
 
 
 def find_property(owner: PropertyObject, name: str) -> Property[Any]:

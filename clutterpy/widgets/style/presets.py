@@ -12,7 +12,7 @@ from typing import Any
 from ...actor import Actor
 from ...core.flags import Dirty, features_of_values
 from ...core.node import Node
-from ...core.properties import Property, properties_of
+from ...core.properties import Property, is_only_stored, properties_of
 from .cascade import Style
 
 
@@ -24,7 +24,7 @@ class Preset:
         known = properties_of(kind)
         wanted = {name: value for name, value in style.values.items() if name in known and name not in own}
         #: The values of the style that it sets, and whether those are all that the widget takes.
-        self.applied = {name: value for name, value in wanted.items() if known[name].is_only_stored}
+        self.applied = {name: value for name, value in wanted.items() if is_only_stored(known[name])}
         self.is_complete = len(self.applied) == len(wanted)
         self._checked = {name: known[name].check(value, name) for name, value in self.applied.items()}
         self._names = frozenset(self._checked)

@@ -191,7 +191,7 @@ class Styler:
 
     def _apply_first(self, node: Node, element: Element) -> None:
         actor: Any = node.owner
-        preset = preset_of(element.style, type(actor), element.own)
+        preset = preset_of(element.style, actor.__class__, element.own)
         if not preset.suits(node):
             return apply(actor, element, eased=False)
         self._host.counts["styles_shared"] += 1

@@ -19,6 +19,7 @@ from ..images import wait_for_images
 from ..input.dispatcher import Dispatcher
 from ..stage import Stage
 from ..sync.picking import Picker
+from ..widgets.views.table_rows import TableRow
 from .environment import FRAME, CheckError, play
 from .sight import seen_by, views
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
@@ -57,6 +58,9 @@ class Driver:
         """
         root = self.stage if within is None else self._actor(within)
         len(self.stage.render_list)  # layout makes the rows of lists
+        if text is not None or role == "cell":
+            for row in [each for each in root.walk() if isinstance(each, TableRow)]:
+                row.complete()
         found, inside = [], None
         for actor, depth, _ in survey(root) if is_shown(root) else ():
             if inside is not None and depth > inside:

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from renderlist import InvalidValueError
+from renderlist.base import siblings
 
 from ...actor import Actor
 from ...core.checks import instance_of
@@ -85,6 +86,18 @@ def lineage(actor: Actor | None) -> Iterator[Actor]:
     while actor is not None:
         yield actor
         actor = actor.parent
+
+
+def put_after(parent: Actor, child: Actor, previous: Actor | None) -> None:
+    """Make `child` the next after `previous`, or the first. If it is that already, nothing changes."""
+    nodes = parent._node.children or []
+    index = 0 if previous is None else siblings.index_of(nodes, previous._node) + 1
+    if nodes[index : index + 1] != [child._node]:
+        parent.insert_child(index - (child.parent is parent and comes_before(child, previous)), child)
+
+
+def comes_before(actor: Actor, sibling: Actor | None) -> bool:
+    return sibling is not None and siblings.key_of(actor._node) < siblings.key_of(sibling._node)
 
 
 def is_shown(actor: Actor) -> bool:

@@ -23,7 +23,7 @@ from ...layout import Align, BoxLayout
 from ..generic import Items, ItemT
 from ..label import Label
 from ..widget import Widget
-from .common import Contents, an_actor, function, give_focus, holds_focus, index_in
+from .common import Contents, an_actor, comes_before, function, give_focus, holds_focus, index_in, put_after
 from .heights import Heights
 from .model import Model, sequence
 from .scroll_view import Scrolling, nearest
@@ -39,7 +39,7 @@ _NOTHING: Any = object()
 class ListRow(Widget):
     """Holds what shows one item. It is used again for other items; what the user made for it is not."""
 
-    __slots__ = ("index", "item", "key", "releases", "view")
+    __slots__ = ("_span", "_y", "index", "item", "key", "releases", "view")
 
     def __init__(self, view: ItemView, **properties: Unpack[ListRowKeywords]) -> None:
         self.view, self.index = view, -1
@@ -47,8 +47,21 @@ class ListRow(Widget):
         self.releases = 0
         self.item: Any = _NOTHING
         self.key: Hashable = None
+        #: What it was last given, since even an assignment that changes nothing has a cost.
+        self._span: tuple[float, float, float | None] | None = None
+        self._y: float | None = None
         super().__init__(**with_defaults(properties, role="list-item", layout=BoxLayout(), reactive=True))
-        self.allocation_changed.connect(lambda box: view._row_resized(self))
+
+    def span(self, x: float, width: float, height: float | None) -> None:
+        """With no height, the view is told whenever the row takes another."""
+        if self._span != (x, width, height):
+            self.x, self.width, self.height = self._span = x, width, height
+            if height is None and self._resized not in self.allocation_changed:
+                self.allocation_changed.connect(self._resized)
+
+    def stand_at(self, y: float) -> None:
+        if self._y != y:
+            self.y = self._y = y
 
     def activate(self) -> None:
         if self.is_enabled and self.index >= 0:
@@ -90,6 +103,9 @@ class ListRow(Widget):
             self.view._focus_row(self)
         else:
             super()._perform(action, value)
+
+    def _resized(self, _: object) -> None:
+        self.view._row_resized(self)
 
     def _fitted(self, content: Actor) -> Actor:
         if content.x_expand is None:
@@ -218,6 +234,10 @@ class ItemView(Scrolling, Generic[ItemT]):
     def _content_of(self, row: ListRow) -> Actor | None:
         return next(iter(row.children), None)
 
+    def _suits(self, row: ListRow, position: int) -> bool:
+        """Whether a spare row already has the style that it would need at a position."""
+        return True
+
     def _mark(self, row: ListRow) -> None:
         """Give a row the states of its item."""
 
@@ -273,6 +293,7 @@ class ItemView(Scrolling, Generic[ItemT]):
                     self._bind(row, found[row.index], rebuild)
                 else:
                     self._release(row)
+            self._hide_spare_rows()
         finally:
             self._updating = False
 
@@ -322,7 +343,7 @@ class ItemView(Scrolling, Generic[ItemT]):
                 break
             heights = self._heights
         for position, row in self._rows.items():
-            row.y = inset + heights.top(position // per_line)
+            row.stand_at(inset + heights.top(position // per_line))
         self._sheet.width, self._sheet.height = width, total
         self._filled_for = self._conditions()
         return y
@@ -366,16 +387,30 @@ class ItemView(Scrolling, Generic[ItemT]):
         for position in [each for each in old if each not in positions]:
             self._release(old.pop(position))
         self._rows = rows = {}
-        for order, position in enumerate(positions):
-            row = rows[position] = old.get(position) or (self._spare.pop() if self._spare else self._new_row())
+        previous: ListRow | None = None
+        for position in positions:
+            row = rows[position] = old.get(position) or self._take_row(position)
             # The tree keeps the order shown, for Tab and for screen readers.
-            if self._sheet.children[order : order + 1] != [row]:
-                self._sheet.insert_child(order, row)
+            if position not in old or comes_before(row, previous):
+                put_after(self._sheet, row, previous)
             if position not in old:
                 row.visible = True
                 self._bind(row, self._model.index_at(position), True)
+            previous = row
+        self._hide_spare_rows()
         while len(self._spare) > 2 * self._per_line:
             self._spare.pop().destroy()
+
+    def _take_row(self, position: int) -> ListRow:
+        for index, row in enumerate(self._spare):
+            if self._suits(row, position):
+                return self._spare.pop(index)
+        return self._spare.pop() if self._spare else self._new_row()
+
+    def _hide_spare_rows(self) -> None:
+        """Last, so that a row which passes straight from one item to another is never hidden."""
+        for row in self._spare:
+            row.visible = False
 
     def _bind(self, row: ListRow, index: int, rebuild: bool) -> None:
         row.index = index
@@ -391,9 +426,8 @@ class ItemView(Scrolling, Generic[ItemT]):
 
     def _release(self, row: ListRow) -> None:
         row.clear()
-        row.index, row.item, row.key, row.visible = -1, _NOTHING, None, False
+        row.index, row.item, row.key = -1, _NOTHING, None
         row.releases += 1
-        self._sheet.add_child(row)
         self._spare.append(row)
 
     def _size_rows(self, width: float, height: float | None) -> None:
@@ -402,8 +436,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         for position, row in self._rows.items():
             column = position % count
             start, end = round(column * pitch), round((column + 1) * pitch) - gap if count > 1 else pitch - gap
-            row.x = width - inset - end if mirrored else inset + start
-            row.width, row.height = max(end - start, 0.0), height
+            row.span(width - inset - end if mirrored else inset + start, max(end - start, 0.0), height)
 
     def _measure(self, gap: float) -> bool:
         """Returns whether any row has another height than was thought."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, Unpack
 from weakref import WeakSet
@@ -11,29 +12,31 @@ from renderlist import InvalidValueError
 from ...actor import Actor
 from ...animation.attachment import AttachedState
 from ...backends.accessibility import Item
-from ...core.checks import between, converted, flag, instance_of, length, optional, string
+from ...core.checks import between, converted, flag, instance_of, optional, string
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
 from ...core.node import Node
 from ...core.observable import Bindable
 from ...core.properties import Property, PropertyObject, with_defaults
 from ...core.signals import SignalSlot
 from ...input import ClickAction, DragAction
-from ...layout import Align, BinLayout, BoxLayout, LayoutChild, LayoutManager, Orientation
-from ...layout.child import HORIZONTAL
-from ...layout.manager import largest, split
+from ...layout import Align, BoxLayout
+from ...layout.manager import split
 from ..button import Pressable
 from ..generic import Items, ItemT
 from ..label import Icon, Label
 from ..widget import Widget
-from .common import an_actor, function, give_focus, key_for
-from .item_view import ListRow, _same, row_height
+from .common import function, give_focus, key_for
+from .item_view import ListRow, row_height
 from .model import Model, sequence
 from .scroll_view import Overflow, nearest
 from .selection import Selecting
+from .table_rows import Cells, TableRow, text_align_of
 
 MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 40.0, 10_000.0
 # The least width of a column that has none of its own, and how much a key changes a width.
 _SHARED_WIDTH, _STEP = 96.0, 16.0
+# A column this near to the view has cells, since glyphs, rings and shadows may reach out of them.
+_REACH = 64.0
 
 
 Field: TypeAlias = str | int | Callable[[Any], object]
@@ -77,8 +80,14 @@ class TableColumn(PropertyObject):
         self._tables: WeakSet[Table] = WeakSet()
         super().__init__(**with_defaults(properties, title=title, field=title if field is None else field))
 
+    def _text_of(self, item: Any) -> str:
+        value = self._value_of(item)
+        return "" if value is None else str(self.format(value))
+
     def _value_of(self, item: Any) -> Any:
         field = self.field
+        if type(field) is int and type(item) in (tuple, list) and 0 <= field < len(item):
+            return item[field]
         if callable(field):
             return field(item)
         if isinstance(item, Mapping):
@@ -103,73 +112,13 @@ class TableColumn(PropertyObject):
     def _changed(self, name: str) -> None:
         for table in self._showing():
             if name == "width":
+                table._divided_for = None
                 table._update()
             else:
                 _columns_changed(table)
 
     def __repr__(self) -> str:
         return f"<TableColumn {self.title!r}>"
-
-
-class _Cells(LayoutManager):
-    """One manager lays out the header and every row."""
-
-    __slots__ = ()
-
-    widths = Property[tuple[float, ...], Iterable[float]](lambda value, name: tuple(value), ())
-    #: The widths follow from the table's own, so what it asks for must not follow from them.
-    least_width = Property(length, 0.0)
-
-    def measure(
-        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
-    ) -> tuple[float, float]:
-        if orientation is HORIZONTAL:
-            return self.least_width, self.least_width
-        return largest([child.measure(orientation, width) for child, width in zip(children, self.widths, strict=False)])
-
-    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        x = 0.0
-        for child, size in zip(children, self.widths, strict=False):
-            child.place(x, 0, size, height, "fill", "center" if isinstance(child.actor, Label) else "fill")
-            x += size
-
-
-class TableRow(ListRow):
-    __slots__ = ()
-    view: Table
-
-    def show(self, item: Any, rebuild: bool) -> None:
-        columns = self.view.columns
-        if not self.children:
-            for column in columns:
-                self.add_child(_new_cell(column))
-        for column, cell in zip(columns, self.children, strict=True):
-            if isinstance(cell, Label):
-                value = column._value_of(item)
-                cell.text = "" if value is None else str(column.format(value))
-            elif column.create is not None and (rebuild or not cell.children or not _same(item, self.item)):
-                self._empty(cell)
-                cell.add_child(an_actor(column.create(item), "what create returns"))
-
-    def clear(self) -> None:
-        for cell in self.children:
-            self._empty(cell)
-
-    def _default_name(self) -> str:
-        return ", ".join(name for cell in self.children if isinstance(cell, Widget) and (name := cell.accessible_name))
-
-    def _empty(self, cell: Actor) -> None:
-        if cell.children:
-            self._give_up_focus()
-            cell.children[0].destroy()
-
-
-def _new_cell(column: TableColumn) -> Widget:
-    if column.create is not None:
-        layout = BinLayout(x_align=column.align, y_align="center")
-        return Widget(role="cell", classes="cell", layout=layout, min_width=0)
-    align = "start" if column.align == "fill" else column.align.value
-    return Label(role="cell", classes="cell", ellipsize=True, max_lines=1, text_align=align, min_width=0)
 
 
 class ColumnHeader(Pressable):
@@ -180,7 +129,7 @@ class ColumnHeader(Pressable):
     def __init__(self, table: Table, column: TableColumn) -> None:
         self._table, self._column, self._start = table, column, (0.0, 0.0)
         self._arrow = Icon(visible=False, width=12, height=12)
-        align = "start" if column.align == "fill" else column.align.value
+        align = text_align_of(column)
         title = Label(column.title, role="none", ellipsize=True, max_lines=1, text_align=align, y_align="center")
         title.x_expand = column.align != "start"
         super().__init__(role="column-header", layout=BoxLayout(), min_width=0, children=[title, self._arrow])
@@ -265,6 +214,7 @@ def _columns(value: Any, name: str) -> tuple[TableColumn, ...]:
 
 
 def _columns_changed(table: Table) -> None:
+    table._divided_for = None
     for header in table._header.children:
         header.destroy()
     for column in table.columns:
@@ -277,7 +227,7 @@ def _columns_changed(table: Table) -> None:
 class Table(Selecting[ItemT]):
     """A list with columns. Sorting changes the order shown, and leaves `items` and its indices as they are."""
 
-    __slots__ = ("_cells", "_header", "_order")
+    __slots__ = ("_cells", "_divided_for", "_header", "_made_columns", "_order")
 
     columns: Property[tuple[TableColumn, ...], Iterable[TableColumn | str]] = Property(
         _columns, (), on_change=_columns_changed
@@ -298,7 +248,11 @@ class Table(Selecting[ItemT]):
             if name in properties:
                 raise InvalidValueError(f"a Table has no {name}; give create to a TableColumn")
         self._order: tuple[TableColumn | None, bool] = None, False
-        self._cells = _Cells()
+        self._cells = Cells()
+        #: The width of the viewport that the columns were last given their shares of.
+        self._divided_for: float | None = None
+        #: The columns with `create`. Their actors may hold state or take the focus, so they are never left out.
+        self._made_columns: list[int] = []
         self._header = Widget(role="row", layout=self._cells)
         super().__init__(items, **with_defaults(properties, role="table", columns=columns))
         (overflow := Overflow()).axis = "x"
@@ -349,20 +303,53 @@ class Table(Selecting[ItemT]):
     def _new_model(self) -> Model:
         return self._sorted(*self._order)
 
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        self._divided_for = None
+
+    def _fill(self, y: float) -> float:
+        cells, room = self._cells, self._viewport.width
+        if room != self._divided_for:
+            cells.columns = columns = self.columns
+            cells.least_width = sum(column.width or _SHARED_WIDTH for column in columns)
+            cells.divide(self.column_widths)
+            self._made_columns = [index for index, column in enumerate(columns) if column.create is not None]
+            self._divided_for = room
+        before, cells.shown = cells.shown, self._columns_in_view(room)
+        if cells.shown != before:
+            for row in self._rows.values():
+                assert isinstance(row, TableRow)
+                row.follow_columns()
+        return super()._fill(y)
+
+    def _columns_in_view(self, room: float) -> tuple[int, ...]:
+        edges, host = self._cells.edges, self._node.host
+        count = len(edges) - 1
+        # The height of a row that is measured depends on all its cells.
+        if host is None or not host.options.column_culling or self.row_height is None:
+            return tuple(range(count))
+        x = max(min(self.scroll_x, edges[-1] - room), 0.0)
+        first, last = max(bisect_right(edges, x - _REACH) - 1, 0), min(bisect_left(edges, x + room + _REACH), count)
+        return tuple(sorted({*range(first, last), *self._made_columns}))
+
     def _lines(self, room: float) -> tuple[float, int, float | None]:
-        self._cells.least_width = sum(column.width or _SHARED_WIDTH for column in self.columns)
-        self._cells.widths = widths = self.column_widths
-        return max(sum(widths), room), 1, self.row_height
+        return max(self._cells.edges[-1], room), 1, self.row_height
 
     def _new_row(self) -> ListRow:
-        return self._listen_to(TableRow(self, role="row", layout=self._cells))
+        return self._listen_to(TableRow(self, self._cells))
 
     def _content_of(self, row: ListRow) -> Actor:
+        assert isinstance(row, TableRow)
+        row.complete()
         return row
+
+    def _suits(self, row: ListRow, position: int) -> bool:
+        return ("odd" in row.classes) == position % 2
 
     def _mark(self, row: ListRow) -> None:
         super()._mark(row)
-        row.toggle_class("odd", bool(self._model.position_of(row.index) % 2))
+        if not self._suits(row, position := self._model.position_of(row.index)):
+            row.toggle_class("odd", bool(position % 2))
 
     def _slide(self, x: float, y: float) -> None:
         super()._slide(x, y)

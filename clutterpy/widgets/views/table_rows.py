@@ -1,0 +1,165 @@
+"""The rows of a table. A row has cells for the columns in view, and makes the others when someone asks for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from typing import Any, Protocol
+
+from ...actor import Actor
+from ...core.checks import length
+from ...core.properties import Property
+from ...core.signals import report
+from ...layout import Align, BinLayout, LayoutChild, LayoutManager, Orientation, changes
+from ...layout.child import HORIZONTAL
+from ...layout.manager import largest
+from ..label import Label
+from ..widget import Widget
+from .common import an_actor, put_after
+from .item_view import ItemView, ListRow, _same
+
+
+class ColumnLike(Protocol):
+    @property
+    def align(self) -> Align: ...
+    @property
+    def create(self) -> Callable[[Any], Actor] | None: ...
+    def _text_of(self, item: Any) -> str: ...
+
+
+class Cells(LayoutManager):
+    """One manager lays out the header and every row."""
+
+    __slots__ = ("columns", "edges", "shown")
+
+    widths = Property[tuple[float, ...], Iterable[float]](lambda value, name: tuple(value), ())
+    #: The widths follow from the table's own, so what it asks for must not follow from them.
+    least_width = Property(length, 0.0)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Sequence[ColumnLike] = ()
+        #: Where each column starts, and where the last one ends.
+        self.edges = [0.0]
+        #: The indices of the columns that rows must have cells for, in order.
+        self.shown: tuple[int, ...] = ()
+
+    def divide(self, widths: Sequence[float]) -> None:
+        self.edges, self.widths = list(accumulate(widths, initial=0.0)), widths
+
+    def measure(
+        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
+    ) -> tuple[float, float]:
+        if orientation is HORIZONTAL:
+            return self.least_width, self.least_width
+        widths = self.widths
+        return largest([child.measure(orientation, widths[index]) for child, index in self._paired(children)])
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        edges, widths = self.edges, self.widths
+        for child, index in self._paired(children):
+            y_align = "center" if isinstance(child.actor, Label) else "fill"
+            child.place(edges[index], 0, widths[index], height, "fill", y_align)
+
+    def _paired(self, children: Sequence[LayoutChild]) -> Iterable[tuple[LayoutChild, int]]:
+        """Each child with the index of its column."""
+        row = children[0].actor.parent if children else None
+        return zip(children, row.indices if isinstance(row, TableRow) else range(len(self.widths)), strict=False)
+
+
+class TableRow(ListRow):
+    __slots__ = ("_cells", "_shared", "indices")
+
+    def __init__(self, view: ItemView, shared: Cells) -> None:
+        self._shared = shared
+        self._cells: dict[int, Widget] = {}
+        #: The columns that it has cells for.
+        self.indices: tuple[int, ...] = ()
+        super().__init__(view, role="row", layout=shared)
+
+    def show(self, item: Any, rebuild: bool) -> None:
+        columns = self._shared.columns
+        if (rebuild or not self._cells) and self.indices != self._shared.shown:
+            self._keep_cells(self._shared.shown)
+        for index, cell in self._cells.items():
+            if isinstance(cell, Label):
+                cell.text = columns[index]._text_of(item)
+            elif (create := columns[index].create) and (rebuild or not cell.children or not _same(item, self.item)):
+                self._empty(cell)
+                cell.add_child(an_actor(create(item), "what create returns"))
+        if (skipped := len(columns) - len(self._cells)) and (host := self._node.host) is not None:
+            host.counts["cells_skipped"] += skipped
+
+    def follow_columns(self) -> None:
+        """Have cells for the columns that are now in view. A complete row stays so, as its cells may be in use."""
+        if len(self._cells) < len(self._shared.columns):
+            self._fill_in(self._shared.shown)
+
+    def complete(self) -> None:
+        """Have a cell for every column, until the row is used for another item."""
+        self._fill_in(tuple(range(len(self._shared.columns))))
+
+    def clear(self) -> None:
+        for cell in self._cells.values():
+            if cell._node.children:
+                self._empty(cell)
+
+    def blank(self) -> None:
+        self._cells, self.indices = {}, ()
+        super().blank()
+
+    @property
+    def _incarnation(self) -> int:
+        # Screen readers ask this before they look at the cells, and are told of them all.
+        self.complete()
+        return self.releases
+
+    def _default_name(self) -> str:
+        self.complete()
+        return ", ".join(name for cell in self.children if isinstance(cell, Widget) and (name := cell.accessible_name))
+
+    def _fill_in(self, indices: tuple[int, ...]) -> None:
+        if self.index >= 0 and self._cells and indices != self.indices and not self.is_destroyed:
+            try:
+                for index, cell in self._keep_cells(indices).items():
+                    assert isinstance(cell, Label)  # a column with `create` is never left out
+                    cell.text = self._shared.columns[index]._text_of(self.item)
+            except Exception as error:  # one bad item leaves one empty row
+                report(error)
+                self.blank()
+
+    def _keep_cells(self, indices: tuple[int, ...]) -> dict[int, Widget]:
+        """Have cells for just these columns. Returns those that are new to their columns."""
+        old, wanted, new, previous = self._cells, set(indices), {}, None
+        spare = [cell for index, cell in old.items() if index not in wanted]
+        self._cells, self.indices = {}, indices
+        for index in indices:
+            if (cell := old.get(index)) is None:
+                column = self._shared.columns[index]
+                cell = new[index] = _cell_for(column, spare.pop() if spare and column.create is None else None)
+                put_after(self, cell, previous)
+            previous = self._cells[index] = cell
+        for cell in spare:
+            cell.destroy()
+        changes.start_over(self._node)
+        return new
+
+    def _empty(self, cell: Actor) -> None:
+        if cell.children:
+            self._give_up_focus()
+            cell.children[0].destroy()
+
+
+def text_align_of(column: ColumnLike) -> str:
+    return "start" if column.align == "fill" else column.align.value
+
+
+def _cell_for(column: ColumnLike, spare: Widget | None) -> Widget:
+    if column.create is not None:
+        layout = BinLayout(x_align=column.align, y_align="center")
+        return Widget(role="cell", classes="cell", layout=layout, min_width=0)
+    align = text_align_of(column)
+    if isinstance(spare, Label):
+        spare.text_align = align
+        return spare
+    return Label(role="cell", classes="cell", ellipsize=True, max_lines=1, text_align=align, min_width=0)

@@ -12,6 +12,7 @@ from .resources.path import outline_of
 from .resources.texture import pixels_of, texture_from
 from .scene.labels import LayerRule
 from .scene.marker import Marker, locate
+from .scene.recordings import Fragment, Quads, Scaled, pixel_scales, record_many, take_fragment
 from .scene.render_list import RenderList, scene_of
 from .scene.unchecked import (
     FLAT,
@@ -32,7 +33,10 @@ from .scene.unchecked import (
 __all__ = [
     "FLAT",
     "NO_ENTRY",
+    "Fragment",
     "MarkerBatch",
+    "Quads",
+    "Scaled",
     "add_child",
     "add_children",
     "apply_edits",
@@ -45,11 +49,15 @@ __all__ = [
     "is_admitted",
     "lenses_at",
     "on_demoted",
+    "on_scraps",
     "outline_of",
     "owners_within",
+    "pixel_scales",
     "pixels_of",
     "place_many",
     "record_boxes",
+    "record_many",
+    "take_fragment",
     "texture_from",
 ]
 
@@ -62,6 +70,11 @@ def apply_edits(render_list: RenderList) -> None:
 def on_demoted(render_list: RenderList, callback: Callable[[Marker], object]) -> None:
     """Have `callback` told of each marker that loses the hint "always" by moving. It must not edit the list."""
     scene_of(render_list).labels.on_demoted = callback
+
+
+def on_scraps(render_list: RenderList, callback: Callable[[list[Marker]], object]) -> None:
+    """Have `callback` told at once of all the markers that the list's present `on_scrap` would hear of in turn."""
+    render_list._on_scraps = render_list.on_scrap, callback
 
 
 def has_streaming_textures(render_list: RenderList) -> bool:

@@ -12,6 +12,7 @@ from ..core.flags import Dirty
 from ..core.properties import Property
 from ..core.signals import SignalSlot
 from ..text import editing, segments
+from ..text.format import Format
 from ..text.layout import Caret, Flow, Layout, Rectangle
 from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_text
 from .text import RESHAPE, Text, at_least_one
@@ -191,11 +192,11 @@ class EditableTextBase(Text):
     def _shown_caret(self) -> Caret:
         return Caret(self._to_shown(self._editor.caret), self._upstream)
 
-    def _flow(self, width: float | None, height: float | None) -> Flow:
+    def _flow(self, form: Format, width: float | None, height: float | None) -> Flow:
         """All of the text must be within the caret's reach, so `ellipsize` and `max_lines` do not apply."""
         wrap = self._node.values.get("wrap", Wrap.WORD) if self.multiline else Wrap.NONE
         width = None if wrap is Wrap.NONE else width
-        return Flow(width, None, wrap, Ellipsize.NONE, self.text_align == "justify", None, self.line_spacing)
+        return Flow(width, None, wrap, Ellipsize.NONE, form.align == "justify", None, form.line_spacing)
 
     def _overflow(self, layout: Layout) -> tuple[float, float]:
         box = self.content_box

@@ -119,9 +119,9 @@ class EditableText(EditableTextBase):
         super()._show_caret()
 
     def _placeholder_layout(self, width: float | None) -> Layout:
-        layout = Layout(Document())
-        layout.document.update(self.placeholder, (), self._style(), self._direction())
-        layout.update(self._flow(width, None)._replace(width=width, ellipsize=Ellipsize.END))
+        layout, form = Layout(Document()), self._format()
+        layout.document.update(self.placeholder, (), form.style, form.rtl)
+        layout.update(self._flow(form, width, None)._replace(width=width, ellipsize=Ellipsize.END))
         return layout
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Unpack
 
 from renderlist import Color, InvalidValueError, Painter
@@ -18,22 +17,24 @@ from ..core.lifetime import ends_if_destroyed
 from ..core.observable import Bindable
 from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
-from ..text import fonts, shaping
+from ..text import fonts
 from ..text import style as styles
-from ..text.layout import Caret, Document, Flow, Layout, Rectangle, line_height
+from ..text.blocks import Labelled
+from ..text.format import DEFAULTS, Format, format_of, known_plain_size, plain_size
+from ..text.layout import Caret, Document, Flow, Layout, Rectangle
+from ..text.long.paragraph import LONG
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import paint_lines
-from ..text.paragraph import ELLIPSIS, SLACK, paragraph
-from ..text.style import Ellipsize, Span, Style, TextAlign, Wrap
+from ..text.paragraph import ELLIPSIS, SLACK
+from ..text.style import Ellipsize, Span, TextAlign, Wrap
 
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
 # Shorter texts are recorded whole, so that scrolling them never records again.
 _LONG_TEXT = 2000
-# With none of these set, text is in a bundled font, from left to right, with its own spacing.
-_UNUSUAL = frozenset(("font_family", "spans", "text_direction", "letter_spacing", "line_spacing"))
 _set = object.__setattr__
-_MIRRORED = {TextAlign.START: TextAlign.RIGHT, TextAlign.END: TextAlign.LEFT}
-_DIRECTIONS = {"ltr": False, "rtl": True}
+_FORMAT_NAMES = tuple(DEFAULTS)
+#: What a subclass must leave as it is, if its labels are to be measured and recorded without asking them.
+_PLAIN_MEMBERS = ("_shown", "content_box", "is_right_to_left")
 
 
 def _wrap(value: Wrap | str | bool) -> Wrap:
@@ -56,6 +57,15 @@ def at_least_one(value: int, name: str) -> int:
     return int(value)
 
 
+def _inherits(kind: type, *names: str) -> bool:
+    return all(getattr(kind, name) is getattr(Text, name) for name in names)
+
+
+def _is_decided(values: dict[str, Any], side: str) -> bool:
+    """Whether layout never asks the content for its width, or its height."""
+    return values.get(side) is not None or None not in (values.get(f"min_{side}"), values.get(f"natural_{side}"))
+
+
 class _Content(Property[str, str]):
     """Spans belong to the text that they were made for, so assigning another drops them."""
 
@@ -64,25 +74,17 @@ class _Content(Property[str, str]):
         instance._assign(self.check(value, self.name), ())
 
 
-@lru_cache(maxsize=256)
-def _bundled_metrics(size: float, weight: float, italic: bool) -> tuple[shaping.WordWidths, float] | None:
-    """The default family's word widths and line height."""
-    found = shaping.plain_item(Style(font_size=size, font_weight=weight, italic=italic))
-    return found and (shaping.word_widths(found[0].font), float(found[1]))
-
-
-fonts.dependent_caches.append(_bundled_metrics.cache_clear)
-
-
-class Text(Actor):
+class Text(Actor, Labelled):
     """Text in any script, on one line or many. It is never read as markup unless it is given as `markup`.
 
     Its natural size is that of its lines. Nothing is rasterised until it comes into view.
     """
 
     __slots__ = ("_layouts",)
-    #: Whether the class shows its text as it is, with these defaults.
-    _stock: ClassVar[bool] = True
+    #: Whether the class keeps these properties, with these defaults; and whether it measures as this one does.
+    _keeps_properties: ClassVar[bool] = True
+    _measures_plainly: ClassVar[bool] = True
+    _paints_plainly = True
 
     text = _Content(styles.check_text, "", RESHAPE)
     spans = Property[tuple[Span, ...], Iterable[Span]](_spans, (), RESHAPE, doc="Styles for parts of the text.")
@@ -109,8 +111,9 @@ class Text(Actor):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        redefined = any(cls._properties.get(name) is not prop for name, prop in properties_of(Text).items())
-        cls._stock = not redefined and cls._shown is Text._shown
+        cls._keeps_properties = properties_of(Text).items() <= cls._properties.items()
+        cls._paints_plainly = cls._keeps_properties and _inherits(cls, *_PLAIN_MEMBERS)
+        cls._measures_plainly = cls._paints_plainly and _inherits(cls, "content_size", "minimum_content_size")
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextKeywords]) -> None:
         keywords = with_defaults(properties, text=text)
@@ -166,46 +169,51 @@ class Text(Actor):
         return [(x + left, y + top, width, height) for left, top, width, height in found]
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        plain = self._plain_size()
-        if plain is not None and (width is None or width >= plain[0] or self.wrap is Wrap.NONE):
-            return plain
-        layout = self._layout(width, height)
-        return float(math.ceil(layout.width - SLACK)), float(layout.height)
+        return self._size(self._format(), width, height)
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         """Text that wraps or has an ellipsis can be as narrow as one character."""
-        natural = self.content_size(width, height)
-        if self.wrap is Wrap.NONE and self.ellipsize is Ellipsize.NONE:
+        form = self._format()
+        natural = self._size(form, width, height) if self._measures_plainly else self.content_size(width, height)
+        if not form.flows:
             return natural
-        style = self._style()
-        narrowest = math.ceil(paragraph(ELLIPSIS, ((1, style),), None).whole.width)
-        if self.ellipsize is Ellipsize.NONE:
-            return min(natural[0], narrowest), natural[1]
-        return min(natural[0], narrowest), min(natural[1], self._line_height())
+        across, down = natural
+        return min(across, form.narrowest), down if form.ellipsize is Ellipsize.NONE else min(down, form.line_height)
 
     def paint(self, painter: Painter) -> None:
         if not self.text:
             return
         # A label that was only measured asks for its scale first, so that out of view it needs no layout.
-        scale = None
-        if self._layouts is None and (plain := self._plain_size()) is not None:
+        scale, form = None, self._format()
+        if self._layouts is None and (plain := self._plain_size(form)) is not None:
             (width, height), box = plain, self.content_box
             spill = max(width - box.width, 0.0)
             height = max(height, box.height)
-            wraps = spill and self.wrap is not Wrap.NONE
+            wraps = spill and form.wraps
             if not wraps and not (scale := self._scale(painter, box.x1 - spill, box.y1, box.width + 2 * spill, height)):
                 return
         self._paint_layout(painter, *self._placed(), scale)
 
-    def _plain_size(self) -> tuple[float, float] | None:
-        """The size of a line of ASCII in the default family. Most labels are that, and many are never seen."""
-        values = self._node.current()
-        text = values["text"]
-        if not (text.isascii() and text.isprintable() and _UNUSUAL.isdisjoint(values)) or not self._stock:
+    def _size(self, form: Format, width: float | None, height: float | None) -> tuple[float, float]:
+        plain = self._plain_size(form)
+        if plain is not None and (width is None or not form.wraps or width >= plain[0]):
+            return plain
+        layout = self._layout(form, width, height)
+        return float(math.ceil(layout.width - SLACK)), float(layout.height)
+
+    def _plain_size(self, form: Format) -> tuple[float, float] | None:
+        values = self._node.values
+        if not self._paints_plainly or values.get("spans"):
             return None
-        size = values.get("font_size", 14.0)
-        found = _bundled_metrics(size, values.get("font_weight", 400.0), values.get("italic", False))
-        return found and (float(math.ceil(found[0].measure(text) * size - SLACK)), found[1])
+        text = values["text"]
+        return known_plain_size(form, text) if len(text) <= LONG else plain_size(form, text)
+
+    def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
+        plain = self._plain_size(form)
+        if plain is not None and (not form.wraps or width >= plain[0]):
+            return plain
+        layout = self._layout(form, width, height)
+        return layout.width, layout.height
 
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes
@@ -244,27 +252,43 @@ class Text(Actor):
         return ()
 
     def _assign(self, text: str, spans: tuple[Span, ...]) -> None:
-        if spans or self.spans:
-            Text.spans.store(self._node, spans)
-        Text.text.store(self._node, text)
+        node = self._node
+        values = node.values
+        old, host = values["text"], node.host
+        if spans or values.get("spans"):
+            Text.spans.store(node, spans)
+        elif host is not None and host.options.fixed_sizes and old != text and self._keeps_size(values, old, text):
+            values["text"] = text
+            node.invalidate(Dirty.PAINT)
+            host.counts["relayouts_skipped"] += 1
+            return node.emit("notify text", text)
+        Text.text.store(node, text)
 
-    def _style(self) -> Style:
-        return Style(
-            self.font_family,
-            self.font_size,
-            self.font_weight,
-            self.italic,
-            self.letter_spacing,
-            self.underline,
-            self.strikethrough,
-        )
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+        """Whether layout would get the same answers with either text."""
+        if values.get("width") is not None and values.get("height") is not None:
+            return True
+        has_width = _is_decided(values, "width")
+        if has_width and _is_decided(values, "height"):
+            return True
+        if not self._measures_plainly or (form := self._format()).wraps or max(len(old), len(new)) > LONG:
+            return False
+        if has_width:  # the height is that of one line
+            return bool(form.sole_item(old) and form.sole_item(new))
+        size = known_plain_size(form, old)
+        return size is not None and size == known_plain_size(form, new)
+
+    def _format(self) -> Format:
+        node = self._node
+        values = node.values if node.motion is None else node.current()
+        if self._paints_plainly:
+            return format_of(node.layout is not None and node.layout.rtl, *map(values.get, _FORMAT_NAMES))
+        if not self._keeps_properties:
+            values = {name: getattr(self, name) for name in DEFAULTS} | {"text_direction": values.get("text_direction")}
+        return format_of(self.is_right_to_left, *map(values.get, _FORMAT_NAMES))
 
     def _line_height(self) -> int:
-        style = self._style()
-        return line_height(sum(shaping.extents(shaping.primary_font(style), style)), self.line_spacing)
-
-    def _direction(self) -> bool | None:
-        return _DIRECTIONS.get(self._node.values.get("text_direction", ""))
+        return self._format().line_height
 
     def _shown(self) -> tuple[str, tuple[Span, ...]]:
         return self.text, self.spans
@@ -275,33 +299,30 @@ class Text(Actor):
     def _from_shown(self, offset: int) -> int:
         return offset
 
-    def _flow(self, width: float | None, height: float | None) -> Flow:
-        wrap, ellipsize = self.wrap, self.ellipsize
-        if wrap is Wrap.NONE and ellipsize is Ellipsize.NONE:
-            width = None
-        justify = width is not None and self.text_align is TextAlign.JUSTIFY
-        height = None if ellipsize is Ellipsize.NONE else height
-        return Flow(width, height, wrap, ellipsize, justify, self.max_lines, self.line_spacing)
+    def _flow(self, form: Format, width: float | None, height: float | None) -> Flow:
+        return form.flow(width, height)
 
-    def _layout(self, width: float | None, height: float | None) -> Layout:
+    def _layout(self, form: Format, width: float | None, height: float | None) -> Layout:
         if self._layouts is None:
             document = Document()
-            self._layouts = Layout(document), Layout(document)
+            _set(self, "_layouts", (Layout(document), Layout(document)))
             fonts.watchers.add(self)
-        flow = self._flow(width, height)
+        assert self._layouts is not None
+        flow = self._flow(form, width, height)
         layout = self._layouts[flow.width is not None]
-        layout.document.update(*self._shown(), self._style(), self._direction())
+        layout.document.update(*self._shown(), form.style, form.rtl)
         layout.update(flow)
+        return layout
+
+    def _layout_in(self, form: Format, width: float, height: float) -> Layout:
+        layout = self._layout(form, width, height)
+        layout.align, layout.box_width = form.align, width
         return layout
 
     def _placed(self) -> tuple[Layout, float, float]:
         """The lines as they are allocated, and where their box begins."""
-        box = self.content_box
-        layout = self._layout(box.width, box.height)
-        layout.align, layout.box_width = self.text_align, box.width
-        if self.is_right_to_left:  # in a mirrored interface, labels line up on the right whatever their script
-            layout.align = _MIRRORED.get(layout.align, layout.align)
-        return layout, box.x1, box.y1
+        x1, y1, x2, y2 = self.content_box
+        return self._layout_in(self._format(), x2 - x1, y2 - y1), x1, y1
 
     def _caret_at(self, x: float, y: float) -> Caret:
         layout, left, top = self._placed()
@@ -319,7 +340,12 @@ class Text(Actor):
             self._node.invalidate(RESHAPE)
 
     def __repr__(self) -> str:
-        if not hasattr(self, "_node") or self.id is not None or not self._stock:
+        if (
+            not hasattr(self, "_node")
+            or self.id is not None
+            or not self._keeps_properties
+            or not _inherits(type(self), "_shown")
+        ):
             return super().__repr__()
         return f"<{type(self).__name__} {self.text if len(self.text) <= 24 else self.text[:23] + ELLIPSIS!r}>"
 

@@ -11,6 +11,11 @@ from renderlist.resources.path import corner_radii
 from .filters import Blur
 
 BLACK = Color(0, 0, 0)
+#: All that is read here. Boxes of one size that agree in these have the same entries.
+BOX_PROPERTIES = (
+    *("background_color", "background_gradient", "corner_radius", "border_width", "border_color", "backdrop_blur"),
+    *("shadow_color", "shadow_blur", "shadow_offset", "shadow_spread"),
+)
 
 # Keeps a shadow from showing through the box that casts it. uv is in logical pixels from the box's centre.
 _HOLLOW = """

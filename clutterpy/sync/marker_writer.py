@@ -13,6 +13,8 @@ from ..core.transform import TURNING, pose
 from ..effects.box import paint_face, paint_underlay
 from ..effects.decorated import BACKGROUND, clip_of, paint_background
 from ..layout import engine
+from .fast_paths import record_plain_boxes
+from .paint_batch import PaintBatch
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
 _MAY_TURN = Feature.TRANSFORMED | Feature.ANIMATED
@@ -21,11 +23,25 @@ _MAY_TURN = Feature.TRANSFORMED | Feature.ANIMATED
 class MarkerWriter:
     def __init__(self, host: Host) -> None:
         self._host, self._painter = host, Painter(host.render_list)
+        self._batch = PaintBatch(host, self._painter, self._paint)
 
-    def write(self, instance: Instance) -> None:
+    def write_all(self, dirty: list[Instance], in_view: bool = False) -> None:
         """What goes wrong is kept for the end of the frame, so that one actor does not hold up the others."""
+        host, options = self._host, self._host.options
+        if options.batched_text:
+            dirty = self._batch.take_repaints(dirty)
+        for instance in record_plain_boxes(host, dirty) if options.plain_boxes and dirty else dirty:
+            if instance.dirty and instance.host is host:
+                try:
+                    self._write(instance)
+                except Exception as error:
+                    host.failed(error)
+        self._batch.record(in_view)
+
+    def _paint(self, instance: Instance) -> None:
+        assert instance.marker is not None and instance.size is not None
         try:
-            self._write(instance)
+            self._record(instance.node, instance.marker, instance.node.current(), *instance.size)
         except Exception as error:
             self._host.failed(error)
 
@@ -72,6 +88,8 @@ class MarkerWriter:
                 if inside is not marker:
                     with self._painter.marker(marker):
                         paint_underlay(self._painter, values, width, height)
+                elif instance.size and host.options.batched_text and self._batch.take(instance, node):
+                    return
                 self._record(node, inside, values, width, height, inside is marker)
 
     def _add_inside(self, instance: Instance, marker: Marker) -> None:

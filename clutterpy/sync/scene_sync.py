@@ -12,8 +12,10 @@ from ..animation.clock import Clock
 from ..core.flags import Dirty
 from ..core.node import Host, Instance, Node
 from ..layout import changes
+from ..text import fonts
+from ..text.blocks import Labelled
 from . import clone_budget, markers
-from .fast_paths import place_moved, record_plain_boxes
+from .fast_paths import place_moved
 from .marker_writer import MarkerWriter
 from .settling import Settling, is_settled
 
@@ -28,6 +30,7 @@ class SceneSync:
         self._is_damaged = False
         self._postponed = 0
         self._start_list()
+        fonts.watchers.add(self)
 
     @property
     def is_pending(self) -> bool:
@@ -103,20 +106,24 @@ class SceneSync:
         self._postponed = len(host.dirty)
 
     def _record(self, dirty: list[Instance]) -> None:
-        host, options = self._host, self._host.options
-        if options.direct_moves:
-            dirty = place_moved(host, dirty)
-        for instance in record_plain_boxes(host, dirty) if options.plain_boxes and dirty else dirty:
-            if instance.dirty and instance.host is host:
-                self._writer.write(instance)
+        self._writer.write_all(place_moved(self._host, dirty) if self._host.options.direct_moves else dirty)
 
-    def _record_again(self, marker: Marker) -> None:
-        instance: Instance = marker.owner
-        instance.dirty |= Dirty.PAINT
-        self._writer.write(instance)
+    def _record_again(self, markers: list[Marker]) -> None:
+        instances: list[Instance] = [marker.owner for marker in markers if not marker.removed]
+        for instance in instances:
+            instance.dirty |= Dirty.PAINT
+        self._writer.write_all(instances, in_view=True)
+
+    def _fonts_changed(self) -> None:
+        """A label that was measured and recorded without a layout of its own hears of fonts only from here."""
+        if not self._host.root.dead:
+            for node in {*self._host.root.subtree(), *(copy.node for copy in self._host.copies)}:
+                if isinstance(node.owner, Labelled):
+                    node.owner._fonts_changed()
 
     def _start_list(self) -> None:
-        render_list = self._host.render_list = RenderList(0, 0, on_scrap=self._record_again)
+        render_list = self._host.render_list = RenderList(0, 0, on_scrap=lambda marker: self._record_again([marker]))
+        toolkit.on_scraps(render_list, self._record_again)
         self._writer = MarkerWriter(self._host)
         self._demoted: list[Marker] = []
         toolkit.on_demoted(render_list, self._demoted.append)

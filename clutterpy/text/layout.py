@@ -21,6 +21,14 @@ from .style import Ellipsize, Span, Style, StyleRuns, TextAlign, Wrap, cut, reso
 
 Rectangle = tuple[float, float, float, float]
 Lines = tuple[Line, ...] | WrappedLines
+_SHARES = {
+    TextAlign.START: (0.0, 1.0),
+    TextAlign.JUSTIFY: (0.0, 1.0),
+    TextAlign.END: (1.0, 0.0),
+    TextAlign.LEFT: (0.0, 0.0),
+    TextAlign.CENTER: (0.5, 0.5),
+    TextAlign.RIGHT: (1.0, 1.0),
+}
 
 
 class Caret(NamedTuple):
@@ -59,6 +67,11 @@ class PlacedLine(NamedTuple):
 
 def line_height(natural: int, spacing: float) -> int:
     return round(natural * spacing)
+
+
+def share_before(align: TextAlign, rtl: bool) -> float:
+    """How much of the spare width lies to the left of a line."""
+    return _SHARES[align][rtl]
 
 
 def _changed_part(old: Sequence[Any], new: Sequence[Any]) -> tuple[int, int, int]:
@@ -294,13 +307,9 @@ class Layout:
         if not isinstance(lines, tuple):
             first = lines.first_reaching(y - top, offset - origin)
             top += int(lines.tops[first])
-        left = 0.0 if self.align is TextAlign.END else 1.0
-        share = {TextAlign.LEFT: 0.0, TextAlign.CENTER: 0.5, TextAlign.RIGHT: 1.0}.get(self.align)
         last = len(lines) - 1
         for number in range(first, last + 1):
             line = lines[number]
-            if share is None:
-                share = left if line.rtl else 1.0 - left
-            height = self._height(line)
+            height, share = self._height(line), share_before(self.align, line.rtl)
             yield PlacedLine(line, origin, (self.box_width - line.width) * share, top, height, number == last)
             top += height

@@ -21,9 +21,12 @@ from .fonts import Font
 from .layout import PlacedLine
 from .paragraph import Line
 from .shaping import Run, extents, primary_font
+from .style import Style
 
 # The cache holds a few screens of dense text. A line itself costs about as much as ten glyphs.
 _CACHED_GLYPHS, _LINE_OVERHEAD = 50_000, 10
+#: Glyphs of no more device pixels to the em than this are not drawn.
+SMALLEST_SIZE = 0.05
 
 
 class Outline(NamedTuple):
@@ -54,7 +57,7 @@ class Ink:
         for run in line.runs:
             own = run.item.style.color or color
             self._decorate(run, scale, own)
-            if own[3] and run.item.style.font_size * scale > 0.05:
+            if own[3] and run.item.style.font_size * scale > SMALLEST_SIZE:
                 self._place(run, scale, own, numbers)
         self.quads = np.array(numbers, float).reshape(-1, 8)
         self.weight = len(self.textures) + len(self.outlines) + _LINE_OVERHEAD
@@ -84,12 +87,24 @@ class Ink:
             left = round(run.x * scale)
             width = max(round((run.x + sum(run.advances)) * scale) - left, 0)
             if style.background_color:
-                above, below = (round(each * scale) for each in extents(primary_font(style), style))
-                self.backgrounds.append((left, -above, width, above + below, style.background_color))
+                top, height = background_rows(style, scale)
+                self.backgrounds.append((left, top, width, height, style.background_color))
             for kind in ["UNDERLINE"] * style.underline + ["STRIKEOUT"] * style.strikethrough:
-                top, thickness = (each * style.font_size * scale for each in primary_font(style).rule(kind))
-                y = max(round(-top), 1) if kind == "UNDERLINE" else round(-top)
-                self.rules.append((left, y - round(style.rise * scale), width, max(round(thickness), 1), color))
+                top, height = rule_rows(style, scale, kind)
+                self.rules.append((left, top, width, height, color))
+
+
+def background_rows(style: Style, scale: float) -> tuple[int, int]:
+    """The top, from the baseline, and the height of a span's background."""
+    above, below = (round(each * scale) for each in extents(primary_font(style), style))
+    return -above, above + below
+
+
+def rule_rows(style: Style, scale: float, kind: str) -> tuple[int, int]:
+    """The same of the `UNDERLINE` or the `STRIKEOUT`."""
+    top, thickness = (each * style.font_size * scale for each in primary_font(style).rule(kind))
+    y = max(round(-top), 1) if kind == "UNDERLINE" else round(-top)
+    return y - round(style.rise * scale), max(round(thickness), 1)
 
 
 class InkCache:

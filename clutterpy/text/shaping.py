@@ -12,6 +12,10 @@ from itertools import pairwise, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from renderlist.base.geometry import Array
+
 from . import segments
 from .fonts import Font, dependent_caches, font_stack, harfbuzz
 from .style import Style, StyleRuns
@@ -23,7 +27,8 @@ ON_TAB_STOP = 1e-6
 CONTEXT = 5
 _KNOWN_WORDS, _LONGEST_WORD = 20_000, 40
 _SPACED = {"liga": False, "clig": False}
-_advance, _style = attrgetter("x_advance"), attrgetter("style")
+_advance, _glyph, _style = attrgetter("x_advance"), attrgetter("codepoint"), attrgetter("style")
+_PLACE = _advance, attrgetter("x_offset"), attrgetter("y_offset")
 
 
 class Item(NamedTuple):
@@ -74,6 +79,41 @@ def _shape(text: str, start: int, length: int, item: Item) -> Any:
     return buffer
 
 
+class Shaped(NamedTuple):
+    """Many runs in columns: how many glyphs each has, and for each glyph what a `Run` holds."""
+
+    counts: Array
+    glyphs: Array
+    advances: Array
+    x_offsets: Array
+    y_offsets: Array
+
+
+def shape_all(texts: Sequence[str], items: Sequence[Item]) -> Shaped:
+    """Shape whole texts, each as one item with no letter spacing and no rise.
+
+    Each has the buffer to itself, since a font may join or kern across any separator.
+    """
+    hb = harfbuzz()
+    buffer, shape = hb.Buffer(), hb.shape
+    infos: list[Any] = []
+    positions: list[Any] = []
+    ends, units = [0], []
+    for text, (_, _, font, style, level, script, _) in zip(texts, items, strict=True):
+        buffer.clear_contents()
+        buffer.add_str(text)
+        buffer.direction, buffer.script = "rtl" if level & 1 else "ltr", script or "Latn"
+        shape(font.hb, buffer)
+        infos += buffer.glyph_infos
+        positions += buffer.glyph_positions
+        ends.append(len(infos))
+        units.append(font.unit * style.font_size)
+    counts = np.diff(ends)
+    unit = np.repeat(units, counts)
+    advances, x_offsets, y_offsets = (np.fromiter(map(each, positions), np.intp, ends[-1]) * unit for each in _PLACE)
+    return Shaped(counts, np.fromiter(map(_glyph, infos), np.intp, ends[-1]), advances, x_offsets, -y_offsets)
+
+
 def extents(font: Font, style: Style) -> tuple[int, int]:
     """Ascent and descent, in whole pixels so that lines of text stay on the pixel grid."""
     size, rise = style.font_size, style.rise
@@ -94,12 +134,12 @@ def primary_font(style: Style) -> Font:
 
 
 @lru_cache(maxsize=256)
-def plain_item(style: Style) -> tuple[Item, int] | None:
-    """The item and line height that serve any printable ASCII in this style, if one does."""
+def plain_item(style: Style) -> Item | None:
+    """The item that serves any printable ASCII in this style, if one does."""
     stack = font_stack(style.font_family, style.font_weight, style.italic)
     if not stack.covers_ascii or style.letter_spacing:
         return None
-    return Item(0, 0, stack.primary, style), sum(extents(stack.primary, style))
+    return Item(0, 0, stack.primary, style)
 
 
 dependent_caches.append(plain_item.cache_clear)
@@ -107,8 +147,7 @@ dependent_caches.append(plain_item.cache_clear)
 
 def as_plain(text: str, styles: StyleRuns) -> Item | None:
     """The plain item that serves this text when it runs left to right, if one does."""
-    found = plain_item(styles[0][1]) if len(styles) == 1 and text.isascii() and text.isprintable() else None
-    return found and found[0]
+    return plain_item(styles[0][1]) if len(styles) == 1 and text.isascii() and text.isprintable() else None
 
 
 def plain_width(text: str, item: Item) -> float:

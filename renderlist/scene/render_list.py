@@ -31,6 +31,8 @@ class RenderList:
         #: While `on_scrap` is being called, for each marker: its device scale, then its box that is in view.
         self._exposures: dict[Marker, list[float]] = {}
         self.on_scrap = on_scrap
+        #: An `on_scrap`, and what does its work for many markers at once.
+        self._on_scraps: tuple[object, Callable[[list[Marker]], object]] | None = None
         self.resize(width, height)
 
     @property
@@ -114,6 +116,9 @@ def request_recordings(render_list: RenderList, exposures: dict[Marker, list[flo
     assert render_list.on_scrap
     render_list._exposures = exposures
     try:
+        if render_list._on_scraps and render_list._on_scraps[0] is render_list.on_scrap:
+            render_list._on_scraps[1](list(exposures))
+            return
         for marker in exposures:
             if not marker.removed:
                 render_list.on_scrap(marker)

@@ -14,15 +14,14 @@ from ..base.color import Color
 from ..base.geometry import Array
 from ..base.matrix import Matrix
 from ..resources.texture import Texture
-from .entries import BOX, COLOR, MATERIAL, RECTANGLE, SPACE, pack_entry
+from .entries import BOX, COLOR, MATERIAL, SPACE
 from .marker import Marker, MarkerArray
 from .painter import Painter
+from .recordings import BLANK
 from .render_list import RenderList
 
 #: In place of an image handle: a box of one colour, and a box that can be picked but draws nothing.
 FLAT, NO_ENTRY = 0, -1
-# The staged entry that each glyph starts as: a plain rectangle that shows all of its texture.
-_GLYPH = np.frombuffer(pack_entry(*(0,) * 8, 0, 0, 1, 1, *(0,) * 6, RECTANGLE, 0, -1, 0))[None]
 
 # The tree
 
@@ -117,7 +116,7 @@ def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture
     recording = painter._recording
     if recording.depth_test or type(recording.source) is not Color:
         return painter.rectangles(boxes, colors=colors, textures=textures, disjoint=True)
-    rows = _GLYPH.repeat(len(boxes), 0)
+    rows = BLANK.repeat(len(boxes), 0)
     rows[:, BOX], rows[:, COLOR], rows[:, SPACE] = boxes, colors, recording.space()
     rows[:, 2:4] += boxes[:, :2]
     materials = recording.scene.entries.materials

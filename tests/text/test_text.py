@@ -33,7 +33,7 @@ def test_the_quick_measure_equals_the_full_one(style):
 
 @pytest.mark.parametrize("weight", [400, 700])
 def test_the_bundled_fonts_can_be_measured_a_word_at_a_time(weight):
-    item, _ = shaping.plain_item(Style(font_size=1, font_weight=weight))
+    item = shaping.plain_item(Style(font_size=1, font_weight=weight))
     characters = list(map(chr, range(32, 127)))
     for text in (*(f"{each} {each} " for each in characters), "".join(characters), "f i  AV office"):
         assert shaping.word_widths(item.font).measure(text) == shaping.plain_width(text, item)

@@ -1,0 +1,112 @@
+"""Records many markers in one pass over arrays, for a toolkit that knows what each of them would paint."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.geometry import Array, spans
+from ..resources.texture import Texture
+from .entries import BOX, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
+from .marker import Marker
+from .painter import Painter
+from .render_list import RenderList
+
+#: The staged entry that each quad starts as: a plain rectangle that shows all of its texture.
+BLANK = np.frombuffer(pack_entry(*(0,) * 8, 0, 0, 1, 1, *(0,) * 6, RECTANGLE, 0, -1, 0))[None]
+
+
+class Fragment(NamedTuple):
+    """Entries that any marker of their list can take. They are good until the list's next update."""
+
+    data: bytes = b""
+    primitives: int = 0
+
+
+class Quads(NamedTuple):
+    """Rectangles in the order of their `owners`. Those of one owner that have textures do not overlap.
+
+    `boxes` (4, n) is x, y, width and height, and `colors` is (n, 4). Quad i shows `textures[texture_index[i]]`.
+    """
+
+    owners: Array
+    boxes: Array
+    colors: Array
+    textures: Sequence[Texture | None]
+    texture_index: Array
+
+
+class Scaled(NamedTuple):
+    """What `Painter.pixel_scale` records, for the markers with these indices. A scale of 0 waits to be seen."""
+
+    owners: Array
+    boxes: Array
+    scales: Array
+
+
+def take_fragment(painter: Painter) -> Fragment:
+    """End a recording that used no transform and no clip, and leave its marker as it was."""
+    recording = painter._open[-1]
+    painter._unwind(len(painter._open) - 1)
+    return Fragment(bytes(recording.data), recording.primitives)
+
+
+def pixel_scales(render_list: RenderList, markers: Sequence[Marker]) -> list[float]:
+    """What `Painter.pixel_scale` would answer for each marker, with 0 for None."""
+    nodes, exposures = render_list._scene.nodes, render_list._exposures
+    rows = np.array([marker._row for marker in markers], np.intp)
+    scales: list[float] = (nodes.scale.take(rows, mode="clip") * (rows < nodes.size)).tolist()
+    if exposures:
+        return [exposures[each][0] if each in exposures else scale for each, scale in zip(markers, scales, strict=True)]
+    return scales
+
+
+def record_many(
+    render_list: RenderList,
+    markers: Sequence[Marker],
+    fragments: Sequence[Fragment],
+    scaled: Scaled | None,
+    quads: Quads | None,
+) -> None:
+    """Give each marker its fragment, then its scaled bounds if it has any, and then its quads."""
+    scene, count = render_list._scene, len(markers)
+    edits, helpers, materials = scene.edits, scene.nodes.helpers, scene.entries.materials
+    rows = np.array([marker._row for marker in markers], np.intp)
+    data, counted = zip(*fragments, strict=True)
+    leading, primitives = np.fromiter(map(len, data), np.intp, count) // STAGED_BYTES, np.array(counted)
+    sizes = leading.copy()
+    if scaled is not None:
+        sizes[scaled.owners] += 1
+    if quads is not None:
+        sizes += (trailing := np.bincount(quads.owners, minlength=count))
+    ends = sizes.cumsum()
+    starts, staged = ends - sizes, BLANK.repeat(ends[-1], 0)
+
+    if shared := b"".join(data):
+        staged[spans(starts, leading)] = np.frombuffer(shared).reshape(-1, STAGED_WIDTH)
+    paints = np.zeros((5, count))
+    if scaled is not None:
+        at = (starts + leading)[scaled.owners]
+        staged[at, BOX], staged[at, KIND] = _corners(scaled.boxes).T, np.where(scaled.scales, RECTANGLE, DEFERRED)
+        paints[4, scaled.owners] = scaled.scales
+    if quads is not None:
+        handles = np.array([materials.image_handle(each._pixels) if each else 0 for each in quads.textures], np.intp)
+        at, material = spans(ends - trailing, trailing), handles[quads.texture_index]
+        staged[at, :8], staged[at, MATERIAL] = np.hstack((_corners(quads.boxes).T, quads.colors)), material
+        flat = np.bincount(quads.owners[material == 0], minlength=count)
+        primitives += flat + (trailing > flat)
+    staged[:, SPACE] = rows.repeat(sizes)
+
+    paints[:4] = starts + len(edits.entries) // STAGED_BYTES, sizes, sizes, primitives > 1
+    for marker in markers:
+        marker._generation += 1
+    edits.entries += staged.data
+    edits.paints.extend(rows, paints)
+    for row in helpers.keys() & rows.tolist() if helpers else ():
+        edits.removed += helpers.pop(row)
+
+
+def _corners(boxes: Array) -> Array:
+    return np.concatenate((boxes[:2], boxes[:2] + boxes[2:]))

@@ -1,0 +1,173 @@
+"""Labels that are recorded together look as they do when each paints itself."""
+
+import random
+
+import pytest
+
+import clutterpy as cp
+from clutterpy.text import blocks, fonts, shaping
+from clutterpy.widgets import Button, Column, Label
+
+from ..pictures import assert_same, without
+from .conftest import ARABIC, CODER, FONTS, picture
+
+TEXTS = [
+    *("", " ", "AVA 1,234.50", "office fluff", "The quick brown fox jumps over the lazy dog", "a\tb", "two\nlines\n"),
+    *("Привет, мир", "Ελληνικά 12", "café e\u0301", "שלום (abc) 12", "שלום", ARABIC, f"a {CODER} 🟥", "हिन्दी भाषा"),
+]
+LOOKS = {
+    "font_size": [9, 13.3, 15, 70, 0],
+    "font_weight": ["bold"],
+    "font_family": ["monospace", "serif", "Lohit Devanagari"],
+    "italic": [True],
+    "color": ["crimson", "#00f8", "transparent"],
+    "underline": [True],
+    "strikethrough": [True],
+    "letter_spacing": [1.5],
+    "line_spacing": [0.8, 1.5],
+    "width": [30, 61.5, 140],
+    "height": [12, 40],
+    "wrap": ["word", "char"],
+    "ellipsize": ["start", "middle", "end"],
+    "max_lines": [1, 2],
+    "text_align": ["end", "center", "right", "justify"],
+    "text_direction": ["ltr", "rtl"],
+    "padding": [3, (1, 9.5)],
+    "background_color": ["#fe08", "#dde"],
+    "border_width": [2],
+    "corner_radius": [5],
+    "shadow_color": ["#0006"],
+    "opacity": [0.5],
+    "scale_x": [1.3, 3.1],
+    "rotation_z": [12],
+}
+SPANS = [
+    cp.Span(1, 4, color="green", font_weight="bold"),
+    cp.Span(2, 9, background_color="#fc0", underline=True),
+    cp.Span(0, 2, font_scale=1.4, rise=0.3, strikethrough=True),
+]
+
+
+def any_label(rng):
+    looks = {name: rng.choice(values) for name, values in LOOKS.items() if rng.random() < 0.2}
+    spans = rng.sample(SPANS, rng.choice([0, 0, 0, 1, 3]))
+    kind = rng.choice([cp.Text, Label])
+    return kind(rng.choice(TEXTS), x=rng.uniform(-20, 380), y=rng.uniform(-20, 330), spans=spans, **looks)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_labels_have_the_pixels_of_their_paint_method(seed):
+    pictures = []
+    for options in (cp.RenderOptions(), without("batched_text", "fixed_sizes")):
+        rng = random.Random(seed)
+        labels = [any_label(rng) for _ in range(40)]
+        group = cp.Actor(children=labels, text_direction="rtl" if seed % 4 == 3 else None)
+        with cp.Stage(400, 300, children=[group], options=options, scale_factor=(1, 1.5, 2)[seed % 3]) as stage:
+            first = stage.snapshot()
+            assert bool(stage.stats.labels_batched) == options.batched_text
+            for label in labels[::2]:
+                label.text = rng.choice(TEXTS)
+            group.y = -25
+            pictures.append((first, stage.snapshot()))
+    for batched, painted in zip(*pictures, strict=True):
+        assert_same(batched, painted)
+
+
+def test_new_labels_are_recorded_once_and_equal_ones_shaped_once(stage, monkeypatch):
+    shaped, shape_all = [], shaping.shape_all
+    monkeypatch.setattr(shaping, "shape_all", lambda texts, items: shaped.append(texts) or shape_all(texts, items))
+    stage.snapshot()
+    for row in range(9):
+        stage.add_child(Label(f"Item {row % 3}", y=16 * row))
+    stage.snapshot()
+    assert shaped == [["Item 0", "Item 1", "Item 2"]]
+    assert stage.stats.labels_batched == stage.stats.actors_recorded == 9
+
+
+def test_a_new_scale_records_all_labels_in_one_batch(stage):
+    stage.add_child(group := cp.Actor(children=[cp.Text(f"Item {row}", y=16 * row) for row in range(5)]))
+    stage.snapshot()
+    group.scale_x = group.scale_y = 1.5
+    stage.snapshot()
+    assert stage.stats.labels_batched == 5
+
+
+def test_a_subclass_that_paints_or_pads_in_its_own_way_is_asked(stage):
+    class Marked(Label):
+        def paint(self, painter):
+            painter.rectangle(0, 0, 4, 4, "red")
+            super().paint(painter)
+
+    class Indented(cp.Text):
+        @property
+        def content_box(self):
+            return super().content_box._replace(x1=20)
+
+    for label in (Marked("One"), Indented("Two", y=20), Label("Three", y=40, outline_width=2, outline_color="red")):
+        stage.add_child(label)
+    pixels = stage.snapshot()
+    assert stage.stats.labels_batched == 0
+    stage.options = without("batched_text")
+    for label in stage.children:
+        label.queue_redraw()
+    assert_same(pixels, stage.snapshot())
+
+
+@pytest.mark.parametrize(
+    ("sides", "new", "skipped"),
+    [
+        ({"width": 80, "height": 20}, "שלום\nworld", True),
+        ({"width": 80}, "Another line", True),
+        ({"min_width": 0, "natural_width": 0, "ellipsize": True}, "Another line", True),
+        ({}, "98.76", True),
+        ({}, "198.76", False),
+        ({"width": 80}, "Two\nlines", False),
+        ({"width": 80, "wrap": True}, "A line that has to wrap", False),
+    ],
+)
+def test_a_text_that_cannot_change_the_size_lays_nothing_out(sides, new, skipped):
+    def page(text):
+        return Column(Label(text, **sides), Button("Below"), align="start")
+
+    with cp.Stage(200, 150, children=[column := page("12.34")]) as stage:
+        stage.snapshot()
+        heard = []
+        column.children[0].notify("text").connect(heard.append)
+        column.children[0].text = new
+        assert_same(stage.snapshot(), picture(page(new)))
+        assert (stage.stats.relayouts_skipped, stage.stats.actors_laid_out == 0, heard) == (skipped, skipped, [new])
+
+
+def test_a_label_out_of_view_records_only_its_bounds(stage):
+    labels = [cp.Text("Before", y=100 * row) for row in range(8)]
+    stage.add_child(column := cp.Actor(children=labels))
+    for y in range(-600, 1, 100):
+        column.y = y
+        stage.snapshot()
+    for label in labels:
+        label.text = "After"
+    stage.snapshot()
+    assert (stage.stats.labels_batched, stage.stats.paints_deferred) == (3, 5)
+    column.y = -700
+    assert_same(stage.snapshot(), picture(cp.Text("After")))
+
+
+def test_a_recorded_label_follows_a_font_that_is_loaded_later(stage, monkeypatch):
+    monkeypatch.setattr(fonts, "_loaded", {})
+    fonts._changed()
+    with pytest.warns(cp.FontWarning):
+        stage.add_child(cp.Text("12", font_family="Lohit Devanagari", font_size=30, width=60, height=50))
+        before = stage.snapshot()
+    cp.load_font(FONTS / "LohitDevanagari-subset.ttf")
+    after = stage.snapshot()
+    assert (before != after).any()
+    assert_same(after, picture(cp.Text("12", font_family="Lohit Devanagari", font_size=30, width=60, height=50)))
+
+
+def test_the_cache_of_blocks_is_bounded(stage, monkeypatch):
+    monkeypatch.setattr(blocks, "_CACHE_BYTES", 5000)
+    stage.add_child(label := cp.Text())
+    for number in range(40):
+        label.text = f"Number {number}"
+        stage.snapshot()
+        assert 0 < len(blocks.cache) < 10

@@ -43,6 +43,9 @@ class Arranger(Protocol[N]):
     @property
     def request_mode(self) -> RequestMode: ...
 
+    @property
+    def _eases(self) -> bool: ...
+
     def _measure(self, node: N, axis: int, across: float | None) -> tuple[float, float]: ...
 
     def _arrange(self, node: N, width: float, height: float) -> tuple[int, dict[N, Slot]]:

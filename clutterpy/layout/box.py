@@ -9,7 +9,7 @@ from ..core.checks import converted, flag, length, optional
 from ..core.layout_state import Align
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
+from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation, expanding
 from .manager import LayoutManager, all_get_natural, largest, largest_request, share, split
 from .members import MANY, fold, resume_arranging
 from .sizes import measure
@@ -67,18 +67,20 @@ class BoxLayout(LayoutManager):
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         vertical, spacing, reverse, align = self.orientation is VERTICAL, self.spacing, self.reverse, self.align
         room, across = (height, width) if vertical else (width, height)
-        if self._all_get_natural(children, room, across):
+        if len(children) >= MANY and self._all_get_natural(children, room, across):
             first = resume_arranging(children, (across, reverse and room))
             lengths = [natural for _, natural in self._requests(children[first:], across)]
         else:
             first, lengths = 0, self._lengths(children, room, across)
         offset = children[first - 1]._end if first else 0.0
+        narrows = type(self)._narrow is not BoxLayout._narrow
         for child, size in zip(children[first:], lengths, strict=True):
             start = room - offset - size if reverse else offset
-            expands = state_of(child._node).expands
+            expands = (child._node.layout or state_of(child._node)).expands
             default, along = align or self._align_across(child, expands), _FILL if expands[vertical] else _CENTER
             child._end = offset = offset + (size + spacing)
-            start, size = self._narrow(child, start, size)
+            if narrows:
+                start, size = self._narrow(child, start, size)
             if vertical:
                 child.place(0.0, start, across, size, default, along)
             else:
@@ -94,7 +96,7 @@ class BoxLayout(LayoutManager):
             for least, most in self._requests(children[first:], across):
                 minimum, natural = minimum + least, natural + most
             if len(children) >= MANY:
-                expands = expands or any(child.expands(self.orientation) for child in children[first:])
+                expands = expands or True in expanding(children[first:], self.orientation is VERTICAL)
             return minimum, natural, expands
 
         return fold(children, ("totals", across), (0.0, 0.0, False), step)
@@ -107,14 +109,14 @@ class BoxLayout(LayoutManager):
 
     def _measure_across(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
         """The size across a line that is `room` long."""
-        other = self.orientation.other
-        if not self._all_get_natural(children, room, None):
+        other = 0 if self.orientation is VERTICAL else 1
+        if len(children) < MANY or not self._all_get_natural(children, room, None):
             lengths = zip(children, self._lengths(children, room, None), strict=True)
-            return largest([child.measure(other, length) for child, length in lengths])
+            return largest([measure(child._node, other, length) for child, length in lengths])
 
         def step(most: tuple[float, float], first: int) -> tuple[float, float]:
             pairs = zip(children[first:], self._requests(children[first:], None), strict=True)
-            return largest([most, *(child.measure(other, natural) for child, (_, natural) in pairs)])
+            return largest([most, *(measure(child._node, other, natural) for child, (_, natural) in pairs)])
 
         return fold(children, "thickness", (0.0, 0.0), step)
 
@@ -123,22 +125,22 @@ class BoxLayout(LayoutManager):
         return start, size
 
     def _requests(self, children: Sequence[LayoutChild], across: float | None) -> list[tuple[float, float]]:
-        axis, other, align = int(self.orientation is VERTICAL), self.orientation.other, self.align
-        requests, side = [], "height" if axis else "width"
+        axis, other, side = (1, HORIZONTAL, "height") if self.orientation is VERTICAL else (0, VERTICAL, "width")
+        requests, align = [], None if across is None else self.align
         for child in children:
             node, taken = child._node, None
             if across is not None and node.values.get(side) is None:
-                taken = child._takes(other, across, align or _across(state_of(node).expands))
+                taken = child._takes(other, across, align or _across((node.layout or state_of(node)).expands))
             requests.append(measure(node, axis, taken))
         return requests
 
     def _lengths(self, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:
-        orientation, requests = self.orientation, self._requests(children, across)
-        room -= self.spacing * (len(children) - 1)
+        requests = self._requests(children, across)
+        if (count := len(children)) > 1:
+            room -= self.spacing * (count - 1)
         if self.homogeneous:
-            return split(max(room, largest(requests)[0] * len(children)), len(children))
-        axis = orientation is VERTICAL
-        return share(room, requests, [state_of(child._node).expands[axis] for child in children])
+            return split(max(room, largest(requests)[0] * count), count)
+        return share(room, requests, expanding(children, self.orientation is VERTICAL))
 
 
 class BinLayout(LayoutManager):

@@ -6,8 +6,10 @@ from threading import get_ident
 
 from ..core.flags import Dirty, Feature, features_of_values
 from ..core.node import Host, Node, showing_host
-from .state import TextDirection, state_of, takes_room
+from .state import NO_EDGES, TextDirection, state_of, takes_room
 from .trampoline import at_work, new_epoch
+
+_GEOMETRY = Dirty.GEOMETRY
 
 
 def invalidate(node: Node) -> None:
@@ -17,17 +19,20 @@ def invalidate(node: Node) -> None:
     new_epoch()
     if node.host is not None:
         node.host.changed_at = node.host.now()
-    stack = [node]
-    while stack:
-        node = stack.pop()
+    clones: list[Node] = []
+    while True:
         if (state := node.layout) is not None:
             state.sizes.clear()
             state.derived, state.fitted = False, None
         forget_box(node)
-        if node.parent is not None and _child_changed(node.parent, node):
-            stack.append(node.parent)
         if node.clones:
-            stack += [clone for clone in node.clones if clone.box or (clone.layout and clone.layout.sizes)]
+            clones += [clone for clone in node.clones if clone.box or (clone.layout and clone.layout.sizes)]
+        if (parent := node.parent) is not None and not node.values.get("floating") and _room_changed(parent, node):
+            node = parent
+        elif clones:
+            node = clones.pop()
+        else:
+            return
 
 
 def moved(node: Node, *, placed: bool = False) -> None:
@@ -87,8 +92,8 @@ def note_disturbance(node: Node) -> bool:
 def forget_box(node: Node, *, placed: bool = False) -> None:
     """Have a node's box worked out again, and those of the actors that are constrained to it."""
     node.box = None
-    if not placed:
-        node.invalidate(Dirty.GEOMETRY)
+    if not placed and (node.host is not None or node.copies or node.motion):
+        node.invalidate(_GEOMETRY)
     if node.layout is not None and node.layout.followers:
         stack = [*node.layout.followers]
         while stack:
@@ -116,35 +121,38 @@ def _room_changed(parent: Node, child: Node) -> bool:
         state.children.changed(child)
     if state.manager is not None:
         state.arranged = None
-        parent.invalidate(Dirty.GEOMETRY)
+        parent.invalidate(_GEOMETRY)
         if parent.host is not None:
             parent.host.changed_at = parent.host.now()
     return state.derived
 
 
 def _arranges(parent: Node) -> bool:
-    return parent.layout is not None and (parent.layout.manager is not None or any(parent.values.get("padding", ())))
+    state = parent.layout
+    return state is not None and (state.manager is not None or parent.values.get("padding", NO_EDGES) != NO_EDGES)
 
 
 def _update_arranged(node: Node) -> None:
     parent = node.parent
-    if parent is not None and _arranges(parent) and not node.values.get("floating"):
-        node.features |= Feature.ARRANGED
-    else:
-        node.features &= ~Feature.ARRANGED
+    node.set_feature(Feature.ARRANGED, parent is not None and _arranges(parent) and not node.values.get("floating"))
 
 
 def child_added(parent: Node, child: Node) -> None:
     new_epoch()
-    state = parent.layout
-    if _arranges(parent) or child.features & Feature.ALLOCATION_WATCHED:
-        state_of(child)
-    if child.layout is not None or (state is not None and state.rtl):
-        _reparented(child)
-    if child.layout is not None and any(child.layout.expands):
-        _count_expanding(parent, *child.layout.expands)
-        recount_expanding(parent)
-    if _child_changed(parent, child):
+    own, arranges, floating = child.layout, _arranges(parent), child.values.get("floating")
+    rtl = parent.layout is not None and parent.layout.rtl
+    if own is None and (arranges or rtl or child.features & Feature.ALLOCATION_WATCHED):
+        own = state_of(child)
+    if own is not None:
+        if arranges and not floating:
+            child.features |= Feature.ARRANGED
+        forget_box(child)
+        if own.rtl != rtl:
+            inherit_direction(child)
+        if True in own.expands:
+            _count_expanding(parent, *own.expands)
+            recount_expanding(parent)
+    if not floating and _room_changed(parent, child):
         invalidate(parent)
 
 
@@ -174,14 +182,16 @@ def _reparented(node: Node) -> None:
 
 def rearrange(node: Node) -> None:
     """Note that a node has another manager or other padding."""
-    state = state_of(node)
+    state = node.layout or state_of(node)
     node.set_feature(Feature.ARRANGES, state.manager is not None)
-    for child in node.children or ():
-        own = state_of(child)
-        if state.manager is None:
-            own.slot = own.transition = None
-        _update_arranged(child)
-        forget_box(child)
+    if node.children:
+        arranges = _arranges(node)
+        for child in node.children:
+            own = child.layout or state_of(child)
+            if state.manager is None:
+                own.slot = own.transition = None
+            child.set_feature(Feature.ARRANGED, arranges and not child.values.get("floating"))
+            forget_box(child)
     start_over(node)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -27,7 +28,7 @@ class Orientation(Choice):
 
 
 ORIENTATIONS = HORIZONTAL, VERTICAL = Orientation.HORIZONTAL, Orientation.VERTICAL
-_FILL = Align.FILL
+_FILL, _ALIGNS = Align.FILL, {each.value: each for each in Align}
 
 
 class Request(NamedTuple):
@@ -67,7 +68,7 @@ class LayoutChild:
 
     def expands(self, orientation: Orientation | str) -> bool:
         """Whether the child asks for a share of spare room."""
-        return state_of(self._node).expands[axis_of(orientation)]
+        return (self._node.layout or state_of(self._node)).expands[axis_of(orientation)]
 
     def place(
         self,
@@ -83,8 +84,8 @@ class LayoutChild:
             x, y, width, height = finite(x, "x"), finite(y, "y"), finite(width, "width"), finite(height, "height")
         self._slot = (
             (x, y, width if width > 0 else 0.0, height if height > 0 else 0.0),
-            x_align if type(x_align) is Align else Align(x_align),
-            y_align if type(y_align) is Align else Align(y_align),
+            x_align if type(x_align) is Align else _align(x_align),
+            y_align if type(y_align) is Align else _align(y_align),
         )
 
     def _takes(self, orientation: Orientation, room: float | None, default: Align) -> float | None:
@@ -103,5 +104,16 @@ class LayoutChild:
         return taken if taken > minimum else minimum
 
 
+def expanding(children: Sequence[LayoutChild], axis: int) -> list[bool]:
+    """Whether each child asks for a share of spare room."""
+    return [(child._node.layout or state_of(child._node)).expands[axis] for child in children]
+
+
 def axis_of(orientation: Orientation | str) -> int:
-    return int(orientation is not HORIZONTAL and (orientation is VERTICAL or Orientation(orientation) is VERTICAL))
+    if orientation is HORIZONTAL:
+        return 0
+    return 1 if orientation is VERTICAL or Orientation(orientation) is VERTICAL else 0
+
+
+def _align(name: str) -> Align:
+    return (type(name) is str and _ALIGNS.get(name)) or Align(name)

@@ -10,6 +10,7 @@ from renderlist.base.checks import within
 
 from ..core.layout_state import Align, LayoutState, Rect
 from ..core.node import Node
+from . import trampoline
 from .changes import forget_box
 from .sizes import fit, requests
 from .state import NO_EDGES, origin, report, state_of
@@ -26,9 +27,25 @@ def allocation(node: Node) -> Rect:
             return x, y, width, height
         if not node.children:
             return node.box or call_bounded(_size_leaf, node)
-    elif node.box is not None and (state.checked is epoch() or not is_placed_by_others(node)):
+    elif node.box is not None and (state.checked is trampoline.latest_epoch or _still_holds(node, state)):
         return node.box
     return call_bounded(_allocate, node)
+
+
+def _still_holds(node: Node, state: LayoutState[Node]) -> bool:
+    """Whether a node's box is seen to be right from its parent alone."""
+    parent, latest = node.parent, trampoline.latest_epoch
+    if is_placed_by_others(node) and (
+        node.values.get("constraints")
+        or parent is None
+        or parent.box is None
+        or (above := parent.layout) is None
+        or above.checked is not latest
+        or above.arranged != parent.box[2:]
+    ):
+        return state.checked is epoch()
+    state.checked = latest
+    return True
 
 
 def position(node: Node) -> tuple[float, float]:
@@ -63,6 +80,32 @@ def settle(node: Node) -> None:
         call_bounded(_arrange, node, size)
 
 
+def lay_out(node: Node) -> None:
+    """`settle`, and work out the children's new boxes, which costs less now than one by one as they are drawn."""
+    state = node.layout
+    if state is not None and state.manager is not None and state.arranged != (size := allocation(node)[2:]):
+        call_bounded(_arrange_and_allocate, node, size)
+
+
+def _arrange_and_allocate(node: Node, size: tuple[float, float]) -> None:
+    state = node.layout
+    moved = call_bounded(_arrange, node, size)
+    # A child that eases must start from the box in which it was last drawn.
+    if state is None or state.manager is None or state.manager._eases:
+        return
+    now = epoch()
+    for child in moved:
+        own = child.layout
+        if state.arranged is not size:  # a child's `content_size` has changed something
+            return
+        if own is not None and own.slot is not None and child.box is None and not child.values.get("constraints"):
+            box = _in_slot(child, own, *own.slot)
+            child.box = own.last = _within_margin(child, box) if "margin" in child.values else box
+            own.checked, own.transition = now, None
+            if child.host is not None:
+                child.host.counts["actors_laid_out"] += 1
+
+
 def _size_leaf(node: Node) -> Rect:
     width, height = node.values.get("width"), node.values.get("height")
     try:
@@ -76,20 +119,22 @@ def _size_leaf(node: Node) -> Rect:
     return node.box
 
 
-def _arrange(node: Node, size: tuple[float, float]) -> None:
-    state = state_of(node)
+def _arrange(node: Node, size: tuple[float, float]) -> list[Node]:
+    """Returns the children whose slots may have changed."""
+    state = node.layout or state_of(node)
     assert state.manager is not None
     try:
         first, slots = state.manager._arrange(node, *size)
     except Exception as error:
         report(node, error)
         first, slots, state.children = 0, {}, None
-    state.arranged = size
-    for child in (node.children or [])[first:]:
+    state.arranged, children = size, node.children[first:] if node.children else []
+    for child in children:
         own = child.layout or state_of(child)
         if own.slot != (slot := slots.get(child)):
             own.slot = slot
             forget_box(child)
+    return children
 
 
 def _allocate(node: Node) -> Rect:
@@ -109,10 +154,10 @@ def _allocate(node: Node) -> Rect:
                     box = constraint._constrain(node, box)
             except Exception as error:
                 report(node, error)
-            box = fit(node, box, Align.FILL, Align.FILL, squeeze=True)
+            x, y, width, height = fit(node, box[2], box[3], Align.FILL, Align.FILL, squeeze=True)
+            box = box[0] + x, box[1] + y, width, height
         if "margin" in values:
-            (x, y, width, height), (top, right, bottom, left) = box, values["margin"]
-            box = x + left, y + top, max(width - left - right, 0.0), max(height - top - bottom, 0.0)
+            box = _within_margin(node, box)
         if parent is not None and parent.layout is not None and parent.layout.manager is not None:
             box = parent.layout.manager._ease(node, box)
         if node.host is not None:
@@ -127,9 +172,14 @@ def _in_slot(node: Node, state: LayoutState[Node], room: Rect, x_align: Align, y
     x, y, width, height = room
     key, fitted = (width, height, x_align, y_align), state.fitted
     if fitted is None or fitted[0] != key:
-        fitted = state.fitted = key, fit(node, (0.0, 0.0, width, height), x_align, y_align)
+        fitted = state.fitted = key, fit(node, width, height, x_align, y_align)
     dx, dy, width, height = fitted[1]
     return x + dx, y + dy, width, height
+
+
+def _within_margin(node: Node, box: Rect) -> Rect:
+    (x, y, width, height), (top, right, bottom, left) = box, node.values["margin"]
+    return x + left, y + top, max(width - left - right, 0.0), max(height - top - bottom, 0.0)
 
 
 def _fixed_position(node: Node) -> tuple[float, float]:

@@ -11,9 +11,9 @@ from renderlist import InvalidValueError
 from ..core.checks import flag, length, optional
 from ..core.layout_state import Align
 from ..core.properties import Property, with_defaults
-from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation
+from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation, expanding
 from .manager import LayoutManager, all_get_natural, largest, share, split
-from .members import MANY, fold, resume_arranging
+from .members import MANY, fold, remember, resume_arranging
 from .sizes import measure
 
 MAX_SPAN = 1000
@@ -75,29 +75,31 @@ class GridLayout(LayoutManager):
             rows = self._total_rows(children, per_row, None if across is None else columns.rooms(across))
             gaps = self.row_spacing * ((len(children) - 1) // per_row)
             return gaps + (rows.minimum + rows.last[0]), gaps + (rows.natural + rows.last[1])
-        spans, rooms = self._spans(children), None
-        if orientation is VERTICAL and across is not None:
-            rooms = self._lines_for(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(across)
-        return self._lines_for(children, spans[orientation], orientation, rooms).total()
+        return (self._columns(children) if orientation is HORIZONTAL else self._rows(children, across)).total()
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         if (per_row := self._fills_rows(children)) and self._arrange_rows(children, per_row, width, height):
             return
-        spans = self._spans(children)
-        columns = self._lines_for(children, spans[HORIZONTAL], HORIZONTAL, None).rooms(width)
-        rows = self._lines_for(children, spans[VERTICAL], VERTICAL, columns).rooms(height)
+        columns, rows = self._columns(children).rooms(width), self._rows(children, width).rooms(height)
         for child, (x, across), (y, down) in zip(children, columns, rows, strict=True):
             child.place(x, y, across, down)
 
-    def _lines_for(
-        self, children: Sequence[LayoutChild], spans: list[range], orientation: Orientation, columns: list[_Room] | None
-    ) -> _Lines:
-        rooms: Sequence[_Room | None] = columns or [None for _ in children]
-        demands = [
-            (span, _request(child, orientation, room), child.expands(orientation))
-            for child, span, room in zip(children, spans, rooms, strict=True)
-        ]
-        return _Lines(self, demands, orientation)
+    def _columns(self, children: Sequence[LayoutChild]) -> _Lines:
+        def work_out() -> _Lines:
+            requests = [measure(child._node, 0, None) for child in children]
+            return _Lines(self, self._spans(children)[0], requests, expanding(children, 0), HORIZONTAL)
+
+        return remember(children, "all columns", work_out)
+
+    def _rows(self, children: Sequence[LayoutChild], width: float | None) -> _Lines:
+        def work_out() -> _Lines:
+            if width is None:
+                requests = [measure(child._node, 1, None) for child in children]
+            else:
+                requests = [*map(_height_in, children, self._columns(children).rooms(width))]
+            return _Lines(self, self._spans(children)[1], requests, expanding(children, 1), VERTICAL)
+
+        return remember(children, ("all rows", width), work_out)
 
     # A long grid that is filled row by row keeps running totals, so that it can grow at its end.
 
@@ -116,11 +118,12 @@ class GridLayout(LayoutManager):
             for index, child in enumerate(children[first:], first):
                 column = index % per_row
                 span, most, expands = columns.get(column) or (range(column, column + 1), (0.0, 0.0), False)
-                most = largest([most, _request(child, HORIZONTAL, None)])
+                most = largest([most, measure(child._node, 0, None)])
                 columns[column] = span, most, expands or child.expands(HORIZONTAL)
             return columns
 
-        return _Lines(self, list(fold(children, "columns", dict[int, _Demand](), step).values()), HORIZONTAL)
+        spans, requests, expands = zip(*fold(children, "columns", dict[int, _Demand](), step).values(), strict=True)
+        return _Lines(self, spans, requests, expands, HORIZONTAL)
 
     def _total_rows(self, children: Sequence[LayoutChild], per_row: int, columns: list[_Room] | None) -> _Rows:
         def step(known: _Rows, first: int) -> _Rows:
@@ -128,7 +131,7 @@ class GridLayout(LayoutManager):
             for index, child in enumerate(children[first:], first):
                 if not (column := index % per_row):
                     minimum, natural, last = minimum + last[0], natural + last[1], (0.0, 0.0)
-                last = largest([last, _request(child, VERTICAL, columns[column] if columns else None)])
+                last = largest([last, _height_in(child, columns[column] if columns else None)])
                 expands = expands or child.expands(VERTICAL)
             return _Rows(minimum, natural, expands, last)
 
@@ -147,59 +150,71 @@ class GridLayout(LayoutManager):
         y = children[first - 1]._end if first else 0.0
         for start in range(first, len(children), per_row):
             row = list(zip(children[start : start + per_row], columns, strict=False))
-            size = largest([_request(child, VERTICAL, column) for child, column in row])[1]
+            size = largest([_height_in(child, column) for child, column in row])[1]
             for child, (x, across) in row:
                 child.place(x, y, across, (y + size) - y)
                 child._end = y + (size + self.row_spacing)
             y += size + self.row_spacing
         return True
 
-    def _spans(self, children: Sequence[LayoutChild]) -> dict[Orientation, list[range]]:
+    def _spans(self, children: Sequence[LayoutChild]) -> tuple[list[range], list[range]]:
         """The columns and the rows of each child."""
-        cells = [child.actor.cell for child in children]
-        taken: set[tuple[int, int]] = set()
-        for column, row, columns, rows in filter(None, cells) if None in cells else ():
-            taken.update((column + x, row + y) for x in range(columns) for y in range(rows))
-        spans: dict[Orientation, list[range]] = {HORIZONTAL: [], VERTICAL: []}
-        index, per_row = 0, self.columns
-        for each in cells:
-            while each is None:
-                free = (index % per_row, index // per_row) if per_row else (index, 0)
-                each, index = None if free in taken else (*free, 1, 1), index + 1
-            spans[HORIZONTAL].append(range(each[0], each[0] + each[2]))
-            spans[VERTICAL].append(range(each[1], each[1] + each[3]))
-        return spans
+        return remember(children, "spans", lambda: _spans([child.actor.cell for child in children], self.columns))
 
 
-def _request(child: LayoutChild, orientation: Orientation, column: _Room | None) -> tuple[float, float]:
-    width = None if column is None else child._takes(HORIZONTAL, column[1], Align.FILL)
-    return measure(child._node, int(orientation is VERTICAL), width)
+def _spans(cells: list[tuple[int, int, int, int] | None], per_row: int | None) -> tuple[list[range], list[range]]:
+    taken: set[tuple[int, int]] = set()
+    for column, row, columns, rows in filter(None, cells) if None in cells else ():
+        taken.update((column + x, row + y) for x in range(columns) for y in range(rows))
+    across, down, index = [], [], 0
+    for each in cells:
+        while each is None:
+            column, row = (index % per_row, index // per_row) if per_row else (index, 0)
+            each, index = None if taken and (column, row) in taken else (column, row, 1, 1), index + 1
+        column, row, columns, rows = each
+        across.append(range(column, column + columns))
+        down.append(range(row, row + rows))
+    return across, down
+
+
+def _height_in(child: LayoutChild, column: _Room | None) -> tuple[float, float]:
+    return measure(child._node, 1, None if column is None else child._takes(HORIZONTAL, column[1], Align.FILL))
 
 
 class _Lines:
     """The columns, or the rows, that hold anything: what each asks for, and which expand."""
 
-    def __init__(self, grid: GridLayout, demands: list[_Demand], orientation: Orientation) -> None:
-        vertical, self.spans = orientation is VERTICAL, [span for span, _, _ in demands]
+    def __init__(
+        self,
+        grid: GridLayout,
+        spans: Sequence[range],
+        requests: Sequence[tuple[float, float]],
+        expands: Sequence[bool],
+        orientation: Orientation,
+    ) -> None:
+        vertical, self.spans = orientation is VERTICAL, spans
         self.spacing = grid.row_spacing if vertical else grid.column_spacing
         self.homogeneous = grid.row_homogeneous if vertical else grid.column_homogeneous
-        self.sizes = {line: [0.0, 0.0] for line in sorted({line for span in self.spans for line in span})}
+        self.sizes = {line: [0.0, 0.0] for line in sorted(set().union(*spans))}
         self.expanding: set[int] = set()
-        wide = []
-        for span, request, expands in demands:
-            if len(span) > 1:
-                wide.append((span, request, expands))
+        wide: list[_Demand] = []
+        for span, request, grows in zip(spans, requests, expands, strict=True):
+            if span.stop - (line := span.start) > 1:
+                wide.append((span, request, grows))
                 continue
-            size = self.sizes[span[0]]
-            if request[0] > size[0] or request[1] > size[1]:
-                size[:] = map(max, size, request)
-            if expands:
-                self.expanding.add(span[0])
+            size = self.sizes[line]
+            if request[0] > size[0]:
+                size[0] = request[0]
+            if request[1] > size[1]:
+                size[1] = request[1]
+            if grows:
+                self.expanding.add(line)
         self._level()
-        for span, request, _ in wide:
-            self._hold(span, request)
-        self._level()
-        self.expanding.update(*[span for span, _, expands in wide if expands and self.expanding.isdisjoint(span)])
+        if wide:
+            for span, request, _ in wide:
+                self._hold(span, request)
+            self._level()
+            self.expanding.update(*[span for span, _, grows in wide if grows and self.expanding.isdisjoint(span)])
 
     def _level(self) -> None:
         if self.homogeneous:
@@ -239,7 +254,7 @@ class _Lines:
         for line, size in zip(self.sizes, given, strict=True):
             starts[line], ends[line] = offset, offset + size
             offset += size + self.spacing
-        return [(starts[span[0]], ends[span[-1]] - starts[span[0]]) for span in self.spans]
+        return [(start := starts[span.start], ends[span.stop - 1] - start) for span in self.spans]
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 from math import ceil
-from operator import itemgetter
 from typing import TYPE_CHECKING, ClassVar, Unpack
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from renderlist import UsageError
-from renderlist.base.checks import within
 
 from ..animation.attachment import Attachment
 from ..animation.easing import curve
@@ -20,12 +18,13 @@ from ..core.node import Node
 from ..core.properties import Property, with_defaults
 from . import changes, sizes, transition
 from .child import ORIENTATIONS, LayoutChild, Orientation, axis_of
-from .members import Members, fold, members_of
+from .members import MANY, fold, members_of
 from .state import NO_EDGES, state_of
 
-_MINIMUM, _NATURAL = itemgetter(0), itemgetter(1)
+_HEIGHT_FOR_WIDTH = RequestMode.HEIGHT_FOR_WIDTH
 # Rounding in a sum must not make text wrap.
 _SLACK = 1e-6
+_set = object.__setattr__
 
 
 class LayoutManager(Attachment):
@@ -34,7 +33,7 @@ class LayoutManager(Attachment):
     Both work inside the actor's padding, and from left to right. A change to any `Property` lays out again.
     """
 
-    __slots__ = ("_containers",)
+    __slots__ = ("_container", "_more_containers")
 
     #: Whether places are mirrored in a right-to-left container.
     mirrors: ClassVar[bool] = True
@@ -53,13 +52,17 @@ class LayoutManager(Attachment):
             cls._is_incremental = all(vars(base).get("_is_incremental", False) for base in owners)
 
     def __init__(self, **properties: Unpack[LayoutManagerKeywords]) -> None:
-        self._containers: WeakSet[Node] = WeakSet()
+        #: Most managers serve one actor, and a weak set costs more than all the rest of them.
+        self._container: ref[Node] | None
+        self._more_containers: WeakSet[Node] | None
+        _set(self, "_container", None)
+        _set(self, "_more_containers", None)
         super().__init__(**with_defaults(properties))
 
     @property
     def request_mode(self) -> RequestMode:
         """That of a container which sets none itself."""
-        return RequestMode.HEIGHT_FOR_WIDTH
+        return _HEIGHT_FOR_WIDTH
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
@@ -78,28 +81,42 @@ class LayoutManager(Attachment):
                 changes.start_over(node)
 
     def _users(self) -> list[Node]:
-        return [node for node in self._containers if node.layout is not None and node.layout.manager is self]
+        first = None if self._container is None else self._container()
+        users = [first] if first is not None and first.layout is not None and first.layout.manager is self else []
+        if self._more_containers:
+            users += [node for node in self._more_containers if node.layout and node.layout.manager is self]
+        return users
 
     def _changed(self, name: str) -> None:
         self.queue_relayout()
 
     def _serve(self, node: Node) -> None:
-        if not hasattr(self, "_containers"):
+        if not hasattr(self, "_container"):
             raise UsageError(f"{type(self).__name__}.__init__ must call super().__init__()")
-        self._containers.add(node)
+        if self._container is None:
+            _set(self, "_container", ref(node))
+        elif self._container() is not node:
+            if self._more_containers is None:
+                self._more_containers = WeakSet()
+            self._more_containers.add(node)
 
     def _measure(self, node: Node, axis: int, across: float | None) -> tuple[float, float]:
-        minimum, natural = self.measure(self._hand_out(members_of(node)), ORIENTATIONS[axis], across)
-        return within(minimum, "a layout's minimum size"), within(natural, "a layout's natural size")
+        members = members_of(node)
+        minimum, natural = self.measure(members if self._is_incremental else members[:], ORIENTATIONS[axis], across)
+        return length(minimum, "a layout's minimum size"), length(natural, "a layout's natural size")
 
     def _arrange(self, node: Node, width: float, height: float) -> tuple[int, dict[Node, Slot]]:
         top, right, bottom, left = node.values.get("padding", NO_EDGES)
-        width, height, members = max(width - left - right, 0.0), max(height - top - bottom, 0.0), members_of(node)
-        mirrored = self.mirrors and state_of(node).rtl
+        width, height, members = width - left - right, height - top - bottom, members_of(node)
+        width, height = width if width > 0 else 0.0, height if height > 0 else 0.0
+        mirrored = self.mirrors and node.layout is not None and node.layout.rtl
         members.begin_arranging(width if mirrored else None)
-        for child in () if self._is_incremental else members:
-            child._slot = None
-        self.arrange(self._hand_out(members), width, height)
+        if self._is_incremental:
+            self.arrange(members, width, height)
+        else:
+            for child in members:
+                child._slot = None
+            self.arrange(members[:], width, height)
         first, placed = members.end_arranging(node)
         if not (mirrored or left or top):
             return first, {child._node: child._slot for child in placed if child._slot is not None}
@@ -111,8 +128,9 @@ class LayoutManager(Attachment):
                 slots[child._node] = room, x_align, y_align
         return first, slots
 
-    def _hand_out(self, members: Members) -> Sequence[LayoutChild]:
-        return members if self._is_incremental else members.copy()
+    @property
+    def _eases(self) -> bool:
+        return self.easing_duration > 0
 
     def _ease(self, node: Node, box: Rect) -> Rect:
         if duration := self.easing_duration:
@@ -136,17 +154,24 @@ class FixedLayout(LayoutManager):
 
 
 def largest(requests: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    if len(requests) == 1:
-        return requests[0][0], requests[0][1]
-    return max(map(_MINIMUM, requests), default=0.0), max(map(_NATURAL, requests), default=0.0)
+    least = most = 0.0
+    for minimum, natural in requests:
+        if minimum > least:
+            least = minimum
+        if natural > most:
+            most = natural
+    return least, most
 
 
 def largest_request(
     children: Sequence[LayoutChild], orientation: Orientation, across: float | None
 ) -> tuple[float, float]:
+    axis = axis_of(orientation)
+    if len(children) < MANY:
+        return largest([sizes.measure(child._node, axis, across) for child in children])
+
     def step(most: tuple[float, float], first: int) -> tuple[float, float]:
-        requests = [child.measure(orientation, across) for child in children[first:]]
-        return largest([most, *requests] if first else requests)
+        return largest([most, *[sizes.measure(child._node, axis, across) for child in children[first:]]])
 
     return fold(children, ("largest", orientation, across), (0.0, 0.0), step)
 
@@ -154,6 +179,8 @@ def largest_request(
 def split(room: float, count: int) -> list[float]:
     """Equal shares in whole pixels. The first take the remainder."""
     each, rest = divmod(max(room, 0.0), count or 1)
+    if not rest:
+        return [each] * count
     return [each + min(max(rest - index, 0.0), 1.0) for index in range(count)]
 
 
@@ -164,22 +191,22 @@ def all_get_natural(room: float, minimum: float, natural: float, expands: bool) 
 
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
-    if len(requests) == 1:  # as in most buttons and frames
-        natural = requests[0][1]
-        if natural <= room and not expanding[0]:
-            return [natural]
-    given = [minimum for minimum, _ in requests]
-    spare = max(room - sum(given), 0.0)
-    shortfalls = [natural - minimum for minimum, natural in requests]
-    if sum(shortfalls) <= spare + _SLACK:
-        given = [natural for _, natural in requests]
-        spare = room - sum(given)
+    given, least, most, shortfall = [], 0.0, 0.0, 0.0
+    for minimum, natural in requests:
+        given.append(natural)
+        least, most, shortfall = least + minimum, most + natural, shortfall + (natural - minimum)
+    spare = room - least if room > least else 0.0
+    if shortfall <= spare + _SLACK:
+        spare = room - most
     else:
+        given = [minimum for minimum, _ in requests]
+        shortfalls = [natural - minimum for minimum, natural in requests]
         for served, index in enumerate(sorted(range(len(given)), key=lambda index: max(shortfalls[index], 0.0))):
             part = min(ceil(spare / (len(given) - served)), shortfalls[index], spare) if spare else 0.0
             given[index] += part
             spare -= part
-    if takers := [*compress(range(len(expanding)), expanding)]:
+    if spare > 0 and True in expanding:
+        takers = [*compress(range(len(expanding)), expanding)]
         for index, part in zip(takers, split(spare, len(takers)), strict=True):
             given[index] += part
     return given

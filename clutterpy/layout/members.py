@@ -29,7 +29,7 @@ class Members(list[LayoutChild]):
     def __init__(self) -> None:
         self.is_complete = False
         #: For each key, pairs of a count of members and the total over that many, by rising count.
-        self.totals: dict[Hashable, list[tuple[int, Any]]] = {}
+        self.totals: dict[Hashable, list[tuple[int, Any]]] | None = None
         #: How many members still have their slots from the last arrangement, and what those slots depend on.
         self._placed = self._first = 0
         self._placed_for: Hashable = None
@@ -42,11 +42,19 @@ class Members(list[LayoutChild]):
             kept = bisect_left(self, key(child), key=lambda member: key(member._node))
             del self[kept:]
             self._placed = min(self._placed, kept)
-            for checkpoints in self.totals.values():
+            for checkpoints in self.totals.values() if self.totals else ():
                 while checkpoints and checkpoints[-1][0] > kept:
                     checkpoints.pop()
 
     removed = changed
+
+    def checkpoints(self, key: Hashable) -> list[tuple[int, Any]]:
+        if (totals := self.totals) is None:
+            totals = self.totals = {}
+        checkpoints = totals[key] = totals.pop(key, [])
+        if len(totals) > _MAX_TOTALS:
+            del totals[next(iter(totals))]
+        return checkpoints
 
     def begin_arranging(self, mirror_width: float | None) -> None:
         self._first, self._placing_for, self._mirror_width = 0, None, mirror_width
@@ -54,6 +62,8 @@ class Members(list[LayoutChild]):
     def end_arranging(self, container: Node) -> tuple[int, list[LayoutChild]]:
         """The index among all children from which slots may have changed, and the members from there on."""
         self._placed, self._placed_for = len(self), self._placing_for
+        if not self._first:
+            return 0, self
         first = min(self._first, len(self))
         return self._index_after(container, first), self[first:]
 
@@ -62,12 +72,14 @@ class Members(list[LayoutChild]):
 
 
 def members_of(container: Node) -> Members:
-    state = state_of(container)
+    state = container.layout or state_of(container)
     if not isinstance(members := state.children, Members):
         members = state.children = Members()
     if not members.is_complete:
-        rest = (container.children or [])[members._index_after(container, len(members)) :]
-        members += [LayoutChild(child) for child in rest if takes_room(child)]
+        rest = container.children or []
+        if members:
+            rest = rest[members._index_after(container, len(members)) :]
+        members += map(LayoutChild, filter(takes_room, rest))
         members.is_complete = True
     return members
 
@@ -79,15 +91,23 @@ def fold(children: Sequence[LayoutChild], key: Hashable, start: T, step: Callabl
     """
     if len(children) < MANY or type(children) is not Members:
         return step(start, 0)
-    totals, length = children.totals, len(children)
-    checkpoints = totals[key] = totals.pop(key, [])
-    if len(totals) > _MAX_TOTALS:
-        del totals[next(iter(totals))]
+    checkpoints, length = children.checkpoints(key), len(children)
     count, total = checkpoints[-1] if checkpoints else (0, start)
     if count < length:
         total = step(total, count)
         checkpoints[:] = [*checkpoints[1 - _MAX_CHECKPOINTS :], (length, total)]
     return total
+
+
+def remember(children: Sequence[LayoutChild], key: Hashable, work_out: Callable[[], T]) -> T:
+    """Something that depends on all the children, and is worked out again after any change to them."""
+    if len(children) < MANY or type(children) is not Members:
+        return work_out()
+    checkpoints = children.checkpoints(key)
+    if not checkpoints or checkpoints[0][0] != len(children):
+        checkpoints[:] = [(len(children), work_out())]
+    result: T = checkpoints[0][1]
+    return result
 
 
 def resume_arranging(

@@ -5,17 +5,17 @@ Sizes here include margins, unless a function says otherwise.
 
 from __future__ import annotations
 
-from math import floor
+from threading import get_ident
 
-from renderlist.base.checks import within
-
-from ..core.layout_state import Align, Rect, RequestMode
+from ..core.checks import length
+from ..core.layout_state import Align, LayoutState, Rect, RequestMode
 from ..core.node import Node
 from .state import NO_EDGES, both_edges, origin, report, state_of, takes_room
-from .trampoline import call_bounded
+from .trampoline import at_work, call_bounded
 
 _SIZE, _MINIMUM, _NATURAL = ("width", "height"), ("min_width", "min_height"), ("natural_width", "natural_height")
 _FILL, _CENTER, _END = Align.FILL, Align.CENTER, Align.END
+_WIDTH_FOR_HEIGHT = RequestMode.WIDTH_FOR_HEIGHT
 _OPPOSITE = {Align.START: Align.END, Align.END: Align.START}
 # Sizes kept for each actor. A window that is being resized asks for ever new ones.
 _KEPT = 16
@@ -77,46 +77,65 @@ def _extent(child: Node) -> Rect:
 def measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
     """The minimum and natural size on an axis, given the size on the other if that is decided."""
     values = node.values
-    size, margin = values.get(_SIZE[axis]), values.get("margin")
-    if size is not None:
-        if margin is not None:
-            size += both_edges(margin, axis)
+    if (size := values.get(_SIZE[axis])) is not None:
+        if "margin" in values:
+            size += both_edges(values["margin"], axis)
         return size, size
-    return (node.layout or state_of(node)).sizes.get((axis, across)) or call_bounded(_measure, node, axis, across)
+    if across is None and "margin" not in values:
+        across = values.get(_SIZE[1 - axis])
+    if (known := (node.layout or state_of(node)).sizes.get((axis, across))) is not None:
+        return known
+    # A leaf takes layout no deeper.
+    if node.children or node.source or get_ident() not in at_work:
+        return call_bounded(_measure, node, axis, across)
+    return _measure(node, axis, across)
 
 
 def _measure(node: Node, axis: int, across: float | None) -> tuple[float, float]:
-    values, sizes = node.values, state_of(node).sizes
-    margin, padding = values.get("margin", NO_EDGES), values.get("padding", NO_EDGES)
-    minimum, natural = values.get(_MINIMUM[axis]), values.get(_NATURAL[axis])
+    values, state = node.values, node.layout or state_of(node)
+    minimum, natural, margin = values.get(_MINIMUM[axis]), values.get(_NATURAL[axis]), values.get("margin")
     if minimum is None or natural is None:
-        inside = values.get(_SIZE[1 - axis]) if across is None else across - both_edges(margin, 1 - axis)
-        if inside is not None:
-            inside = max(inside - both_edges(padding, 1 - axis), 0.0)
+        inside, padded = across, 0.0
+        if margin is not None:
+            inside = values.get(_SIZE[1 - axis]) if across is None else across - both_edges(margin, 1 - axis)
+        if "padding" in values:
+            top, right, bottom, left = values["padding"]
+            padded = top + bottom if axis else right + left
+            if inside is not None:
+                inside -= right + left if axis else top + bottom
+        if inside is not None and inside < 0:
+            inside = 0.0
         try:
-            least, most = _measure_inside(node, axis, inside)
+            least, most = _measure_inside(node, state, axis, inside, minimum is None)
         except Exception as error:
             report(node, error)
             least = most = 0.0
         if natural is None:
-            natural = most + both_edges(padding, axis)
+            natural = most + padded
         if minimum is None:
-            minimum = min(least + both_edges(padding, axis), natural)
-    if len(sizes) >= _KEPT:
+            minimum = least + padded if least + padded < natural else natural
+    if natural < minimum:
+        natural = minimum
+    if margin is not None:
+        extra = both_edges(margin, axis)
+        minimum, natural = minimum + extra, natural + extra
+    if len(sizes := state.sizes) >= _KEPT:
         del sizes[next(iter(sizes))]
-    extra = both_edges(margin, axis)
-    result = sizes[axis, across] = minimum + extra, max(minimum, natural) + extra
+    result = sizes[axis, across] = minimum, natural
     return result
 
 
-def _measure_inside(node: Node, axis: int, across: float | None) -> tuple[float, float]:
+def _measure_inside(
+    node: Node, state: LayoutState[Node], axis: int, across: float | None, wants_minimum: bool
+) -> tuple[float, float]:
     """The room that content and children need within the padding."""
-    state, actor = state_of(node), node.owner
-    state.derived = True
-    given = (across, None) if axis else (None, across)
-    least = most = within(actor.content_size(*given)[axis], "the content size")
-    if most:
-        least = min(within(actor.minimum_content_size(*given)[axis], "the minimum content size"), most)
+    actor, state.derived = node.owner, True
+    width, height = (across, None) if axis else (None, across)
+    least = most = length(actor.content_size(width, height)[axis], "the content size")
+    if most and wants_minimum:
+        least = length(actor.minimum_content_size(width, height)[axis], "the minimum content size")
+        if least > most:
+            least = most
     if state.manager is not None:
         minimum, natural = state.manager._measure(node, axis, across)
     elif node.children:
@@ -125,14 +144,14 @@ def _measure_inside(node: Node, axis: int, across: float | None) -> tuple[float,
         minimum, natural = state.children.measure()[2 * axis : 2 * axis + 2]
     else:
         return least, most
-    return max(least, minimum), max(most, natural, minimum)
+    return least if least > minimum else minimum, max(most, natural, minimum)
 
 
 def first_axis(node: Node) -> int:
     mode = node.values.get("request_mode")
     if mode is None and node.layout is not None and node.layout.manager is not None:
         mode = node.layout.manager.request_mode
-    return int(mode is RequestMode.WIDTH_FOR_HEIGHT)
+    return 1 if mode is _WIDTH_FOR_HEIGHT else 0
 
 
 def requests(node: Node) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -150,22 +169,27 @@ def natural_size(node: Node) -> tuple[float, float]:
     return max(width - both_edges(margin, 0), 0.0), max(height - both_edges(margin, 1), 0.0)
 
 
-def fit(node: Node, room: Rect, x_default: Align, y_default: Align, *, squeeze: bool = False) -> Rect:
-    """The part of `room` that an actor takes. With too little, it overflows at its end, unless it is squeezed."""
-    values, rtl = node.values, state_of(node).rtl
-    x_align = values.get("x_align") or x_default
-    aligns = _OPPOSITE.get(x_align, x_align) if rtl else x_align, values.get("y_align") or y_default
-    box, across, first = list(room), None, first_axis(node)
-    for axis in (first, 1 - first):
-        available, align = room[2 + axis], aligns[axis]
-        minimum, natural = measure(node, axis, across)
-        size = available if align is _FILL or available < natural else natural
-        if size < minimum and not squeeze:
-            size = minimum
-            box[axis] -= minimum - available if rtl and axis == 0 else 0.0
-        elif align is _CENTER:
-            box[axis] += floor((available - size) / 2)
-        elif align is _END:
-            box[axis] += available - size
-        box[2 + axis] = across = size
-    return box[0], box[1], box[2], box[3]
+def fit(node: Node, width: float, height: float, x_default: Align, y_default: Align, squeeze: bool = False) -> Rect:
+    """The part of a room at the origin that an actor takes. With too little, it overflows unless it is squeezed."""
+    values, rtl = node.values, node.layout is not None and node.layout.rtl
+    x_align, y_align = values.get("x_align") or x_default, values.get("y_align") or y_default
+    if rtl:
+        x_align = _OPPOSITE.get(x_align, x_align)
+    if first_axis(node):
+        y, down = _fit_side(measure(node, 1, None), height, y_align, squeeze)
+        x, across = _fit_side(measure(node, 0, down), width, x_align, squeeze)
+    else:
+        x, across = _fit_side(measure(node, 0, None), width, x_align, squeeze)
+        y, down = _fit_side(measure(node, 1, across), height, y_align, squeeze)
+    if rtl and across > width:  # it overflows at its end
+        x = width - across
+    return x, y, across, down
+
+
+def _fit_side(request: tuple[float, float], room: float, align: Align, squeeze: bool) -> tuple[float, float]:
+    """The offset and the size."""
+    minimum, natural = request
+    size = room if align is _FILL or room < natural else natural
+    if size < minimum and not squeeze:
+        return 0.0, minimum
+    return (room - size) // 2 if align is _CENTER else room - size if align is _END else 0.0, size

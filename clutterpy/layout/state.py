@@ -37,7 +37,8 @@ def origin(node: Node) -> tuple[float, float]:
 
 def takes_room(node: Node) -> bool:
     """Whether the parent measures and places a node."""
-    return bool(node.values.get("visible", True)) and not node.values.get("floating")
+    values = node.values
+    return not values.get("floating") and values.get("visible", True) is not False
 
 
 def both_edges(edges: tuple[float, ...], axis: int) -> float:

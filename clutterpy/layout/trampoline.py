@@ -34,48 +34,49 @@ class _Work(local):
 
 
 _work = _Work()
-_epoch = object()
+#: The epoch outside any call. What was checked in it is up to date on every thread.
+latest_epoch = object()
 #: The threads that are in the middle of measuring or arranging. It is nearly always empty, which is quick to see.
 at_work: set[int] = set()
 
 
 def new_epoch() -> None:
     """Have each box that depends on other actors checked against them before it is next read."""
-    global _epoch
-    _epoch = object()
+    global latest_epoch
+    latest_epoch = object()
 
 
 def epoch() -> object:
     """It stands still during a call, whatever other threads do to their own actors."""
-    return _work.epoch if _work.depth else _epoch
+    return _work.epoch if _work.depth else latest_epoch
 
 
 def call_bounded(function: Callable[..., T], *arguments: Any) -> T:
     """Call a function that caches its result. Its first argument is a node."""
     work, call = _work, (function, *arguments)
-    if not work.depth:
+    if not (depth := work.depth):
         return _drive(call)  # type: ignore[no-any-return]
-    if call in work.active:
+    if call in (active := work.active):
         raise UsageError(f"the layout of {arguments[0].owner!r} depends on itself")
-    if work.depth > _MAX_DEPTH:
+    if depth > _MAX_DEPTH:
         raise _TooDeep(call)
-    work.active.add(call)
-    work.depth += 1
+    active.add(call)
+    work.depth = depth + 1
     try:
         return function(*arguments)
     except _TooDeep as unwinding:
         unwinding.calls.append(call)
         raise
     finally:
-        work.depth -= 1
-        work.active.discard(call)
+        work.depth = depth
+        active.discard(call)
 
 
 def _drive(call: Call) -> Any:
     work, waiting, thread = _work, [call], get_ident()
     deferred: dict[Call, int] = {}
     try:
-        work.depth, work.epoch = 1, _epoch
+        work.depth, work.epoch = 1, latest_epoch
         work.active.add(call)
         at_work.add(thread)
         while True:

@@ -84,7 +84,7 @@ class Settling:
                 # One that was changed during layout waits for the next round, where such changes are counted.
                 if (node.host is host or node.copies) and node not in host.disturbed:
                     try:
-                        engine.settle(node)
+                        engine.lay_out(node)
                     except Exception as error:
                         host.failed(error)
                 if node.features & Feature.ALLOCATION_WATCHED and node.host is host:

@@ -11,11 +11,13 @@ from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot, handles
 from ..input import ClickAction
-from ..layout import BoxLayout, LayoutChild
-from ..layout.child import HORIZONTAL
+from ..layout import Align, BoxLayout, LayoutChild
+from ..layout.child import expanding
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
 from .widget import Widget, state_flag
+
+_FILL, _CENTER = Align.FILL, Align.CENTER
 
 
 class Pressable(Widget):
@@ -81,13 +83,13 @@ class _Centred(BoxLayout):
     __slots__ = ()
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        if any(child.expands(HORIZONTAL) for child in children):
+        if True in expanding(children, 0):
             return super().arrange(children, width, height)
-        lengths = self._lengths(children, width, height)
-        x = max(width - sum(lengths) - self.spacing * (len(children) - 1), 0.0) // 2
+        lengths, spacing = self._lengths(children, width, height), self.spacing
+        x = max(width - sum(lengths) - spacing * (len(children) - 1), 0.0) // 2
         for child, length in zip(children, lengths, strict=True):
-            child.place(x, 0.0, length, height, "fill", "center")
-            x += length + self.spacing
+            child.place(x, 0.0, length, height, _FILL, _CENTER)
+            x += length + spacing
 
 
 def _show(button: Button) -> None:

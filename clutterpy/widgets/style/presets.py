@@ -46,9 +46,12 @@ class Preset:
             and (node.signals is None or self._signals.isdisjoint(node.signals))
         )
 
-    def apply(self, node: Node) -> None:
+    def store(self, node: Node) -> None:
         node.features |= self._features
         node.values.update(self._checked)
+
+    def announce(self, node: Node) -> None:
+        """Tell all that depends on the stored values."""
         for react in self._reactions:
             react(node.owner)
         if self._affects and not node.dead:

@@ -195,8 +195,9 @@ class Styler:
         if not preset.suits(node):
             return apply(actor, element, eased=False)
         self._host.counts["styles_shared"] += 1
+        preset.store(node)
         element.applied = preset.applied
-        preset.apply(node)
+        preset.announce(node)
         if not preset.is_complete:
             apply(actor, element, eased=False)
         elif not node.dead:

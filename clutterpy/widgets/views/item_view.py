@@ -36,6 +36,23 @@ _MAX_ROUNDS = 64
 _NOTHING: Any = object()
 
 
+class ItemLabel(Label):
+    """One line of text in a row. While the row decides its width, another text of the same height needs no layout."""
+
+    __slots__ = ()
+
+    def __init__(self, **properties: Unpack[ItemLabelKeywords]) -> None:
+        super().__init__(**with_defaults(properties, ellipsize=True, max_lines=1))
+
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+        node = self._node
+        row = node.parent and node.parent.owner
+        if node.box and node.layout and not values.get("x_align") and isinstance(row, ListRow) and row.stretches(self):
+            node.layout.sizes.clear()  # its natural width does change, but only a user would ask
+            values = {**values, "width": node.box[2]}
+        return super()._keeps_size(values, old, new)
+
+
 class ListRow(Widget):
     """Holds what shows one item. It is used again for other items; what the user made for it is not."""
 
@@ -71,8 +88,7 @@ class ListRow(Widget):
         view, content = self.view, next(iter(self.children), None)
         if view.create is None:
             if content is None:
-                self.add_child(content := Label(role="none", ellipsize=True, max_lines=1, x_expand=True))
-                content.y_align = "center"
+                self.add_child(content := ItemLabel(role="none", x_expand=True, y_align="center"))
             assert isinstance(content, Label)
             content.text = view._text_of(item)
         elif content is None or rebuild or (view.update is None and not _same(item, self.item)):
@@ -80,6 +96,12 @@ class ListRow(Widget):
             self.add_child(self._fitted(an_actor(view.create(item), "what create returns")))
         elif view.update is not None:
             view.update(content, item)
+
+    def stretches(self, label: Label) -> bool:
+        """Whether a label has the row's width, whatever its text. With too little room it would overflow."""
+        node, (_, right, _, left) = label._node, label.padding
+        is_roomy = node.box is not None and node.box[2] > left + label._format().narrowest + right
+        return is_roomy and self._node.children == [node] and bool(label.x_expand)
 
     def clear(self) -> None:
         """Let go of all that belongs to the item."""
@@ -459,6 +481,7 @@ def row_height(value: float, name: str) -> float:
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
+    from ..label import LabelKeywords
     from ..widget import WidgetKeywords
     from .scroll_view import ScrollingKeywords
 
@@ -469,3 +492,6 @@ if TYPE_CHECKING:
         key: Bindable[Callable[[ItemT], Hashable] | None]
         create: Bindable[Callable[[ItemT], Actor] | None]
         update: Bindable[Callable[[Any, ItemT], object] | None]
+
+    class ItemLabelKeywords(LabelKeywords, total=False):
+        text: Bindable[str]

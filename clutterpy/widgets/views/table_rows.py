@@ -16,7 +16,7 @@ from ...layout.manager import largest
 from ..label import Label
 from ..widget import Widget
 from .common import an_actor, put_after
-from .item_view import ItemView, ListRow, _same
+from .item_view import ItemLabel, ItemView, ListRow, _same
 
 
 class ColumnLike(Protocol):
@@ -99,6 +99,9 @@ class TableRow(ListRow):
         """Have a cell for every column, until the row is used for another item."""
         self._fill_in(tuple(range(len(self._shared.columns))))
 
+    def stretches(self, label: Label) -> bool:
+        return True
+
     def clear(self) -> None:
         for cell in self._cells.values():
             if cell._node.children:
@@ -162,4 +165,4 @@ def _cell_for(column: ColumnLike, spare: Widget | None) -> Widget:
     if isinstance(spare, Label):
         spare.text_align = align
         return spare
-    return Label(role="cell", classes="cell", ellipsize=True, max_lines=1, text_align=align, min_width=0)
+    return ItemLabel(role="cell", classes="cell", text_align=align, min_width=0)

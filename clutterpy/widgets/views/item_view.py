@@ -427,7 +427,8 @@ class ItemView(Scrolling, Generic[ItemT]):
         for index, row in enumerate(self._spare):
             if self._suits(row, position):
                 return self._spare.pop(index)
-        return self._spare.pop() if self._spare else self._new_row()
+        # With one row more than it shows, a striped view always has one that suits.
+        return self._spare.pop() if self._spare[1:] else self._new_row()
 
     def _hide_spare_rows(self) -> None:
         """Last, so that a row which passes straight from one item to another is never hidden."""

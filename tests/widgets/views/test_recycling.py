@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 import clutterpy as cp
-from clutterpy.widgets import Checkbox, GridView, ListView, Table, TableColumn
+from clutterpy.widgets import Checkbox, GridView, ListView, StyleSheet, Table, TableColumn
 from clutterpy.widgets.accessibility import describe
 from clutterpy.widgets.style.styler import Styler
 from tests.pictures import assert_same
@@ -117,3 +117,35 @@ def test_a_bad_value_empties_its_row_when_its_column_comes_into_view(show):
         table.scroll_x = 5000
     assert [type(error) for error in errors] == [ZeroDivisionError]
     assert [len(table.actor_for(index).children) for index in range(3)] == [13, 0, 13]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_labels_of_recycled_rows_are_not_laid_out(kind, show, cp_stage):
+    view = show(KINDS[kind]())
+    for y in (3400, 3400 + 2 * 34):
+        view.scroll_y = y
+        cp_stage.snapshot()
+    stats = cp_stage.stats
+    assert stats.relayouts_skipped == stats.labels_batched == {"table": 6, "grid": 4}.get(kind, 2)
+
+
+@pytest.mark.parametrize("rule", ["", "Label { x-align: end }", "Label { font-size: 40px }"])
+@pytest.mark.parametrize("kind", [ListView, GridView, Table])
+def test_a_recycled_label_looks_like_a_new_one(kind, rule, show, cp_stage):
+    StyleSheet(rule).attach(cp_stage)
+    items = ["i", "", "Wide words that are cut short", "два", "a\nb", "l", "W"] * 200
+
+    def view():
+        if kind is Table:
+            return Table(items, [TableColumn("A", str, width=60), TableColumn("B", len)])
+        return ListView(items, row_height=50) if kind is ListView else GridView(items, cell_width=16, cell_height=40)
+
+    recycled = show(view())
+    for y in range(0, 900, 110):
+        recycled.scroll_y = y
+        cp_stage.snapshot()
+    cp_stage.width = 250
+    picture, y = cp_stage.snapshot(), recycled.scroll_y
+    recycled.destroy()
+    show(view()).scroll_y = y
+    assert_same(picture, cp_stage.snapshot())

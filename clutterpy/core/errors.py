@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import traceback
-
 from renderlist import Error
 
 
@@ -23,6 +21,8 @@ def is_accident(error: BaseException) -> bool:
     """Whether a caught error cut the toolkit's own work short. A refusal did not, nor did a fault in a user's code."""
     if isinstance(error, Error | MemoryError):
         return isinstance(error, MemoryError)
+    import traceback
+
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][1:]
     foreign = [
         each for each in frames if not each.f_globals.get("__name__", "").startswith(("clutterpy.", "renderlist."))

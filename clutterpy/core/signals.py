@@ -5,7 +5,6 @@ Users' callbacks never raise into the toolkit: `invoke` hands what they raise to
 
 from __future__ import annotations
 
-import logging
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ from renderlist import InvalidValueError, UsageError
 P = ParamSpec("P")
 Method = TypeVar("Method", bound=Callable[..., object])
 
-_log = logging.getLogger("clutterpy")
 _collectors: list[list[BaseException]] = []
 #: The last `MemoryError` that was reported. It can strike anywhere, so the frame that it struck is not trusted.
 memory_errors: deque[Exception] = deque(maxlen=1)
@@ -32,7 +30,9 @@ def report(error: BaseException) -> None:
     if _collectors:
         _collectors[-1].append(error)
     else:
-        _log.error("%s: %s", type(error).__name__, error, exc_info=error)
+        import logging
+
+        logging.getLogger("clutterpy").error("%s: %s", type(error).__name__, error, exc_info=error)
 
 
 @contextmanager

@@ -28,6 +28,7 @@ from .style.selectors import OWN_STATES
 from .style.values import INHERITED, STYLED
 
 _RESTYLING = frozenset((*styler.FACTS, *INHERITED, "classes"))
+_TELLING = STYLED | _RESTYLING | {"layout"}
 #: The states that a widget keeps when it leaves its stage.
 _LASTING_STATES = OWN_STATES - {"pressed"}
 
@@ -120,17 +121,19 @@ def _spacing_changed(widget: Widget) -> None:
                 setattr(layout, name, widget.spacing)
 
 
+@lru_cache(1024)
+def _telling(name: str, setter: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+    def assign(widget: Widget, value: Any) -> None:
+        setter(widget, value)
+        widget._styled_property_set(name)
+
+    return assign
+
+
 def _wrap_setters(setters: dict[str, Callable[[Any, Any], None]]) -> None:
     """Have the properties that styling cares about tell it when they are assigned. The others cost nothing more."""
-
-    def wrap(name: str, setter: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
-        def assign(widget: Widget, value: Any) -> None:
-            setter(widget, value)
-            widget._styled_property_set(name)
-
-        return assign
-
-    setters.update({name: wrap(name, setters[name]) for name in setters.keys() & {*STYLED, *_RESTYLING, "layout"}})
+    for name in _TELLING.intersection(setters):
+        setters[name] = _telling(name, setters[name])
 
 
 class Widget(Actor):

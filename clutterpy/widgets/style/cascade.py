@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
@@ -18,13 +17,14 @@ from renderlist.base.checks import suggestion
 
 from ...core.signals import report
 from . import values
+from .defaults import PACKAGE, default_sheets
 from .errors import StyleError, located
 from .matching import Steps, index_selectors
-from .rules import Declaration, Rule, RuleSet, read_rules
+from .rules import Declaration, Rule, RuleSet
 from .selectors import type_name, type_names
-from .values import INHERIT, INHERITED, SIDES, Ease, Tokens, Values
+from .tokens import Tokens
+from .values import INHERIT, INHERITED, SIDES, Ease, Values
 
-_PACKAGE = Path(__file__).parent.parent
 _REMEMBERED = 4096
 
 
@@ -40,7 +40,7 @@ class Variables:
         """What the user wrote that is nearest to a declaration: itself, or a variable that it draws on."""
         trail = [declaration]
         for each in trail:
-            if not each.file.startswith(str(_PACKAGE)):
+            if not each.file.startswith(PACKAGE):
                 return each
             found = (self.sources.get(name) for name, _ in each.uses)
             trail += (source for source in found if source is not None and source not in trail)
@@ -71,12 +71,6 @@ class Style:
         self.values, self.eases, self.context = values, eases, context
 
 
-@cache
-def _default_sheets() -> tuple[RuleSet, ...]:
-    paths = [*sorted(_PACKAGE.glob("data/*.css")), *sorted(_PACKAGE.glob("views/data/*.css"))]
-    return tuple(read_rules(str(path)) for path in paths)
-
-
 @lru_cache(8)
 def cascade_of(sheets: tuple[RuleSet, ...]) -> Cascade:
     return Cascade(sheets)
@@ -88,7 +82,7 @@ class Cascade:
     def __init__(self, sheets: Sequence[RuleSet]) -> None:
         self.sheets = tuple(sheets)
         self._rules: list[Rule] = []
-        for origin in (_default_sheets(), sheets):
+        for origin in (default_sheets(), sheets):
             rules = (rule for sheet in origin for rule in sheet.rules)
             self._rules += sorted(rules, key=lambda rule: rule.selector.specificity)
         #: The facts that some selector asks about. The others make no difference to a style.
@@ -128,8 +122,8 @@ class Cascade:
                     if fact[0] not in ".#:" and fact not in known:
                         hint = suggestion(fact, sorted(known))
                         raise StyleError(sheet.file, rule.selector.line, f"no class of actor is named {fact!r}{hint}")
-        blocks = {id(rule.declarations): rule.declarations for rule in self._rules}
-        everything = [each for block in blocks.values() for each in block]
+        blocks = dict.fromkeys(rule.block for rule in self._rules)
+        everything = [each for block in blocks for each in block.declarations]
         defined = {each.name for each in everything if each.is_variable}
         for each in everything:
             for name, has_fallback in each.uses:
@@ -159,8 +153,8 @@ class Cascade:
         children = frozenset(branch.children for branch in reached if branch.children)
         descendants = above.descendants.union(branch.descendants for branch in reached if branch.descendants)
         # The selectors of one rule share its declarations, which count once, at the strongest.
-        blocks = {id(block): block for block in (self._rules[index].declarations for index in sorted(matched)[::-1])}
-        declarations = [each for block in reversed(blocks.values()) for each in block]
+        blocks = dict.fromkeys(self._rules[index].block for index in sorted(matched, reverse=True))
+        declarations = [each for block in reversed(blocks) for each in block.declarations]
         return declarations, descendants, children
 
     def _style(self, above: Context, facts: frozenset[str], own: tuple[tuple[str, Any], ...]) -> Style:

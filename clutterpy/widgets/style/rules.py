@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
@@ -11,38 +10,55 @@ from renderlist import InvalidValueError
 from . import values
 from .errors import StyleError, located
 from .selectors import Selector, parse_selector
-from .values import Token, Tokens, Values
+from .tokens import Token, Tokens
+from .values import Values
 
 MAX_SIZE = 1_000_000
 
 
-@dataclass(frozen=True, eq=False, slots=True)
 class Declaration:
-    name: str
-    tokens: Tokens
-    file: str
-    line: int
-    #: The variables that it names, each with whether it has a fallback.
-    uses: tuple[tuple[str, bool], ...]
-    #: What it sets; None for a variable, or if that depends on one.
-    values: Values | None
+    __slots__ = ("file", "is_variable", "line", "name", "tokens", "uses", "values")
+
+    def __init__(self, name: str, tokens: Tokens, file: str, line: int) -> None:
+        self.name, self.tokens, self.file, self.line = name, tokens, file, line
+        self.is_variable = name.startswith("--")
+        found = [values.variable_of(token) for token, _ in values.flattened(tokens)]
+        #: The variables that it names, each with whether it has a fallback.
+        self.uses = tuple((each[0], each[1] is not None) for each in found if each is not None)
+        #: What it sets; None for a variable, or if that depends on one.
+        self.values: Values | None = None
+        if not (self.uses or self.is_variable):
+            self.values = values.read(name, values.substituted(tokens, {}))
+
+
+class Block:
+    """The declarations that the selectors of one rule share. They are read when they are first wanted."""
+
+    __slots__ = ("_declarations", "_read")
+
+    def __init__(self, read: Callable[[], Iterable[Declaration]]) -> None:
+        self._read = read
+        self._declarations: tuple[Declaration, ...] | None = None
 
     @property
-    def is_variable(self) -> bool:
-        return self.name.startswith("--")
+    def declarations(self) -> tuple[Declaration, ...]:
+        if self._declarations is None:
+            self._declarations = tuple(self._read())
+        return self._declarations
 
 
 class Rule(NamedTuple):
     selector: Selector
-    declarations: tuple[Declaration, ...]
+    block: Block
 
 
-@dataclass(frozen=True, eq=False, slots=True)
 class RuleSet:
     """The rules of one sheet. Sets are compared by identity."""
 
-    file: str
-    rules: tuple[Rule, ...]
+    __slots__ = ("file", "rules")
+
+    def __init__(self, file: str, rules: tuple[Rule, ...]) -> None:
+        self.file, self.rules = file, rules
 
 
 def read_rules(path: str) -> RuleSet:
@@ -81,10 +97,9 @@ def parse_rules(source: str | bytes, file: str) -> RuleSet:
             if depth > values.MAX_NESTING:
                 raise StyleError(file, token.source_line, f"brackets nest at most {values.MAX_NESTING} deep")
         selectors = list(_selectors(node, file))
-        declarations = tuple(
-            _declaration(each, file) for each in tinycss2.parse_blocks_contents(node.content, **options)
-        )
-        rules += (Rule(selector, declarations) for selector in selectors)
+        declarations = [_declaration(each, file) for each in tinycss2.parse_blocks_contents(node.content, **options)]
+        block = Block(declarations.copy)
+        rules += (Rule(selector, block) for selector in selectors)
     return RuleSet(file, tuple(rules))
 
 
@@ -114,7 +129,4 @@ def _declaration(node: Token, file: str) -> Declaration:
             raise InvalidValueError("the value is missing")
         if ":" in node.value:
             raise InvalidValueError(f"a ';' is missing in {values.shown(node.value)}")
-        found = (values.variable_of(token) for token, _ in values.flattened(node.value))
-        uses = tuple((each[0], each[1] is not None) for each in found if each is not None)
-        fixed = None if uses or name.startswith("--") else values.read(name, values.substituted(node.value, {}))
-    return Declaration(name, node.value, file, line, uses, fixed)
+        return Declaration(name, node.value, file, line)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion
 
-from .values import Token, shown, split
+from .tokens import Token
+from .values import shown, split
 
 MAX_STEPS = 32
 
@@ -41,8 +42,8 @@ class Selector(NamedTuple):
     steps: tuple[Step, ...]
     line: int
 
-    def facts(self) -> Iterator[str]:
-        return (fact for step in self.steps for group in (step.facts, *step.unless) for fact in group)
+    def facts(self) -> list[str]:
+        return [fact for step in self.steps for group in (step.facts, *step.unless) for fact in group]
 
     @property
     def specificity(self) -> tuple[int, int, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from renderlist import Color, InvalidValueError
@@ -14,10 +14,8 @@ from ...animation.easing import Curve, curve
 from ...core.properties import properties_of
 from ...input import Cursor
 from ...layout.placeable import edges
+from .tokens import Function, Token, Tokens
 
-#: A node of tinycss2.
-Token: TypeAlias = Any
-Tokens: TypeAlias = Sequence[Token]
 Values: TypeAlias = dict[str, Any]
 Reader: TypeAlias = Callable[[Tokens], Any]
 
@@ -47,7 +45,8 @@ def flattened(tokens: Tokens) -> Iterator[tuple[Token, int]]:
     while stack:
         token, depth = stack.pop()
         yield token, depth
-        stack += ((each, depth + 1) for each in reversed(inside(token)))
+        if within_it := inside(token):
+            stack += [(each, depth + 1) for each in reversed(within_it)]
 
 
 def words(tokens: Tokens) -> list[Token]:
@@ -92,7 +91,7 @@ def substituted(tokens: Tokens, variables: Mapping[str, Tokens]) -> list[Token]:
             else:
                 raise InvalidValueError(f"the variable {name} is not defined{suggestion(name, variables)}")
         elif token.type == "function":
-            result.append(type(token)(0, 0, token.name, substituted(token.arguments, variables)))
+            result.append(Function(token.name, substituted(token.arguments, variables)))
         else:
             result.append(token)
         if len(result) > MAX_TOKENS:

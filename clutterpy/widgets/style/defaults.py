@@ -1,0 +1,90 @@
+"""Reads the sheets of the default look, which every program with a widget waits for.
+
+They are known to be right and use little of CSS's syntax, so a few patterns do, and a block of declarations is read
+only when its rule first matches. A test holds the result to that of `parse_rules`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from .rules import Block, Declaration, Rule, RuleSet
+from .selectors import Selector, Step, type_name
+from .tokens import Function, Token, Word
+
+#: The folder of the widgets, under which these sheets lie.
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_FILES = ("data", "themes.css"), ("data", "widgets.css"), ("views", "data", "views.css")
+_FACT = re.compile(r":not\(([^)]*)\)|([.:#]?[\w-]+)")
+_TOKEN = re.compile(r"(\s+)|(-?[\d.]+)(%|[a-z]*)|(#?[\w-]+)(\(?)|(.)")
+
+
+@cache
+def default_sheets() -> tuple[RuleSet, ...]:
+    return tuple(_read(os.path.join(PACKAGE, *parts)) for parts in _FILES)
+
+
+def _read(path: str) -> RuleSet:
+    with open(path, encoding="utf-8") as file:
+        text, *commented = file.read().split("/*")
+    for piece in commented:
+        comment, _, rest = piece.partition("*/")
+        text += "\n" * comment.count("\n") + rest
+    rules, line = [], 1
+    for source in text.split("}")[:-1]:
+        prelude, _, body = source.partition("{")
+        block = Block(partial(_declarations, body, path, line + prelude.count("\n")))
+        rules += [Rule(Selector(_steps(each), start), block) for each, start in _pieces(prelude, ",", line)]
+        line += source.count("\n")
+    return RuleSet(path, tuple(rules))
+
+
+def _pieces(text: str, separator: str, line: int) -> Iterator[tuple[str, int]]:
+    """What stands between the separators, with the line on which it starts."""
+    for piece in text.split(separator):
+        line += piece.count("\n")
+        if stripped := piece.lstrip():
+            yield stripped, line - stripped.count("\n")
+
+
+def _steps(selector: str) -> tuple[Step, ...]:
+    steps, is_child = [], False
+    for compound in selector.split():
+        if compound != ">":
+            facts, unless = [], []
+            for negated, fact in _FACT.findall(compound):
+                if negated:
+                    unless.append(_steps(negated)[0].facts)
+                else:
+                    facts.append(fact if fact[0] in ".:#" else type_name(fact))
+            steps.append(Step(frozenset(facts), tuple(unless), is_child))
+        is_child = compound == ">"
+    return tuple(steps)
+
+
+def _declarations(body: str, file: str, first_line: int) -> Iterator[Declaration]:
+    for text, line in _pieces(body, ";", first_line):
+        name, _, value = text.partition(":")
+        yield Declaration(name, _tokens(value), file, line)
+
+
+def _tokens(text: str) -> list[Token]:
+    #: Those of the value, and of each function that is open.
+    levels: list[list[Token]] = [[]]
+    for space, number, unit, word, bracket, sign in _TOKEN.findall(text):
+        if bracket:
+            levels[-1].append(Function(word, arguments := []))
+            levels.append(arguments)
+        elif sign == ")":
+            levels.pop()
+        elif number:
+            kind = "percentage" if unit == "%" else "dimension" if unit else "number"
+            levels[-1].append(Word(kind, number + unit, float(number), unit))
+        elif word:
+            levels[-1].append(Word("hash" if word[0] == "#" else "ident", word, word.removeprefix("#")))
+        else:
+            levels[-1].append(Word("whitespace" if space else "literal", space or sign, space or sign))
+    return levels[0]

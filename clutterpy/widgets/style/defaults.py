@@ -76,8 +76,8 @@ def _tokens(text: str) -> list[Token]:
     levels: list[list[Token]] = [[]]
     for space, number, unit, word, bracket, sign in _TOKEN.findall(text):
         if bracket:
-            levels[-1].append(Function(word, arguments := []))
-            levels.append(arguments)
+            levels.append([])
+            levels[-2].append(Function(word, levels[-1]))
         elif sign == ")":
             levels.pop()
         elif number:

@@ -19,8 +19,8 @@ from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
 from ..text import fonts
 from ..text import style as styles
-from ..text.blocks import Labelled
 from ..text.format import DEFAULTS, Format, format_of, known_plain_size, plain_size
+from ..text.labelled import Labelled
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
 from ..text.long.paragraph import LONG
 from ..text.markup import parse_font_name, parse_markup
@@ -255,26 +255,35 @@ class Text(Actor, Labelled):
         node = self._node
         values = node.values
         old, host = values["text"], node.host
-        if spans or values.get("spans"):
-            Text.spans.store(node, spans)
-        elif host is not None and host.options.fixed_sizes and old != text and self._keeps_size(values, old, text):
+        is_styled = bool(spans or values.get("spans"))
+        if host is None or not host.options.fixed_sizes or not self._keeps_size(values, old, text, is_styled):
+            if is_styled:
+                Text.spans.store(node, spans)
+            return Text.text.store(node, text)
+        if is_styled and spans != values.get("spans", ()):
+            values["spans"] = spans
+            node.invalidate(Dirty.PAINT)
+            if node.is_watched("notify spans"):
+                node.emit("notify spans", spans)
+                return Text.text.store(node, text)
+        if old != text:
             values["text"] = text
             node.invalidate(Dirty.PAINT)
             host.counts["relayouts_skipped"] += 1
-            return node.emit("notify text", text)
-        Text.text.store(node, text)
+            if node.signals:
+                node.emit("notify text", text)
 
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str, is_styled: bool) -> bool:
         """Whether layout would get the same answers with either text."""
         if values.get("width") is not None and values.get("height") is not None:
             return True
         has_width = _is_decided(values, "width")
         if has_width and _is_decided(values, "height"):
             return True
-        if not self._measures_plainly or (form := self._format()).wraps or max(len(old), len(new)) > LONG:
+        if is_styled or not self._measures_plainly or (form := self._format()).wraps or len(old) + len(new) > LONG:
             return False
-        if has_width:  # the height is that of one line
-            return bool(form.sole_item(old) and form.sole_item(new))
+        if has_width:
+            return form.is_one_plain_line(old + new)
         size = known_plain_size(form, old)
         return size is not None and size == known_plain_size(form, new)
 

@@ -20,7 +20,8 @@ from ..core.flags import Dirty, Feature
 from ..core.node import Host, Instance, Node
 from ..effects.box import BOX_PROPERTIES
 from ..effects.decorated import BACKGROUND, paint_background
-from ..text.blocks import Labelled, Request, blocks_of
+from ..text.blocks import Request, blocks_of
+from ..text.labelled import Labelled
 from ..text.long.paragraph import LONG
 from ..text.quads import quads_of
 from ..text.raster import MAX_RASTER_SIZE
@@ -129,7 +130,7 @@ class PaintBatch:
                 width, height = max(width - right, left) - left, max(height - bottom, top) - top
             form = label._format()
             if scale:
-                requests.append((label, form, text, values.get("spans", ()), width, height))
+                requests.append((label, (form, text, values.get("spans", ())), width, height))
                 seen += _pack_label(index, scale, form.style.font_size, left, top, width, *values.get("color", _BLACK))
             else:
                 unseen += index, 0.0, form.style.font_size, left, top, width, *label._reach_in(form, width, height)
@@ -137,7 +138,7 @@ class PaintBatch:
         labels, quads, oversized = np.array(unseen).reshape(-1, 8).T, None, []
         if requests:
             blocks, table = blocks_of(requests), np.frombuffer(seen).reshape(-1, 10).T
-            widths, heights, _, _, _, largest = zip(*blocks, strict=True)
+            widths, _, _, heights, _, largest = zip(*blocks, strict=True)
             labels = np.hstack((labels, np.vstack((table[:6], widths, heights))))
             # Glyphs that are too large for a texture are filled as paths.
             fits = table[1] * largest <= MAX_RASTER_SIZE

@@ -13,7 +13,7 @@ from ..core.flags import Dirty
 from ..core.node import Host, Instance, Node
 from ..layout import changes
 from ..text import fonts
-from ..text.blocks import Labelled
+from ..text.labelled import Labelled
 from . import clone_budget, markers
 from .fast_paths import place_moved
 from .marker_writer import MarkerWriter

@@ -1,92 +1,87 @@
 """Labels as columns of numbers: shaped, measured and broken into lines, but at no scale and in no place yet.
 
-In: the labels that a frame must record. Out: a `Block` for each, which equal labels share. The commonest label, one
-plain line that fits, never becomes a `Paragraph`: all the new ones are shaped in one pass.
+In: the labels that a frame must measure or record. Out: a `Block` for each, which equal labels share. All the new ones
+are shaped together. A label of one line, with or without an ellipsis, needs no `Paragraph` and no `Layout`.
 """
 
 from __future__ import annotations
 
 import struct
-from array import array
 from collections.abc import Sequence
-from itertools import accumulate, chain
-from operator import add
-from typing import Any, ClassVar, NamedTuple
+from functools import lru_cache
+from itertools import pairwise
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from renderlist.base.color import TRANSPARENT
 from renderlist.base.geometry import Array
 
-from . import shaping
+from . import segments, shaping
+from .columns import Shaped
 from .fonts import Font, dependent_caches
 from .format import Format
-from .layout import Layout, share_before
-from .paragraph import SLACK
-from .style import Span, Style
+from .labelled import Labelled
+from .layout import Layout, line_height, share_before
+from .paragraph import SLACK, Shortener, in_visual_order
+from .shaping import Item
+from .style import Span, Style, StyleRuns, resolve
 
-#: In the place of a glyph's number. Such a row holds the left and the right of the decoration, not x and y.
-BACKGROUND, UNDERLINE, STRIKEOUT = -2, -3, -4
 #: A glyph is three doubles: its number, and its x and y from the left end of its line's baseline.
 GLYPH_WIDTH = 3
-#: A run is five: how many glyphs it has, its brush, and its line's width, `share_before` and baseline.
-RUN_WIDTH = 5
-_pack_run = struct.Struct(f"{RUN_WIDTH}d").pack
-# A longer text is not worth sharing, and is seldom one line.
-_LONGEST = 200
+#: A run is six: how many glyphs it has, its left and right, and its line's width, `share_before` and baseline.
+RUN_WIDTH = 6
+#: A longer text is not worth sharing, and is seldom one line.
+LONGEST_SHARED = 200
 # The cache holds a few screens of dense text.
-_CACHE_BYTES, _BLOCK_OVERHEAD = 4 << 20, 350
+_CACHE_BYTES, _BLOCK_OVERHEAD = 4 << 20, 400
+_pack_line = struct.Struct("4d").pack
+_items, _numbers = itemgetter(0), itemgetter(1)
 
-
-class Labelled:
-    """What the record phase needs of an actor that shows text."""
-
-    __slots__ = ()
-    #: Whether its class paints `text` and `spans` in its content box as its format says, and nothing else.
-    _paints_plainly: ClassVar[bool] = False
-
-    def _format(self) -> Format:
-        raise NotImplementedError
-
-    def _layout_in(self, form: Format, width: float, height: float) -> Layout:
-        """The lines, placed in a content box of this size."""
-        raise NotImplementedError
-
-    def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
-        """At least the size of those lines, found as cheaply as it can be."""
-        raise NotImplementedError
-
-    def _fonts_changed(self) -> None:
-        raise NotImplementedError
-
-
-#: A label, its format, text and spans, and the width and height of its content box.
-Request = tuple[Labelled, Format, str, tuple[Span, ...], float, float]
+#: A text with its format and its spans.
+Content = tuple[Format, str, tuple[Span, ...]]
+#: A label, its content, and the width and height of its content box.
+Request = tuple[Labelled, Content, float, float]
 Brush = tuple[Font, Style]
 
 
 class Block(NamedTuple):
-    """`glyphs` and `runs` are in paint order. `largest` is the greatest font size."""
+    """`brushes` has the font and style of each run. `largest` is the greatest font size."""
 
     width: float
-    height: float
     glyphs: bytes
     runs: bytes
+    height: float
     brushes: tuple[Brush, ...]
     largest: float
 
 
+class _Pattern(NamedTuple):
+    """What all lines have in common that differ only in characters with the same stand-ins."""
+
+    #: From left to right.
+    items: list[Item]
+    #: `share_before` and the baseline; then for plain text the font's unit and size, and otherwise zeros.
+    numbers: bytes
+    #: The last fields of a `Block`.
+    ending: tuple[float, tuple[Brush, ...], float]
+    styles: StyleRuns
+    rtl: bool
+
+
 class BlockCache(dict[Any, Block]):
-    """A plain line goes by its format and text; any other block by its spans and its room too."""
+    """A line of unlimited width goes by its content; any other block by its room too."""
 
     bytes = 0
 
-    def add(self, blocks: dict[Any, Block], size: int) -> None:
+    def add(self, keys: Sequence[Any], blocks: Sequence[Block], size: int) -> None:
         size += _BLOCK_OVERHEAD * len(blocks)
         if self.bytes + size > _CACHE_BYTES:
             self.clear()
         if size <= _CACHE_BYTES:
             self.bytes += size
-            self.update(blocks)
+            self.update(zip(keys, blocks, strict=True))
 
     def clear(self) -> None:
         super().clear()
@@ -94,90 +89,181 @@ class BlockCache(dict[Any, Block]):
 
 
 cache = BlockCache()
-dependent_caches.append(cache.clear)
+
+
+def lines_of(contents: Sequence[Content]) -> list[Block | None]:
+    """Each as one line of unlimited width; None if it is long, or has a newline, a tab or the like."""
+    lines = list(map(cache.get, contents))
+    missing = [content for content, line in zip(contents, lines, strict=True) if line is None]
+    fresh = [each for each in dict.fromkeys(missing) if len(each[1]) <= LONGEST_SHARED and each[1].isprintable()]
+    if not fresh:
+        return lines
+    blocks = _single_lines([each[1] for each in fresh], list(map(_pattern_of, fresh)))
+    _remember(fresh, blocks)
+    if len(fresh) == len(contents):
+        return list(blocks)
+    made = dict(zip(fresh, blocks, strict=True))
+    return [line or made.get(content) for content, line in zip(contents, lines, strict=True)]
 
 
 def blocks_of(requests: Sequence[Request]) -> list[Block]:
-    keys = [None if spans else (form, text) for _, form, text, spans, _, _ in requests]
-    lines = list(map(cache.get, keys))
-    fresh = _plain_lines([key for key, line in zip(keys, lines, strict=True) if key and line is None])
-    blocks = []
-    for request, key, line in zip(requests, keys, lines, strict=True):
-        line = line or fresh.get(key)
-        fits = line is not None and (not request[1].flows or line[0] <= request[4] + SLACK)
-        blocks.append(line if line and fits else _laid_out(*request))
+    blocks: list[Any] = lines_of([request[1] for request in requests])
+    # For each of the others that is not known: the indices of its labels.
+    elided: dict[Any, list[int]] = {}
+    laid_out: dict[Any, list[int]] = {}
+    for index, (line, (_, content, width, height)) in enumerate(zip(blocks, requests, strict=True)):
+        form = content[0]
+        if line is None or (form.flows and line[0] > width + SLACK):
+            is_elided = line is not None and not form.wraps
+            key = (content, width) if is_elided else (content, form.flow(width, height))
+            blocks[index] = cache.get(key)
+            if blocks[index] is None:
+                (elided if is_elided else laid_out).setdefault(key, []).append(index)
+    for wanted, make in ((elided, _elided), (laid_out, _laid_out)):
+        if wanted:
+            made = make([requests[indices[0]] for indices in wanted.values()])
+            for indices, block in zip(wanted.values(), made, strict=True):
+                for index in indices:
+                    blocks[index] = block
+            shared = {key: block for key, block in zip(wanted, made, strict=True) if len(key[0][1]) <= LONGEST_SHARED}
+            _remember(list(shared), list(shared.values()))
     return blocks
 
 
-def _plain_lines(keys: list[tuple[Format, str]]) -> dict[Any, Block]:
-    """The blocks of those texts that are one run of glyphs, when nothing limits their width."""
-    found = {}
-    for key in keys:
-        form, text = key
-        if len(text) <= _LONGEST and (item := form.sole_item(text)):
-            found[key] = item
-    if not found:
-        return {}
-    shaped = shaping.shape_all([text for _, text in found], list(found.values()))
-    pens, ends = _pens(shaped.advances, shaped.counts)
-    rows = np.column_stack((shaped.glyphs, pens + shaped.x_offsets, shaped.y_offsets)).tobytes()
-    # A plain paragraph adds up whole units of the font, which rounds in another way than the pen does.
-    units = np.array([(item.font.unit, item.style.font_size) for item in found.values()]).T
-    widths = np.rint(ends / np.maximum(units[0] * units[1], 1e-300)) * units[0] * units[1]
-    blocks: dict[Any, Block] = {}
-    start, last, new = 0, None, tuple.__new__
-    for (key, item), count, width in zip(found.items(), shaped.counts.tolist(), widths.tolist(), strict=True):
-        if (key[0], item) != last:
-            form, _ = last = key[0], item
-            (ascent, descent), height, size = form.extents, form.line_height, item.style.font_size
-            baseline, share = (height - ascent - descent) // 2 + ascent, share_before(form.align, False)
-            brushes = ((item.font, item.style),)
-        end = start + 8 * GLYPH_WIDTH * count
-        run = _pack_run(count, 0, width, share, baseline)
-        blocks[key], start = new(Block, (width, height, rows[start:end], run, brushes, size)), end
-    cache.add(blocks, len(rows))
+def _remember(keys: Sequence[Any], blocks: Sequence[Block]) -> None:
+    cache.add(keys, blocks, sum([len(block[1]) for block in blocks]))
+
+
+# One line
+
+
+def _pattern_of(content: Content) -> _Pattern:
+    form, text, spans = content
+    if spans:
+        return _pattern(form, text, _resolved(len(text), form.style, spans), form.rtl)
+    if text.isascii() and form.plain_item:
+        return _plain_pattern(form, len(text))
+    return _pattern(form, text, ((len(text), form.style),), form.rtl)
+
+
+def _pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -> _Pattern:
+    stand_in = text.translate(shaping.stand_ins(styles))
+    return _new_pattern(form, text, styles, rtl) if "\n" in stand_in else _known_pattern(form, stand_in, styles, rtl)
+
+
+def _new_pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -> _Pattern:
+    if not rtl and (plain := shaping.as_plain(text, styles)):
+        rtl, items, units = False, [plain._replace(end=len(text))], (plain.font.unit, plain.style.font_size)
+    else:
+        (rtl, items), units = shaping.analyse(text, styles, rtl), (0.0, 0.0)
+    ascent, descent = shaping.line_extents(items, styles[0][1])
+    height, items = line_height(ascent + descent, form.line_spacing), in_visual_order(items)
+    numbers = _pack_line(share_before(form.align, rtl), (height - ascent - descent) // 2 + ascent, *units)
+    if not (height or form.style.font_size):  # with no overhang either, nothing of it is ever in view
+        items = [item._replace(style=item.style._replace(color=TRANSPARENT)) for item in items]
+    return _Pattern(items, numbers, _ending(height, items), styles, rtl)
+
+
+@lru_cache(maxsize=1024)
+def _plain_pattern(form: Format, length: int) -> _Pattern:
+    return _new_pattern(form, "a" * length, ((length, form.style),), None)
+
+
+_known_pattern = lru_cache(maxsize=2048)(_new_pattern)
+_resolved = lru_cache(maxsize=1024)(resolve)
+dependent_caches.extend((cache.clear, _known_pattern.cache_clear, _plain_pattern.cache_clear))
+
+
+def _single_lines(texts: list[str], patterns: list[_Pattern]) -> list[Block]:
+    shaped = Shaped(texts, list(map(_items, patterns)))
+    xs, lefts, rights = shaped.positions()
+    share, baseline, unit, size = np.frombuffer(b"".join(map(_numbers, patterns))).reshape(-1, 4).T
+    is_plain = unit * size != 0
+    widths = np.zeros(len(texts)) if is_plain.all() else shaped.reach()[:, -1]
+    if is_plain.any():  # a plain paragraph adds up whole units of the font
+        unit, size, right = unit[is_plain], size[is_plain], rights[shaped.run_counts.cumsum()[is_plain] - 1]
+        widths[is_plain] = np.rint(right / (unit * size)) * unit * size
+    parts = _cut_up(shaped, (xs, lefts, rights), np.array((widths, share, baseline)), np.arange(len(texts) + 1))
+    new, heads = tuple.__new__, zip(widths.tolist(), *parts, strict=True)
+    return [new(Block, head + pattern[2]) for head, pattern in zip(heads, patterns, strict=True)]
+
+
+def _elided(requests: list[Request]) -> list[Block]:
+    """Lines that are too wide, with an ellipsis. Most first attempts are too wide as well, by the ellipsis."""
+    contents = [request[1] for request in requests]
+    patterns = list(map(_pattern_of, contents))
+    reaches = Shaped([text for _, text, _ in contents], list(map(_items, patterns))).reach().tolist()
+    waiting = {
+        index: Shortener(
+            text, pattern.styles, reach[: len(text) + 1], segments.graphemes(text), 0, width, form.ellipsize
+        )
+        for index, ((_, (form, text, _), width, _), pattern, reach) in enumerate(
+            zip(requests, patterns, reaches, strict=True)
+        )
+    }
+    blocks: list[Any] = [None] * len(requests)
+    while waiting:
+        attempts = {index: cuts.attempt() for index, cuts in waiting.items()}
+        tried = [_pattern(contents[index][0], *attempt, patterns[index].rtl) for index, attempt in attempts.items()]
+        for index, block in zip(attempts, _single_lines([text for text, _ in attempts.values()], tried), strict=True):
+            if waiting[index].accepts(block[0]):
+                blocks[index] = block
+                del waiting[index]
     return blocks
 
 
-def _pens(advances: Array, counts: Array) -> tuple[Array, Array]:
-    """The pen before each glyph, and after each run. Each run is summed on its own, so it rounds as a `Run` does."""
-    filled = np.arange(counts.max() + 1) < counts[:, None]
-    table = np.zeros(filled.shape)
-    table[:, 1:][filled[:, :-1]] = advances
-    table = table.cumsum(1)
-    return table[filled], table[:, -1]
+# Many lines
 
 
-def _laid_out(label: Labelled, form: Format, text: str, spans: tuple[Span, ...], width: float, height: float) -> Block:
-    if len(text) > _LONGEST:
-        return _block_of(label._layout_in(form, width, height), form)
-    key = (form, text, spans, width, height) if form.flows else (form, text, spans)
-    if (block := cache.get(key)) is None:
-        block = _block_of(label._layout_in(form, width, height), form)
-        cache.add({key: block}, len(block.glyphs) + len(block.runs))
-    return block
+def _laid_out(requests: list[Request]) -> list[Block]:
+    texts: list[str] = []
+    lines: list[list[Item]] = []
+    places: list[float] = []
+    firsts, widths, endings, stretched = [0], [], [], {}
+    for label, (form, _, _), width, height in requests:
+        layout: Layout = label._layout_in(form, width, height)
+        for placed in layout.lines(-form.style.font_size / 2):
+            line = placed.line
+            if line.stretched:
+                stretched[len(lines)] = [advance for run in line.runs for advance in run.advances]
+            text, items = line.pieces
+            texts.append(text)
+            lines.append(items)
+            places += line.width, share_before(form.align, line.rtl), placed.baseline
+        endings.append(_ending(layout.height, [item for items in lines[firsts[-1] :] for item in items]))
+        firsts.append(len(lines))
+        widths.append(layout.width)
+    shaped = Shaped(texts, lines)
+    starts = _starts(shaped.glyph_counts)[_starts(shaped.run_counts)]
+    for index, advances in stretched.items():
+        shaped.advances[starts[index] : starts[index + 1]] = advances
+    parts = _cut_up(shaped, shaped.positions(), np.array(places).reshape(-1, 3).T, np.array(firsts))
+    return [
+        Block(width, glyphs, runs, *ending) for width, glyphs, runs, ending in zip(widths, *parts, endings, strict=True)
+    ]
 
 
-def _block_of(layout: Layout, form: Format) -> Block:
-    brushes: dict[Brush, int] = {}
-    # Backgrounds lie under all glyphs, and rules over them.
-    under, glyphs, over = array("d"), array("d"), array("d")
-    under_runs, runs, over_runs = bytearray(), bytearray(), bytearray()
-    for placed in layout.lines(-form.style.font_size / 2):
-        line = placed.line
-        place = line.width, share_before(layout.align, line.rtl), placed.baseline
-        for run in line.runs:
-            style = run.item.style
-            brush = brushes.setdefault((run.item.font, style), len(brushes))
-            xs = map(add, accumulate(run.advances, initial=run.x), run.x_offsets)
-            glyphs.fromlist(list(chain.from_iterable(zip(run.glyphs, xs, run.y_offsets, strict=True))))
-            runs += _pack_run(len(run.glyphs), brush, *place)
-            if style.background_color:
-                under.extend((BACKGROUND, run.x, run.x + sum(run.advances)))
-                under_runs += _pack_run(1, brush, *place)
-            for kind in [UNDERLINE] * style.underline + [STRIKEOUT] * style.strikethrough:
-                over.extend((kind, run.x, run.x + sum(run.advances)))
-                over_runs += _pack_run(1, brush, *place)
-    largest = max([style.font_size for _, style in brushes], default=0.0)
-    all_runs = bytes(under_runs + runs + over_runs)
-    return Block(layout.width, layout.height, (under + glyphs + over).tobytes(), all_runs, tuple(brushes), largest)
+def _ending(height: float, items: list[Item]) -> tuple[float, tuple[Brush, ...], float]:
+    return height, tuple([item[2:4] for item in items]), max([item.style.font_size for item in items], default=0.0)
+
+
+def _cut_up(
+    shaped: Shaped, positions: tuple[Array, Array, Array], places: Array, firsts: Array
+) -> tuple[list[bytes], list[bytes]]:
+    """The glyphs and the runs of the blocks that begin at the lines `firsts`. `places` has a column for each line."""
+    xs, lefts, rights = positions
+    glyphs = np.array((shaped.glyphs, xs, shaped.y_offsets)).T.tobytes()
+    runs = np.vstack((shaped.glyph_counts, lefts, rights, places.repeat(shaped.run_counts, 1))).T.tobytes()
+    first_runs = _starts(shaped.run_counts)[firsts]
+    return (
+        [
+            glyphs[start:end]
+            for start, end in pairwise((8 * GLYPH_WIDTH * _starts(shaped.glyph_counts)[first_runs]).tolist())
+        ],
+        [runs[start:end] for start, end in pairwise((8 * RUN_WIDTH * first_runs).tolist())],
+    )
+
+
+def _starts(counts: Array) -> Array:
+    """Where each group begins, and then where the last ends."""
+    return np.concatenate(([0], counts.cumsum()))

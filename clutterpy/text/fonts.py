@@ -109,7 +109,6 @@ class FontStack:
             _warn_missing(families)
         self._faces = [min(faces, key=self._distance) for faces in (*found, _family(_SANS))]
         self.primary = self._font(self._faces[0])
-        self.for_cluster = lru_cache(maxsize=8192)(self._for_cluster)
 
     @cached_property
     def covers_ascii(self) -> bool:
@@ -132,7 +131,7 @@ class FontStack:
         if _system_allowed:
             yield from sorted(_system_faces(), key=self._distance)
 
-    def _for_cluster(self, cluster: str) -> Font:
+    def for_cluster(self, cluster: str) -> Font:
         needed = segments.visible(cluster)
         searches: list[Callable[[Face], bool]] = [
             lambda face: face.covers(needed) and (not face.colored or face in self._faces),

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from . import shaping
-from .fonts import dependent_caches
+from .fonts import dependent_caches, font_stack
 from .layout import Flow, line_height
 from .paragraph import ELLIPSIS, SLACK, paragraph
 from .style import Ellipsize, Style, TextAlign, Wrap
@@ -67,17 +67,21 @@ class Format:
         return None if self.rtl else shaping.plain_item(self.style)
 
     @cached_property
-    def _bare_item(self) -> shaping.Item | None:
-        return None if self.style.underline or self.style.strikethrough else self.plain_item
-
-    @cached_property
     def word_widths(self) -> shaping.WordWidths | None:
         """For the default family only."""
         return shaping.word_widths(self.plain_item.font) if self._is_usual and self.plain_item else None
 
-    def sole_item(self, text: str) -> shaping.Item | None:
-        """The item that serves all of a text, if one does and it has no decorations."""
-        return self._bare_item if text.isascii() and text.isprintable() else None
+    def is_one_plain_line(self, text: str) -> bool:
+        """Whether a text is one line in the primary font alone, and so has the height `line_height`."""
+        if text.isascii() and self.plain_item:
+            return text.isprintable()
+        styles = ((1, self.style),)
+        return all(map(self._is_in_primary, set(text.translate(shaping.stand_ins(styles)))))
+
+    def _is_in_primary(self, stand_in: str) -> bool:
+        style = self.style
+        stack = font_stack(style.font_family, style.font_weight, style.italic)
+        return stand_in != "\n" and shaping.kinds_in(stack)(stand_in)[0] is stack.primary
 
     def flow(self, width: float | None, height: float | None) -> Flow:
         if not self.flows:

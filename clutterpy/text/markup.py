@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import html
 import re
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from renderlist import InvalidValueError
@@ -46,6 +46,8 @@ class MarkupError(InvalidValueError):
 
 def escape_markup(text: str) -> str:
     """`text` in a form that markup shows as it is, between tags or in an attribute."""
+    import html
+
     return html.escape(check_text(text, "text"))
 
 
@@ -54,26 +56,25 @@ def parse_markup(markup: str) -> tuple[str, tuple[Span, ...]]:
     check_text(markup, "markup")
     parts: list[str] = []
     spans: list[Span] = []
-    opened: list[tuple[str, int, int, dict[str, Any]]] = []  # tag, place in the markup, index in spans, style
+    opened: list[tuple[str, int, int, str]] = []  # tag, place in the markup, index in spans, attributes
     position = length = 0
     try:
         while position < len(markup):
             if (token := _TOKEN.match(markup, position)) is None:
                 _refuse("this is not a tag; write &lt; for '<'")
             if token["text"]:
-                parts.append(_ENTITY.sub(_entity, token["text"]))
+                parts.append(_ENTITY.sub(_entity, token["text"]) if "&" in token["text"] else token["text"])
                 length += len(parts[-1])
             elif token["open"]:
                 if len(opened) == MAX_DEPTH:
                     _refuse(f"tags are nested more than {MAX_DEPTH} deep")
-                style = _style_of(token["open"], token["attributes"])
-                opened.append((token["open"], position, len(spans), style))
-                spans.append(Span(length, length, **style))
+                opened.append((token["open"], position, len(spans), token["attributes"]))
+                spans.append(_span(token["open"], token["attributes"], length, length))
             elif not opened or opened[-1][0] != token["close"]:
                 _refuse(f"expected </{opened[-1][0]}>" if opened else f"<{token['close']}> is not open")
             else:
-                _, _, index, style = opened.pop()
-                spans[index] = Span(spans[index].start, length, **style)
+                tag, _, index, attributes = opened.pop()
+                spans[index] = _span(tag, attributes, spans[index].start, length)
             position = token.end()
         if opened:
             position = opened[-1][1]
@@ -154,6 +155,18 @@ _ATTRIBUTES = {
     }.items()
     for name in names.split()
 }
+
+
+def _span(tag: str, attributes: str, start: int, end: int) -> Span:
+    """Labels repeat their markup, and checking a span costs more than all the rest of reading it."""
+    return (_known_span if len(attributes) < 200 else _new_span)(tag, attributes, start, end)
+
+
+def _new_span(tag: str, attributes: str, start: int, end: int) -> Span:
+    return Span(start, end, **_style_of(tag, attributes))
+
+
+_known_span = lru_cache(maxsize=2048)(_new_span)
 
 
 def _style_of(tag: str, attributes: str) -> dict[str, Any]:

@@ -22,7 +22,6 @@ ELLIPSIS = "…"
 # Text that is given its own width must not wrap because of a rounding error.
 SLACK = 0.01
 SPACES = " \t\u3000"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _end = attrgetter("end")
 
 
@@ -63,9 +62,8 @@ class Paragraph:
             self.items = [Item(0, len(text), plain.font, plain.style)] if text else []
             width = shaping.plain_width(text, plain)
         else:
-            self.text = text = _SURROGATE.sub("\ufffd", text)
-            level, levels = segments.bidi_levels(text, rtl)
-            self.rtl, self.items = bool(level), shaping.itemize(text, styles, levels, shaping.first_script(text))
+            self.text = text = without_surrogates(text)
+            self.rtl, self.items = shaping.analyse(text, styles, rtl)
             width = self.reach[-1]
         self.whole = Line(self, 0, len(text), len(text), width)
 
@@ -115,28 +113,69 @@ class Paragraph:
 
     def elided(self, start: int, width: float, where: Ellipsize) -> Line:
         """The text from `start` on as one line, with an ellipsis for what does not fit."""
-        text, reach, stops, length = self.text, self.reach, self.graphemes, len(self.text)
-        room = width
+        cuts = Shortener(self.text, self.styles, self.reach, self.graphemes, start, width, where)
         while True:
-            share = {Ellipsize.START: 0.0, Ellipsize.MIDDLE: room / 2}.get(where, room)
-            head = _fitting(reach, stops, start, share) if share > 0 else start
-            head = stops[bisect_left(stops, start + len(text[start:head].rstrip(SPACES)))]
-            tail = length
-            if where is not Ellipsize.END:
-                left = room - (reach[head] - reach[start])
-                tail = stops[bisect_left(stops, min(max(bisect_left(reach, reach[-1] - left - SLACK), head), length))]
-            kept = head - start + 1
-            styles = (
-                *cut(self.styles, start, head),
-                (kept, cut(self.styles, max(head - 1, start), length)[0][1]),
-                *((end + kept, style) for end, style in cut(self.styles, tail, length)),
-            )
-            short = Paragraph(text[start:head] + ELLIPSIS + text[tail:], styles, self.rtl)
-            # Letters change shape beside the cut, so only shaping tells whether the result fits.
-            excess = short.whole.width - width
-            if excess <= SLACK or len(short.text) == 1:
-                return ElidedLine(short, start, head, tail, length)
-            room = min(room - 0.5, reach[head] - reach[start] + reach[-1] - reach[tail] - excess)
+            short = Paragraph(*cuts.attempt(), self.rtl)
+            if cuts.accepts(short.whole.width):
+                return ElidedLine(short, start, cuts.head, cuts.tail, len(self.text))
+
+
+class Shortener:
+    """Seeks the part `text[head:tail]` that must give way to an ellipsis, for the rest from `start` to fit a width.
+
+    Letters change shape beside the cut, so only shaping an attempt tells whether it fits.
+    """
+
+    __slots__ = ("_reach", "_room", "_start", "_stops", "_styles", "_text", "_where", "_width", "head", "tail")
+
+    def __init__(
+        self,
+        text: str,
+        styles: StyleRuns,
+        reach: Sequence[float],
+        stops: Sequence[int],
+        start: int,
+        width: float,
+        where: Ellipsize,
+    ) -> None:
+        self._text, self._styles, self._reach, self._stops = text, styles, reach, stops
+        self._start, self._width, self._room, self._where = start, width, width, where
+        self.head, self.tail = start, len(text)
+
+    def attempt(self) -> tuple[str, StyleRuns]:
+        text, styles, reach, stops, start, room = (
+            self._text,
+            self._styles,
+            self._reach,
+            self._stops,
+            self._start,
+            self._room,
+        )
+        where, length = self._where, len(text)
+        share = room if where is Ellipsize.END else room / 2 if where is Ellipsize.MIDDLE else 0.0
+        head = _fitting(reach, stops, start, share) if share > 0 else start
+        head = stops[bisect_left(stops, start + len(text[start:head].rstrip(SPACES)))]
+        tail = length
+        if where is not Ellipsize.END:
+            left = room - (reach[head] - reach[start])
+            tail = stops[bisect_left(stops, min(max(bisect_left(reach, reach[-1] - left - SLACK), head), length))]
+        self.head, self.tail, kept = head, tail, head - start + 1
+        short = text[start:head] + ELLIPSIS + text[tail:]
+        if len(styles) == 1:
+            return short, ((len(short), styles[0][1]),)
+        return short, (
+            *cut(styles, start, head),
+            (kept, cut(styles, max(head - 1, start), length)[0][1]),
+            *((end + kept, style) for end, style in cut(styles, tail, length)),
+        )
+
+    def accepts(self, width: float) -> bool:
+        """Given the width of the last attempt. If not, the next is shorter."""
+        reach, start, excess = self._reach, self._start, width - self._width
+        if excess <= SLACK or (self.head, self.tail) == (start, len(self._text)):
+            return True
+        self._room = min(self._room - 0.5, reach[self.head] - reach[start] + reach[-1] - reach[self.tail] - excess)
+        return False
 
 
 def _fitting(reach: Sequence[float], stops: Sequence[int], start: int, width: float) -> int:
@@ -151,29 +190,35 @@ class Line:
     x is measured from the line's left end.
     """
 
-    __slots__ = ("_cells", "_runs", "_source", "_stretched", "ascent", "descent", "end", "rtl", "start", "width")
+    __slots__ = ("_cells", "_runs", "_source", "ascent", "descent", "end", "rtl", "start", "stretched", "width")
     #: Whether `to_paint` gives another line than this one.
     indirect: ClassVar[bool] = False
 
     def __init__(self, source: Source, start: int, end: int, shown: int, width: float, stretched: bool = False):
-        self.start, self.end, self.width, self.rtl, self._stretched = start, end, width, source.rtl, stretched
+        self.start, self.end, self.width, self.rtl, self.stretched = start, end, width, source.rtl, stretched
         self._runs: list[Run] | None = None
         self._cells: list[Cell] | None = None
-        items = source.items
-        if start or shown < len(source.text):
-            items = items[bisect_right(items, start, key=_end) : bisect_left(items, shown, key=_end) + 1]
-            items = [item._replace(start=max(item.start, start), end=min(item.end, shown)) for item in items]
-        # Holding the paragraph itself would make a cycle, which only the garbage collector could free.
-        self._source = source.text, [item for item in items if item.start < item.end], start, shown
+        text, items = source.text, source.items
+        if start or shown < len(text):
+            if len(items) > 1:
+                items = items[bisect_right(items, start, key=_end) : bisect_left(items, shown, key=_end) + 1]
+            items = [Item(max(item[0], start), min(item[1], shown), *item[2:]) for item in items]
         self.ascent, self.descent = shaping.line_extents(items, source.styles[0][1])
+        # Holding the paragraph itself would make a cycle, which only the garbage collector could free.
+        self._source = text, [item for item in items if item[0] < item[1]], start, shown
+
+    @property
+    def pieces(self) -> tuple[str, list[Item]]:
+        """The text that its items refer to, and those from left to right."""
+        return self._source[0], in_visual_order(self._source[1])
 
     @property
     def runs(self) -> list[Run]:
         """From left to right."""
         if self._runs is None:
             text, items, start, shown = self._source
-            runs = [Run(text, items[index]) for index in segments.visual_order([item.level for item in items])]
-            if self._stretched:
+            runs = [Run(text, item) for item in in_visual_order(items)]
+            if self.stretched:
                 indent = shown - len(text[start:shown].lstrip(" "))
                 gaps = [(r, i) for r in runs for i, at in enumerate(r.clusters) if text[at] == " " and at > indent]
                 extra = self.width - sum(sum(run.advances) for run in runs)
@@ -270,6 +315,12 @@ class ElidedLine(Line):
         return [cell._replace(start=original(cell.start), end=original(cell.end)) for cell in super().cells]
 
 
+def in_visual_order(items: list[Item]) -> list[Item]:
+    return (
+        items if len(items) < 2 else [items[index] for index in segments.visual_order([item.level for item in items])]
+    )
+
+
 def cells_of(run: Run, stops: list[int]) -> list[Cell]:
     item, rtl = run.item, bool(run.item.level & 1)
     own = stops[bisect_left(stops, item.start) : bisect_left(stops, item.end) + 1]
@@ -297,7 +348,7 @@ def without_surrogates(text: str) -> str:
     try:
         text.encode("utf-32-le")
     except UnicodeEncodeError:
-        return _SURROGATE.sub("\ufffd", text)
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
     return text
 
 

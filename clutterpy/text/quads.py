@@ -11,76 +11,78 @@ from operator import itemgetter
 import numpy as np
 
 from renderlist import Texture
-from renderlist.base.geometry import Array
+from renderlist.base.geometry import Array, spans
 from renderlist.toolkit import Quads
 
 from . import raster
-from .blocks import BACKGROUND, GLYPH_WIDTH, RUN_WIDTH, UNDERLINE, Block, Brush
+from .blocks import GLYPH_WIDTH, RUN_WIDTH, Block
 from .fonts import Font
 from .painting import SMALLEST_SIZE, background_rows, rule_rows
 from .style import Style
 
-# A look-up key is a pen, a glyph and a quarter of a pixel. Glyph numbers are raised, since some are negative.
-_RAISE, _GLYPH_BITS = 4, 26
-_glyphs, _runs = itemgetter(2), itemgetter(3)
+# A look-up key is a pen, a glyph and a quarter of a pixel. Glyph numbers are raised, since that of a blank is -1.
+_RAISE, _GLYPH_BITS = 1, 26
+_glyphs, _runs = itemgetter(1), itemgetter(2)
+_LABELS_OWN, _NO_INK = (-1, -1, -1, -1), (None, 0, 0, 0, 0, False)
 #: A brush at a scale.
 Pen = tuple[Font, Style, float]
 
 
 def quads_of(blocks: Sequence[Block], boxes: Array, scales: Array, colors: Array) -> Quads:
     """`boxes` (3, n) is the x, y and width of each block's content box, and `colors` is (n, 4)."""
-    pens, pen_numbers, first_pens = _pens(blocks, scales.tolist())
-    glyph, x, y = np.frombuffer(b"".join(map(_glyphs, blocks))).reshape(-1, GLYPH_WIDTH).T
+    pens, pen = _pens(blocks, scales.tolist())
+    number, x, y = np.frombuffer(b"".join(map(_glyphs, blocks))).reshape(-1, GLYPH_WIDTH).T
     runs = list(map(_runs, blocks))
-    count, brush, line_width, share, baseline = np.frombuffer(b"".join(runs)).reshape(-1, RUN_WIDTH).T
+    count, *ends, line_width, share, baseline = np.frombuffer(b"".join(runs)).reshape(-1, RUN_WIDTH).T
 
     # For each run
     owner = np.arange(len(blocks)).repeat(np.fromiter(map(len, runs), np.intp, len(runs)) // (8 * RUN_WIDTH))
-    pen = np.array(pen_numbers, np.intp)[np.array(first_pens)[owner] + brush.astype(np.intp)]
-    (left, top, width), scale = boxes[:, owner], scales[owner]
+    (left, top, width), scale, color = boxes[:, owner], scales[owner], colors[owner]
     origin = np.rint(np.array((left + (width - line_width) * share, top + baseline)) * scale)
+    if any(style.color for _, style, _ in pens):
+        own = np.array([style.color or _LABELS_OWN for _, style, _ in pens])[pen]
+        color = np.where(own < 0, color, own)
     whole = np.array([s.font_size * at > raster.MAX_SUBPIXEL_SIZE or font.face.colored for font, s, at in pens], bool)
 
     # For each glyph
     run = np.arange(len(count)).repeat(count.astype(np.intp))
-    owner, pen, scale, origin = owner[run], pen[run], scale[run], origin.take(run, 1)
-    number, x, y = glyph.astype(np.intp), x * scale, np.rint(y * scale)
-    is_flat = number <= BACKGROUND
-    quarters = np.where(whole[pen] | is_flat, 4 * np.rint(x), np.rint(4 * x)).astype(np.intp)
-    keys, index = _distinct((pen << _GLYPH_BITS) + 4 * (number + _RAISE) + (quarters & 3))
+    x, y = x * scale[run], np.rint(y * scale[run])
+    quarters = (np.where(whole[pen][run], 4 * np.rint(x), np.rint(4 * x)) if whole.any() else np.rint(4 * x)).astype(
+        np.intp
+    )
+    keys, index = _distinct((pen << _GLYPH_BITS)[run] + 4 * (number.astype(np.intp) + _RAISE) + (quarters & 3))
     textures, table = _look_up(keys, pens)
-    quads = table[:4].take(index, 1)
-    column = quarters >> 2
-    if np.count_nonzero(is_flat):
-        quads[2, is_flat], y[is_flat] = np.maximum(y - column, 0)[is_flat], 0
-    quads[0] += column
-    quads[1] += y
-    quads[:2] += origin
-    quads /= scale
+    kept = ((table[2] > 0)[index] & (color[:, 3] > 0)[run]).nonzero()[0]
+    run, index = run[kept], index[kept]
+    quads, tints = table[:4].take(index, 1), color.take(run, 0)
+    quads[0] += quarters[kept] >> 2
+    quads[1] += y[kept]
+    if table[4].any():
+        tints[table[4, index] > 0, :3] = 255
 
-    color, own = colors.take(owner, 0), table[4:]
-    if own.max(initial=-1) >= 0:
-        own = own.T.take(index, 0)
-        color = np.where(own < 0, color, own)
-    shows = is_flat | (np.array([each is not None for each in textures], bool)[index] & (color[:, 3] > 0))
-    kept = shows.nonzero()[0]
-    return Quads(owner[kept], quads.take(kept, 1), color.take(kept, 0), textures, index[kept])
+    if decorations := _decorations(pens, pen, np.rint(np.array(ends) * scale), color):
+        # Backgrounds lie under all of a label's glyphs, and rules over them.
+        layers, more_runs, more_quads, more_tints = decorations
+        layers, run = np.append(np.ones(len(run), np.intp), layers), np.append(run, more_runs)
+        order = np.argsort((3 * owner[run] + layers) * len(owner) + run, kind="stable")
+        quads, tints = np.hstack((quads, more_quads)).take(order, 1), np.vstack((tints, more_tints)).take(order, 0)
+        run, index = run[order], np.append(index, np.full(len(more_runs), len(textures)))[order]
+        textures.append(None)
+    quads[:2] += origin.take(run, 1)
+    return Quads(owner[run], quads / scale[run], tints, textures, index)
 
 
-def _pens(blocks: Sequence[Block], scales: list[float]) -> tuple[list[Pen], list[int], list[int]]:
-    """The distinct pens; a list of their numbers; and for each block, where those of its brushes begin in that."""
+def _pens(blocks: Sequence[Block], scales: list[float]) -> tuple[list[Pen], Array]:
+    """The distinct pens, and the number of each run's."""
     pens: dict[Pen, int] = {}
-    starts: dict[tuple[tuple[Brush, ...], float], int] = {}
+    known: dict[tuple[int, float], list[int]] = {}
     numbers: list[int] = []
-    firsts: list[int] = []
-    last, first = None, 0
     for block, scale in zip(blocks, scales, strict=True):
-        if (key := (block[4], scale)) != last:
-            last, first = key, starts.setdefault(key, len(numbers))
-            if first == len(numbers):
-                numbers += [pens.setdefault((font, style, scale), len(pens)) for font, style in block.brushes]
-        firsts.append(first)
-    return list(pens), numbers, firsts
+        # Blocks of one pattern share their tuple of brushes, and hashing it would cost more than all else here.
+        if (own := known.get(key := (id(block[4]), scale))) is None:
+            own = known[key] = [pens.setdefault((font, style, scale), len(pens)) for font, style in block.brushes]
+        numbers += own
+    return list(pens), np.array(numbers, np.intp)
 
 
 def _distinct(keys: Array) -> tuple[list[int], Array]:
@@ -91,28 +93,32 @@ def _distinct(keys: Array) -> tuple[list[int], Array]:
 
 
 def _look_up(keys: list[int], pens: list[Pen]) -> tuple[list[Texture | None], Array]:
-    """For each key its texture, and a column of left, top, width, height and RGBA. A channel of -1 is the label's."""
-    textures: list[Texture | None] = []
-    numbers: list[float] = []
-    last = -1
+    """For each key its texture, and a column of left, top, width, height and whether it has colours of its own."""
+    glyphs, last, strike = [], -1, None
     for key in keys:
-        pen, variant = key >> _GLYPH_BITS, (key & (1 << _GLYPH_BITS) - 1) - 4 * _RAISE
-        if pen != last:
-            last, (font, style, scale) = pen, pens[pen]
-            size, color = style.font_size * scale, style.color or (-1, -1, -1, -1)
+        if key >> _GLYPH_BITS != last:
+            font, style, scale = pens[last := key >> _GLYPH_BITS]
+            size, first = style.font_size * scale, (last << _GLYPH_BITS) + 4 * _RAISE
             strike = raster.cache.strike(font, size) if size > SMALLEST_SIZE else None
-        texture, kind = None, variant >> 2
-        if kind == BACKGROUND:
-            top, height = background_rows(style, scale)
-            numbers += (0, top, 0, height, *(style.background_color or color))
-        elif kind < BACKGROUND:
-            top, height = rule_rows(style, scale, "UNDERLINE" if kind == UNDERLINE else "STRIKEOUT")
-            numbers += (0, top, 0, height, *color)
-        elif strike is None or (glyph := strike[variant]) is None:
-            numbers += (0, 0, 0, 0, *color)
-        else:
-            texture = glyph[0]
-            numbers += glyph[1:5]
-            numbers += (255, 255, 255, color[3]) if glyph[5] else color
-        textures.append(texture)
-    return textures, np.array(numbers, float).reshape(-1, 8).T
+        glyphs.append((strike is not None and strike[key - first]) or _NO_INK)
+    textures, *columns = zip(*glyphs or [_NO_INK], strict=True)
+    return list(textures), np.array(columns, float)
+
+
+def _decorations(pens: list[Pen], pen: Array, ends: Array, color: Array) -> tuple[Array, Array, Array, Array] | None:
+    """The layer, the run, the quad and the colour of each background and rule. `ends` is each run's left and right."""
+    found = []
+    for number, (_, style, scale) in enumerate(pens):
+        if style.background_color:
+            found.append((number, 0, *background_rows(style, scale), *style.background_color))
+        for kind in ["UNDERLINE"] * style.underline + ["STRIKEOUT"] * style.strikethrough:
+            found.append((number, 2, *rule_rows(style, scale, kind), *_LABELS_OWN))
+    if not found:
+        return None
+    table = np.array(found, np.intp)
+    counts = np.bincount(table[:, 0], minlength=len(pens))
+    run = np.arange(len(pen)).repeat(counts[pen])
+    rows = table[spans((counts.cumsum() - counts)[pen], counts[pen])]
+    left, right = ends[:, run]
+    quads = np.array((left, rows[:, 2], np.maximum(right - left, 0), rows[:, 3]))
+    return rows[:, 1], run, quads, np.where(rows[:, 4:] < 0, color[run], rows[:, 4:])

@@ -10,21 +10,31 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 from typing import Any
 
-_RIGHT_TO_LEFT = re.compile(
-    "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_RIGHT_TO_LEFT_RANGES = (
+    *("\u0590\u08ff", "\u200f\u200f", "\u202a\u202e", "\u2066\u2069", "\ufb1d\ufdff", "\ufe70\ufefe"),
+    *("\U00010800\U00010fff", "\U0001e800\U0001efff"),
 )
+# Compiling a class of many characters takes a millisecond, so these wait for a text that needs them.
+_RIGHT_TO_LEFT = f"[{''.join(map('-'.join, _RIGHT_TO_LEFT_RANGES))}]"
 _LETTERS = "0-9A-Za-z\u00c0-\u02af\u0370-\u0556\u05d0-\u05ea\u0620-\u0669\u0900-\u0963"
 # A word that has no break inside it, after spaces that certainly allow one.
-_PLAIN_WORD = re.compile(f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*")
+_PLAIN_WORD = f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*"
 # A line may always break between two ideographs, full-size kana or Hangul syllables.
-_IDEOGRAPHS = re.compile("[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}")
+_IDEOGRAPHS = "[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}"
 # uniseg is slow, so it sees only this many characters at a time, and some more for context.
 _WINDOW, _CONTEXT = 12, 6
 # Graphemes are first looked for within this many characters of an offset.
 _NEAR = 16
+# Letters that join a neighbour in a grapheme, or that are not drawn, beside the Hangul jamo.
+_JOINING = "\u0d4e\u0e33\u0eb3\u3164\uff9e\uff9f\uffa0"
+# Of the bidirectional classes whose runs resolve as one character would, a member each.
+_TYPICAL = {"L": "a", "R": "\u05d0", "AL": "\u0627", "EN": "0"}
+_LONGEST_SKELETON = 64
+
+_compiled = cache(re.compile)
 
 
 @cache
@@ -34,9 +44,21 @@ def _pattern(source: str) -> Any:
     return regex.compile(source)
 
 
+@lru_cache(maxsize=8192)
+def stands_alone(character: str) -> bool:
+    """Whether it is certainly drawn, and never shares a grapheme with another character of which this is true."""
+    if character > "\uffff" or character in _JOINING:
+        return False
+    is_jamo = (
+        "\u1100" <= character <= "\u11ff" or "\ua960" <= character <= "\ua97f" or "\ud7b0" <= character <= "\ud7ff"
+    )
+    category = unicodedata.category(character)
+    return not is_jamo and (category[0] in "LNPS" or category == "Zs")
+
+
 def graphemes(text: str) -> Sequence[int]:
     """The offsets between the characters that a reader sees in one paragraph, with 0 and the length."""
-    if text.isascii() and "\r" not in text:
+    if "\r" not in text if text.isascii() else all(map(stands_alone, text)):
         return range(len(text) + 1)
     return list(accumulate(map(len, _pattern(r"\X").findall(text)), initial=0))
 
@@ -86,23 +108,27 @@ def visible(cluster: str) -> str:
     """The characters of a grapheme for which a font needs glyphs."""
     if cluster.isascii():
         return cluster
-    return unicodedata.normalize("NFC", _pattern(r"\p{Default_Ignorable_Code_Point}").sub("", cluster))
+    if not all(map(stands_alone, cluster)):
+        cluster = _pattern(r"\p{Default_Ignorable_Code_Point}").sub("", cluster)
+    return unicodedata.normalize("NFC", cluster)
 
 
 def is_emoji(cluster: str) -> bool:
     """Whether a grapheme asks to be shown in colour."""
+    if cluster.isascii() or (len(cluster) == 1 and (cluster < "\u231a" or "\u2b55" < cluster <= "\uffff")):
+        return False
     pattern = (
         r"\p{Emoji_Presentation}(?!\ufe0e)|\p{Emoji}[\ufe0f\u20e3\p{Emoji_Modifier}]|\p{Extended_Pictographic}\u200d"
     )
-    return not cluster.isascii() and bool(_pattern(pattern).match(cluster))
+    return bool(_pattern(pattern).match(cluster))
 
 
 def last_break(text: str, start: int, limit: int) -> int:
     """The last offset after `start`, and up to `limit`, at which a line may begin. `start` if there is none."""
-    if limit > start and _IDEOGRAPHS.match(text, limit - 1):
+    if limit > start and text[limit - 1] > "\u3000" and _compiled(_IDEOGRAPHS).match(text, limit - 1):
         return limit
     word = text.rfind(" ", start, limit) + 1
-    if word > start and _PLAIN_WORD.fullmatch(text, word, limit + 1):
+    if word > start and _compiled(_PLAIN_WORD).fullmatch(text, word, limit + 1):
         return word
     while limit > start:
         low = max(limit - _WINDOW, start)
@@ -125,13 +151,34 @@ def _breaks(text: str) -> tuple[int, ...]:
 
 def has_right_to_left(text: str) -> bool:
     """If not, every level in a left-to-right paragraph is 0."""
-    return bool(_RIGHT_TO_LEFT.search(text))
+    if text.isascii():
+        return False
+    return _is_right_to_left(text) if len(text) == 1 else bool(_compiled(_RIGHT_TO_LEFT).search(text))
+
+
+def _is_right_to_left(character: str) -> bool:
+    return any(ends[0] <= character <= ends[1] for ends in _RIGHT_TO_LEFT_RANGES)
 
 
 def bidi_levels(text: str, rtl: bool | None) -> tuple[int, list[int] | None]:
     """The level of a paragraph, and of each character unless all are left to right. Odd is right to left."""
-    if not text or not (rtl or _RIGHT_TO_LEFT.search(text)):
+    if not text or not (rtl or has_right_to_left(text)):
         return int(bool(rtl)), None
+    if len(text) > 4 * _LONGEST_SKELETON:
+        return _levels(text, rtl)
+    # Labels differ in their letters, and seldom in the order of their words, numbers and signs.
+    runs = _compiled("a+|\u05d0+|\u0627+|0+|(?s:.)").findall("".join(map(_typical, text)))
+    skeleton = "".join([run[0] for run in runs])
+    base, levels = (_known_levels if len(skeleton) <= _LONGEST_SKELETON else _levels)(skeleton, rtl)
+    return base, list(chain.from_iterable(map(repeat, levels, map(len, runs))))
+
+
+@lru_cache(maxsize=8192)
+def _typical(character: str) -> str:
+    return _TYPICAL.get(unicodedata.bidirectional(character), character) if character.isalnum() else character
+
+
+def _levels(text: str, rtl: bool | None) -> tuple[int, list[int]]:
     from bidi import get_display
 
     # python-bidi tells levels only in its debug text: one for each UTF-8 byte, and then the paragraph's.
@@ -145,6 +192,9 @@ def bidi_levels(text: str, rtl: bool | None) -> tuple[int, list[int] | None]:
         end = match.end() if match.end() == len(text) else match.start() + match[0].rfind("\t") + 1
         levels[match.start() : end] = [base] * (end - match.start())
     return base, levels
+
+
+_known_levels = lru_cache(maxsize=1024)(_levels)
 
 
 def visual_order(levels: Sequence[int]) -> list[int]:

@@ -6,18 +6,16 @@ Lengths are logical pixels. Nothing is hinted, so one shaping serves every devic
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise, starmap
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from renderlist.base.geometry import Array
-
 from . import segments
-from .fonts import Font, dependent_caches, font_stack, harfbuzz
+from .fonts import Font, FontStack, dependent_caches, font_stack, harfbuzz
 from .style import Style, StyleRuns
 
 TAB_SPACES = 4
@@ -25,10 +23,10 @@ TAB_SPACES = 4
 ON_TAB_STOP = 1e-6
 #: HarfBuzz looks at this many characters round an item, to join Arabic letters across its ends.
 CONTEXT = 5
-_KNOWN_WORDS, _LONGEST_WORD = 20_000, 40
-_SPACED = {"liga": False, "clig": False}
-_advance, _glyph, _style = attrgetter("x_advance"), attrgetter("codepoint"), attrgetter("style")
-_PLACE = _advance, attrgetter("x_offset"), attrgetter("y_offset")
+_KNOWN_WORDS, _LONGEST_WORD, _KNOWN_CHARACTERS = 20_000, 40, 8192
+#: The features of text with letter spacing.
+SPACED = {"liga": False, "clig": False}
+_advance = attrgetter("x_advance")
 
 
 class Item(NamedTuple):
@@ -75,43 +73,8 @@ def _shape(text: str, start: int, length: int, item: Item) -> Any:
     buffer.add_str(text, start, length)
     buffer.direction = "rtl" if item.level & 1 else "ltr"
     buffer.script = item.script or "Latn"
-    hb.shape(item.font.hb, buffer, _SPACED if item.style.letter_spacing else None)
+    hb.shape(item.font.hb, buffer, SPACED if item.style.letter_spacing else None)
     return buffer
-
-
-class Shaped(NamedTuple):
-    """Many runs in columns: how many glyphs each has, and for each glyph what a `Run` holds."""
-
-    counts: Array
-    glyphs: Array
-    advances: Array
-    x_offsets: Array
-    y_offsets: Array
-
-
-def shape_all(texts: Sequence[str], items: Sequence[Item]) -> Shaped:
-    """Shape whole texts, each as one item with no letter spacing and no rise.
-
-    Each has the buffer to itself, since a font may join or kern across any separator.
-    """
-    hb = harfbuzz()
-    buffer, shape = hb.Buffer(), hb.shape
-    infos: list[Any] = []
-    positions: list[Any] = []
-    ends, units = [0], []
-    for text, (_, _, font, style, level, script, _) in zip(texts, items, strict=True):
-        buffer.clear_contents()
-        buffer.add_str(text)
-        buffer.direction, buffer.script = "rtl" if level & 1 else "ltr", script or "Latn"
-        shape(font.hb, buffer)
-        infos += buffer.glyph_infos
-        positions += buffer.glyph_positions
-        ends.append(len(infos))
-        units.append(font.unit * style.font_size)
-    counts = np.diff(ends)
-    unit = np.repeat(units, counts)
-    advances, x_offsets, y_offsets = (np.fromiter(map(each, positions), np.intp, ends[-1]) * unit for each in _PLACE)
-    return Shaped(counts, np.fromiter(map(_glyph, infos), np.intp, ends[-1]), advances, x_offsets, -y_offsets)
 
 
 def extents(font: Font, style: Style) -> tuple[int, int]:
@@ -122,11 +85,19 @@ def extents(font: Font, style: Style) -> tuple[int, int]:
 
 def line_extents(items: Sequence[Item], empty: Style) -> tuple[int, int]:
     """The ascent and descent of a line with these items. A line with none takes those of the style `empty`."""
-    # An emoji must not make its line taller, so colour fonts are left out.
-    fonts = {(item.font, item.style) for item in items if not item.font.face.colored}
-    fonts |= {(primary_font(style), style) for style in set(map(_style, items)) or [empty]}
-    ascents, descents = zip(*starmap(extents, fonts), strict=True)
+    if len(items) <= 1:
+        return _extents_with(items[0].font, items[0].style) if items else _extents_with(None, empty)
+    ascents, descents = zip(*[_extents_with(item.font, item.style) for item in items], strict=True)
     return max(ascents), max(descents)
+
+
+@lru_cache(maxsize=1024)
+def _extents_with(font: Font | None, style: Style) -> tuple[int, int]:
+    ascent, descent = extents(primary_font(style), style)
+    if font is None or font.face.colored:  # an emoji must not make its line taller
+        return ascent, descent
+    above, below = extents(font, style)
+    return max(ascent, above), max(descent, below)
 
 
 def primary_font(style: Style) -> Font:
@@ -142,7 +113,7 @@ def plain_item(style: Style) -> Item | None:
     return Item(0, 0, stack.primary, style)
 
 
-dependent_caches.append(plain_item.cache_clear)
+dependent_caches.extend((plain_item.cache_clear, _extents_with.cache_clear))
 
 
 def as_plain(text: str, styles: StyleRuns) -> Item | None:
@@ -197,26 +168,81 @@ def first_script(text: str) -> str | None:
 
 def itemize(text: str, styles: StyleRuns, levels: list[int] | None, script: str | None) -> list[Item]:
     """Items in logical order, with `script` until the first letter. None splits a grapheme, and tabs are 0 wide."""
+    stops = segments.graphemes(text)
+    clusters = text if len(stops) > len(text) else [text[start:end] for start, end in pairwise(stops)]
+    own_levels = [levels[start] for start in stops[:-1]] if levels else [0] * len(clusters)
     items: list[Item] = []
-    remaining, style_end = iter(styles), 0
     key: tuple[Font, Style, int, str | None, float | None] | None = None
-    first = 0
-    for start, end in pairwise(segments.graphemes(text)):
-        while start >= style_end:
-            style_end, style = next(remaining)
-            stack = font_stack(style.font_family, style.font_weight, style.italic)
-        cluster = text[start:end]
-        blank = 0.0 if cluster < " " or "\x7f" <= cluster < "\xa0" else None
-        script = _script_of(cluster[0]) or script
-        font = stack.for_cluster(cluster) if blank is None else stack.primary
-        new = font, style, levels[start] if levels else 0, script, blank
-        if new != key or blank is not None:
-            if key is not None:
-                items.append(Item(first, start, *key))
-            key, first = new, start
+    first = index = 0
+    for style_end, style in styles:
+        last = min(bisect_left(stops, style_end), len(clusters))
+        if index >= last:
+            continue
+        kinds = map(kinds_in(font_stack(style.font_family, style.font_weight, style.italic)), clusters[index:last])
+        for ((font, own_script, blank), level), group in groupby(zip(kinds, own_levels[index:last], strict=True)):
+            script, count = own_script or script, len(list(group))
+            new = font, style, level, script, blank
+            for start in stops[index : index + (count if blank is not None else new != key)]:
+                if key is not None:
+                    items.append(Item(first, start, *key))
+                key, first = new, start
+            index += count
     if key is not None:
         items.append(Item(first, len(text), *key))
     return items
+
+
+@lru_cache(maxsize=256)
+def kinds_in(stack: FontStack) -> Callable[[str], tuple[Font, str | None, float | None]]:
+    """What gives a grapheme's font, its script if it has one, and a width of 0 if it is a control character."""
+
+    @lru_cache(maxsize=8192)
+    def kind_of(cluster: str) -> tuple[Font, str | None, float | None]:
+        if cluster < " " or "\x7f" <= cluster < "\xa0":
+            return stack.primary, _script_of(cluster[0]), 0.0
+        return stack.for_cluster(cluster), _script_of(cluster[0]), None
+
+    return kind_of
+
+
+class StandIns(dict[int, str]):
+    """For `str.translate`: gives characters that `analyse` cannot tell apart in these styles one stand-in.
+
+    Texts of one pattern, such as a word and a price, can then share their items. The stand-in of a character that may
+    join its neighbour is a newline.
+    """
+
+    def __init__(self, stacks: frozenset[FontStack]) -> None:
+        self._kinds = list(map(kinds_in, stacks))
+        self._chosen: dict[object, str] = {}
+
+    def __missing__(self, code: int) -> str:
+        character = stand_in = chr(code)
+        if not segments.stands_alone(character):
+            stand_in = "\n"
+        elif character.isalnum():
+            way = unicodedata.bidirectional(character), segments.has_right_to_left(character), character.isascii()
+            stand_in = self._chosen.setdefault((way, *(kind_of(character) for kind_of in self._kinds)), character)
+        if len(self) < _KNOWN_CHARACTERS:
+            self[code] = stand_in
+        return stand_in
+
+
+_stand_ins = lru_cache(maxsize=64)(StandIns)
+
+
+@lru_cache(maxsize=1024)
+def stand_ins(styles: StyleRuns) -> StandIns:
+    return _stand_ins(frozenset(font_stack(each.font_family, each.font_weight, each.italic) for _, each in styles))
+
+
+dependent_caches.extend((kinds_in.cache_clear, _stand_ins.cache_clear, stand_ins.cache_clear))
+
+
+def analyse(text: str, styles: StyleRuns, rtl: bool | None) -> tuple[bool, list[Item]]:
+    """Whether a paragraph runs from right to left, and its items."""
+    level, levels = segments.bidi_levels(text, rtl)
+    return bool(level), itemize(text, styles, levels, first_script(text))
 
 
 def tab_stop(style: Style) -> float:

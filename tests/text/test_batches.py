@@ -5,7 +5,7 @@ import random
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import blocks, fonts, shaping
+from clutterpy.text import blocks, fonts
 from clutterpy.widgets import Button, Column, Label
 
 from ..pictures import assert_same, without
@@ -74,8 +74,8 @@ def test_random_labels_have_the_pixels_of_their_paint_method(seed):
 
 
 def test_new_labels_are_recorded_once_and_equal_ones_shaped_once(stage, monkeypatch):
-    shaped, shape_all = [], shaping.shape_all
-    monkeypatch.setattr(shaping, "shape_all", lambda texts, items: shaped.append(texts) or shape_all(texts, items))
+    shaped, shape = [], blocks.Shaped
+    monkeypatch.setattr(blocks, "Shaped", lambda texts, lines: shaped.append(texts) or shape(texts, lines))
     stage.snapshot()
     for row in range(9):
         stage.add_child(Label(f"Item {row % 3}", y=16 * row))
@@ -119,6 +119,8 @@ def test_a_subclass_that_paints_or_pads_in_its_own_way_is_asked(stage):
         ({"width": 80, "height": 20}, "שלום\nworld", True),
         ({"width": 80}, "Another line", True),
         ({"min_width": 0, "natural_width": 0, "ellipsize": True}, "Another line", True),
+        ({"width": 80}, "Привет, עולם", True),
+        ({"width": 80}, "हिन्दी", False),
         ({}, "98.76", True),
         ({}, "198.76", False),
         ({"width": 80}, "Two\nlines", False),

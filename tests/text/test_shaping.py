@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import regex
 from uniseg.linebreak import line_break_boundaries
 
 import clutterpy as cp
@@ -147,3 +148,19 @@ def test_a_document_that_is_edited_equals_a_fresh_one():
         document.update(text, spans, Style(), None)
         assert [each.text for each in document.paragraphs] == re.split("\r\n|\r|\n", text)
         assert document.starts == [0, *(match.end() for match in re.finditer("\r\n|\r|\n", text))]
+
+
+def test_the_shortcuts_for_single_characters_agree_with_unicode():
+    alone = [each for each in map(chr, range(0x10000)) if segments.stands_alone(each)]
+    joining = r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]|\p{Default_Ignorable_Code_Point}"
+    assert len(alone) > 50_000 and not regex.findall(joining, "".join(alone))
+    emoji = regex.findall(r"\p{Emoji_Presentation}", "".join(alone))
+    assert emoji and all(map(segments.is_emoji, emoji))
+
+
+def test_levels_from_a_skeleton_are_those_of_the_whole_text():
+    rng = random.Random(1)
+    for _ in range(400):
+        text = "".join(rng.choices("abЖאבجد12٣ ..,-+$%()\t\u064e\u2067\u2069\u202b\u202c", k=rng.randint(1, 14))) + "ג"
+        rtl = rng.choice([None, False, True])
+        assert segments.bidi_levels(text, rtl) == segments._levels(text, rtl), ascii(text)

@@ -1,0 +1,28 @@
+"""What the record phase needs of an actor that shows text."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from .format import Format
+from .layout import Layout
+
+
+class Labelled:
+    __slots__ = ()
+    #: Whether its class paints `text` and `spans` in its content box as its format says, and nothing else.
+    _paints_plainly: ClassVar[bool] = False
+
+    def _format(self) -> Format:
+        raise NotImplementedError
+
+    def _layout_in(self, form: Format, width: float, height: float) -> Layout:
+        """The lines, placed in a content box of this size."""
+        raise NotImplementedError
+
+    def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
+        """At least the size of those lines, found as cheaply as it can be."""
+        raise NotImplementedError
+
+    def _fonts_changed(self) -> None:
+        raise NotImplementedError

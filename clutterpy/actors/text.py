@@ -61,9 +61,17 @@ def _inherits(kind: type, *names: str) -> bool:
     return all(getattr(kind, name) is getattr(Text, name) for name in names)
 
 
-def _is_decided(values: dict[str, Any], side: str) -> bool:
-    """Whether layout never asks the content for its width, or its height."""
-    return values.get(side) is not None or None not in (values.get(f"min_{side}"), values.get(f"natural_{side}"))
+def _is_decided(values: dict[str, Any], size: str, minimum: str, natural: str) -> bool:
+    """Whether layout never asks the content for one side."""
+    return values.get(size) is not None or None not in (values.get(minimum), values.get(natural))
+
+
+def _is_fixed(values: dict[str, Any]) -> bool:
+    if values.get("width") is not None and values.get("height") is not None:
+        return True
+    return _is_decided(values, "width", "min_width", "natural_width") and _is_decided(
+        values, "height", "min_height", "natural_height"
+    )
 
 
 class _Content(Property[str, str]):
@@ -256,7 +264,11 @@ class Text(Actor, Labelled):
         values = node.values
         old, host = values["text"], node.host
         is_styled = bool(spans or values.get("spans"))
-        if host is None or not host.options.fixed_sizes or not self._keeps_size(values, old, text, is_styled):
+        if not (
+            host is not None
+            and host.options.fixed_sizes
+            and (_is_fixed(values) if is_styled else self._keeps_size(values, old, text))
+        ):
             if is_styled:
                 Text.spans.store(node, spans)
             return Text.text.store(node, text)
@@ -273,16 +285,13 @@ class Text(Actor, Labelled):
             if node.signals:
                 node.emit("notify text", text)
 
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str, is_styled: bool) -> bool:
-        """Whether layout would get the same answers with either text."""
-        if values.get("width") is not None and values.get("height") is not None:
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+        """Whether layout would get the same answers with either text. Neither has spans."""
+        if _is_fixed(values):
             return True
-        has_width = _is_decided(values, "width")
-        if has_width and _is_decided(values, "height"):
-            return True
-        if is_styled or not self._measures_plainly or (form := self._format()).wraps or len(old) + len(new) > LONG:
+        if not self._measures_plainly or (form := self._format()).wraps or len(old) + len(new) > LONG:
             return False
-        if has_width:
+        if _is_decided(values, "width", "min_width", "natural_width"):
             return form.is_one_plain_line(old + new)
         size = known_plain_size(form, old)
         return size is not None and size == known_plain_size(form, new)

@@ -18,7 +18,9 @@ _local = threading.local()
 
 
 def _current() -> int | None:
-    return ctypes.cast(PLATFORM.GetCurrentContext() or 0, ctypes.c_void_p).value
+    handle = PLATFORM.GetCurrentContext() or None
+    # Most platforms give an integer, and a cast costs more than the call.
+    return handle if handle is None or type(handle) is int else ctypes.cast(handle, ctypes.c_void_p).value
 
 
 def _tell_pyopengl(news: str, handle: int | None) -> None:

@@ -8,16 +8,21 @@ from typing import Any, ClassVar
 import numpy as np
 
 
-class Data:
+class Data(c_void_p):
     """A pointer argument: an array, an address, an offset into a buffer, or None."""
 
     #: What the array is converted to, if anything.
     dtype: ClassVar[type | None] = None
+    #: Keeps a converted array alive during the call.
+    array: object
 
     @classmethod
-    def from_param(cls, value: Any) -> object:
+    def from_param(cls, value: Any) -> Any:
         if isinstance(value, np.ndarray | list | tuple):
-            return np.ascontiguousarray(value, cls.dtype).ctypes
+            array = np.ascontiguousarray(value, cls.dtype)
+            pointer = cls(array.ctypes.data)
+            pointer.array = array
+            return pointer
         return c_void_p.from_param(value)
 
 

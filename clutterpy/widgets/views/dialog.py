@@ -108,9 +108,10 @@ class Dialog(Widget):
         stage.add_child(scrim)
         with scrim.easing(0.16), self.easing(0.22):
             scrim.opacity, self.translation_y = 1, 0
-        grab = self._grab = stage.grab(self)
-        grab.pressed_outside.connect(lambda event: self.close() if self.dismissible else None)
-        grab.ended.connect(lambda: self.close() if self._grab is grab else None)
+        grab = stage.grab(self)
+        grab.pressed_outside.connect(self._pressed_outside)
+        grab.ended.connect(self.close)
+        self._grab = grab
         give_focus(first_focusable(self._body) or self._default() or first_focusable(self) or self)
         self._node.emit("opened")
 
@@ -125,11 +126,17 @@ class Dialog(Widget):
     def _leave(self) -> None:
         (scrim, self._scrim), (grab, self._grab) = (self._scrim, None), (self._grab, None)
         if grab is not None:
+            grab.pressed_outside.disconnect(self._pressed_outside)
+            grab.ended.disconnect(self.close)
             grab.release()
         if scrim is not None:
             if self.parent is scrim:
                 scrim.remove_child(self)
             scrim.destroy()
+
+    def _pressed_outside(self, event: object) -> None:
+        if self.dismissible:
+            self.close()
 
     def _default(self) -> Button | None:
         buttons = [each for each in self._buttons.children if isinstance(each, Button) and each.enabled]

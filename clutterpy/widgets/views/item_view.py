@@ -15,10 +15,12 @@ from renderlist.base.checks import within
 from ...actor import Actor
 from ...backends.accessibility import Item
 from ...core.checks import optional
+from ...core.events import PressEvent, ReleaseEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
-from ...core.signals import report
+from ...core.signals import handles, report
+from ...input import ClickAction
 from ...layout import Align, BoxLayout
 from ..generic import Items, ItemT
 from ..label import Label
@@ -67,7 +69,9 @@ class ListRow(Widget):
         #: What it was last given, since even an assignment that changes nothing has a cost.
         self._span: tuple[float, float, float | None] | None = None
         self._y: float | None = None
-        super().__init__(**with_defaults(properties, role="list-item", layout=BoxLayout(), reactive=True))
+        keywords = with_defaults(properties, role="list-item", reactive=True)
+        super().__init__(layout=keywords.pop("layout", None) or BoxLayout(), **keywords)
+        self._add_own_action_later()
 
     def span(self, x: float, width: float, height: float | None) -> None:
         """With no height, the view is told whenever the row takes another."""
@@ -125,6 +129,16 @@ class ListRow(Widget):
             self.view._focus_row(self)
         else:
             super()._perform(action, value)
+
+    def _make_own_action(self) -> ClickAction:
+        click = ClickAction()
+        click.notify("is_held").connect(lambda held: None if self.is_destroyed else self.toggle_state("pressed", held))
+        click.clicked.connect(partial(self.view._clicked, self))
+        return click
+
+    @handles("pressed")
+    def _pressed(self, event: PressEvent) -> None:
+        self.view._row_pressed(self, event)
 
     def _resized(self, _: object) -> None:
         self.view._row_resized(self)
@@ -263,6 +277,12 @@ class ItemView(Scrolling, Generic[ItemT]):
     def _mark(self, row: ListRow) -> None:
         """Give a row the states of its item."""
 
+    def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
+        """A row has been clicked."""
+
+    def _row_pressed(self, row: ListRow, event: PressEvent) -> None:
+        """A button has gone down on a row."""
+
     def _row_activated(self, row: ListRow) -> None:
         """A screen reader has chosen a row."""
 
@@ -286,6 +306,10 @@ class ItemView(Scrolling, Generic[ItemT]):
     def _forget_caches(self) -> None:
         super()._forget_caches()
         self._node.defer(self._refill)
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._rows, self._spare = {}, []
 
     def _refill(self) -> None:
         self._drop_rows()
@@ -448,6 +472,8 @@ class ItemView(Scrolling, Generic[ItemT]):
         self._mark(row)
 
     def _release(self, row: ListRow) -> None:
+        for action in row._node.input or ():
+            action.cancel()
         row.clear()
         row.index, row.item, row.key = -1, _NOTHING, None
         row.releases += 1

@@ -73,7 +73,7 @@ class GridView(Selecting[ItemT]):
     def _new_row(self) -> ListRow:
         cell = GridCell(self, pivot=(0.5, 0.5), layout=BinLayout(x_align="fill", y_align="fill"))
         cell.toggle_class("text", self.create is None)
-        return self._listen_to(cell)
+        return cell
 
 
 # Written by `python -m tests.keywords` from the declarations above.

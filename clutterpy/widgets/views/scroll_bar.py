@@ -12,6 +12,10 @@ THICKNESS = 12.0
 _MARGIN, _SHORTEST = 3.0, 28.0
 
 
+def _stay(position: float) -> None:
+    """What moving a destroyed bar does."""
+
+
 class ScrollBar(TrackHandleBase):
     """It lies over the content. A press on the track brings the thumb there; either can then be dragged."""
 
@@ -47,6 +51,10 @@ class ScrollBar(TrackHandleBase):
                 self._thumb.height, self._thumb.translation_y = length, offset
             else:
                 self._thumb.width, self._thumb.translation_x = length, offset
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._move = _stay
 
     def _lengths(self) -> tuple[float, float]:
         """That of the thumb, and how far it can go."""

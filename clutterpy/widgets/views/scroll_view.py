@@ -187,6 +187,11 @@ class Scrolling(Widget):
         self._updating = False
         self._update_soon()
 
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        if self._panned in self._pan.panned:
+            self._pan.panned.disconnect(self._panned)
+
     def _range(self) -> tuple[float, float]:
         sheet, viewport = self._sheet, self._viewport
         return max(sheet.width - viewport.width, 0.0), max(sheet.height - viewport.height, 0.0)

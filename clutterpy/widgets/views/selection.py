@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
@@ -15,7 +14,6 @@ from ...core.events import KeyPressEvent, PressEvent, ReleaseEvent, parse_shortc
 from ...core.observable import Bindable
 from ...core.properties import DerivedProperty, Property, State, with_defaults
 from ...core.signals import SignalSlot
-from ...input import ClickAction
 from ..generic import Items, ItemT
 from ..widget import Widget
 from .common import give_focus, index_in, key_for
@@ -166,22 +164,6 @@ class Selecting(ItemView[ItemT]):
         self._select(selected)
 
     # The pointer
-
-    def _listen_to(self, row: ListRow) -> ListRow:
-        click = ClickAction()
-        click.notify("is_held").connect(lambda held: None if row.is_destroyed else row.toggle_state("pressed", held))
-        click.clicked.connect(partial(self._clicked, row))
-        row.add_action(click)
-        row.pressed.connect(partial(self._row_pressed, row))
-        return row
-
-    def _new_row(self) -> ListRow:
-        return self._listen_to(super()._new_row())
-
-    def _release(self, row: ListRow) -> None:
-        for action in row.actions:
-            action.cancel()
-        super()._release(row)
 
     def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
         self._catch_up()

@@ -336,7 +336,7 @@ class Table(Selecting[ItemT]):
         return max(self._cells.edges[-1], room), 1, self.row_height
 
     def _new_row(self) -> ListRow:
-        return self._listen_to(TableRow(self, self._cells))
+        return TableRow(self, self._cells)
 
     def _content_of(self, row: ListRow) -> Actor:
         assert isinstance(row, TableRow)

@@ -1,11 +1,13 @@
 """Scrolling an item view touches only the rows and columns that come into view."""
 
 import dataclasses
+import gc
+import weakref
 
 import pytest
 
 import clutterpy as cp
-from clutterpy.widgets import Checkbox, GridView, ListView, StyleSheet, Table, TableColumn
+from clutterpy.widgets import Checkbox, Dialog, GridView, ListView, ScrollView, StyleSheet, Table, TableColumn, Tabs
 from clutterpy.widgets.accessibility import describe
 from clutterpy.widgets.style.styler import Styler
 from tests.pictures import assert_same
@@ -149,3 +151,27 @@ def test_a_recycled_label_looks_like_a_new_one(kind, rule, show, cp_stage):
     recycled.destroy()
     show(view()).scroll_y = y
     assert_same(picture, cp_stage.snapshot())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        *KINDS.values(),
+        lambda: ScrollView(cp.Actor(height=900)),
+        lambda: Tabs({"A": cp.Actor()}),
+        lambda: Dialog("A", "B"),
+    ],
+    ids=[*KINDS, "scroll view", "tabs", "dialog"],
+)
+def test_a_destroyed_view_is_freed_without_the_collector(make, show, cp_stage):
+    view = show(make())
+    cp_stage.snapshot()
+    parts = [weakref.ref(each) for each in view.walk()]
+    gc.disable()
+    try:
+        view.destroy()
+        del view
+        cp_stage.snapshot()
+        assert [part() for part in parts if part() is not None] == []
+    finally:
+        gc.enable()

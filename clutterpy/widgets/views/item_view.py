@@ -48,7 +48,7 @@ class ItemLabel(Label):
 
     def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
         node = self._node
-        row = node.parent and node.parent.owner
+        row = node.parent.owner if node.parent and not node.clones else None
         if node.box and node.layout and not values.get("x_align") and isinstance(row, ListRow) and row.stretches(self):
             node.layout.sizes.clear()  # its natural width does change, but only a user would ask
             values = {**values, "width": node.box[2]}

@@ -12,7 +12,7 @@ from .resources.path import outline_of
 from .resources.texture import pixels_of, texture_from
 from .scene.labels import LayerRule
 from .scene.marker import Marker, locate
-from .scene.recordings import Fragment, Quads, Scaled, pixel_scales, record_many, take_fragment
+from .scene.recordings import Fragment, Quads, Scaled, exposed, open_marker, pixel_scales, record_many, take_fragment
 from .scene.render_list import RenderList, scene_of
 from .scene.unchecked import (
     FLAT,
@@ -43,6 +43,7 @@ __all__ = [
     "child_at",
     "end_recording",
     "expect_small_edit",
+    "exposed",
     "glyphs",
     "has_streaming_textures",
     "image_handle",
@@ -50,6 +51,7 @@ __all__ = [
     "lenses_at",
     "on_demoted",
     "on_scraps",
+    "open_marker",
     "outline_of",
     "owners_within",
     "pixel_scales",

@@ -11,7 +11,9 @@ from ..core.checks import flag, optional
 from ..core.flags import Dirty
 from ..core.properties import Property
 from ..core.signals import SignalSlot
+from ..layout import Allocation
 from ..text import editing, segments
+from ..text.blocks import LONGEST_SHARED
 from ..text.format import Format
 from ..text.layout import Caret, Flow, Layout, Rectangle
 from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_text
@@ -183,6 +185,13 @@ class EditableTextBase(Text):
             return _BULLET * self._to_shown(len(self.text)), ()
         return self.text if self.multiline else editing.on_one_line(self.text), self.spans
 
+    def _is_label(self) -> bool:
+        values = self._node.values
+        if not self._keeps_properties or values.get("multiline") or values.get("password"):
+            return False
+        text: str = values["text"]
+        return len(text) <= LONGEST_SHARED and text.isprintable() and not self._format().flows
+
     def _to_shown(self, offset: int) -> int:
         return bisect_left(segments.graphemes(self.text), offset) if self.password else offset
 
@@ -198,8 +207,7 @@ class EditableTextBase(Text):
         width = None if wrap is Wrap.NONE else width
         return Flow(width, None, wrap, Ellipsize.NONE, form.align == "justify", None, form.line_spacing)
 
-    def _overflow(self, layout: Layout) -> tuple[float, float]:
-        box = self.content_box
+    def _overflow(self, layout: Layout, box: Allocation) -> tuple[float, float]:
         caret = CARET_WIDTH if layout.flow.wrap is Wrap.NONE else 0.0
         across = math.ceil(layout.width + caret - box.width - 0.01)
         return max(across, 0), max(math.ceil(layout.height - box.height), 0)
@@ -209,8 +217,12 @@ class EditableTextBase(Text):
         return max(min(x, layout.box_width - CARET_WIDTH), 0.0), top, CARET_WIDTH, height
 
     def _placed(self) -> tuple[Layout, float, float]:
-        layout, left, top = super()._placed()
-        box, (across, down) = self.content_box, self._overflow(layout)
+        return self._scrolled_in(self.content_box)[:3]
+
+    def _scrolled_in(self, box: Allocation) -> tuple[Layout, float, float, bool]:
+        """`_placed` for this content box, and whether the text overflows it."""
+        layout = self._layout_in(self._format(), box.width, box.height)
+        across, down = self._overflow(layout, box)
         layout.box_width += across
         x, y = self._scroll or (across if layout.document.paragraphs[0].rtl else 0.0, 0.0)
         if self._reveal:
@@ -222,7 +234,7 @@ class EditableTextBase(Text):
         x, y = min(max(x, 0.0), across), min(max(y, 0.0), down)
         if self._reveal or self._scroll:
             self._scroll = x, y
-        return layout, left - x, top - y
+        return layout, box.x1 - x, box.y1 - y, bool(across or down)
 
     def _scroll_by(self, dx: float, dy: float) -> bool:
         """Whether it moved. The caret is left behind until it next changes."""

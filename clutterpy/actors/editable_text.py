@@ -7,20 +7,31 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Unpack
 
 from renderlist import Clip, Color, Painter
-from renderlist.toolkit import expect_small_edit
+from renderlist.toolkit import expect_small_edit, open_marker
 
+from ..actor import Actor
 from ..core import checks
 from ..core.checks import optional
+from ..core.events import Event
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
+from ..core.signals import handles
+from ..layout import Allocation
+from ..sync.painters import ANYTHING, content_of
 from ..text import editing
 from ..text.layout import Document, Layout
-from ..text.painting import paint_lines
+from ..text.painting import Fill, inks_of, paint_lines
 from ..text.style import Ellipsize, check_text
 from .editable_base import CARET_WIDTH, EditableTextBase
+from .sheet import Sheet
 from .text import RESHAPE
 from .text_input import Blinker, Controller
+
+_set = object.__setattr__
+_AT_FIRST = {"_upstream": True, "_reveal": False, "_caret_recorded": False} | dict.fromkeys(
+    ("_scroll", "_controller", "_sheet")
+)
 
 
 class EditableText(EditableTextBase):
@@ -30,7 +41,7 @@ class EditableText(EditableTextBase):
     Assigning `text` starts afresh: the caret goes to the end, and the history is forgotten.
     """
 
-    __slots__ = ("_blinker", "_caret_recorded", "_controller")
+    __slots__ = ("_blinker", "_caret_recorded", "_controller", "_sheet")
 
     #: Set it to False on the class to keep every caret lit, as a test that compares pictures wants.
     caret_blinks: ClassVar[bool] = True
@@ -41,16 +52,18 @@ class EditableText(EditableTextBase):
     selection_color = Property(checks.color, Color(53, 132, 228, 90), Dirty.PAINT, doc="It lies under the glyphs.")
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[EditableTextKeywords]) -> None:
-        self._editor, self._blinker = editing.Editor(), Blinker(self._blink)
-        self._upstream, self._reveal, self._caret_recorded = True, False, False
-        self._scroll = None
+        self._blinker: Blinker
+        self._controller: Controller | None
+        self._sheet: Sheet | None
+        self._caret_recorded: bool
+        for name, start in _AT_FIRST.items():
+            _set(self, name, start)
+        _set(self, "_blinker", Blinker())
+        _set(self, "_editor", editing.Editor())
         keywords = with_defaults(properties, reactive=True, focusable=True, cursor="text")
         later = {name: keywords.pop(name) for name in ("caret", "selection") if name in keywords}
         super().__init__(text, **keywords)
-        self._editor = editing.Editor(self.text)
-        self._controller = Controller(self)
-        self.focus_gained.connect(self._show_caret)
-        self.focus_lost.connect(self._show_caret)
+        _set(self, "_editor", editing.Editor(self.text))
         for name, value in later.items():
             setattr(self, name, value)
 
@@ -70,30 +83,92 @@ class EditableText(EditableTextBase):
         self._blinker.stop()
 
     def paint(self, painter: Painter) -> None:
-        layout, x, y = self._placed()
-        box, self._caret_recorded = self.content_box, False
-        window = (box.x1, box.y1, box.x2, box.y2) if self._overflow(layout) != (0, 0) else None
+        box, node, self._caret_recorded = self.content_box, self._node, False
+        layout, x, y, overflows = self._scrolled_in(box)
         if self.multiline:
             expect_small_edit(painter)
+        if open_marker(painter).owner is node:  # and not a clone's picture of it
+            if overflows and self._paint_sheet(painter, layout, x, y, box):
+                return
+            self._drop_sheet()
         with painter.saved():
-            if window is not None:
+            if overflows:
                 painter.push_clip(Clip.rectangle(box.x1, box.y1, box.width, box.height))
-            if (scale := self._paint_layout(painter, layout, x, y, window=window)) is None:
+            if (scale := self._paint_layout(painter, layout, x, y, window=box if overflows else None)) is None:
                 return
             if self.placeholder and not self.text:
                 hint = self._placeholder_layout(box.width)
                 hint.align, hint.box_width = layout.align, box.width
                 faded = self.placeholder_color or self.color.with_alpha(self.color.alpha // 2)
                 paint_lines(painter, hint.lines(), (box.x1, box.y1), scale, faded)
-            if self.has_focus and not self.read_only and self._blinker.lit:
-                left, top, width, height = self._caret_box(layout)
-                left, width = round((x + left) * scale) / scale, max(round(width * scale), 1) / scale
-                painter.rectangle(left, y + top, width, height, self.caret_color or self.color)
+            if caret := self._caret_fill(layout, x, y, scale):
+                painter.rectangle(*caret)
                 self._caret_recorded = True
 
-    def _highlights(
-        self, layout: Layout, x: float, y: float, top: float, bottom: float
-    ) -> Iterable[tuple[float, float, float, float, Color]]:
+    def _paint_sheet(self, painter: Painter, layout: Layout, x: float, y: float, box: Allocation) -> bool:
+        """Show a text that scrolls in markers of its own. Returns False if that might change the picture.
+
+        They lie over all that a subclass paints, and over the children. With them, a faded actor always needs a layer.
+        """
+        node = self._node
+        if (host := node.host) is None or not (host.options.revisions and self.multiline and self.text):
+            return False
+        if node.children or content_of(type(self))[0] == ANYTHING or not self.background_color.alpha:
+            return False
+        scale = painter.pixel_scale(box.x1, box.y1, box.width, box.height)
+        if scale is None or (part := self._part_to_paint(painter, layout, x, y, scale, box)) is None:
+            self._drop_sheet()
+            return True
+        if self._sheet is None or self._sheet.is_removed:
+            self._sheet = Sheet(node, host)
+        _, top, bottom, across = part
+        inks = inks_of(layout.lines(top, bottom), (x, y), scale, self.color, across)
+        highlights, caret = self._highlights(layout, x, y, top, bottom), self._caret_fill(layout, x, y, scale)
+        self._sheet.show(
+            painter, (box.x1, box.y1, box.width, box.height), (x, y), scale, inks, across, highlights, caret
+        )
+        return True
+
+    def _drop_sheet(self) -> None:
+        if self._sheet is not None:
+            self._sheet.remove()
+            self._sheet = None
+
+    def _caret_fill(self, layout: Layout, x: float, y: float, scale: float) -> Fill | None:
+        if not self.has_focus or self.read_only or not self._blinker.lit:
+            return None
+        left, top, width, height = self._caret_box(layout)
+        left, width = round((x + left) * scale) / scale, max(round(width * scale), 1) / scale
+        return left, y + top, width, height, self.caret_color or self.color
+
+    def _label_box(self) -> tuple[float, float, float, float] | None:
+        """A field that was never touched, and whose text fits, is no more than a label."""
+        if self._reveal or self._scroll or self._sheet or not self.text or self.has_focus or not self._is_label():
+            return None
+        box, (width, height) = self.content_box, self._size(self._format(), None, None)
+        self._caret_recorded = False
+        return box if width + CARET_WIDTH <= box.width and height <= box.height else None
+
+    def insert_child(self, index: int, child: Actor) -> None:
+        super().insert_child(index, child)
+        if self._sheet is not None:
+            self._node.invalidate(Dirty.PAINT)
+
+    @handles("pressed", "pointer_moved", "released", "scrolled", "key_pressed", "text_entered")
+    def _handle(self, event: Event) -> None:
+        if self._controller is None:
+            self._controller = Controller(self)
+        self._controller.handle(event)
+
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        self._sheet = None
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._controller = self._sheet = None
+
+    def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
         start, end = map(self._to_shown, self.selection)
         fill = self.selection_color
         if not self.has_focus:
@@ -110,12 +185,13 @@ class EditableText(EditableTextBase):
         else:
             node.invalidate(Dirty.PAINT)
 
+    @handles("focus_gained", "focus_lost")
     def _show_caret(self) -> None:
         """Light the caret, and start its blinking over."""
         self._blinker.stop()
         if self.stage is not None and self.has_focus and not self.read_only:
             self._reveal = True
-            self._blinker.start(self.stage.call_later, lambda: self.caret_blinks)
+            self._blinker.start(self.stage.call_later, lambda: self.caret_blinks, self._blink)
         super()._show_caret()
 
     def _placeholder_layout(self, width: float | None) -> Layout:

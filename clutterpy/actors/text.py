@@ -17,14 +17,15 @@ from ..core.lifetime import ends_if_destroyed
 from ..core.observable import Bindable
 from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
-from ..text import fonts
+from ..sync.lookahead import Lookahead
+from ..text import blocks, fonts
 from ..text import style as styles
 from ..text.format import DEFAULTS, Format, format_of, known_plain_size, plain_size
 from ..text.labelled import Labelled
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
 from ..text.long.paragraph import LONG
 from ..text.markup import parse_font_name, parse_markup
-from ..text.painting import paint_lines
+from ..text.painting import Fill, Range, paint_lines
 from ..text.paragraph import ELLIPSIS, SLACK
 from ..text.style import Ellipsize, Span, TextAlign, Wrap
 
@@ -88,7 +89,7 @@ class Text(Actor, Labelled):
     Its natural size is that of its lines. Nothing is rasterised until it comes into view.
     """
 
-    __slots__ = ("_layouts",)
+    __slots__ = ("_layouts", "_wrapped")
     #: Whether the class keeps these properties, with these defaults; and whether it measures as this one does.
     _keeps_properties: ClassVar[bool] = True
     _measures_plainly: ClassVar[bool] = True
@@ -133,7 +134,10 @@ class Text(Actor, Labelled):
             keywords = parse_font_name(keywords.pop("font_name")) | keywords
         #: Unlimited, for the natural size, and in the allocation.
         self._layouts: tuple[Layout, Layout] | None
+        #: The content and the width that it was last measured for, and the answer.
+        self._wrapped: tuple[object, tuple[float, int] | None] | None
         _set(self, "_layouts", None)
+        _set(self, "_wrapped", None)
         super().__init__(**keywords)
 
     def _set_markup(self, markup: str) -> None:
@@ -206,22 +210,61 @@ class Text(Actor, Labelled):
         plain = self._plain_size(form)
         if plain is not None and (width is None or not form.wraps or width >= plain[0]):
             return plain
-        layout = self._layout(form, width, height)
-        return float(math.ceil(layout.width - SLACK)), float(layout.height)
-
-    def _plain_size(self, form: Format) -> tuple[float, float] | None:
-        values = self._node.values
-        if not self._paints_plainly or values.get("spans"):
-            return None
-        text = values["text"]
-        return known_plain_size(form, text) if len(text) <= LONG else plain_size(form, text)
+        across, down = self._exact_size(form, width, height, plain is None)
+        return float(math.ceil(across - SLACK)), float(down)
 
     def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
         plain = self._plain_size(form)
         if plain is not None and (not form.wraps or width >= plain[0]):
             return plain
+        return self._exact_size(form, width, height, plain is None)
+
+    def _plain_size(self, form: Format) -> tuple[float, float] | None:
+        values = self._node.values
+        if values.get("spans") or not (self._paints_plainly or self._is_label()):
+            return None
+        text = values["text"]
+        return known_plain_size(form, text) if len(text) <= _LONG_TEXT else plain_size(form, text)
+
+    def _exact_size(
+        self, form: Format, width: float | None, height: float | None, may_fit: bool
+    ) -> tuple[float, float]:
+        """The size of the lines. They are made only if nothing cheaper can tell it."""
+        node = self._node
+        values, host = node.values, node.host
+        text, spans = values["text"], values.get("spans", ())
+        if host is not None and host.options.batched_text and len(text) <= _LONG_TEXT and self._is_label():
+            if may_fit and len(text) <= blocks.LONGEST_SHARED and text:
+                line = blocks.cache.get((form, text, spans)) or host.service(Lookahead).line_of((form, text, spans))
+                if line is not None and (width is None or not form.flows or line.width <= width + SLACK):
+                    fonts.watchers.add(self)
+                    return line.width, line.height
+            if width is not None and form.only_wraps and self._paints_plainly:
+                known = self._wrapped
+                if known is None or known[0] != (form, text, spans, width):
+                    document = self._made_layouts()[0].document
+                    document.update(text, spans, form.style, form.rtl)
+                    known = (form, text, spans, width), document.wrapped_size(width, form.wrap, form.line_spacing)
+                    _set(self, "_wrapped", known)
+                if known[1] is not None:
+                    return known[1]
         layout = self._layout(form, width, height)
         return layout.width, layout.height
+
+    def _to_measure(self) -> blocks.Content | None:
+        values = self._node.values
+        text, spans = values["text"], values.get("spans", ())
+        if not text or len(text) > blocks.LONGEST_SHARED or _is_fixed(values) or not self._is_label():
+            return None
+        form = self._format()
+        return None if self._plain_size(form) else (form, text, spans)
+
+    def _is_label(self) -> bool:
+        """Whether it shows `text` and `spans` as they are, in lines that its format decides."""
+        return self._paints_plainly or (self._keeps_properties and type(self)._shown is Text._shown)
+
+    def _label_box(self) -> tuple[float, float, float, float] | None:
+        return self.content_box if self._is_label() else None
 
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes
@@ -237,6 +280,17 @@ class Text(Actor, Labelled):
         window: Rectangle | None = None,
     ) -> float | None:
         """Paint what lies in `window`, which is x0, y0, x1, y1. Returns the scale, or None if out of view."""
+        if (part := self._part_to_paint(painter, layout, x, y, scale, window)) is None:
+            return None
+        scale, top, bottom, across = part
+        highlights = self._highlights(layout, x, y, top, bottom)
+        paint_lines(painter, layout.lines(top, bottom), (x, y), scale, self.color, across, highlights)
+        return scale
+
+    def _part_to_paint(
+        self, painter: Painter, layout: Layout, x: float, y: float, scale: float | None, window: Rectangle | None
+    ) -> tuple[float, float, float, Range | None] | None:
+        """The scale; the top and bottom in the layout; and the range of x, unless that is all. None if out of view."""
         spill = max(layout.width - layout.box_width, 0.0)
         whole = x - spill, y, x + layout.box_width + spill, y + layout.height
         x0, y0, x1, y1 = window or whole
@@ -248,15 +302,10 @@ class Text(Actor, Labelled):
                 return None
             x0, y0, x1, y1 = window
         overhang = self.font_size / 2
-        top, bottom = y0 - y - overhang, y1 - y + overhang
         across = (x0 - overhang, x1 + overhang) if x0 > whole[0] or x1 < whole[2] else None
-        highlights = self._highlights(layout, x, y, top, bottom)
-        paint_lines(painter, layout.lines(top, bottom), (x, y), scale, self.color, across, highlights)
-        return scale
+        return scale, y0 - y - overhang, y1 - y + overhang, across
 
-    def _highlights(
-        self, layout: Layout, x: float, y: float, top: float, bottom: float
-    ) -> Iterable[tuple[float, float, float, float, Color]]:
+    def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
         return ()
 
     def _assign(self, text: str, spans: tuple[Span, ...]) -> None:
@@ -320,14 +369,16 @@ class Text(Actor, Labelled):
     def _flow(self, form: Format, width: float | None, height: float | None) -> Flow:
         return form.flow(width, height)
 
-    def _layout(self, form: Format, width: float | None, height: float | None) -> Layout:
-        if self._layouts is None:
+    def _made_layouts(self) -> tuple[Layout, Layout]:
+        if (layouts := self._layouts) is None:
             document = Document()
-            _set(self, "_layouts", (Layout(document), Layout(document)))
+            _set(self, "_layouts", layouts := (Layout(document), Layout(document)))
             fonts.watchers.add(self)
-        assert self._layouts is not None
+        return layouts
+
+    def _layout(self, form: Format, width: float | None, height: float | None) -> Layout:
         flow = self._flow(form, width, height)
-        layout = self._layouts[flow.width is not None]
+        layout = self._made_layouts()[flow.width is not None]
         layout.document.update(*self._shown(), form.style, form.rtl)
         layout.update(flow)
         return layout
@@ -349,10 +400,10 @@ class Text(Actor, Labelled):
 
     def _forget_caches(self) -> None:
         super()._forget_caches()
-        self._layouts = None
+        self._layouts = self._wrapped = None
 
     def _fonts_changed(self) -> None:
-        self._layouts = None
+        self._layouts = self._wrapped = None
         if not self._node.dead:
             self._geometry_changed("text")
             self._node.invalidate(RESHAPE)

@@ -7,7 +7,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..core.events import KeyPressEvent, MotionEvent, PressEvent, ReleaseEvent, ScrollEvent, TextEvent, parse_shortcut
+from ..core.events import (
+    Event,
+    KeyPressEvent,
+    MotionEvent,
+    PressEvent,
+    ReleaseEvent,
+    ScrollEvent,
+    TextEvent,
+    parse_shortcut,
+)
 from ..text import navigation
 from ..text.layout import Caret
 from .editable_base import EditableTextBase
@@ -63,12 +72,21 @@ class Controller:
         self._goal: tuple[Caret, float] | None = None
         #: While dragging: the click count, and what the press selected.
         self._drag: tuple[int, int, int] | None = None
-        actor.pressed.connect(self._press)
-        actor.pointer_moved.connect(self._motion)
-        actor.released.connect(self._release)
-        actor.scrolled.connect(self._scroll)
-        actor.key_pressed.connect(self._key)
-        actor.text_entered.connect(self._text)
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case TextEvent():
+                self._text(event)
+            case KeyPressEvent():
+                self._key(event)
+            case PressEvent():
+                self._press(event)
+            case MotionEvent():
+                self._motion(event)
+            case ReleaseEvent():
+                self._release(event)
+            case ScrollEvent():
+                self._scroll(event)
 
     def _text(self, event: TextEvent) -> None:
         if event.target is self._actor and not self._actor.read_only:
@@ -186,11 +204,10 @@ class Controller:
 
 
 class Blinker:
-    """Whether the caret is lit. `toggled` is called when time changes that."""
+    """Whether the caret is lit."""
 
-    def __init__(self, toggled: Callable[[], None]) -> None:
-        self.lit = True
-        self._toggled, self._left = toggled, 0
+    def __init__(self) -> None:
+        self.lit, self._left = True, 0
         self._timer: Timer | None = None
 
     def stop(self) -> None:
@@ -198,12 +215,19 @@ class Blinker:
             self._timer.cancel()
         self.lit, self._timer = True, None
 
-    def start(self, call_later: Callable[[float, Callable[[], None]], Timer], allowed: Callable[[], bool]) -> None:
+    def start(
+        self,
+        call_later: Callable[[float, Callable[[], None]], Timer],
+        allowed: Callable[[], bool],
+        toggled: Callable[[], None],
+    ) -> None:
+        """`toggled` is called whenever time changes `lit`."""
+
         def tick() -> None:
             self._left = self._left - 1 if allowed() else 0
             self.lit = self._left % 2 == 0
             self._timer = call_later(BLINK_SECONDS, tick) if self._left else None
-            self._toggled()
+            toggled()
 
         self.stop()
         if allowed():

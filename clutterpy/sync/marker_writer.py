@@ -13,8 +13,10 @@ from ..core.transform import TURNING, pose
 from ..effects.box import paint_face, paint_underlay
 from ..effects.decorated import BACKGROUND, clip_of, paint_background
 from ..layout import engine
+from ..text.labelled import Labelled
 from .fast_paths import record_plain_boxes
 from .paint_batch import PaintBatch
+from .sight import Windows, scale_to_use, window_within
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
 _MAY_TURN = Feature.TRANSFORMED | Feature.ANIMATED
@@ -24,10 +26,12 @@ class MarkerWriter:
     def __init__(self, host: Host) -> None:
         self._host, self._painter = host, Painter(host.render_list)
         self._batch = PaintBatch(host, self._painter, self._paint)
+        self._windows: Windows | None = None
 
     def write_all(self, dirty: list[Instance], in_view: bool = False) -> None:
         """What goes wrong is kept for the end of the frame, so that one actor does not hold up the others."""
         host, options = self._host, self._host.options
+        self._windows = Windows(host) if options.deferred_paint and not in_view and dirty else None
         if options.batched_text:
             dirty = self._batch.take_repaints(dirty)
         for instance in record_plain_boxes(host, dirty) if options.plain_boxes and dirty else dirty:
@@ -36,7 +40,8 @@ class MarkerWriter:
                     self._write(instance)
                 except Exception as error:
                     host.failed(error)
-        self._batch.record(in_view)
+        self._batch.record(self._windows and Windows(host))
+        self._windows = None
 
     def _paint(self, instance: Instance) -> None:
         assert instance.marker is not None and instance.size is not None
@@ -150,7 +155,10 @@ class MarkerWriter:
                 background(painter, {**values, "background_color": TRANSPARENT}, width, height, border)
             if node.features & Feature.PAINTS:
                 try:
-                    actor.paint(painter)
+                    if self._windows and isinstance(actor, Labelled) and marker.owner is node:
+                        self._paint_text(node, marker, self._windows)
+                    else:
+                        actor.paint(painter)
                 except Exception as error:  # the actor keeps its old entries
                     return self._host.failed(error)
             painter.pop_marker()
@@ -158,3 +166,13 @@ class MarkerWriter:
             left_open = toolkit.end_recording(painter)
         if left_open:
             raise UsageError(f"the paint method of {actor!r} left a marker open")
+
+    def _paint_text(self, node: Node, marker: Marker, windows: Windows) -> None:
+        """Text that is new and seems to be in view is painted at once, which spares the frame a second round."""
+        render_list, outer = self._host.render_list, windows[node.parent]
+        window = outer and window_within(node, outer)
+        if window and not toolkit.pixel_scales(render_list, [marker])[0] and scale_to_use(windows, node, 0.0):
+            with toolkit.exposed(render_list, marker, windows.scale, window):
+                node.owner.paint(self._painter)
+        else:
+            node.owner.paint(self._painter)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,13 +20,12 @@ from ..core.node import Host, Instance, Node
 from ..effects.box import BOX_PROPERTIES
 from ..effects.decorated import BACKGROUND, paint_background
 from ..text.blocks import Request, blocks_of
-from ..text.labelled import Labelled
 from ..text.long.paragraph import LONG
 from ..text.quads import quads_of
 from ..text.raster import MAX_RASTER_SIZE
-from .sight import Windows, window_within
+from .painters import ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES, content_of
+from .sight import Windows, scale_to_use
 
-_OTHER, _BOX, _LABEL = range(3)
 _NO_FRAGMENT, _BLACK = toolkit.Fragment(), Color(0, 0, 0)
 _PAINT, _UNUSUAL_BORDER = Dirty.PAINT, Feature.PAINTS_BORDER
 # A label is its index, scale and font size, the x, y and width of its content box, and its colour.
@@ -36,115 +34,107 @@ _pack_label = struct.Struct("10d").pack
 _CHUNK = 4096
 
 
-def _find_content(kind: Any) -> int:
-    """What a class's `paint` adds to the background. That of a widget adds nothing while it has no outline."""
-    painting = [base for base in kind.__mro__ if "paint" in vars(base)][:-1]
-    for base in painting:
-        if base.__module__.startswith("clutterpy.") and vars(base).get("outline_width") is getattr(
-            kind, "outline_width", 0
-        ):
-            painting.remove(base)
-            break
-    if not painting:
-        return _BOX
-    return _LABEL if issubclass(kind, Labelled) and kind._paints_plainly and len(painting) == 1 else _OTHER
-
-
-_content_of: Callable[[type], int] = lru_cache(maxsize=256)(_find_content)
-
-
 class PaintBatch:
     """`paint` records one instance with the painter. It is left whatever arrays cannot do."""
 
     def __init__(self, host: Host, painter: Painter, paint: Callable[[Instance], None]) -> None:
         self._host, self._painter, self._paint = host, painter, paint
-        self._waiting: list[Instance] = []
+        #: Each with what its class paints, or else with its `_label_box`.
+        self._waiting: dict[Instance, Any] = {}
 
     def take(self, instance: Instance, node: Node) -> bool:
         """Keep an instance for `record` if it qualifies. Its size must have been written."""
-        content, values = _content_of(type(node.owner)), node.values
-        if (
-            not content
-            or node.parent is None
-            or node.features & _UNUSUAL_BORDER
-            or values.get("outline_width")
-            or ("shadow_color" in values and ("clip_to_allocation" in values))
-            or (content == _LABEL and len(values["text"]) > LONG)
-        ):
+        (content, switches), values = content_of(type(node.owner)), node.values
+        if content == ANYTHING or node.parent is None or node.features & _UNUSUAL_BORDER:
             return False
-        self._waiting.append(instance)
+        for name in switches:
+            if values.get(name):
+                return False
+        if "shadow_color" in values and "clip_to_allocation" in values:  # it may need an inside
+            return False
+        label: Any = node.owner
+        if content == TEXT_AT_TIMES and not (content := label._label_box()):
+            return False
+        self._waiting[instance] = content
         return True
 
     def take_repaints(self, dirty: list[Instance]) -> list[Instance]:
         """Take those instances that only have to paint again. Returns the others."""
         host, take, others = self._host, self.take, []
         for each in dirty:
-            if each.dirty == _PAINT and each.size and each.host is host and take(each, each.node):
+            if each.dirty == _PAINT and type(each) is Node and each.size and each.host is host and take(each, each):
                 each.dirty = 0
             else:
                 others.append(each)
         return others
 
-    def record(self, in_view: bool) -> None:
-        """Record all that waits. `in_view` says that the renderer has asked for it."""
+    def record(self, windows: Windows | None) -> None:
+        """Record all that waits. With `windows`, the labels that seem to be out of view record only their bounds."""
         host = self._host
-        # A paint may have removed some, or changed them so that they must be written again first.
-        waiting = [each for each in self._waiting if each.host is host and each.marker and each.size]
-        self._waiting = []
-        windows = Windows(host) if host.options.deferred_paint and not in_view and waiting else None
+        # A paint may have removed some, or moved them to another place in the tree.
+        waiting = [item for item in self._waiting.items() if item[0].host is host and item[0].marker and item[0].size]
+        self._waiting = {}
         for start in range(0, len(waiting), _CHUNK):
-            left = instances = waiting[start : start + _CHUNK]
+            chunk = waiting[start : start + _CHUNK]
             try:
-                left = self._record(instances, windows)
+                left = self._record(chunk, windows)
             except Exception as error:  # one label's missing font must not hold up the others
                 host.failed(error)
+                left = [instance for instance, _ in chunk]
             for instance in left:
                 self._paint(instance)
 
-    def _record(self, instances: list[Any], windows: Windows | None) -> list[Instance]:
+    def _record(self, chunk: list[tuple[Any, Any]], windows: Windows | None) -> list[Instance]:
         """Returns those that need the painter after all."""
-        host, markers = self._host, [each.marker for each in instances]
-        stage_scale = round(host.stage.scale_factor, 6)
+        host, markers = self._host, [instance.marker for instance, _ in chunk]
+        scales = toolkit.pixel_scales(host.render_list, markers)
         backgrounds: dict[object, toolkit.Fragment] = {}
-        fragments, requests, seen, unseen = [], list[Request](), bytearray(), list[float]()
-        for index, (instance, scale) in enumerate(
-            zip(instances, toolkit.pixel_scales(host.render_list, markers), strict=True)
-        ):
-            node, (width, height) = instance.node, instance.size
-            values, label = node.values if node.motion is None else node.current(), node.owner
-            if BACKGROUND.isdisjoint(values):
-                fragments.append(_NO_FRAGMENT)
-            else:
+        fragments, requests, seen, unseen = [_NO_FRAGMENT] * len(chunk), list[Request](), bytearray(), list[float]()
+        too_large = []
+        for index, (instance, content) in enumerate(chunk):
+            node, (width, height), scale = (
+                instance if type(instance) is Node else instance.node,
+                instance.size,
+                scales[index],
+            )
+            values = node.values if node.motion is None else node.current()
+            if not BACKGROUND.isdisjoint(values):
                 key = width, height, *map(values.get, BOX_PROPERTIES)
                 if (fragment := backgrounds.get(key)) is None:
                     fragment = backgrounds[key] = self._background(instance.marker, values, width, height)
-                fragments.append(fragment)
-            if not isinstance(label, Labelled) or not (text := values["text"]):
+                fragments[index] = fragment
+            if content == NOTHING or not (text := values["text"]):
                 continue
-            outer = windows[node.parent] if windows is not None and instance is node else None
-            if outer and (window := window_within(node, outer)):
-                scale = _scale_to_use(window, width, height, scale, stage_scale)
+            if windows is not None and instance is node:
+                scale = scale_to_use(windows, node, scale)
             left = top = 0.0
-            if "padding" in values:
+            if content != TEXT:
+                left, top, width, height = content[0], content[1], content[2] - content[0], content[3] - content[1]
+            elif "padding" in values:
                 top, right, bottom, left = values["padding"]
                 width, height = max(width - right, left) - left, max(height - bottom, top) - top
+            label: Any = node.owner
             form = label._format()
-            if scale:
-                requests.append((label, (form, text, values.get("spans", ())), width, height))
-                seen += _pack_label(index, scale, form.style.font_size, left, top, width, *values.get("color", _BLACK))
+            if not scale:
+                unseen += index, 0.0, form.font_size, left, top, width, *label._reach_in(form, width, height)
+            elif len(text) > LONG:  # it records only what is near the view
+                too_large.append(index)
             else:
-                unseen += index, 0.0, form.style.font_size, left, top, width, *label._reach_in(form, width, height)
+                requests.append((label, (form, text, values.get("spans", ())), width, height))
+                seen += _pack_label(index, scale, form.font_size, left, top, width, *values.get("color", _BLACK))
 
-        labels, quads, oversized = np.array(unseen).reshape(-1, 8).T, None, []
+        labels, quads = np.array(unseen).reshape(-1, 8).T, None
         if requests:
             blocks, table = blocks_of(requests), np.frombuffer(seen).reshape(-1, 10).T
             widths, _, _, heights, _, largest = zip(*blocks, strict=True)
             labels = np.hstack((labels, np.vstack((table[:6], widths, heights))))
             # Glyphs that are too large for a texture are filled as paths.
-            fits = table[1] * largest <= MAX_RASTER_SIZE
-            if not fits.all():
-                oversized = [instances[index] for index in table[0, ~fits].astype(int).tolist()]
-                return oversized + self._record_rest(instances, oversized, windows)
+            too_large += table[0, table[1] * largest > MAX_RASTER_SIZE].astype(int).tolist()
+        if too_large:
+            left_out = {index: chunk[index][0] for index in too_large}
+            rest = [item for index, item in enumerate(chunk) if index not in left_out]
+            return [*left_out.values(), *(self._record(rest, windows) if rest else ())]
+        if requests:
             quads = quads_of(blocks, table[3:6], table[1], table[6:].T)
             quads = quads._replace(owners=table[0].astype(np.intp)[quads.owners])
         toolkit.record_many(host.render_list, markers, fragments, _bounds(labels) if labels.size else None, quads)
@@ -152,13 +142,6 @@ class PaintBatch:
         if windows is not None:
             host.counts["paints_deferred"] += len(unseen) // 8
         return []
-
-    def _record_rest(
-        self, instances: list[Instance], without: list[Instance], windows: Windows | None
-    ) -> list[Instance]:
-        left_out = set(without)
-        rest = [each for each in instances if each not in left_out]
-        return self._record(rest, windows) if rest else []
 
     def _background(self, marker: Marker, values: dict[str, Any], width: float, height: float) -> toolkit.Fragment:
         painter = self._painter
@@ -168,15 +151,6 @@ class PaintBatch:
             return toolkit.take_fragment(painter)
         finally:
             toolkit.end_recording(painter)
-
-
-def _scale_to_use(window: tuple[float, ...], width: float, height: float, known: float, expected: float) -> float:
-    """0 for a label that can wait. One that was seen before is kept up near the view, as a recycled row must be."""
-    x0, y0, x1, y1 = window
-    if x0 <= width and y0 <= height and x1 >= 0 and y1 >= 0:
-        return known or expected
-    across, down = (x1 - x0) / 2, (y1 - y0) / 2
-    return known if x0 - across <= width and y0 - down <= height and x1 + across >= 0 and y1 + down >= 0 else 0.0
 
 
 def _bounds(labels: Array) -> toolkit.Scaled:

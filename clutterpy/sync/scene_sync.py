@@ -16,7 +16,9 @@ from ..text import fonts
 from ..text.labelled import Labelled
 from . import clone_budget, markers
 from .fast_paths import place_moved
+from .lookahead import Lookahead
 from .marker_writer import MarkerWriter
+from .parts import Part
 from .settling import Settling, is_settled
 
 # An actor's paint may change other actors, whose paint may do the same. The rest waits for the next frame.
@@ -31,6 +33,7 @@ class SceneSync:
         self._postponed = 0
         self._start_list()
         fonts.watchers.add(self)
+        host.provide(Lookahead(host))
 
     @property
     def is_pending(self) -> bool:
@@ -106,12 +109,21 @@ class SceneSync:
         self._postponed = len(host.dirty)
 
     def _record(self, dirty: list[Instance]) -> None:
-        self._writer.write_all(place_moved(self._host, dirty) if self._host.options.direct_moves else dirty)
+        host = self._host
+        if host.options.direct_moves:
+            dirty = place_moved(host, dirty)
+        host.service(Lookahead).start_over(dirty)
+        try:
+            self._writer.write_all(dirty)
+        finally:
+            host.service(Lookahead).start_over()
 
     def _record_again(self, markers: list[Marker]) -> None:
         instances: list[Instance] = [marker.owner for marker in markers if not marker.removed]
-        for instance in instances:
-            instance.dirty |= Dirty.PAINT
+        for index, instance in enumerate(instances):
+            if type(instance) is Part:
+                instance.dirty, instances[index] = Dirty.PAINT, instance.node
+            instances[index].dirty |= Dirty.PAINT
         self._writer.write_all(instances, in_view=True)
 
     def _fonts_changed(self) -> None:

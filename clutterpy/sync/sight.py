@@ -18,6 +18,7 @@ class Windows(dict[Node | None, Box | None]):
 
     def __init__(self, host: Host) -> None:
         self[None] = 0.0, 0.0, host.stage.width, host.stage.height
+        self.scale = round(host.stage.scale_factor, 6)
 
     def __missing__(self, node: Node) -> Box | None:
         missing = [node]
@@ -44,3 +45,23 @@ def window_within(node: Node, outer: Box) -> Box | None:
         x0, y0, x1, y1 = window = meet(window, (0.0, 0.0, *node.size))
         return window if x0 < x1 and y0 < y1 else NOWHERE
     return window
+
+
+def scale_to_use(windows: Windows, node: Node, known: float) -> float:
+    """The scale to record a node's text at, given the one that it was last seen at; 0 if it can wait.
+
+    One that was seen before is kept up to date near the view too, as a recycled row must be.
+    """
+    outer = windows[node.parent]
+    if outer is None or node.size is None:
+        return known
+    (x0, y0, x1, y1), (width, height), box = outer, node.size, node.box
+    if box and known and x0 <= box[0] <= x1 and y0 <= box[1] <= y1:
+        return known
+    if (window := window_within(node, outer)) is None:
+        return known
+    x0, y0, x1, y1 = window
+    if x0 <= width and y0 <= height and x1 >= 0 and y1 >= 0:
+        return known or windows.scale
+    across, down = (x1 - x0) / 2, (y1 - y0) / 2
+    return known if x0 - across <= width and y0 - down <= height and x1 + across >= 0 and y1 + down >= 0 else 0.0

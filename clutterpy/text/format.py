@@ -32,6 +32,7 @@ class Format:
     def __init__(self, mirrored: bool, *given: Any) -> None:
         values = {name: DEFAULTS[name] if value is None else value for name, value in zip(DEFAULTS, given, strict=True)}
         self.style = Style(*map(values.get, Style._fields[:7]))  # type: ignore[arg-type]
+        self.font_size = self.style.font_size
         self.line_spacing: float = values["line_spacing"]
         self.wrap: Wrap = values["wrap"]
         self.ellipsize: Ellipsize = values["ellipsize"]
@@ -43,6 +44,10 @@ class Format:
         self.wraps = self.wrap is not Wrap.NONE
         #: Whether the room can change the lines.
         self.flows = self.wraps or self.ellipsize is not Ellipsize.NONE
+        #: Whether wrapping is all that the room does to them.
+        self.only_wraps = (
+            self.wraps and (self.ellipsize, self.max_lines) == (Ellipsize.NONE, None) and align != "justify"
+        )
         self._unlimited = Flow(None, None, self.wrap, self.ellipsize, False, self.max_lines, self.line_spacing)
         family = given[0]
         self._is_usual = family is None and not (self.rtl or self.style.letter_spacing)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from .format import Format
 from .layout import Layout
+from .style import Span
 
 
 class Labelled:
@@ -14,6 +15,17 @@ class Labelled:
     _paints_plainly: ClassVar[bool] = False
 
     def _format(self) -> Format:
+        raise NotImplementedError
+
+    def _to_measure(self) -> tuple[Format, str, tuple[Span, ...]] | None:
+        """Its format, text and spans, if layout may ask for their size and only shaping can tell it."""
+        raise NotImplementedError
+
+    def _label_box(self) -> tuple[float, float, float, float] | None:
+        """x0, y0, x1, y1 of its content box, if all that it would now paint is its text there.
+
+        A class that defines this knows what its own `paint` does.
+        """
         raise NotImplementedError
 
     def _layout_in(self, form: Format, width: float, height: float) -> Layout:

@@ -139,6 +139,17 @@ class Document:
         self.paragraphs[first:after] = fresh
         self._given, self._runs, self._step = given, runs, (old, first, after) if old else None
 
+    def wrapped_size(self, width: float, wrap: Wrap, spacing: float) -> tuple[float, int] | None:
+        """The size that a `Layout` would have, if it can be told without making lines."""
+        widest, height = 0.0, 0
+        for each in self.paragraphs:
+            across, lines = each.wrapped_size(width, wrap)
+            if each.whole.width > width + SLACK and not each.has_even_lines():
+                return None
+            widest = max(widest, across)
+            height += lines * line_height(each.whole.ascent + each.whole.descent, spacing)
+        return widest, height
+
     def changed_since(self, old: list[Paragraph]) -> tuple[int, int, int]:
         """As `_changed_part`, but with no comparing if `old` is the list before the last edit."""
         if self._step is None or self._step[0] is not old:

@@ -28,6 +28,10 @@ _CACHED_GLYPHS, _LINE_OVERHEAD = 50_000, 10
 #: Glyphs of no more device pixels to the em than this are not drawn.
 SMALLEST_SIZE = 0.05
 
+#: x, y, width, height and colour
+Fill = tuple[float, float, float, float, Color]
+Range = tuple[float, float]
+
 
 class Outline(NamedTuple):
     font: Font
@@ -140,6 +144,8 @@ class InkCache:
 
 
 cache = InkCache()
+#: An ink, and the device pixel at which its baseline begins.
+PlacedInk = tuple[Ink, int, int]
 
 
 def paint_lines(
@@ -148,24 +154,41 @@ def paint_lines(
     origin: tuple[float, float],
     scale: float,
     color: Color,
-    across: tuple[float, float] | None = None,
-    highlights: Iterable[tuple[float, float, float, float, Color]] = (),
+    across: Range | None = None,
+    highlights: Iterable[Fill] = (),
 ) -> None:
     """Paint span backgrounds, `highlights`, glyphs and rules. Glyphs that miss the x range `across` are left out."""
-    inks, (x0, x1) = [], across or (-np.inf, np.inf)
+    inks, columns = inks_of(lines, origin, scale, color, across), across and (across[0] * scale, across[1] * scale)
+    for rectangle in (*backgrounds_of(inks, scale), *highlights):
+        painter.rectangle(*rectangle)
+    paint_glyphs(painter, inks, scale, columns)
+    paint_overlay(painter, inks, scale, columns)
+
+
+def inks_of(
+    lines: Iterable[PlacedLine], origin: tuple[float, float], scale: float, color: Color, across: Range | None
+) -> list[PlacedInk]:
+    inks, (x0, x1), (left, top) = [], across or (-np.inf, np.inf), origin
     for placed in lines:
         line = placed.line
         if line.indirect:
-            line = line.to_paint(x0 - origin[0] - placed.x, x1 - origin[0] - placed.x)
-        ink = cache.ink(line, scale, color)
-        x, y = round((origin[0] + placed.x) * scale), round((origin[1] + placed.baseline) * scale)
-        inks.append((ink, x, y))
-        for left, top, width, height, fill in ink.backgrounds:
-            painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
-    for highlight in highlights:
-        painter.rectangle(*highlight)
-    low, high = x0 * scale, x1 * scale
-    _paint_glyphs(painter, inks, scale, None if across is None else (low, high))
+            line = line.to_paint(x0 - left - placed.x, x1 - left - placed.x)
+        x, y = round((left + placed.x) * scale), round((top + placed.baseline) * scale)
+        inks.append((cache.ink(line, scale, color), x, y))
+    return inks
+
+
+def backgrounds_of(inks: list[PlacedInk], scale: float) -> list[Fill]:
+    return [
+        ((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
+        for ink, x, y in inks
+        for left, top, width, height, fill in ink.backgrounds
+    ]
+
+
+def paint_overlay(painter: Painter, inks: list[PlacedInk], scale: float, across: Range | None) -> None:
+    """Paint the glyphs that are too large for textures, and the rules. `across` is in device pixels."""
+    low, high = across or (-np.inf, np.inf)
     for ink, x, y in inks:
         for font, glyph, dx, dy, size, fill in ink.outlines:
             if low - 3 * size < x + dx < high + size:
@@ -178,9 +201,8 @@ def paint_lines(
             painter.rectangle((x + left) / scale, (y + top) / scale, width / scale, height / scale, fill)
 
 
-def _paint_glyphs(
-    painter: Painter, inks: list[tuple[Ink, int, int]], scale: float, across: tuple[float, float] | None
-) -> None:
+def paint_glyphs(painter: Painter, inks: list[PlacedInk], scale: float, across: Range | None) -> None:
+    """`across` is in device pixels."""
     textures: list[Texture] = []
     for ink, _, _ in inks:
         textures += ink.textures

@@ -22,7 +22,9 @@ ELLIPSIS = "…"
 # Text that is given its own width must not wrap because of a rounding error.
 SLACK = 0.01
 SPACES = " \t\u3000"
-_end = attrgetter("end")
+_end, _length = attrgetter("end"), itemgetter(3)
+#: A width and a wrap that no one asks for, and their lines.
+UNBROKEN: tuple[float, Wrap, list[tuple[int, int, int, float]]] = (-1.0, Wrap.NONE, [])
 
 
 class Cell(NamedTuple):
@@ -51,10 +53,10 @@ class Source(Protocol):
 class Paragraph:
     """Text with no line separator in it. It never changes, so equal texts share one."""
 
-    __slots__ = ("_graphemes", "_reach", "items", "rtl", "styles", "text", "whole")
+    __slots__ = ("_broken", "_graphemes", "_reach", "items", "rtl", "styles", "text", "whole")
 
     def __init__(self, text: str, styles: StyleRuns, rtl: bool | None) -> None:
-        self.styles = styles
+        self.styles, self._broken = styles, UNBROKEN
         self._reach: list[float] | None = None
         self._graphemes: Sequence[int] | None = None
         if not rtl and (plain := shaping.as_plain(text, styles)):
@@ -89,27 +91,57 @@ class Paragraph:
         return self._reach
 
     def wrapped(self, width: float, wrap: Wrap, justify: bool) -> tuple[Line, ...]:
-        text, reach, stops = self.text, self.reach, self.graphemes
-        lines, start = [], 0
-        while start < len(text):
-            end = self.line_end(start, width, wrap)
-            shown = end
-            if end < len(text) or reach[end] - reach[start] > width + SLACK:
-                shown = stops[bisect_left(stops, start + len(text[start:end].rstrip(SPACES)))]
+        text, lines = self.text, []
+        for start, end, shown, length in self._breaks(width, wrap):
             stretched = justify and end < len(text) and " " in text[start:shown].lstrip(" ")
-            lines.append(Line(self, start, end, shown, width if stretched else reach[shown] - reach[start], stretched))
-            start = end
+            lines.append(Line(self, start, end, shown, width if stretched else length, stretched))
         return tuple(lines) or (self.whole,)
+
+    def wrapped_size(self, width: float, wrap: Wrap) -> tuple[float, int]:
+        """The width of the widest of those lines if none is stretched, and their number. It makes no `Line`."""
+        if self.whole.width <= width + SLACK:
+            return self.whole.width, 1
+        breaks = self._breaks(width, wrap)
+        return max(map(_length, breaks)), len(breaks)
+
+    def has_even_lines(self) -> bool:
+        """Whether every line will be as high as the whole."""
+        items, style = self.items, self.styles[0][1]
+        return len(items) < 2 or len({shaping.line_extents([item], style) for item in items}) == 1
+
+    def _breaks(self, width: float, wrap: Wrap) -> list[tuple[int, int, int, float]]:
+        """The start, end, `shown` and width of each line. Layout and painting ask in turn for the same width."""
+        known_width, known_wrap, found = self._broken
+        if known_width == width and known_wrap is wrap:
+            return found
+        text, reach, stops = self.text, self.reach, self.graphemes
+        found, start, length = [], 0, len(text)
+        while start < length:
+            shown = end = self.line_end(start, width, wrap)
+            if end < length or reach[end] - reach[start] > width + SLACK:
+                shown = start + len(text[start:end].rstrip(SPACES))
+                if len(stops) <= length:
+                    shown = stops[bisect_left(stops, shown)]
+            found.append((start, end, shown, reach[shown] - reach[start]))
+            start = end
+        self._broken = width, wrap, found
+        return found
 
     def line_end(self, start: int, width: float, wrap: Wrap) -> int:
         """Where the line that begins at `start` ends. It has at least one grapheme."""
         text, reach, stops = self.text, self.reach, self.graphemes
-        end = _fitting(reach, stops, start, width)
-        while end < len(text) and text[end] in SPACES:  # spaces hang past the edge
+        length = len(text)
+        is_simple = len(stops) > length  # each character is a grapheme
+        end = max(bisect_right(reach, reach[start] + width + SLACK, start) - 1, start)
+        if not is_simple:
+            end = stops[bisect_right(stops, end) - 1]
+        while end < length and text[end] in SPACES:  # spaces hang past the edge
             end += 1
-        if end < len(text) and wrap is Wrap.WORD and (found := segments.last_break(text, start, end)) > start:
+        if end < length and wrap is Wrap.WORD and (found := segments.last_break(text, start, end)) > start:
             end = found
-        return stops[max(bisect_right(stops, end) - 1, bisect_right(stops, start))]
+        return (
+            max(end, start + 1) if is_simple else stops[max(bisect_right(stops, end) - 1, bisect_right(stops, start))]
+        )
 
     def elided(self, start: int, width: float, where: Ellipsize) -> Line:
         """The text from `start` on as one line, with an ellipsis for what does not fit."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.geometry import Array, spans
+from ..base.geometry import Array, Box, spans
 from ..resources.texture import Texture
 from .entries import BOX, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
 from .marker import Marker
@@ -56,11 +57,25 @@ def take_fragment(painter: Painter) -> Fragment:
 def pixel_scales(render_list: RenderList, markers: Sequence[Marker]) -> list[float]:
     """What `Painter.pixel_scale` would answer for each marker, with 0 for None."""
     nodes, exposures = render_list._scene.nodes, render_list._exposures
-    rows = np.array([marker._row for marker in markers], np.intp)
-    scales: list[float] = (nodes.scale.take(rows, mode="clip") * (rows < nodes.size)).tolist()
+    known, size = nodes.scale.item, nodes.size
+    scales = [known(marker._row) if marker._row < size else 0.0 for marker in markers]
     if exposures:
         return [exposures[each][0] if each in exposures else scale for each, scale in zip(markers, scales, strict=True)]
     return scales
+
+
+@contextmanager
+def exposed(render_list: RenderList, marker: Marker, scale: float, window: Box) -> Iterator[None]:
+    """Have the painter take it that a frame sees this part of a marker, at this scale. The next frame checks that."""
+    before, render_list._exposures = render_list._exposures, {marker: [scale, *window]}
+    try:
+        yield
+    finally:
+        render_list._exposures = before
+
+
+def open_marker(painter: Painter) -> Marker:
+    return painter._recording.marker
 
 
 def record_many(

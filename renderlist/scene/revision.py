@@ -12,7 +12,7 @@ import numpy as np
 
 from ..base.geometry import Array
 from .clips import ClipStack
-from .entries import DEAD, SPACE, STAGED_WIDTH
+from .entries import DEAD, EDGE, SPACE, STAGED_WIDTH, TEX_COORDS
 from .nodes import Edits
 from .recording import Recording
 from .scene import Scene
@@ -21,6 +21,8 @@ from .values import read_transform
 # With more edits than this waiting, little of the frame would be spared.
 _MAX_WAITING = 64
 _COMPARED = ("box", "color", "edge", "kind", "material", "shape", "space", "tex_coords", "radii", "hidden")
+_STAGED = ("box", "color", "tex_coords", "radii", "edge", "kind", "material", "shape", "space")
+_FEW = 16
 # The weights of a hash. Any will do that rarely give two entries the same sum.
 _WEIGHTS = np.sqrt([2, 3, 5, 7]) * (1, 1e4, 1, 1e4), np.sqrt([11, 13, 17, 19]), np.sqrt([23, 29])
 
@@ -33,7 +35,10 @@ def try_revise(recording: Recording) -> bool:
     ended = True  # an exception ends it too
     try:
         if ended := is_comparable(recording):
-            revise(recording)
+            if _is_unchanged(recording):
+                recording.scene.entries_kept += len(recording)
+            else:
+                revise(recording)
     finally:
         if ended:
             recording.abandon()
@@ -55,6 +60,20 @@ def is_comparable(recording: Recording) -> bool:
         and not any(row in entries.marker[rows] for rows in edits.touched_entries)
         and _has_same_spaces(recording)
     )
+
+
+def _is_unchanged(recording: Recording) -> bool:
+    """Whether a comparable recording of a few plain entries is the last one again. It asks no more than a glance."""
+    scene, row, count = recording.scene, recording.marker._row, len(recording)
+    nodes, entries = scene.nodes, scene.entries
+    if count > _FEW or recording.spaces or count != nodes.count[row]:
+        return False
+    block = slice(nodes.first[row], nodes.first[row] + count)
+    if nodes.split[row] != (count if recording.split is None else recording.split) or entries.hidden[block].any():
+        return False
+    new = np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH).T.copy()
+    new[TEX_COORDS.start : EDGE.stop] = new[TEX_COORDS.start : EDGE.stop].astype(np.float32)
+    return bool((np.vstack([getattr(entries, name)[..., block] for name in _STAGED]) == new).all())
 
 
 def revise(recording: Recording) -> None:

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import blocks, fonts
+from clutterpy.text import blocks, fonts, layout
 from clutterpy.widgets import Button, Column, Label
 
 from ..pictures import assert_same, without
@@ -106,7 +106,7 @@ def test_a_subclass_that_paints_or_pads_in_its_own_way_is_asked(stage):
     for label in (Marked("One"), Indented("Two", y=20), Label("Three", y=40, outline_width=2, outline_color="red")):
         stage.add_child(label)
     pixels = stage.snapshot()
-    assert stage.stats.labels_batched == 0
+    assert stage.stats.labels_batched == 1
     stage.options = without("batched_text")
     for label in stage.children:
         label.queue_redraw()
@@ -173,3 +173,23 @@ def test_the_cache_of_blocks_is_bounded(stage, monkeypatch):
         label.text = f"Number {number}"
         stage.snapshot()
         assert 0 < len(blocks.cache) < 10
+
+
+def test_new_labels_in_any_script_are_measured_together(stage, monkeypatch):
+    texts = ["Привет", "שלום 12", "Ελληνικά", ARABIC, "café", "Größe"]
+    expected = [cp.Text(text).allocation for text in texts]
+    shaped, shape = [], blocks.Shaped
+    monkeypatch.setattr(blocks, "Shaped", lambda texts, lines: shaped.append(texts) or shape(texts, lines))
+    monkeypatch.setattr(layout, "paragraph", None)
+    stage.add_child(group := cp.Actor(children=[cp.Text(text) for text in texts]))
+    stage.snapshot()
+    assert shaped == [texts] and [label.allocation for label in group.children] == expected
+
+
+@pytest.mark.parametrize("wrap", ["word", "char"])
+def test_a_wrapped_label_is_measured_as_its_lines_are(stage, wrap):
+    for text in [*TEXTS, "word  " * 120, f"{ARABIC}\n" * 3]:
+        label, twin = cp.Text(text, wrap=wrap, line_spacing=1.2), cp.Text(text, wrap=wrap, line_spacing=1.2)
+        stage.add_child(label)
+        for width in (0, 20, 55.5, 130, 900):
+            assert label.content_size(width, None) == twin.content_size(width, None), (text, width)

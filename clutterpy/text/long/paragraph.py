@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from .. import shaping
-from ..paragraph import Paragraph, without_surrogates
+from ..paragraph import UNBROKEN, Paragraph, without_surrogates
 from ..style import StyleRuns, Wrap
 from .analysis import Analysis, analyse, revise
 from .whole_line import WholeLine
@@ -30,6 +30,7 @@ class LongParagraph(Paragraph):
         self, text: str, styles: StyleRuns, rtl: bool | None, before: Paragraph | None, after: Paragraph | None
     ) -> None:
         self.text, self.styles = text, styles = without_surrogates(text), styles
+        self._broken = UNBROKEN
         sources = [each for each in (before, after) if isinstance(each, LongParagraph)]
         self._wrappings: dict[tuple[float, Wrap], Wrapping] = {}
         self._analysis: Callable[[], Analysis] = cache(partial(analyse, text, styles, rtl))
@@ -59,6 +60,12 @@ class LongParagraph(Paragraph):
     @property
     def reach(self) -> Sequence[float]:
         return self._analysis().reach.data
+
+    def has_even_lines(self) -> bool:
+        analysis = self._analysis()
+        return bool(
+            np.ptp(np.array([analysis.kinds.ascents, analysis.kinds.descents])[:, analysis.item_kinds], 1).max() == 0
+        )
 
     def wrapped_lines(self, width: float, wrap: Wrap, justify: bool, spacing: float) -> WrappedLines:
         analysis, old = self._analysis(), self._wrappings.pop((width, wrap), None)

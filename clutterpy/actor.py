@@ -80,8 +80,12 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
                 raise InvalidValueError(f"children must be a list of actors, not {children!r} alone")
             nodes, kind = [*map(_node_of, children)], type(self)
             direct = kind.add_child is Actor.add_child and kind.insert_child is Actor.insert_child
-            for node in nodes[tree.start_with_leaves(self._node, nodes) if direct else 0 :]:
-                self.add_child(node.owner)
+            own = self._node
+            for node in nodes[tree.start_with_leaves(own, nodes) if direct else 0 :]:
+                if direct and node.parent is None and own.signals is None:
+                    tree.insert(own, len(own.children or ()), node)
+                else:
+                    self.add_child(node.owner)
         if bound:
             self._bind_all(bound)
 

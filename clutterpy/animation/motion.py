@@ -11,7 +11,7 @@ from renderlist import InvalidValueError
 from ..core.node import Node, showing_host
 from ..core.properties import Property, PropertyObject, State
 from .clock import Clock, Step
-from .track import UNKNOWN, Track
+from .track import UNKNOWN, Driver, Track
 
 
 class _Local(threading.local):
@@ -92,11 +92,12 @@ class Motion:
             return True
         if (track := self.tracks.get(prop.name)) is not None:
             # Storing the value would say nothing if a getter had just written the same one back.
-            step = Step(track.transition._clock)
+            transition = track.transition
+            step = Step(transition._clock)
             self.state.values[prop.name] = value
             self.drop(track)
             self._announce(track, value, step)
-            track.transition._lose(track, step)
+            transition._lose(track, step)
             step.run()
             return True
         return False
@@ -108,17 +109,19 @@ class Motion:
                 if track.rate:
                     values[name] = track.value(now)
 
-    def claim(self, track: Track, step: Step) -> None:
+    def claim(self, track: Track, transition: Driver, step: Step) -> None:
         """Make `track` the one that drives its property."""
         name = track.prop.name
         old = self.tracks.get(name)
+        track.transition = transition
         self.tracks[name] = track
         if old is None:
             track.shown = self.state.values.get(name, track.prop.default)
         elif old is not track:
-            track.shown = old.shown
-            if old.transition._root() is not track.transition._root():
-                old.transition._lose(old, step)
+            track.shown, loser = old.shown, old.transition
+            del old.transition
+            if loser._root() is not transition._root():
+                loser._lose(old, step)
 
     def play(self, track: Track, place: float, rate: float, step: Step) -> None:
         """Put a claimed track at `place`, to move on at `rate`."""
@@ -143,7 +146,7 @@ class Motion:
             self.drop(track)
 
     def drop(self, track: Track) -> None:
-        del self.tracks[track.prop.name]
+        del self.tracks[track.prop.name], track.transition
         if self.running_on is not None:
             self._halted(self.running_on)
 

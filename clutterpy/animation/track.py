@@ -53,8 +53,11 @@ class Track:
         "transition",
     )
 
-    def __init__(self, transition: Driver, prop: Property[Any]) -> None:
-        self.transition, self.prop = transition, prop
+    #: Set only while the track drives its property, so that a finished transition is part of no reference cycle.
+    transition: Driver
+
+    def __init__(self, prop: Property[Any]) -> None:
+        self.prop = prop
         self.place = self.rate = self.since = 0.0
         #: Whether the user, or a transition of another group, has taken the property.
         self.lost = False

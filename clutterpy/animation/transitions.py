@@ -64,7 +64,7 @@ class Transition(Timeline):
     def _add_track(self, prop: Property[Any]) -> Track:
         if not can_drive(prop):
             raise InvalidValueError(f"{prop.name} cannot be animated; set it from a timer, a marker or a state")
-        self._tracks.append(track := Track(self, prop))
+        self._tracks.append(track := Track(prop))
         return track
 
     def _aim(self, track: Track, step: Step) -> None:
@@ -99,7 +99,7 @@ class Transition(Timeline):
             if not track.lost:
                 if track.first is UNKNOWN:
                     self._aim(track, step)
-                self._motion.claim(track, step)
+                self._motion.claim(track, self, step)
 
     def _show(self, local: float, rate: float, sense: int, step: Step) -> None:
         if self._tracks:
@@ -108,7 +108,7 @@ class Transition(Timeline):
             for track in self._tracks:
                 # Another member of the group may have had the property, and a seek have taken it back.
                 if step.seeking and not track.lost and track.prop.name not in motion.tracks:
-                    motion.claim(track, step)
+                    motion.claim(track, self, step)
                 if motion.tracks.get(track.prop.name) is track:
                     motion.play(track, place, rate, step)
 
@@ -264,7 +264,7 @@ class Easing(Transition):
         if not self._live:
             return False
         motion, step = self._motion, Step(self._clock)
-        track = Track(self, prop)
+        track = Track(prop)
         first, old = self._present(track), motion.tracks.get(prop.name)
         track.aim(first, value, self._curve)
         springs = type(self._curve) is Spring
@@ -276,7 +276,7 @@ class Easing(Transition):
             self._tracks.remove(old)
         self._tracks.append(track)
         # The property is taken at once, even if it waits for the delay.
-        motion.claim(track, step)
+        motion.claim(track, self, step)
         elapsed = self._position() - self._delay
         if elapsed < -EPSILON or not self._duration:
             motion.play(track, 0.0, 0.0, step)

@@ -34,11 +34,11 @@ def insert(parent: Node, index: int, child: Node) -> None:
         _unlink(child)
         if not moves:
             markers.detach(child)
-    if parent.children is None:
-        parent.children = []
-    if index != (count := len(parent.children)):
+    if (children := parent.children) is None:
+        children = parent.children = []
+    if index != (count := len(children)):
         index = min(index, count) if index >= 0 else max(index + count, 0)
-    siblings.insert(parent.children, index, child)
+    siblings.insert(children, index, child)
     child.parent = parent
     if parent.layout or child.layout or parent.box or child.features & Feature.ALLOCATION_WATCHED:
         changes.child_added(parent, child)
@@ -73,7 +73,7 @@ def start_with_leaves(parent: Node, nodes: list[Node]) -> int:
 def _check_branch(parent: Node, child: Node) -> None:
     # Without clones, only an actor of the same stage can be above the parent.
     may_enclose = (clone_budget.in_use or child.host is parent.host) and (
-        child is parent or child.children or child.source
+        child is parent or child.source or (child.children and (parent.parent or parent.clones))
     )
     if may_enclose and parent.is_shown_by(child):
         raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")

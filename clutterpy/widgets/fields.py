@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
+from ..actors.text_input import Blinker
 from ..backends.accessibility import Item
 from ..core.checks import optional
 from ..core.events import KeyPressEvent
@@ -55,6 +57,12 @@ class FramedText(Widget, EditableText):
     def accessible_value(self) -> str:
         return self._shown()[0]
 
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._blinker = Blinker(lambda: None)
+        with suppress(AttributeError):  # a handler may destroy it before its constructor has ended
+            del self._controller
+
     def _describe(self, item: Item) -> Item:
         return item._replace(
             role="password-field" if self.password else item.role,
@@ -93,9 +101,9 @@ class TextField(FramedText):
     @property
     def content_box(self) -> Allocation:
         """As high as the line, in the middle of the field."""
-        box = super().content_box
-        spare = 0.0 if self.multiline else max(box.height - self._line_height(), 0.0) // 2
-        return box._replace(y1=box.y1 + spare)
+        x1, y1, x2, y2 = super().content_box
+        spare = 0.0 if self.multiline else max(y2 - y1 - self._line_height(), 0.0) // 2
+        return Allocation(x1, y1 + spare, x2, y2)
 
     def paint(self, painter: Painter) -> None:
         if self.icon is not None:
@@ -127,6 +135,11 @@ def _decimals(value: int, name: str) -> int:
     if type(value) is not int or not 0 <= value <= _MAX_DECIMALS:
         raise InvalidValueError(f"{name} must be a whole number from 0 to {_MAX_DECIMALS}, or None, not {value!r}")
     return value
+
+
+@lru_cache(64)
+def _places_of(step: float) -> int:
+    return max(-int(exact(step).normalize().as_tuple().exponent), 0)
 
 
 def _reformat(field: NumberField) -> None:
@@ -169,9 +182,7 @@ class NumberField(Ranged):
 
     @property
     def _places(self) -> int:
-        if self.decimals is not None:
-            return self.decimals
-        return max(-int(exact(self.step).normalize().as_tuple().exponent), 0)
+        return _places_of(self.step) if (decimals := self.decimals) is None else decimals
 
     @property
     def _is_whole(self) -> bool:
@@ -189,8 +200,12 @@ class NumberField(Ranged):
         return value if math.isfinite(value) else None
 
     def _show_value(self) -> None:
-        self._entry.text = self._written = f"{self._rounded(self.value):f}"
-        self._less.enabled, self._more.enabled = self.value > self.minimum, self.value < self.maximum
+        value = self.value
+        is_plain = type(value) is int and self._is_whole
+        self._entry.text = self._written = str(value) if is_plain else f"{self._rounded(value):f}"
+        for button, enabled in (self._less, self.value > self.minimum), (self._more, self.value < self.maximum):
+            if button.enabled != enabled:
+                button.enabled = enabled
         self._switch_state("invalid", False)
 
     def _enter(self, value: float) -> None:

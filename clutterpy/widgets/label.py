@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Unpack
 
-from renderlist import Color, InvalidValueError, Painter, Path
+from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import suggestion
 
 from ..actors.text import Text
@@ -16,6 +16,7 @@ from ..core.properties import Property, with_defaults
 from .widget import Widget
 
 _GRID, _STROKE = 16, 1.5
+_SIZE = float(_GRID), float(_GRID)
 _RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5z"
 #: Strokes on a square of 16.
 _ICONS = {
@@ -71,10 +72,9 @@ def paint_icon(
     mirrored: bool = False,
 ) -> None:
     scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon in _DIRECTED
+    across, (x, y) = -scale if turned else scale, centre
     with painter.saved():
-        painter.translate(*centre)
-        painter.scale(-scale if turned else scale, scale)
-        painter.translate(-_GRID / 2, -_GRID / 2)
+        painter.transform(Matrix(across, 0.0, 0.0, scale, x - across * _GRID / 2, y - scale * _GRID / 2))
         painter.fill(_stroked(icon, stroke_width) if isinstance(icon, str) else icon, color)
 
 
@@ -92,13 +92,13 @@ class Icon(Widget):
         )
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        return _GRID, _GRID
+        return _SIZE
 
     def paint(self, painter: Painter) -> None:
-        box = self.content_box
-        if self.icon is not None and self.color.alpha:
-            centre, size = ((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2), min(box.width, box.height)
-            paint_icon(painter, self.icon, centre, size, self.color, self.stroke_width, self.is_right_to_left)
+        if (icon := self.icon) is not None and (color := self.color).alpha:
+            x1, y1, x2, y2 = self.content_box
+            centre, size = ((x1 + x2) / 2, (y1 + y2) / 2), min(x2 - x1, y2 - y1)
+            paint_icon(painter, icon, centre, size, color, self.stroke_width, self.is_right_to_left)
         super().paint(painter)
 
 

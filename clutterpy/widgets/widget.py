@@ -20,7 +20,7 @@ from ..core.checks import converted, length, number, string
 from ..core.events import EnterEvent, Event
 from ..core.flags import Dirty
 from ..core.observable import Observable
-from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
+from ..core.properties import DerivedProperty, Property, properties_of
 from ..core.signals import SignalSlot, handles
 from .style import styler
 from .style.cascade import value_of
@@ -168,7 +168,8 @@ class Widget(Actor):
         _wrap_setters(cls._property_setters)
 
     def __init__(self, **properties: Unpack[WidgetKeywords]) -> None:
-        super().__init__(**with_defaults(properties))
+        keywords: Any = properties
+        super().__init__(**keywords)
         node = self._node
         if node.style is None:
             node.style = styler.Element(True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
@@ -18,6 +19,7 @@ from ...core.observable import Bindable
 from ...core.properties import Property, State, with_defaults
 from ...core.signals import SignalSlot, handles
 from ...layout import BoxLayout
+from ...text import fonts
 from ..button import Pressable
 from ..containers import Row
 from ..generic import ItemT
@@ -30,8 +32,19 @@ from .placement import Side, box_in
 from .popup import Popup
 
 _ROW_HEIGHT, _MOST_ROWS = 30, 9.5
-# How many options are looked at to find the widest.
-_SAMPLE = 1000
+# How many options are looked at to find the widest, and how many of the longest among them are measured.
+_SAMPLE, _MEASURED = 1000, 8
+
+
+def _width(text: str, family: str, size: float, weight: float, italic: bool) -> float:
+    sample = Text(text, font_family=family, font_size=size, font_weight=weight, italic=italic)
+    width = sample.content_size(None, None)[0]
+    sample.destroy()
+    return width
+
+
+_shared_width = lru_cache(512)(_width)
+fonts.dependent_caches.append(_shared_width.cache_clear)
 
 
 class Options(ListView):
@@ -89,6 +102,8 @@ def _options(value: Any, name: str) -> Sequence[Any]:
 
 
 def _show(dropdown: Dropdown) -> None:
+    if not dropdown._is_made:
+        return
     index = dropdown.index
     dropdown._label.text = dropdown.placeholder if index is None else dropdown._text_at(index)
     if (index is None) != ("muted" in dropdown._label.classes):
@@ -96,8 +111,10 @@ def _show(dropdown: Dropdown) -> None:
 
 
 def _options_changed(dropdown: Dropdown) -> None:
+    if not dropdown._is_made:
+        return
     dropdown.close()
-    if dropdown._is_made and dropdown.index is None:
+    if dropdown.index is None:
         dropdown.value = None
     dropdown.queue_relayout()
     _show(dropdown)
@@ -136,6 +153,7 @@ class Dropdown(Pressable, Generic[ItemT]):
         super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=parts)
         self._check(self.value)
         self._is_made = True
+        _show(self)
         if on_change is not None:
             self.changed.connect(on_change)
 
@@ -179,8 +197,16 @@ class Dropdown(Pressable, Generic[ItemT]):
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         texts = [self.placeholder, *map(self._text_at, range(min(len(self.options), _SAMPLE)))]
-        font = {name: getattr(self, name) for name in ("font_family", "font_size", "font_weight", "italic")}
-        return max(Text(text, **font).width for text in heapq.nlargest(8, texts, key=len)) + self.spacing + 16, 0.0
+        if len(texts) > _MEASURED:
+            texts = heapq.nlargest(_MEASURED, texts, key=len)
+        font, host = (self.font_family, self.font_size, self.font_weight, self.italic), self._node.host
+        if host is None or not host.options.shared_sizes:
+            widest = max([_width(text, *font) for text in texts])
+        else:
+            hits = _shared_width.cache_info().hits
+            widest = max([_shared_width(text, *font) for text in texts])
+            host.counts["sizes_shared"] += _shared_width.cache_info().hits - hits
+        return widest + self.spacing + 16, 0.0
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0

@@ -12,7 +12,7 @@ from ..core.properties import Property, with_defaults
 from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation, expanding
 from .manager import LayoutManager, all_get_natural, largest, largest_request, share, split
 from .members import MANY, fold, resume_arranging
-from .sizes import measure
+from .sizes import first_axis, measure
 from .state import origin, state_of
 
 _FILL, _CENTER = Align.FILL, Align.CENTER
@@ -129,14 +129,14 @@ class BoxLayout(LayoutManager):
         requests, align = [], None if across is None else self.align
         for child in children:
             node, taken = child._node, None
-            if across is not None and node.values.get(side) is None:
+            if across is not None and node.values.get(side) is None and (axis or first_axis(node)):
                 taken = child._takes(other, across, align or _across((node.layout or state_of(node)).expands))
             requests.append(measure(node, axis, taken))
         return requests
 
     def _lengths(self, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:
-        requests = self._requests(children, across)
-        if (count := len(children)) > 1:
+        requests, count = self._requests(children, across), len(children)
+        if count > 1:
             room -= self.spacing * (count - 1)
         if self.homogeneous:
             return split(max(room, largest(requests)[0] * count), count)

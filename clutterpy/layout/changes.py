@@ -9,7 +9,7 @@ from ..core.node import Host, Node, showing_host
 from .state import NO_EDGES, TextDirection, state_of, takes_room
 from .trampoline import at_work, new_epoch
 
-_GEOMETRY = Dirty.GEOMETRY
+_GEOMETRY, _NEW = Dirty.GEOMETRY, Dirty.NEW
 
 
 def invalidate(node: Node) -> None:
@@ -33,6 +33,17 @@ def invalidate(node: Node) -> None:
             node = clones.pop()
         else:
             return
+
+
+def is_untouched(node: Node) -> bool:
+    """Whether a node has just joined a stage with its parent, and nothing has been worked out about either."""
+    state, parent = node.layout, node.parent
+    if state is None or state.sizes or state.followers or node.box or node.clones or node.copies or parent is None:
+        return False
+    above = parent.layout
+    if above is None or above.derived or above.children is not None or above.arranged is not None:
+        return False
+    return node.dirty & parent.dirty & _NEW != 0
 
 
 def moved(node: Node, *, placed: bool = False) -> None:

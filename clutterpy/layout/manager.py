@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 from math import ceil
-from typing import TYPE_CHECKING, ClassVar, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 from weakref import WeakSet, ref
 
 from renderlist import UsageError
@@ -15,7 +15,7 @@ from ..animation.easing import curve
 from ..core.checks import converted, length
 from ..core.layout_state import Rect, RequestMode, Slot
 from ..core.node import Node
-from ..core.properties import Property, with_defaults
+from ..core.properties import Property
 from . import changes, sizes, transition
 from .child import ORIENTATIONS, LayoutChild, Orientation, axis_of
 from .members import MANY, fold, members_of
@@ -57,7 +57,8 @@ class LayoutManager(Attachment):
         self._more_containers: WeakSet[Node] | None
         _set(self, "_container", None)
         _set(self, "_more_containers", None)
-        super().__init__(**with_defaults(properties))
+        keywords: Any = properties
+        super().__init__(**keywords)
 
     @property
     def request_mode(self) -> RequestMode:

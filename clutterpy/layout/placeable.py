@@ -230,7 +230,8 @@ class Placeable(PropertyObject):
         """The part of the actor inside its padding, in its own space."""
         _, _, width, height = engine.allocation(self._node)
         top, right, bottom, left = self._node.values.get("padding", NO_EDGES)
-        return Allocation(left, top, max(width - right, left), max(height - bottom, top))
+        x2, y2 = width - right, height - bottom
+        return tuple.__new__(Allocation, (left, top, left if x2 < left else x2, top if y2 < top else y2))
 
     @property
     def is_right_to_left(self) -> bool:

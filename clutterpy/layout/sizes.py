@@ -171,17 +171,17 @@ def natural_size(node: Node) -> tuple[float, float]:
 
 def fit(node: Node, width: float, height: float, x_default: Align, y_default: Align, squeeze: bool = False) -> Rect:
     """The part of a room at the origin that an actor takes. With too little, it overflows unless it is squeezed."""
-    values, rtl = node.values, node.layout is not None and node.layout.rtl
+    values, state = node.values, node.layout or state_of(node)
     x_align, y_align = values.get("x_align") or x_default, values.get("y_align") or y_default
-    if rtl:
+    if state.rtl:
         x_align = _OPPOSITE.get(x_align, x_align)
-    if first_axis(node):
+    if (state.manager is not None or "request_mode" in values) and first_axis(node):
         y, down = _fit_side(measure(node, 1, None), height, y_align, squeeze)
         x, across = _fit_side(measure(node, 0, down), width, x_align, squeeze)
     else:
         x, across = _fit_side(measure(node, 0, None), width, x_align, squeeze)
         y, down = _fit_side(measure(node, 1, across), height, y_align, squeeze)
-    if rtl and across > width:  # it overflows at its end
+    if state.rtl and across > width:  # it overflows at its end
         x = width - across
     return x, y, across, down
 

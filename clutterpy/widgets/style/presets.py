@@ -13,6 +13,7 @@ from ...actor import Actor
 from ...core.flags import Dirty, features_of_values
 from ...core.node import Node
 from ...core.properties import Property, is_only_stored, properties_of
+from ...layout.changes import is_untouched
 from .cascade import Style
 
 
@@ -54,7 +55,7 @@ class Preset:
         """Tell all that depends on the stored values."""
         for react in self._reactions:
             react(node.owner)
-        if self._affects and not node.dead:
+        if self._affects and not node.dead and not is_untouched(node):
             if self._affects & Dirty.GEOMETRY:
                 node.owner._geometry_changed("style")
             node.invalidate(self._affects)

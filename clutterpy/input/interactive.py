@@ -30,6 +30,14 @@ def _reactive_changed(actor: Interactive) -> None:
     _invalidate_hover(actor)
 
 
+def actions_of(node: Node) -> tuple[Action, ...]:
+    if node.features & Feature.LACKS_ACTIONS and not node.dead:
+        action = node.owner._make_own_action()
+        action._host, node.input = node, (*(node.input or ()), action)
+        node.features &= ~Feature.LACKS_ACTIONS
+    return node.input or ()
+
+
 class Interactive(PropertyObject):
     """`Node.input` holds the actor's actions. It is None until it has some, or a stage's input refers to it."""
 
@@ -86,12 +94,7 @@ class Interactive(PropertyObject):
     @property
     def actions(self) -> tuple[Action, ...]:
         """What recognises gestures on this actor. Giving it one makes it reactive, unless `reactive` was set."""
-        node = self._node
-        if node.features & Feature.LACKS_ACTIONS and not node.dead:
-            action = self._make_own_action()
-            action._host, node.input = node, (*(node.input or ()), action)
-            node.features &= ~Feature.LACKS_ACTIONS
-        return node.input or ()
+        return actions_of(self._node)
 
     @actions.setter
     def actions(self, actions: Iterable[Action]) -> None:

@@ -24,7 +24,7 @@ from ..core.signals import invoke, report
 from .action import Action
 from .focus import Focus
 from .grab import Grab
-from .interactive import Interactive
+from .interactive import Interactive, actions_of
 from .routing import deliver, emit, is_within, path_to, watch
 from .state import InputState
 
@@ -189,7 +189,7 @@ class Pointer:
         grab = self._grabs[-1] if self._grabs else None
 
         def visit(node: Node) -> None:
-            for action in node.owner.actions:
+            for action in actions_of(node):
                 if first and action.enabled and action.button == event.button and action._host is node:
                     self._offer(action, event)
 

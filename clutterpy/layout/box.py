@@ -110,6 +110,8 @@ class BoxLayout(LayoutManager):
     def _measure_across(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
         """The size across a line that is `room` long."""
         other = 0 if self.orientation is VERTICAL else 1
+        if len(children) == 1:  # as in most buttons
+            return measure(children[0]._node, other, self._lengths(children, room, None)[0])
         if len(children) < MANY or not self._all_get_natural(children, room, None):
             lengths = zip(children, self._lengths(children, room, None), strict=True)
             return largest([measure(child._node, other, length) for child, length in lengths])

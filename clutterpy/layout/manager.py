@@ -192,6 +192,8 @@ def all_get_natural(room: float, minimum: float, natural: float, expands: bool) 
 
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
+    if len(requests) == 1 and (natural := requests[0][1]) <= room and not expanding[0]:  # as in most buttons
+        return [natural]
     given, least, most, shortfall = [], 0.0, 0.0, 0.0
     for minimum, natural in requests:
         given.append(natural)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Unpack
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING, Unpack
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
-from ..actors.text_input import Blinker
 from ..backends.accessibility import Item
 from ..core.checks import optional
 from ..core.events import KeyPressEvent
@@ -56,12 +54,6 @@ class FramedText(Widget, EditableText):
     @property
     def accessible_value(self) -> str:
         return self._shown()[0]
-
-    def _break_cycles(self) -> None:
-        super()._break_cycles()
-        self._blinker = Blinker(lambda: None)
-        with suppress(AttributeError):  # a handler may destroy it before its constructor has ended
-            del self._controller
 
     def _describe(self, item: Item) -> Item:
         return item._replace(

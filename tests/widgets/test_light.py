@@ -43,8 +43,8 @@ def no_collector():
     gc.enable()
 
 
-#: The timer of a caret that has blinked, and the list of a dropdown that was open, still wait for the collector.
-USED = [name for name in CONTROLS if name not in ("field", "area", "number", "dropdown")]
+#: A caret that has blinked leaves its field to the collector.
+USED = [name for name in CONTROLS if name not in ("field", "area", "number")]
 
 
 @pytest.mark.parametrize(("name", "is_used"), [*((name, False) for name in CONTROLS), *((name, True) for name in USED)])

@@ -39,6 +39,20 @@ class _Beside(Constraint):
         return source[0] + x, source[1] + y, width, height
 
 
+class _Follower:
+    """Keeps a popup beside its anchor, until it is closed or opened elsewhere."""
+
+    def __init__(self, popup: Actor, stage: Actor, beside: _Beside, owner: Actor, anchor: Callable[[], Box]) -> None:
+        self._popup, self._stage, self._beside, self._owner, self._anchor = popup, stage, beside, owner, anchor
+        self._host = host_of(stage)
+
+    def __call__(self) -> None:
+        if self._popup.stage is not self._stage or self._beside not in self._popup.constraints:
+            self._host.followers.remove(self)
+        elif self._owner.stage is self._stage and is_shown(self._owner):
+            self._beside.anchor = self._anchor()
+
+
 class Popup(Widget):
     """It is on a stage only while it is open, and can be opened again."""
 
@@ -81,22 +95,17 @@ class Popup(Widget):
         (parent or stage).add_child(self)
         with self.easing(FADE):
             self.opacity = 1
-
-        followers = host_of(stage).followers
-
-        def follow() -> None:
-            if self.stage is not stage or beside not in self.constraints:
-                followers.remove(follow)
-            elif owner.stage is stage and is_shown(owner):
-                beside.anchor = anchor()
-
-        followers.append(follow)
+        host_of(stage).followers.append(_Follower(self, stage, beside, owner, anchor))
 
     def _take_input(self) -> None:
         assert self.stage is not None
         grab = self._grab = self.stage.grab(self)
         grab.pressed_outside.connect(lambda event: self.close())
-        grab.ended.connect(lambda: self.close() if self._grab is grab else None)
+        grab.ended.connect(self._grab_ended)
+
+    def _grab_ended(self) -> None:
+        if self._grab is not None and not self._grab.is_active:
+            self.close()
 
     def _key(self, event: KeyPressEvent) -> None:
         if event.key in ("escape", "tab"):

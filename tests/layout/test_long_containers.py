@@ -19,6 +19,7 @@ def manager(rng):
             lambda: cp.FlowLayout(orientation, spacing=spacing, snap_to_grid=True),
             lambda: cp.GridLayout(columns=3, spacing=spacing),
             lambda: cp.GridLayout(columns=4, column_homogeneous=True),
+            lambda: cp.GridLayout(columns=2, row_homogeneous=True),
             lambda: cp.BinLayout(),
         ]
     )

@@ -93,7 +93,7 @@ class Stage(Actor, Timed, Receiving):
         host.provide(self._frames)
         super().__init__(
             **with_defaults(
-                properties, width=width, height=height, frame_graph=graph.three_pass(), options=RenderOptions()
+                properties, width=width, height=height, frame_graph=graph.adaptive(), options=RenderOptions()
             )
         )
         self._sync.adopt_root()

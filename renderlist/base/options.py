@@ -59,8 +59,15 @@ class RenderOptions:
     partial_present: bool = True
     #: Leave out what opaque entries hide. Counter: `entries_occluded`.
     occlusion: bool = True
-    #: Draw a large border as four strips. Counter: `entries_hollowed`.
+    #: Leave out the hole of a large border. Counter: `entries_hollowed`.
     hollow_borders: bool = True
+    #: Cut a large box that has round corners, a blur or a rounded clip into plain and edge pieces.
+    #: Counter: `entries_cut`.
+    box_cutting: bool = True
+    #: Draw cheap pieces apart from those that need a costly shader. Counter: `batches_split`.
+    shader_classes: bool = True
+    #: In the default frame graph, skip the depth passes where little is hidden. Counter: `depth_passes_skipped`.
+    adaptive_depth: bool = True
     #: Draw opaque coverage first, against the depth buffer. Counter: `opaque_entries`.
     depth_passes: bool = True
     #: Colour small opaque entries while their depth is written. Counter: `entries_colored_in_prepass`.
@@ -160,6 +167,10 @@ class Stats:
     styles_shared: int = 0
     sizes_shared: int = 0
     cells_skipped: int = 0
+    #: These are counted by the renderer.
+    entries_cut: int = 0
+    batches_split: int = 0
+    depth_passes_skipped: int = 0
 
 
 class DrawCall(NamedTuple):
@@ -175,7 +186,7 @@ class DrawCall(NamedTuple):
     #: x0, y0, x1, y1 in the device pixels of its target.
     box: tuple[int, int, int, int]
     #: Why it is not part of the call before: "first", "view", "layer", the barrier that starts its sublist, "pass",
-    #: "mode", "mesh", "program", "blend", "uniforms", "texture" or "batching off".
+    #: "mode", "mesh", "program", "blend", "uniforms", "texture", "shader" or "batching off".
     reason: str
     #: The entries that it draws, as rows of the list's own table. They mean nothing after the next edit.
     rows: tuple[int, ...] = ()

@@ -52,6 +52,7 @@ def _difference(before: Batch, batch: Batch) -> str:
         "program": (old.vertex_program, old.fragment_program) != (new.vertex_program, new.fragment_program),
         "blend": old.blend != new.blend,
         "uniforms": old.uniforms != new.uniforms,
+        "shader": batch.is_split,
         "texture": before.binding != batch.binding or old.layers != new.layers,
     }
     return next((name for name, found in differs.items() if found), "batching off")

@@ -14,7 +14,7 @@ from ..base.color import TRANSPARENT, Color, ColorLike
 from ..base.errors import ContextError, Error, UsageError
 from ..base.geometry import Array, PixelBox, hull
 from ..base.options import DrawCall, RenderOptions, Stats
-from ..graph import Node, three_pass
+from ..graph import Node, adaptive
 from ..graph.frame import Frame
 from ..graph.node import schedule_of
 from ..graph.resources import Attachment
@@ -60,7 +60,7 @@ class Renderer:
     ) -> None:
         self.render_list, self.context = render_list, context or headless_context()
         self.scale, self.background, self.surface_name = scale, background, surface_name
-        self.options, self.frame_graph = options or RenderOptions(), frame_graph or three_pass()
+        self.options, self.frame_graph = options or RenderOptions(), frame_graph or adaptive()
         #: The cost of the last frame.
         self.stats = Stats()
         #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.

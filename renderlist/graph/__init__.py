@@ -22,7 +22,7 @@ from .nodes import (
     TechniqueFilter,
     Viewport,
 )
-from .presets import debug, painter, three_pass, two_pass
+from .presets import adaptive, debug, painter, three_pass, two_pass
 from .resources import Camera, RenderTarget
 from .view import Debug, RenderView
 
@@ -54,6 +54,7 @@ __all__ = [
     "Technique",
     "TechniqueFilter",
     "Viewport",
+    "adaptive",
     "debug",
     "from_json",
     "load",

@@ -104,6 +104,8 @@ class _Writer:
             data["enabled"] = False
         with _at(path):
             data |= {name: self._value(getattr(node, name)) for name in node.fields}
+        if isinstance(node, nodes.ForEachSublist) and not node.adaptive:
+            data.pop("adaptive", None)  # so that earlier releases can read the file
         if node.children:
             data["children"] = [
                 self.node(child, child_path(path, type(child).__name__, index, child.id), (*above, node))

@@ -176,6 +176,8 @@ def _options(step: Step, options: RenderOptions) -> RenderOptions:
     selection, changes = step.selection, dict[str, bool]()
     if selection.sort is Sort.BACK_TO_FRONT:
         changes |= {"sorting": False, "depth_passes": False}
+    if not step.view.adaptive:
+        changes["adaptive_depth"] = False
     if not selection.covers:
         changes |= {"occlusion": False, "depth_passes": False}
     if selection.strict:

@@ -279,10 +279,18 @@ class ForEachSublist(Node):
     """Runs all its leaves on one sublist before it goes on to the next, as barriers require.
 
     They may differ in their built-in pass, their states and their parameters. A clear above happens once.
+    If it is `adaptive`, a sublist whose opaque entries hide little is drawn in paint order, in its translucent pass.
     """
 
+    fields = ("adaptive",)
+    _checks: ClassVar[_Checks] = _checks(adaptive=kind_of(bool))
+
+    def __init__(self, *children: Node, adaptive: bool = False, **common: Unpack[NodeKeywords]) -> None:
+        super().__init__(*children, **common)
+        self.adaptive = adaptive
+
     def configure(self, view: RenderView) -> RenderView:
-        return view._replace(loop=view.loop or view.path)
+        return view._replace(loop=view.loop or view.path, adaptive=self.adaptive)
 
 
 class DebugView(Node):

@@ -1,4 +1,4 @@
-"""Ready-made frame graphs. The first three give the same picture, and each can be a branch of a larger graph."""
+"""Ready-made frame graphs. The first four give the same picture, and each can be a branch of a larger graph."""
 
 from __future__ import annotations
 
@@ -7,8 +7,13 @@ from .nodes import ClearBuffers, DebugView, ForEachSublist, RenderPassFilter
 from .view import Debug
 
 
+def adaptive(*, clear: bool = True) -> Node:
+    """The default: `three_pass` where that hides enough to repay its cost, and paint order elsewhere."""
+    return _passes(clear, "prepass", "opaque", "translucent", adaptive=True)
+
+
 def three_pass(*, clear: bool = True) -> Node:
-    """The default: a z prepass, opaques with an equal test, then translucents."""
+    """A z prepass, opaques with an equal test, then translucents."""
     return _passes(clear, "prepass", "opaque", "translucent")
 
 
@@ -23,10 +28,10 @@ def painter(*, clear: bool = True) -> Node:
 
 
 def debug(kind: Debug | str) -> Node:
-    """The default graph, showing its "overdraw", "batches", "damage", "clips" or "depth"."""
+    """`three_pass`, showing its "overdraw", "batches", "damage", "clips" or "depth"."""
     return DebugView(kind, three_pass())
 
 
-def _passes(clear: bool, *names: str) -> Node:
-    loop = ForEachSublist(*map(RenderPassFilter, names))
+def _passes(clear: bool, *names: str, adaptive: bool = False) -> Node:
+    loop = ForEachSublist(*map(RenderPassFilter, names), adaptive=adaptive)
     return Node(ClearBuffers(), loop) if clear else loop

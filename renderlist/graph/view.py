@@ -63,6 +63,8 @@ class RenderView(NamedTuple):
     loop: str | None = None
     #: Such as "Node/Viewport[1]/CameraSelector[0]".
     path: str = ""
+    #: Whether a sublist with little overdraw may skip the depth passes.
+    adaptive: bool = False
 
     def replace(self, **changes: object) -> RenderView:
         return self._replace(**changes)  # type: ignore[arg-type]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..base import geometry as geo
 from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..resources.material import MaterialKey
+from . import classes
 from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
 
 # How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
@@ -19,7 +21,6 @@ _MAX_RUNS = 4096
 # Parts of 64 pixels a side draw 10,000 small quads 3% faster on llvmpipe.
 _PART_BITS = 6
 _MIN_GROUPED = 1000
-_EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR
 
 
 @dataclass(slots=True)
@@ -38,6 +39,11 @@ class Batcher:
     options: RenderOptions
     stats: Stats
 
+    def count_states(self, which: Array) -> int:
+        """How many calls these pieces would take in paint order."""
+        textured = which.compress(self.binding[which] >= 0)
+        return max(geo.count_runs(self.pipeline[which]), geo.count_runs(self.binding[textured]))
+
     def depth_only(self, which: Array) -> list[Batch]:
         """Front to back. State does not matter without colour, so all quads are one call."""
         if not len(which):
@@ -54,8 +60,7 @@ class Batcher:
         if not len(which):
             return []
         which = which[::-1]
-        flags = self.flags[which] & ~_EDGE_FLAGS
-        pipeline, binding = self.pipeline[which], self.binding[which]
+        flags, pipeline, binding = self.flags[which], self.pipeline[which], self.binding[which]
         if self.options.sorting:
             key = (pipeline.astype(np.int64) << 32 | binding + 1) << 1 | self.is_mesh[which]
             fine = key
@@ -77,10 +82,11 @@ class Batcher:
             and len(self.pipelines) == 1
             and not np.count_nonzero(self.is_mesh)
         ):
-            flags = int(np.bitwise_or.reduce(self.flags[which])) & COMPILED_FLAGS
-            first = self.stream.add_pieces(self.pieces.take(which, 1))
-            image = self.bindings[0] if flags & Flag.TEXTURED else None
-            return [Batch(mode, first, len(which), flags, self.pipelines[0], image)]
+            pieces, flags = self.pieces.take(which, 1), self.flags[which]
+            used = int(np.bitwise_or.reduce(flags)) & COMPILED_FLAGS
+            image = self.bindings[0] if used & Flag.TEXTURED else None
+            batch = Batch(mode, self.stream.add_pieces(pieces), len(which), used, self.pipelines[0], image)
+            return self._by_class(batch, pieces, flags) if used else [batch]
         pipeline, binding = self.pipeline[which], self.binding[which]
         # A flat colour can be drawn with any texture bound, so it takes that of its neighbour.
         textured = geo.which(binding >= 0)
@@ -115,29 +121,38 @@ class Batcher:
         if not len(which):
             return []
         starts = self._starts(which, pipeline, binding)
-        first = self.stream.add_pieces(self.pieces.take(which, 1))
-        used = np.bitwise_or.reduceat(flags, starts) & COMPILED_FLAGS
-        lead = which[starts]
-        table = (
-            starts + first,
-            np.append(starts[1:], len(which)) - starts,
-            used,
-            pipeline[starts],
-            binding[starts],
-            self.is_mesh[lead],
-            lead,
-        )
+        pieces, lead = self.pieces.take(which, 1), which[starts]
+        used = np.bitwise_or.reduceat(flags, starts)
+        mixed = (used != np.bitwise_and.reduceat(flags, starts)) & (mode > Mode.DEPTH_EQUAL)
+        stops, first, batches = np.append(starts[1:], len(which)), self.stream.add_pieces(pieces), []
+        table = starts, stops, used, pipeline[starts], binding[starts], self.is_mesh[lead], lead, mixed
+        for start, stop, flag, state, texture, is_mesh, piece, is_mixed in np.array(table).T.tolist():
+            image = self.bindings[texture] if flag & Flag.TEXTURED else None
+            mesh = self.mesh_of(piece) if is_mesh else None
+            batch = Batch(mode, first + start, stop - start, flag & COMPILED_FLAGS, self.pipelines[state], image, mesh)
+            batches += self._by_class(batch, pieces[:, start:stop], flags[start:stop]) if is_mixed else [batch]
+        return batches
+
+    def _by_class(self, batch: Batch, pieces: Array, flags: Array) -> list[Batch]:
+        """The batch, or cheaper ones that draw the same. For those, `pieces` is reordered in the stream."""
+        if not (self.options.shader_classes and self.options.sorting) or batch.mode is Mode.USER_DEPTH:
+            return [batch]
+        if (part := classes.split(pieces, flags)) is None:
+            return [batch]
+        order = np.argsort(part, kind="stable")
+        pieces[:] = pieces.take(order, 1)
+        starts = geo.run_starts(part[order])
+        used = np.bitwise_or.reduceat(flags[order], starts) & COMPILED_FLAGS
+        self.stats.batches_split += len(starts) - 1
         return [
-            Batch(
-                mode,
-                start,
-                count,
-                flag,
-                self.pipelines[state],
-                self.bindings[texture] if flag & Flag.TEXTURED else None,
-                self.mesh_of(piece) if is_mesh else None,
+            batch._replace(
+                first=batch.first + start,
+                pieces=stop - start,
+                flags=flag,
+                binding=batch.binding if flag & Flag.TEXTURED else None,
+                is_split=start > 0,
             )
-            for start, count, flag, state, texture, is_mesh, piece in np.array(table).T.tolist()
+            for (start, stop), flag in zip(pairwise([*starts.tolist(), len(order)]), used.tolist(), strict=True)
         ]
 
 

@@ -70,6 +70,10 @@ class Clips:
             soft[clear & ~self.masked[index]] = -1
         return np.asarray(soft)
 
+    def bands(self, index: Array) -> tuple[Array, Array]:
+        """For each of these chains, a wide and a tall box of pixels that it leaves whole."""
+        return self._wide.take(index, 1), self._tall.take(index, 1)
+
     def outer_and_clear(self, node: Array) -> tuple[Array, Array]:
         """For the chain of one clip node: the pixels that it may let through, and some that it leaves whole."""
         index = self.index(node)

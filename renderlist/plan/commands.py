@@ -117,6 +117,8 @@ class Batch(NamedTuple):
     pipeline: MaterialKey = PLAIN
     binding: Binding | None = None
     mesh: Mesh | None = None
+    #: Whether it is apart from the batch before only so that one of them has a cheaper shader.
+    is_split: bool = False
 
 
 class Filtering(NamedTuple):

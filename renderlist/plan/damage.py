@@ -27,6 +27,8 @@ _DENSE_STENCIL = 0.6
 _MIN_STENCIL = 96
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
+# Clearing all of a target is a plain fill, and clearing less is several times slower for each pixel.
+_NEARLY_ALL = 0.85
 
 
 class Region:
@@ -91,6 +93,11 @@ def region_of(
     boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = (), *, stencil: bool = False, edge: int = EDGE
 ) -> Region | None:
     """The region that holds device `boxes` with their edges, and the pixels `exact`. None if that is empty."""
+    region = _fitted(boxes, limit, exact, stencil, edge)
+    return Region([limit]) if region and region.pixels > _NEARLY_ALL * box_area(limit) else region
+
+
+def _fitted(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox], stencil: bool, edge: int) -> Region | None:
     if boxes.shape[1] > 2 * _MAX_BOXES:
         boxes = geo.intersect(geo.outward(geo.pad(boxes, edge)), geo.column(limit))
         boxes = boxes.compress(geo.has_area(boxes), 1)

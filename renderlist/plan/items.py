@@ -135,11 +135,16 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     return np.asarray(geo.has_area(items.visible) & geo.has_area(items.box) & painted)
 
 
+def is_solid(scene: Scene, items: Items) -> Array:
+    """Which items are opaque in the pixels that they, and their clips, cover whole."""
+    opaque = scene.entries.materials.opaque[items.material]
+    return np.asarray(opaque & (items.color[3] == 255) & (items.opacity == 1) & (items.row >= 0))
+
+
 def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     """Which items are opaque throughout; which have an opaque box of pixels, their *core*; and those boxes."""
     entries = scene.entries
-    solid = entries.materials.opaque[items.material] & (items.color[3] == 255) & (items.opacity == 1) & (items.clip < 0)
-    solid &= items.row >= 0
+    solid = is_solid(scene, items) & (items.clip < 0)
     cores, has_core = items.visible, solid & items.sharp
     if len(styled := geo.which(solid & items.styled)):
         rows, matrix = items.row[styled], items.matrix.take(styled, 1)
@@ -152,21 +157,6 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     if entries.shapes.items and len(shaped := geo.which(solid & (items.shape >= 0))):
         whole[shaped] = entries.shapes.opaque[items.shape[shaped]]
     return whole, has_core, cores
-
-
-def holes(scene: Scene, items: Items) -> tuple[Array, Array]:
-    """The upright borders among the items, and for each a box of its visible pixels that it leaves empty."""
-    entries = scene.entries
-    which = geo.which(items.styled & items.upright)
-    border, blur = entries.edge.take(items.row[which], 1)
-    which, border = which[framed := (border > 0) & (blur == 0)], border[framed]
-    if not len(which):
-        return which, np.empty((4, 0))
-    matrix, radius = items.matrix.take(which, 1), entries.radii.take(items.row[which], 1).max(0)
-    # A square border is snapped, which can move its inner edge by more than a pixel.
-    inset = (border + radius * _CORNER_INSET) * geo.scale_of(matrix) + 2
-    inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(which, 1)), -inset))
-    return which, geo.intersect(inner, items.visible.take(which, 1))
 
 
 def depth_runs(scene: Scene) -> Array:

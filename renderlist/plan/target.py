@@ -15,11 +15,12 @@ from ..resources.vertex_buffer import VertexBuffer
 from ..scene.draw_cache import BACKDROP, BARRIERS, DEPTH_TEST, VERTEX_PROGRAM
 from ..scene.scene import Scene
 from . import occlusion
+from . import pieces as cutting
 from .batches import Batcher
 from .clips import Clips
 from .commands import RANKS, Flag, Mesh, Mode, Plan, Stream, Sublist
 from .damage import Region
-from .items import Composites, Items, depth_runs, gather, holes, opaque_cores, place
+from .items import Composites, Items, depth_runs, gather, is_solid, opaque_cores, place
 from .path_tiles import path_cells
 from .records import Records, Textures
 from .selection import EVERYTHING, Selection
@@ -28,8 +29,11 @@ from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
-# A smaller hole does not repay the three further quads.
-_MIN_HOLE = 48 * 48
+# A prepass and an equal test cost about two flat fills, so opaques must lie deeper than this to repay them.
+_MIN_OVERDRAW = 2.0
+# With this many opaque pieces, or changes of state among them, the freedom to reorder them pays by itself.
+_MANY_OPAQUE, _MANY_STATES = 1000, 4
+_EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR | Flag.CLIPPED
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
 _MIN_SORTED_PIXELS = 96 * 96
@@ -76,7 +80,7 @@ class TargetPlanner:
         cores = items.visible
         if large:
             whole, has_core, cores = opaque_cores(self._scene, items)
-        source, pieces, is_core = self._pieces(items, has_core & ~whole, cores)
+        source, pieces, plain = self._pieces(items)
         trimmed, to_mask = None, region.mask is not None
         if region.stencil is not None:
             trimmed = (pieces[2:4] - pieces[:2] <= REACH).all(0) | self._is_mesh(items)[source]
@@ -87,11 +91,11 @@ class TargetPlanner:
         if floor is not None:
             # Cutting a mesh would only multiply its draw calls.
             ranks = np.where(self._is_mesh(items)[source], occlusion.NEVER - 1, source)
-            source, pieces, is_core = _cut(
-                *occlusion.cut(pieces[:4], ranks, floor, region.box, trimmed), source, pieces, is_core
+            source, pieces, plain = _cut(
+                *occlusion.cut(pieces[:4], ranks, floor, region.box, trimmed), source, pieces, plain
             )
         if region.mask is None and region.boxes.shape[1] > 1:
-            source, pieces, is_core = _cut(*occlusion.cut_to_boxes(pieces[:4], region.boxes), source, pieces, is_core)
+            source, pieces, plain = _cut(*occlusion.cut_to_boxes(pieces[:4], region.boxes), source, pieces, plain)
         drawn = source[geo.run_starts(source)]
         if len(drawn) < len(items):
             if floor is not None and np.count_nonzero((floor > 0) & (floor < occlusion.NEVER)):
@@ -101,7 +105,10 @@ class TargetPlanner:
             items, whole, source = items.take(drawn), whole[drawn], number[source]
         if len(items):
             self._stats.entries_drawn += int(np.count_nonzero(items.row >= 0))
-            plan.sublists = self._sublists(items, source, pieces, whole[source] | is_core, is_core)
+            opaque = whole[source]
+            if large and np.count_nonzero(plain):
+                opaque |= plain & is_solid(self._scene, items)[source]
+            plan.sublists = self._sublists(items, source, pieces, opaque, plain)
             plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
 
@@ -145,46 +152,32 @@ class TargetPlanner:
             (items.shape >= 0) & shapes.is_mesh[items.shape] if shapes.items else np.zeros(len(items), bool)
         )
 
-    def _pieces(self, items: Items, has_inner_core: Array, cores: Array) -> tuple[Array, Array, Array]:
-        """One quad for most items, cells for paths, strips for large borders, and a further quad for each large core.
+    def _pieces(self, items: Items) -> tuple[Array, Array, Array]:
+        """One quad for most items, cells for paths, and several for large boxes with edges.
 
-        Returns each piece's item, the piece, and whether it is a core.
+        Returns each piece's item, the piece, and whether it is a plain part of such a box.
         """
         source, boxes = np.arange(len(items)), items.visible
-        paths = inner = source[:0]
-        if self._scene.entries.shapes.items:
-            paths = geo.which((items.shape >= 0) & ~self._is_mesh(items))
-        if self._use_depth and np.count_nonzero(has_inner_core):
-            inner = geo.which(has_inner_core & (geo.area(cores) >= _PREPASS_AREA))
-        cells, is_core = np.zeros(len(items)), np.zeros(len(items), bool)
-        hollow, strips = self._strips(items)
-        if len(paths) or len(inner) or len(hollow):
-            quads = np.delete(source, np.concatenate((paths, hollow)))
-            parts = [(inner, cores[:, inner], inner * 0), (quads, boxes[:, quads], quads * 0)]
-            shows = geo.which(geo.has_area(strips))
-            parts.append((np.tile(hollow, 4)[shows], strips[:, shows], shows * 0))
-            if len(paths):
-                shapes = map(self._scene.entries.shapes.items.get, items.shape[paths].tolist())
-                outlines = [shape for shape in shapes if isinstance(shape, Outline)]
-                path, *rest = path_cells(outlines, items.matrix[:, paths], boxes[:, paths], self._stream)
-                parts.append((paths[path], rest[0], rest[1]))
-            source, boxes, cells = (np.concatenate(values, -1) for values in zip(*parts, strict=True))
+        cells, plain = np.zeros(len(items)), np.zeros(len(items), bool)
+        is_whole, parts = ~plain, []
+        if found := cutting.cut(self._scene.entries, items, self._clips, self._options, self._stats):
+            is_whole[found.items] = False
+            parts.append((found.source, found.boxes, found.source * 0, found.plain))
+        if self._scene.entries.shapes.items and len(paths := geo.which((items.shape >= 0) & ~self._is_mesh(items))):
+            shapes = map(self._scene.entries.shapes.items.get, items.shape[paths].tolist())
+            outlines = [shape for shape in shapes if isinstance(shape, Outline)]
+            path, *rest = path_cells(outlines, items.matrix[:, paths], boxes[:, paths], self._stream)
+            is_whole[paths] = False
+            parts.append((paths[path], rest[0], rest[1], np.zeros(len(path), bool)))
+        if parts:
+            quads = geo.which(is_whole)
+            parts.append((quads, boxes.take(quads, 1), cells[quads], plain[quads]))
+            source, boxes, cells, plain = (np.concatenate(values, -1) for values in zip(*parts, strict=True))
             order = np.argsort(source, kind="stable")
-            source, boxes, cells, is_core = source[order], boxes.take(order, 1), cells[order], order < len(inner)
+            source, boxes, cells, plain = source[order], boxes.take(order, 1), cells[order], plain[order]
         pieces = np.empty((8, len(source)), np.float32)
         pieces[:4], pieces[6] = boxes, cells
-        return source, pieces, is_core
-
-    def _strips(self, items: Items) -> tuple[Array, Array]:
-        """The borders with large holes; and the boxes above all those holes, then left, right and below."""
-        if not self._options.hollow_borders or not np.count_nonzero(items.styled):
-            return items.row[:0], np.empty((4, 0))
-        which, hole = holes(self._scene, items)
-        large = geo.has_area(hole) & (geo.area(hole) >= _MIN_HOLE)
-        self._stats.entries_hollowed += int(np.count_nonzero(large))
-        (x0, y0, x1, y1), (left, top, right, bottom) = items.visible[:, which[large]], hole[:, large]
-        strips = (x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)
-        return which[large], np.hstack(strips)
+        return source, pieces, plain
 
     def _occluders(self, items: Items, opaque: Array) -> Array:
         hides, materials = opaque & self._options.occlusion, self._scene.entries.materials
@@ -208,15 +201,17 @@ class TargetPlanner:
             records.flags[shaped] |= ~shapes.is_mesh[shape] * Flag.CELLS | shapes.even_odd[shape] * int(Flag.EVEN_ODD)
         return records, records.write(self._stream, self._textures, self._job.composites), mask
 
-    def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, is_core: Array) -> list[Sublist]:
+    def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, plain: Array) -> list[Sublist]:
         materials = self._scene.entries.materials
         records, pointers, mask = self._records(items)
         self._pointers, table, composites = pointers, self._job.table, self._job.composites
         ranks = source % RANKS if table is None else table.ranks(items, composites and composites.anchors)[source]
         pieces[4], pieces[5], pieces[7] = pointers[source], 1 - (ranks + 1) / (RANKS + 1), items.opacity[source]
+        flags = records.flags[source]
+        flags[plain] &= ~_EDGE_FLAGS
         batcher = Batcher(
             pieces,
-            records.flags[source],
+            flags,
             materials.pipeline[items.material][source],
             records.binding[source],
             self._is_mesh(items)[source],
@@ -247,12 +242,12 @@ class TargetPlanner:
             if run is not None and run[first]:
                 sublist.passes[self._in_order] = batcher.in_order(Mode.USER_DEPTH, which)
                 depth: tuple[str, int] | None = "user", run[first]
-            elif strict or (self._use_depth and len(which) >= _MIN_SORTED and opaque[start:stop].any()):
+            elif strict or (self._use_depth and self._repays_depth(batcher, which, opaque[start:stop])):
                 self._three_passes(sublist, batcher, which, opaque[start:stop])
                 depth = "ranks", first // RANKS
             else:
                 mode = Mode.BLEND if table is None else Mode.BLEND_TESTED
-                sublist.passes[self._in_order] = batcher.in_order(mode, which[~is_core[start:stop]])
+                sublist.passes[self._in_order] = batcher.in_order(mode, which)
                 depth = None
             # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
             if depth is not None and depth != in_buffer:
@@ -263,6 +258,19 @@ class TargetPlanner:
                 sublist.mask = [self._clips.mask_batch(int(mask[first]), sublist.mask_box, self._stream, visible)]
             sublists.append(sublist)
         return sublists
+
+    def _repays_depth(self, batcher: Batcher, which: Array, opaque: Array) -> bool:
+        if len(which) < _MIN_SORTED or not len(solid := which.compress(opaque)):
+            return False
+        if not self._options.adaptive_depth or len(solid) >= _MANY_OPAQUE:
+            return True
+        boxes = batcher.pieces[:4].take(solid, 1)
+        if geo.area(boxes).sum() > _MIN_OVERDRAW * min(self._job.region.pixels, geo.box_area(geo.bounding(boxes))):
+            return True
+        if batcher.count_states(solid) > _MANY_STATES:
+            return True
+        self._stats.depth_passes_skipped += 1
+        return False
 
     def _three_passes(self, sublist: Sublist, batcher: Batcher, which: Array, opaque: Array) -> None:
         """`which` is a range of pieces, and `opaque` has a flag for each."""
@@ -296,7 +304,7 @@ class TargetPlanner:
         )
 
 
-def _cut(kept: Array, boxes: Array, source: Array, pieces: Array, is_core: Array) -> tuple[Array, Array, Array]:
+def _cut(kept: Array, boxes: Array, source: Array, pieces: Array, plain: Array) -> tuple[Array, Array, Array]:
     pieces = pieces.take(kept, 1)
     pieces[:4] = boxes
-    return source[kept], pieces, is_core[kept]
+    return source[kept], pieces, plain[kept]

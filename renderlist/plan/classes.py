@@ -1,0 +1,109 @@
+"""Splits a batch by the shader that its pieces need, because each pixel pays for every flag of its batch.
+
+A piece waits only for the earlier pieces that it overlaps. So the classes take turns, and in each turn a class draws
+all its pieces that have nothing left to wait for.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base import geometry as geo
+from ..base.geometry import Array
+from .commands import COMPILED_FLAGS, Flag
+
+# What llvmpipe takes, in nanoseconds: each flag for a pixel, and one more draw call. Only the ratios matter.
+_FLAG_COSTS = {
+    Flag.TEXTURED: 8,
+    Flag.FILTERED: 3,
+    Flag.SOFT: 7,
+    Flag.MAPPED: 2,
+    Flag.BORDER: 5,
+    Flag.BLUR: 30,
+    Flag.CLIPPED: 18,
+    Flag.MASKED: 3,
+    Flag.CELLS: 12,
+}
+_CALL_COST = 400_000
+# Pixels are shaded in blocks, and each varying is set up for each quad, so a quad costs as if it were this much larger.
+_QUAD_MARGIN = 5
+# Runs are compared pair by pair, so they are taken this many at a time.
+_CHUNK = 512
+_MAX_GAP = 16
+# A deeper pile of alternating classes stays in paint order.
+_MAX_ROUNDS = 12
+
+_FLAGS = np.arange(COMPILED_FLAGS + 1)
+_COST = sum(cost * (_FLAGS & flag != 0) for flag, cost in _FLAG_COSTS.items()) + _FLAGS * 0
+# In the order in which a control paints: its fill, its edges, and then its label.
+_FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _IMAGE = range(_CLASSES := 7)
+_EDGED = Flag.SOFT | Flag.CLIPPED | Flag.MAPPED
+_CLASS = np.select(
+    [
+        _FLAGS & Flag.BLUR != 0,
+        _FLAGS & Flag.CELLS != 0,
+        (_FLAGS & Flag.TEXTURED != 0) & (_FLAGS & _EDGED != 0),
+        _FLAGS & Flag.TEXTURED != 0,
+        _FLAGS & Flag.CLIPPED != 0,
+        _FLAGS & Flag.SOFT != 0,
+    ],
+    [_BLURRED, _PATH, _SOFT_IMAGE, _IMAGE, _CLIPPED, _SOFT],
+    _FLAT,
+)
+
+
+def split(pieces: Array, flags: Array) -> Array | None:
+    """A number for each piece of a batch: drawn in rising order of those, they cost less. None if they would not."""
+    boxes, flags = pieces[:4], flags & COMPILED_FLAGS
+    weight = (boxes[2] - boxes[0] + _QUAD_MARGIN) * (boxes[3] - boxes[1] + _QUAD_MARGIN)
+    if float(weight @ (_COST[np.bitwise_or.reduce(flags)] - _COST[flags])) < _CALL_COST:
+        return None
+    kind = _CLASS[flags]
+    # Neighbours of one class, such as a label's glyphs, are taken together as a run.
+    gap = np.maximum(boxes[:2, 1:] - boxes[2:, :-1], boxes[:2, :-1] - boxes[2:, 1:])
+    apart = (np.maximum(gap[0], gap[1]) > _MAX_GAP) & (pieces[4, 1:] != pieces[4, :-1])
+    starts = geo.which(np.concatenate(([True], apart | (kind[1:] != kind[:-1]))))
+    low, high = np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)
+    turn = _turns(np.concatenate((low, high)).astype(np.uint16), kind[starts])
+    used = np.zeros(turn.max() + 1, np.intp)
+    np.bitwise_or.at(used, turn, np.bitwise_or.reduceat(flags, starts))
+    part = _joined(used.tolist(), np.bincount(turn, np.add.reduceat(weight, starts)).tolist())
+    return (
+        np.repeat(np.array(part, np.min_scalar_type(part[-1]))[turn], np.diff(starts, append=len(flags)))
+        if part[-1]
+        else None
+    )
+
+
+def _turns(boxes: Array, kind: Array) -> Array:
+    """For each run, the first turn of its class that is not before that of any earlier run under it."""
+    turn, first = np.empty(len(kind), np.intp), 0
+    for start in range(0, len(kind), _CHUNK):
+        own, chunk = kind[start : start + _CHUNK], boxes[:, start : start + _CHUNK]
+        meets = geo.overlaps(chunk[:, :, None], chunk[:, None]).ravel()
+        meets[:: len(own) + 1] = True  # so that no run is without a pair
+        later, earlier = np.divmod(geo.which(meets), len(own))
+        later, earlier = later[kept := earlier <= later], earlier[kept]
+        pairs, found = geo.run_starts(later), own
+        for _ in range(_MAX_ROUNDS):
+            least = np.maximum.reduceat(found[earlier], pairs)
+            if not np.count_nonzero(least != found):
+                break
+            found = least + (own - least) % _CLASSES
+        else:
+            found = own * 0
+        turn[start : start + _CHUNK] = first + found
+        first += int(found.max()) + 1
+    return turn
+
+
+def _joined(flags: list[int], weights: list[float]) -> list[int]:
+    """The part of each turn. A turn joins the one before unless that wastes more than a call costs."""
+    parts, part, held, held_weight = [], 0, 0, 0.0
+    for own, weight in zip(flags, weights, strict=True):
+        both = _COST.item(held | own)
+        if (both - _COST.item(held)) * held_weight + (both - _COST.item(own)) * weight > _CALL_COST:
+            part, held, held_weight = part + 1, 0, 0.0
+        held, held_weight = held | own, held_weight + weight
+        parts.append(part)
+    return parts

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from renderlist import DrawCall, Error, graph
 from renderlist.base.geometry import Array
+from renderlist.scene.drafts import REST
 
 from .animation.clock import Clock
 from .core.node import Host
@@ -66,6 +67,8 @@ class Frames:
         #: The fields of `Timings`.
         self.timings: tuple[float, ...] = ()
         self._clock_time = 0.0
+        #: The time on the stage's clock since a frame last showed a change.
+        self._still_for = 0.0
         #: Whether hover's handlers were still changing the picture when the last frame was drawn.
         self._hover_is_restless = False
         self._drawn_with: object = None
@@ -84,6 +87,10 @@ class Frames:
 
     @property
     def is_needed(self) -> bool:
+        return self._has_changes or (self.window is not None and self.window.renderer.has_drafts)
+
+    @property
+    def _has_changes(self) -> bool:
         return (
             self._sync.is_pending
             or (self.window is not None and self.window.platform.exposed)
@@ -104,6 +111,7 @@ class Frames:
             self._sync.request_rebuild()
             raise
         self._clock_time = perf_counter() - began
+        self._still_for += seconds
 
     def follow_input(self) -> None:
         """The end of the events phase: make the posted calls, and have hover and focus follow what has changed."""
@@ -113,7 +121,7 @@ class Frames:
         if host.deferred:
             run_deferred(host)
         if not host.root.dead and (
-            dispatcher.state.stale or dispatcher.state.later or (dispatcher.is_involved and self.is_needed)
+            dispatcher.state.stale or dispatcher.state.later or (dispatcher.is_involved and self._has_changes)
         ):
             dispatcher.follow_scene()
             self._hover_is_restless = dispatcher.is_restless and self._sync.is_pending
@@ -125,7 +133,7 @@ class Frames:
         host, handled = self._host, perf_counter()
         self._record()
         recorded = perf_counter()
-        drawn = self._render(calls)
+        drawn = self._render(calls, self._may_draft() and not read)
         assert self.output is not None
         renderer = self.output.renderer
         stats = renderer.stats
@@ -158,7 +166,15 @@ class Frames:
             if not root.dead and self._sync.has_new_work:
                 self._sync.flush()
 
-    def _render(self, calls: list[DrawCall] | None) -> float:
+    def _may_draft(self) -> bool:
+        """The renderer goes by real time. A program that moves the stage's clock by hand gets its rest too."""
+        if self.window is None:
+            return False
+        if self._host.render_list.changed:
+            self._still_for = 0.0
+        return self._still_for < REST
+
+    def _render(self, calls: list[DrawCall] | None, draft: bool) -> float:
         """Draw and present. Returns the time between the two."""
         host = self._host
         if self.window is not None:
@@ -175,7 +191,7 @@ class Frames:
             setattr(renderer, theirs, getattr(host.stage, ours))
         try:
             if calls is None:
-                renderer.render()
+                renderer.render(draft=draft)
             else:
                 calls += renderer.explain()
         except Exception as error:

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from .layout.flow import FlowLayoutKeywords as FlowLayoutKeywords
     from .layout.grid import GridLayoutKeywords as GridLayoutKeywords
     from .layout.manager import LayoutManagerKeywords as LayoutManagerKeywords
+    from .shapes.polyline import PolylineKeywords as PolylineKeywords
     from .shapes.shape import ShapeKeywords as ShapeKeywords
     from .shapes.sprites import SpritesKeywords as SpritesKeywords
     from .stage import StageKeywords as StageKeywords

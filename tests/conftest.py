@@ -4,6 +4,7 @@ import sys
 import textwrap
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,6 +30,14 @@ def no_unexpected_errors():
 def stage():
     with cp.Stage(200, 150) as stage:
         yield stage
+
+
+@pytest.fixture
+def wall_clock(monkeypatch):
+    """Stands in for the real time that drafts go by. Add to its `now`."""
+    clock = SimpleNamespace(now=1000.0)
+    monkeypatch.setattr("renderlist.scene.drafts.monotonic", lambda: clock.now)
+    return clock
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from renderlist.base.lazy import lazy_names
 from renderlist.resources.stroke import LineCap, LineJoin
 
 if TYPE_CHECKING:
+    from .polyline import Polyline
     from .shape import Shape
     from .sprites import Sprites
 else:
-    __getattr__, __dir__ = lazy_names(__name__, shape=["Shape"], sprites=["Sprites"])
+    __getattr__, __dir__ = lazy_names(__name__, polyline=["Polyline"], shape=["Shape"], sprites=["Sprites"])
 
-__all__ = ["FillRule", "LineCap", "LineJoin", "Shape", "Sprites"]
+__all__ = ["FillRule", "LineCap", "LineJoin", "Polyline", "Shape", "Sprites"]

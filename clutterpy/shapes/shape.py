@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT, ColorLike
+from renderlist.base.geometry import Array
+from renderlist.resources.path import outline_of, point_count
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
@@ -18,6 +22,10 @@ from ..core.properties import Property, with_defaults
 from ..effects.gradients import Gradient
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
+# A sketch has round joins and ends, which pass for others on a line this thin.
+_THIN = 4
+# A shorter path is stroked exactly in little time.
+_MANY_POINTS = 24
 
 
 def _path(value: Path | str) -> Path:
@@ -39,6 +47,13 @@ def _view_box(value: Sequence[float] | None, name: str) -> tuple[float, ...] | N
 
 def _shows(paint: Color | Gradient) -> bool:
     return isinstance(paint, Gradient) or paint.alpha > 0
+
+
+def _with_gaps(path: Path) -> Array:
+    """The points along a path, with NaN between its contours."""
+    gap = np.full((1, 2), np.nan)
+    rings = [part for ring, closed in path.flattened() for part in (ring, ring[: int(closed)], gap) if len(ring) > 1]
+    return np.concatenate(rings[:-1] or [gap])
 
 
 class Shape(Actor):
@@ -86,9 +101,12 @@ class Shape(Actor):
     def paint(self, painter: Painter) -> None:
         with painter.saved():
             painter.transform(self._placement())
-            for path, paint in self._parts():
+            is_sketch = self._can_sketch() and painter.may_sketch()
+            for path, paint in self._parts(stroked=not is_sketch):
                 x0, y0, x1, y1 = path.bounds
                 painter.fill(path, paint.material(x1 - x0, y1 - y0) if isinstance(paint, Gradient) else paint)
+            if is_sketch and isinstance(self.stroke, Color):
+                painter.polyline(_with_gaps(self.path), self.stroke, width=self.stroke_width)
 
     def contains(self, x: float, y: float) -> bool:
         view = self._placement()
@@ -105,15 +123,28 @@ class Shape(Actor):
         left, top = box.x1 + (box.width - width * scale) / 2, box.y1 + (box.height - height * scale) / 2
         return Matrix(scale, 0.0, 0.0, scale, left - x * scale, top - y * scale)
 
-    def _parts(self) -> list[tuple[Path, Color | Gradient]]:
-        parts = [(self.path, self.fill)] if _shows(self.fill) else []
-        return [*parts, (self._outline(bool(self.dashes)), self.stroke)] if _shows(self.stroke) else parts
+    def _can_sketch(self) -> bool:
+        """Whether the stroke is new, costly to outline, and much like that of a round pen."""
+        if self.dashes or isinstance(self.stroke, Gradient) or not self.stroke.alpha:
+            return False
+        if False in self._stroked and self._stroked[False][0] == self._stroke_key(False):
+            return False
+        is_round = self.stroke_join is LineJoin.ROUND and self.stroke_cap is LineCap.ROUND
+        is_thin = self.stroke_width * self._placement().a <= _THIN
+        return (is_round or is_thin) and point_count(self.path) >= _MANY_POINTS
 
-    def _outline(self, dashed: bool) -> Path:
+    def _parts(self, stroked: bool = True) -> list[tuple[Path, Color | Gradient]]:
+        parts = [(self.path, self.fill)] if _shows(self.fill) else []
+        return [*parts, (self._outline(bool(self.dashes)), self.stroke)] if stroked and _shows(self.stroke) else parts
+
+    def _stroke_key(self, dashed: bool) -> tuple[object, float, dict[str, Any]]:
         style: dict[str, Any] = {"join": self.stroke_join, "cap": self.stroke_cap, "miter_limit": self.miter_limit}
         if dashed:
             style |= {"dashes": self.dashes, "dash_offset": self.dash_offset}
-        key = self.path._outline(), self.stroke_width, style
+        return outline_of(self.path), self.stroke_width, style
+
+    def _outline(self, dashed: bool) -> Path:
+        _, _, style = key = self._stroke_key(dashed)
         if dashed not in self._stroked or self._stroked[dashed][0] != key:
             self._stroked[dashed] = key, self.path.stroked(self.stroke_width, **style)
         return self._stroked[dashed][1]

@@ -254,6 +254,12 @@ def run_starts(*keys: Array) -> Array:
     return which(changed)
 
 
+def distinct(rows: Array) -> Array:
+    """`np.unique`, at a fraction of the cost, and without its import of `numpy.ma`."""
+    rows = np.sort(rows)
+    return np.asarray(rows[run_starts(rows)])
+
+
 def count_runs(key: Array) -> int:
     """`len(run_starts(key))`, at half the cost."""
     return int(np.count_nonzero(key[1:] != key[:-1])) + bool(len(key))

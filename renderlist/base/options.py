@@ -11,7 +11,7 @@ from .errors import InvalidValueError
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RenderOptions:
-    """Which optimisations are on. None of them changes the picture.
+    """Which optimisations are on. None of them changes the picture, but for `drafts` while something moves.
 
     Options are immutable: `dataclasses.replace(options, damage=False)` makes a variant.
     """
@@ -66,6 +66,10 @@ class RenderOptions:
     box_cutting: bool = True
     #: Draw cheap pieces apart from those that need a costly shader. Counter: `batches_split`.
     shader_classes: bool = True
+    #: Copy an opaque streaming picture that is shown at its own size. Counter: `pixels_blitted`.
+    blits: bool = True
+    #: When the content of a kept layer changes, redraw only that part of it. Counter: `layers_patched`.
+    layer_damage: bool = True
     #: In the default frame graph, skip the depth passes where little is hidden. Counter: `depth_passes_skipped`.
     adaptive_depth: bool = True
     #: Draw opaque coverage first, against the depth buffer. Counter: `opaque_entries`.
@@ -84,6 +88,9 @@ class RenderOptions:
     shader_clips: bool = True
     #: Keep offscreen layers until their content changes. Counter: `layers_reused`.
     layer_cache: bool = True
+    #: In a window, draw roughly what is in motion. Counters: `entries_drafted`, `layers_drafted`, `scrolls_drafted`
+    #: and `paths_drafted`.
+    drafts: bool = True
     #: Draw what stands still from a table on the GPU, given GL 4.3. Off, unless the environment has
     #: CLUTTERPY_GPU_DRAWS=1. Counter: `table_entries`.
     gpu_draws: bool = field(default_factory=lambda: os.environ.get("CLUTTERPY_GPU_DRAWS") == "1")
@@ -171,6 +178,12 @@ class Stats:
     entries_cut: int = 0
     batches_split: int = 0
     depth_passes_skipped: int = 0
+    pixels_blitted: int = 0
+    layers_patched: int = 0
+    entries_drafted: int = 0
+    layers_drafted: int = 0
+    scrolls_drafted: int = 0
+    paths_drafted: int = 0
 
 
 class DrawCall(NamedTuple):

@@ -66,7 +66,9 @@ class Device:
 
     def target(self, source: Surface | Pixels) -> Target:
         """The texture that stands for `source`. At first its content is undefined, and its `version` -1."""
-        return self._get(source, lambda: self._new_target(source.width, source.height, isinstance(source, Screen)))
+        # A streaming picture may be copied straight to a screen, which is quick only between equal layouts.
+        like_screen = source.streaming if isinstance(source, Pixels) else isinstance(source, Screen)
+        return self._get(source, lambda: self._new_target(source.width, source.height, like_screen))
 
     def alias(self, surface: Surface, result: Surface) -> None:
         """Let `surface` take over the picture of `result`, which must not be used again."""

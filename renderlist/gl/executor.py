@@ -174,7 +174,8 @@ class Executor:
                 if source.data is None:
                     self._draw_nested(source)
                 else:
-                    target.upload(source, 0, 0, self._stats)
+                    for part in source.written_since(target.version):
+                        target.upload(source, 0, 0, self._stats, part)
                 target.mipmapped, target.version = False, source.version
 
     def _draw_mask(self, target: Target, plan: Plan, sublist: Sublist) -> Surface:
@@ -233,6 +234,12 @@ class Executor:
         self, target: Target, plan: Plan, batch: Batch, style: Style = AS_RECORDED, outputs: int = 0
     ) -> None:
         device, mesh = self._device, batch.mesh
+        is_plain = style is AS_RECORDED and self._stenciling is Stenciling.OFF  # a copy obeys neither
+        if batch.copy and batch.binding and target.screen and is_plain:
+            device.target(batch.binding.source).blit(*batch.copy)
+            self._stats.pixels_blitted += box_area(batch.copy[1])
+            self._stats.draw_calls += 1
+            return
         if (program := self._set_up(target, batch, style, outputs)) is None:
             return
         if style.tint:

@@ -83,8 +83,15 @@ class Renderer:
         scale = within(self.scale, "scale", 1e-3)
         return math.ceil(self.render_list.width * scale - 1e-6), math.ceil(self.render_list.height * scale - 1e-6)
 
-    def render(self) -> bool:
+    @property
+    def has_drafts(self) -> bool:
+        """Whether the last frame is not exact. Further frames make it so, once what moved has come to rest."""
+        return self._plans.has_drafts
+
+    def render(self, *, draft: bool = False) -> bool:
         """Draw what changed since the last frame. Returns whether anything did.
+
+        With `draft`, what is in motion may be drawn roughly. Without, the picture is exact whatever came before.
 
         If a shader or filter fails, the frame is finished without it, and then its error is raised, once.
         """
@@ -98,7 +105,7 @@ class Renderer:
             if self._surface is None or (self._surface.width, self._surface.height) != size:
                 self._surface, self._drawn_with = Screen(*size), None
             self.stats = Stats()
-            errors = self._render(self._surface, (self.scale, self.scale))
+            errors = self._render(self._surface, (self.scale, self.scale), draft and self.options.drafts)
             self._device.collect()
             self.stats.gl_objects = len(self._device)
         except Error:
@@ -164,6 +171,7 @@ class Renderer:
         self._device.state.framebuffer(GL.GL_DRAW_FRAMEBUFFER, 0)
         target.blit((x0, y0, x1, y1), (x0, height - y0, x1, height - y1))
         self.stats.pixels_presented += (x1 - x0) * (y1 - y0)
+        self._scene.drafts.end()  # the copy may have waited for the frame to be drawn
 
     def _start_afresh(self) -> None:
         """Keep nothing of earlier frames: no plans, layers, attachments or atlas."""
@@ -178,7 +186,7 @@ class Renderer:
         self.context.activate()
         return self._surface
 
-    def _render(self, surface: Surface | Pixels, scale: tuple[float, float]) -> list[Exception]:
+    def _render(self, surface: Surface | Pixels, scale: tuple[float, float], draft: bool = False) -> list[Exception]:
         scene, options, stats, frame = self._scene, self.options, self.stats, self._plans
         if scene.open_recordings:
             raise UsageError("a frame cannot be drawn while a marker is being recorded")
@@ -201,7 +209,7 @@ class Renderer:
         if self._residency is None or self._residency.atlas.limit != limit:
             self._residency = Residency(scene, limit)
         scene.set_options(options)
-        frame.update(whole, stats)
+        frame.update(whole, draft, stats)
         self._residency.sync()
 
         errors: list[Exception] = []
@@ -223,6 +231,7 @@ class Renderer:
             if placed.planner:
                 placed.planner.layers.trim()
         self._drawn_with = settings
+        scene.drafts.end()
         scene.take_counters(stats)
         stats.table_entries, stats.atlas_images = len(frame.table or ()), len(self._residency.atlas.slots)
         return errors + executor.errors

@@ -24,6 +24,7 @@ _MODES = {
     Mode.USER_DEPTH: (GL.GL_LEQUAL, True, True, True),
     Mode.REPLACE: (None, False, True, False),
     Mode.MINIMUM: (None, False, True, True),
+    Mode.KEEP_COVERED: (None, False, True, True),
 }
 # All leave the target alone where the source is zero.
 _BLENDS = {
@@ -96,7 +97,7 @@ class State:
         self.enable(GL.GL_BLEND, blends)
         if blends:
             self.set("glBlendEquation", GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
-            self.set("glBlendFunc", *_BLENDS[blend])
+            self.set("glBlendFunc", *((GL.GL_ZERO, GL.GL_SRC_ALPHA) if mode is Mode.KEEP_COVERED else _BLENDS[blend]))
 
     def stencil(self, use: Stenciling) -> None:
         self.enable(GL.GL_STENCIL_TEST, use is not Stenciling.OFF)

@@ -77,6 +77,10 @@ class Steps:
         for layer in planner.layer_plans(placed.passes, textures):
             # The view's states apply to a layer's finished picture.
             style = Style(passes[-1][1].parameters)
+            if not len(layer.layers):
+                executor.begin(None, "")
+                executor.draw(layer.surface, layer.plan, IN_ORDER)
+                continue
             executor.clear(layer.surface, layer.boxes, layer.plan.box, (0.0,) * 4)
             executor.begin(view.path, "layer")
             executor.draw(layer.surface, layer.plan, [(name, style) for name in PASSES])

@@ -5,6 +5,9 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..base.geometry import PixelBox
 from ..base.options import Stats
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
@@ -46,20 +49,19 @@ class Target:
     def edit(self) -> None:
         self._state.texture(_SCRATCH_UNIT, self.texture)
 
-    def upload(self, pixels: Pixels, x: int, y: int, stats: Stats) -> None:
+    def upload(self, pixels: Pixels, x: int, y: int, stats: Stats, part: PixelBox | None = None) -> None:
+        """Copy a picture, or a part of it, with its corner at (x, y)."""
         assert pixels.data is not None
         self.edit()
-        size, data = (pixels.width, pixels.height), ctypes.c_void_p(pixels.data.ctypes.data)
-        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, x, y, *size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
-        stats.bytes_uploaded += pixels.data.nbytes
+        x0, y0, x1, y1 = part or (0, 0, pixels.width, pixels.height)
+        data = np.ascontiguousarray(pixels.data[y0:y1, x0:x1])
+        place, pointer = (x + x0, y + y0, x1 - x0, y1 - y0), ctypes.c_void_p(data.ctypes.data)
+        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer)
+        stats.bytes_uploaded += data.nbytes
 
     def bind(self, depth: bool = False) -> None:
         """Draw into this from now on."""
-        role, framebuffer = GL.GL_DRAW_FRAMEBUFFER, self.framebuffer or int(GL.glGenFramebuffers(1))
-        self._state.framebuffer(role, framebuffer)
-        if not self.framebuffer:
-            GL.glFramebufferTexture2D(role, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0)
-            self.framebuffer = framebuffer
+        self._bind_as(role := GL.GL_DRAW_FRAMEBUFFER)
         # Without a depth buffer, llvmpipe draws a screen through a shortcut that gets colours wrong (Mesa 22.3).
         if (depth or self.screen) and not self.depth:
             renderbuffer = int(GL.glGenRenderbuffers(1))
@@ -81,9 +83,14 @@ class Target:
         self.has_attachments = on
 
     def bind_for_reading(self) -> None:
+        self._bind_as(GL.GL_READ_FRAMEBUFFER)
+
+    def _bind_as(self, role: int) -> None:
+        framebuffer = self.framebuffer or int(GL.glGenFramebuffers(1))
+        self._state.framebuffer(role, framebuffer)
         if not self.framebuffer:
-            self.bind()
-        self._state.framebuffer(GL.GL_READ_FRAMEBUFFER, self.framebuffer)
+            GL.glFramebufferTexture2D(role, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, self.texture, 0)
+            self.framebuffer = framebuffer
 
     def blit(self, source: tuple[int, ...], destination: tuple[int, ...]) -> None:
         """Copy a box of this to a box of whatever is being drawn into."""

@@ -20,7 +20,7 @@ from ..plan.view import Camera
 from ..scene.damage import Damage
 from ..scene.draw_cache import BACKDROP
 from ..scene.marker import markers_by_row
-from ..scene.render_list import RenderList, request_recordings, scene_of
+from ..scene.render_list import RenderList, finish_sketches, request_recordings, scene_of
 from .resources import Attachment
 from .steps import Step, with_first_clears
 from .view import Debug
@@ -94,29 +94,61 @@ class Frame:
             self.table.close()
             self.table = None
 
-    def update(self, whole: bool, stats: Stats) -> None:
+    @property
+    def has_drafts(self) -> bool:
+        return self._scene.drafts.any or any(planner.has_drafts for _, planner in self._drawing)
+
+    def update(self, whole: bool, draft: bool, stats: Stats) -> None:
         """Apply the list's edits and prepare the steps, until no marker in view needs recording again."""
         render_list, scene, table = self._list, self._scene, self.table
         asked: set[object] = set()
         for turn in range(_MAX_ROUNDS + 1):
             scene.damage.everything |= whole or turn >= _PARTIAL_ROUNDS
             scene.update()
+            if not turn:
+                scene.drafts.begin(draft and self.sole is not None and table is None)
+                for placed, planner in self._drawing:
+                    planner.follow_motion(placed.camera)
             if table is not None:
                 (table.catch_up if turn else table.begin_frame)(stats)
             self._prepare(scene.damage)
-            if render_list.on_scrap is None or turn == _MAX_ROUNDS or self.region is None:
+            if turn == _MAX_ROUNDS:
                 break
-            rows, exposures = self.sole.out_of_date() if self.sole else self._out_of_date()
-            if not len(rows):
+            # This notes what is in motion, so it comes before asking what is at rest.
+            recorded = render_list.on_scrap is not None and self.region is not None and self._record_again(asked)
+            refined = not turn and self._refine()
+            if not (recorded or refined):
                 break
-            markers = markers_by_row(scene)
-            pairs = zip((markers[row] for row in rows.tolist()), exposures.T.tolist(), strict=True)
-            wanted = {marker: exposure for marker, exposure in pairs if marker and marker not in asked}
-            if not wanted:
-                break
-            asked.update(wanted)
-            request_recordings(render_list, wanted)
         scene.damage, self._edited = Damage(), []
+        scene.anchors.forget_changes()
+
+    def _record_again(self, asked: set[object]) -> bool:
+        """Have the markers in view that are out of date recorded, unless `asked` before. Returns whether any were."""
+        rows, exposures = self.sole.out_of_date() if self.sole else self._out_of_date()
+        if not len(rows):
+            return False
+        markers = markers_by_row(self._scene)
+        pairs = zip((markers[row] for row in rows.tolist()), exposures.T.tolist(), strict=True)
+        if wanted := {marker: exposure for marker, exposure in pairs if marker and marker not in asked}:
+            asked.update(wanted)
+            request_recordings(self._list, wanted)
+        return bool(wanted)
+
+    def _refine(self) -> bool:
+        """Damage the drafts that have come to rest, so that they are drawn exactly. Returns whether there were any."""
+        scene, found = self._scene, False
+        for _, planner in self._drawing:
+            if planner.layers.has_drafts and len(layers := planner.layers.take_rested()):
+                scene.touch_layers(layers)
+                found = True
+        if scene.drafts.any:
+            stretched, sketched = scene.drafts.take_rested(scene.anchors.node)
+            if len(stretched):
+                scene.touch(scene.entries.of(stretched))
+            markers = markers_by_row(scene)
+            finish_sketches(self._list, [marker for row in sketched.tolist() if (marker := markers[row])])
+            found |= bool(len(stretched) or len(sketched))
+        return found
 
     def _prepare(self, damage: Damage) -> None:
         for placed, planner in self._drawing:

@@ -104,11 +104,22 @@ class Batcher:
             state = np.where(
                 self.is_mesh[which[starts]], -1 - starts, pipeline[starts].astype(np.int64) << 32 | binding[starts] + 1
             )
-            batch = _join_runs(state.tolist(), bounds.T.tolist())
-            self.stats.batches_merged += len(starts) - max(batch) - 1
-            order = np.argsort(np.repeat(batch, np.diff(starts, append=len(which))), kind="stable")
+            joined = _join_runs(state.tolist(), bounds.T.tolist())
+            self.stats.batches_merged += len(starts) - max(joined) - 1
+            order = np.argsort(np.repeat(joined, np.diff(starts, append=len(which))), kind="stable")
             which, pipeline, binding = which[order], pipeline[order], binding[order]
         return self._emit(mode, which, pipeline, binding, self.flags[which])
+
+    def with_copies(self, mode: Mode, which: Array, copies: dict[int, Array]) -> list[Batch]:
+        """As `in_order` for a range of pieces, of which some can be copied from a picture with the corner given."""
+        batches, done = [], 0
+        for piece, corner in copies.items():
+            index, box = piece - int(which[0]), self.pieces[:4, [piece]]
+            copy = geo.bounding(geo.shift(box, -corner[:, None])), geo.bounding(box)
+            batches += self.in_order(mode, which[done:index])
+            done = index + 1
+            batches.append(self.in_order(mode, which[index:done])[0]._replace(copy=copy))
+        return batches + self.in_order(mode, which[done:])
 
     def _starts(self, which: Array, pipeline: Array, binding: Array) -> Array:
         if not self.options.batching:

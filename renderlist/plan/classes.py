@@ -23,25 +23,29 @@ _FLAG_COSTS = {
     Flag.CLIPPED: 18,
     Flag.MASKED: 3,
     Flag.CELLS: 12,
+    Flag.STRIPS: 10,
+    Flag.STRETCHED: 1,
 }
 _CALL_COST = 400_000
 # Pixels are shaded in blocks, and each varying is set up for each quad, so a quad costs as if it were this much larger.
 _QUAD_MARGIN = 5
 # Runs are compared pair by pair, so they are taken this many at a time.
-_CHUNK = 512
+_CHUNK = 256
 _MAX_GAP = 16
 # A deeper pile of alternating classes stays in paint order.
 _MAX_ROUNDS = 12
+_MAX_PARTS = 8
 
+_NO_BOX = np.array([[2**16 - 1], [2**16 - 1], [0], [0]], np.uint16)
 _FLAGS = np.arange(COMPILED_FLAGS + 1)
-_COST = sum(cost * (_FLAGS & flag != 0) for flag, cost in _FLAG_COSTS.items()) + _FLAGS * 0
+_COST: Array = np.sum([cost * (_FLAGS & flag != 0) for flag, cost in _FLAG_COSTS.items()], 0, np.float32)
 # In the order in which a control paints: its fill, its edges, and then its label.
 _FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _IMAGE = range(_CLASSES := 7)
 _EDGED = Flag.SOFT | Flag.CLIPPED | Flag.MAPPED
 _CLASS = np.select(
     [
         _FLAGS & Flag.BLUR != 0,
-        _FLAGS & Flag.CELLS != 0,
+        _FLAGS & (Flag.CELLS | Flag.STRIPS) != 0,
         (_FLAGS & Flag.TEXTURED != 0) & (_FLAGS & _EDGED != 0),
         _FLAGS & Flag.TEXTURED != 0,
         _FLAGS & Flag.CLIPPED != 0,
@@ -67,7 +71,9 @@ def split(pieces: Array, flags: Array) -> Array | None:
     turn = _turns(np.concatenate((low, high)).astype(np.uint16), kind[starts])
     used = np.zeros(turn.max() + 1, np.intp)
     np.bitwise_or.at(used, turn, np.bitwise_or.reduceat(flags, starts))
-    part = _joined(used.tolist(), np.bincount(turn, np.add.reduceat(weight, starts)).tolist())
+    weights, call_cost = np.bincount(turn, np.add.reduceat(weight, starts)).tolist(), _CALL_COST
+    while (part := _joined(used.tolist(), weights, call_cost))[-1] >= _MAX_PARTS:
+        call_cost *= 2
     return (
         np.repeat(np.array(part, np.min_scalar_type(part[-1]))[turn], np.diff(starts, append=len(flags)))
         if part[-1]
@@ -77,32 +83,41 @@ def split(pieces: Array, flags: Array) -> Array | None:
 
 def _turns(boxes: Array, kind: Array) -> Array:
     """For each run, the first turn of its class that is not before that of any earlier run under it."""
-    turn, first = np.empty(len(kind), np.intp), 0
+    turn = np.empty(len(kind), np.intp)
+    # Earlier chunks count only by the bounds of what each turn has of them.
+    drawn = np.empty((4, 0), boxes.dtype)
     for start in range(0, len(kind), _CHUNK):
         own, chunk = kind[start : start + _CHUNK], boxes[:, start : start + _CHUNK]
-        meets = geo.overlaps(chunk[:, :, None], chunk[:, None]).ravel()
-        meets[:: len(own) + 1] = True  # so that no run is without a pair
-        later, earlier = np.divmod(geo.which(meets), len(own))
-        later, earlier = later[kept := earlier <= later], earlier[kept]
-        pairs, found = geo.run_starts(later), own
-        for _ in range(_MAX_ROUNDS):
-            least = np.maximum.reduceat(found[earlier], pairs)
-            if not np.count_nonzero(least != found):
-                break
-            found = least + (own - least) % _CLASSES
-        else:
-            found = own * 0
-        turn[start : start + _CHUNK] = first + found
-        first += int(found.max()) + 1
+        least = (geo.overlaps(chunk[:, None], drawn[:, :, None]) * np.arange(drawn.shape[1])[:, None]).max(0, initial=0)
+        found = turn[start : start + _CHUNK] = _settled(chunk, own, least)
+        if start + _CHUNK < len(kind):
+            more = max(int(found.max()) + 1 - drawn.shape[1], 0)
+            drawn = np.concatenate((drawn, _NO_BOX.repeat(more, 1)), 1)
+            geo.grow(drawn, found, chunk)
     return turn
 
 
-def _joined(flags: list[int], weights: list[float]) -> list[int]:
+def _settled(boxes: Array, kind: Array, least: Array) -> Array:
+    """As `_turns` for one chunk, whose runs have turns of at `least`."""
+    meets = geo.overlaps(boxes[:, :, None], boxes[:, None]).ravel()
+    meets[:: len(kind) + 1] = True  # so that no run is without a pair
+    later, earlier = np.divmod(geo.which(meets), len(kind))
+    later, earlier = later[kept := earlier <= later], earlier[kept]
+    pairs, found = geo.run_starts(later), least
+    for _ in range(_MAX_ROUNDS):
+        turn = found + (kind - found) % _CLASSES
+        found = np.maximum.reduceat(turn[earlier], pairs)
+        if not np.count_nonzero(found != turn):
+            return np.asarray(turn)
+    return np.full(len(kind), least.max())
+
+
+def _joined(flags: list[int], weights: list[float], call_cost: float) -> list[int]:
     """The part of each turn. A turn joins the one before unless that wastes more than a call costs."""
     parts, part, held, held_weight = [], 0, 0, 0.0
     for own, weight in zip(flags, weights, strict=True):
         both = _COST.item(held | own)
-        if (both - _COST.item(held)) * held_weight + (both - _COST.item(own)) * weight > _CALL_COST:
+        if (both - _COST.item(held)) * held_weight + (both - _COST.item(own)) * weight > call_cost:
             part, held, held_weight = part + 1, 0, 0.0
         held, held_weight = held | own, held_weight + weight
         parts.append(part)

@@ -12,9 +12,9 @@ import numpy as np
 from ..base import geometry as geo
 from ..base.geometry import Array, PixelBox
 from ..resources.path import Outline
-from ..scene.nodes import PATH_CLIP
+from ..scene.nodes import PATH_CLIP, Nodes
 from ..scene.scene import Scene
-from .commands import CLIP_SIZE, MAX_SHADER_CLIPS, RECORD_SIZE, Batch, Flag, Mode, Stream
+from .commands import CLIP_SIZE, MAX_SHADER_CLIPS, RECORD_SIZE, Batch, Flag, Mode, Plan, Stream, Sublist
 from .path_tiles import path_cells
 from .shapes import local_frames, origin_near
 
@@ -123,9 +123,19 @@ class Clips:
         return Batch(Mode.MINIMUM, stream.add_pieces(pieces), pieces.shape[1], flags)
 
 
+def cutting_plan(nodes: Nodes, rows: Array, matrix: Array, boxes: Array) -> Plan:
+    """A plan that cuts what is in each of `boxes` to one node's own clip, which has the device matrix given."""
+    stream, records, pieces = Stream(), np.zeros((4 * RECORD_SIZE, len(rows))), np.zeros((8, len(rows)))
+    clips, _ = local_frames(matrix, nodes.clip_box[:, rows], nodes.clip_radii[:, rows], boxes[:2])
+    records[:4], records[6], records[16] = 1.0, Flag.CLIPPED | Flag.ONE_CLIP, stream.add(clips)
+    pieces[:4], pieces[4], pieces[7] = boxes, stream.add(records), 1.0
+    batch = Batch(Mode.KEEP_COVERED, stream.add_pieces(pieces), len(rows), Flag.CLIPPED)
+    return Plan(geo.bounding(boxes), stream, [Sublist("start", {"painter": [batch]})])
+
+
 def _with_tails(used: Array, next_clip: Array) -> Array:
-    rows = fresh = np.unique(used[used >= 0])
+    rows = fresh = geo.distinct(used[used >= 0])
     while len(fresh := (tails := next_clip[fresh])[tails >= 0]):
-        fresh = np.setdiff1d(fresh, rows)
+        fresh = geo.distinct(fresh[rows.take(rows.searchsorted(fresh), mode="clip") != fresh])
         rows = np.sort(np.concatenate((rows, fresh)))
     return rows

@@ -5,11 +5,12 @@ whole pixels, and the fragment shader works from the pixel's position alone. So 
 any pieces, or be drawn twice, and each pixel comes out the same.
 
     piece    box | record, depth, cell, opacity
-    record   colour | origin, flags, shape | uv at the origin, uv step | texture slot | clip, eye distance
+    record   colour | origin, flags, shape | uv at the origin, uv step | texture slot | clip, eye distance, uv skew
     shape    3 rows of the matrix from (pixel - origin) to local, the first two ending in the origin
              | edges | radii | uv matrix | uv offset, border, blur
     clip     as a shape, up to the radii; the third row ends in the next clip
     cell     tile corner, first edge, edge count | winding of the 16 rows at its left side (4 vec4s)
+    strip    a trace's top at the 4 samples of each of 4 columns (4 vec4s) | its bottom, likewise
 """
 
 from __future__ import annotations
@@ -48,12 +49,15 @@ class Flag:
     CLIPPED = 1 << 7
     MASKED = 1 << 8
     CELLS = 1 << 9
+    STRIPS = 1 << 10  # of a trace
+    STRETCHED = 1 << 11  # a draft: the picture lies between pixels, and fades out at its sides
+    SKEWED = 1 << 12  # and it is turned
     # These are only ever tested at run time.
-    NEAREST = 1 << 10
-    UNCLAMPED = 1 << 11
-    RADIAL = 1 << 12
-    EVEN_ODD = 1 << 13
-    ONE_CLIP = 1 << 14
+    NEAREST = 1 << 13
+    UNCLAMPED = 1 << 14
+    RADIAL = 1 << 15
+    EVEN_ODD = 1 << 16
+    ONE_CLIP = 1 << 17
 
 
 COMPILED_FLAGS = Flag.NEAREST - 1
@@ -71,6 +75,7 @@ class Mode(IntEnum):
     USER_DEPTH = auto()
     REPLACE = auto()
     MINIMUM = auto()
+    KEEP_COVERED = auto()
 
 
 class Tint(IntEnum):
@@ -119,6 +124,8 @@ class Batch(NamedTuple):
     mesh: Mesh | None = None
     #: Whether it is apart from the batch before only so that one of them has a cheaper shader.
     is_split: bool = False
+    #: If its one piece only shows a box of its texture as it is: that box, and the piece's own.
+    copy: tuple[PixelBox, PixelBox] | None = None
 
 
 class Filtering(NamedTuple):

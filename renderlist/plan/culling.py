@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array
+from ..scene.drafts import EXACT, STRETCHED, can_stretch
 from ..scene.entries import DEFERRED
 from ..scene.picking import overlapping
 from ..scene.scene import Scene
@@ -35,7 +36,7 @@ def in_regions(
 def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Array:
     """The entries near any of a few device boxes. The list must have no layers."""
     found = [in_regions(scene, view, geo.column(box)) for box in boxes]
-    return found[0] if len(found) == 1 else np.unique(np.concatenate(found))
+    return found[0] if len(found) == 1 else geo.distinct(np.concatenate(found))
 
 
 def _to_local(matrix: Array, boxes: Array) -> Array:
@@ -56,20 +57,40 @@ def unculled(scene: Scene, regions: Array) -> Array:
     return geo.which((entries.bounds[0, : entries.size] < geo.NOWHERE[0]) & active[entries.anchor[: entries.size]])
 
 
-def out_of_date(scene: Scene, view: View, rows: Array, limits: Array) -> tuple[Array, Array]:
-    """The markers that must record again before `rows` can be drawn; and their `exposures`."""
+def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, moving: Array | None) -> tuple[Array, Array]:
+    """The markers that must record again before `rows` can be drawn; and their `exposures`.
+
+    Drafts are allowed if `moving` is given. It says which anchors are being scaled or turned.
+    """
     nodes, entries = scene.nodes, scene.entries
     marker, deferred = entries.marker[rows], entries.kind[rows] == DEFERRED
     suspect = deferred | (nodes.scale[marker] != 0)
     if not np.count_nonzero(suspect):
         return marker[:0], np.empty((5, 0))
-    markers = np.unique(marker[suspect])
-    _, scale = _seen_at(scene, view, markers)
-    wanted = (scale != nodes.scale[markers]) & (nodes.scale[markers] != 0)
+    markers = geo.distinct(marker[suspect])
+    (matrix, scale), recorded = _seen_at(scene, view, markers), nodes.scale[markers]
+    wanted, stretched = (scale != recorded) & (recorded != 0), None
+    if moving is not None and np.count_nonzero(stretched := _stretch(scene, markers, matrix, wanted, moving)):
+        wanted &= ~(stretched & can_stretch(scale / np.maximum(recorded, 1e-9)))
     wanted[markers.searchsorted(marker[deferred])] = True
     if not np.count_nonzero(wanted):
         return marker[:0], np.empty((5, 0))
-    return markers[wanted], exposures(scene, view, markers[wanted], limits)
+    found = exposures(scene, view, markers[wanted], limits)
+    if stretched is not None:
+        # A step above the scale stays sharp, serves for long, and shares its glyphs with other labels.
+        found[0] = np.where(stretched[wanted], 2.0 ** np.ceil(np.log2(found[0])), found[0])
+    return markers[wanted], found
+
+
+def _stretch(scene: Scene, markers: Array, matrix: Array, rescaled: Array, moving: Array) -> Array:
+    """Draft those of the markers that are in motion. Returns which are drafted, now or from earlier frames."""
+    nodes, drafts = scene.nodes, scene.drafts
+    fresh = drafts.in_motion(markers, matrix) | moving[nodes.anchor[markers]]
+    if np.count_nonzero(fresh):
+        fresh &= (rescaled | (nodes.scale[markers] == 0) | ~geo.is_upright(matrix)) & (nodes.drafted[markers] == EXACT)
+        nodes.drafted[markers[fresh]], nodes.changed_at[markers[fresh]] = STRETCHED, drafts.now
+        drafts.any = True
+    return np.asarray(nodes.drafted[markers] == STRETCHED)
 
 
 def _seen_at(scene: Scene, view: View, markers: Array) -> tuple[Array, Array]:

@@ -13,12 +13,13 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array
-from ..scene.draw_cache import DEPTH_TEST, OWN_PIPELINE
+from ..scene.drafts import STRETCHED
+from ..scene.draw_cache import DEPTH_TEST, IMAGE, OWN_PIPELINE
 from ..scene.entries import BLUR_REACH
 from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
 from .clips import Clips
-from .commands import Binding
+from .commands import Binding, Flag
 
 # A quarter circle keeps this share of its radius away from the corner, along each axis.
 _CORNER_INSET = 1 - 0.5**0.5
@@ -32,6 +33,10 @@ class Composites(NamedTuple):
     binding: Array
     slot: Array
     bindings: list[Binding]
+    #: For drafts: the matrix from `box` to this target; which they are; and which have had their own clip applied.
+    matrix: Array
+    stretched: Array
+    clipped: Array
 
 
 @dataclass(slots=True)
@@ -46,6 +51,7 @@ class Items:
     opacity: Array
     styled: Array
     clip: Array  # a clip node; after `place`, a soft chain of `Clips`
+    flags: Array  # those that are known before its record is written
 
     # Set by `place`
     outer: Array = None  # type: ignore[assignment]  # the pixels that it may touch
@@ -81,28 +87,43 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
         nodes.alpha[space] * anchors.alpha[anchor],
         entries.styled[rows],
         nodes.clip[space],
+        np.zeros(len(rows), np.intp),
     )
+    if scene.drafts.any:
+        items.flags[_stretched(scene, items)] = Flag.STRETCHED
     if composites is None:
         return items
     layers, count = composites.anchors, len(composites.anchors)
     node = anchors.node[layers]
-    own_clip = (nodes.layer_kind[node] == PLAIN_LAYER) & (nodes.clip_kind[node] != 0)
+    own_clip = (nodes.layer_kind[node] == PLAIN_LAYER) & (nodes.clip_kind[node] != 0) & ~composites.clipped
     pictures = Items(
         -1 - np.arange(count),
         anchors.parent[layers],
         np.zeros(count, np.intp),
         np.full(count, -1),
-        geo.repeated(geo.FLAT, count),
+        composites.matrix,
         composites.box,
         np.full((4, count), 255, np.uint8),
         anchors.layer_alpha[layers],
         np.zeros(count, bool),
         np.where(own_clip, node, nodes.clip[nodes.parent[node]]),
+        composites.stretched * Flag.STRETCHED,
     )
     both = Items(
-        *(np.concatenate((getattr(items, name), getattr(pictures, name)), -1) for name in Items.__slots__[:10])
+        *(np.concatenate((getattr(items, name), getattr(pictures, name)), -1) for name in Items.__slots__[:11])
     )
     return both.take(np.argsort(np.concatenate((keys, nodes.opens[node].astype(np.int64) << 32))))
+
+
+def _stretched(scene: Scene, items: Items) -> Array:
+    """Which are whole, translucent pictures of drafted markers, such as glyphs."""
+    entries, materials = scene.entries, scene.entries.materials
+    found = scene.nodes.drafted[entries.marker[items.row]] == STRETCHED
+    if np.count_nonzero(found):
+        found &= ((materials.trait == IMAGE) & ~materials.opaque)[items.material] & ~items.styled & (items.shape < 0)
+        u0, v0, u1, v1 = entries.tex_coords.take(items.row, 1)
+        found &= (u0 == 0) & (v0 == 0) & (u1 == 1) & (v1 == 1) & ~geo.in_perspective(items.matrix)
+    return np.asarray(found)
 
 
 def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array:
@@ -124,6 +145,8 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     items.outer = geo.snap(mapped)
     if np.count_nonzero(items.sharp) < len(items):
         items.outer = np.where(items.sharp, items.outer, geo.outward(geo.pad(mapped, 0.5 * ~aligned)))
+    if np.count_nonzero(stretched := items.flags != 0):
+        items.outer, items.sharp = np.where(stretched, geo.outward(mapped), items.outer), items.sharp | stretched
     items.visible = geo.intersect(items.outer, crop)
     if clips is not None:
         index = clips.index(items.clip)

@@ -1,26 +1,33 @@
 """Offscreen layers of one view: which must be drawn this frame, and where their pictures are kept.
 
-A layer is drawn in device pixels, so it is never resampled. Its picture stays good until its content changes
-or it moves by other than whole pixels. Small plain layers of one nesting depth share pages, so a thousand
-fading groups are drawn in one plan and blended in one call.
+A layer is drawn in device pixels, so it is never resampled. Its picture stays good until it moves by other than whole
+pixels, or its content changes; of a large plain layer, only what changed is then drawn. Small plain layers of one
+nesting depth share pages, so a thousand fading groups are drawn in one plan and blended in one call.
 
 A layer larger than the view is cropped. A kept picture must equal one drawn anew, so that of a `crop_sensitive`
 layer is reused only if it has the very crop that the layer would get now.
+
+In a draft, the picture of a layer that is in motion is stretched and turned to wherever the layer now is. A rounded
+clip of its own is then applied to the picture, once, so that blending it costs no more than an image.
 """
 
 from __future__ import annotations
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import NOWHERE, Array, PixelBox
-from ..base.options import Stats
+from ..base.options import RenderOptions, Stats
 from ..base.table import Table, column_of
 from ..resources.atlas import Shelves
 from ..resources.filter import Surface
-from ..scene.nodes import FILTERED_LAYER
+from ..scene.drafts import can_stretch
+from ..scene.nodes import BOX_CLIP, FILTERED_LAYER, PLAIN_LAYER
 from ..scene.scene import Scene
-from .commands import Binding
+from .clips import cutting_plan
+from .commands import Binding, Plan
 from .items import Composites
 from .records import on_grid
 from .view import View
@@ -53,18 +60,27 @@ class Layers(Table):
     slot = column_of(np.int32, (0, 0, 0, 0))  # x, y, width, height on the page
     used = column_of(np.int64)
     output = column_of(float, NOWHERE)  # the part of `box` that is blended
+    whole = column_of(bool)  # nothing was cropped
+    clipped = column_of(bool)  # the layer's own clip was applied, so it is good for drafts only
+
+    patched = column_of(bool)  # this frame draws only a part of it
+    stretched = column_of(bool)  # it was last shown as a draft
+    drafted = column_of(bool)  # some pixels may still be from a draft
+    seen = column_of(float, (0,) * 9)  # the layer's stage matrix when it was last shown; zeros before that
+    changed_at = column_of(float)
 
     def __init__(self, scene: Scene, max_size: int) -> None:
         super().__init__()
         self._scene, self._max_size = scene, max_size
         self.pages: dict[int, Page] = {}
         self._clock = self._last_page = 0
+        self._epoch = scene.anchors.epoch
         #: The layers that this frame blends, and those of them that it must draw first.
         self.shown = self.outdated = np.empty(0, np.intp)
 
-    def choose(self, view: View, damage: PixelBox, reuse: bool, among: Array) -> Array:
+    def choose(self, view: View, damage: PixelBox, options: RenderOptions, among: Array) -> Array:
         """Set `shown` and `outdated`, from the layers `among`. Returns the device box to draw each in, by anchor."""
-        anchors, matrix, limit = self._scene.anchors, view.matrix, view.camera.box
+        anchors, matrix, limit, reuse = self._scene.anchors, view.matrix, view.camera.box, options.layer_cache
         self.resize(max(self.size, anchors.size))
         boxes = geo.repeated(NOWHERE, anchors.size)
         boxes[:, 0] = limit
@@ -75,32 +91,64 @@ class Layers(Table):
             needed = geo.intersect(geo.intersect(output, window), boxes[:, host])
             wanted = geo.has_area(needed) & ((host != 0) | geo.overlaps(needed, damage))
             layers, output, needed = layers[wanted], output[:, wanted], needed[:, wanted]
-            self.output[:, layers] = output
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
             needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
             own = matrix[:, layers]
             crop = self._crop(layers, own, output, needed, limit)
-            fresh = ~self._reuse(layers, own, needed, crop, reuse)
+            kept = self._reuse(layers, own, needed, crop, reuse)
+            stretched = self.stretched[layers] = self._stretches(layers, own) & ~kept & reuse
+            self.drafted[layers[stretched]], fresh = True, ~(kept | stretched)
+            self.output[:, layers[~stretched]] = output[:, ~stretched]
             shown.append(layers)
             outdated.append(layers[fresh])
+            self.patched[layers] = False
+            if np.count_nonzero(fresh) and reuse and options.layer_damage:
+                crop[:, fresh] = self._patches(view, layers[fresh], crop[:, fresh], output[:, fresh])
             boxes[:, layers[fresh]] = crop[:, fresh]
         self.shown, self.outdated = np.concatenate(shown), np.concatenate(outdated)
         return boxes
 
+    @property
+    def has_drafts(self) -> bool:
+        return bool(np.count_nonzero(self.drafted))
+
+    def lost_drafts(self) -> bool:
+        """Forget all pictures if the anchors were renumbered while some were drafts. Returns whether that is so."""
+        known, self._epoch = self._epoch, self._scene.anchors.epoch
+        if is_lost := known != self._epoch and self.has_drafts:
+            self.version[:], self.drafted[:], self.stretched[:] = -1, False, False
+        return is_lost
+
+    def take_rested(self) -> Array:
+        """The layers that were shown as drafts and have come to rest. They count as exact from now on."""
+        rows = geo.which(self.drafted)
+        rows = rows[self._scene.drafts.at_rest(self.changed_at[rows])]
+        self.drafted[rows], self.stretched[rows], self.changed_at[rows] = False, False, 0
+        return rows
+
     def position_dependent(self, view: View, layers: Array) -> Array:
         """Those of `layers` whose pixels may change when they move, because their crop does."""
         anchors = self._scene.anchors
+        self.resize(max(self.size, anchors.size))
+        drafted = layers[self.drafted[layers]]
         if not len(layers := layers[anchors.crop_sensitive[layers]]):
-            return layers
-        return np.asarray(layers[~self._is_whole(_pixels(view, layers, anchors.output), view.camera.box)])
+            return drafted
+        return np.append(drafted, layers[~self._is_whole(_pixels(view, layers, anchors.output), view.camera.box)])
 
     def allocate(self, boxes: Array, matrix: Array, stats: Stats) -> None:
         """Give the outdated layers room, and note what they are about to hold."""
         anchors, layers = self._scene.anchors, self.outdated
         self._clock += 1
         self.used[self.shown] = self._clock
+        self.version[layers], self.clipped[layers] = -1, False
+        stats.layers_drawn += len(layers)
+        stats.layers_reused += len(self.shown) - len(layers)
+        stats.layers_patched += int(np.count_nonzero(self.patched[layers]))
+        stats.layers_drafted += int(np.count_nonzero(self.stretched[self.shown]))
+        if not len(layers := layers[~self.patched[layers]]):
+            return
         self.box[:, layers], self.matrix[:, layers] = boxes[:, layers], matrix[:, layers]
-        self.version[layers] = -1
+        self.whole[layers] = geo.contains(boxes[:, layers], self.output[:, layers])
         size = (boxes[2:, layers] - boxes[:2, layers]).astype(int)
         # A mesh is rasterised a little differently at each place on a page, so it gets a surface to itself.
         alone = (anchors.layer_kind[layers] == FILTERED_LAYER) | anchors.has_mesh[layers]
@@ -110,8 +158,20 @@ class Layers(Table):
         unplaced = alone | ~fits
         for row, width, height, exact in np.vstack((layers, size, alone))[:, unplaced].T.tolist():
             self._place(row, width, height, int(anchors.layer_depth[row]), exact)
-        stats.layers_drawn += len(layers)
-        stats.layers_reused += len(self.shown) - len(layers)
+
+    def clip_plans(self) -> Iterator[tuple[Surface, Plan]]:
+        """Plans that apply their own rounded clips to the pictures that have just become drafts."""
+        nodes, layers = self._scene.nodes, self.shown
+        if not len(layers := layers[self.stretched[layers] & ~self.clipped[layers]]):
+            return
+        node = self._scene.anchors.node[layers]
+        is_rounded = (nodes.clip_kind[node] == BOX_CLIP) & nodes.clip_radii[:, node].any(0)
+        for group in geo.by_level(layers[is_rounded & (nodes.layer_kind[node] == PLAIN_LAYER)], self.page):
+            self.clipped[group] = True
+            offset, matrix = self.slot[:2, group] - self.box[:2, group], self.matrix[:, group]
+            matrix[4:6] += offset
+            plan = cutting_plan(nodes, self._scene.anchors.node[group], matrix, geo.shift(self.box[:, group], offset))
+            yield self.pages[int(self.page[group[0]])].surface, plan
 
     def finish(self, layers: Array, filtered: Surface | None = None) -> None:
         """Note that these layers have been drawn."""
@@ -120,15 +180,23 @@ class Layers(Table):
             # No depth: a filter's result is never drawn into.
             self.pages[int(self.page[layers[0]])] = Page(filtered, -1)
 
-    def composites(self, layers: Array, offset: Array) -> Composites | None:
+    def composites(self, layers: Array, view: View, offset: Array) -> Composites | None:
         """How to blend these layers into a target on which their hosts lie at `offset` (2, n)."""
         if not len(layers):
             return None
-        box = geo.intersect(self.box[:, layers], self.output[:, layers])
-        pages, binding = np.unique(self.page[layers], return_inverse=True)
+        box, stretched = geo.intersect(self.box[:, layers], self.output[:, layers]), self.stretched[layers]
+        matrix = geo.repeated(geo.FLAT, len(layers))
+        if np.count_nonzero(stretched):
+            # Of the margin round a picture, antialiasing uses one pixel; and none outside a clip.
+            box = geo.pad(box, -1.0 * stretched - self.clipped[layers])
+            change = geo.compose(view.matrix[:, layers], geo.invert(self.matrix[:, layers])[0][:6])
+            matrix = np.where(stretched, change, matrix)
+        matrix[4:6] += offset * stretched
+        pages = geo.distinct(self.page[layers])
         bindings = [Binding(self.pages[page].surface) for page in pages.tolist()]
-        slot = np.vstack((self.slot[:2, layers] + box[:2] - self.box[:2, layers], box[2:] - box[:2]))
-        return Composites(layers, geo.shift(box, offset), binding, slot, bindings)
+        slot = np.concatenate((self.slot[:2, layers] + box[:2] - self.box[:2, layers], box[2:] - box[:2]))
+        box, binding = geo.shift(box, offset * ~stretched), pages.searchsorted(self.page[layers])
+        return Composites(layers, box, binding, slot, bindings, matrix, stretched, self.clipped[layers])
 
     def trim(self) -> None:
         """Let go of the pictures of layers that are gone, and of the least recently shown ones past the budget."""
@@ -155,11 +223,43 @@ class Layers(Table):
         change[4:6] -= moved
         box = geo.shift(self.box[:, layers], moved)
         good = (self.version[layers] == self._scene.anchors.version[layers]) & geo.contains(box, needed) & reuse
+        good &= ~self.clipped[layers]
         good &= (np.abs(change[4:6]).max(0) < 1e-7) & (np.abs(change[[0, 1, 2, 3, 6, 7, 8]]).max(0) < 1e-12)
         if self._scene.anchors.any_crop_sensitive:
             good &= ~self._scene.anchors.crop_sensitive[layers] | (box == crop).all(0)
         self.box[:, layers[good]], self.matrix[:, layers[good]] = box[:, good], matrix[:, good]
         return np.asarray(good)
+
+    def _patches(self, view: View, layers: Array, crop: Array, output: Array) -> Array:
+        """The box to draw each of these outdated layers in: only what changed, if the rest of its picture is good."""
+        anchors = self._scene.anchors
+        good = (self.version[layers] == anchors.since[layers]) & (anchors.layer_kind[layers] == PLAIN_LAYER)
+        good &= (crop[2:] - crop[:2]).max(0) > _MAX_SHARED  # so it has a surface to itself
+        if not np.count_nonzero(good):
+            return crop
+        good &= (self.box[:, layers] == crop).all(0) & (self.matrix[:, layers] == view.matrix[:, layers]).all(0)
+        good &= ~(
+            anchors.crop_sensitive[layers] | self.clipped[layers] | (self.whole[layers] ^ geo.contains(crop, output))
+        )
+        changed = geo.intersect(_pixels(view, layers, anchors.changed), crop)
+        self.patched[layers] = good = good & geo.has_area(changed) & (geo.area(changed) < geo.area(crop))
+        return np.where(good, changed, crop)
+
+    def _stretches(self, layers: Array, matrix: Array) -> Array:
+        """Note where these layers are, and return those whose kept pictures will do as drafts."""
+        drafts = self._scene.drafts
+        if not drafts.allowed:
+            return np.zeros(len(layers), bool)
+        on_stage = self._scene.anchors.matrix[:, layers]
+        changed = (on_stage != self.seen[:, layers]).any(0) & (self.seen[8, layers] != 0)
+        moving = np.where(changed, self.changed_at[layers] >= drafts.recent, self.stretched[layers])
+        self.seen[:, layers], self.changed_at[layers[changed]] = on_stage, drafts.now
+        moving &= self.whole[layers] & (self.version[layers] == self._scene.anchors.version[layers])
+        if np.count_nonzero(moving):
+            kept = self.matrix[:, layers]
+            moving &= can_stretch(geo.stretch(matrix) / np.maximum(geo.stretch(kept), 1e-9)).all(0)
+            moving &= ~geo.in_perspective(matrix) & ~geo.in_perspective(kept)
+        return np.asarray(moving)
 
     def _is_whole(self, output: Array, limit: PixelBox) -> Array:
         """A layer no larger than the view is drawn whole, so that it can move; others only where needed."""

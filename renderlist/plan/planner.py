@@ -25,6 +25,7 @@ from . import culling
 from .commands import RANKS, Filtering, Plan
 from .damage import EDGE, Region, region_of, with_backdrops
 from .debug import clip_overlay
+from .gliding import Glide
 from .gpu_table import GpuTable
 from .layers import Layers
 from .records import Textures, filtering
@@ -37,7 +38,10 @@ from .view import Camera, View
 
 @dataclass(slots=True)
 class LayerPlan:
-    """Clear `boxes` of `surface`, draw `plan` there, and apply the `filtering` if there is one."""
+    """Clear `boxes` of `surface`, draw `plan` there, and apply the `filtering` if there is one.
+
+    With no `layers`, the plan only changes the pictures that are there.
+    """
 
     layers: Array
     surface: Surface
@@ -52,6 +56,9 @@ class Planner:
         self._selects = bool(selection.layers) or selection.pass_keys is not None
         self._last_view: View | None = None
         self.layers = Layers(scene, max_size)
+        self._glide = Glide(scene)
+        #: Which anchors are being scaled or turned; None in a frame without drafts.
+        self._moving: Array | None = None
         #: The table that this view may use.
         self.table: GpuTable | None = None
         #: What to copy first, and then what to draw: from the table, and as planned.
@@ -59,9 +66,25 @@ class Planner:
         self.region: Region | None = None
         self.table_draws: TableDraws | None = None
 
+    @property
+    def has_drafts(self) -> bool:
+        """Whether a scroll or a layer is not exact."""
+        return self._glide.is_draft or self.layers.has_drafts
+
+    def follow_motion(self, camera: Camera) -> None:
+        """Note what moved since the last frame. Call this once a frame, before `prepare`."""
+        scene, anchors = self._scene, self._scene.anchors
+        self._glide.follow(camera)
+        self._moving = None
+        if scene.drafts.allowed:
+            self._moving = np.zeros(anchors.size, bool)
+            if len(rows := geo.which(anchors.node[: anchors.size] > 0)):
+                self._moving[rows] = scene.drafts.in_motion(anchors.node[rows], self._view_for(camera).matrix[:, rows])
+
     def prepare(self, camera: Camera, damage: Damage, options: RenderOptions) -> None:
         """Choose the region, layers and entries to draw, for a view that has its target to itself."""
         self.region = self.scroll = None
+        damage.everything |= self.layers.lost_drafts()
         if damage and camera.box[0] < camera.box[2] and camera.box[1] < camera.box[3]:
             self._view, self._options = self._view_for(camera), options
             self._choose(Region([camera.box]) if damage.everything else self._region(damage))
@@ -83,7 +106,10 @@ class Planner:
         """The markers in view that must record again, and their exposures (see `culling.out_of_date`)."""
         if self.region is None:
             return np.empty(0, np.intp), np.empty((5, 0))
-        return culling.out_of_date(self._scene, self._view, self._near, self._limits(self._view))
+        moving, size = self._moving, self._scene.anchors.size
+        if moving is not None and len(moving) != size:  # a recording made or unmade an anchor
+            moving = np.append(moving, np.zeros(size, bool))[:size]
+        return culling.out_of_date(self._scene, self._view, self._near, self._limits(self._view), moving)
 
     def exposures(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
         """Which of these sorted markers the camera sees, damaged or not; which are deferred; and their exposures."""
@@ -96,9 +122,9 @@ class Planner:
         return sees, waits, culling.exposures(scene, view, markers, limits)
 
     def _view_for(self, camera: Camera) -> View:
-        anchors, view = self._scene.anchors, self._last_view
-        if view is None or view.version != anchors.clock or view.camera != camera:
-            view = self._last_view = View(anchors, camera)
+        anchors, view, nudge = self._scene.anchors, self._last_view, self._glide.nudge()
+        if view is None or view.version != anchors.clock or view.camera != camera or view.nudge != nudge:
+            view = self._last_view = View(anchors, camera, nudge)
         return view
 
     def _limits(self, view: View) -> Array:
@@ -115,7 +141,7 @@ class Planner:
             return
         regions = geo.column(region.box)
         if len(anchors.layers):
-            self._boxes = self.layers.choose(view, region.box, options.layer_cache, self._wanted_layers())
+            self._boxes = self.layers.choose(view, region.box, options, self._wanted_layers())
             regions = np.hstack((regions, self._boxes[:, 1:]))[:, anchors.layer[: anchors.size]]
         if self.table and self._choose_with_table(self.table, region.box, regions):
             return
@@ -168,10 +194,12 @@ class Planner:
         if self.region is None or not len(anchors.layers):
             return
         layers.allocate(self._boxes, self._view.matrix, textures.stats)
+        for surface, plan in layers.clip_plans():
+            yield LayerPlan(layers.outdated[:0], surface, np.empty((4, 0)), plan, None)
         if not len(layers.outdated):
             return
         offset = np.zeros((2, anchors.size))
-        offset[:, layers.outdated] = layers.slot[:2, layers.outdated] - self._boxes[:2, layers.outdated]
+        offset[:, layers.outdated] = layers.slot[:2, layers.outdated] - layers.box[:2, layers.outdated]
         layer_of = anchors.layer[: anchors.size]
         page_of = layers.page[layer_of[self._scene.entries.anchor[self._rows]]]
         for level in reversed(geo.by_level(layers.outdated, anchors.layer_depth)):
@@ -185,10 +213,10 @@ class Planner:
                 views[4:6] += offset[:, host]
                 boxes = geo.shift(self._boxes[:, group], offset[:, group])
                 limit = geo.repeated(geo.bounding(boxes), anchors.size)
-                limit[:, group] = boxes
+                limit[:, group] = geo.shift(layers.box[:, group], offset[:, group])
                 job = Job(
                     self._drawable(self._rows[page_of == page]),
-                    layers.composites(inner, offset[:, host[inner]]),
+                    layers.composites(inner, self._view, offset[:, host[inner]]),
                     views,
                     geo.viewed(views, anchors.matrix[:, : anchors.size]),
                     limit[:, host],
@@ -202,13 +230,14 @@ class Planner:
         """The view's own plan. `region` must not be None."""
         assert self.region
         table = self.table_draws
+        textures.stats.scrolls_drafted += self._glide.is_draft
         scene, anchors, view, rows, composites = self._scene, self._scene.anchors, self._view, self._rows, None
         if self._options.culling:
             textures.stats.entries_culled += scene.entries.live - len(rows) - (table.served if table else 0)
         if len(anchors.layers):
             rows = rows[anchors.layer[scene.entries.anchor[rows]] == 0]
             outermost = self.layers.shown[anchors.layer_depth[self.layers.shown] == 1]
-            composites = self.layers.composites(outermost, np.zeros((2, 1)))
+            composites = self.layers.composites(outermost, view, np.zeros((2, 1)))
         job = Job(
             self._drawable(rows),
             composites,
@@ -244,13 +273,15 @@ class Planner:
         boxes = view.to_device(np.concatenate(damage.boxes, 1)) if damage.boxes else np.empty((4, 0))
         uncovered: list[PixelBox] = []
         if move is not None:
-            if self._options.scroll_copy and (found := plan_scroll(self._scene, view, self.layers, move, boxes)):
+            step = self._glide.step
+            if self._options.scroll_copy and (found := plan_scroll(self._scene, view, self.layers, move, damage, step)):
                 self.scroll, boxes, uncovered = found
             else:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)
         if self._scene.entries.materials.traits() & BACKDROP:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
-        edge = 0 if damage.upright and move is None and not any(view.camera.matrix[1:3]) else EDGE
+        is_plain = move is None and not view.nudge and not any(view.camera.matrix[1:3])
+        edge = 0 if damage.upright and is_plain else EDGE
         return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge)
 
     def _backdrops(self) -> Array:

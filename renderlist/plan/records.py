@@ -10,6 +10,7 @@ from ..base import geometry as geo
 from ..base.geometry import Array, PixelBox
 from ..base.options import Stats
 from ..resources.filter import Filter, Surface
+from ..resources.texture import Pixels
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST, IMAGE, ODD_SAMPLING, OWN_PIPELINE, WARPED, WRAPS
 from ..scene.scene import Scene
 from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
@@ -37,7 +38,7 @@ class Records:
     def __init__(self, scene: Scene, items: Items, limit: Array) -> None:
         self._scene, self._items, self._limit = scene, items, limit
         self.values = np.zeros((4 * RECORD_SIZE, len(items)), np.float32)
-        self.flags = np.zeros(len(items), np.intp)
+        self.flags = items.flags.copy()
         self.binding = np.full(len(items), -1)
         self.bindings: list[Binding] = []
         self.backdrops: dict[int, Backdrop] = {}
@@ -63,14 +64,24 @@ class Records:
             simple &= materials.trait[items.material] & WARPED == 0
         if np.count_nonzero(uses_uv):
             one_to_one = self._map_upright() & simple
+            if np.count_nonzero(stretched := items.flags & Flag.STRETCHED != 0):
+                self._map_stretched(stretched)
+                one_to_one, simple = one_to_one & ~stretched, simple | stretched
             self.flags |= textured * (Flag.TEXTURED | Flag.FILTERED * ~one_to_one)
         if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.styled) or traits & DEPTH_TEST:
             self._add_shapes(stream, uses_uv & ~simple, materials.trait[items.material] & DEPTH_TEST != 0)
         for index in geo.which(materials.trait[items.material] & BACKDROP).tolist() if traits & BACKDROP else ():
             self._bind_backdrop(index)
         values[6] = self.flags
-        # The last vec4 is only read for clips and the user's depth test.
-        return stream.add(values if np.count_nonzero(values[16]) or traits & DEPTH_TEST else values[:16])
+        # The last vec4 is only read for these.
+        is_long = traits & DEPTH_TEST or np.count_nonzero(self.flags & (Flag.CLIPPED | Flag.MASKED | Flag.SKEWED))
+        return stream.add(values if is_long else values[:16])
+
+    def corner_if_as_is(self, index: int) -> Array | None:
+        """Where an item whose texels fall on pixels has its corner; None unless it is an untinted streaming picture."""
+        source = self.bindings[self.binding[index]].source
+        is_as_is = isinstance(source, Pixels) and source.streaming and self._items.color[:, index].min() == 255
+        return self._items.outer[:2, index] if is_as_is else None
 
     def _bind_layers(self, composites: Composites) -> None:
         which = geo.which(self._items.row < 0)
@@ -141,6 +152,20 @@ class Records:
         self.values[8:10], self.values[10:12] = start + (self._origin - outer[:2]) * step, step
         across, down = (size == self.values[14:16]) & (start == 0) & (end == 1)
         return np.asarray(across & down)
+
+    def _map_stretched(self, stretched: Array) -> None:
+        """A draft's picture spans its true box, so that it moves smoothly."""
+        items, values = self._items, self.values
+        which = geo.which(stretched)
+        (a, b, c, d, tx, ty), box = items.matrix[:6].take(which, 1), items.box.take(which, 1)
+        across, down = box[2:] - box[:2]
+        determinant = np.where(np.abs(a * d - b * c) > 1e-24, a * d - b * c, np.inf)
+        x, y = self._origin.take(which, 1) - (a * box[0] + c * box[1] + tx, b * box[0] + d * box[1] + ty)
+        u, v = 1 / (determinant * across), 1 / (determinant * down)
+        values[_UV, which] = (d * x - c * y) * u, (a * y - b * x) * v, d * u, a * v
+        if np.count_nonzero(turned := ~items.upright[which]):
+            values[18:20, which] = -c * u, -b * v
+            self.flags[which[turned]] |= Flag.SKEWED
 
     def _add_shapes(self, stream: Stream, mapped: Array, depth_tested: Array) -> None:
         items, entries = self._items, self._scene.entries

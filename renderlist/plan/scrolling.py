@@ -14,7 +14,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array, PixelBox, box_area, meet, subtract
-from ..scene.damage import Move
+from ..scene.damage import Damage, Move
 from ..scene.draw_cache import BARRIERS, PROGRAMS
 from ..scene.entries import BLUR_REACH
 from ..scene.scene import Scene
@@ -37,11 +37,11 @@ class Scroll(NamedTuple):
 
 
 def plan_scroll(
-    scene: Scene, view: View, layers: Layers, move: Move, damage: Array
+    scene: Scene, view: View, layers: Layers, move: Move, damage: Damage, nudge: tuple[float, float]
 ) -> tuple[Scroll, Array, list[PixelBox]] | None:
     """The copy; the device boxes to draw after it, given other `damage`; and the exact pixels that it uncovers."""
     nodes, anchors, (a, b, c, d, _, _) = scene.nodes, scene.anchors, view.camera.matrix
-    x, y = a * move.offset[0] + c * move.offset[1], b * move.offset[0] + d * move.offset[1]
+    x, y = a * move.offset[0] + c * move.offset[1] + nudge[0], b * move.offset[0] + d * move.offset[1] + nudge[1]
     dx, dy = round(x), round(y)
     if abs(x - dx) + abs(y - dy) > 1e-8 or scene.entries.materials.traits() & BARRIERS:
         return None
@@ -62,8 +62,9 @@ def plan_scroll(
     moving = np.zeros(anchors.size, bool)
     moving[move.anchors] = True
     in_target = anchors.layer[: anchors.size] == 0
+    before, after, fixed = (view.to_device(each) for each in _sorted_damage(damage, move, moving))
     others = [
-        damage,
+        fixed,
         _stationary(scene, view, clear, ~moving & in_target),
         _position_dependent(scene, view, clear, moving & in_target),
     ]
@@ -73,10 +74,27 @@ def plan_scroll(
         redrawn = np.concatenate((outermost[~moves], layers.position_dependent(view, outermost[moves])))
         others.append(geo.pad(view.to_device(anchors.box[:, redrawn]), EDGE))
     boxes = np.concatenate(others, 1)
-    copied = geo.intersect(geo.shift(boxes, geo.column((dx, dy))), geo.column(box))
+    copied = geo.shift(np.concatenate((boxes, before), 1), geo.column((dx, dy)))
+    copied = copied.compress(geo.overlaps(geo.pad(copied, geo.MARGIN), box), 1)
+    copied = geo.intersect(copied, geo.pad(geo.column(box), geo.MARGIN))
     if geo.area(copied)[geo.has_area(copied)].sum() > box_area(box) / 2:
         return None
-    return Scroll(box, (dx, dy)), np.concatenate((boxes, copied), 1), subtract(whole, box)
+    # What moved and lies outside the copy is drawn in any case.
+    after = after.compress(geo.overlaps(geo.pad(after, geo.MARGIN), box), 1)
+    return Scroll(box, (dx, dy)), np.concatenate((boxes, copied, after), 1), subtract(whole, box)
+
+
+def _sorted_damage(damage: Damage, move: Move, moving: Array) -> list[Array]:
+    """The stage boxes of entries that move with the anchor, as before the move and as after it; and all others.
+
+    The first spoil only the pixels that the copy takes them to, and the second only those where they are.
+    """
+    groups: list[list[Array]] = [[np.empty((4, 0))] for _ in range(3)]
+    for index, (boxes, anchor) in enumerate(damage.sources):
+        if anchor is not None:
+            groups[index >= move.earlier].append(boxes.compress(moving[anchor], 1))
+        groups[2].append(boxes if anchor is None else boxes.compress(~moving[anchor], 1))
+    return [np.concatenate(group, 1) for group in groups]
 
 
 def _stationary(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from ..base import geometry as geo
 from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..resources.path import Outline
+from ..resources.trace import Trace
 from ..resources.vertex_buffer import VertexBuffer
 from ..scene.draw_cache import BACKDROP, BARRIERS, DEPTH_TEST, VERTEX_PROGRAM
 from ..scene.scene import Scene
@@ -26,6 +28,7 @@ from .records import Records, Textures
 from .selection import EVERYTHING, Selection
 from .stencil import REACH
 from .table_draws import TableDraws
+from .trace_strips import trace_strips
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
@@ -33,6 +36,8 @@ _PREPASS_AREA = 64 * 64
 _MIN_OVERDRAW = 2.0
 # With this many opaque pieces, or changes of state among them, the freedom to reorder them pays by itself.
 _MANY_OPAQUE, _MANY_STATES = 1000, 4
+# A copy waits for all that was drawn before it.
+_MIN_COPY = 160 * 120
 _EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR | Flag.CLIPPED
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
@@ -105,6 +110,8 @@ class TargetPlanner:
             items, whole, source = items.take(drawn), whole[drawn], number[source]
         if len(items):
             self._stats.entries_drawn += int(np.count_nonzero(items.row >= 0))
+            if self._scene.drafts.any:
+                self._stats.entries_drafted += int(np.count_nonzero(items.flags[items.row >= 0] & Flag.STRETCHED))
             opaque = whole[source]
             if large and np.count_nonzero(plain):
                 opaque |= plain & is_solid(self._scene, items)[source]
@@ -164,11 +171,8 @@ class TargetPlanner:
             is_whole[found.items] = False
             parts.append((found.source, found.boxes, found.source * 0, found.plain))
         if self._scene.entries.shapes.items and len(paths := geo.which((items.shape >= 0) & ~self._is_mesh(items))):
-            shapes = map(self._scene.entries.shapes.items.get, items.shape[paths].tolist())
-            outlines = [shape for shape in shapes if isinstance(shape, Outline)]
-            path, *rest = path_cells(outlines, items.matrix[:, paths], boxes[:, paths], self._stream)
             is_whole[paths] = False
-            parts.append((paths[path], rest[0], rest[1], np.zeros(len(path), bool)))
+            parts += [(*part, np.zeros(len(part[0]), bool)) for part in self._path_pieces(items, paths)]
         if parts:
             quads = geo.which(is_whole)
             parts.append((quads, boxes.take(quads, 1), cells[quads], plain[quads]))
@@ -178,6 +182,24 @@ class TargetPlanner:
         pieces = np.empty((8, len(source)), np.float32)
         pieces[:4], pieces[6] = boxes, cells
         return source, pieces, plain
+
+    def _path_pieces(self, items: Items, paths: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """The item, box and pointer of each strip or cell of these paths."""
+        outlines: dict[int, Outline] = {}
+        for item, shape in zip(paths.tolist(), items.shape[paths].tolist(), strict=True):
+            outline = self._scene.entries.shapes.items[shape]
+            matrix, crop = items.matrix[:, item], items.visible[:, item]
+            if isinstance(outline, Trace) and (strips := trace_strips(outline, matrix, crop, self._stream)):
+                items.flags[item] |= Flag.STRIPS
+                self._stats.paths_drafted += outline.sketch
+                yield np.full(len(strips[1]), item), *strips
+            elif isinstance(outline, Outline):
+                outlines[item] = outline
+        if outlines:
+            paths = np.array([*outlines])
+            matrix, crop = items.matrix.take(paths, 1), items.visible.take(paths, 1)
+            path, boxes, cells = path_cells([*outlines.values()], matrix, crop, self._stream)
+            yield paths[path], boxes, cells
 
     def _occluders(self, items: Items, opaque: Array) -> Array:
         hides, materials = opaque & self._options.occlusion, self._scene.entries.materials
@@ -193,12 +215,13 @@ class TargetPlanner:
         if self._clips is not None and items.clip.max() >= 0:
             masked = self._clips.masked[items.clip]
             mask[masked] = items.clip[masked]
-            records.flags[items.clip >= 0] = Flag.CLIPPED
-            records.flags[masked] = Flag.MASKED
+            records.flags[(items.clip >= 0) & ~masked] |= Flag.CLIPPED
+            records.flags[masked] |= Flag.MASKED
             records.values[16] = self._clips.pointers(self._stream, geo.bounding(self._job.limit))[items.clip]
         if self._scene.entries.shapes.items and len(shaped := geo.which(items.shape >= 0)):
             shapes, shape = self._scene.entries.shapes, items.shape[shaped]
-            records.flags[shaped] |= ~shapes.is_mesh[shape] * Flag.CELLS | shapes.even_odd[shape] * int(Flag.EVEN_ODD)
+            has_cells = ~shapes.is_mesh[shape] & (items.flags[shaped] & Flag.STRIPS == 0)
+            records.flags[shaped] |= has_cells * Flag.CELLS | shapes.even_odd[shape] * int(Flag.EVEN_ODD)
         return records, records.write(self._stream, self._textures, self._job.composites), mask
 
     def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, plain: Array) -> list[Sublist]:
@@ -247,7 +270,8 @@ class TargetPlanner:
                 depth = "ranks", first // RANKS
             else:
                 mode = Mode.BLEND if table is None else Mode.BLEND_TESTED
-                sublist.passes[self._in_order] = batcher.in_order(mode, which)
+                copies = self._copies(records, batcher, source, which, opaque) if table is None else {}
+                sublist.passes[self._in_order] = batcher.with_copies(mode, which, copies)
                 depth = None
             # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
             if depth is not None and depth != in_buffer:
@@ -258,6 +282,17 @@ class TargetPlanner:
                 sublist.mask = [self._clips.mask_batch(int(mask[first]), sublist.mask_box, self._stream, visible)]
             sublists.append(sublist)
         return sublists
+
+    def _copies(
+        self, records: Records, batcher: Batcher, source: Array, which: Array, opaque: Array
+    ) -> dict[int, Array]:
+        """The large pieces that show part of an opaque streaming picture as it is; and that picture's corner."""
+        if not (self._options.blits and self._scene.entries.materials.images.streaming):
+            return {}
+        which = which[opaque[which] & (batcher.flags[which] == Flag.TEXTURED) & (batcher.pipeline[which] == 0)]
+        which = which[geo.area(batcher.pieces[:4, which]) >= _MIN_COPY]
+        corners = {piece: records.corner_if_as_is(int(source[piece])) for piece in which.tolist()}
+        return {piece: corner for piece, corner in corners.items() if corner is not None}
 
     def _repays_depth(self, batcher: Batcher, which: Array, opaque: Array) -> bool:
         if len(which) < _MIN_SORTED or not len(solid := which.compress(opaque)):

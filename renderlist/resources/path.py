@@ -275,3 +275,8 @@ class Path:
 def outline_of(path: Path) -> Outline:
     """The path as it is now. This is the same object until the path changes."""
     return path._frozen or path._outline()
+
+
+def point_count(path: Path) -> int:
+    """How many points the path has, those that control its curves included."""
+    return len(path._kinds)

@@ -17,8 +17,8 @@ class VertexMode(Choice):
     TRIANGLE_FAN = "triangle-fan"
 
 
-def rows_of(values: Any, widths: tuple[int, ...], what: str, count: int | None = None) -> Array:
-    """`values` as finite floats of shape (count, one of `widths`)."""
+def rows_of(values: Any, widths: tuple[int, ...], what: str, count: int | None = None, gaps: bool = False) -> Array:
+    """`values` as finite floats of shape (count, one of `widths`). With `gaps`, they may be NaN too."""
     shape = f"({'n' if count is None else count}, {' or '.join(map(str, widths))})"
     try:
         array = np.array(values, float)
@@ -28,7 +28,7 @@ def rows_of(values: Any, widths: tuple[int, ...], what: str, count: int | None =
         array = array.reshape(0, widths[0])
     if array.ndim != 2 or array.shape[1] not in widths or count not in (None, len(array)):
         raise InvalidValueError(f"{what} must have shape {shape}, not {array.shape}")
-    if not np.isfinite(array).all():
+    if np.isinf(array).any() if gaps else not np.isfinite(array).all():
         raise InvalidValueError(f"{what} must be finite")
     return array
 

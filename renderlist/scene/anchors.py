@@ -53,6 +53,9 @@ class Anchors(Table):
     output = column_of(float, NOWHERE)  # the layer's picture on the stage, before outer clips
     version = column_of(np.int64)  # changes with the content
     stale = column_of(bool)
+    # The stage box that holds all changes to the content after the version `since`, which the last frame saw.
+    changed = column_of(float, EVERYWHERE)
+    since = column_of(np.int64, -2)
     has_mesh = column_of(bool)
     has_backdrop = column_of(bool)
     has_variant_filter = column_of(bool)  # one that is no `CropInvariantFilter`
@@ -65,6 +68,8 @@ class Anchors(Table):
         self._free: list[int] = []
         #: Rises whenever a place or an extent may have changed.
         self.clock = 0
+        #: Rises when rows are renumbered.
+        self.epoch = 0
         self.resize(1)
         self.node[0] = 0
         self.layers = np.empty(0, np.intp)
@@ -100,17 +105,34 @@ class Anchors(Table):
         alive = self.node[: self.size] >= 0
         new: Array = np.maximum(np.cumsum(alive) - 1, 0).astype(np.int32)
         self.keep(geo.which(alive))
+        self.epoch += 1
         self.parent[:], self.layer[:], self._free = new[self.parent], new[self.layer], []
         self.layers = geo.which(self.layer_kind[: self.size])
         return new
 
-    def content_changed(self, rows: Array) -> None:
-        """Mark as stale the layers that hold these anchors' entries."""
+    def content_changed(self, rows: Array, boxes: Array | None = None) -> None:
+        """Mark as stale the layers that hold these anchors' entries; only within stage `boxes`, if those are given."""
+        if not len(self.layers):
+            return
+        layers = self.layer[rows]
+        while len(inside := geo.which(layers)):
+            layers = layers[inside]
+            self.stale[layers] = True
+            if boxes is None:
+                self.changed[:, layers] = geo.column(EVERYWHERE)
+                layers = geo.distinct(layers)
+            else:
+                geo.grow(self.changed, layers, boxes := boxes.take(inside, 1))
+                # A filter spreads a change, and a new crop may alter any pixel.
+                boxes[:, (self.layer_kind[layers] == FILTERED_LAYER) | self.crop_sensitive[layers]] = geo.column(
+                    EVERYWHERE
+                )
+            layers = self.layer[self.parent[layers]]
+
+    def forget_changes(self) -> None:
+        """Call this once a frame has seen them."""
         if len(self.layers):
-            layers = np.unique(self.layer[rows])
-            while len(layers := layers[layers > 0]):
-                self.stale[layers] = True
-                layers = np.unique(self.layer[self.parent[layers]])
+            self.changed[:, self.layers], self.since[self.layers] = geo.column(NOWHERE), self.version[self.layers]
 
     def to_stage(self, rows: Array, box: Array) -> Array:
         """Where boxes in these anchors' spaces can show."""
@@ -132,6 +154,7 @@ class Anchors(Table):
         dirty[:] = False
         self.layers = geo.which(self.layer_kind[: self.size])
         if len(self.layers):
+            self.changed[:, moved] = geo.column(EVERYWHERE)
             self.content_changed(self.parent[own])
             # Under perspective, a picture changes with its place.
             self.content_changed(moved[self.world[8:12, moved][[0, 1, 3]].any(0) | self.world[[2, 6]][:, moved].any(0)])

@@ -20,16 +20,20 @@ class Move(NamedTuple):
     offset: tuple[float, float]
     #: Where those anchors could show, before and after.
     boxes: Array
+    #: How many of the damage's `sources` came before it.
+    earlier: int
 
 
 class Damage:
     """Stage boxes, and at most one move, which a renderer may serve by copying pixels. Or `everything`."""
 
-    __slots__ = ("boxes", "everything", "move", "upright")
+    __slots__ = ("boxes", "everything", "move", "sources", "upright")
 
     def __init__(self, everything: bool = False) -> None:
         self.everything = everything
         self.boxes: list[Array] = []
+        #: The boxes as they were added, each with the anchors whose entries they bound, if known.
+        self.sources: list[tuple[Array, Array | None]] = []
         self.move: Move | None = None
         #: Whether all boxes are of upright edges, whose antialiasing stays within the pixels that they touch.
         self.upright = True
@@ -37,8 +41,9 @@ class Damage:
     def __bool__(self) -> bool:
         return self.everything or bool(self.boxes) or self.move is not None
 
-    def add(self, boxes: Array, upright: bool = False) -> None:
+    def add(self, boxes: Array, upright: bool = False, anchor: Array | None = None) -> None:
         if not self.everything:
+            self.sources.append((boxes, anchor))
             self.upright &= upright
             if self.boxes and _MIN_PAIRS <= boxes.shape[1] == self.boxes[-1].shape[1]:
                 self.boxes[-1], boxes = _paired(self.boxes[-1], boxes)
@@ -54,6 +59,7 @@ class Damage:
 
     def forget_move(self) -> None:
         """Treat the move as plain damage: the anchors that it names may have changed."""
+        self.sources = [(boxes, None) for boxes, _ in self.sources]
         if self.move is not None:
             self.add(self.move.boxes)
             self.move = None

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.geometry import IDENTITY
+from ..base.geometry import IDENTITY, Array, which
 from ..base.table import Pool, column_of
 from ..resources.material import (
     PLAIN,
@@ -95,6 +95,13 @@ class Materials(Pool[MaterialKey]):
             self._traits = self.version, int(np.bitwise_or.reduce(self.trait[: self.size]))
         return self._traits[1]
 
+    def reading(self, rewritten: list[int]) -> Array:
+        """Which materials read these streaming images. Whether they are opaque is brought up to date."""
+        reads = (self.images_read[:, :, None] == rewritten).any((0, 2))
+        for handle in which(reads[: self.size]).tolist():
+            self.opaque[handle] = _is_opaque(self.items[handle])
+        return np.asarray(reads)
+
     def sweep(self) -> None:
         version = self.version
         super().sweep()
@@ -110,7 +117,6 @@ class Materials(Pool[MaterialKey]):
             self.images.users[image] += 1
         trait = VERTEX_PROGRAM * bool(item.vertex_program) | FRAGMENT_PROGRAM * bool(item.fragment_program)
         trait |= DEPTH_TEST * item.depth_test | BACKDROP * bool(item.backdrop)
-        solid = item.blend is Blend.OVER and not trait and all(layer.pixels.opaque for layer in layers)
         state = item._replace(backdrop=(), techniques=()) if item.backdrop or item.techniques else item
         if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not trait & PROGRAMS:
             layer, state = layers[0], MaterialKey((), *state[1:])
@@ -128,7 +134,7 @@ class Materials(Pool[MaterialKey]):
                 self.nearest[handle], self.wrap[handle] = layer.filter is TextureFilter.NEAREST, WRAPS.index(layer.wrap)
         pipeline = self.pipeline[handle] = self.pipelines.intern(state)
         self.pipelines.users[pipeline] += 1
-        self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), solid
+        self.trait[handle], self.opaque[handle] = trait | OWN_PIPELINE * bool(pipeline), _is_opaque(item)
         if item.techniques:
             self.techniques[handle] = [
                 (technique.keys, [(each.keys, self.intern(with_pass(item, each))) for each in technique.passes])
@@ -146,3 +152,8 @@ class Materials(Pool[MaterialKey]):
         self.images.count(self.images_read[:, handle], -1)
         if handle in self.techniques:
             self._count_passes(self.techniques.pop(handle), -1)
+
+
+def _is_opaque(key: MaterialKey) -> bool:
+    is_special = key.vertex_program or key.fragment_program or key.depth_test or key.backdrop
+    return key.blend is Blend.OVER and not is_special and all(layer.pixels.opaque for layer in key.layers)

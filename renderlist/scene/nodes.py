@@ -64,6 +64,11 @@ class Nodes(Table):
     hit_bounds = column_of(float, (0, 0, 0, 0))  # anchor space; computed when a pick needs it
     hit_stale = column_of(bool)
 
+    # See `drafts`.
+    drafted = column_of(np.uint8)
+    pose = column_of(float)  # stands for the scale and turn that it was last seen at; 0 before that
+    changed_at = column_of(float)
+
     def __init__(self) -> None:
         super().__init__()
         self.markers: list[MarkerLink | None] = []

@@ -16,8 +16,10 @@ from ..base.geometry import EVERYWHERE, NOWHERE, Box, meet, subtract
 from ..base.matrix import Matrix
 from ..resources.material import PLAIN, LayerState, Material, MaterialKey, freeze
 from ..resources.path import Path, corner_radii, outline_of
+from ..resources.stroke import MAX_EXTENT
 from ..resources.tessellate import tessellate
 from ..resources.texture import Pixels, Texture, pixels_of, texture_from
+from ..resources.trace import line_points, trace_of
 from ..resources.vertex_buffer import VertexBuffer, color_rows, rows_of, triangles_of
 from . import entries as layout
 from .clips import Clip, ClipStack
@@ -52,7 +54,7 @@ class Painter:
         """Start to replace a marker's own entries. By default, a new topmost child of the current one."""
         current = self._open[-1] if self._open else None
         if marker is None:
-            marker = (current.marker if current else self._lists[-1].root).add_child()
+            marker = (self._lists[-1].root if current is None else current.marker).add_child()
         elif marker._row < 0 or marker._scene is not self._lists[-1]._scene:
             marker._live()
             raise InvalidValueError("this marker belongs to another render list")
@@ -279,6 +281,16 @@ class Painter:
             self._add_entry(DEFERRED, rest, TRANSPARENT, PLAIN, counts=False)
         return part if part[0] < part[2] and part[1] < part[3] else None
 
+    def may_sketch(self) -> bool:
+        """Whether a rough picture will do, because a window is showing new content here in frame after frame.
+
+        If so, the list's `on_scrap` asks for the exact one as soon as the changes stop.
+        """
+        recording, render_list = self._recording, self._lists[-1]
+        if render_list.on_scrap is None or render_list._exposures:
+            return False
+        return recording.scene.drafts.offer_sketch(recording.marker)
+
     # Primitives
 
     def rectangle(
@@ -372,6 +384,18 @@ class Painter:
             self._fill(POLYGON, Path().polygon(array), source)
         else:
             self._mesh(POLYGON, VertexBuffer(array, colors=colors, tex_coords=tex_coords, mode="triangle-fan"), source)
+
+    def polyline(self, points: Any, source: Source | None = None, *, width: float = 1.0) -> None:
+        """Draw a line with round joins and ends through an (n, 2) array of points. One with a NaN leaves a gap.
+
+        Where x only rises or only falls, as in a chart, the number of points hardly matters.
+        """
+        trace = trace_of(line_points(points), within(width, "width", 0.0, MAX_EXTENT), self.may_sketch())
+        color, material = self._resolve(source)
+        if material.vertex_program:
+            raise InvalidValueError("polyline() takes no vertex program; fill a stroked Path")
+        if trace is not None:
+            self._add_entry(PATH, trace.bounds, color, material, trace)
 
     def vertex_buffer(self, buffer: VertexBuffer, source: Source | None = None) -> None:
         """Draw triangles. Their colours multiply the source's."""

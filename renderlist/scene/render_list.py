@@ -124,3 +124,15 @@ def request_recordings(render_list: RenderList, exposures: dict[Marker, list[flo
                 render_list.on_scrap(marker)
     finally:
         render_list._exposures = {}
+
+
+def finish_sketches(render_list: RenderList, markers: list[Marker]) -> None:
+    """Have the owners record these markers again, exactly."""
+    drafts = render_list._scene.drafts
+    allowed, drafts.allowed = drafts.allowed, False
+    try:
+        for marker in markers:
+            if render_list.on_scrap and not marker.removed:
+                render_list.on_scrap(marker)
+    finally:
+        drafts.allowed = allowed

@@ -14,6 +14,7 @@ from ..base.options import RenderOptions, Stats
 from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
 from .damage import Damage, Move
+from .drafts import Drafts
 from .draw_cache import BACKDROP, DEPTH_TEST
 from .entries import DEAD, Entries
 from .labels import Labels
@@ -52,6 +53,7 @@ class Scene:
         self.anchors = Anchors(self.nodes)
         self.entries = Entries(self.nodes)
         self.edits = Edits()
+        self.drafts = Drafts(self.nodes)
         #: What changed since the last frame. The renderer that draws it puts a new one here.
         self.damage = Damage(everything=True)
         #: The frame that consumed the damage last. Any other must draw everything.
@@ -105,6 +107,14 @@ class Scene:
         """Damage entries that are about to be edited in place, and have them resolved again."""
         self.add_damage(self.entries.anchor[rows], self.entries.bounds.take(rows, 1))
         self.edits.touched_entries.append(rows)
+
+    def touch_layers(self, layers: Array) -> None:
+        """Have these layers blended again, into whatever holds them."""
+        layers = layers[layers < self.anchors.size]
+        layers = layers[self.anchors.layer_kind[layers] != 0]
+        self.damage.add(self.anchors.box.take(layers, 1))
+        self.anchors.content_changed(self.anchors.parent[layers])
+        self.edits.touched_entries.append(_NONE)
 
     def update(self) -> None:
         self._touch_streams()
@@ -321,7 +331,7 @@ class Scene:
             self.damage.add(before[:, freed])
             anchors.content_changed(anchors.parent[freed])
             anchors.release(freed)
-        moved = anchors.place()
+        moved, earlier = anchors.place(), len(self.damage.sources)
         for block in blocks(rows):
             anchor, bounds = resolve_entries(self.nodes, self.entries, block)
             self.add_damage(anchor, bounds)
@@ -340,7 +350,7 @@ class Scene:
                 and np.abs(change).max() < 1e-9
                 and not geo.in_perspective(matrix.take(moved, 1)).any()
             ):
-                self.damage.add_move(Move(int(anchors.node[mover]), moved, (x, y), boxes))
+                self.damage.add_move(Move(int(anchors.node[mover]), moved, (x, y), boxes, earlier))
             else:
                 self.damage.forget_move()
                 self.damage.add(boxes)
@@ -377,8 +387,10 @@ class Scene:
             geo.grow(extent, anchor, bounds)
             anchor = geo.which(np.bincount(anchor))
             bounds = extent[:, anchor]
-        anchors.content_changed(anchor[bounds[0] < geo.FAR])
-        self.damage.add(anchors.to_stage(anchor, bounds), upright=True)  # `update` decides
+        boxes = anchors.to_stage(anchor, bounds)
+        if len(anchors.layers):
+            anchors.content_changed(anchor[shows := bounds[0] < geo.FAR], boxes.compress(shows, 1))
+        self.damage.add(boxes, upright=True, anchor=anchor)  # `update` decides
 
     def _rewritten_streams(self) -> list[int]:
         images = self.entries.materials.images
@@ -388,7 +400,7 @@ class Scene:
         entries, materials = self.entries, self.entries.materials
         if rewritten := self._rewritten_streams():
             materials.images.streaming.update((image, materials.images.items[image].version) for image in rewritten)
-            reads = np.append(np.isin(materials.images_read, rewritten).any(0), False)
+            reads = np.append(materials.reading(rewritten), False)
             self.touch(geo.which(reads[entries.material[: entries.size]]))
 
     def _collect_garbage(self) -> None:
@@ -396,7 +408,7 @@ class Scene:
         # One entry between two depth-tested runs decides whether they hide each other, anywhere.
         if entries.materials.traits() & DEPTH_TEST:
             self.damage.everything = True
-            anchors.stale[anchors.layers] = True
+            anchors.content_changed(anchors.layers)
             anchors.measure()
         # An open recording holds row numbers and handles that nothing counts yet.
         if self.open_recordings:

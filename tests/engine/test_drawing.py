@@ -176,6 +176,8 @@ def test_every_shader_variant_is_valid_glsl(tmp_path):
         Flag.ODD_SAMPLING: Flag.TEXTURED,
         Flag.BORDER: Flag.SOFT,
         Flag.BLUR: Flag.SOFT,
+        Flag.STRETCHED: Flag.FILTERED,
+        Flag.SKEWED: Flag.STRETCHED,
     }
     assert {bit for bit in FLAGS.values() if bit & COMPILED_FLAGS} >= set(needs)
     possible = [flags for flags in range(COMPILED_FLAGS + 1) if all(flags & needs[bit] for bit in needs if flags & bit)]

@@ -191,3 +191,9 @@ def test_siblings_find_their_index_however_they_were_inserted(place):
 def test_renderlist_imports_without_clutterpy_or_gl(python):
     code = "import sys, renderlist; print(*(name for name in ('clutterpy', 'pyglet', 'OpenGL') if name in sys.modules))"
     assert python(code).strip() == ""
+
+
+def test_a_new_marker_is_a_child_of_the_current_one_even_before_that_has_painted(p):
+    with p.marker() as group, p.marker() as child:
+        p.rectangle(0, 0, 10, 10)
+    assert child.parent is group

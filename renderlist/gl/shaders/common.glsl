@@ -2,7 +2,7 @@
 #define RL_HAS_LOCAL (RL_HAS_SOFT != 0 || RL_HAS_MAPPED != 0 || RL_USER_DEPTH != 0)
 #define RL_HAS_UV (RL_HAS_TEXTURED != 0 || RL_LAYERS != 0 || RL_FRAGMENT != 0)
 #define RL_OWN_COLOR (RL_LAYERS != 0 || RL_FRAGMENT != 0)
-#define RL_HAS_FLAGS (RL_HAS_LOCAL || RL_HAS_UV || RL_HAS_CLIPPED != 0 || RL_HAS_CELLS != 0)
+#define RL_HAS_FLAGS (RL_HAS_LOCAL || RL_HAS_UV || RL_HAS_CLIPPED != 0 || RL_HAS_CELLS != 0 || RL_HAS_STRIPS != 0)
 
 uniform sampler2D rl_stream;
 
@@ -44,7 +44,10 @@ flat RL_VARYING vec2 rl_uv_offset;
 #if RL_HAS_CLIPPED || RL_USER_DEPTH
 flat RL_VARYING vec2 rl_clip_distance;
 #endif
-#if RL_HAS_CELLS
+#if RL_HAS_SKEWED
+flat RL_VARYING vec2 rl_uv_skew;
+#endif
+#if RL_HAS_CELLS || RL_HAS_STRIPS
 flat RL_VARYING int rl_cell;
 #endif
 #if RL_MESH

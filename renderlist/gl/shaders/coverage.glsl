@@ -99,6 +99,15 @@ float rl_path_coverage(int cell, bool even_odd) {
 }
 #endif
 
+#if RL_HAS_STRIPS
+float rl_strip_coverage(int strip) {
+    vec2 pixel = floor(gl_FragCoord.xy);
+    int column = strip + (int(pixel.x) & 3);
+    vec4 top = clamp(rl_fetch(column) - pixel.y, 0.0, 1.0), bottom = clamp(rl_fetch(column + 4) - pixel.y, 0.0, 1.0);
+    return dot(max(bottom - top, 0.0), vec4(0.25));
+}
+#endif
+
 #if RL_HAS_CLIPPED
 float rl_clip_coverage(int clip, int most) {
     float coverage = 1.0;

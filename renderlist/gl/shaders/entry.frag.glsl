@@ -80,6 +80,9 @@ void main() {
     vec2 uv = rl_vertex_uv, point = uv;
 #else
     vec2 uv = rl_uv_steps.xy + pixel * rl_uv_steps.zw;
+#if RL_HAS_SKEWED
+    uv += pixel.yx * rl_uv_skew;
+#endif
 #if RL_HAS_MAPPED
     vec2 point = at.point;
 #endif
@@ -89,6 +92,11 @@ void main() {
 #endif
 #if RL_HAS_TEXTURED
     if (RL_IS(RL_TEXTURED)) color *= rl_sample(uv, flags);
+#if RL_HAS_STRETCHED
+    // As if the picture had a transparent frame.
+    vec2 fade = clamp(min(uv, 1.0 - uv) * rl_slot.zw + 0.5, 0.0, 1.0);
+    if (RL_IS(RL_STRETCHED)) color *= fade.x * fade.y;
+#endif
 #endif
 #if RL_LAYERS
     vec4 texel;
@@ -115,6 +123,9 @@ void main() {
 #if RL_HAS_CELLS
     if (RL_IS(RL_CELLS)) coverage = rl_path_coverage(rl_cell, RL_IS(RL_EVEN_ODD));
 #endif
+#if RL_HAS_STRIPS
+    if (RL_IS(RL_STRIPS)) coverage = rl_strip_coverage(rl_cell);
+#endif
 #if RL_HAS_CLIPPED
     if (RL_IS(RL_CLIPPED)) {
         coverage = min(coverage, rl_clip_coverage(int(rl_clip_distance.x), RL_IS(RL_ONE_CLIP) ? 1 : RL_MAX_SHADER_CLIPS));
@@ -123,7 +134,7 @@ void main() {
 #if RL_HAS_MASKED
     coverage = min(coverage, texelFetch(rl_mask, ivec2(gl_FragCoord.xy), 0).r);
 #endif
-#if RL_HAS_SOFT || RL_HAS_CELLS || RL_HAS_CLIPPED || RL_HAS_MASKED
+#if RL_HAS_SOFT || RL_HAS_CELLS || RL_HAS_STRIPS || RL_HAS_CLIPPED || RL_HAS_MASKED
     coverage = rl_quantize(coverage);
     // Beyond the horizon, the colour may not be a number.
     if (coverage == 0.0) color = vec4(0.0);

@@ -74,7 +74,10 @@ void main() {
     rl_uv_axes = rl_fetch(shape + 5);
     rl_uv_offset = last.xy;
 #endif
-#if RL_HAS_CELLS
+#if RL_HAS_SKEWED
+    rl_uv_skew = rl_fetch(record + 4).zw;
+#endif
+#if RL_HAS_CELLS || RL_HAS_STRIPS
     rl_cell = int(piece.z);
 #endif
 }

@@ -1,0 +1,142 @@
+"""Draws a trace from its upper and lower edge, at a cost that hardly depends on the number of its points.
+
+A *band* is a stretch that runs one way in x, so a round pen covers one interval of each upright line through it.
+Those intervals are found for four samples in each column of pixels. A *strip* is a quad over four such columns.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base import geometry as geo
+from ..base.geometry import Array
+from ..resources.trace import Trace
+from .commands import Stream
+
+_SAMPLES, _COLUMNS = 4, 4
+_STRIP = _SAMPLES * _COLUMNS
+# In device pixels. The work grows with the pen's width.
+_MAX_WIDTH = 64
+# Heights are whole 256ths of a pixel and within this range, so that float32 sums of them are exact.
+_LOWEST, _HIGHEST = -2.0 * _MAX_WIDTH, 2.0**15
+_NO_HEIGHTS = np.array([[_HIGHEST], [_LOWEST]], np.float32)
+# A point on the line between two samples must fall the same way however its sum was rounded.
+_TIE = 1e-5
+_MAX_EXTENT = 1e9
+# A tangled sketch with more samples than this is drawn from its outline, which needs less memory.
+_MAX_SAMPLES = 2**24
+
+
+class _Bands(NamedTuple):
+    """`travel` is the distance along x up to each point. A band runs from the point `first` to the point `last`."""
+
+    travel: Array
+    first: Array
+    last: Array
+
+
+def trace_strips(trace: Trace, matrix: Array, crop: Array, stream: Stream) -> tuple[Array, Array] | None:
+    """The device box and pointer of each strip within `crop` (4,). None if the trace must be drawn from its outline."""
+    a, b, c, d, tx, ty, *w = matrix.tolist()
+    across, down = trace.width * float(np.hypot(a, c)), trace.width * float(np.hypot(b, d))
+    if w != [0, 0, 1] or max(across, down) > _MAX_WIDTH or ((b or c) and not trace.sketch):
+        return None
+    x, y = trace.x * (a * _SAMPLES) + (tx * _SAMPLES + _TIE), trace.y * d + ty
+    if b or c:
+        x, y = x + trace.y * (c * _SAMPLES), y + trace.x * b
+    bands = _bands(x, trace.starts)
+    if bands.travel[-1] > _MAX_EXTENT or not (trace.sketch or _are_apart(x, bands)):
+        return None
+
+    # Each band gets the strips that it reaches, and spare ones for its last samples to read.
+    taps = max(round(across * _SAMPLES), 2)
+    start, end = x[bands.first], x[bands.last]
+    left = np.floor(np.maximum(np.minimum(start, end) - taps / 2, crop[0] * _SAMPLES) / _STRIP).astype(np.intp)
+    right = np.ceil(np.minimum(np.maximum(start, end) + taps / 2, crop[2] * _SAMPLES) / _STRIP).astype(np.intp)
+    drawn = np.maximum(right - left, 0)
+    held = drawn + -(-taps // _STRIP) * (drawn > 0)
+    if (total := int(held.sum())) * _STRIP > _MAX_SAMPLES:
+        return None
+    if not total:
+        return np.empty((4, 0)), np.empty(0)
+    crossing, lowest, highest = _heights(x, y, bands, left * _STRIP + 0.5 - taps / 2, held * _STRIP)
+    offset = np.abs(np.linspace(-1, 1, taps + 1))
+    rise = _rounded(down / 2 * np.sqrt(1 - np.where(offset * taps < 1.5, 0, offset) ** 2))
+    top, bottom = _swept(crossing[0], lowest, rise), -_swept(-crossing[1], -highest, rise)
+
+    strips, column = geo.spans(held.cumsum() - held, drawn), geo.spans(left, drawn) * _COLUMNS
+    top, bottom = top.reshape(-1, _STRIP)[strips].T.copy(), bottom.reshape(-1, _STRIP)[strips].T.copy()
+    boxes = np.array((column, np.floor(top.min(0)), column + _COLUMNS, np.ceil(bottom.max(0))))
+    boxes = geo.intersect(boxes, crop[:, None])
+    shows = geo.which(geo.has_area(boxes))
+    return boxes.take(shows, 1), stream.add(np.concatenate((top, bottom)).take(shows, 1))
+
+
+def _bands(x: Array, starts: Array) -> _Bands:
+    step = x[1:] - x[:-1]
+    if len(starts) == 1 and step.min(initial=0) >= 0:
+        return _Bands(x - x[0], starts, starts + len(x) - 1)
+    jumps = starts[1:] - 1
+    step[jumps] = 0
+    # An upright segment goes on with the band that it is in.
+    sloped = geo.which(step != 0)
+    turns = sloped[1:][(step[sloped[1:]] > 0) != (step[sloped[:-1]] > 0)]
+    step[jumps] = 1
+    is_first = np.zeros(len(x), bool)
+    is_first[turns] = is_first[starts] = True
+    first = geo.which(is_first)
+    last = np.append(first[1:], len(x))
+    last -= np.isin(last, starts) | (last == len(x))
+    return _Bands(np.concatenate(([0.0], np.abs(step).cumsum())), first, last)
+
+
+def _are_apart(x: Array, bands: _Bands) -> bool:
+    """Whether the line, with its gaps, runs one way."""
+    steps = np.diff(x[np.column_stack((bands.first, bands.last)).ravel()])
+    return bool(steps.min() >= 0 or steps.max() <= 0)
+
+
+def _heights(x: Array, y: Array, bands: _Bands, origin: Array, count: Array) -> tuple[Array, Array, Array]:
+    """At each band's `count` upright lines, one apart from x = `origin` on: the least and greatest y (2, n) where the
+    band crosses; and the least and greatest y with the points that are nearest to that line counted too.
+    """
+    (travel, first, last), offset = bands, count.cumsum() - count
+    start, end = x[first], x[last]
+    each = (lambda values, times: values) if len(first) == 1 else np.repeat
+    line = geo.spans(offset * 0, count) + each(origin, count)
+    low, high = each(np.minimum(start, end), count), each(np.maximum(start, end), count)
+    along = each(travel[first], count) + np.abs(np.minimum(np.maximum(line, low), high) - each(start, count))
+    crossing = _rounded(np.interp(along, travel, y))
+    # An end counts at the lines on both its sides, which gives an upright end its full width.
+    crossing = np.where((line < high + 1) & (line > low - 1), crossing, _NO_HEIGHTS)
+    lowest, highest = crossing.copy()
+
+    points = np.diff(first, append=len(x))
+    nearest = np.floor(x - each(origin - 0.5, points))
+    inside = (nearest >= 0) & (nearest < each(count, points))
+    nearest = nearest + each(offset, points)
+    if np.count_nonzero(inside) < len(x):
+        nearest, y = nearest[inside], y[inside]
+    if len(nearest):
+        runs = geo.run_starts(nearest)
+        at = nearest[runs].astype(np.intp)
+        lowest[at] = np.minimum(lowest[at], _rounded(np.minimum.reduceat(y, runs)))
+        highest[at] = np.maximum(highest[at], _rounded(np.maximum.reduceat(y, runs)))
+    return crossing, lowest, highest
+
+
+def _swept(crossing: Array, lowest: Array, rise: Array) -> Array:
+    """The top of what the pen covers at each sample. It reaches `rise` above each of the lines under it."""
+    # Its rim meets only crossings, which gives a steep line its true width.
+    top, last = crossing.copy(), len(rise) - 1
+    for tap in range(1, last + 1):
+        reached = crossing[tap:] if tap == last else lowest[tap:] - rise[tap]
+        np.minimum(top[:-tap], reached, out=top[:-tap])
+    return top
+
+
+def _rounded(heights: Array) -> Array:
+    steps = np.floor(np.minimum(np.maximum(heights, _LOWEST), _HIGHEST) * 256 + 0.37)
+    return np.asarray(steps.astype(np.float32) / 256)

@@ -1,16 +1,17 @@
 """The oracles on scenes so large that boxes are cut, batches split and layers patched; and with drafts in between."""
 
 import dataclasses
+import math
 from collections import Counter
 
 import renderlist as rl
-from tests.oracles.model import Dice, Group, Live
+from tests.oracles.model import Dice, Group, Live, Shape
 from tests.oracles.test_oracles import EXOTIC, in_paint_order, renderer_of
 from tests.pictures import assert_same
 
 
 def check_large(seed):
-    dice, totals = Dice(seed, EXOTIC[1 + seed % 2]), Counter()
+    dice, totals = Dice(seed, EXOTIC[seed % 3]), Counter()
     live = Live(
         Group(
             children=[Group(children=[dice.group(2) for _ in range(4)], opacity=dice.choice((1, 0.7)), redirect="auto")]
@@ -78,4 +79,31 @@ def check_drafts(seed, wall_clock):
 
 def test_drafts_leave_no_trace(wall_clock):
     totals = sum((check_drafts(seed, wall_clock) for seed in range(800, 816)), Counter())
-    assert totals["layers_drafted"] and totals["scrolls_drafted"] and totals["pixels_copied"], totals
+    assert totals["layers_drafted"] and totals["scrolls_drafted"], totals
+
+
+def check_gliding(seed, wall_clock):
+    """The draft of a fast scroll is exactly the picture at the nearest whole pixel. Returns the pixels copied."""
+    dice = Dice(seed, EXOTIC[seed % 3], scrollable=True)
+    content, copied = Group(children=[dice.group(0) for _ in range(40)]), 0
+    for child in content.children:
+        child.transform = rl.Matrix.translation(dice.randint(-40, 120), dice.randint(-40, 80)) @ child.transform
+    live = Live(Group(children=[Group(clip=Shape((8, 6, 140, 105), dice.choice((0, 9))), children=[content])]))
+    renderer = renderer_of(live, scale=2)
+    for step in range(10):
+        content.transform = rl.Matrix.translation(step * 0.375, step * -2.3125)
+        live.configure(content, "transform")
+        if dice.random() < 0.4:
+            live.edit(dice, among=content.children)
+        wall_clock.now += 1 / 60
+        renderer.render(draft=True)
+        if renderer.stats.scrolls_drafted and renderer.stats.pixels_copied and not renderer.stats.layers_drafted:
+            copied += renderer.stats.pixels_copied
+            nearest = [math.ceil(2 * each - 0.500001) / 2 for each in (content.transform.tx, content.transform.ty)]
+            content.transform = rl.Matrix.translation(*nearest)
+            assert_same(renderer.read(), in_paint_order(live, 2))
+    return copied
+
+
+def test_a_fast_scroll_is_drawn_at_whole_pixels_and_copied(wall_clock):
+    assert sum(check_gliding(seed, wall_clock) > 0 for seed in range(900, 909)) >= 5

@@ -38,7 +38,7 @@ _MAX_PARTS = 8
 
 _NO_BOX = np.array([[2**16 - 1], [2**16 - 1], [0], [0]], np.uint16)
 _FLAGS = np.arange(COMPILED_FLAGS + 1)
-_COST: Array = np.sum([cost * (_FLAGS & flag != 0) for flag, cost in _FLAG_COSTS.items()], 0, np.float32)
+_COST = np.array([*_FLAG_COSTS.values()], np.float32) @ (np.array([*_FLAG_COSTS])[:, None] & _FLAGS != 0)
 # In the order in which a control paints: its fill, its edges, and then its label.
 _FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _IMAGE = range(_CLASSES := 7)
 _EDGED = Flag.SOFT | Flag.CLIPPED | Flag.MAPPED

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .tabs import Tabs
     from .toast import Toast
     from .tooltip import Tooltip
+    from .undo import UndoStack
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
@@ -34,6 +35,7 @@ else:
         tabs=["Tabs"],
         toast=["Toast"],
         tooltip=["Tooltip"],
+        undo=["UndoStack"],
     )
 
 __all__ = [
@@ -55,4 +57,5 @@ __all__ = [
     "Tabs",
     "Toast",
     "Tooltip",
+    "UndoStack",
 ]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from renderlist import InvalidValueError
-from renderlist.base.checks import finite, suggestion
+from renderlist.base.checks import finite, numbers, suggestion, within
 from renderlist.base.choice import Choice
 
 if TYPE_CHECKING:
@@ -33,6 +33,12 @@ class PointerButton(Choice):
     RIGHT = "right"
     BACK = "back"
     FORWARD = "forward"
+
+
+class PointerKind(Choice):
+    MOUSE = "mouse"
+    TOUCH = "touch"
+    PEN = "pen"
 
 
 class Cursor(Choice):
@@ -131,11 +137,19 @@ class PointerEvent(Event):
 
     x: float
     y: float
+    #: Tells apart the pointers of one kind. A finger keeps its number from its press to its release.
+    pointer_id: int = field(default=0, kw_only=True, repr=False)
+    #: Reads as a `PointerKind`.
+    pointer_kind: str = field(default=PointerKind.MOUSE, kw_only=True, repr=False)
     _seen: tuple[Lens, tuple[float, float]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.x, self.y = finite(self.x, "x"), finite(self.y, "y")
+        if self.pointer_kind is not PointerKind.MOUSE:
+            self.pointer_kind = PointerKind(self.pointer_kind)
+        if not isinstance(self.pointer_id, int):
+            raise InvalidValueError(f"pointer_id must be a whole number, not {self.pointer_id!r}")
 
     @property
     def window_position(self) -> tuple[float, float]:
@@ -173,6 +187,12 @@ class MotionEvent(PointerEvent):
 
     #: The buttons that are down. The stage fills it in.
     buttons: frozenset[str] = field(default=frozenset(), init=False)
+
+
+class CancelEvent(PointerEvent):
+    """A press has ended, and no release will come: the system took the touch, or the window lost the pointer."""
+
+    _signal = "pointer_cancelled"
 
 
 class EnterEvent(PointerEvent):
@@ -253,6 +273,32 @@ class TextEvent(Event):
         super().__post_init__()
         if not isinstance(self.text, str):
             raise InvalidValueError(f"text must be a string, not {self.text!r}")
+
+
+@dataclass(eq=False)
+class PreeditEvent(Event):
+    """All that an input method is composing, which replaces what it sent before. Empty text ends the composition.
+
+    What the user accepts comes in a `TextEvent`.
+    """
+
+    _signal = "preedit_changed"
+
+    text: str
+    #: An offset in `text`. None is its end.
+    caret: int | None = None
+    #: The start and end in `text` of the clause that is being converted, if there is one.
+    clause: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.text, str):
+            raise InvalidValueError(f"text must be a string, not {self.text!r}")
+        # Input methods count in several units, so an offset past the end is no error.
+        self.caret = len(self.text) if self.caret is None else int(min(within(self.caret, "caret"), len(self.text)))
+        if self.clause is not None:
+            start, end = sorted(int(min(max(each, 0), len(self.text))) for each in numbers(self.clause, 2, "clause"))
+            self.clause = (start, end) if start < end else None
 
 
 class CloseEvent(Event):

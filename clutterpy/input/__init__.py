@@ -6,6 +6,7 @@ from renderlist.base.lazy import lazy_names
 
 from ..core.events import (
     ButtonEvent,
+    CancelEvent,
     CloseEvent,
     Cursor,
     EnterEvent,
@@ -19,6 +20,8 @@ from ..core.events import (
     MotionEvent,
     PointerButton,
     PointerEvent,
+    PointerKind,
+    PreeditEvent,
     PressEvent,
     ReleaseEvent,
     ScrollEvent,
@@ -27,6 +30,7 @@ from ..core.events import (
 from ..core.signals import collect_errors
 from .action import Action
 from .grab import Grab
+from .input_method import TextInput
 
 if TYPE_CHECKING:
     from .click import ClickAction
@@ -41,6 +45,7 @@ else:
 __all__ = [
     "Action",
     "ButtonEvent",
+    "CancelEvent",
     "ClickAction",
     "CloseEvent",
     "Cursor",
@@ -60,9 +65,12 @@ __all__ = [
     "PanAction",
     "PointerButton",
     "PointerEvent",
+    "PointerKind",
+    "PreeditEvent",
     "PressEvent",
     "ReleaseEvent",
     "ScrollEvent",
     "TextEvent",
+    "TextInput",
     "collect_errors",
 ]

@@ -28,6 +28,7 @@ class Focus:
         if node is old:
             return
         self._moves += 1
+        self._state.composition += 1
         move, self._state.focus = self._moves, None
         if old is not None:
             emit(old, "focus_lost")

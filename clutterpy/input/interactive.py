@@ -58,6 +58,7 @@ class Interactive(PropertyObject):
     pressed = SignalSlot[[events.PressEvent]]()
     released = SignalSlot[[events.ReleaseEvent]]()
     pointer_moved = SignalSlot[[events.MotionEvent]]()
+    pointer_cancelled = SignalSlot[[events.CancelEvent]]()
     entered = SignalSlot[[events.EnterEvent]]()
     left = SignalSlot[[events.LeaveEvent]]()
     scrolled = SignalSlot[[events.ScrollEvent]]()
@@ -65,6 +66,7 @@ class Interactive(PropertyObject):
     key_pressed = SignalSlot[[events.KeyPressEvent]]()
     key_released = SignalSlot[[events.KeyReleaseEvent]]()
     text_entered = SignalSlot[[events.TextEvent]]()
+    preedit_changed = SignalSlot[[events.PreeditEvent]]()
     focus_gained = SignalSlot[[]]()
     focus_lost = SignalSlot[[]]()
 

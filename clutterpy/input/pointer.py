@@ -9,6 +9,7 @@ from functools import partial
 from renderlist.graph.lenses import Lens
 
 from ..core.events import (
+    CancelEvent,
     Cursor,
     EnterEvent,
     LeaveEvent,
@@ -55,6 +56,8 @@ class Pointer:
 
     def handle(self, event: PointerEvent) -> None:
         state = self._state
+        if isinstance(event, CancelEvent):
+            return self._cancel(event)
         self._last_position = event.window_position
         self.position = None if isinstance(event, LeaveEvent) else self._last_position
         if isinstance(event, PressEvent) and event.button in self.buttons:
@@ -201,6 +204,14 @@ class Pointer:
             deliver(event, target, top)
             if grab is not None and grab.is_active and not event.is_stopped:
                 grab.pressed_outside.emit(event)
+
+    def _cancel(self, event: CancelEvent) -> None:
+        holder = self.holder
+        set_lens(event, self._lens)
+        self.let_go()
+        if holder is not None:
+            self._deliver(event, holder)
+        self.refresh()
 
     def _offer(self, action: Action, event: PressEvent) -> None:
         action._withdraw()

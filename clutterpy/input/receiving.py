@@ -15,6 +15,7 @@ from ..core.properties import PropertyObject
 from ..core.signals import SignalSlot
 from .dispatcher import Dispatcher
 from .grab import Grab
+from .input_method import TextInput, text_input
 from .interactive import Interactive
 from .routing import is_within, takes_input, watch
 
@@ -75,6 +76,12 @@ class Receiving(PropertyObject):
             raise UsageError(f"{actor!r} cannot take the key focus: {self._input.state.top.owner!r} has a grab")
         self._input.run_later()
         self._input.focus.move_to(node)
+
+    @property
+    def text_input(self) -> TextInput | None:
+        """What an input method or an on-screen keyboard needs to know; None unless the focus takes text."""
+        self._node.check_usable()
+        return text_input(self._input.state)
 
     def move_focus(self, *, backward: bool = False) -> Actor | None:
         """Do what Tab or Shift+Tab does, and return the actor that then has the focus."""

@@ -34,6 +34,8 @@ class InputState:
         self.later: deque[Callable[[], object]] = deque()
         #: Whether the pointer or focus must be looked at again, although nothing needs drawing.
         self.stale = False
+        #: `TextInput.serial`.
+        self.composition = 0
 
     @property
     def root(self) -> Node:

@@ -137,6 +137,7 @@ RAW = GL
 
 
 def reraise_interrupt(error: BaseException) -> None:
-    """ctypes turns a Ctrl-C during the conversion of an argument into an error that keeps only its name."""
-    if isinstance(error, ctypes.ArgumentError) and "KeyboardInterrupt" in str(error):
-        raise KeyboardInterrupt from error
+    """ctypes turns what is raised during the conversion of an argument into an error that keeps only its name."""
+    for kind in (KeyboardInterrupt, MemoryError):
+        if isinstance(error, ctypes.ArgumentError) and kind.__name__ in str(error):
+            raise kind from error

@@ -1,0 +1,36 @@
+"""What a stage asks of the system's input method."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .routing import heard_signal
+from .state import InputState
+
+
+class TextInput(NamedTuple):
+    """The actor with the key focus takes text."""
+
+    #: The caret's x, y, width and height in the window, in logical pixels. Candidates are shown beside it.
+    caret: tuple[float, float, float, float]
+    is_password: bool
+    #: When this changes, the stage has ended the composition, and the input method must forget it.
+    serial: int
+
+
+def text_input(state: InputState) -> TextInput | None:
+    node = state.focus
+    if node is None or not (heard_signal(node, "preedit_changed") or heard_signal(node, "text_entered")):
+        return None
+    actor = node.owner
+    if getattr(actor, "read_only", False):
+        return None
+    x, y, width, height = getattr(actor, "caret_rectangle", None) or (0, 0, actor.width, actor.height)
+    corners = [actor.to_stage(*corner) for corner in ((x, y), (x + width, y), (x, y + height), (x + width, y + height))]
+    for lens in filter(None, reversed(state.picker.lenses())):
+        # The caret may show in several views, or in none.
+        if lens in state.picker.lenses(lens.to_window(*corners[0])):
+            corners = [lens.to_window(*corner) for corner in corners]
+            break
+    (left, *_, right), (top, *_, bottom) = map(sorted, zip(*corners, strict=True))
+    return TextInput((left, top, right - left, bottom - top), getattr(actor, "password", False), state.composition)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+import os
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Unpack
 
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
@@ -13,6 +14,7 @@ from ..core.checks import length, optional
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
+from .style.defaults import PACKAGE
 from .widget import Widget
 
 _GRID, _STROKE = 16, 1.5
@@ -37,7 +39,14 @@ _ICONS = {
     "info": _RING + "M8 7.5v3.5M8 5v0.1",
     "warning": "M8 2.25l6.25 11h-12.5zM8 6.5v2.5M8 11v0.1",
 }
-_DIRECTED = frozenset(name for name in _ICONS if name.endswith(("left", "right")))
+_DIRECTED = "left", "right", "undo", "redo"
+
+
+@cache
+def _named_icons() -> dict[str, str]:
+    """Those above, which the controls use, and the stock commands' own."""
+    with open(os.path.join(PACKAGE, "data", "icons.txt"), encoding="utf-8") as file:
+        return _ICONS | dict(line.strip().split(maxsplit=1) for line in file if not line.startswith("#"))
 
 
 class Label(Widget, Text):
@@ -50,16 +59,16 @@ class Label(Widget, Text):
 
 
 def check_icon(value: str | Path, name: str) -> str | Path:
-    if isinstance(value, Path) or (isinstance(value, str) and value in _ICONS):
+    if isinstance(value, Path) or (isinstance(value, str) and (value in _ICONS or value in _named_icons())):
         return value
-    hint = suggestion(value, _ICONS) if isinstance(value, str) else ""
-    hint = hint or f"; the names are {', '.join(_ICONS)}"
+    hint = suggestion(value, _named_icons()) if isinstance(value, str) else ""
+    hint = hint or f"; the names are {', '.join(_named_icons())}"
     raise InvalidValueError(f"{name} must be a Path or the name of an icon, not {value!r}{hint}")
 
 
 @lru_cache(256)
 def _stroked(name: str, width: float) -> Path:
-    return Path.from_svg(_ICONS[name]).stroked(width, cap="round", join="round")
+    return Path.from_svg(_ICONS.get(name) or _named_icons()[name]).stroked(width, cap="round", join="round")
 
 
 def paint_icon(
@@ -71,7 +80,7 @@ def paint_icon(
     stroke_width: float = _STROKE,
     mirrored: bool = False,
 ) -> None:
-    scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon in _DIRECTED
+    scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon.endswith(_DIRECTED)
     across, (x, y) = -scale if turned else scale, centre
     with painter.saved():
         painter.transform(Matrix(across, 0.0, 0.0, scale, x - across * _GRID / 2, y - scale * _GRID / 2))

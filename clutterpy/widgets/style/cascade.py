@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -17,9 +17,9 @@ from renderlist.base.checks import suggestion
 
 from ...core.signals import report
 from . import values
-from .defaults import PACKAGE, default_sheets
+from .defaults import PACKAGE, default_sheets, package_sheet, sheets_of
 from .errors import StyleError, located
-from .matching import Steps, index_selectors
+from .matching import Steps, index_rules
 from .rules import Declaration, Rule, RuleSet
 from .selectors import type_name, type_names
 from .tokens import Tokens
@@ -60,6 +60,7 @@ class Context(NamedTuple):
     variables: Variables = _NO_VARIABLES
     #: Those of the states "disabled" and "rtl" that hold.
     states: frozenset[str] = frozenset()
+    is_dark: bool = False
 
 
 class Style:
@@ -81,16 +82,11 @@ class Cascade:
 
     def __init__(self, sheets: Sequence[RuleSet]) -> None:
         self.sheets = tuple(sheets)
-        self._rules: list[Rule] = []
-        for origin in (default_sheets(), sheets):
-            rules = (rule for sheet in origin for rule in sheet.rules)
-            self._rules += sorted(rules, key=lambda rule: rule.selector.specificity)
+        common, given = ([rule for sheet in origin for rule in sheet.rules] for origin in (default_sheets(), sheets))
+        self._rules = common + given
         #: The facts that some selector asks about. The others make no difference to a style.
-        self.relevant = frozenset(fact for rule in self._rules for fact in rule.selector.facts()) | {
-            ":disabled",
-            ":rtl",
-        }
-        self._first_steps = index_selectors([rule.selector for rule in self._rules])
+        self.relevant = _facts_of(self._rules) | {":disabled", ":rtl", ":dark"}
+        self._first_steps = [index_rules(rules, origin) for origin, rules in enumerate((common, given)) if rules]
         self._reported: set[tuple[str, int | None]] = set()
         self.style = lru_cache(_REMEMBERED)(self._style)
         #: The same as `look_up`, for actors that are alike.
@@ -111,7 +107,12 @@ class Cascade:
         facts = {*type_names(kind), *(":" + state for state in states), *("." + name for name in classes)}
         if id is not None:
             facts.add("#" + id)
-        return self.style(parent.context, self.relevant.intersection(facts), own)
+        above = parent.context
+        for name in sheets_of(kind):
+            asked, steps = _scope(name, above.is_dark)
+            self.relevant |= asked
+            above = above._replace(descendants=above.descendants | steps)
+        return self.style(above, self.relevant.intersection(facts), own)
 
     def check(self, types: Collection[str]) -> None:
         """Raise for the mistakes that show only beside the other sheets and the program's classes."""
@@ -146,14 +147,14 @@ class Cascade:
     ) -> tuple[list[Declaration], frozenset[Steps], frozenset[Steps]]:
         reached = [
             branch
-            for steps in (self._first_steps, *above.descendants, *above.children)
+            for steps in (*self._first_steps, *above.descendants, *above.children)
             for branch in steps.matching(facts)
         ]
-        matched = [index for branch in reached for index in branch.ends]
+        matched = [ranked for branch in reached for ranked in branch.ends]
         children = frozenset(branch.children for branch in reached if branch.children)
         descendants = above.descendants.union(branch.descendants for branch in reached if branch.descendants)
         # The selectors of one rule share its declarations, which count once, at the strongest.
-        blocks = dict.fromkeys(self._rules[index].block for index in sorted(matched, reverse=True))
+        blocks = dict.fromkeys(block for _, block in sorted(matched, reverse=True))
         declarations = [each for block in reversed(blocks) for each in block.declarations]
         return declarations, descendants, children
 
@@ -180,6 +181,7 @@ class Cascade:
             tuple((name, passed[name]) for name in INHERITED if name in passed),
             variables,
             frozenset(state for state in ("disabled", "rtl") if ":" + state in facts),
+            above.is_dark or ":dark" in facts,
         )
         return Style(result, result.pop("transition", {}), context)
 
@@ -201,6 +203,19 @@ class Cascade:
         if (place := (error.file, error.line)) not in self._reported:
             self._reported.add(place)
             report(error)
+
+
+def _facts_of(rules: Iterable[Rule]) -> frozenset[str]:
+    return frozenset(fact for rule in rules for fact in rule.selector.facts())
+
+
+@cache
+def _scope(name: str, is_dark: bool) -> tuple[frozenset[str], frozenset[Steps]]:
+    """The facts that a widget's own sheet asks about, and the steps that can match from that widget down."""
+    rules = package_sheet(name).rules
+    first = index_rules(rules, 0, name)
+    themed = first.matching(frozenset((":dark" if is_dark else ":light",)))
+    return _facts_of(rules), frozenset((first, *(branch.descendants for branch in themed if branch.descendants)))
 
 
 def _read(declaration: Declaration, variables: Variables) -> Values:

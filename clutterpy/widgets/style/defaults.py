@@ -2,6 +2,10 @@
 
 They are known to be right and use little of CSS's syntax, so a few patterns do, and a block of declarations is read
 only when its rule first matches. A test holds the result to that of `parse_rules`.
+
+The common sheets hold everywhere. A class of widget may name one more in `_default_sheet`, as a path in this package.
+It is read when such a widget is first styled, and holds for the widget and all in it. Of the ancestors outside,
+its selectors know only the theme, as in `:dark Plot`.
 """
 
 from __future__ import annotations
@@ -17,17 +21,25 @@ from .tokens import Function, Token, Word
 
 #: The folder of the widgets, under which these sheets lie.
 PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_FILES = ("data", "themes.css"), ("data", "widgets.css"), ("views", "data", "views.css")
+_COMMON = "data/themes.css", "data/widgets.css", "views/data/views.css"
 _FACT = re.compile(r":not\(([^)]*)\)|([.:#]?[\w-]+)")
 _TOKEN = re.compile(r"(\s+)|(-?[\d.]+)(%|[a-z]*)|(#?[\w-]+)(\(?)|(.)")
 
 
 @cache
 def default_sheets() -> tuple[RuleSet, ...]:
-    return tuple(_read(os.path.join(PACKAGE, *parts)) for parts in _FILES)
+    return tuple(map(package_sheet, _COMMON))
 
 
-def _read(path: str) -> RuleSet:
+@cache
+def sheets_of(kind: type) -> tuple[str, ...]:
+    """The sheets that a class and its bases name."""
+    return tuple(vars(base)["_default_sheet"] for base in kind.__mro__ if "_default_sheet" in vars(base))
+
+
+@cache
+def package_sheet(name: str) -> RuleSet:
+    path = os.path.join(PACKAGE, *name.split("/"))
     with open(path, encoding="utf-8") as file:
         text, *commented = file.read().split("/*")
     for piece in commented:

@@ -8,8 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
-from .selectors import Selector, Step
+from .rules import Block, Rule
+from .selectors import Step
+
+#: A rule's strength, which no other rule shares, and its declarations.
+Ranked: TypeAlias = tuple[tuple[object, ...], Block]
 
 
 class Branch:
@@ -18,8 +23,8 @@ class Branch:
     __slots__ = ("children", "descendants", "ends")
 
     def __init__(self) -> None:
-        #: The indices of the selectors that end here.
-        self.ends: list[int] = []
+        #: The rules whose selectors end here.
+        self.ends: list[Ranked] = []
         #: The next steps, for a child and for any descendant.
         self.children: Steps | None = None
         self.descendants: Steps | None = None
@@ -45,12 +50,12 @@ class Steps:
                 yield from (branch for step, branch in self._by_fact[fact].items() if step.matches(facts))
 
 
-def index_selectors(selectors: Sequence[Selector]) -> Steps:
-    """The first steps of all selectors."""
-    counts = Counter(fact for selector in selectors for step in selector.steps for fact in step.facts)
+def index_rules(rules: Sequence[Rule], origin: int, name: str = "") -> Steps:
+    """The first steps of all their selectors. Rules are ranked by `origin`, specificity, `name` and order."""
+    counts = Counter(fact for selector, _ in rules for step in selector.steps for fact in step.facts)
     root = Branch()
     first = root.descendants = Steps()
-    for index, selector in enumerate(selectors):
+    for index, (selector, block) in enumerate(rules):
         branch = root
         for step in selector.steps:
             if step.is_child:
@@ -58,5 +63,5 @@ def index_selectors(selectors: Sequence[Selector]) -> Steps:
             else:
                 steps = branch.descendants = branch.descendants or Steps()
             branch = steps.add(step, counts)
-        branch.ends.append(index)
+        branch.ends.append(((origin, selector.specificity, name, index), block))
     return first

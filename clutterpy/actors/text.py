@@ -23,10 +23,9 @@ from ..text import style as styles
 from ..text.format import DEFAULTS, Format, format_of, known_plain_size, plain_size
 from ..text.labelled import Labelled
 from ..text.layout import Caret, Document, Flow, Layout, Rectangle
-from ..text.long.paragraph import LONG
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import Fill, Range, paint_lines
-from ..text.paragraph import ELLIPSIS, SLACK
+from ..text.paragraph import ELLIPSIS, LONG, SLACK
 from ..text.style import Ellipsize, Span, TextAlign, Wrap
 
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
@@ -134,8 +133,8 @@ class Text(Actor, Labelled):
             keywords = parse_font_name(keywords.pop("font_name")) | keywords
         #: Unlimited, for the natural size, and in the allocation.
         self._layouts: tuple[Layout, Layout] | None
-        #: The content and the width that it was last measured for, and the answer.
-        self._wrapped: tuple[object, tuple[float, int] | None] | None
+        #: The width and the content that were last wrapped for their size alone, and that size.
+        self._wrapped: tuple[float, blocks.Content, tuple[float, int]] | None
         _set(self, "_layouts", None)
         _set(self, "_wrapped", None)
         super().__init__(**keywords)
@@ -207,17 +206,33 @@ class Text(Actor, Labelled):
         self._paint_layout(painter, *self._placed(), scale)
 
     def _size(self, form: Format, width: float | None, height: float | None) -> tuple[float, float]:
+        across, down = self._reach_in(form, width, height)
+        return float(math.ceil(across - SLACK)), float(down)
+
+    def _reach_in(self, form: Format, width: float | None, height: float | None) -> tuple[float, float]:
+        """The size of the lines. They are made only if nothing cheaper can tell it."""
+        node = self._node
+        values, host = node.values, node.host
+        content = _, text, spans = form, values["text"], values.get("spans", ())
+        if (known := self._wrapped) is not None and known[0] == width and known[1] == content:
+            return known[2]
         plain = self._plain_size(form)
         if plain is not None and (width is None or not form.wraps or width >= plain[0]):
             return plain
-        across, down = self._exact_size(form, width, height, plain is None)
-        return float(math.ceil(across - SLACK)), float(down)
-
-    def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
-        plain = self._plain_size(form)
-        if plain is not None and (not form.wraps or width >= plain[0]):
-            return plain
-        return self._exact_size(form, width, height, plain is None)
+        if host is not None and host.options.batched_text and len(text) <= _LONG_TEXT and self._is_label():
+            if plain is None and 0 < len(text) <= blocks.LONGEST_SHARED:
+                line = blocks.cache.get(content) or host.service(Lookahead).line_of(content)
+                if line is not None and (width is None or not form.flows or line.width <= width + SLACK):
+                    fonts.watchers.add(self)
+                    return line.width, line.height
+            if width is not None and form.only_wraps:
+                document = self._made_layouts()[0].document
+                document.update(text, spans, form.style, form.rtl)
+                if (size := document.wrapped_size(width, form.wrap, form.line_spacing)) is not None:
+                    _set(self, "_wrapped", (width, content, size))
+                    return size
+        layout = self._layout(form, width, height)
+        return layout.width, layout.height
 
     def _plain_size(self, form: Format) -> tuple[float, float] | None:
         values = self._node.values
@@ -225,31 +240,6 @@ class Text(Actor, Labelled):
             return None
         text = values["text"]
         return known_plain_size(form, text) if len(text) <= _LONG_TEXT else plain_size(form, text)
-
-    def _exact_size(
-        self, form: Format, width: float | None, height: float | None, may_fit: bool
-    ) -> tuple[float, float]:
-        """The size of the lines. They are made only if nothing cheaper can tell it."""
-        node = self._node
-        values, host = node.values, node.host
-        text, spans = values["text"], values.get("spans", ())
-        if host is not None and host.options.batched_text and len(text) <= _LONG_TEXT and self._is_label():
-            if may_fit and len(text) <= blocks.LONGEST_SHARED and text:
-                line = blocks.cache.get((form, text, spans)) or host.service(Lookahead).line_of((form, text, spans))
-                if line is not None and (width is None or not form.flows or line.width <= width + SLACK):
-                    fonts.watchers.add(self)
-                    return line.width, line.height
-            if width is not None and form.only_wraps and self._paints_plainly:
-                known = self._wrapped
-                if known is None or known[0] != (form, text, spans, width):
-                    document = self._made_layouts()[0].document
-                    document.update(text, spans, form.style, form.rtl)
-                    known = (form, text, spans, width), document.wrapped_size(width, form.wrap, form.line_spacing)
-                    _set(self, "_wrapped", known)
-                if known[1] is not None:
-                    return known[1]
-        layout = self._layout(form, width, height)
-        return layout.width, layout.height
 
     def _to_measure(self) -> blocks.Content | None:
         values = self._node.values

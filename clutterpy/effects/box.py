@@ -8,8 +8,6 @@ from renderlist import Color, Material, Painter
 from renderlist.base.color import TRANSPARENT
 from renderlist.resources.path import corner_radii
 
-from .filters import Blur
-
 BLACK = Color(0, 0, 0)
 #: All that is read here. Boxes of one size that agree in these have the same entries.
 BOX_PROPERTIES = (
@@ -36,6 +34,8 @@ def paint_underlay(painter: Painter, values: dict[str, Any], width: float, heigh
     radii = corner_radii(values.get("corner_radius", 0), width, height)
     fill, gradient = values.get("background_color", TRANSPARENT), values.get("background_gradient")
     if blur := values.get("backdrop_blur"):
+        from .filters import Blur
+
         painter.rectangle(0.0, 0.0, width, height, Material(backdrop=[Blur(blur)]), corner_radius=radii)
     if values.get("shadow_color", TRANSPARENT).alpha:
         covered = fill.alpha == 255 or (gradient is not None and gradient._opaque)

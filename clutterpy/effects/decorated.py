@@ -14,8 +14,11 @@ from ..core.flags import Dirty
 from ..core.node import Node
 from ..core.properties import Property, PropertyObject
 from .box import BLACK, paint_face, paint_underlay
-from .effect import Effect, blur_radius
-from .gradients import Gradient
+
+# Most programs use none of these, so the checks import them when they are first given one.
+if TYPE_CHECKING:
+    from .effect import Effect
+    from .gradients import Gradient
 
 
 def _clip(value: Sequence[float] | Path | Clip | None, name: str) -> tuple[float, ...] | Clip | None:
@@ -30,16 +33,28 @@ def _clip(value: Sequence[float] | Path | Clip | None, name: str) -> tuple[float
 
 
 def _gradient(value: Gradient | None, name: str) -> Gradient | None:
-    if value is None or isinstance(value, Gradient):
+    if value is None:
+        return None
+    from .gradients import Gradient
+
+    if isinstance(value, Gradient):
         return value
     raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient or None, not {value!r}")
 
 
 def _effects(value: Iterable[Effect], name: str) -> tuple[Effect, ...]:
+    from .effect import Effect
+
     effects = tuple(value) if isinstance(value, Iterable) else None
     if effects is None or not all(isinstance(each, Effect) for each in effects):
         raise InvalidValueError(f"{name} must be a list of Effect objects, not {value!r}")
     return effects
+
+
+def _blur(value: float, name: str) -> float:
+    from .effect import blur_radius
+
+    return blur_radius(value, name)
 
 
 def _join_effects(actor: Decorated) -> None:
@@ -67,12 +82,12 @@ class Decorated(PropertyObject):
     shadow_blur = Property(length, 0.0, Dirty.PAINT, doc="The standard deviation of the shadow's edge.")
     shadow_offset = Property(point, (0.0, 0.0), Dirty.PAINT)
     shadow_spread = Property(number, 0.0, Dirty.PAINT, doc="How far the shadow's box reaches past the actor's.")
-    backdrop_blur = Property(blur_radius, 0.0, Dirty.PAINT, doc="Blurs what lies behind the rounded allocation.")
+    backdrop_blur = Property(_blur, 0.0, Dirty.PAINT, doc="Blurs what lies behind the rounded allocation.")
     opacity = Property(fraction, 1.0, Dirty.OPACITY)
     clip = Property(_clip, None, Dirty.CLIP, doc="(x, y, width, height) or a Path. It overrides `clip_to_allocation`.")
     clip_to_allocation = Property(flag, False, Dirty.CLIP, doc="Cut content and children to the rounded allocation.")
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
-    effects = Property[tuple[Effect, ...], Iterable[Effect]](
+    effects = Property["tuple[Effect, ...]", "Iterable[Effect]"](
         _effects, (), Dirty.COMPOSITE, on_change=_join_effects, doc="Applied in turn to the actor and its children."
     )
 

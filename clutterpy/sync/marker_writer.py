@@ -20,6 +20,12 @@ from .sight import Windows, scale_to_use, window_within
 
 _NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
 _MAY_TURN = Feature.TRANSFORMED | Feature.ANIMATED
+#: All that `_write_appearance` looks for.
+_APPEARANCE = frozenset(
+    ("visible", "opacity", "clip", "clip_to_allocation", "offscreen_redirect", "effects", "layers", "static")
+)
+# Looking these up in their classes would show in a page of new actors.
+_POSE, _PAINT, _PLACEMENT, _PAINTS = Dirty.POSE, Dirty.PAINT, Dirty.PLACEMENT, Feature.PAINTS
 
 
 class MarkerWriter:
@@ -52,12 +58,18 @@ class MarkerWriter:
 
     def _write(self, instance: Instance) -> None:
         bits, instance.dirty = instance.dirty, 0
-        host, node, marker = self._host, instance.node, instance.marker
+        host, node, marker = self._host, instance if type(instance) is Node else instance.node, instance.marker
         assert marker is not None
-        values = node.current()
+        values = node.values if node.motion is None else node.current()
         clone = instance.clone if isinstance(instance, Copy) else None
-        paints = bool(node.features & Feature.PAINTS) or not BACKGROUND.isdisjoint(values)
-        if "shadow_color" in values and values.get("clip_to_allocation") and instance not in host.insides:
+        paints = node.features & _PAINTS != 0 or not BACKGROUND.isdisjoint(values)
+        has_appearance = not _APPEARANCE.isdisjoint(values)
+        if (
+            has_appearance
+            and "shadow_color" in values
+            and values.get("clip_to_allocation")
+            and instance not in host.insides
+        ):
             self._add_inside(instance, marker)
             bits, instance.size = bits | Dirty.EVERYTHING, None
         inside = host.inside(instance) if host.insides else marker
@@ -65,8 +77,9 @@ class MarkerWriter:
             x, y, width, height = engine.allocation(node)
             if instance.size != (width, height):
                 instance.size = width, height
-                bits |= Dirty.POSE | Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.PAINT * paints
-                bits |= Dirty.COMPOSITE * ("effects" in values)
+                bits |= _POSE | _PAINT if paints else _POSE
+                if has_appearance:
+                    bits |= Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.COMPOSITE * ("effects" in values)
                 if instance is node:
                     inside.hit_box = 0.0, 0.0, width, height
                 if node.source is not None:
@@ -82,20 +95,20 @@ class MarkerWriter:
         if clone is not None:
             _, _, to_width, to_height = engine.allocation(clone)
             marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
-        elif bits & Dirty.PLACEMENT:
+        elif bits & _PLACEMENT:
             if not node.features & _MAY_TURN or TURNING.isdisjoint(values):
                 marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
             else:
                 marker.transform = pose(values, x, y, width, height)
-        if bits & ~Dirty.PLACEMENT:
+        if has_appearance and bits & ~_PLACEMENT:
             self._write_appearance(instance, bits, values, width, height, clone is None)
-            if bits & Dirty.PAINT and (paints or not bits & Dirty.NEW):
-                if inside is not marker:
-                    with self._painter.marker(marker):
-                        paint_underlay(self._painter, values, width, height)
-                elif instance.size and host.options.batched_text and self._batch.take(instance, node):
-                    return
-                self._record(node, inside, values, width, height, inside is marker)
+        if bits & _PAINT and (paints or not bits & Dirty.NEW):
+            if inside is not marker:
+                with self._painter.marker(marker):
+                    paint_underlay(self._painter, values, width, height)
+            elif instance.size and host.options.batched_text and self._batch.take(instance, node):
+                return
+            self._record(node, inside, values, width, height, inside is marker)
 
     def _add_inside(self, instance: Instance, marker: Marker) -> None:
         """It stays until the actor leaves the stage, so a shadow that comes and goes costs this only once."""

@@ -20,7 +20,7 @@ from ..core.node import Host, Instance, Node
 from ..effects.box import BOX_PROPERTIES
 from ..effects.decorated import BACKGROUND, paint_background
 from ..text.blocks import Request, blocks_of
-from ..text.long.paragraph import LONG
+from ..text.paragraph import LONG
 from ..text.quads import quads_of
 from ..text.raster import MAX_RASTER_SIZE
 from .painters import ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES, content_of

@@ -12,6 +12,9 @@ from ..core.flags import Feature
 from ..core.node import Host, Node
 from ..core.transform import TURNING
 
+# The bounds of text reach about this far out of its actor.
+_REACH = 16.0
+
 
 class Windows(dict[Node | None, Box | None]):
     """The part of each node's own space that is in view. None under a scale or a rotation, which are not followed."""
@@ -61,7 +64,7 @@ def scale_to_use(windows: Windows, node: Node, known: float) -> float:
     if (window := window_within(node, outer)) is None:
         return known
     x0, y0, x1, y1 = window
-    if x0 <= width and y0 <= height and x1 >= 0 and y1 >= 0:
+    if x0 <= width + _REACH and y0 <= height + _REACH and x1 >= -_REACH and y1 >= -_REACH:
         return known or windows.scale
     across, down = (x1 - x0) / 2, (y1 - y0) / 2
     return known if x0 - across <= width and y0 - down <= height and x1 + across >= 0 and y1 + down >= 0 else 0.0

@@ -5,8 +5,8 @@ The sums are made in the order in which `Run`, `Line` and `Paragraph` make them,
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -14,10 +14,12 @@ import numpy as np
 
 from renderlist.base.geometry import Array
 
-from .fonts import harfbuzz
+from .fonts import Font, harfbuzz
+from .pairs import pairs_of
 from .shaping import SPACED, Item
 
-_glyph, _cluster = attrgetter("codepoint"), attrgetter("cluster")
+_LATIN = None, "Latn"
+_INFO = attrgetter("cluster"), attrgetter("codepoint")
 _PLACE = attrgetter("x_advance"), attrgetter("x_offset"), attrgetter("y_offset")
 
 
@@ -39,57 +41,48 @@ class Shaped:
     """
 
     def __init__(self, texts: Sequence[str], lines: Sequence[Sequence[Item]]) -> None:
-        hb = harfbuzz()
-        buffer, shape = hb.Buffer(), hb.shape
-        infos: list[Any] = []
-        places: list[Any] = []
+        simple: defaultdict[Font, dict[int, str]] = defaultdict(dict)
+        others: dict[int, tuple[str, Item]] = {}
         numbers: list[float] = []
-        # Each item has the buffer to itself, since a font may join or kern across any separator.
+        run = 0
         for text, items in zip(texts, lines, strict=True):
-            for start, end, font, style, level, script, blank in items:
-                if blank is None:
-                    spacing = style.letter_spacing
-                    buffer.clear_contents()
-                    buffer.add_str(text, start, end - start)
-                    buffer.direction, buffer.script = "rtl" if level & 1 else "ltr", script or "Latn"
-                    shape(font.hb, buffer, SPACED if spacing else None)
-                    infos += buffer.glyph_infos
-                    places += buffer.glyph_positions
-                    numbers += (
-                        len(infos),
-                        font.unit * style.font_size,
-                        style.rise,
-                        spacing and spacing * (script != "Arab"),
-                    )
+            for item in items:
+                start, end, font, style, level, script, blank = item
+                spacing = style.letter_spacing
+                if blank is not None:
+                    others[run] = text, item
+                    numbers += 0, blank, 0.0, 0.0
+                elif (
+                    font.face.bundled and not (spacing or level & 1) and script in _LATIN and text[start:end].isascii()
+                ):
+                    simple[font][run] = text[start:end]
+                    numbers += start, font.unit * style.font_size, style.rise, 0.0
                 else:
-                    infos.append(_Blank(start))
-                    places.append(infos[-1])
-                    numbers += len(infos), blank, 0.0, 0.0
-        self._texts, self._infos = texts, infos
+                    others[run] = text, item
+                    numbers += 0, font.unit * style.font_size, style.rise, spacing * (script != "Arab")
+                run += 1
+        parts = [_looked_up(font, pieces) for font, pieces in simple.items()]
+        if others or not parts:
+            parts.append(_shaped(others))
+        table = np.hstack(parts)
+        if len(parts) > 1:
+            table = table.take(table[0].argsort(kind="stable"), 1)
+        runs, clusters, self.glyphs = table[:3]
+        origin, unit, rise, spacing = np.array(numbers, float).reshape(-1, 4).T.take(runs, 1)
+        self._texts, self._clusters = texts, clusters + origin.astype(np.intp)
         self.run_counts = np.fromiter(map(len, lines), np.intp, len(lines))
-        table = np.array(numbers, float).reshape(-1, 4).T
-        ends = table[0].astype(np.intp)
-        self.glyph_counts = ends - np.concatenate(([0], ends[:-1]))
-        unit, rise, spacing = table[1:].repeat(self.glyph_counts, 1)
-        self.glyphs = np.fromiter(map(_glyph, infos), np.intp, len(infos))
-        self.advances, self.x_offsets, up = (
-            np.fromiter(map(each, places), np.intp, len(infos)) * unit for each in _PLACE
-        )
+        self.glyph_counts = np.bincount(runs, minlength=run)
+        self.advances, self.x_offsets, up = table[3:] * unit
         self.y_offsets = -up - rise
         if spacing.any():
-            is_last = np.diff(self.clusters, append=-1) != 0
-            is_last[ends[ends > 0] - 1] = True
+            is_last = (np.diff(clusters, append=-1) != 0) | (np.diff(runs, append=-1) != 0)
             self.advances = np.where(is_last & (spacing != 0), np.maximum(self.advances + spacing, 0.0), self.advances)
-
-    @cached_property
-    def clusters(self) -> Array:
-        return np.fromiter(map(_cluster, self._infos), np.intp, len(self._infos))
 
     def reach(self) -> Array:
         """A row for each line: the width of its text before each offset. The last column is the whole width."""
         lines, columns = len(self._texts), max(map(len, self._texts)) + 1
         line = np.arange(lines).repeat(self.run_counts).repeat(self.glyph_counts)
-        advances = np.bincount(line * columns + self.clusters + 1, self.advances, lines * columns)
+        advances = np.bincount(line * columns + self._clusters + 1, self.advances, lines * columns)
         return advances.reshape(lines, columns).cumsum(1, dtype=float)
 
     def positions(self) -> tuple[Array, Array, Array]:
@@ -100,6 +93,39 @@ class Shaped:
             lefts, _ = _running_sums(widths, self.run_counts)
             pens, _ = _running_sums(self.advances, self.glyph_counts, lefts)
         return pens + self.x_offsets, lefts, lefts + widths
+
+
+def _shaped(runs: dict[int, tuple[str, Item]]) -> Array:
+    """A column for each glyph: its run, its cluster, its number, and its advance and offsets in the font's units."""
+    hb = harfbuzz()
+    buffer, shape = hb.Buffer(), hb.shape
+    infos: list[Any] = []
+    places: list[Any] = []
+    counts = []
+    # Each item has the buffer to itself, since a font may join or kern across any separator.
+    for text, (start, end, font, style, level, script, blank) in runs.values():
+        if blank is None:
+            buffer.clear_contents()
+            buffer.add_str(text, start, end - start)
+            buffer.direction, buffer.script = "rtl" if level & 1 else "ltr", script or "Latn"
+            shape(font.hb, buffer, SPACED if style.letter_spacing else None)
+            infos += buffer.glyph_infos
+            places += buffer.glyph_positions
+        else:
+            infos.append(_Blank(start))
+            places.append(infos[-1])
+        counts.append(len(infos))
+    columns = [np.fromiter(map(each, infos), np.intp, len(infos)) for each in _INFO]
+    columns += [np.fromiter(map(each, places), np.intp, len(infos)) for each in _PLACE]
+    return np.array((np.fromiter(runs, np.intp).repeat(np.diff([0, *counts])), *columns))
+
+
+def _looked_up(font: Font, runs: dict[int, str]) -> Array:
+    """The same for pieces of ASCII. Clusters count from the start of each piece."""
+    owners, *columns = pairs_of(font).shape(list(runs.values()))
+    table = np.zeros((6, len(owners)), np.intp)
+    table[:4] = np.fromiter(runs, np.intp, len(runs))[owners], *columns
+    return table
 
 
 def _running_sums(values: Array, counts: Array, initial: Array | float = 0.0) -> tuple[Array, Array]:

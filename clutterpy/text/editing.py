@@ -13,8 +13,8 @@ from .style import Span
 
 MAX_UNDO_STEPS = 1000
 _SEPARATORS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-_NEWLINE = re.compile(f"\r\n|[{_SEPARATORS}]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_NEWLINE = f"\r\n|[{_SEPARATORS}]"
+_CONTROL = "[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]"
 
 
 class Edit(NamedTuple):
@@ -130,7 +130,7 @@ def cleaned(text: str, multiline: bool) -> str:
     """Typed or pasted text with plain newlines, or none, and no control characters."""
     if not multiline:
         text = text.rstrip("\r\n")  # a line copied whole brings its newline
-    return _CONTROL.sub("", _NEWLINE.sub("\n" if multiline else " ", text))
+    return text if text.isprintable() else re.sub(_CONTROL, "", re.sub(_NEWLINE, "\n" if multiline else " ", text))
 
 
 def on_one_line(text: str) -> str:

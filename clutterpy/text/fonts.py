@@ -11,14 +11,16 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
-from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakSet
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion
 
 from . import segments
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _SANS, _MONO = "dejavu sans", "dejavu sans mono"
 _BUNDLED = {_SANS: ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"), _MONO: ("DejaVuSansMono.ttf",)}
@@ -43,6 +45,9 @@ def harfbuzz() -> Any:
 
 class Face:
     """One face of a font file."""
+
+    #: Whether it is one of the toolkit's own.
+    bundled = False
 
     def __init__(self, blob: Any, index: int) -> None:
         hb = harfbuzz()
@@ -164,6 +169,8 @@ _system_allowed = True
 
 def load_font(path: str | os.PathLike[str]) -> str:
     """Make a TrueType or OpenType file available, by family and as a fallback. Returns its family's name."""
+    from pathlib import Path
+
     try:
         file = Path(path).resolve()
         faces = _loaded.get(file) or _faces_of(harfbuzz().Blob(file.read_bytes()))
@@ -231,12 +238,20 @@ def _can_draw(face: Face) -> bool:
 
 
 @cache
-def _faces_in(path: Path) -> list[Face]:
+def _faces_in(path: str | Path) -> list[Face]:
     return _faces_of(harfbuzz().Blob.from_file_path(path))
 
 
+@cache
+def _bundled_faces(file: str) -> list[Face]:
+    faces = _faces_in(os.path.join(os.path.dirname(__file__), "data", file))
+    for face in faces:
+        face.bundled = True
+    return faces
+
+
 def _bundled(name: str) -> list[Face]:
-    return [face for file in _BUNDLED.get(name, ()) for face in _faces_in(Path(__file__).parent / "data" / file)]
+    return [face for file in _BUNDLED.get(name, ()) for face in _bundled_faces(file)]
 
 
 def _system_folders() -> list[str]:
@@ -251,6 +266,8 @@ def _system_folders() -> list[str]:
 
 @cache
 def _system_faces() -> list[Face]:
+    from pathlib import Path
+
     faces = []
     for folder in _system_folders():
         for path in sorted(Path(os.path.expanduser(folder)).rglob("*")):

@@ -9,18 +9,21 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, compress, count
 from operator import attrgetter, ne
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from .changes import resolve_again, shared_ends
-from .long.paragraph import LONG, LongParagraph
-from .long.wrapped_lines import WrappedLines
-from .paragraph import SLACK, Line, Paragraph, paragraph
+from .paragraph import LONG, SLACK, Line, Paragraph, paragraph
 from .style import Ellipsize, Span, Style, StyleRuns, TextAlign, Wrap, cut, resolve
 
+if TYPE_CHECKING:
+    from .long.paragraph import LongParagraph
+    from .long.wrapped_lines import WrappedLines
+
 Rectangle = tuple[float, float, float, float]
-Lines = tuple[Line, ...] | WrappedLines
+Lines: TypeAlias = "tuple[Line, ...] | WrappedLines"
 _SHARES = {
     TextAlign.START: (0.0, 1.0),
     TextAlign.JUSTIFY: (0.0, 1.0),
@@ -82,6 +85,14 @@ def _changed_part(old: Sequence[Any], new: Sequence[Any]) -> tuple[int, int, int
     return head, len(old) - tail, len(new) - tail
 
 
+@cache
+def _long_paragraphs() -> type[LongParagraph]:
+    """Most programs have none, and need not import what they take."""
+    from .long.paragraph import LongParagraph
+
+    return LongParagraph
+
+
 def _split(text: str) -> tuple[list[str], list[int]]:
     """The paragraphs without their separators, and their offsets."""
     parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
@@ -133,7 +144,7 @@ class Document:
             begun = old[self.index_at(start)] if start < head else None
             ended = old[self.index_at(end - growth)] if end > len(text) - tail else None
             same = [each for each in (begun, ended) if each and each.text == part and each.styles == styles]
-            fresh.append(same[0] if same else LongParagraph(part, styles, rtl, begun, ended))
+            fresh.append(same[0] if same else _long_paragraphs()(part, styles, rtl, begun, ended))
         self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
         self.paragraphs = old.copy()
         self.paragraphs[first:after] = fresh
@@ -286,7 +297,7 @@ class Layout:
             return (source.whole,)
         if flow.wrap is Wrap.NONE:
             return (source.elided(0, flow.width, flow.ellipsize),)
-        if isinstance(source, LongParagraph):
+        if type(source) is not Paragraph and isinstance(source, _long_paragraphs()):
             return source.wrapped_lines(flow.width, flow.wrap, flow.justify, flow.line_spacing)
         return source.wrapped(flow.width, flow.wrap, flow.justify)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 from renderlist import InvalidValueError
@@ -32,12 +32,12 @@ _SIZES |= {"x-large": 2, "xx-large": 3}
 _SLANTS = {"normal": False, "italic": True, "oblique": True}
 _SWITCHES = {"true": True, "single": True, "false": False, "none": False}
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'", "nbsp": "\xa0"}
-_ATTRIBUTE = re.compile(r"""\s+([\w-]+)\s*=\s*("[^"<]*"|'[^'<]*')""")
-_TOKEN = re.compile(
-    rf"(?P<text>[^<]+)|</(?P<close>\w+)\s*>|<(?P<open>\w+)(?P<attributes>(?:{_ATTRIBUTE.pattern})*)\s*>"
-)
-_ENTITY = re.compile(r"&(?:(\w{1,8}|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)?")
-_LENGTH = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))(px|pt|%)?")
+# They are compiled on first use, since most programs have no markup.
+_ATTRIBUTE = r"""\s+([\w-]+)\s*=\s*("[^"<]*"|'[^'<]*')"""
+_TOKEN = rf"(?P<text>[^<]+)|</(?P<close>\w+)\s*>|<(?P<open>\w+)(?P<attributes>(?:{_ATTRIBUTE})*)\s*>"
+_ENTITY = r"&(?:(\w{1,8}|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)?"
+_LENGTH = r"(-?(?:\d+\.?\d*|\.\d+))(px|pt|%)?"
+_compiled = cache(re.compile)
 
 
 class MarkupError(InvalidValueError):
@@ -60,10 +60,10 @@ def parse_markup(markup: str) -> tuple[str, tuple[Span, ...]]:
     position = length = 0
     try:
         while position < len(markup):
-            if (token := _TOKEN.match(markup, position)) is None:
+            if (token := _compiled(_TOKEN).match(markup, position)) is None:
                 _refuse("this is not a tag; write &lt; for '<'")
             if token["text"]:
-                parts.append(_ENTITY.sub(_entity, token["text"]) if "&" in token["text"] else token["text"])
+                parts.append(_compiled(_ENTITY).sub(_entity, token["text"]) if "&" in token["text"] else token["text"])
                 length += len(parts[-1])
             elif token["open"]:
                 if len(opened) == MAX_DEPTH:
@@ -87,7 +87,7 @@ def parse_markup(markup: str) -> tuple[str, tuple[Span, ...]]:
 def parse_font_name(name: str) -> dict[str, Any]:
     """The text properties that a name such as "DejaVu Sans Bold Italic 12" gives. Without "px", a size is points."""
     words, found = check_text(name, "a font name").split(), dict[str, Any]()
-    if words and (size := _LENGTH.fullmatch(words[-1])) and size[2] != "%":
+    if words and (size := _compiled(_LENGTH).fullmatch(words[-1])) and size[2] != "%":
         found["font_size"] = check_size(float(size[1]) * (1 if size[2] == "px" else _PIXELS_PER_POINT), "a font's size")
         words.pop()
     while words:
@@ -124,7 +124,7 @@ def _choice(value: str, choices: dict[str, Any], what: str) -> Any:
 
 def _pixels(value: str) -> float:
     """As in Pango, a bare number counts 1024ths of a point."""
-    if (length := _LENGTH.fullmatch(value)) is None or length[2] == "%":
+    if (length := _compiled(_LENGTH).fullmatch(value)) is None or length[2] == "%":
         _refuse(f"{value!r} is not a length such as '12px' or '9pt'")
     return float(length[1]) * {"px": 1, "pt": _PIXELS_PER_POINT}.get(length[2], _PIXELS_PER_POINT / 1024)
 
@@ -132,7 +132,7 @@ def _pixels(value: str) -> float:
 def _size(value: str) -> dict[str, Any]:
     if value in _SIZES:
         return {"font_scale": _STEP ** _SIZES[value]}
-    if (length := _LENGTH.fullmatch(value)) and length[2] == "%":
+    if (length := _compiled(_LENGTH).fullmatch(value)) and length[2] == "%":
         return {"font_scale": float(length[1]) / 100}
     if 0 < (pixels := _pixels(value)) < 1 and not value.endswith(("px", "pt")):
         _refuse(f"the size {value!r} needs a unit, as in '{value}px'")
@@ -173,6 +173,8 @@ def _style_of(tag: str, attributes: str) -> dict[str, Any]:
     style = dict(_choice(tag, _TAGS, "the tag"))
     if attributes and tag != "span":
         _refuse(f"<{tag}> takes no attributes")
-    for name, quoted in _ATTRIBUTE.findall(attributes):
-        style |= _choice(name.replace("-", "_"), _ATTRIBUTES, "the attribute")(_ENTITY.sub(_entity, quoted[1:-1]))
+    for name, quoted in _compiled(_ATTRIBUTE).findall(attributes):
+        style |= _choice(name.replace("-", "_"), _ATTRIBUTES, "the attribute")(
+            _compiled(_ENTITY).sub(_entity, quoted[1:-1])
+        )
     return style

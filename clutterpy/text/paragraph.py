@@ -21,10 +21,14 @@ from .style import Ellipsize, StyleRuns, Wrap, cut
 ELLIPSIS = "…"
 # Text that is given its own width must not wrap because of a rounding error.
 SLACK = 0.01
+#: Up to this many characters, laying a paragraph out afresh costs about as much as splicing its arrays.
+LONG = 500
 SPACES = " \t\u3000"
 _end, _length = attrgetter("end"), itemgetter(3)
+#: The start, end, `shown` and width of a line.
+Break = tuple[int, int, int, float]
 #: A width and a wrap that no one asks for, and their lines.
-UNBROKEN: tuple[float, Wrap, list[tuple[int, int, int, float]]] = (-1.0, Wrap.NONE, [])
+UNBROKEN: tuple[float, Wrap, list[Break]] = (-1.0, Wrap.NONE, [])
 
 
 class Cell(NamedTuple):
@@ -53,11 +57,13 @@ class Source(Protocol):
 class Paragraph:
     """Text with no line separator in it. It never changes, so equal texts share one."""
 
-    __slots__ = ("_broken", "_graphemes", "_reach", "items", "rtl", "styles", "text", "whole")
+    __slots__ = ("_broken", "_graphemes", "_reach", "_words", "items", "rtl", "styles", "text", "whole")
 
     def __init__(self, text: str, styles: StyleRuns, rtl: bool | None) -> None:
         self.styles, self._broken = styles, UNBROKEN
         self._reach: list[float] | None = None
+        #: Where each word starts, and the width of the text up to the end of each.
+        self._words: tuple[list[int], list[float]] | None = None
         self._graphemes: Sequence[int] | None = None
         if not rtl and (plain := shaping.as_plain(text, styles)):
             self.text, self.rtl = text, False
@@ -109,22 +115,44 @@ class Paragraph:
         items, style = self.items, self.styles[0][1]
         return len(items) < 2 or len({shaping.line_extents([item], style) for item in items}) == 1
 
-    def _breaks(self, width: float, wrap: Wrap) -> list[tuple[int, int, int, float]]:
-        """The start, end, `shown` and width of each line. Layout and painting ask in turn for the same width."""
+    def _breaks(self, width: float, wrap: Wrap) -> list[Break]:
+        """Layout and painting ask in turn for the same width."""
         known_width, known_wrap, found = self._broken
         if known_width == width and known_wrap is wrap:
             return found
+        # The table of words pays from the second width on, as when a window is being resized.
+        found = self._break_words(width) if known_wrap is wrap is Wrap.WORD else None
+        if found is None:
+            found = self._break_anywhere(width, wrap)
+        self._broken = width, wrap, found
+        return found
+
+    def _break_words(self, width: float) -> list[Break] | None:
+        """None if the words are not plain, or if one fits no line."""
+        text, reach = self.text, self.reach
+        if self._words is None:
+            is_plain = len(self.graphemes) > len(text) and segments.has_plain_words(text)
+            starts = list(accumulate([len(word) + 1 for word in text.split(" ")], initial=0)) if is_plain else []
+            self._words = starts, [reach[start - 1] for start in starts[1:]]
+        (starts, rights), found, first = self._words, [], 0
+        while first < len(rights):
+            start = starts[first]
+            last = bisect_right(rights, reach[start] + width + SLACK, first)
+            if last == first:
+                return None
+            shown, first = starts[last] - 1, last
+            found.append((start, shown + (last < len(rights)), shown, reach[shown] - reach[start]))
+        return found or None
+
+    def _break_anywhere(self, width: float, wrap: Wrap) -> list[Break]:
         text, reach, stops = self.text, self.reach, self.graphemes
         found, start, length = [], 0, len(text)
         while start < length:
             shown = end = self.line_end(start, width, wrap)
             if end < length or reach[end] - reach[start] > width + SLACK:
-                shown = start + len(text[start:end].rstrip(SPACES))
-                if len(stops) <= length:
-                    shown = stops[bisect_left(stops, shown)]
+                shown = stops[bisect_left(stops, start + len(text[start:end].rstrip(SPACES)))]
             found.append((start, end, shown, reach[shown] - reach[start]))
             start = end
-        self._broken = width, wrap, found
         return found
 
     def line_end(self, start: int, width: float, wrap: Wrap) -> int:

@@ -22,6 +22,7 @@ _RIGHT_TO_LEFT = f"[{''.join(map('-'.join, _RIGHT_TO_LEFT_RANGES))}]"
 _LETTERS = "0-9A-Za-z\u00c0-\u02af\u0370-\u0556\u05d0-\u05ea\u0620-\u0669\u0900-\u0963"
 # A word that has no break inside it, after spaces that certainly allow one.
 _PLAIN_WORD = f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*"
+_PLAIN_WORDS = f"(?:[{_LETTERS}][{_LETTERS}.,;:'_)]*+(?<![')_]) )*+[{_LETTERS}][{_LETTERS}.,;:'_)]*+"
 # A line may always break between two ideographs, full-size kana or Hangul syllables.
 _IDEOGRAPHS = "[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}"
 # uniseg is slow, so it sees only this many characters at a time, and some more for context.
@@ -138,6 +139,11 @@ def last_break(text: str, start: int, limit: int) -> int:
                 return origin + offset
         limit = low
     return start
+
+
+def has_plain_words(text: str) -> bool:
+    """Whether `last_break` always gives the start of a word: words are plain, with one space between."""
+    return bool(_compiled(_PLAIN_WORDS).fullmatch(text))
 
 
 @lru_cache(maxsize=4096)

@@ -54,7 +54,7 @@ class Run:
             self.x_offsets, self.y_offsets = [0.0], [0.0]
             return
         origin, unit = max(item.start - CONTEXT, 0), item.font.unit * style.font_size
-        buffer = _shape(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
+        buffer = shaped_buffer(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
         infos, positions = buffer.glyph_infos, buffer.glyph_positions
         self.glyphs = [info.codepoint for info in infos]
         self.clusters = [info.cluster + origin for info in infos]
@@ -67,7 +67,7 @@ class Run:
                     self.advances[index] = max(self.advances[index] + style.letter_spacing, 0.0)
 
 
-def _shape(text: str, start: int, length: int, item: Item) -> Any:
+def shaped_buffer(text: str, start: int, length: int, item: Item) -> Any:
     hb = harfbuzz()
     buffer = hb.Buffer()
     buffer.add_str(text, start, length)
@@ -123,7 +123,7 @@ def as_plain(text: str, styles: StyleRuns) -> Item | None:
 
 def plain_width(text: str, item: Item) -> float:
     """The width of printable ASCII, without making a Python object for each glyph's place."""
-    positions = _shape(text, 0, -1, item).glyph_positions if text else ()
+    positions = shaped_buffer(text, 0, -1, item).glyph_positions if text else ()
     return float(sum(map(_advance, positions)) * item.font.unit * item.style.font_size)
 
 
@@ -137,7 +137,7 @@ class WordWidths(dict[str, int]):
         self._item = Item(0, 0, font, Style())
 
     def __missing__(self, word: str) -> int:
-        width: int = sum(map(_advance, _shape(word, 0, -1, self._item).glyph_positions)) if word else 0
+        width: int = sum(map(_advance, shaped_buffer(word, 0, -1, self._item).glyph_positions)) if word else 0
         if len(self) >= _KNOWN_WORDS:
             self.clear()
         if len(word) <= _LONGEST_WORD:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.geometry import NOWHERE, Array, overlaps, spans, which
+from ..base.geometry import NOWHERE, Array, as_slice, overlaps, spans, which
 from ..base.table import MIN_CAPACITY, Column, Pool, Table, column_of
 from ..resources.path import Outline
 from ..resources.vertex_buffer import VertexBuffer, triangles_of
@@ -142,36 +142,48 @@ class Entries(Table):
 
     def store(self, markers: Array, paints: Array, edits: Edits) -> None:
         """Give `markers`, whose old entries are dead, the staged entries that `paints` describes."""
-        nodes = self._nodes
-        source, count = paints[0].astype(np.intp), paints[1].astype(np.intp)
-        fresh = np.where(count > nodes.count[markers], count, 0)
-        first = np.where(fresh, self.size + np.cumsum(fresh) - fresh, nodes.first[markers])
-        self.resize(self.size + int(fresh.sum()))
-        nodes.first[markers], nodes.count[markers] = first, count
-        nodes.split[markers], nodes.self_overlapping[markers], nodes.scale[markers] = paints[2:]
-
-        rows, picked = spans(first, count), spans(source, count)
         staged = np.frombuffer(edits.entries).reshape(-1, STAGED_WIDTH)
-        values = (staged if np.array_equal(picked, np.arange(len(staged))) else staged[picked]).T
-        self.box[:, rows], self.color[:, rows], self.tex_coords[:, rows] = (
-            values[BOX],
-            values[COLOR],
-            values[TEX_COORDS],
-        )
-        styled = self.styled[rows] = values[RADII.start : EDGE.stop].any(0)
-        self.radii[:, rows], self.edge[:, rows] = (values[RADII], values[EDGE]) if styled.any() else (0, 0)
-        self.kind[rows], self.material[rows], self.shape[rows], self.space[rows] = values[KIND:]
-        self.marker[rows], self.serial[rows] = np.repeat(markers, count), rows - np.repeat(first, count)
-        self.hidden[rows] = False
-        self.materials.count(self.material[rows], 1)
-        self.shapes.count(self.shape[rows], 1)
-        self.live += len(rows)
+        rows = self.store_rows(markers, paints, staged)
         for name, declared in self.properties.items():
             user = declared.filled(len(staged))
             for start, stop, given in edits.properties:
                 if name in given:
                     user[start:stop] = given[name]
-            self.user(name)[rows] = user[picked]
+            self.user(name)[rows] = user[spans(*paints[:2].astype(np.intp))]
+
+    def store_rows(self, markers: Array, paints: Array, staged: Array) -> Array:
+        """`store`, without the user's properties. Returns the rows."""
+        nodes = self._nodes
+        source, count = paints[:2].astype(np.intp)
+        fresh = np.where(count > nodes.count[markers], count, 0)
+        first = np.where(fresh, self.size + fresh.cumsum() - fresh, nodes.first[markers])
+        self.resize(self.size + int(fresh.sum()))
+        nodes.first[markers], nodes.count[markers] = first, count
+        nodes.split[markers], nodes.self_overlapping[markers], nodes.scale[markers] = paints[2:]
+
+        rows = spans(first, count)
+        if len(rows) != len(staged) or np.count_nonzero(source != count.cumsum() - count):
+            staged = staged.take(spans(source, count), 0)
+        at, values = as_slice(rows), staged.T
+        styled = (values[RADII.start : EDGE.stop] != 0).any(0)
+        self._put(at, values, (self.box, BOX), (self.color, COLOR), (self.tex_coords, TEX_COORDS))
+        if np.count_nonzero(styled) or np.count_nonzero(self.styled[at]):  # the other rows hold zeros already
+            self._put(at, values, (self.radii, RADII), (self.edge, EDGE))
+            self.styled[at] = styled
+        self.kind[at], material, shape, self.space[at] = values[KIND:].astype(np.int32, order="C")
+        self.material[at], self.shape[at], self.hidden[at] = material, shape, False
+        self.marker[at], self.serial[at] = markers.repeat(count), rows - first.repeat(count)
+        self.materials.count(material, 1)
+        self.shapes.count(shape, 1)
+        self.live += len(rows)
+        return rows
+
+    @staticmethod
+    def _put(at: Array | slice, values: Array, *columns: tuple[Array, slice]) -> None:
+        """Scattering each line of a column on its own takes half the time of scattering them together."""
+        for column, part in columns:
+            for line, new in zip(column, values[part], strict=True):
+                line[at] = new
 
     def store_boxes(self, markers: Array, values: Array) -> None:
         """Give markers that have no entries yet the one rectangle each that `Edits.boxes` describes."""

@@ -10,10 +10,11 @@ import numpy as np
 
 from ..base.geometry import Array, Box, spans
 from ..resources.texture import Texture
-from .entries import BOX, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
+from .entries import BOX, COLOR, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
 from .marker import Marker
 from .painter import Painter
 from .render_list import RenderList
+from .revision import revise_many
 
 #: The staged entry that each quad starts as: a plain rectangle that shows all of its texture.
 BLANK = np.frombuffer(pack_entry(*(0,) * 8, 0, 0, 1, 1, *(0,) * 6, RECTANGLE, 0, -1, 0))[None]
@@ -97,7 +98,8 @@ def record_many(
     if quads is not None:
         sizes += (trailing := np.bincount(quads.owners, minlength=count))
     ends = sizes.cumsum()
-    starts, staged = ends - sizes, BLANK.repeat(ends[-1], 0)
+    buffer = bytearray(BLANK.data) * int(ends[-1])
+    starts, staged = ends - sizes, np.frombuffer(buffer).reshape(-1, STAGED_WIDTH)
 
     if shared := b"".join(data):
         staged[spans(starts, leading)] = np.frombuffer(shared).reshape(-1, STAGED_WIDTH)
@@ -109,18 +111,26 @@ def record_many(
     if quads is not None:
         handles = np.array([materials.image_handle(each._pixels) if each else 0 for each in quads.textures], np.intp)
         at, material = spans(ends - trailing, trailing), handles[quads.texture_index]
-        staged[at, :8], staged[at, MATERIAL] = np.hstack((_corners(quads.boxes).T, quads.colors)), material
+        staged[at, BOX], staged[at, COLOR], staged[at, MATERIAL] = _corners(quads.boxes).T, quads.colors, material
         flat = np.bincount(quads.owners[material == 0], minlength=count)
         primitives += flat + (trailing > flat)
     staged[:, SPACE] = rows.repeat(sizes)
 
-    paints[:4] = starts + len(edits.entries) // STAGED_BYTES, sizes, sizes, primitives > 1
+    paints[:4] = starts, sizes, sizes, primitives > 1
     for marker in markers:
         marker._generation += 1
-    edits.entries += staged.data
-    edits.paints.extend(rows, paints)
-    for row in helpers.keys() & rows.tolist() if helpers else ():
-        edits.removed += helpers.pop(row)
+    if np.count_nonzero(revised := revise_many(scene, rows, paints, staged)):
+        rows, paints = rows[~revised], paints[:, ~revised]
+    if len(rows):
+        paints[0] += len(edits.entries) // STAGED_BYTES
+        del staged  # a buffer cannot grow while an array looks at it
+        if edits.entries:
+            edits.entries += buffer
+        else:
+            edits.entries = buffer
+        edits.paints.extend(rows, paints)
+        for row in helpers.keys() & rows.tolist() if helpers else ():
+            edits.removed += helpers.pop(row)
 
 
 def _corners(boxes: Array) -> Array:

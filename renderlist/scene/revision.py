@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ..base.geometry import Array
+from ..base.geometry import NOWHERE, Array, column, spans, which
 from .clips import ClipStack
-from .entries import DEAD, EDGE, SPACE, STAGED_WIDTH, TEX_COORDS
+from .entries import DEAD, EDGE, MATERIAL, SPACE, STAGED_WIDTH, TEX_COORDS, Entries
 from .nodes import Edits
 from .recording import Recording
 from .scene import Scene
@@ -68,12 +68,10 @@ def _is_unchanged(recording: Recording) -> bool:
     nodes, entries = scene.nodes, scene.entries
     if count > _FEW or recording.spaces or count != nodes.count[row]:
         return False
-    block = slice(nodes.first[row], nodes.first[row] + count)
-    if nodes.split[row] != (count if recording.split is None else recording.split) or entries.hidden[block].any():
+    if nodes.split[row] != (count if recording.split is None else recording.split):
         return False
-    new = np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH).T.copy()
-    new[TEX_COORDS.start : EDGE.stop] = new[TEX_COORDS.start : EDGE.stop].astype(np.float32)
-    return bool((np.vstack([getattr(entries, name)[..., block] for name in _STAGED]) == new).all())
+    rows = np.arange(nodes.first[row], nodes.first[row] + count)
+    return bool(_are_equal(entries, rows, np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH)).all())
 
 
 def revise(recording: Recording) -> None:
@@ -120,6 +118,61 @@ def _replace(recording: Recording, anchor: Array, bounds: Array) -> None:
         entries.journal.note(new)
     scene.markers_recorded += 1
     scene.entries_kept += int(np.count_nonzero(kept))
+
+
+def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> Array:
+    """Put in place at once those of many recordings that can be compared. Returns which those are.
+
+    An entry is kept if it equals the one at its index in the last recording. A label with a new text so damages its
+    changed glyphs, and not its background or its bounds.
+    """
+    nodes, entries, edits = scene.nodes, scene.entries, scene.edits
+    at = np.minimum(markers, nodes.size - 1)
+    able = (at == markers) & (nodes.count[at] > 0) & (nodes.split[at] == nodes.count[at]) & scene.revising
+    able &= (nodes.self_overlapping[at] == paints[3]) & (nodes.scale[at] == paints[4]) & (not entries.properties)
+    if np.count_nonzero(able):
+        # The bounds of a marker that moves are damage anyway, and the others' entries are out of date.
+        busy = np.zeros(len(nodes.markers), bool)
+        busy[list(nodes.helpers)] = True
+        for waiting in (edits.paints, edits.transforms):
+            busy[np.frombuffer(waiting.data)[:: waiting.width + 1].astype(np.intp)] = True
+        for rows in edits.touched_entries:
+            busy[entries.marker[rows]] = True
+        able &= ~(busy[markers] | busy[nodes.parent[at]])
+    if 2 * np.count_nonzero(able) < len(markers):
+        return np.zeros(len(markers), bool)
+    markers, paints = markers[able], paints[:, able]
+    source, count = paints[:2].astype(np.intp)
+    old, common = entries.of(markers), np.minimum(nodes.count[markers], count)
+    owner, index = np.arange(len(markers)).repeat(common), spans(np.zeros_like(common), common)
+    before, after = nodes.first[markers][owner] + index, source[owner] + index
+    alike = which((entries.material[before] == staged[after, MATERIAL]) & (entries.box[0, before] == staged[after, 0]))
+    kept = alike[_are_equal(entries, before[alike], staged[after[alike]])]
+
+    bounds = entries.bounds.take(before[kept], 1)
+    entries.set_bounds(before[kept], column(NOWHERE))
+    scene.add_damage(entries.anchor[old], entries.bounds.take(old, 1))
+    entries.release(old, DEAD)
+    new = entries.store_rows(markers, paints, staged)
+    entries.anchor[new] = nodes.anchor[markers].repeat(count)
+    same = (count.cumsum() - count)[owner[kept]] + index[kept]
+    entries.set_bounds(new[same], bounds)
+    changed = np.ones(len(new), bool)
+    changed[same] = False
+    edits.touched_entries.append(new[changed])
+    if entries.journal:
+        entries.journal.note(new)
+    scene.markers_recorded += len(markers)
+    scene.entries_kept += len(kept)
+    return np.asarray(able)
+
+
+def _are_equal(entries: Entries, rows: Array, staged: Array) -> Array:
+    """Whether each of these rows shows, and holds what is staged for it."""
+    new = staged.T.copy()
+    new[TEX_COORDS.start : EDGE.stop] = new[TEX_COORDS.start : EDGE.stop].astype(np.float32)
+    old = np.vstack([getattr(entries, name).take(rows, -1) for name in _STAGED])
+    return np.asarray((old == new).all(0) & ~entries.hidden[rows])
 
 
 def _has_same_spaces(recording: Recording) -> bool:

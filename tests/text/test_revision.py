@@ -81,7 +81,7 @@ def test_a_zoom_shapes_nothing_and_keeps_one_ink_for_each_line(monkeypatch):
     with cp.Stage(*SIZE, children=[group]) as stage:
         stage.snapshot()
         weight = painting.cache.glyphs
-        monkeypatch.setattr(shaping, "_shape", None)
+        monkeypatch.setattr(shaping, "shaped_buffer", None)
         for step in range(1, 9):
             group.scale_x = group.scale_y = 1 + step / 50
             stage.snapshot()

@@ -12,8 +12,10 @@ import regex
 from uniseg.linebreak import line_break_boundaries
 
 import clutterpy as cp
-from clutterpy.text import segments
+from clutterpy.text import segments, shaping
+from clutterpy.text.columns import Shaped
 from clutterpy.text.layout import Caret, Document
+from clutterpy.text.paragraph import Paragraph
 from clutterpy.text.style import Style
 
 from .conftest import ARABIC, CODER, lines_of
@@ -164,3 +166,29 @@ def test_levels_from_a_skeleton_are_those_of_the_whole_text():
         text = "".join(rng.choices("abЖאבجد12٣ ..,-+$%()\t\u064e\u2067\u2069\u202b\u202c", k=rng.randint(1, 14))) + "ג"
         rtl = rng.choice([None, False, True])
         assert segments.bidi_levels(text, rtl) == segments._levels(text, rtl), ascii(text)
+
+
+@pytest.mark.parametrize(
+    "style", [{}, {"font_weight": 700}, {"italic": True}, {"font_family": "mono", "font_weight": 700}]
+)
+def test_ascii_from_the_table_of_pairs_is_what_harfbuzz_gives(style):
+    rng, letters = random.Random(2), list(map(chr, range(32, 127)))
+    texts = ["".join(first + second for second in letters) for first in letters]
+    texts += ["".join(rng.choices("fffil AVT.", k=rng.randint(1, 9))) for _ in range(500)]
+    item = shaping.plain_item(Style(**style))
+    shaped = Shaped(texts, [[item._replace(end=len(text))] for text in texts])
+    runs = [shaping.Run(text, item._replace(end=len(text))) for text in texts]
+    for name in ("glyphs", "advances", "x_offsets", "y_offsets", "_clusters"):
+        assert getattr(shaped, name).tolist() == [each for run in runs for each in getattr(run, name.strip("_"))]
+
+
+def test_breaking_by_whole_words_gives_the_usual_lines():
+    rng, used = random.Random(3), 0
+    words = ["a", "fit", "AVATAR", "it's", "12.5", "end.", "so,", "Привет", "שלום", "a" * 30, "(x)", "x)", "-", ""]
+    for _ in range(300):
+        text = " ".join(rng.choices(words[: rng.choice([9, 9, 14])], k=rng.randint(1, 14)))
+        paragraph, width = Paragraph(text, ((len(text), Style()),), None), rng.uniform(20, 200)
+        if found := paragraph._break_words(width):
+            used += 1
+            assert found == paragraph._break_anywhere(width, cp.Wrap.WORD), (text, width)
+    assert used > 150

@@ -15,8 +15,6 @@ from .whole_line import WholeLine
 from .wrapped_lines import WrappedLines
 from .wrapping import Wrapping
 
-#: Up to this many characters, laying a paragraph out afresh costs about as much as splicing its arrays.
-LONG = 500
 # A container may measure its child at one width and then give it another.
 _KEPT_WIDTHS = 3
 
@@ -30,7 +28,7 @@ class LongParagraph(Paragraph):
         self, text: str, styles: StyleRuns, rtl: bool | None, before: Paragraph | None, after: Paragraph | None
     ) -> None:
         self.text, self.styles = text, styles = without_surrogates(text), styles
-        self._broken = UNBROKEN
+        self._broken, self._words = UNBROKEN, None
         sources = [each for each in (before, after) if isinstance(each, LongParagraph)]
         self._wrappings: dict[tuple[float, Wrap], Wrapping] = {}
         self._analysis: Callable[[], Analysis] = cache(partial(analyse, text, styles, rtl))

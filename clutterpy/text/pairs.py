@@ -1,0 +1,62 @@
+"""Shapes printable ASCII in a bundled font by looking up pairs of characters, at a tenth of HarfBuzz's cost.
+
+In those fonts, such text has only the ligatures of f, and a glyph's advance depends on the next glyph alone. The tests
+hold them to that. Each pair is shaped by HarfBuzz when it is first met.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from renderlist.base.geometry import Array
+
+from .fonts import Font
+from .shaping import Item, shaped_buffer
+from .style import Style
+
+# Codes below that of a space stand for what is no character: the rest of a ligature, the end of a text, ligatures.
+_JOINED, _END, _FIRST_LIGATURE = range(3)
+_LIGATURES = "ffi", "ffl", "ff", "fi", "fl"
+_CODES, _UNKNOWN = 128, -1
+
+
+class Pairs:
+    def __init__(self, font: Font) -> None:
+        self._item = Item(0, 0, font, Style())
+        self._texts = list(map(chr, range(_CODES)))
+        self._texts[_END] = ""
+        self._stand_ins: dict[str, str] = {}
+        for code, letters in enumerate(_LIGATURES, _FIRST_LIGATURE):
+            if len(shaped_buffer(letters, 0, -1, self._item)) == 1:
+                self._texts[code], self._stand_ins[letters] = letters, chr(code).ljust(len(letters), chr(_JOINED))
+        self._ligature = re.compile("|".join(self._stand_ins) or "(?!)")
+        self._glyphs = np.zeros(_CODES, np.intp)
+        self._advances = np.full(_CODES * _CODES, _UNKNOWN, np.int32)
+
+    def shape(self, texts: Sequence[str]) -> tuple[Array, Array, Array, Array]:
+        """For each glyph: the index of its text, its cluster in that, its number and its advance in font units."""
+        joined = self._ligature.sub(lambda match: self._stand_ins[match[0]], chr(_END).join([*texts, ""]))
+        codes = np.frombuffer(joined.encode(), np.uint8)
+        places = codes.nonzero()[0]
+        codes = codes[places].astype(np.intp)
+        is_end = codes == _END
+        drawn = (~is_end).nonzero()[0]
+        pairs, owners = codes[drawn] * _CODES + codes[drawn + 1], drawn - np.arange(len(drawn))
+        if len(missing := pairs[self._advances[pairs] == _UNKNOWN]):
+            self._learn(set(missing.tolist()))
+        starts = np.concatenate(([0], places[is_end] + 1))
+        return owners, places[drawn] - starts[owners], self._glyphs[codes[drawn]], self._advances[pairs]
+
+    def _learn(self, pairs: set[int]) -> None:
+        for pair in pairs:
+            first, second = divmod(pair, _CODES)
+            buffer = shaped_buffer(self._texts[first] + self._texts[second], 0, -1, self._item)
+            self._glyphs[first] = buffer.glyph_infos[0].codepoint
+            self._advances[pair] = buffer.glyph_positions[0].x_advance  # last, since it marks the pair as known
+
+
+pairs_of = lru_cache(maxsize=16)(Pairs)

@@ -12,7 +12,17 @@ from .resources.path import outline_of
 from .resources.texture import pixels_of, texture_from
 from .scene.labels import LayerRule
 from .scene.marker import Marker, locate
-from .scene.recordings import Fragment, Quads, Scaled, exposed, open_marker, pixel_scales, record_many, take_fragment
+from .scene.recordings import (
+    Fragment,
+    Quads,
+    Scaled,
+    exposed,
+    flat_fragment,
+    open_marker,
+    pixel_scales,
+    record_many,
+    take_fragment,
+)
 from .scene.render_list import RenderList, scene_of
 from .scene.unchecked import (
     FLAT,
@@ -28,6 +38,7 @@ from .scene.unchecked import (
     owners_within,
     place_many,
     record_boxes,
+    white_texture,
 )
 
 __all__ = [
@@ -44,6 +55,7 @@ __all__ = [
     "end_recording",
     "expect_small_edit",
     "exposed",
+    "flat_fragment",
     "glyphs",
     "has_streaming_textures",
     "image_handle",
@@ -61,6 +73,7 @@ __all__ = [
     "record_many",
     "take_fragment",
     "texture_from",
+    "white_texture",
 ]
 
 

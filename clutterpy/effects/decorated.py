@@ -62,9 +62,10 @@ def _join_effects(actor: Decorated) -> None:
         effect._hosts.add(actor._node)
 
 
-_DECORATIONS = frozenset(("background_gradient", "border_width", "shadow_color", "backdrop_blur"))
+#: Without these, a background is one rectangle of one colour at most.
+DECORATIONS = frozenset(("background_gradient", "border_width", "shadow_color", "backdrop_blur"))
 #: The properties that have `paint_background` paint something.
-BACKGROUND = _DECORATIONS | {"background_color"}
+BACKGROUND = DECORATIONS | {"background_color"}
 
 
 class Decorated(PropertyObject):
@@ -103,7 +104,7 @@ class Decorated(PropertyObject):
 
 def paint_background(painter: Painter, values: dict[str, Any], width: float, height: float, border: bool) -> None:
     """Paint what lies under an actor's own content, with or without its border."""
-    if not _DECORATIONS.isdisjoint(values):
+    if not DECORATIONS.isdisjoint(values):
         if "shadow_color" in values or "backdrop_blur" in values:
             paint_underlay(painter, values, width, height)
         paint_face(painter, values, width, height, border)

@@ -18,7 +18,7 @@ from renderlist.base.geometry import Array
 from ..core.flags import Dirty, Feature
 from ..core.node import Host, Instance, Node
 from ..effects.box import BOX_PROPERTIES
-from ..effects.decorated import BACKGROUND, paint_background
+from ..effects.decorated import DECORATIONS, paint_background
 from ..text.blocks import Request, blocks_of
 from ..text.paragraph import LONG
 from ..text.quads import quads_of
@@ -98,7 +98,10 @@ class PaintBatch:
                 scales[index],
             )
             values = node.values if node.motion is None else node.current()
-            if not BACKGROUND.isdisjoint(values):
+            if DECORATIONS.isdisjoint(values):
+                if (fill := values.get("background_color")) and fill[3]:
+                    fragments[index] = toolkit.flat_fragment(width, height, fill, values.get("corner_radius"))
+            else:
                 key = width, height, *map(values.get, BOX_PROPERTIES)
                 if (fragment := backgrounds.get(key)) is None:
                     fragment = backgrounds[key] = self._background(instance.marker, values, width, height)

@@ -35,7 +35,7 @@ class Windows(dict[Node | None, Box | None]):
 
 def window_within(node: Node, outer: Box) -> Box | None:
     """The window of a node, given that of its parent."""
-    values = node.values
+    values = node.values if node.motion is None else node.current()
     x, y = node.box[:2] if node.box else (values.get("x") or 0.0, values.get("y") or 0.0)
     if node.features & Feature.TRANSFORMED:
         if not TURNING.isdisjoint(values):

@@ -14,6 +14,8 @@ from itertools import accumulate, compress, count
 from operator import attrgetter, ne
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from .changes import resolve_again, shared_ends
 from .paragraph import LONG, SLACK, Line, Paragraph, paragraph
 from .style import Ellipsize, Span, Style, StyleRuns, TextAlign, Wrap, cut, resolve
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 Rectangle = tuple[float, float, float, float]
 Lines: TypeAlias = "tuple[Line, ...] | WrappedLines"
+_MANY_PARAGRAPHS = 100
 _SHARES = {
     TextAlign.START: (0.0, 1.0),
     TextAlign.JUSTIFY: (0.0, 1.0),
@@ -93,6 +96,14 @@ def _long_paragraphs() -> type[LongParagraph]:
     return LongParagraph
 
 
+def _spliced(starts: Sequence[int], first: int, after: int, fresh: list[int], growth: int) -> Sequence[int]:
+    """`starts` with a slice replaced, and those after it moved. Many of them are kept in an array."""
+    if len(starts) < _MANY_PARAGRAPHS:
+        return [*starts[:first], *fresh, *(each + growth for each in starts[after:])]
+    old = np.asarray(starts)
+    return np.concatenate((old[:first], fresh, old[after:] + growth)).data
+
+
 def _split(text: str) -> tuple[list[str], list[int]]:
     """The paragraphs without their separators, and their offsets."""
     parts = (text + ".").splitlines()  # the dot keeps a last, empty paragraph
@@ -109,7 +120,7 @@ class Document:
         self._given: tuple[Any, ...] = ()
         self._runs: StyleRuns = ()
         self.paragraphs: list[Paragraph] = []
-        self.starts = [0]
+        self.starts: Sequence[int] = [0]
         #: The paragraphs before the last edit, and the slice of them that it replaced.
         self._step: tuple[list[Paragraph], int, int] | None = None
 
@@ -145,7 +156,7 @@ class Document:
             ended = old[self.index_at(end - growth)] if end > len(text) - tail else None
             same = [each for each in (begun, ended) if each and each.text == part and each.styles == styles]
             fresh.append(same[0] if same else _long_paragraphs()(part, styles, rtl, begun, ended))
-        self.starts = starts[:first] + [origin + each for each in offsets] + [each + growth for each in starts[after:]]
+        self.starts = _spliced(starts, first, after, [origin + each for each in offsets], growth)
         self.paragraphs = old.copy()
         self.paragraphs[first:after] = fresh
         self._given, self._runs, self._step = given, runs, (old, first, after) if old else None

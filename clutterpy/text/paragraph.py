@@ -118,17 +118,15 @@ class Paragraph:
     def _breaks(self, width: float, wrap: Wrap) -> list[Break]:
         """Layout and painting ask in turn for the same width."""
         known_width, known_wrap, found = self._broken
-        if known_width == width and known_wrap is wrap:
-            return found
-        # The table of words pays from the second width on, as when a window is being resized.
-        found = self._break_words(width) if known_wrap is wrap is Wrap.WORD else None
-        if found is None:
-            found = self._break_anywhere(width, wrap)
-        self._broken = width, wrap, found
+        if known_width != width or known_wrap is not wrap:
+            # The table of words pays from the second width on, as when a window is being resized.
+            by_words = known_wrap is wrap is Wrap.WORD and self._break_words(width)
+            found = by_words or self._break_anywhere(width, wrap)
+            self._broken = width, wrap, found
         return found
 
-    def _break_words(self, width: float) -> list[Break] | None:
-        """None if the words are not plain, or if one fits no line."""
+    def _break_words(self, width: float) -> list[Break]:
+        """No lines if the words are not plain, or if one fits no line."""
         text, reach = self.text, self.reach
         if self._words is None:
             is_plain = len(self.graphemes) > len(text) and segments.has_plain_words(text)
@@ -139,10 +137,10 @@ class Paragraph:
             start = starts[first]
             last = bisect_right(rights, reach[start] + width + SLACK, first)
             if last == first:
-                return None
+                return []
             shown, first = starts[last] - 1, last
             found.append((start, shown + (last < len(rights)), shown, reach[shown] - reach[start]))
-        return found or None
+        return found
 
     def _break_anywhere(self, width: float, wrap: Wrap) -> list[Break]:
         text, reach, stops = self.text, self.reach, self.graphemes

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from renderlist import Path, Texture
+from renderlist.toolkit import white_texture
 
 from .fonts import Font, harfbuzz
 
@@ -106,10 +107,10 @@ def _draw(font: Font, glyph: int, size: float, shift: float) -> Glyph | None:
     left, top, width, height, stride = image.extents
     rows = np.frombuffer(image.buffer, np.uint8).reshape(height, stride)
     if colored:
-        pixels = rows[:, : 4 * width].reshape(height, width, 4)[..., [2, 1, 0, 3]]
+        texture = Texture(rows[:, : 4 * width].reshape(height, width, 4)[..., [2, 1, 0, 3]], premultiplied=True)
     else:
-        pixels = rows[:, :width, None].repeat(4, 2)
-    return Glyph(Texture(pixels, premultiplied=True), left, top, width, height, colored)
+        texture = white_texture(rows[:, :width])
+    return Glyph(texture, left, top, width, height, colored)
 
 
 def _from_png(data: bytes, box: Any, scale: float) -> Glyph | None:

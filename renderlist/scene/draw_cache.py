@@ -112,6 +112,8 @@ class Materials(Pool[MaterialKey]):
 
     def _added(self, handle: int, item: MaterialKey) -> None:
         layers = item.layers
+        if layers and item == MaterialKey((LayerState(layers[0].pixels),)):
+            return self._added_image(handle, layers[0].pixels)
         for index, layer in enumerate(layers):
             image = self.images_read[index, handle] = self.images.intern(layer.pixels)
             self.images.users[image] += 1
@@ -122,8 +124,6 @@ class Materials(Pool[MaterialKey]):
             layer, state = layers[0], MaterialKey((), *state[1:])
             trait |= IMAGE
             self.image[handle] = image
-            if item == MaterialKey((LayerState(layer.pixels),)):
-                self._image_handles[layer.pixels] = handle
             if layer.radial or layer.transform != IDENTITY:
                 trait |= WARPED
                 self.radial[handle], self.transform[:, handle] = layer.radial, layer.transform
@@ -142,6 +142,14 @@ class Materials(Pool[MaterialKey]):
             ]
             self._count_passes(self.techniques[handle], 1)
 
+    def _added_image(self, handle: int, pixels: Pixels) -> None:
+        """What `_added` comes to for a picture with default settings, as each of a new size's glyphs is."""
+        image = self.image[handle] = self.images_read[0, handle] = self.images.intern(pixels)
+        self.images.users[image] += 1
+        self.pipelines.users[0] += 1
+        self.trait[handle], self.opaque[handle], self.mipmap[handle] = IMAGE, pixels.opaque, pixels.fixed
+        self._image_handles[pixels] = handle
+
     def _count_passes(self, techniques: list[tuple[Keys, list[tuple[Keys, int]]]], change: int) -> None:
         self.count(np.array([material for _, passes in techniques for _, material in passes]), change)
 
@@ -149,7 +157,9 @@ class Materials(Pool[MaterialKey]):
         if self.image[handle] >= 0:
             self._image_handles.pop(self.images.items[int(self.image[handle])], None)
         self.pipelines.users[self.pipeline[handle]] -= 1
-        self.images.count(self.images_read[:, handle], -1)
+        for image in self.images_read[:, handle].tolist():
+            if image >= 0:
+                self.images.users[image] -= 1
         if handle in self.techniques:
             self._count_passes(self.techniques.pop(handle), -1)
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.color import Color
 from ..base.geometry import Array, Box, spans
+from ..resources.path import corner_radii
 from ..resources.texture import Texture
 from .entries import BOX, COLOR, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
 from .marker import Marker
@@ -16,8 +18,10 @@ from .painter import Painter
 from .render_list import RenderList
 from .revision import revise_many
 
+# All of a staged entry but its box and its colour.
+_PLAIN = (0.0, 0.0, 1.0, 1.0, *(0.0,) * 6, RECTANGLE, 0, -1, 0)
 #: The staged entry that each quad starts as: a plain rectangle that shows all of its texture.
-BLANK = np.frombuffer(pack_entry(*(0,) * 8, 0, 0, 1, 1, *(0,) * 6, RECTANGLE, 0, -1, 0))[None]
+BLANK = np.frombuffer(pack_entry(*(0,) * 8, *_PLAIN))[None]
 
 
 class Fragment(NamedTuple):
@@ -53,6 +57,14 @@ def take_fragment(painter: Painter) -> Fragment:
     recording = painter._open[-1]
     painter._unwind(len(painter._open) - 1)
     return Fragment(bytes(recording.data), recording.primitives)
+
+
+def flat_fragment(width: float, height: float, color: Color, radius: float | Sequence[float] | None) -> Fragment:
+    """A rectangle of one colour at the origin."""
+    if not radius:
+        return Fragment(pack_entry(0.0, 0.0, width, height, *color, *_PLAIN), 1)
+    radii = corner_radii(radius, width, height)
+    return Fragment(pack_entry(0.0, 0.0, width, height, *color, *_PLAIN[:4], *radii, *_PLAIN[8:]), 1)
 
 
 def pixel_scales(render_list: RenderList, markers: Sequence[Marker]) -> list[float]:

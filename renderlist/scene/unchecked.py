@@ -13,7 +13,7 @@ from ..base import siblings
 from ..base.color import Color
 from ..base.geometry import Array
 from ..base.matrix import Matrix
-from ..resources.texture import Texture
+from ..resources.texture import Pixels, Texture, texture_from
 from .entries import BOX, COLOR, MATERIAL, SPACE
 from .marker import Marker, MarkerArray
 from .painter import Painter
@@ -124,6 +124,12 @@ def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture
     rows[:, MATERIAL] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
     recording.data += rows.data
     recording.primitives += 1
+
+
+def white_texture(coverage: Array) -> Texture:
+    """White with the alpha of a uint8 array of shape (height, width), which must not be empty."""
+    height, width = coverage.shape
+    return texture_from(Pixels(width, height, coverage.repeat(4).reshape(height, width, 4)))
 
 
 def expect_small_edit(painter: Painter) -> None:

@@ -185,12 +185,12 @@ class EditableTextBase(Text):
             return _BULLET * self._to_shown(len(self.text)), ()
         return self.text if self.multiline else editing.on_one_line(self.text), self.spans
 
-    def _is_label(self) -> bool:
+    def _is_mere_label(self) -> bool:
         values = self._node.values
         if not self._keeps_properties or values.get("multiline") or values.get("password"):
             return False
-        text: str = values["text"]
-        return len(text) <= LONGEST_SHARED and text.isprintable() and not self._format().flows
+        text: str = values.get("text", "")
+        return len(text) <= LONGEST_SHARED and text.isprintable() and not self._text_format().flows
 
     def _to_shown(self, offset: int) -> int:
         return bisect_left(segments.graphemes(self.text), offset) if self.password else offset
@@ -221,7 +221,7 @@ class EditableTextBase(Text):
 
     def _scrolled_in(self, box: Allocation) -> tuple[Layout, float, float, bool]:
         """`_placed` for this content box, and whether the text overflows it."""
-        layout = self._layout_in(self._format(), box.width, box.height)
+        layout = self._text_layout_in(self._text_format(), box.width, box.height)
         across, down = self._overflow(layout, box)
         layout.box_width += across
         x, y = self._scroll or (across if layout.document.paragraphs[0].rtl else 0.0, 0.0)

@@ -30,7 +30,7 @@ from .text_input import Blinker, Controller
 
 _set = object.__setattr__
 _AT_FIRST = {"_upstream": True, "_reveal": False, "_caret_recorded": False} | dict.fromkeys(
-    ("_scroll", "_controller", "_sheet")
+    ("_scroll", "_controller", "_line_sheet")
 )
 
 
@@ -41,7 +41,7 @@ class EditableText(EditableTextBase):
     Assigning `text` starts afresh: the caret goes to the end, and the history is forgotten.
     """
 
-    __slots__ = ("_blinker", "_caret_recorded", "_controller", "_sheet")
+    __slots__ = ("_blinker", "_caret_recorded", "_controller", "_line_sheet")
 
     #: Set it to False on the class to keep every caret lit, as a test that compares pictures wants.
     caret_blinks: ClassVar[bool] = True
@@ -54,7 +54,7 @@ class EditableText(EditableTextBase):
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[EditableTextKeywords]) -> None:
         self._blinker: Blinker
         self._controller: Controller | None
-        self._sheet: Sheet | None
+        self._line_sheet: Sheet | None
         self._caret_recorded: bool
         for name, start in _AT_FIRST.items():
             _set(self, name, start)
@@ -119,20 +119,20 @@ class EditableText(EditableTextBase):
         if scale is None or (part := self._part_to_paint(painter, layout, x, y, scale, box)) is None:
             self._drop_sheet()
             return True
-        if self._sheet is None or self._sheet.is_removed:
-            self._sheet = Sheet(node, host)
+        if self._line_sheet is None or self._line_sheet.is_removed:
+            self._line_sheet = Sheet(node, host)
         _, top, bottom, across = part
         inks = inks_of(layout.lines(top, bottom), (x, y), scale, self.color, across)
         highlights, caret = self._highlights(layout, x, y, top, bottom), self._caret_fill(layout, x, y, scale)
-        self._sheet.show(
+        self._line_sheet.show(
             painter, (box.x1, box.y1, box.width, box.height), (x, y), scale, inks, across, highlights, caret
         )
         return True
 
     def _drop_sheet(self) -> None:
-        if self._sheet is not None:
-            self._sheet.remove()
-            self._sheet = None
+        if self._line_sheet is not None:
+            self._line_sheet.remove()
+            self._line_sheet = None
 
     def _caret_fill(self, layout: Layout, x: float, y: float, scale: float) -> Fill | None:
         if not self.has_focus or self.read_only or not self._blinker.lit:
@@ -143,30 +143,37 @@ class EditableText(EditableTextBase):
 
     def _label_box(self) -> tuple[float, float, float, float] | None:
         """A field that was never touched, and whose text fits, is no more than a label."""
-        if self._reveal or self._scroll or self._sheet or not self.text or self.has_focus or not self._is_label():
+        if (
+            self._reveal
+            or self._scroll
+            or self._line_sheet
+            or not self.text
+            or self.has_focus
+            or not self._is_mere_label()
+        ):
             return None
-        box, (width, height) = self.content_box, self._size(self._format(), None, None)
+        box, (width, height) = self.content_box, self._text_size(self._text_format(), None, None)
         self._caret_recorded = False
         return box if width + CARET_WIDTH <= box.width and height <= box.height else None
 
     def insert_child(self, index: int, child: Actor) -> None:
         super().insert_child(index, child)
-        if self._sheet is not None:
+        if self._line_sheet is not None:
             self._node.invalidate(Dirty.PAINT)
 
     @handles("pressed", "pointer_moved", "released", "scrolled", "key_pressed", "text_entered")
-    def _handle(self, event: Event) -> None:
+    def _control_text(self, event: Event) -> None:
         if self._controller is None:
             self._controller = Controller(self)
         self._controller.handle(event)
 
     def _forget_caches(self) -> None:
         super()._forget_caches()
-        self._sheet = None
+        self._line_sheet = None
 
     def _break_cycles(self) -> None:
         super()._break_cycles()
-        self._controller = self._sheet = None
+        self._controller = self._line_sheet = None
 
     def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
         start, end = map(self._to_shown, self.selection)
@@ -195,7 +202,7 @@ class EditableText(EditableTextBase):
         super()._show_caret()
 
     def _placeholder_layout(self, width: float | None) -> Layout:
-        layout, form = Layout(Document()), self._format()
+        layout, form = Layout(Document()), self._text_format()
         layout.document.update(self.placeholder, (), form.style, form.rtl)
         layout.update(self._flow(form, width, None)._replace(width=width, ellipsize=Ellipsize.END))
         return layout

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Never, Unpack
 
@@ -17,20 +16,17 @@ from ..core.lifetime import ends_if_destroyed
 from ..core.observable import Bindable
 from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
-from ..sync.lookahead import Lookahead
-from ..text import blocks, fonts
 from ..text import style as styles
-from ..text.format import DEFAULTS, Format, format_of, known_plain_size, plain_size
-from ..text.labelled import Labelled
-from ..text.layout import Caret, Document, Flow, Layout, Rectangle
+from ..text.format import DEFAULTS, Format, format_of
+from ..text.labelled import LONG_TEXT
+from ..text.layout import Caret, Layout, Rectangle
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import Fill, Range, paint_lines
-from ..text.paragraph import ELLIPSIS, LONG, SLACK
+from ..text.paragraph import ELLIPSIS
 from ..text.style import Ellipsize, Span, TextAlign, Wrap
+from .typeset import Typeset, is_fixed
 
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
-# Shorter texts are recorded whole, so that scrolling them never records again.
-_LONG_TEXT = 2000
 _set = object.__setattr__
 _FORMAT_NAMES = tuple(DEFAULTS)
 #: What a subclass must leave as it is, if its labels are to be measured and recorded without asking them.
@@ -61,19 +57,6 @@ def _inherits(kind: type, *names: str) -> bool:
     return all(getattr(kind, name) is getattr(Text, name) for name in names)
 
 
-def _is_decided(values: dict[str, Any], size: str, minimum: str, natural: str) -> bool:
-    """Whether layout never asks the content for one side."""
-    return values.get(size) is not None or None not in (values.get(minimum), values.get(natural))
-
-
-def _is_fixed(values: dict[str, Any]) -> bool:
-    if values.get("width") is not None and values.get("height") is not None:
-        return True
-    return _is_decided(values, "width", "min_width", "natural_width") and _is_decided(
-        values, "height", "min_height", "natural_height"
-    )
-
-
 class _Content(Property[str, str]):
     """Spans belong to the text that they were made for, so assigning another drops them."""
 
@@ -82,16 +65,15 @@ class _Content(Property[str, str]):
         instance._assign(self.check(value, self.name), ())
 
 
-class Text(Actor, Labelled):
+class Text(Actor, Typeset):
     """Text in any script, on one line or many. It is never read as markup unless it is given as `markup`.
 
     Its natural size is that of its lines. Nothing is rasterised until it comes into view.
     """
 
-    __slots__ = ("_layouts", "_wrapped")
-    #: Whether the class keeps these properties, with these defaults; and whether it measures as this one does.
+    __slots__ = ("_last_wrapped", "_layouts")
+    #: Whether the class keeps these properties, with these defaults.
     _keeps_properties: ClassVar[bool] = True
-    _measures_plainly: ClassVar[bool] = True
     _paints_plainly = True
 
     text = _Content(styles.check_text, "", RESHAPE)
@@ -131,12 +113,8 @@ class Text(Actor, Labelled):
             keywords["text"], keywords["spans"] = parse_markup(keywords.pop("markup"))
         if "font_name" in keywords:
             keywords = parse_font_name(keywords.pop("font_name")) | keywords
-        #: Unlimited, for the natural size, and in the allocation.
-        self._layouts: tuple[Layout, Layout] | None
-        #: The width and the content that were last wrapped for their size alone, and that size.
-        self._wrapped: tuple[float, blocks.Content, tuple[float, int]] | None
         _set(self, "_layouts", None)
-        _set(self, "_wrapped", None)
+        _set(self, "_last_wrapped", None)
         super().__init__(**keywords)
 
     def _set_markup(self, markup: str) -> None:
@@ -180,12 +158,12 @@ class Text(Actor, Labelled):
         return [(x + left, y + top, width, height) for left, top, width, height in found]
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        return self._size(self._format(), width, height)
+        return self._text_size(self._text_format(), width, height)
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         """Text that wraps or has an ellipsis can be as narrow as one character."""
-        form = self._format()
-        natural = self._size(form, width, height) if self._measures_plainly else self.content_size(width, height)
+        form = self._text_format()
+        natural = self._text_size(form, width, height) if self._measures_plainly else self.content_size(width, height)
         if not form.flows:
             return natural
         across, down = natural
@@ -195,7 +173,7 @@ class Text(Actor, Labelled):
         if not self.text:
             return
         # A label that was only measured asks for its scale first, so that out of view it needs no layout.
-        scale, form = None, self._format()
+        scale, form = None, self._text_format()
         if self._layouts is None and (plain := self._plain_size(form)) is not None:
             (width, height), box = plain, self.content_box
             spill = max(width - box.width, 0.0)
@@ -205,56 +183,11 @@ class Text(Actor, Labelled):
                 return
         self._paint_layout(painter, *self._placed(), scale)
 
-    def _size(self, form: Format, width: float | None, height: float | None) -> tuple[float, float]:
-        across, down = self._reach_in(form, width, height)
-        return float(math.ceil(across - SLACK)), float(down)
-
-    def _reach_in(self, form: Format, width: float | None, height: float | None) -> tuple[float, float]:
-        """The size of the lines. They are made only if nothing cheaper can tell it."""
-        node = self._node
-        values, host = node.values, node.host
-        content = _, text, spans = form, values["text"], values.get("spans", ())
-        if (known := self._wrapped) is not None and known[0] == width and known[1] == content:
-            return known[2]
-        plain = self._plain_size(form)
-        if plain is not None and (width is None or not form.wraps or width >= plain[0]):
-            return plain
-        if host is not None and host.options.batched_text and len(text) <= _LONG_TEXT and self._is_label():
-            if plain is None and 0 < len(text) <= blocks.LONGEST_SHARED:
-                line = blocks.cache.get(content) or host.service(Lookahead).line_of(content)
-                if line is not None and (width is None or not form.flows or line.width <= width + SLACK):
-                    fonts.watchers.add(self)
-                    return line.width, line.height
-            if width is not None and form.only_wraps:
-                document = self._made_layouts()[0].document
-                document.update(text, spans, form.style, form.rtl)
-                if (size := document.wrapped_size(width, form.wrap, form.line_spacing)) is not None:
-                    _set(self, "_wrapped", (width, content, size))
-                    return size
-        layout = self._layout(form, width, height)
-        return layout.width, layout.height
-
-    def _plain_size(self, form: Format) -> tuple[float, float] | None:
-        values = self._node.values
-        if values.get("spans") or not (self._paints_plainly or self._is_label()):
-            return None
-        text = values["text"]
-        return known_plain_size(form, text) if len(text) <= _LONG_TEXT else plain_size(form, text)
-
-    def _to_measure(self) -> blocks.Content | None:
-        values = self._node.values
-        text, spans = values["text"], values.get("spans", ())
-        if not text or len(text) > blocks.LONGEST_SHARED or _is_fixed(values) or not self._is_label():
-            return None
-        form = self._format()
-        return None if self._plain_size(form) else (form, text, spans)
-
-    def _is_label(self) -> bool:
-        """Whether it shows `text` and `spans` as they are, in lines that its format decides."""
+    def _is_mere_label(self) -> bool:
         return self._paints_plainly or (self._keeps_properties and type(self)._shown is Text._shown)
 
     def _label_box(self) -> tuple[float, float, float, float] | None:
-        return self.content_box if self._is_label() else None
+        return self.content_box if self._is_mere_label() else None
 
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes
@@ -286,7 +219,7 @@ class Text(Actor, Labelled):
         x0, y0, x1, y1 = window or whole
         if (scale := scale or self._scale(painter, x0, y0, x1 - x0, y1 - y0)) is None:
             return None
-        if len(self.text) > _LONG_TEXT:
+        if len(self.text) > LONG_TEXT:
             expect_small_edit(painter)
             if (window := painter.visible_part(x0, y0, x1 - x0, y1 - y0)) is None:
                 return None
@@ -300,42 +233,28 @@ class Text(Actor, Labelled):
 
     def _assign(self, text: str, spans: tuple[Span, ...]) -> None:
         node = self._node
-        values = node.values
-        old, host = values["text"], node.host
-        is_styled = bool(spans or values.get("spans"))
-        if not (
-            host is not None
-            and host.options.fixed_sizes
-            and (_is_fixed(values) if is_styled else self._keeps_size(values, old, text))
-        ):
+        values, host = node.values, node.host
+        old, is_styled = values.get("text", ""), bool(spans or values.get("spans"))
+        if host is None or not host.options.fixed_sizes:
+            keeps_size = False
+        elif is_styled:
+            keeps_size = is_fixed(values) and not node.is_watched("notify spans")
+        else:
+            keeps_size = self._keeps_size(values, old, text)
+        if host is None or not keeps_size:
             if is_styled:
                 Text.spans.store(node, spans)
-            return Text.text.store(node, text)
-        if is_styled and spans != values.get("spans", ()):
-            values["spans"] = spans
-            node.invalidate(Dirty.PAINT)
-            if node.is_watched("notify spans"):
-                node.emit("notify spans", spans)
-                return Text.text.store(node, text)
-        if old != text:
+            Text.text.store(node, text)
+        elif old != text or (is_styled and spans != values.get("spans")):
             values["text"] = text
+            if is_styled:
+                values["spans"] = spans
             node.invalidate(Dirty.PAINT)
             host.counts["relayouts_skipped"] += 1
-            if node.signals:
+            if node.signals and old != text:
                 node.emit("notify text", text)
 
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
-        """Whether layout would get the same answers with either text. Neither has spans."""
-        if _is_fixed(values):
-            return True
-        if not self._measures_plainly or (form := self._format()).wraps or len(old) + len(new) > LONG:
-            return False
-        if _is_decided(values, "width", "min_width", "natural_width"):
-            return form.is_one_plain_line(old + new)
-        size = known_plain_size(form, old)
-        return size is not None and size == known_plain_size(form, new)
-
-    def _format(self) -> Format:
+    def _text_format(self) -> Format:
         node = self._node
         values = node.values if node.motion is None else node.current()
         if self._paints_plainly:
@@ -344,8 +263,10 @@ class Text(Actor, Labelled):
             values = {name: getattr(self, name) for name in DEFAULTS} | {"text_direction": values.get("text_direction")}
         return format_of(self.is_right_to_left, *map(values.get, _FORMAT_NAMES))
 
+    _format = _text_format
+
     def _line_height(self) -> int:
-        return self._format().line_height
+        return self._text_format().line_height
 
     def _shown(self) -> tuple[str, tuple[Span, ...]]:
         return self.text, self.spans
@@ -356,32 +277,10 @@ class Text(Actor, Labelled):
     def _from_shown(self, offset: int) -> int:
         return offset
 
-    def _flow(self, form: Format, width: float | None, height: float | None) -> Flow:
-        return form.flow(width, height)
-
-    def _made_layouts(self) -> tuple[Layout, Layout]:
-        if (layouts := self._layouts) is None:
-            document = Document()
-            _set(self, "_layouts", layouts := (Layout(document), Layout(document)))
-            fonts.watchers.add(self)
-        return layouts
-
-    def _layout(self, form: Format, width: float | None, height: float | None) -> Layout:
-        flow = self._flow(form, width, height)
-        layout = self._made_layouts()[flow.width is not None]
-        layout.document.update(*self._shown(), form.style, form.rtl)
-        layout.update(flow)
-        return layout
-
-    def _layout_in(self, form: Format, width: float, height: float) -> Layout:
-        layout = self._layout(form, width, height)
-        layout.align, layout.box_width = form.align, width
-        return layout
-
     def _placed(self) -> tuple[Layout, float, float]:
         """The lines as they are allocated, and where their box begins."""
         x1, y1, x2, y2 = self.content_box
-        return self._layout_in(self._format(), x2 - x1, y2 - y1), x1, y1
+        return self._text_layout_in(self._text_format(), x2 - x1, y2 - y1), x1, y1
 
     def _caret_at(self, x: float, y: float) -> Caret:
         layout, left, top = self._placed()
@@ -390,21 +289,17 @@ class Text(Actor, Labelled):
 
     def _forget_caches(self) -> None:
         super()._forget_caches()
-        self._layouts = self._wrapped = None
+        self._layouts = self._last_wrapped = None
 
     def _fonts_changed(self) -> None:
-        self._layouts = self._wrapped = None
+        self._layouts = self._last_wrapped = None
         if not self._node.dead:
             self._geometry_changed("text")
             self._node.invalidate(RESHAPE)
 
     def __repr__(self) -> str:
-        if (
-            not hasattr(self, "_node")
-            or self.id is not None
-            or not self._keeps_properties
-            or not _inherits(type(self), "_shown")
-        ):
+        is_stock = self._keeps_properties and _inherits(type(self), "_shown")
+        if not hasattr(self, "_node") or self.id is not None or not is_stock:
             return super().__repr__()
         return f"<{type(self).__name__} {self.text if len(self.text) <= 24 else self.text[:23] + ELLIPSIS!r}>"
 

@@ -6,6 +6,7 @@ are shaped together. A label of one line, with or without an ellipsis, needs no 
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Sequence
 from functools import lru_cache
@@ -47,7 +48,10 @@ Brush = tuple[Font, Style]
 
 
 class Block(NamedTuple):
-    """`brushes` has the font and style of each run. `largest` is the greatest font size."""
+    """`brushes` has the font and style of each run. `largest` is the greatest font size.
+
+    That is infinite, and the block is empty, if it has a line that is too long to be shaped whole.
+    """
 
     width: float
     glyphs: bytes
@@ -219,10 +223,17 @@ def _laid_out(requests: list[Request]) -> list[Block]:
     texts: list[str] = []
     lines: list[list[Item]] = []
     places: list[float] = []
-    firsts, widths, endings, stretched = [0], [], [], {}
+    endings: list[tuple[float, tuple[Brush, ...], float]] = []
+    firsts, widths, stretched = [0], [], {}
     for label, (form, _, _), width, height in requests:
-        layout: Layout = label._layout_in(form, width, height)
-        for placed in layout.lines(-form.style.font_size / 2):
+        layout: Layout = label._text_layout_in(form, width, height)
+        shown = list(layout.lines(-form.style.font_size / 2))
+        if any(placed.line.indirect for placed in shown):
+            firsts.append(len(lines))
+            widths.append(layout.width)
+            endings.append((layout.height, (), math.inf))
+            continue
+        for placed in shown:
             line = placed.line
             if line.stretched:
                 stretched[len(lines)] = [advance for run in line.runs for advance in run.advances]

@@ -8,13 +8,16 @@ from .format import Format
 from .layout import Layout
 from .style import Span
 
+#: Shorter texts are recorded whole, so that scrolling them never records again.
+LONG_TEXT = 2000
+
 
 class Labelled:
     __slots__ = ()
     #: Whether its class paints `text` and `spans` in its content box as its format says, and nothing else.
     _paints_plainly: ClassVar[bool] = False
 
-    def _format(self) -> Format:
+    def _text_format(self) -> Format:
         raise NotImplementedError
 
     def _to_measure(self) -> tuple[Format, str, tuple[Span, ...]] | None:
@@ -28,11 +31,11 @@ class Labelled:
         """
         raise NotImplementedError
 
-    def _layout_in(self, form: Format, width: float, height: float) -> Layout:
+    def _text_layout_in(self, form: Format, width: float, height: float) -> Layout:
         """The lines, placed in a content box of this size."""
         raise NotImplementedError
 
-    def _reach_in(self, form: Format, width: float, height: float) -> tuple[float, float]:
+    def _text_reach(self, form: Format, width: float, height: float) -> tuple[float, float]:
         """At least the size of those lines, found as cheaply as it can be."""
         raise NotImplementedError
 

@@ -14,6 +14,7 @@ from .conftest import ARABIC, CODER, FONTS, picture
 TEXTS = [
     *("", " ", "AVA 1,234.50", "office fluff", "The quick brown fox jumps over the lazy dog", "a\tb", "two\nlines\n"),
     *("Привет, мир", "Ελληνικά 12", "café e\u0301", "שלום (abc) 12", "שלום", ARABIC, f"a {CODER} 🟥", "हिन्दी भाषा"),
+    *("Lorem ipsum, " * 45, f"{ARABIC} 12 " * 10),
 ]
 LOOKS = {
     "font_size": [9, 13.3, 15, 70, 0],
@@ -193,3 +194,17 @@ def test_a_wrapped_label_is_measured_as_its_lines_are(stage, wrap):
         stage.add_child(label)
         for width in (0, 20, 55.5, 130, 900):
             assert label.content_size(width, None) == twin.content_size(width, None), (text, width)
+
+
+def test_a_subclass_may_compute_its_text(stage):
+    class Shouting(cp.Text):
+        @property
+        def text(self):
+            return cp.Text.text.__get__(self, cp.Text).upper()
+
+        @text.setter
+        def text(self, value):
+            cp.Text.text.__set__(self, value)
+
+    stage.add_child(Shouting("quiet"))
+    assert_same(stage.snapshot(), picture(cp.Text("QUIET")))

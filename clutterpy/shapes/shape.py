@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
-
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT, ColorLike
-from renderlist.base.geometry import Array
 from renderlist.resources.path import outline_of, point_count
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
@@ -47,13 +44,6 @@ def _view_box(value: Sequence[float] | None, name: str) -> tuple[float, ...] | N
 
 def _shows(paint: Color | Gradient) -> bool:
     return isinstance(paint, Gradient) or paint.alpha > 0
-
-
-def _with_gaps(path: Path) -> Array:
-    """The points along a path, with NaN between its contours."""
-    gap = np.full((1, 2), np.nan)
-    rings = [part for ring, closed in path.flattened() for part in (ring, ring[: int(closed)], gap) if len(ring) > 1]
-    return np.concatenate(rings[:-1] or [gap])
 
 
 class Shape(Actor):
@@ -106,7 +96,7 @@ class Shape(Actor):
                 x0, y0, x1, y1 = path.bounds
                 painter.fill(path, paint.material(x1 - x0, y1 - y0) if isinstance(paint, Gradient) else paint)
             if is_sketch and isinstance(self.stroke, Color):
-                painter.polyline(_with_gaps(self.path), self.stroke, width=self.stroke_width)
+                painter.polyline(outline_of(self.path).line(), self.stroke, width=self.stroke_width)
 
     def contains(self, x: float, y: float) -> bool:
         view = self._placement()

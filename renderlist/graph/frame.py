@@ -171,6 +171,7 @@ class Frame:
 
     def _shared_region(self, damage: Damage) -> Region | None:
         self.damaged, entries = None, self._scene.entries
+        damage.settle_probes()
         if not box_area(self._box) or not (damage or self._edited):
             return None
         whole = Region([self._box])

@@ -14,6 +14,9 @@ from ..scene.picking import overlapping
 from ..scene.scene import Scene
 from .view import View
 
+# In a list this short, taking every entry between the boxes to the device is quicker than a scan for each box.
+_MAX_SCANNED_ONCE = 8192
+
 
 def in_regions(
     scene: Scene, view: View, regions: Array, among: Array | bool = True, rows: Array | None = None
@@ -35,6 +38,11 @@ def in_regions(
 
 def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Array:
     """The entries near any of a few device boxes. The list must have no layers."""
+    entries = scene.entries
+    if len(boxes) > 2 and entries.size <= _MAX_SCANNED_ONCE:
+        rows = in_regions(scene, view, geo.column(geo.hull(boxes)))
+        seen = geo.map_boxes(view.matrix.take(geo.shared(entries.anchor[rows]), 1), entries.bounds.take(rows, 1))
+        return rows.compress(geo.overlaps(seen, geo.pad(np.array(boxes).T, geo.MARGIN)[:, :, None]).any(0))
     found = [in_regions(scene, view, geo.column(box)) for box in boxes]
     return found[0] if len(found) == 1 else geo.distinct(np.concatenate(found))
 
@@ -93,8 +101,15 @@ def _stretch(scene: Scene, markers: Array, matrix: Array, rescaled: Array, movin
     return np.asarray(nodes.drafted[markers] == STRETCHED)
 
 
+def is_rescaled(scene: Scene, view: View, markers: Array) -> Array:
+    """Which markers are seen at another scale than their entries were made for."""
+    return np.asarray(_seen_at(scene, view, markers)[1] != scene.nodes.scale[markers])
+
+
 def _seen_at(scene: Scene, view: View, markers: Array) -> tuple[Array, Array]:
-    matrix = geo.compose(view.matrix.take(scene.nodes.anchor[markers], 1), scene.nodes.relative.take(markers, 1))
+    matrix = geo.compose(
+        view.matrix.take(geo.shared(scene.nodes.anchor[markers]), 1), scene.nodes.relative.take(markers, 1)
+    )
     return matrix, np.maximum(geo.scale_of(matrix).round(6), 1e-6)
 
 

@@ -28,7 +28,7 @@ _MIN_STENCIL = 96
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 # Clearing all of a target is a plain fill, and clearing less is several times slower for each pixel.
-_NEARLY_ALL = 0.85
+_NEARLY_ALL = 0.8
 
 
 class Region:

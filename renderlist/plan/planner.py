@@ -270,6 +270,7 @@ class Planner:
 
     def _region(self, damage: Damage) -> Region | None:
         view, move = self._view, damage.move
+        damage.settle_probes(lambda markers: culling.is_rescaled(self._scene, view, markers))
         boxes = view.to_device(np.concatenate(damage.boxes, 1)) if damage.boxes else np.empty((4, 0))
         uncovered: list[PixelBox] = []
         if move is not None:

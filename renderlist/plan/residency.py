@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.geometry import Array
+from ..base.geometry import Array, distinct
 from ..base.options import Stats
 from ..resources.atlas import MAX_SIDE, Atlas
 from ..resources.filter import Surface
@@ -48,9 +48,9 @@ class Residency:
         slots = self._slots.take(keys, 1)
         if slots.min(initial=0) >= 0:
             return slots
-        missing = {key: self.pixels(key) for key in np.unique(keys[slots[0] < 0]).tolist()}
+        missing = {key: self.pixels(key) for key in distinct(keys[slots[0] < 0]).tolist()}
         if not all([self.atlas.add(pixels) for pixels in sorted(missing.values(), key=lambda p: -p.height)]):
-            needed = {key: self.pixels(key) for key in np.unique(keys).tolist()}
+            needed = {key: self.pixels(key) for key in distinct(keys).tolist()}
             others = sorted(self._resident.keys() - needed, key=lambda key: -self._used[key // LEVELS])
             self.atlas.repack(needed.values(), [self._resident[key] for key in others])
             stats.atlas_repacks += 1

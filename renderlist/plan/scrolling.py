@@ -8,6 +8,7 @@ strips that come into view, and whatever else lies in the copied box, both where
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ from ..scene.scene import Scene
 from .clips import Clips
 from .culling import in_regions
 from .damage import EDGE
-from .items import gather, place
 from .layers import Layers
 from .view import View
 
@@ -65,7 +65,7 @@ def plan_scroll(
     before, after, fixed = (view.to_device(each) for each in _sorted_damage(damage, move, moving))
     others = [
         fixed,
-        _stationary(scene, view, clear, ~moving & in_target),
+        _stationary(scene, view, clear, ~moving & in_target, int(clip[0])),
         _position_dependent(scene, view, clear, moving & in_target),
     ]
     if len(anchors.layers):
@@ -97,31 +97,51 @@ def _sorted_damage(damage: Damage, move: Move, moving: Array) -> list[Array]:
     return [np.concatenate(group, 1) for group in groups]
 
 
-def _stationary(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
-    """The parts of `box` in which entries that do not move vary from one pixel to the next."""
+def _stationary(scene: Scene, view: View, box: PixelBox, anchors: Array, clear_clip: int) -> Array:
+    """The parts of `box` in which entries that do not move vary from one pixel to the next.
+
+    The clip chain `clear_clip` is known to leave all of `box` whole.
+    """
+    entries = scene.entries
     rows = in_regions(scene, view, geo.column(box), anchors)
-    rows = rows[scene.entries.material[rows] >= 0]
+    material = entries.material[rows]
+    rows = rows.compress((material > 0) | ((material == 0) & (entries.color[3].take(rows) != 0)))
     if not len(rows):
         return np.empty((4, 0))
-    items = gather(scene, rows, None, view.matrix)
-    clips = Clips(scene, items.clip, view.matrix, shader_clips=True) if items.clip.max() >= 0 else None
-    shows = place(scene, items, clips, geo.column(box))
-    flat = shows & (items.material == 0) & (items.shape < 0) & (items.clip < 0) & items.upright
-    flat &= geo.area(items.visible) > box_area(box) / 2
-    # A background, its border and its shadow differ only along their rims and in their corners.
-    parts = [items.visible.compress(shows & ~flat, 1)]
-    for index in geo.which(flat).tolist():
-        row, matrix = items.row[index], items.matrix[:, [index]]
-        scale = geo.scale_of(matrix).item()
-        border, blur = (scale * scene.entries.edge[:, row]).tolist()
-        rim = border + (BLUR_REACH * blur + 1 if blur else 0)
-        outer = items.outer[:, [index]] if items.sharp[index] else geo.map_boxes(matrix, items.box[:, [index]])
-        x0, y0, x1, y1 = inner = geo.bounding(geo.inward(geo.pad(outer, -rim)))
-        uneven = subtract(box, meet(inner, geo.bounding(items.visible[:, [index]])))
-        if side := math.ceil(scale * scene.entries.radii[:, row].max()):
-            uneven += [meet(box, (x, y, x + side, y + side)) for x in (x0, x1 - side) for y in (y0, y1 - side)]
-        parts.append(np.array([part for part in uneven if box_area(part)], float).reshape(-1, 4).T)
-    return np.concatenate(parts, 1)
+    boxes = geo.map_boxes(view.matrix.take(entries.anchor[rows], 1), entries.bounds.take(rows, 1))
+    boxes = geo.intersect(boxes, geo.pad(geo.column(box), EDGE))
+    is_large = geo.has_area(boxes) & (geo.area(boxes) > box_area(box) / 2)
+    uneven: list[PixelBox] = []
+    for index in geo.which(is_large).tolist():
+        uneven += _uneven(scene, view, int(rows[index]), box, clear_clip)
+    return np.concatenate((boxes.compress(~is_large, 1), np.array(uneven, float).reshape(-1, 4).T), 1)
+
+
+def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) -> list[PixelBox]:
+    """The same for one large entry. A background, its border and its shadow vary only at their rims and corners."""
+    nodes, entries, space = scene.nodes, scene.entries, scene.entries.space.item(row)
+    matrix = geo.compose(view.matrix[:, entries.anchor[row], None], nodes.relative[:, space, None])
+    a, b, c, d, tx, ty, *w = matrix[:, 0].tolist()
+    if entries.material[row] or entries.shape[row] >= 0 or abs(b) + abs(c) >= 1e-12 or w != [0, 0, 1]:
+        return [box]
+    scale, (border, blur), radius = max(abs(a), abs(d)), entries.edge[:, row].tolist(), entries.radii[:, row].max()
+    edges: Sequence[float]
+    edges, rim = geo.map_box((a, b, c, d, tx, ty), entries.box[:, row].tolist()), border * scale
+    if blur:
+        rim += BLUR_REACH * blur * scale + 1
+    elif not radius:
+        edges = [math.ceil(edge - geo.TIE) for edge in edges]
+    x0, y0 = (math.ceil(edge + rim - 1e-6) for edge in edges[:2])
+    x1, y1 = (math.floor(edge - rim + 1e-6) for edge in edges[2:])
+    even, outer = (x0, y0, x1, y1), clear_clip
+    while outer >= 0 and outer != nodes.clip[space]:
+        outer = nodes.next_clip.item(outer)
+    if (clip := nodes.clip[space, None]) != outer:
+        even = meet(even, geo.bounding(Clips(scene, clip, view.matrix, shader_clips=True).outer_and_clear(clip)[1]))
+    parts = subtract(box, even)
+    if side := math.ceil(scale * radius):
+        parts += [meet(box, (x, y, x + side, y + side)) for x in (x0, x1 - side) for y in (y0, y1 - side)]
+    return [part for part in parts if box_area(part)]
 
 
 def _position_dependent(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:

@@ -88,7 +88,8 @@ def _bands(x: Array, starts: Array) -> _Bands:
     is_first[turns] = is_first[starts] = True
     first = geo.which(is_first)
     last = np.append(first[1:], len(x))
-    last -= np.isin(last, starts) | (last == len(x))
+    is_first[:], is_first[starts] = False, True
+    last -= np.append(is_first[first[1:]], True)  # a contour's last band does not reach the next
     return _Bands(np.concatenate(([0.0], np.abs(step).cumsum())), first, last)
 
 

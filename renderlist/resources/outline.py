@@ -53,16 +53,17 @@ def flatten(points: Array, kinds: Array, tolerance: float) -> tuple[Array, Array
 
 
 def _bounds(points: Array, kinds: Array) -> Box:
-    passed = [points[kinds != CONTROL]]
     if len(curves := np.flatnonzero(kinds == CURVE)):
+        passed = [points[kinds != CONTROL]]
         # A curve turns back where its derivative, a t² + b t + c, is zero.
         control = _controls(points, curves)
         a, b, c = np.diff(control, 3, axis=0)[0], 2 * np.diff(control, 2, axis=0)[0], control[1] - control[0]
         q = -(b + np.copysign(np.sqrt((b * b - 4 * a * c).clip(0)), b)) / 2
         with np.errstate(all="ignore"):
             passed += [_on_curves(control, np.nan_to_num(t).clip(0, 1)) for t in (q / a, c / q)]
-    hull = np.concatenate(passed)
-    return (*hull.min(0).tolist(), *hull.max(0).tolist())
+        points = np.concatenate(passed)
+    x, y = points.T  # numpy reduces one long axis far faster than a short one many times
+    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
 
 
 def _ring_edges(points: Array, starts: Array) -> Array:
@@ -99,9 +100,11 @@ class Outline:
 
     def __init__(self, points: Array, kinds: Array, even_odd: bool, merge: bool = False) -> None:
         drawn = (kinds != MOVE) | np.append(kinds[1:] != MOVE, False)[: len(kinds)]
-        self._points, self._kinds, self.even_odd, self._merge = points[drawn], kinds[drawn], even_odd, merge
+        if not drawn.all():
+            points, kinds = points[drawn], kinds[drawn]
+        self._points, self._kinds, self.even_odd, self._merge = points, kinds, even_odd, merge
         self._edges: dict[int, Array] = {}
-        self.bounds: Box = _bounds(self._points, self._kinds) if drawn.any() else (0.0, 0.0, 0.0, 0.0)
+        self.bounds: Box = _bounds(points, kinds) if len(kinds) else (0.0, 0.0, 0.0, 0.0)
 
     def edges(self, scale: float) -> Array:
         """x0, y0, x1, y1 (4, n) of the closed polygons that stand for the path at `scale`."""
@@ -113,6 +116,11 @@ class Outline:
                 edges = _merged(edges, starts, _MERGE_GRID * 2.0**level, self.even_odd)
             self._edges[level] = edges
         return self._edges[level]
+
+    def line(self) -> Array:
+        """The points along the path, with NaN between its contours."""
+        points, starts = flatten(self._points, self._kinds, TOLERANCE)
+        return np.insert(points, starts[1:], np.nan, 0) if len(starts) > 1 else points
 
     def contains(self, x: float, y: float) -> bool:
         x0, y0, x1, y1 = self.edges(1.0)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.geometry import Array, area, has_area
+from ..base.geometry import Array, area, has_area, run_starts
 
 _MAX_ITEMS = 4096
 _MIN_PAIRS = 48
+# Glyphs fill from a third to a half of the box that holds a label's.
+_MAX_SLACK = 4
 
 
 class Move(NamedTuple):
@@ -27,7 +30,7 @@ class Move(NamedTuple):
 class Damage:
     """Stage boxes, and at most one move, which a renderer may serve by copying pixels. Or `everything`."""
 
-    __slots__ = ("boxes", "everything", "move", "sources", "upright")
+    __slots__ = ("boxes", "everything", "move", "probes", "sources", "upright")
 
     def __init__(self, everything: bool = False) -> None:
         self.everything = everything
@@ -35,11 +38,13 @@ class Damage:
         #: The boxes as they were added, each with the anchors whose entries they bound, if known.
         self.sources: list[tuple[Array, Array | None]] = []
         self.move: Move | None = None
+        #: Markers, and stage boxes that are damage only if those are seen at another scale than they were made for.
+        self.probes: list[tuple[Array, Array]] = []
         #: Whether all boxes are of upright edges, whose antialiasing stays within the pixels that they touch.
         self.upright = True
 
     def __bool__(self) -> bool:
-        return self.everything or bool(self.boxes) or self.move is not None
+        return self.everything or bool(self.boxes or self.probes) or self.move is not None
 
     def add(self, boxes: Array, upright: bool = False, anchor: Array | None = None) -> None:
         if not self.everything:
@@ -49,6 +54,17 @@ class Damage:
                 self.boxes[-1], boxes = _paired(self.boxes[-1], boxes)
             self.boxes.append(boxes)
             self.everything = len(self.boxes) > _MAX_ITEMS
+
+    def add_probes(self, markers: Array, boxes: Array) -> None:
+        if not self.everything:
+            self.probes.append((markers, boxes))
+
+    def settle_probes(self, is_stale: Callable[[Array], Array] | None = None) -> None:
+        """Turn the probes of the markers that are stale into damage; by default, all."""
+        for markers, boxes in self.probes:
+            if (stale := boxes if is_stale is None else boxes.compress(is_stale(markers), 1)).shape[1]:
+                self.add(stale, upright=True)
+        self.probes = []
 
     def add_move(self, move: Move) -> None:
         if self.move is None:
@@ -63,6 +79,19 @@ class Damage:
         if self.move is not None:
             self.add(self.move.boxes)
             self.move = None
+
+
+def joined(key: Array, anchor: Array, boxes: Array) -> tuple[Array, Array]:
+    """The same damage, with one box for each run of an equal key and anchor that fills much of that box."""
+    starts = run_starts(key, anchor)
+    hulls = np.concatenate((np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)))
+    sizes = np.maximum(boxes[2:] - boxes[:2], 0)
+    loose = has_area(hulls) & (area(hulls) > _MAX_SLACK * np.add.reduceat(sizes[0] * sizes[1], starts))
+    if not np.count_nonzero(loose):
+        return anchor[starts], hulls
+    apart = loose.repeat(np.diff(starts, append=len(key)))
+    anchor = np.concatenate((anchor[starts[~loose]], anchor[apart]))
+    return anchor, np.concatenate((hulls.compress(~loose, 1), boxes.compress(apart, 1)), 1)
 
 
 def _paired(old: Array, new: Array) -> tuple[Array, Array]:

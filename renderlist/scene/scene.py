@@ -13,7 +13,7 @@ from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
-from .damage import Damage, Move
+from .damage import Damage, Move, joined
 from .drafts import Drafts
 from .draw_cache import BACKDROP, DEPTH_TEST
 from .entries import DEAD, Entries
@@ -40,6 +40,7 @@ _VIEWPORT_AREA = 128 * 128
 _MAX_DAMAGE_BOXES = 4096
 # With fewer edits, finding out whether all is upright costs more than the thinner damage spares.
 _MIN_UPRIGHT_EDITS = 48
+_MIN_JOINED = 32
 _NONE = np.empty(0, np.intp)
 
 
@@ -153,7 +154,7 @@ class Scene:
             reached = resolve_nodes(nodes, anchors, self.order, dirty)
             rows = entries.of(np.concatenate((reached, painted[dirty[painted] == 0])))
         for block in blocks(rows):
-            self.add_damage(entries.anchor[block], entries.bounds.take(block, 1))
+            self._damage_entries(block, entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
         self._resolve(rows, freed, self._translated_anchor(restyled, dirty) if len(moved) and not len(freed) else None)
         if edits.removed:
@@ -240,7 +241,7 @@ class Scene:
         changed.append(np.array([*edits.z_parts, *edits.filters], np.intp))
         if edits.clips.data:
             rows, values = edits.clips.take()
-            unique = np.unique(rows)
+            unique = geo.distinct(rows)
             had_clip = nodes.clip_kind[unique] != 0
             self.entries.shapes.count(nodes.clip_shape[unique], -1)
             nodes.clip_kind[rows], nodes.clip_shape[rows] = values[0], values[9]
@@ -279,7 +280,7 @@ class Scene:
         kept = latest[markers] == np.arange(len(markers))
         markers = markers[kept]
         old = entries.of(np.concatenate((markers, removed)))
-        self.add_damage(entries.anchor[old], entries.bounds.take(old, 1))
+        self._damage_entries(old, entries.anchor[old], entries.bounds.take(old, 1))
         entries.release(old, DEAD)
         entries.shapes.count(self.nodes.clip_shape[removed], -1)
         if len(markers):
@@ -334,8 +335,8 @@ class Scene:
         moved, earlier = anchors.place(), len(self.damage.sources)
         for block in blocks(rows):
             anchor, bounds = resolve_entries(self.nodes, self.entries, block)
-            self.add_damage(anchor, bounds)
             geo.grow(anchors.extent, anchor, bounds)
+            self._damage_entries(block, anchor, bounds, is_new=True)
         self.entries_updated += len(rows)
         self._measure_extents(len(rows))
         if len(redrawn := anchors.measure()):
@@ -376,6 +377,25 @@ class Scene:
             if entries.materials.traits() & BACKDROP:
                 backdrops = live[np.append(entries.materials.trait & BACKDROP != 0, False)[entries.material[live]]]
                 anchors.has_backdrop[anchors.layer[entries.anchor[backdrops]]] = True
+
+    def _damage_entries(self, rows: Array, anchor: Array, bounds: Array, is_new: bool = False) -> None:
+        """As `add_damage`, with one box for the entries of a marker that lie close together, such as a label's."""
+        marker = self.entries.marker[rows]
+        if len(rows) >= _MIN_JOINED and 2 * geo.count_runs(marker) < len(rows):
+            # `Painter.pixel_scale` leaves a transparent rectangle, which is only there to come into view.
+            entries = self.entries
+            unseen = (
+                (entries.color[3].take(rows) == 0) & (entries.material[rows] == 0) & (self.nodes.scale[marker] != 0)
+            )
+            if len(probes := geo.which(unseen & (self.anchors.layer[anchor] == 0))):
+                if is_new:
+                    self.damage.add_probes(
+                        marker[probes], self.anchors.to_stage(anchor[probes], bounds.take(probes, 1))
+                    )
+                bounds = bounds.copy()
+                bounds[:, probes] = geo.column(geo.NOWHERE)
+            anchor, bounds = joined(marker, anchor, bounds)
+        self.add_damage(anchor, bounds)
 
     def add_damage(self, anchor: Array, bounds: Array) -> None:
         """Mark `bounds`, of shape (4, n) in the spaces of the anchors `anchor`, for redrawing."""
@@ -424,6 +444,7 @@ class Scene:
             nodes.anchor[:], entries.anchor[:] = new[nodes.anchor], new[entries.anchor]
         if len(nodes.free) > nodes.size // 2 + MIN_CAPACITY:
             self.damage.forget_move()
+            self.damage.settle_probes()
             new = nodes.compact()
             self.order.renumber(new)
             anchors.node[:] = new[anchors.node]

@@ -76,6 +76,14 @@ def repeated(values: Any, count: int) -> Array:
     return column(values).repeat(count, 1)
 
 
+def _lone_upright(matrix: Array) -> list[float] | None:
+    """The values of a matrix that is the only one, and only scales and translates. Such is quick to test."""
+    if matrix.shape[1] != 1:
+        return None
+    a, b, c, d, _, _, *w = values = matrix[:, 0].tolist()
+    return values if a >= 0 and d >= 0 and not (b or c) and w in ([], [0, 0, 1]) else None
+
+
 def compose(outer: Array, inner: Array) -> Array:
     """`outer` after the affine `inner`. The result is of `outer`'s kind."""
     if outer.shape[1] == 1 and (single := outer[:, 0].tolist())[:4] == [1, 0, 0, 1] and not any(single[6:8]):
@@ -130,8 +138,11 @@ def map_points(matrix: Array, x: Any, y: Any) -> tuple[Array, Array, Array]:
 
 def map_boxes(matrix: Array, box: Array) -> Array:
     """The bounds of boxes under affines or homographies."""
-    flat = len(matrix) == 6 or not np.count_nonzero(matrix[6:] != _FLAT_W)
-    if flat and not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[0:4:3] < 0):
+    lone = _lone_upright(matrix)
+    if lone and lone[0] == lone[3] == 1 and not (lone[4] or lone[5]):
+        return box.astype(float)
+    flat = lone or len(matrix) == 6 or not np.count_nonzero(matrix[6:] != _FLAT_W)
+    if lone or (flat and not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[0:4:3] < 0)):
         out: Array = box.reshape(2, 2, -1) * matrix[0:4:3]
         out += matrix[4:6]
         return out.reshape(4, -1)
@@ -155,23 +166,32 @@ def map_boxes(matrix: Array, box: Array) -> Array:
 def stretch(matrix: Array, x: Any = 0.0, y: Any = 0.0) -> Array:
     """How much homographies stretch a length along the local x and y (2, n), at a local point."""
     across, down = matrix[0:4:2], matrix[1:4:2]
-    w: Array | float = 1.0
-    if np.count_nonzero(matrix[6:] != _FLAT_W):
-        to_x, to_y, w = map_points(matrix, x, y)
-        across, down = across - to_x * matrix[6:8], down - to_y * matrix[6:8]
+    if not np.count_nonzero(matrix[6:] != _FLAT_W):
+        return np.asarray(np.sqrt(across * across + down * down))
+    to_x, to_y, w = map_points(matrix, x, y)
+    across, down = across - to_x * matrix[6:8], down - to_y * matrix[6:8]
     return np.asarray(np.sqrt(across * across + down * down) / np.maximum(w, NEAR))
 
 
 def scale_of(matrix: Array) -> Array:
     """The larger `stretch` at the local origin."""
-    return np.asarray(np.maximum(*stretch(matrix)))
+    if lone := _lone_upright(matrix):
+        return np.array([max(lone[0], lone[3])])
+    across, down = stretch(matrix)
+    return np.asarray(np.maximum(across, down))
 
 
 def is_upright(matrix: Array) -> Array:
     """Which homographies only scale, mirror and translate."""
-    if not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[6:] != _FLAT_W):
+    if _lone_upright(matrix) or not (np.count_nonzero(matrix[1:3] != 0) or np.count_nonzero(matrix[6:] != _FLAT_W)):
         return np.ones(matrix.shape[1], bool)
     return np.asarray((np.abs(matrix[1]) + np.abs(matrix[2]) < 1e-12) & ~in_perspective(matrix))
+
+
+def is_aligned(matrix: Array) -> Array:
+    """Which homographies keep the sides of a box along the axes."""
+    upright = is_upright(matrix)
+    return upright if np.count_nonzero(upright) == len(upright) else np.asarray(upright | is_quarter_turn(matrix))
 
 
 def is_quarter_turn(matrix: Array) -> Array:
@@ -186,8 +206,10 @@ def intersect(first: Array, second: Array) -> Array:
 
 def grow(into: Array, rows: Array, box: Array) -> None:
     """Enlarge the boxes `into[:, rows]` to hold `box`. Rows may repeat."""
-    if len(rows) > 64 and rows.min() == rows.max():
-        rows, box = rows[:1], np.append(box[:2].min(1), box[2:].max(1))[:, None]
+    if len(rows) and len(shared(rows)) == 1:
+        own = into[:, rows.item(0)]
+        own[:2], own[2:] = np.minimum(own[:2], box[:2].min(1)), np.maximum(own[2:], box[2:].max(1))
+        return
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
         extreme.at(into[side], rows, box[side])
 
@@ -287,7 +309,8 @@ def map_box(affine: Sequence[float], box: Sequence[float]) -> Box:
 
 
 def meet(first: Sequence[N], second: Sequence[N]) -> tuple[N, N, N, N]:
-    return max(first[0], second[0]), max(first[1], second[1]), min(first[2], second[2]), min(first[3], second[3])
+    (x0, y0, x1, y1), (left, top, right, bottom) = first, second
+    return max(x0, left), max(y0, top), min(x1, right), min(y1, bottom)
 
 
 def hull(boxes: Iterable[Sequence[N]]) -> tuple[N, N, N, N]:
@@ -296,12 +319,15 @@ def hull(boxes: Iterable[Sequence[N]]) -> tuple[N, N, N, N]:
 
 
 def box_area(box: Sequence[N]) -> N:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+    x0, y0, x1, y1 = box
+    return (x1 - x0) * (y1 - y0) if x0 < x1 and y0 < y1 else 0
 
 
 def subtract(box: tuple[N, N, N, N], hole: Sequence[N]) -> list[tuple[N, N, N, N]]:
     """`box` without `hole`, in up to four parts."""
     x0, y0, x1, y1 = box
-    left, top, right, bottom = inner = meet(box, hole)
-    parts = [(x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)]
-    return [part for part in (parts if box_area(inner) else [box]) if box_area(part)]
+    left, top, right, bottom = meet(box, hole)
+    parts = [box]
+    if left < right and top < bottom:
+        parts = [(x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)]
+    return [part for part in parts if part[0] < part[2] and part[1] < part[3]]

@@ -27,6 +27,7 @@ from .targets import Screen, Target
 
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
+_FLUSH_PIXELS = 256 * 256
 # It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
 _CHUNK = 16384
 # Red is full after 6 layers, green after 16 and blue after 43.
@@ -78,6 +79,8 @@ class Executor:
         else:
             self._device.target(surface).bind()
             self._state.clear_color(box, color)
+        if isinstance(surface, Screen) and box_area(box) >= _FLUSH_PIXELS:
+            RAW.glFlush()  # the driver clears while the frame is planned
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
         """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""
@@ -89,7 +92,6 @@ class Executor:
         self.clear(screen, region.boxes, region.box, color)
         self._stenciling = Stenciling.TEST
         self._stats.boxes_stenciled += region.boxes.shape[1]
-        RAW.glFlush()  # the driver draws this while the frame is planned
 
     def draw(
         self,

@@ -13,7 +13,7 @@ from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..resources.material import MaterialKey
 from . import classes
-from .commands import COMPILED_FLAGS, Batch, Binding, Flag, Mesh, Mode, Stream
+from .commands import COMPILED_FLAGS, READS_IMAGE, Batch, Binding, Mesh, Mode, Stream
 
 # How far back a run looks for a batch to join, and for how many runs that is worth a Python loop
 _LOOK_BACK = 16
@@ -84,7 +84,7 @@ class Batcher:
         ):
             pieces, flags = self.pieces.take(which, 1), self.flags[which]
             used = int(np.bitwise_or.reduce(flags)) & COMPILED_FLAGS
-            image = self.bindings[0] if used & Flag.TEXTURED else None
+            image = self.bindings[0] if used & READS_IMAGE else None
             batch = Batch(mode, self.stream.add_pieces(pieces), len(which), used, self.pipelines[0], image)
             return self._by_class(batch, pieces, flags) if used else [batch]
         pipeline, binding = self.pipeline[which], self.binding[which]
@@ -138,7 +138,7 @@ class Batcher:
         stops, first, batches = np.append(starts[1:], len(which)), self.stream.add_pieces(pieces), []
         table = starts, stops, used, pipeline[starts], binding[starts], self.is_mesh[lead], lead, mixed
         for start, stop, flag, state, texture, is_mesh, piece, is_mixed in np.array(table).T.tolist():
-            image = self.bindings[texture] if flag & Flag.TEXTURED else None
+            image = self.bindings[texture] if flag & READS_IMAGE else None
             mesh = self.mesh_of(piece) if is_mesh else None
             batch = Batch(mode, first + start, stop - start, flag & COMPILED_FLAGS, self.pipelines[state], image, mesh)
             batches += self._by_class(batch, pieces[:, start:stop], flags[start:stop]) if is_mixed else [batch]
@@ -160,7 +160,7 @@ class Batcher:
                 first=batch.first + start,
                 pieces=stop - start,
                 flags=flag,
-                binding=batch.binding if flag & Flag.TEXTURED else None,
+                binding=batch.binding if flag & READS_IMAGE else None,
                 is_split=start > 0,
             )
             for (start, stop), flag in zip(pairwise([*starts.tolist(), len(order)]), used.tolist(), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array
-from .commands import COMPILED_FLAGS, Flag
+from .commands import COMPILED_FLAGS, READS_IMAGE, Flag
 
 # What llvmpipe takes, in nanoseconds: each flag for a pixel, and one more draw call. Only the ratios matter.
 _FLAG_COSTS = {
@@ -25,6 +25,7 @@ _FLAG_COSTS = {
     Flag.CELLS: 12,
     Flag.STRIPS: 10,
     Flag.STRETCHED: 1,
+    Flag.FRAMED: 8,
 }
 _CALL_COST = 400_000
 # Pixels are shaded in blocks, and each varying is set up for each quad, so a quad costs as if it were this much larger.
@@ -46,8 +47,8 @@ _CLASS = np.select(
     [
         _FLAGS & Flag.BLUR != 0,
         _FLAGS & (Flag.CELLS | Flag.STRIPS) != 0,
-        (_FLAGS & Flag.TEXTURED != 0) & (_FLAGS & _EDGED != 0),
-        _FLAGS & Flag.TEXTURED != 0,
+        (_FLAGS & READS_IMAGE != 0) & (_FLAGS & _EDGED != 0),
+        _FLAGS & READS_IMAGE != 0,
         _FLAGS & Flag.CLIPPED != 0,
         _FLAGS & Flag.SOFT != 0,
     ],

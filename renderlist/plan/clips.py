@@ -18,6 +18,9 @@ from .commands import CLIP_SIZE, MAX_SHADER_CLIPS, RECORD_SIZE, Batch, Flag, Mod
 from .path_tiles import path_cells
 from .shapes import local_frames, origin_near
 
+_NO_BANDS, _NOWHERE_BANDS = geo.column(geo.EVERYWHERE * 2), geo.column(geo.NOWHERE * 2)
+_BAND_INSETS = geo.column((0, 1, 0, -1, 1, 0, -1, 0))
+
 
 class Clips:
     """The clip nodes `used` and those behind them. Each array ends in an element for no clip, at index -1."""
@@ -28,23 +31,22 @@ class Clips:
         self._matrix = matrix = geo.compose(anchor_matrix.take(nodes.anchor[rows], 1), nodes.relative.take(rows, 1))
         self._is_path = nodes.clip_kind[rows] == PATH_CLIP
         mapped = geo.map_boxes(matrix, nodes.clip_box.take(rows, 1))
-        aligned = (geo.is_upright(matrix) | geo.is_quarter_turn(matrix)) & ~self._is_path
+        aligned = geo.is_aligned(matrix) & ~self._is_path
         radius = nodes.clip_radii.take(rows, 1).max(0)
         soft = ~aligned | (radius > 0)
         self._own_box = box = geo.snap(mapped)
         # Two bands, one as wide and one as tall as the clip, in which a rounded clip has no effect.
-        bands = geo.repeated(geo.EVERYWHERE * 2, len(rows))
+        bands = _NO_BANDS.repeat(len(rows), 1)
         if soft.any():
             box[:, soft] = geo.outward(geo.pad(mapped, 0.5 * ~aligned))[:, soft]
             box[:, ~geo.has_area(mapped)] = geo.column(geo.NOWHERE)
-            inset = radius * geo.scale_of(matrix) + 1
-            wide, tall = geo.pad(mapped, -np.outer((0, 1), inset)), geo.pad(mapped, -np.outer((1, 0), inset))
-            bands[:, soft] = np.where(
-                aligned, np.vstack((geo.inward(wide), geo.inward(tall))), geo.column(geo.NOWHERE * 2)
-            )[:, soft]
+            inner = np.concatenate((mapped, mapped)) + _BAND_INSETS * (radius * geo.scale_of(matrix) + 1)
+            inner = np.concatenate((geo.inward(inner[:4]), geo.inward(inner[4:])))
+            bands = np.where(soft, np.where(aligned, inner, _NOWHERE_BANDS), bands)
 
-        self.box = np.hstack((box, geo.column(geo.EVERYWHERE)))
-        self._wide, self._tall = np.split(np.hstack((bands, geo.column(geo.EVERYWHERE * 2))), 2)
+        self.box = np.concatenate((box, _NO_BANDS[:4]), 1)
+        bands = np.concatenate((bands, _NO_BANDS), 1)
+        self._wide, self._tall = bands[:4], bands[4:]
         #: The innermost soft clip of each chain.
         self.soft = np.append(np.where(soft, np.arange(len(rows)), -1), -1)
         load = np.append(np.where(self._is_path | (not shader_clips), MAX_SHADER_CLIPS + 1, 1) * soft, 0)
@@ -60,7 +62,7 @@ class Clips:
         self._pointers: Array | None = None
 
     def index(self, nodes: Array) -> Array:
-        return np.where(nodes < 0, -1, np.searchsorted(self._rows, nodes))
+        return np.where(nodes < 0, -1, self._rows.searchsorted(nodes))
 
     def soft_for(self, index: Array, boxes: Array) -> Array:
         """The soft chains that can affect `boxes` under the chains `index`; -1 for none."""

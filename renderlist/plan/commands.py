@@ -52,15 +52,17 @@ class Flag:
     STRIPS = 1 << 10  # of a trace
     STRETCHED = 1 << 11  # a draft: the picture lies between pixels, and fades out at its sides
     SKEWED = 1 << 12  # and it is turned
+    FRAMED = 1 << 13  # a draft in place of TEXTURED: the picture has a transparent frame, so it needs no clamp or fade
     # These are only ever tested at run time.
-    NEAREST = 1 << 13
-    UNCLAMPED = 1 << 14
-    RADIAL = 1 << 15
-    EVEN_ODD = 1 << 16
-    ONE_CLIP = 1 << 17
+    NEAREST = 1 << 14
+    UNCLAMPED = 1 << 15
+    RADIAL = 1 << 16
+    EVEN_ODD = 1 << 17
+    ONE_CLIP = 1 << 18
 
 
 COMPILED_FLAGS = Flag.NEAREST - 1
+READS_IMAGE = Flag.TEXTURED | Flag.FRAMED
 FLAGS: dict[str, int] = {name: bit for name, bit in vars(Flag).items() if name.isupper()}
 
 

@@ -150,8 +150,10 @@ def _disjoint(boxes: list[PixelBox]) -> list[PixelBox]:
     """The same pixels, and few more, in boxes that do not overlap."""
     joined: list[PixelBox] = []
     for box in sorted(boxes, key=box_area, reverse=True):
-        for index, other in enumerate(joined):
-            if box_area(both := hull((box, other))) <= box_area(box) + box_area(other) + _SLACK:
+        (x0, y0, x1, y1), allowed = box, box_area(box) + _SLACK
+        for index, (left, top, right, bottom) in enumerate(joined):
+            both = min(x0, left), min(y0, top), max(x1, right), max(y1, bottom)
+            if box_area(both) <= allowed + (right - left) * (bottom - top):
                 joined[index] = both
                 break
         else:

@@ -187,8 +187,7 @@ class Layers(Table):
         box, stretched = geo.intersect(self.box[:, layers], self.output[:, layers]), self.stretched[layers]
         matrix = geo.repeated(geo.FLAT, len(layers))
         if np.count_nonzero(stretched):
-            # Of the margin round a picture, antialiasing uses one pixel; and none outside a clip.
-            box = geo.pad(box, -1.0 * stretched - self.clipped[layers])
+            box = geo.pad(box, -geo.MARGIN * stretched)  # what is left out is the picture's frame
             change = geo.compose(view.matrix[:, layers], geo.invert(self.matrix[:, layers])[0][:6])
             matrix = np.where(stretched, change, matrix)
         matrix[4:6] += offset * stretched

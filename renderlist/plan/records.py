@@ -68,6 +68,9 @@ class Records:
                 self._map_stretched(stretched)
                 one_to_one, simple = one_to_one & ~stretched, simple | stretched
             self.flags |= textured * (Flag.TEXTURED | Flag.FILTERED * ~one_to_one)
+            if composites is not None:
+                framed = stretched & items.upright & (items.row < 0)
+                self.flags[framed] ^= Flag.FRAMED | Flag.STRETCHED | Flag.TEXTURED | Flag.FILTERED
         if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.styled) or traits & DEPTH_TEST:
             self._add_shapes(stream, uses_uv & ~simple, materials.trait[items.material] & DEPTH_TEST != 0)
         for index in geo.which(materials.trait[items.material] & BACKDROP).tolist() if traits & BACKDROP else ():

@@ -36,6 +36,8 @@ _PREPASS_AREA = 64 * 64
 _MIN_OVERDRAW = 2.0
 # With this many opaque pieces, or changes of state among them, the freedom to reorder them pays by itself.
 _MANY_OPAQUE, _MANY_STATES = 1000, 4
+# Items whose mean area is less than this, such as glyphs, have too little to trim.
+_MIN_TRIMMED = 96
 # A copy waits for all that was drawn before it.
 _MIN_COPY = 160 * 120
 _EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR | Flag.CLIPPED
@@ -137,7 +139,7 @@ class TargetPlanner:
             self._drop_hidden(items, shows)
         if np.count_nonzero(shows) < len(shows):
             items = items.take(geo.which(shows))
-        if job.region.stencil is not None:
+        if job.region.stencil is not None and geo.area(items.visible).sum() > _MIN_TRIMMED * len(items):
             items.visible = job.region.stencil.trim(items.visible)
         return items
 

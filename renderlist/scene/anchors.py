@@ -136,7 +136,7 @@ class Anchors(Table):
 
     def to_stage(self, rows: Array, box: Array) -> Array:
         """Where boxes in these anchors' spaces can show."""
-        rows = geo.shared(rows) if len(rows) > 64 else rows
+        rows = geo.shared(rows) if len(rows) == box.shape[1] > 1 else rows
         return geo.intersect(geo.map_boxes(self.matrix.take(rows, 1), box), self.window.take(rows, 1))
 
     def place(self) -> Array:

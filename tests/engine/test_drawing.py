@@ -186,6 +186,8 @@ def test_every_shader_variant_is_valid_glsl(tmp_path):
         "vec4 fragment(vec4 color, vec2 uv) { return color * texture(layer0, uv); }",
     )
     layers = tuple((combine, combine == "add") for combine in list(rl.Combine)[1:])
+    # Those of drafts and traces are independent of the rest, and would multiply the variants by twelve.
+    possible = [flags for flags in possible if flags < Flag.STRIPS or not flags & (Flag.STRIPS - Flag.ODD_SAMPLING)]
     pairs = [entry_sources(flags, False, False, (), None, None) for flags in possible]
     pairs += [
         entry_sources(flags, mesh, depth, *custom)

@@ -2,9 +2,10 @@
 #define RL_HAS_LOCAL (RL_HAS_SOFT != 0 || RL_HAS_MAPPED != 0 || RL_USER_DEPTH != 0)
 #define RL_HAS_UV (RL_HAS_TEXTURED != 0 || RL_LAYERS != 0 || RL_FRAGMENT != 0)
 #define RL_OWN_COLOR (RL_LAYERS != 0 || RL_FRAGMENT != 0)
-#define RL_HAS_FLAGS (RL_HAS_LOCAL || RL_HAS_UV || RL_HAS_CLIPPED != 0 || RL_HAS_CELLS != 0 || RL_HAS_STRIPS != 0)
+#define RL_HAS_FLAGS (RL_HAS_LOCAL || RL_HAS_UV || RL_HAS_CLIPPED != 0 || RL_HAS_CELLS != 0 || RL_HAS_STRIPS != 0 || RL_HAS_FRAMED != 0)
 
 uniform sampler2D rl_stream;
+uniform vec2 rl_texel;  // 1 / the size of rl_image
 
 vec4 rl_fetch(int pointer) {
     return texelFetch(rl_stream, ivec2(pointer & (RL_STREAM_WIDTH - 1), uint(pointer) / uint(RL_STREAM_WIDTH)), 0);
@@ -43,6 +44,9 @@ flat RL_VARYING vec2 rl_uv_offset;
 #endif
 #if RL_HAS_CLIPPED || RL_USER_DEPTH
 flat RL_VARYING vec2 rl_clip_distance;
+#endif
+#if RL_HAS_FRAMED && !RL_MESH
+noperspective RL_VARYING vec2 rl_framed_uv;
 #endif
 #if RL_HAS_SKEWED
 flat RL_VARYING vec2 rl_uv_skew;

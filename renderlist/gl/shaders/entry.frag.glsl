@@ -11,7 +11,6 @@ uniform vec4 rl_tint;
 #endif
 
 uniform sampler2D rl_image, rl_mask;
-uniform vec2 rl_texel;  // 1 / the size of rl_image
 
 #if RL_LAYERS || RL_FRAGMENT
 uniform sampler2D layer0, layer1, layer2, layer3;
@@ -75,6 +74,9 @@ void main() {
     RlLocal at = rl_to_local(pixel, rl_row_x, rl_row_y, rl_row_w);
 #endif
 
+#if RL_HAS_FRAMED && !RL_MESH
+    if (RL_IS(RL_FRAMED)) color *= textureLod(rl_image, rl_framed_uv, 0.0);
+#endif
 #if RL_HAS_UV
 #if RL_MESH
     vec2 uv = rl_vertex_uv, point = uv;

@@ -74,6 +74,10 @@ void main() {
     rl_uv_axes = rl_fetch(shape + 5);
     rl_uv_offset = last.xy;
 #endif
+#if RL_HAS_FRAMED && !RL_MESH
+    vec4 steps = rl_fetch(record + 2), slot = rl_fetch(record + 3);
+    rl_framed_uv = ((steps.xy + rl_pixel * steps.zw) * slot.zw + slot.xy) * rl_texel;
+#endif
 #if RL_HAS_SKEWED
     rl_uv_skew = rl_fetch(record + 4).zw;
 #endif

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from .input.drag import DragActionKeywords as DragActionKeywords
     from .input.drag import DropActionKeywords as DropActionKeywords
     from .input.pan import PanActionKeywords as PanActionKeywords
+    from .input.pinch import PinchActionKeywords as PinchActionKeywords
+    from .input.swipe import SwipeActionKeywords as SwipeActionKeywords
     from .layout.box import BinLayoutKeywords as BinLayoutKeywords
     from .layout.box import BoxLayoutKeywords as BoxLayoutKeywords
     from .layout.constraints import AlignConstraintKeywords as AlignConstraintKeywords

@@ -36,10 +36,18 @@ if TYPE_CHECKING:
     from .click import ClickAction
     from .drag import DragAction, DropAction
     from .pan import PanAction
+    from .pinch import PinchAction
     from .stroke import DragAxis
+    from .swipe import SwipeAction, SwipeDirection
 else:
     __getattr__, __dir__ = lazy_names(
-        __name__, click=["ClickAction"], drag=["DragAction", "DropAction"], pan=["PanAction"], stroke=["DragAxis"]
+        __name__,
+        click=["ClickAction"],
+        drag=["DragAction", "DropAction"],
+        pan=["PanAction"],
+        pinch=["PinchAction"],
+        stroke=["DragAxis"],
+        swipe=["SwipeAction", "SwipeDirection"],
     )
 
 __all__ = [
@@ -63,6 +71,7 @@ __all__ = [
     "Modifier",
     "MotionEvent",
     "PanAction",
+    "PinchAction",
     "PointerButton",
     "PointerEvent",
     "PointerKind",
@@ -70,6 +79,8 @@ __all__ = [
     "PressEvent",
     "ReleaseEvent",
     "ScrollEvent",
+    "SwipeAction",
+    "SwipeDirection",
     "TextEvent",
     "TextInput",
     "collect_errors",

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Never, Unpack
 
 from renderlist import InvalidValueError
 
 from ..animation.attachment import AttachedState
 from ..core.checks import converted, flag
-from ..core.events import MotionEvent, PointerButton, PressEvent, ReleaseEvent
+from ..core.events import MotionEvent, PointerButton, PressEvent, ReleaseEvent, ScrollEvent
 from ..core.node import Node
 from ..core.properties import Property, PropertyObject, with_defaults
 from .routing import takes_input
@@ -39,9 +40,10 @@ class Action(PropertyObject):
 
     A press is offered to the actions of its target and then of each ancestor. All that accept it follow the pointer,
     innermost first, until one calls `claim`, which cancels the rest. Subclasses override the four `on_` methods.
+    While an action follows one pointer, it is offered no other.
     """
 
-    __slots__ = ("_contest", "_host", "_releasing")
+    __slots__ = ("_contest", "_host", "_over", "_releasing")
     _state_type = AttachedState
 
     enabled = Property(flag, True, on_change=_enabled_changed)
@@ -51,6 +53,8 @@ class Action(PropertyObject):
         self._host: Node | None = None
         #: While it follows a press, all the actions that do.
         self._contest: list[Action] | None = None
+        #: What the pointer that it follows is over.
+        self._over: Collection[Node] = ()
         #: While `on_release` runs, its handlers cannot cancel what has already ended.
         self._releasing = False
         super().__init__(**with_defaults(properties))
@@ -64,7 +68,7 @@ class Action(PropertyObject):
         self._node.check_usable()
         for other in list(self._contest or ()):
             if other is not self:
-                other.cancel()
+                other._yield_to(self)
 
     def cancel(self) -> None:
         """Give up the gesture that is under way, if any."""
@@ -89,12 +93,27 @@ class Action(PropertyObject):
     def _is_usable(self) -> bool:
         return self._host is not None and takes_input(self._host)
 
+    @property
+    def _is_escapable(self) -> bool:
+        """Whether the Escape key would cancel it now."""
+        return False
+
     def _users(self) -> list[Node]:
         """It takes its thread from these."""
         return [] if self._host is None else [self._host]
 
     def _tell(self, name: str, on: bool) -> None:
         self._properties[name].store(self._node, on)
+
+    def _follower(self) -> Action | None:
+        """What a new press is offered to."""
+        return self if self._contest is None else None
+
+    def _yield_to(self, claimant: Action) -> None:
+        self.cancel()
+
+    def _on_wheel(self, event: ScrollEvent) -> None:
+        """The wheel was turned over the actor with a modifier held."""
 
     def _pointer_crossed(self) -> None:
         """The pointer has entered or left some actor while the press is followed."""

@@ -51,7 +51,7 @@ class ClickAction(Action):
             self._stop_timer()
 
     def on_release(self, event: ReleaseEvent) -> None:
-        over = self.actor is not None and self.actor.has_pointer
+        over = self._host in self._over
         self.on_cancel()
         if over and self.actor is not None and not event.is_stopped:
             self.clicked.emit(event)
@@ -63,7 +63,7 @@ class ClickAction(Action):
         self._tell("is_held", False)
 
     def _pointer_crossed(self) -> None:
-        self._tell("is_held", self.actor is not None and self.actor.has_pointer)
+        self._tell("is_held", self._host in self._over)
 
     def _held_long(self, event: PressEvent) -> None:
         self._timer = None

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from ..core.events import CloseEvent, Event, PointerEvent, signal_for
+from ..core.events import CloseEvent, Event, KeyPressEvent, PointerEvent, PointerKind, signal_for
 from ..core.node import Host, Node
 from ..core.signals import invoke
 from .focus import Focus
 from .grab import Grab
 from .pointer import Pointer
 from .routing import emit, takes_input
-from .state import InputState, Picking
+from .state import InputState, Picking, PointerKey
 
 # Handlers of `entered` and `left` may move things, and so change what is under the pointer again.
 _MAX_PICKS = 2
@@ -23,7 +23,10 @@ class Dispatcher:
         self.state = InputState(host, picker)
         self.grabs: list[Grab] = []
         self.focus = Focus(self.state)
-        self.pointer = Pointer(self.state, self.focus, self.grabs, self.settle)
+        #: The mouse.
+        self.pointer = Pointer((PointerKind.MOUSE, 0), self.state, self.focus, self.grabs, self.settle)
+        #: The mouse, and any other that is in the window.
+        self.pointers: tuple[Pointer, ...] = (self.pointer,)
         #: Calls from any thread.
         self.posted: deque[Callable[[], object]] = deque()
         self.clipboard = ""
@@ -37,7 +40,8 @@ class Dispatcher:
     @property
     def is_involved(self) -> bool:
         """Whether a change to the scene could change hover, focus or a grab."""
-        return bool(self.pointer.position is not None or self.state.focus or self.grabs or self.pointer.buttons)
+        mouse = self.pointer
+        return bool(mouse.position is not None or self.state.focus or self.grabs or mouse.buttons or self.pointers[1:])
 
     def dispatch(self, event: Event) -> None:
         root, stage = self.state.root, self.state.host.stage
@@ -46,12 +50,17 @@ class Dispatcher:
         if root.dead:
             return
         if isinstance(event, PointerEvent):
-            self.pointer.handle(event)
+            if (key := (event.pointer_kind, event.pointer_id)) == self.pointer.key:
+                self.pointer.handle(event)
+            else:
+                self._handle_other(key, event)
         elif isinstance(event, CloseEvent):
             event.target = stage
             emit(root, signal_for(event), event)
             if not event.is_stopped and not root.dead:
                 stage.hide()
+        elif isinstance(event, KeyPressEvent) and event.key == "escape" and self._escape():
+            event.target, event.is_stopped = stage, True
         else:
             self.focus.handle(event)
         self.settle()
@@ -71,8 +80,9 @@ class Dispatcher:
             if not takes_input(grab.actor._node):
                 grab.release()
         self.focus.check()
-        if self.pointer.buttons:
-            self.pointer.check()
+        for pointer in self.pointers:
+            if pointer.buttons:
+                pointer.check()
 
     def run_later(self) -> None:
         while self.state.later:
@@ -80,12 +90,13 @@ class Dispatcher:
 
     def follow_scene(self) -> None:
         """Bring hover, focus and grabs in line with a scene that has changed under a still pointer."""
-        state, pointer = self.state, self.pointer
+        state = self.state
         for _ in range(_MAX_PICKS):
             state.stale = False
             self.settle()
-            if pointer.position is not None:
-                pointer.refresh()
+            for pointer in self.pointers:
+                if pointer.position is not None:
+                    pointer.refresh()
             if not (state.stale or state.later) or state.root.dead:
                 break
         self.is_restless = state.stale
@@ -93,13 +104,46 @@ class Dispatcher:
     def close(self) -> None:
         self.posted.clear()
         self.run_later()
-        self.pointer.leave()
+        self.leave()
+
+    def leave(self) -> None:
+        """The window has closed."""
+        for pointer in self.pointers:
+            self._drop(pointer)
+
+    def pointer_of(self, event: PointerEvent) -> Pointer | None:
+        return next((each for each in self.pointers if each.key == (event.pointer_kind, event.pointer_id)), None)
 
     def forget(self, node: Node) -> None:
         """A node is leaving the stage. The tree is half edited, so no handler may run now."""
-        self.pointer.forget(node)
+        for pointer in self.pointers:
+            pointer.forget(node)
+        self.state.later.extend(action.cancel for action in node.input)
         self.focus.forget(node)
         for grab in self.grabs[::-1]:
             if grab.actor._node is node:
                 grab._remove()
                 self.state.later.append(grab._finish)
+
+    def _handle_other(self, key: PointerKey, event: PointerEvent) -> None:
+        if (pointer := self.pointer_of(event)) is None:
+            pointer = Pointer(key, self.state, self.focus, self.grabs, self.settle)
+            self.pointers += (pointer,)
+        try:
+            pointer.handle(event)
+        finally:
+            if not pointer.buttons and (pointer.is_finger or pointer.position is None):
+                self._drop(pointer)
+
+    def _escape(self) -> bool:
+        """Cancel the drags that are under way. Returns whether there were any."""
+        drags = [action for pointer in self.pointers for action in pointer.contest if action._is_escapable]
+        for action in drags:
+            invoke(action.cancel)
+        return bool(drags)
+
+    def _drop(self, pointer: Pointer) -> None:
+        pointer.leave()
+        if pointer is not self.pointer:
+            self.pointers = tuple(each for each in self.pointers if each is not pointer)
+            self.state.under.pop(pointer.key, None)

@@ -94,6 +94,10 @@ class DragAction(Stroke):
         self._drop = None
         return super().on_press(event) and event.target is not None and event.target.is_enabled
 
+    @property
+    def _is_escapable(self) -> bool:
+        return self.is_active
+
     def _begin(self, press: PressEvent) -> None:
         # This follows `began`, whose handlers may have set the handle or given it another parent.
         if (moved := self._moved()) is not None and moved.parent is not None:

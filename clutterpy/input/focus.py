@@ -69,10 +69,10 @@ class Focus:
             self._markers = toolkit.MarkerBatch([host.inside(node) for node in order])
         return order, self._markers.stage_boxes()
 
-    def follow_press(self, target: Node) -> None:
+    def follow_press(self, target: Node, by_finger: bool = False) -> None:
         for node in reversed(path_to(target)):
             if node.owner.focusable and self._state.accepts(node):
-                return self.move_to(node)
+                return None if by_finger and node.owner._is_focused_by_tap() else self.move_to(node)
 
     def check(self) -> None:
         if self._state.focus is not None and not self._state.accepts(self._state.focus):

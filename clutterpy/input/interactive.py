@@ -79,9 +79,9 @@ class Interactive(PropertyObject):
 
     @property
     def has_pointer(self) -> bool:
-        """Whether the pointer is over this actor or a descendant: true from `entered` until `left`."""
+        """Whether a pointer is over this actor or a descendant: from `entered` until `left`, or under a finger."""
         state = input_of(self._node)
-        return state is not None and self._node in state.hovered
+        return state is not None and any(self._node in nodes for nodes in state.under.values())
 
     @property
     def has_focus(self) -> bool:
@@ -142,6 +142,10 @@ class Interactive(PropertyObject):
     def _add_own_action_later(self) -> None:
         """Have `_make_own_action` called when the actions are first wanted. Most controls are never pressed."""
         self._node.features |= Feature.LACKS_ACTIONS
+
+    def _is_focused_by_tap(self) -> bool:
+        """Whether a finger that only comes down on it leaves the focus alone, since it may be about to scroll."""
+        return False
 
     def _make_own_action(self) -> Action:
         raise NotImplementedError

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from typing import TYPE_CHECKING, Unpack
 
 from renderlist.base.checks import finite
 
 from ..core.checks import between, flag, optional
-from ..core.events import PointerEvent, PressEvent, ReleaseEvent, through_lens
+from ..core.events import PointerEvent, PressEvent, ReleaseEvent
 from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from .stroke import Stroke, an_actor
+from .trail import Trail, travel
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer
     from ..core.forward import Actor
 
-# The speed at release is the mean over this many seconds before it.
-_MEMORY = 0.1
 # Logical pixels a second: the least that starts momentum, where it ends, and the most.
 _FLICK, _REST, _FASTEST = 50.0, 8.0, 8000.0
 
@@ -27,7 +25,7 @@ _FLICK, _REST, _FASTEST = 50.0, 8.0, 8000.0
 class PanAction(Stroke):
     """Slides `content` with the pointer, by its translation. With no content there is only the `panned` signal."""
 
-    __slots__ = ("_momentum_timer", "_samples", "_velocity")
+    __slots__ = ("_momentum_timer", "_trail", "_velocity")
 
     content = Property(optional(an_actor), None)
     confined = Property(flag, True, doc="Whether the content stops where its edges meet those of its parent.")
@@ -41,13 +39,20 @@ class PanAction(Stroke):
 
     def __init__(self, **properties: Unpack[PanActionKeywords]) -> None:
         self._momentum_timer: Timer | None = None
-        self._samples: deque[tuple[float, float, float]] = deque(maxlen=256)
+        self._trail: Trail | None = None
         self._velocity = 0.0, 0.0
         super().__init__(**with_defaults(properties))
 
     @property
     def is_gliding(self) -> bool:
         return self._momentum_timer is not None
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        """Logical pixels a second in the actor's space: the pointer's, that of the release in `ended`, or a glide's."""
+        if self._trail is None or self.actor is None or self.actor.stage is None:
+            return self._velocity
+        return self._along(*self._trail.velocity(self.actor.stage.time, self.actor))
 
     def pan_by(self, dx: float, dy: float) -> tuple[float, float]:
         """Pan as the pointer would, for the wheel or keys. Returns how far the content could go."""
@@ -81,28 +86,29 @@ class PanAction(Stroke):
         return actor
 
     def _begin(self, press: PressEvent) -> None:
-        self._samples.clear()
-        self._samples.append((press.time, *press.window_position))
+        self._trail = Trail(press)
 
     def _follow(self, event: PointerEvent) -> None:
-        _, x, y = self._samples[-1]
-        self._samples.append((event.time, *event.window_position))
-        self.pan_by(*self._travel(x, y, event))
+        if self._trail is not None:
+            self.pan_by(*travel(self._trail.add(event), event, self.actor))
 
     def _finish(self, event: ReleaseEvent) -> None:
         self._follow(event)
-        time, x, y = next(sample for sample in self._samples if event.time - sample[0] <= _MEMORY + 1e-9)
-        dx, dy = self._along(*self._travel(x, y, event))
-        speed = math.hypot(dx, dy) / (event.time - time) if event.time > time else 0.0
+        (vx, vy), self._trail = self.velocity, None
+        speed = math.hypot(vx, vy)
+        rate = _FASTEST / max(speed, _FASTEST)
+        self._velocity = vx * rate, vy * rate
         if self.momentum and speed >= _FLICK and self.actor is not None and self.actor.stage is not None:
-            rate = min(speed, _FASTEST) / math.hypot(dx, dy)
-            self._velocity = dx * rate, dy * rate
             self._momentum_timer = self.actor.stage.call_each_frame(self._slide)
+
+    def _abandon(self) -> None:
+        self._trail = None
 
     def on_release(self, event: ReleaseEvent) -> None:
         panning = self.is_active
         super().on_release(event)
         if panning and not self.is_gliding:
+            self._velocity = 0.0, 0.0
             self.stopped.emit()
 
     def on_cancel(self) -> None:
@@ -110,12 +116,6 @@ class PanAction(Stroke):
         super().on_cancel()
         if panning:
             self.stopped.emit()
-
-    def _travel(self, x: float, y: float, event: PointerEvent) -> tuple[float, float]:
-        """Both ends are mapped now, so an actor that pans itself, or the camera, does not feed back."""
-        actor, (x, y) = self.actor, through_lens(event, x, y)
-        start, end = (None, None) if actor is None else (actor.from_stage(x, y), actor.from_stage(event.x, event.y))
-        return (0.0, 0.0) if start is None or end is None else (end[0] - start[0], end[1] - start[1])
 
     def _slide(self, seconds: float) -> None:
         """Speed decays exponentially, and the step is its exact integral, so the frame rate does not matter."""
@@ -127,7 +127,8 @@ class PanAction(Stroke):
         reach = (1 - kept) / self.friction
         dx, dy = self.pan_by(vx * reach, vy * reach) if self._is_usable else (0.0, 0.0)
         # An axis that has met an edge keeps its speed, so that the other slows down as it would have.
-        self._velocity = vx * kept, vy * kept
+        if self.is_gliding:
+            self._velocity = vx * kept, vy * kept
         if kept == last or (reach > 1e-6 and not dx and not dy):
             self._stop_momentum()
 
@@ -135,6 +136,7 @@ class PanAction(Stroke):
         timer, self._momentum_timer = self._momentum_timer, None
         if timer is not None:
             timer.cancel()
+            self._velocity = 0.0, 0.0
             if not self._releasing:
                 self.stopped.emit()
 

@@ -1,4 +1,4 @@
-"""A stage's pointer: what it is over, what it pressed, and the actions that follow the press."""
+"""One mouse, pen or finger: what it is over, what it pressed, and the actions that follow the press."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ from ..core.events import (
     LeaveEvent,
     MotionEvent,
     PointerEvent,
+    PointerKind,
     PressEvent,
     ReleaseEvent,
+    ScrollEvent,
     set_lens,
     signal_for,
 )
@@ -27,16 +29,23 @@ from .focus import Focus
 from .grab import Grab
 from .interactive import Interactive, actions_of
 from .routing import deliver, emit, is_within, path_to, watch
-from .state import InputState
+from .state import InputState, PointerKey
 
 # Presses count as one multiple click within this many seconds and logical pixels of each other.
 _DOUBLE_CLICK_TIME, _DOUBLE_CLICK_DISTANCE = 0.4, 5.0
+_DOUBLE_TAP_DISTANCE = 24.0
 
 
 class Pointer:
-    def __init__(self, state: InputState, focus: Focus, grabs: list[Grab], settle: Callable[[], None]) -> None:
+    def __init__(
+        self, key: PointerKey, state: InputState, focus: Focus, grabs: list[Grab], settle: Callable[[], None]
+    ) -> None:
         """`settle` takes input away from the actors that can no longer have it."""
         self._state, self._focus, self._grabs, self._settle = state, focus, grabs, settle
+        self.key, self.is_finger = key, key[0] is PointerKind.TOUCH
+        #: The actors that it is over, from the stage down.
+        self.over: dict[Node, None] = {}
+        state.under[key] = self.over
         #: None while the pointer is outside the window.
         self.position: tuple[float, float] | None = None
         #: The click count of each button that is down.
@@ -47,11 +56,10 @@ class Pointer:
         self._last_position = 0.0, 0.0
         #: The view that the pointer is over; while a button is down, the one that it went down in.
         self._lens: Lens | None = None
-        self._last_press: tuple[float, tuple[float, float], str, int, int] | None = None
 
     @property
     def cursor(self) -> Cursor:
-        nodes = self.holder.lineage() if self.holder is not None else reversed(self._state.hovered)
+        nodes = self.holder.lineage() if self.holder is not None else reversed(self.over)
         return next((cursor for node in nodes if (cursor := node.owner.cursor)), Cursor.DEFAULT)
 
     def handle(self, event: PointerEvent) -> None:
@@ -79,6 +87,8 @@ class Pointer:
                 for action in list(self.contest):
                     if action._contest is not None:
                         invoke(action.on_motion, event)
+            elif event.modifiers and isinstance(event, ScrollEvent) and target.host is not None:
+                return deliver(event, target, top, arrive=lambda: self._offer_wheel(event, target))
             self._deliver(event, target)
 
     def refresh(self) -> Node | None:
@@ -92,16 +102,16 @@ class Pointer:
         if self.holder is not None:
             held = set(self.holder.lineage())
             path = [node for node in path if node in held]
-        if path != list(self._state.hovered):
+        if path != list(self.over):
             staying = set(path)
-            for node in reversed(list(self._state.hovered)):
-                if node not in staying and node in self._state.hovered:
-                    del self._state.hovered[node]
+            for node in reversed(list(self.over)):
+                if node not in staying and node in self.over:
+                    del self.over[node]
                     self._cross(LeaveEvent, node)
             for node in path:
-                if node not in self._state.hovered and node.host is not None and node.host is state.root.host:
+                if node not in self.over and node.host is not None and node.host is state.root.host:
                     watch(node)
-                    self._state.hovered[node] = None
+                    self.over[node] = None
                     self._cross(EnterEvent, node)
             for action in list(self.contest):
                 if action._contest is not None:
@@ -121,6 +131,18 @@ class Pointer:
             watch(top)
             self.holder = top if self.holder is self._state.root else None
 
+    def offer(self, action: Action, event: PressEvent) -> None:
+        """Let an action follow this press, if it wants to."""
+        action._contest, action._over = self.contest, self.over
+        self.contest.append(action)
+        follows = False
+        try:
+            follows = action.on_press(event)
+        except Exception as error:
+            report(error)
+        if not follows:
+            action._withdraw()
+
     def let_go(self) -> None:
         """Forget the buttons that are down: their releases will not come."""
         self.buttons.clear()
@@ -130,23 +152,23 @@ class Pointer:
 
     def end_click_series(self) -> None:
         """Have the next press count as a first click, however soon it comes."""
-        self._last_press = None
+        self._state.last_press.clear()
 
     def leave(self) -> None:
-        """The window has closed."""
+        """The window has closed, or the finger has lifted."""
         self.position = None
         self.let_go()
         self.refresh()
 
     def forget(self, node: Node) -> None:
         later = self._state.later
-        if node in self._state.hovered:
-            del self._state.hovered[node]
-            later.append(partial(self._cross, LeaveEvent, node))
+        if node in self.over:
+            del self.over[node]
+            if not self._is_hovered_by_another(node):
+                later.append(partial(self._cross, LeaveEvent, node))
         if node is self.holder:
             # The rest of this press belongs to no actor, least of all to one that the removal uncovered.
             self.holder = self._state.root
-        later.extend(action.cancel for action in node.input)
 
     def _pick(self, x: float, y: float) -> Node | None:
         state, node = self._state, None
@@ -167,11 +189,18 @@ class Pointer:
         return node
 
     def _cross(self, kind: type[EnterEvent | LeaveEvent], node: Node) -> None:
-        if node.signals or node.owner._own_handlers:
-            event = kind(*self._last_position)
+        """A finger does not hover, so it lights nothing up, and leaves nothing lit."""
+        if (node.signals or node.owner._own_handlers) and not self.is_finger:
+            if len(self._state.under) > 1 and self._is_hovered_by_another(node):
+                return
+            event = kind(*self._last_position, pointer_kind=self.key[0], pointer_id=self.key[1])
             set_lens(event, self._lens)
             event.target, event.time = node.owner, self._state.host.now()
             emit(node, signal_for(event), event)
+
+    def _is_hovered_by_another(self, node: Node) -> bool:
+        others = (nodes for key, nodes in self._state.under.items() if key != self.key and key[0] != "touch")
+        return any(node in nodes for nodes in others)
 
     def _deliver(self, event: PointerEvent, target: Node) -> None:
         if target.host is not None:
@@ -179,27 +208,37 @@ class Pointer:
 
     def _press(self, event: PressEvent, target: Node, inside: bool) -> None:
         state, first, here = self._state, not self.buttons, event.window_position
-        event.click_count = 1
-        if self._last_press is not None:
-            time, there, button, pressed, count = self._last_press
-            near = event.time - time <= _DOUBLE_CLICK_TIME and math.dist(here, there) <= _DOUBLE_CLICK_DISTANCE
-            if near and (button, pressed) == (event.button, id(target)):
+        if first and self.contest:  # an interrupt left them
+            self.let_go()
+        event.click_count, top = 1, state.top
+        if event.pointer_kind in state.last_press:
+            time, there, button, pressed, earlier_top, count = state.last_press[event.pointer_kind]
+            reach = _DOUBLE_TAP_DISTANCE if self.is_finger else _DOUBLE_CLICK_DISTANCE
+            near = event.time - time <= _DOUBLE_CLICK_TIME and math.dist(here, there) <= reach
+            # A pop-up must be able to tell the second half of the double click that opened it.
+            same = pressed == id(target) or (top is not state.root and (not inside or earlier_top != id(top)))
+            if near and same and button == event.button:
                 event.click_count = count + 1
-        self._last_press = event.time, here, event.button, id(target), event.click_count
+        state.last_press[event.pointer_kind] = event.time, here, event.button, id(target), id(top), event.click_count
         self.buttons[event.button] = event.click_count
         watch(target)
-        self.holder, top = target, state.top
+        self.holder = target
         grab = self._grabs[-1] if self._grabs else None
+        # A second finger on a button must not click what lies round it, nor one in a list scroll the page.
+        busy: set[type[Action]] = set()
 
         def visit(node: Node) -> None:
             for action in actions_of(node):
                 if first and action.enabled and action.button == event.button and action._host is node:
-                    self._offer(action, event)
+                    if type(action) not in busy and (follower := action._follower()):
+                        self.offer(follower, event)
+                    else:
+                        busy.add(type(action))
 
         if target.host is None:
             return
         if inside or not first:
-            deliver(event, target, top, visit, lambda: self._focus.follow_press(target))
+            deliver(event, target, top, visit, lambda: self._focus.follow_press(target, self.is_finger))
         else:
             deliver(event, target, top)
             if grab is not None and grab.is_active and not event.is_stopped:
@@ -213,17 +252,12 @@ class Pointer:
             self._deliver(event, holder)
         self.refresh()
 
-    def _offer(self, action: Action, event: PressEvent) -> None:
-        action._withdraw()
-        action._contest = self.contest
-        self.contest.append(action)
-        follows = False
-        try:
-            follows = action.on_press(event)
-        except Exception as error:
-            report(error)
-        if not follows:
-            action._withdraw()
+    def _offer_wheel(self, event: ScrollEvent, target: Node) -> None:
+        """This comes before the handlers, since a scroll view would take the wheel from a pinch on or round it."""
+        for node in reversed(path_to(target)):
+            for action in node.input or ():
+                if not event.is_stopped and action.enabled and action._host is node and self._state.accepts(node):
+                    invoke(action._on_wheel, event)
 
     def _release(self, event: ReleaseEvent, target: Node) -> None:
         event.click_count = self.buttons.pop(event.button, 1)
@@ -234,9 +268,12 @@ class Pointer:
         for action in ending:
             if action._contest is not None:
                 action._releasing = True
-                invoke(action.on_release, event)
-                action._releasing = False
+                try:
+                    invoke(action.on_release, event)
+                finally:
+                    action._releasing = False
                 action._withdraw()
         if not self.buttons:
             self.holder = None
-            self.refresh()
+            if not self.is_finger:
+                self.refresh()

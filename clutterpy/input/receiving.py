@@ -59,8 +59,8 @@ class Receiving(PropertyObject):
 
     @property
     def pointer_position(self) -> tuple[float, float] | None:
-        """Where the pointer is; None while it is outside the window."""
-        return self._input.pointer.position if self._input.state.hovered else None
+        """Where the mouse is, or else a pen or a finger; None while all are outside the window."""
+        return next((each.position for each in self._input.pointers if each.over), None)
 
     @property
     def key_focus(self) -> Actor | None:

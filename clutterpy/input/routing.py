@@ -78,6 +78,8 @@ def deliver(
                 return
     if arrive is not None:
         arrive()
+        if event.is_stopped:
+            return
     for node in reversed(inside):
         if node.host is host:
             emit(node, signal_for(event), event)

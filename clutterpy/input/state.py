@@ -11,6 +11,9 @@ from renderlist.graph.lenses import Lens
 from ..core.node import Host, Node
 from .routing import is_within, takes_input
 
+#: A pointer's kind and id.
+PointerKey = tuple[str, int]
+
 
 class Picking(Protocol):
     """`sync.picking.Picker`, which explains the methods."""
@@ -28,8 +31,10 @@ class InputState:
         #: The actors that hold the grabs, innermost last.
         self.grabbed: list[Node] = []
         self.focus: Node | None = None
-        #: The actors that were told `entered`, from the stage down.
-        self.hovered: dict[Node, None] = {}
+        #: The actors that each pointer is over, from the stage down.
+        self.under: dict[PointerKey, dict[Node, None]] = {}
+        #: For each kind of pointer: the time, place, button, target, grab and click count of its last press.
+        self.last_press: dict[str, tuple[float, tuple[float, float], str, int, int, int]] = {}
         #: What has to be told of a tree edit, once users' handlers may run again.
         self.later: deque[Callable[[], object]] = deque()
         #: Whether the pointer or focus must be looked at again, although nothing needs drawing.

@@ -1,4 +1,4 @@
-"""What dragging and panning share: a press that becomes a gesture once it has moved far enough."""
+"""What drags, pans and swipes share: a press that becomes a gesture once it has moved far enough."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ class Stroke(Action):
         press = self._press
         if press is not None and not self.is_active and self._has_begun(press, event):
             self.claim()
+            if self._press is None:  # a pinch did not yield
+                return
             self._tell("is_active", True)
             self.began.emit(press)
             if self.is_active and self._is_usable:

@@ -5,12 +5,14 @@ from .costs import assert_cost, assert_idle, assert_no_leaks
 from .driver import Driver
 from .environment import CheckError, reproducible
 from .film import export_animation, filmstrip
+from .finger import Finger
 from .golden import Golden
 
 __all__ = [
     "CheckError",
     "Comparison",
     "Driver",
+    "Finger",
     "Golden",
     "assert_cost",
     "assert_idle",

@@ -1,14 +1,15 @@
-"""A pointer and a keyboard for tests. Every event goes through the stage's own picking and routing."""
+"""A pointer, fingers and a keyboard for tests. Every event goes through the stage's own picking and routing."""
 
 from __future__ import annotations
 
+import cmath
 import math
 import re
 from collections.abc import Collection, Iterator
 from itertools import product
 
 from renderlist import InvalidValueError
-from renderlist.base.checks import numbers, suggestion, within
+from renderlist.base.checks import finite, numbers, suggestion, within
 from renderlist.base.geometry import box_area
 from renderlist.graph.lenses import Lens
 
@@ -17,10 +18,12 @@ from ..core import events
 from ..core.node import host_of
 from ..images import wait_for_images
 from ..input.dispatcher import Dispatcher
+from ..input.swipe import SwipeDirection
 from ..stage import Stage
 from ..sync.picking import Picker
 from ..widgets.views.table_rows import TableRow
 from .environment import FRAME, CheckError, play
+from .finger import Finger
 from .sight import seen_by, views
 from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
 
@@ -29,17 +32,19 @@ Target = Actor | str | Point
 MAX_WAIT = 3600
 # Where a pointer tries to reach an actor, in fractions of what shows of it: the middle first.
 _SPOTS = sorted(product((0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.98), repeat=2), key=lambda spot: math.dist(spot, (0.5, 0.5)))
+_WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _TYPED_KEYS = {"\n": "enter", "\t": "tab"}
 
 
 class Driver:
-    """Acts on a stage as a person does. Only `wait`, `settle` and `drag` move the clock."""
+    """Acts on a stage as a person does. Only `wait`, `settle`, `drag`, `swipe` and `pinch` move the clock."""
 
     def __init__(self, stage: Stage) -> None:
         if not isinstance(stage, Stage):
             raise InvalidValueError(f"a driver needs a Stage, not {stage!r}")
         self.stage = stage
         self._position: Point | None = None
+        self._touches = 0
 
     # Finding
 
@@ -148,7 +153,7 @@ class Driver:
         __tracebackhide__ = True
         if (to is None) == (by is None):
             raise InvalidValueError("drag needs either `to` or `by`")
-        steps = max(round(within(seconds, "seconds", 0, MAX_WAIT) / FRAME), 2)
+        steps = _steps(seconds)
         x, y = self._aim(source, at, "drag")
         if to is None:
             dx, dy = numbers(by, 2, "by")
@@ -171,6 +176,72 @@ class Driver:
         self._move((event.x, event.y), modifiers)
         self._send(event)
 
+    # Fingers
+
+    def touch(self, target: Target, *, at: Point | None = None) -> Finger:
+        """Put a further finger down, and keep it there."""
+        __tracebackhide__ = True
+        point = self._aim(target, at, "touch")
+        host_of(self.stage).service(Dispatcher).pointer.end_click_series()
+        return self._finger(point)
+
+    def tap(self, target: Target, *, at: Point | None = None, count: int = 1) -> None:
+        """Touch and lift; `count=2` is a double tap."""
+        __tracebackhide__ = True
+        count = int(within(count, "count", 1, 100))
+        (finger := self.touch(target, at=at)).lift()
+        for _ in range(count - 1):
+            self._finger(finger.position).lift()
+
+    def swipe(
+        self,
+        target: Target,
+        direction: SwipeDirection | str,
+        *,
+        distance: float = 100,
+        at: Point | None = None,
+        seconds: float = 0.1,
+        fling: bool = True,
+    ) -> None:
+        """Stroke "left", "right", "up" or "down" with a finger. Unless `fling` is true, it rests before it lifts."""
+        __tracebackhide__ = True
+        (across, down), distance = _WAYS[SwipeDirection(direction)], within(distance, "distance")
+        steps = _steps(seconds)
+        with self.touch(target, at=at) as finger:
+            x, y = finger.position
+            for step in range(1, steps + 1):
+                play(self.stage, seconds / steps)
+                finger.move((x + across * distance * step / steps, y + down * distance * step / steps))
+            play(self.stage, 0 if fling else 0.2)
+
+    def pinch(
+        self,
+        target: Target,
+        scale: float = 1.0,
+        *,
+        rotation: float = 0.0,
+        by: Point = (0, 0),
+        at: Point | None = None,
+        span: float = 40.0,
+        seconds: float = 0.2,
+    ) -> None:
+        """Put two fingers `span` apart round the target, spread them by `scale`, turn them and move them `by`."""
+        __tracebackhide__ = True
+        scale, turn = within(scale, "scale", 1e-3), math.radians(finite(rotation, "rotation"))
+        reach, shift, steps = within(span, "span", 1) / 2, complex(*numbers(by, 2, "by")), _steps(seconds)
+        middle = complex(*self._aim(target, at, "pinch"))
+
+        def point(side: int, done: float) -> Point:
+            place = middle + shift * done + side * cmath.rect(reach * scale**done, turn * done)
+            return place.real, place.imag
+
+        with self.touch(point(-1, 0)) as one, self.touch(point(1, 0)) as other:
+            for step in range(1, steps + 1):
+                play(self.stage, seconds / steps)
+                one.move(point(-1, step / steps))
+                other.move(point(1, step / steps))
+            play(self.stage, 0.2)
+
     # The keyboard
 
     def type(self, text: str, *, into: Target | None = None) -> None:
@@ -184,6 +255,20 @@ class Driver:
                 self._strike(_TYPED_KEYS[character], (), None)
             else:
                 self._strike(character, ("shift",) if character.isupper() else (), character)
+
+    def compose(self, *steps: str, commit: str | None = None, into: Target | None = None) -> None:
+        """Show each of `steps` as an input method's pre-edit, and then `commit` some text.
+
+        With no `commit` the last step stays in view. `commit=""` gives the composition up.
+        """
+        __tracebackhide__ = True
+        sent: list[events.Event] = [*map(events.PreeditEvent, steps)]
+        if commit is not None:
+            sent += [events.TextEvent(commit)] * (commit != "") + [events.PreeditEvent("")]
+        if into is not None:
+            self.click(into)
+        for event in sent:
+            self._send(event)
 
     def press(self, *keys: str) -> None:
         """Press and release each key or combination, such as "tab" or "ctrl+a". A plain character is typed too."""
@@ -246,6 +331,10 @@ class Driver:
         # The clock stands still between calls, which would make every second click a double one.
         host_of(self.stage).service(Dispatcher).pointer.end_click_series()
         return point
+
+    def _finger(self, point: Point) -> Finger:
+        self._touches += 1
+        return Finger(self._touches, point, self._send, lambda target: self._aim(target, None, "move to"))
 
     def _strike(self, key: str, modifiers: Collection[str], text: str | None) -> None:
         self._send(events.KeyPressEvent(key, modifiers=modifiers))
@@ -330,6 +419,10 @@ class Driver:
             if cover is None and actor not in family and (each.reactive or opaque):
                 cover = each
         return self.stage
+
+
+def _steps(seconds: float) -> int:
+    return max(round(within(seconds, "seconds", 0, MAX_WAIT) / FRAME), 2)
 
 
 def _words(actor: Actor) -> list[str]:

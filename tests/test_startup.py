@@ -30,7 +30,7 @@ print(*sys.modules)
 """
 #: Each stands for the modules below it too.
 UNNEEDED = [
-    *("OpenGL.GL", "OpenGL.GLX", "OpenGL.EGL", "OpenGL.raw", "PIL", "asyncio", "json"),
+    *("OpenGL.GL", "OpenGL.GLX", "OpenGL.EGL", "OpenGL.raw", "PIL", "asyncio", "json", "numpy.ma"),
     *("renderlist.explain", "renderlist.graph.files"),
     *("clutterpy.inspector", "clutterpy.testing", "clutterpy.script.loader", "clutterpy.shapes.sprites"),
     *("clutterpy.actors.clone", "clutterpy.animation.states", "clutterpy.effects.deform", "clutterpy.images.image"),

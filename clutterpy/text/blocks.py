@@ -50,7 +50,7 @@ Brush = tuple[Font, Style]
 class Block(NamedTuple):
     """`brushes` has the font and style of each run. `largest` is the greatest font size.
 
-    That is infinite, and the block is empty, if it has a line that is too long to be shaped whole.
+    That is infinite if the block ends early, at a line that is too long to be shaped whole.
     """
 
     width: float
@@ -227,21 +227,19 @@ def _laid_out(requests: list[Request]) -> list[Block]:
     firsts, widths, stretched = [0], [], {}
     for label, (form, _, _), width, height in requests:
         layout: Layout = label._text_layout_in(form, width, height)
-        shown = list(layout.lines(-form.style.font_size / 2))
-        if any(placed.line.indirect for placed in shown):
-            firsts.append(len(lines))
-            widths.append(layout.width)
-            endings.append((layout.height, (), math.inf))
-            continue
-        for placed in shown:
+        is_whole = True
+        for placed in layout.lines(-form.style.font_size / 2):
             line = placed.line
+            if (pieces := line.pieces) is None:
+                is_whole = False
+                break
             if line.stretched:
                 stretched[len(lines)] = [advance for run in line.runs for advance in run.advances]
-            text, items = line.pieces
-            texts.append(text)
-            lines.append(items)
+            texts.append(pieces[0])
+            lines.append(pieces[1])
             places += line.width, share_before(form.align, line.rtl), placed.baseline
-        endings.append(_ending(layout.height, [item for items in lines[firsts[-1] :] for item in items]))
+        height, brushes, largest = _ending(layout.height, [item for items in lines[firsts[-1] :] for item in items])
+        endings.append((height, brushes, largest if is_whole else math.inf))
         firsts.append(len(lines))
         widths.append(layout.width)
     shaped = Shaped(texts, lines)

@@ -16,9 +16,8 @@ from renderlist.base.geometry import Array
 
 from .fonts import Font, harfbuzz
 from .pairs import pairs_of
-from .shaping import SPACED, Item
+from .shaping import SPACED, Item, goes_by_pairs
 
-_LATIN = None, "Latn"
 _INFO = attrgetter("cluster"), attrgetter("codepoint")
 _PLACE = attrgetter("x_advance"), attrgetter("x_offset"), attrgetter("y_offset")
 
@@ -47,19 +46,16 @@ class Shaped:
         run = 0
         for text, items in zip(texts, lines, strict=True):
             for item in items:
-                start, end, font, style, level, script, blank = item
-                spacing = style.letter_spacing
+                start, end, font, style, _, script, blank = item
                 if blank is not None:
                     others[run] = text, item
                     numbers += 0, blank, 0.0, 0.0
-                elif (
-                    font.face.bundled and not (spacing or level & 1) and script in _LATIN and text[start:end].isascii()
-                ):
-                    simple[font][run] = text[start:end]
+                elif goes_by_pairs(piece := text[start:end], item):
+                    simple[font][run] = piece
                     numbers += start, font.unit * style.font_size, style.rise, 0.0
                 else:
                     others[run] = text, item
-                    numbers += 0, font.unit * style.font_size, style.rise, spacing * (script != "Arab")
+                    numbers += 0, font.unit * style.font_size, style.rise, style.letter_spacing * (script != "Arab")
                 run += 1
         parts = [_looked_up(font, pieces) for font, pieces in simple.items()]
         if others or not parts:

@@ -232,7 +232,7 @@ class Layout:
             widths.append(max(map(_width, lines)) if isinstance(lines, tuple) else lines.width)
         # Most edits move no other line, and leave the widest as it is.
         moves = self.cut_short or heights != self._heights[head:old_end]
-        narrows = self.cut_short or self.width in self._widths[head:old_end]
+        narrows = self.cut_short or (self.width in self._widths[head:old_end] and max(widths, default=0) < self.width)
         self._heights[head:old_end], self._widths[head:old_end] = heights, widths
         if moves:
             self._tops = list(accumulate(self._heights, initial=0))

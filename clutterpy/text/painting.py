@@ -49,10 +49,10 @@ class Ink:
     width, height and colour.
     """
 
-    __slots__ = ("backgrounds", "outlines", "quads", "rules", "scale", "textures", "weight")
+    __slots__ = ("backgrounds", "line", "outlines", "quads", "rules", "scale", "textures", "weight")
 
     def __init__(self, line: Line, scale: float, color: Color) -> None:
-        self.scale = scale
+        self.line, self.scale = line, scale
         self.textures: list[Texture] = []
         self.outlines: list[Outline] = []
         self.backgrounds: list[tuple[int, int, int, int, Color]] = []
@@ -118,12 +118,12 @@ class InkCache:
     """
 
     def __init__(self) -> None:
-        self._inks: OrderedDict[tuple[Line, Color], Ink] = OrderedDict()
+        self._inks: OrderedDict[tuple[object, Color], Ink] = OrderedDict()
         self._lock = Lock()
         self._evictions = self.glyphs = 0
 
     def ink(self, line: Line, scale: float, color: Color) -> Ink:
-        key, inks = (line, color), self._inks
+        key, inks = (line.look or line, color), self._inks
         with self._lock:
             if (ink := inks.get(key)) is not None:
                 if ink.scale == scale:
@@ -134,9 +134,9 @@ class InkCache:
             # Inks must not keep alive the textures that the glyph cache has let go.
             evictions = raster.cache.evictions
             while inks and (evictions != self._evictions or self.glyphs > _CACHED_GLYPHS):
-                (old_line, _), old = inks.popitem(last=False)
+                _, old = inks.popitem(last=False)
                 self.glyphs -= old.weight
-                old_line.forget_glyphs()
+                old.line.forget_glyphs()
             self._evictions = evictions  # only now, so that an interrupted sweep is taken up again
             inks[key] = ink
             self.glyphs += ink.weight

@@ -9,14 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from renderlist.base.geometry import Array
 
-from .fonts import Font
-from .shaping import Item, shaped_buffer
-from .style import Style
+from .fonts import Font, harfbuzz
 
 # Codes below that of a space stand for what is no character: the rest of a ligature, the end of a text, ligatures.
 _JOINED, _END, _FIRST_LIGATURE = range(3)
@@ -26,12 +25,12 @@ _CODES, _UNKNOWN = 128, -1
 
 class Pairs:
     def __init__(self, font: Font) -> None:
-        self._item = Item(0, 0, font, Style())
+        self._font = font
         self._texts = list(map(chr, range(_CODES)))
         self._texts[_END] = ""
         self._stand_ins: dict[str, str] = {}
         for code, letters in enumerate(_LIGATURES, _FIRST_LIGATURE):
-            if len(shaped_buffer(letters, 0, -1, self._item)) == 1:
+            if len(self._shaped(letters)) == 1:
                 self._texts[code], self._stand_ins[letters] = letters, chr(code).ljust(len(letters), chr(_JOINED))
         self._ligature = re.compile("|".join(self._stand_ins) or "(?!)")
         self._glyphs = np.zeros(_CODES, np.intp)
@@ -54,9 +53,16 @@ class Pairs:
     def _learn(self, pairs: set[int]) -> None:
         for pair in pairs:
             first, second = divmod(pair, _CODES)
-            buffer = shaped_buffer(self._texts[first] + self._texts[second], 0, -1, self._item)
+            buffer = self._shaped(self._texts[first] + self._texts[second])
             self._glyphs[first] = buffer.glyph_infos[0].codepoint
             self._advances[pair] = buffer.glyph_positions[0].x_advance  # last, since it marks the pair as known
+
+    def _shaped(self, text: str) -> Any:
+        buffer = harfbuzz().Buffer()
+        buffer.add_str(text)
+        buffer.direction, buffer.script = "ltr", "Latn"
+        harfbuzz().shape(self._font.hb, buffer)
+        return buffer
 
 
 pairs_of = lru_cache(maxsize=16)(Pairs)

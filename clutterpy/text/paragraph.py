@@ -14,9 +14,9 @@ from operator import attrgetter, itemgetter
 from typing import ClassVar, NamedTuple, Protocol
 
 from . import segments, shaping
-from .fonts import dependent_caches
+from .fonts import Font, dependent_caches
 from .shaping import Item, Run
-from .style import Ellipsize, StyleRuns, Wrap, cut
+from .style import Ellipsize, Style, StyleRuns, Wrap, cut
 
 ELLIPSIS = "…"
 # Text that is given its own width must not wrap because of a rounding error.
@@ -90,8 +90,11 @@ class Paragraph:
                 if item.blank is not None and self.text[item.start] == "\t":
                     item = self.items[index] = item._replace(blank=shaping.tab_width(x, shaping.tab_stop(item.style)))
                 run = Run(self.text, item)
-                for cluster, advance in zip(run.clusters, run.advances, strict=True):
-                    advances[cluster] += advance
+                if run.clusters == list(range(item.start, item.end)):
+                    advances[item.start : item.end] = run.advances
+                else:
+                    for cluster, advance in zip(run.clusters, run.advances, strict=True):
+                        advances[cluster] += advance
                 x += sum(run.advances)
             self._reach = list(accumulate(advances, initial=0.0))
         return self._reach
@@ -248,7 +251,7 @@ class Line:
     x is measured from the line's left end.
     """
 
-    __slots__ = ("_cells", "_runs", "_source", "ascent", "descent", "end", "rtl", "start", "stretched", "width")
+    __slots__ = ("_cells", "_runs", "_source", "ascent", "descent", "end", "look", "rtl", "start", "stretched", "width")
     #: Whether `to_paint` gives another line than this one.
     indirect: ClassVar[bool] = False
 
@@ -264,10 +267,15 @@ class Line:
         self.ascent, self.descent = shaping.line_extents(items, source.styles[0][1])
         # Holding the paragraph itself would make a cycle, which only the garbage collector could free.
         self._source = text, [item for item in items if item[0] < item[1]], start, shown
+        #: Lines with equal looks have the same glyphs. It is None for all but plain ones, which only equal themselves.
+        self.look: tuple[str, Font, Style] | None = None
+        if len(items) == 1 and start < shown and not stretched and items[0].blank is None:
+            piece, item = text[start:shown], items[0]
+            self.look = (piece, item.font, item.style) if shaping.goes_by_pairs(piece, item) else None
 
     @property
-    def pieces(self) -> tuple[str, list[Item]]:
-        """The text that its items refer to, and those from left to right."""
+    def pieces(self) -> tuple[str, list[Item]] | None:
+        """The text that its items refer to, and those from left to right. None if it is too long to be shaped whole."""
         return self._source[0], in_visual_order(self._source[1])
 
     @property
@@ -343,7 +351,12 @@ class Line:
 
     def _cells_by(self, offset: int) -> list[Cell]:
         """At least the cells that touch `offset`, and their neighbours."""
-        return self.cells
+        if self.look is None or self._cells is not None:
+            return self.cells
+        [run] = self.runs
+        near = bisect_right(run.clusters, offset)
+        part = run.part(max(near - 3, 0), near + 2)
+        return cells_of(part, list(range(part.item.start, part.item.end + 1)))
 
     def _cells_at(self, x: float) -> list[Cell]:
         """At least the cell nearest to `x`."""
@@ -361,7 +374,7 @@ class ElidedLine(Line):
 
     def __init__(self, short: Paragraph, start: int, head: int, tail: int, end: int) -> None:
         super().__init__(short, 0, len(short.text), len(short.text), short.whole.width)
-        self.start, self._head, self._tail, self.end = start, head, tail, end
+        self.start, self._head, self._tail, self.end, self.look = start, head, tail, end, None
 
     @property
     def cells(self) -> list[Cell]:

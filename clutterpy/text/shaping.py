@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from . import segments
 from .fonts import Font, FontStack, dependent_caches, font_stack, harfbuzz
+from .pairs import pairs_of
 from .style import Style, StyleRuns
 
 TAB_SPACES = 4
@@ -26,6 +27,9 @@ CONTEXT = 5
 _KNOWN_WORDS, _LONGEST_WORD, _KNOWN_CHARACTERS = 20_000, 40, 8192
 #: The features of text with letter spacing.
 SPACED = {"liga": False, "clig": False}
+_LATIN = None, "Latn"
+# For one shorter run, the arrays of `pairs` cost more than HarfBuzz's objects.
+_WORTH_PAIRS = 48
 _advance = attrgetter("x_advance")
 
 
@@ -54,6 +58,12 @@ class Run:
             self.x_offsets, self.y_offsets = [0.0], [0.0]
             return
         origin, unit = max(item.start - CONTEXT, 0), item.font.unit * style.font_size
+        if item.end - item.start >= _WORTH_PAIRS and goes_by_pairs(piece := text[item.start : item.end], item):
+            _, clusters, glyphs, advances = pairs_of(item.font).shape([piece])
+            self.glyphs, self.clusters = glyphs.tolist(), (clusters + item.start).tolist()
+            self.advances = (advances * unit).tolist()
+            self.x_offsets, self.y_offsets = [0.0] * len(glyphs), [-style.rise] * len(glyphs)
+            return
         buffer = shaped_buffer(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
         infos, positions = buffer.glyph_infos, buffer.glyph_positions
         self.glyphs = [info.codepoint for info in infos]
@@ -65,6 +75,20 @@ class Run:
             for index, (cluster, following) in enumerate(pairwise([*self.clusters, -1])):
                 if cluster != following:
                     self.advances[index] = max(self.advances[index] + style.letter_spacing, 0.0)
+
+    def part(self, first: int, stop: int) -> Run:
+        """Some of the glyphs of a run from left to right, each of which is a cluster."""
+        part, end = Run.__new__(Run), self.clusters[stop] if stop < len(self.clusters) else self.item.end
+        for name in ("glyphs", "clusters", "advances", "x_offsets", "y_offsets"):
+            setattr(part, name, getattr(self, name)[first:stop])
+        part.item, part.x = self.item._replace(start=self.clusters[first], end=end), sum(self.advances[:first], self.x)
+        return part
+
+
+def goes_by_pairs(piece: str, item: Item) -> bool:
+    """Whether `pairs` can shape the text of an item that is not blank."""
+    _, _, font, style, level, script, _ = item
+    return font.face.bundled and script in _LATIN and not (style.letter_spacing or level & 1) and piece.isascii()
 
 
 def shaped_buffer(text: str, start: int, length: int, item: Item) -> Any:
@@ -123,8 +147,11 @@ def as_plain(text: str, styles: StyleRuns) -> Item | None:
 
 def plain_width(text: str, item: Item) -> float:
     """The width of printable ASCII, without making a Python object for each glyph's place."""
-    positions = shaped_buffer(text, 0, -1, item).glyph_positions if text else ()
-    return float(sum(map(_advance, positions)) * item.font.unit * item.style.font_size)
+    if item.font.face.bundled and len(text) >= 2 * _WORTH_PAIRS and not item.style.letter_spacing:
+        units = int(pairs_of(item.font).shape([text])[3].sum())
+    else:
+        units = sum(map(_advance, shaped_buffer(text, 0, -1, item).glyph_positions)) if text else 0
+    return float(units * item.font.unit * item.style.font_size)
 
 
 class WordWidths(dict[str, int]):

@@ -171,12 +171,13 @@ def test_levels_from_a_skeleton_are_those_of_the_whole_text():
 @pytest.mark.parametrize(
     "style", [{}, {"font_weight": 700}, {"italic": True}, {"font_family": "mono", "font_weight": 700}]
 )
-def test_ascii_from_the_table_of_pairs_is_what_harfbuzz_gives(style):
+def test_ascii_from_the_table_of_pairs_is_what_harfbuzz_gives(style, monkeypatch):
     rng, letters = random.Random(2), list(map(chr, range(32, 127)))
     texts = ["".join(first + second for second in letters) for first in letters]
     texts += ["".join(rng.choices("fffil AVT.", k=rng.randint(1, 9))) for _ in range(500)]
     item = shaping.plain_item(Style(**style))
     shaped = Shaped(texts, [[item._replace(end=len(text))] for text in texts])
+    monkeypatch.setattr(shaping, "_WORTH_PAIRS", 10**6)
     runs = [shaping.Run(text, item._replace(end=len(text))) for text in texts]
     for name in ("glyphs", "advances", "x_offsets", "y_offsets", "_clusters"):
         assert getattr(shaped, name).tolist() == [each for run in runs for each in getattr(run, name.strip("_"))]
@@ -192,3 +193,12 @@ def test_breaking_by_whole_words_gives_the_usual_lines():
             used += 1
             assert found == paragraph._break_anywhere(width, cp.Wrap.WORD), (text, width)
     assert used > 150
+
+
+def test_the_cells_near_an_offset_are_those_of_the_whole_line():
+    text = "An office of fluffy AVATARS, " * 3
+    whole = Paragraph(text, ((len(text), Style()),), None).whole.cells
+    for offset in range(len(text) + 1):
+        near = Paragraph(text, ((len(text), Style()),), None).whole._cells_by(offset)
+        assert len(near) < 16 and near[0].start <= max(offset - 2, 0) and near[-1].end >= min(offset + 2, len(text))
+        assert [cell[:2] for cell in near] == [pytest.approx(whole[cell.start][:2]) for cell in near]

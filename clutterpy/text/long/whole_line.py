@@ -75,7 +75,7 @@ class _Stretch(Line):
     __slots__ = ()
 
     def __init__(self, pieces: _Pieces, places: range) -> None:
-        self._runs = []
+        self._runs, self.look = [], None
         items = pieces.analysis.item_bounds
         for index, group in groupby(map(pieces.run, places), lambda run: items.searchsorted(run.item.start, "right")):
             runs = list(group)
@@ -105,10 +105,14 @@ class WholeLine(Line):
         self, analysis: Callable[[], Analysis], length: int, width: float, rtl: bool, extents: tuple[int, int]
     ) -> None:
         self.start, self.end, self.width, self.rtl = 0, length, width, rtl
-        self.ascent, self.descent = extents
+        (self.ascent, self.descent), self.look = extents, None
         self._analysis = analysis
         self._cut: _Pieces | None = None
         self._painted: tuple[range, Line] | None = None
+
+    @property
+    def pieces(self) -> None:
+        return None
 
     @property
     def runs(self) -> list[Run]:

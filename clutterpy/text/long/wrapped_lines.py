@@ -44,6 +44,11 @@ class _SharedLine(Line):
         text, items = analysis.text[origin : shown + shaping.CONTEXT], tuple(analysis.items(start, shown, origin))
         excerpt = _Excerpt(text, items, ((0, analysis.styles[0][1]),), self.rtl)
         self._inner = _shared(excerpt, start - origin, shown - origin, shown - origin, width * stretched, stretched)
+        self.look, self.stretched = None, stretched
+
+    @property
+    def pieces(self) -> tuple[str, list[Item]] | None:
+        return self._inner.pieces
 
     @property
     def runs(self) -> list[Run]:

@@ -64,7 +64,7 @@ class Run:
             self.advances = (advances * unit).tolist()
             self.x_offsets, self.y_offsets = [0.0] * len(glyphs), [-style.rise] * len(glyphs)
             return
-        buffer = shaped_buffer(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
+        buffer = _shape(text[origin : item.end + CONTEXT], item.start - origin, item.end - item.start, item)
         infos, positions = buffer.glyph_infos, buffer.glyph_positions
         self.glyphs = [info.codepoint for info in infos]
         self.clusters = [info.cluster + origin for info in infos]
@@ -91,7 +91,7 @@ def goes_by_pairs(piece: str, item: Item) -> bool:
     return font.face.bundled and script in _LATIN and not (style.letter_spacing or level & 1) and piece.isascii()
 
 
-def shaped_buffer(text: str, start: int, length: int, item: Item) -> Any:
+def _shape(text: str, start: int, length: int, item: Item) -> Any:
     hb = harfbuzz()
     buffer = hb.Buffer()
     buffer.add_str(text, start, length)
@@ -150,7 +150,7 @@ def plain_width(text: str, item: Item) -> float:
     if item.font.face.bundled and len(text) >= 2 * _WORTH_PAIRS and not item.style.letter_spacing:
         units = int(pairs_of(item.font).shape([text])[3].sum())
     else:
-        units = sum(map(_advance, shaped_buffer(text, 0, -1, item).glyph_positions)) if text else 0
+        units = sum(map(_advance, _shape(text, 0, -1, item).glyph_positions)) if text else 0
     return float(units * item.font.unit * item.style.font_size)
 
 
@@ -164,7 +164,7 @@ class WordWidths(dict[str, int]):
         self._item = Item(0, 0, font, Style())
 
     def __missing__(self, word: str) -> int:
-        width: int = sum(map(_advance, shaped_buffer(word, 0, -1, self._item).glyph_positions)) if word else 0
+        width: int = sum(map(_advance, _shape(word, 0, -1, self._item).glyph_positions)) if word else 0
         if len(self) >= _KNOWN_WORDS:
             self.clear()
         if len(word) <= _LONGEST_WORD:

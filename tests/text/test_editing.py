@@ -270,8 +270,8 @@ def test_typing_in_5000_lines_shapes_one_paragraph_and_records_what_is_in_view(u
     text = "\n".join(f"line number {i}" for i in range(5000))
     area = user.edit(text, multiline=True, width=200, caret=text.index("number 2500"), y=-2498 * 17)
     stage.snapshot()
-    shaped, shape = [], shaping.shaped_buffer
-    monkeypatch.setattr(shaping, "shaped_buffer", lambda text, *rest: shaped.append(text) or shape(text, *rest))
+    shaped, shape = [], shaping._shape
+    monkeypatch.setattr(shaping, "_shape", lambda text, *rest: shaped.append(text) or shape(text, *rest))
     user.type("x")
     stage.snapshot()
     assert set(shaped) == {"line xnumber 2500"} and area.height == 5000 * 17

@@ -6,18 +6,22 @@ from inspect import CO_GENERATOR
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import fonts, painting, raster, shaping
+from clutterpy.text import fonts, painting, pairs, raster, shaping
 
 from ..pictures import assert_same
 from .conftest import CODER
 
-SHARED = {f"clutterpy.text.{name}" for name in ("fonts", "paragraph", "shaping", "painting", "raster")}
+SHARED = {
+    f"clutterpy.text.{name}"
+    for name in ("fonts", "format", "paragraph", "shaping", "pairs", "columns", "blocks", "quads", "painting", "raster")
+}
 
 
 def scene():
     texts = [
         cp.Text("g", font_size=210, y=-170, color="#ccc"),
         cp.Text("Label"),
+        cp.Text("Привет, office", x=50, width=40, ellipsize=True),
         cp.Text(f"a\tשל {CODER} b c", y=16, width=70, wrap=True, text_align="justify", underline=True),
         cp.Text("ab " * 200, y=50, width=40, wrap=True, max_lines=1),
     ]
@@ -26,7 +30,7 @@ def scene():
 
 def empty_caches(monkeypatch):
     fonts._changed()
-    for cache in (fonts._font, shaping.word_widths, shaping._script_of, raster.outline):
+    for cache in (fonts._font, shaping.word_widths, shaping._script_of, pairs.pairs_of, raster.outline):
         cache.cache_clear()
     monkeypatch.setattr(raster, "cache", raster.GlyphCache())
     monkeypatch.setattr(painting, "cache", painting.InkCache())

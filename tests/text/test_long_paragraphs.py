@@ -14,6 +14,7 @@ from clutterpy.text import layout, navigation, segments, shaping
 from clutterpy.text.changes import moved_spans, resolve_again
 from clutterpy.text.layout import Caret, Document, Flow, Layout
 from clutterpy.text.long import analysis, breaks, directions
+from clutterpy.text.pairs import Pairs
 from clutterpy.text.paragraph import Paragraph
 from clutterpy.text.style import Style, resolve
 from clutterpy.widgets import TextArea, TextField
@@ -293,6 +294,10 @@ def counts(monkeypatch):
         count(segments, name)
     for name in ("_shape", "itemize"):
         count(shaping, name)
+    look_up = Pairs.shape
+    monkeypatch.setattr(
+        Pairs, "shape", lambda self, texts: found.update(_shape=len("".join(texts))) or look_up(self, texts)
+    )
     return found
 
 

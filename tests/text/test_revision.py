@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import layout, painting, shaping
+from clutterpy.text import blocks, layout, painting, shaping
 from clutterpy.widgets import Column, Label, TextArea
 from renderlist.scene import revision
 
@@ -74,14 +74,16 @@ def test_an_edit_compares_no_other_paragraph(monkeypatch):
         assert stage.update()
 
 
-def test_a_zoom_shapes_nothing_and_keeps_one_ink_for_each_line(monkeypatch):
+@pytest.mark.parametrize("batched", [False, True])
+def test_a_zoom_shapes_nothing_and_keeps_one_ink_for_each_line(monkeypatch, batched):
     monkeypatch.setattr(painting, "cache", painting.InkCache())
     monkeypatch.setattr(painting, "_CACHED_GLYPHS", 500)
     group = cp.Actor(children=[cp.Text(f"Label {row}", y=16 * row) for row in range(10)])
-    with cp.Stage(*SIZE, children=[group]) as stage:
+    with cp.Stage(*SIZE, children=[group], options=cp.RenderOptions(batched_text=batched)) as stage:
         stage.snapshot()
         weight = painting.cache.glyphs
-        monkeypatch.setattr(shaping, "shaped_buffer", None)
+        monkeypatch.setattr(shaping, "_shape", None)
+        monkeypatch.setattr(blocks, "Shaped", None)
         for step in range(1, 9):
             group.scale_x = group.scale_y = 1 + step / 50
             stage.snapshot()

@@ -38,7 +38,10 @@ _MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
 class Element:
     """What styling keeps for one actor."""
 
-    __slots__ = ("accessible_key", "applied", "is_watched", "is_widget", "marks", "own", "states", "style", "styler")
+    __slots__ = (
+        *("accessible_key", "adopt", "applied", "is_watched", "is_widget"),
+        *("marks", "own", "states", "style", "styler"),
+    )
 
     def __init__(self, is_widget: bool) -> None:
         self.is_widget = is_widget
@@ -53,6 +56,8 @@ class Element:
         #: None while `style` is not that of the actor's present place.
         self.styler: Styler | None = None
         self.is_watched = False
+        #: From its parent's style, the one that it goes by. A pop-up takes after its owner.
+        self.adopt: Callable[[Style], Style] | None = None
         #: The widget's `_incarnation` when screen readers were first told of it, and its number for them.
         self.accessible_key: tuple[int, int] | None = None
 
@@ -163,6 +168,8 @@ class Styler:
         else:
             above = parent.style.style
             states = states_of(node, "disabled" in above.context.states)
+            if element.adopt is not None:
+                above = element.adopt(above)
         if not (element.is_widget or element.is_watched):
             _watch(actor, element)
         classes = values.get("classes", _NO_NAMES)

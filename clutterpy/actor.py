@@ -121,6 +121,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
                 old.emit("child_removed", child)
             if node.signals:
                 node.emit("child_added", child)
+        elif node.style is not None:
+            node.style.reordered(self)
 
     def remove_child(self, child: Actor) -> None:
         """Take `child` out. It can be added again, here or elsewhere."""

@@ -207,7 +207,7 @@ class Widget(Actor):
             raise UsageError(f"{self!r} is not on a stage, so it has no style")
         if self._element.styler is None:
             styler.restyle(self)
-        return value_of(string(name, "name"), self._element.style.context.variables)
+        return value_of(string(name, "name"), self._element.style.context)
 
     def activate(self) -> None:
         """Do what a click would. A screen reader calls this; override it in a widget that can be clicked."""

@@ -7,7 +7,7 @@ from clutterpy import widgets as w
 from clutterpy.widgets.style import defaults
 from clutterpy.widgets.style.defaults import PACKAGE, default_sheets, package_sheet
 from clutterpy.widgets.style.rules import read_rules
-from clutterpy.widgets.style.values import flattened
+from clutterpy.widgets.style.tokens import flattened
 
 SHEETS = sorted(path.relative_to(PACKAGE).as_posix() for path in Path(PACKAGE).rglob("*.css"))
 

@@ -51,8 +51,7 @@ DOUBLING = "".join(f"--v{n + 1}: var(--v{n}) var(--v{n});" for n in range(60))
         ("Label { color: }", "the value is missing"),
         ("Label { color red }", "expected 'name: value;'"),
         ("Label { color: red\n gap: 1px }", "a ';' is missing"),
-        ("Label { color: red !important }", "!important is not supported"),
-        ("Label { width: 50% }", "expected a length such as 8px, not '50%'"),
+        ("Label { border-width: 50% }", "expected a length such as 8px, not '50%'"),
         ("Label { padding: -1px }", "padding: a length must be"),
         ("Label { font-size: 1e999px }", "font-size: a length must be"),
         ("Label { width: " + "9" * 400 + "px }", "width: a length must be"),
@@ -117,12 +116,16 @@ def phrases(words, most):
 
 VALUES = phrases(
     "0|1|2px|-3px|0.5|50%|1e9|99999px|1s|20ms|red|#12|#1234|none|auto|inherit|solid|bold|center|all|ease|spring|"
+    "2em|1rem|-5%|currentColor|/|!important|calc(|calc(1em - 20px)|calc(50% + 1px)|min(|*|+|linear-gradient(|"
+    "linear-gradient(red, blue)|radial-gradient(at|light-dark(|"
     ",|(|)|'a'|\\|steps(0)|steps(2)|"
     "var(--a)|var(--b, 1px)|var(--accent)|var(|rgb(1,2,3)|rgb(|hsl(1e99,1%,1%)|color-mix(in srgb,|color-mix(,,)",
     4,
 )
 DECLARATIONS = st.builds("{}: {}".format, st.sampled_from([*values._PROPERTIES, "--a", "--b", "--accent"]), VALUES)
-SELECTORS = phrases("Label|Button|Slider|TextField|*|*|:root|.a|#b|>|,|:hover|:not(.a)|:not(|::|.|-", 2)
+SELECTORS = phrases(
+    "Label|Button|Slider|TextField|*|*|:root|.a|#b|>|,|:hover|:not(.a)|:not(|::|.|-|:last-child|:nth-child(|@media", 2
+)
 RULES = st.builds("{} {{ {} }}\n".format, SELECTORS, st.lists(DECLARATIONS, min_size=1, max_size=2).map(";".join))
 
 

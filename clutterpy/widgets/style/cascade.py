@@ -10,22 +10,31 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion
 
 from ...core.signals import report
+from ...text.fonts import dependent_caches
 from . import values
+from .basics import Share, color, offset
 from .defaults import PACKAGE, default_sheets, package_sheet, sheets_of
 from .errors import StyleError, located
 from .matching import Steps, index_rules
 from .rules import Declaration, Rule, RuleSet
-from .selectors import type_name, type_names
-from .tokens import Tokens
-from .values import INHERIT, INHERITED, SIDES, Ease, Values
+from .selectors import Place, type_name, type_names
+from .tokens import Tokens, substituted
+from .values import INHERIT, PASSED_ON, SIDES, Corners, Ease, Relative, Values
+
+if TYPE_CHECKING:
+    from .media import Query
 
 _REMEMBERED = 4096
+_UNFINISHED = frozenset((Relative, Share, Corners))
+_NO_SHARES: Values = {}
+_is_important = attrgetter("is_important")
 
 
 class Variables:
@@ -61,31 +70,47 @@ class Context(NamedTuple):
     #: Those of the states "disabled" and "rtl" that hold.
     states: frozenset[str] = frozenset()
     is_dark: bool = False
+    #: The size of the stage's font.
+    rem: float | None = None
 
 
 class Style:
     """It never changes, and is compared by identity."""
 
-    __slots__ = ("context", "eases", "values")
+    __slots__ = ("context", "eases", "shares", "values")
 
-    def __init__(self, values: Values, eases: Mapping[str, Ease], context: Context) -> None:
+    def __init__(
+        self, values: Values, eases: Mapping[str, Ease], context: Context, shares: Values = _NO_SHARES
+    ) -> None:
         self.values, self.eases, self.context = values, eases, context
+        #: The values with a percentage in them, which take the place of those in `values` after layout.
+        self.shares = shares
 
 
-@lru_cache(8)
-def cascade_of(sheets: tuple[RuleSet, ...]) -> Cascade:
-    return Cascade(sheets)
+@lru_cache(16)
+def cascade_of(sheets: tuple[RuleSet, ...], unmet: frozenset[Query] = frozenset()) -> Cascade:
+    return Cascade(sheets, unmet)
+
+
+dependent_caches.append(cascade_of.cache_clear)  # a line's height depends on its font
 
 
 class Cascade:
-    """Any rule of a user's sheet beats any of the default ones; then the more specific wins, then the later."""
+    """What is `!important` wins; then a user's sheet over the default ones; then the more specific; then the later."""
 
-    def __init__(self, sheets: Sequence[RuleSet]) -> None:
-        self.sheets = tuple(sheets)
-        common, given = ([rule for sheet in origin for rule in sheet.rules] for origin in (default_sheets(), sheets))
-        self._rules = common + given
+    def __init__(self, sheets: Sequence[RuleSet], unmet: frozenset[Query] = frozenset()) -> None:
+        """`unmet` holds the sheets' media queries that are false."""
+        self.sheets, self.unmet = tuple(sheets), unmet
+        self.queries = [query for sheet in sheets for query in sheet.queries]
+        common = [rule for sheet in default_sheets() for rule in sheet.rules]
+        given = [rule for sheet in sheets for rule in sheet.without(unmet)]
+        asked = _facts_of(given)
         #: The facts that some selector asks about. The others make no difference to a style.
-        self.relevant = _facts_of(self._rules) | {":disabled", ":rtl", ":dark"}
+        self.relevant = _facts_of(common) | asked | {":disabled", ":rtl", ":dark"}
+        #: Those of them that are places among siblings, as states.
+        self.places = [(fact[1:], place) for fact in asked if fact[0] == ":" and (place := Place.of(fact))]
+        #: Whether a style has been worked out from a font's metrics.
+        self.has_measured = False
         self._first_steps = [index_rules(rules, origin) for origin, rules in enumerate((common, given)) if rules]
         self._reported: set[tuple[str, int | None]] = set()
         self.style = lru_cache(_REMEMBERED)(self._style)
@@ -105,6 +130,8 @@ class Cascade:
     ) -> Style:
         """The style of an actor, from that of its parent and all that selectors can ask about it."""
         facts = {*type_names(kind), *(":" + state for state in states), *("." + name for name in classes)}
+        if "disabled" not in states:
+            facts |= {":enabled"}
         if id is not None:
             facts.add("#" + id)
         above = parent.context
@@ -121,9 +148,9 @@ class Cascade:
             for rule in sheet.rules:
                 for fact in rule.selector.facts():
                     if fact[0] not in ".#:" and fact not in known:
-                        hint = suggestion(fact, sorted(known))
+                        hint = "; the stage is :root" if fact in ("html", "body") else suggestion(fact, sorted(known))
                         raise StyleError(sheet.file, rule.selector.line, f"no class of actor is named {fact!r}{hint}")
-        blocks = dict.fromkeys(rule.block for rule in self._rules)
+        blocks = dict.fromkeys(rule.block for sheet in (*default_sheets(), *self.sheets) for rule in sheet.rules)
         everything = [each for block in blocks for each in block.declarations]
         defined = {each.name for each in everything if each.is_variable}
         for each in everything:
@@ -156,6 +183,8 @@ class Cascade:
         # The selectors of one rule share its declarations, which count once, at the strongest.
         blocks = dict.fromkeys(block for _, block in sorted(matched, reverse=True))
         declarations = [each for block in reversed(blocks) for each in block.declarations]
+        if self.sheets:
+            declarations.sort(key=_is_important)
         return declarations, descendants, children
 
     def _style(self, above: Context, facts: frozenset[str], own: tuple[tuple[str, Any], ...]) -> Style:
@@ -169,21 +198,45 @@ class Cascade:
         for each in declarations:
             if not each.is_variable:
                 result |= self._values(each, variables) if each.values is None else each.values
-        for name in INHERITED:
-            if result.get(name) is INHERIT:
+        for name in PASSED_ON:
+            if name in result and result[name] is INHERIT:
                 del result[name]
-        result = inherited | result
-        _join_sides(result, ":rtl" in facts)
+        if "line_spacing" in result and result["line_spacing"] is None:  # a line-height has taken its place
+            del result["line_spacing"]
+        result, is_dark = inherited | result, above.is_dark or ":dark" in facts
+        if "background_gradient" in result and result["background_gradient"] is None:
+            del result["background_gradient"]
+        shares = _NO_SHARES
+        if _UNFINISHED.isdisjoint(map(type, result.values())) and "line-height" not in result:
+            _join_sides(result, ":rtl" in facts)
+        else:
+            shares = self._finish(result, dict(own), above._replace(is_dark=is_dark), ":rtl" in facts, declarations)
         passed = result | dict(own)
         context = Context(
             descendants,
             children,
-            tuple((name, passed[name]) for name in INHERITED if name in passed),
+            tuple([(name, passed[name]) for name in PASSED_ON if name in passed]),
             variables,
-            frozenset(state for state in ("disabled", "rtl") if ":" + state in facts),
-            above.is_dark or ":dark" in facts,
+            frozenset([state for state in ("disabled", "rtl") if ":" + state in facts]),
+            is_dark,
+            passed.get("font_size") if above.rem is None else above.rem,
         )
-        return Style(result, result.pop("transition", {}), context)
+        return Style(result, result.pop("transition", {}), context, shares)
+
+    def _finish(
+        self, result: Values, own: Values, above: Context, mirrored: bool, declarations: list[Declaration]
+    ) -> Values:
+        """Work out the relative values, and return those that have to wait for layout."""
+        from . import computing
+
+        inherited = dict(above.inherited)
+        for name, error in computing.compute(result, inherited, own, above.rem, above.is_dark):
+            blamed = next((each for each in reversed(declarations) if each.name == name), declarations[-1])
+            self._report(StyleError(blamed.file, blamed.line, f"{name}: {error}"))
+        if "line_spacing" not in result and result.get("line-height") is not None:
+            result["line_spacing"], self.has_measured = computing.line_spacing(result | own), True
+        _join_sides(result, mirrored)
+        return computing.take_shares(result)
 
     def _define(self, above: Variables, definitions: tuple[Declaration, ...]) -> Variables:
         try:
@@ -221,7 +274,7 @@ def _scope(name: str, is_dark: bool) -> tuple[frozenset[str], frozenset[Steps]]:
 def _read(declaration: Declaration, variables: Variables) -> Values:
     blamed = variables.culprit(declaration) or declaration
     with located(blamed.file, blamed.line, blamed.name):
-        return values.read(declaration.name, values.substituted(declaration.tokens, variables.tokens))
+        return values.read(declaration.name, substituted(declaration.tokens, variables.tokens))
 
 
 def _resolve(above: Variables, definitions: Iterable[Declaration]) -> Variables:
@@ -237,7 +290,7 @@ def _resolve(above: Variables, definitions: Iterable[Declaration]) -> Variables:
     for each in map(latest.__getitem__, order):
         blamed = variables.culprit(each) or each
         with located(blamed.file, blamed.line, blamed.name):
-            result[each.name] = values.substituted(each.tokens, result)
+            result[each.name] = substituted(each.tokens, result)
     return variables
 
 
@@ -252,12 +305,19 @@ def _join_sides(result: Values, mirrored: bool) -> None:
         result["corner_radius"] = radii[1], radii[0], radii[3], radii[2]
 
 
-def value_of(name: str, variables: Variables) -> Any:
+def value_of(name: str, context: Context) -> Any:
     """A variable as a colour or a number if it is one, and otherwise as text."""
+    variables = context.variables
     if name not in variables.tokens:
         raise InvalidValueError(f"the variable {name} is not defined{suggestion(name, variables.tokens)}")
     tokens = variables.tokens[name]
-    for reader in (values.offset, values.color):
+    for reader in (offset, color):
         with suppress(InvalidValueError):
             return reader(tokens)
+    from . import computing, relative
+
+    basis = computing.basis_of(dict(context.inherited), context.rem, context.is_dark)
+    for reader in (offset, color):
+        with suppress(InvalidValueError):
+            return reader(relative.worked_out(name, tokens, basis))
     return "".join(token.serialize() for token in tokens).strip()

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from renderlist import InvalidValueError
 
 from . import values
 from .errors import StyleError, located
 from .selectors import Selector, parse_selector
-from .tokens import Token, Tokens
+from .tokens import MAX_NESTING, Token, Tokens, flattened, shown, split, substituted, variable_of, words
 from .values import Values
 
+if TYPE_CHECKING:
+    from .media import Query
+
 MAX_SIZE = 1_000_000
+_OPTIONS = {"skip_comments": True, "skip_whitespace": True}
 
 
 class Declaration:
-    __slots__ = ("file", "is_variable", "line", "name", "tokens", "uses", "values")
+    __slots__ = ("file", "is_important", "is_variable", "line", "name", "tokens", "uses", "values")
 
-    def __init__(self, name: str, tokens: Tokens, file: str, line: int) -> None:
-        self.name, self.tokens, self.file, self.line = name, tokens, file, line
+    def __init__(self, name: str, tokens: Tokens, file: str, line: int, is_important: bool = False) -> None:
+        self.name, self.tokens, self.file, self.line, self.is_important = name, tokens, file, line, is_important
         self.is_variable = name.startswith("--")
-        found = [values.variable_of(token) for token, _ in values.flattened(tokens)]
+        found = [variable_of(token) for token, _ in flattened(tokens)]
         #: The variables that it names, each with whether it has a fallback.
         self.uses = tuple((each[0], each[1] is not None) for each in found if each is not None)
         #: What it sets; None for a variable, or if that depends on one.
         self.values: Values | None = None
         if not (self.uses or self.is_variable):
-            self.values = values.read(name, values.substituted(tokens, {}))
+            self.values = values.read(name, substituted(tokens, {}))
 
 
 class Block:
@@ -55,10 +59,17 @@ class Rule(NamedTuple):
 class RuleSet:
     """The rules of one sheet. Sets are compared by identity."""
 
-    __slots__ = ("file", "rules")
+    __slots__ = ("file", "queries", "rules")
 
-    def __init__(self, file: str, rules: tuple[Rule, ...]) -> None:
+    def __init__(self, file: str, rules: tuple[Rule, ...], queries: dict[Query, range] | None = None) -> None:
         self.file, self.rules = file, rules
+        #: Those of its `@media` rules, each with the indices of the rules in it.
+        self.queries = queries or {}
+
+    def without(self, unmet: frozenset[Query]) -> Iterable[Rule]:
+        """The rules that hold while these queries do not."""
+        left_out = set[int]().union(*map(self.queries.__getitem__, unmet.intersection(self.queries)))
+        return [rule for index, rule in enumerate(self.rules) if index not in left_out] if left_out else self.rules
 
 
 def read_rules(path: str) -> RuleSet:
@@ -75,34 +86,53 @@ def parse_rules(source: str | bytes, file: str) -> RuleSet:
 
     if len(source) > MAX_SIZE:
         raise StyleError(file, None, f"a style sheet has at most {MAX_SIZE:,} bytes")
-    options = {"skip_comments": True, "skip_whitespace": True}
     try:
         if isinstance(source, bytes):
-            nodes = tinycss2.parse_stylesheet_bytes(source, **options)[0]
+            nodes = tinycss2.parse_stylesheet_bytes(source, **_OPTIONS)[0]
         else:
-            nodes = tinycss2.parse_stylesheet(source, **options)
+            nodes = tinycss2.parse_stylesheet(source, **_OPTIONS)
     except ValueError:  # Python refuses to read an integer of thousands of digits
         raise StyleError(file, None, "a number has too many digits") from None
     rules: list[Rule] = []
+    queries: dict[Query, range] = {}
+    _gather(nodes, file, rules, queries)
+    return RuleSet(file, tuple(rules), queries)
+
+
+def _gather(nodes: Iterable[Any], file: str, rules: list[Rule], queries: dict[Query, range]) -> None:
+    import tinycss2
+
     for node in nodes:
         if node.type == "error":
             raise StyleError(file, node.source_line, "expected a selector, and declarations between { and }")
         if node.type == "at-rule":
             if node.lower_at_keyword == "charset":
                 continue
-            raise StyleError(file, node.source_line, f"@{node.at_keyword} is not supported")
-        for token, depth in values.flattened([*node.prelude, *node.content]):
+            if node.lower_at_keyword != "media":
+                advice = _AT_RULES.get(node.lower_at_keyword, "")
+                raise StyleError(file, node.source_line, f"@{node.at_keyword} is not supported{advice}")
+            if node.content is None:
+                raise StyleError(file, node.source_line, "@media needs rules between { and }")
+        for token, depth in flattened([*node.prelude, *node.content]):
             if token.type == "error":
                 raise StyleError(file, token.source_line, _FAULTS.get(token.kind, token.message))
-            if depth > values.MAX_NESTING:
-                raise StyleError(file, token.source_line, f"brackets nest at most {values.MAX_NESTING} deep")
+            if depth > MAX_NESTING:
+                raise StyleError(file, token.source_line, f"brackets nest at most {MAX_NESTING} deep")
+        if node.type == "at-rule":
+            from .media import parse_query
+
+            with located(file, node.source_line, "@media"):
+                query, first = parse_query(node.prelude), len(rules)
+            _gather(tinycss2.parse_rule_list(node.content, **_OPTIONS), file, rules, queries)
+            queries[query] = range(first, len(rules))
+            continue
         selectors = list(_selectors(node, file))
-        declarations = [_declaration(each, file) for each in tinycss2.parse_blocks_contents(node.content, **options)]
+        declarations = [_declaration(each, file) for each in tinycss2.parse_blocks_contents(node.content, **_OPTIONS)]
         block = Block(declarations.copy)
         rules += (Rule(selector, block) for selector in selectors)
-    return RuleSet(file, tuple(rules))
 
 
+_AT_RULES = {"import": "; attach each sheet", "font-face": "; call load_font"}
 _FAULTS = {
     **{bracket: f"this {bracket} closes nothing" for bracket in ")]}"},
     **dict.fromkeys(("bad-string", "eof-in-string"), "a quotation is not closed"),
@@ -110,23 +140,21 @@ _FAULTS = {
 
 
 def _selectors(rule: Any, file: str) -> Iterator[Selector]:
-    for group in values.split(rule.prelude):
-        with located(file, (values.words(group) or [rule])[0].source_line):
+    for group in split(rule.prelude):
+        with located(file, (words(group) or [rule])[0].source_line):
             yield parse_selector(group)
 
 
 def _declaration(node: Token, file: str) -> Declaration:
     line = node.source_line
     if node.type != "declaration":
-        nested = node.type == "qualified-rule"
+        nested = node.type in ("qualified-rule", "at-rule")
         raise StyleError(file, line, "rules do not nest; is a } missing?" if nested else "expected 'name: value;'")
     with located(file, line):
         name = node.name if node.name.startswith("--") else values.known(node.lower_name)
     with located(file, line, name):
-        if node.important:
-            raise InvalidValueError("!important is not supported")
-        if not values.words(node.value):
+        if not words(node.value):
             raise InvalidValueError("the value is missing")
         if ":" in node.value:
-            raise InvalidValueError(f"a ';' is missing in {values.shown(node.value)}")
-        return Declaration(name, node.value, file, line)
+            raise InvalidValueError(f"a ';' is missing in {shown(node.value)}")
+        return Declaration(name, node.value, file, line, node.important)

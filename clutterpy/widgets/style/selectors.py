@@ -7,10 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
-from renderlist.base.checks import suggestion
 
-from .tokens import Token
-from .values import shown, split
+from .tokens import Token, shown, split
 
 MAX_STEPS = 32
 
@@ -22,7 +20,33 @@ AUTOMATIC_STATES = frozenset(
 OWN_STATES = frozenset(
     ("pressed", "checked", "indeterminate", "selected", "current", "expanded", "invalid", "read-only", "vertical")
 )
-_STATES = AUTOMATIC_STATES | OWN_STATES
+_STATES = AUTOMATIC_STATES | OWN_STATES | {"enabled"}
+_ENDS = [f"{end}-{among}" for end in ("first", "last", "only") for among in ("child", "of-type")]
+_COUNTS = [f"nth-{end}{among}" for end in ("", "last-") for among in ("child", "of-type")]
+
+
+class Place(NamedTuple):
+    """A place among siblings: `step` * n + `start`, counted from the "first" or the "last"; or the "only" one."""
+
+    end: str
+    of_type: bool
+    step: int = 0
+    start: int = 1
+
+    @staticmethod
+    def of(fact: str) -> Place | None:
+        """The place that a fact such as ":last-child" or ":nth-child(2,1)" stands for."""
+        name, _, numbers = fact.rstrip(")").partition("(")
+        if name[0] != ":" or name[1:] not in (*_ENDS, *_COUNTS):
+            return None
+        end = "only" if "only" in name else "last" if "last" in name else "first"
+        return Place(end, name.endswith("type"), *map(int, numbers.split(",") if numbers else ()))
+
+    def matches(self, before: int, after: int) -> bool:
+        if self.end == "only":
+            return not (before or after)
+        beyond = (after if self.end == "last" else before) + 1 - self.start
+        return beyond % self.step == 0 and beyond // self.step >= 0 if self.step else not beyond
 
 
 class Step(NamedTuple):
@@ -99,8 +123,8 @@ def _compound(tokens: Sequence[Token]) -> tuple[frozenset[str], tuple[frozenset[
             facts.add("." + after.value)
         elif token == ":" and kind == "ident":
             state = "pressed" if after.lower_value == "active" else after.lower_value
-            if state not in _STATES:
-                raise InvalidValueError(f"there is no state :{state}{suggestion(state, sorted(_STATES))}")
+            if state not in _STATES and state not in _ENDS:
+                raise _unknown(state)
             facts.add(":" + state)
         elif token == ":" and kind == "function" and after.lower_name == "not":
             for group in split(after.arguments):
@@ -108,8 +132,39 @@ def _compound(tokens: Sequence[Token]) -> tuple[frozenset[str], tuple[frozenset[
                 if others or first.unless:
                     raise InvalidValueError(":not() takes only types, classes, ids and states")
                 unless.append(first.facts)
+        elif token == ":" and kind == "function":
+            facts.add(_counted(after))
         else:
-            raise InvalidValueError(
-                f"{shown(tokens)} is not a selector; use types, .classes, #ids, :states, spaces and '>'"
-            )
+            lacking = (
+                "pseudo-elements" if after == ":"
+                else "sibling selectors" if token in ("+", "~")
+                else "attribute selectors" if token.type == "[] block"
+                else ""
+            )  # fmt: skip
+            advice = f"{lacking} are not supported" if lacking else "use types, .classes, #ids, :states, spaces and '>'"
+            raise InvalidValueError(f"{shown(tokens)} is not a selector; {advice}")
     return frozenset(facts), tuple(unless)
+
+
+def _counted(function: Token) -> str:
+    from tinycss2.nth import parse_nth
+
+    if (name := function.lower_name) not in _COUNTS:
+        raise _unknown(name)
+    try:
+        numbers = parse_nth(function.arguments)
+    except (StopIteration, AttributeError):  # it has run out of tokens
+        numbers = None
+    if numbers is None:
+        raise InvalidValueError(
+            f":{name}() takes odd, even, or a count such as 3 or 2n+1, not {shown(function.arguments)}"
+        )
+    return f":{name}({numbers[0]},{numbers[1]})"
+
+
+def _unknown(state: str) -> InvalidValueError:
+    from .lacking import unknown_state
+
+    if state in _COUNTS:
+        return InvalidValueError(f":{state} needs a count, as in :{state}(2)")
+    return unknown_state(state, {*_STATES, *_ENDS, *_COUNTS, "not"} - {state})

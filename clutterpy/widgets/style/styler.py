@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from renderlist.base import siblings
 
@@ -18,10 +18,15 @@ from ...core.node import Node, host_of
 from ...core.properties import properties_of
 from ...layout.placeable import Extent
 from ...stage import Stage
-from .cascade import Context, Style, cascade_of
+from ...text import fonts
+from .cascade import Cascade, Context, Style, cascade_of
 from .presets import preset_of
 from .rules import RuleSet
 from .values import INHERITED
+
+if TYPE_CHECKING:
+    from .places import Places
+    from .shares import Shares
 
 #: Each is called once with every stage that gets a styler.
 stage_hooks: list[Callable[[Stage], None]] = []
@@ -63,7 +68,7 @@ class Element:
 
     def forget(self) -> None:
         """Have the next restyle finish applying the style. Children can go on using its equal meanwhile."""
-        self.style = Style(self.style.values, self.style.eases, self.style.context)
+        self.style = Style(self.style.values, self.style.eases, self.style.context, self.style.shares)
 
     def note_applied(self, name: str, value: object) -> None:
         self.applied = {**self.applied, name: value}
@@ -73,6 +78,11 @@ class Element:
         if (stage := actor.stage) is not None and (self.is_widget or Styler in host_of(stage).services):
             restyle(actor)
             Styler.of(stage)._follow_focus()
+
+    def reordered(self, actor: Actor) -> None:
+        """Called when one of the actor's children has gone to another place among them."""
+        if self.styler is not None and self.styler._places is not None:
+            self.styler._places.changed(actor)
 
 
 @lru_cache(1024)
@@ -112,9 +122,11 @@ class Styler:
         #: Whether the keyboard was used last, so that the focus should show.
         self.by_keyboard = True
         self._focused: list[Actor] = []
+        self._places: Places | None = None
+        self._shares: Shares | None = None
         self._host = host_of(stage)
         self._host.provide(self)
-        stage.notify("theme").connect(lambda theme: self.restyle(stage, eased=False))
+        stage.notify("theme").connect(self._theme_changed)
         stage.captured.connect(self._note_device)
         stage.focus_changed.connect(self._follow_focus)
         for hook in stage_hooks:
@@ -133,10 +145,47 @@ class Styler:
 
     def use(self, sheets: Sequence[RuleSet], check: bool = True) -> None:
         cascade = cascade_of(tuple(sheets))
+        met = self._for_medium(cascade)
         if check:
-            cascade.check({kind.__name__ for kind in _actor_classes()})
-        self.cascade = cascade
+            for each in {cascade: None, met: None}:
+                each.check({kind.__name__ for kind in _actor_classes()})
+        if cascade.queries and self._follow_medium not in self.stage.notify("width"):
+            for signal in (self.stage.notify("width"), self.stage.notify("height"), self.stage.allocation_changed):
+                signal.connect(self._follow_medium)
+        if cascade.places and self._places is None:
+            from .places import Places
+
+            self._places = Places(self._follow_place)
+        fonts.watchers.add(self)
+        self.cascade = met
         self.restyle(self.stage, eased=False, everything=True)
+
+    def _for_medium(self, cascade: Cascade) -> Cascade:
+        if not cascade.queries:
+            return cascade
+        from .media import Medium
+
+        medium = Medium(self.stage.width, self.stage.height, self.stage.theme.value)
+        unmet = frozenset(query for query in cascade.queries if not query(medium))
+        return cascade if unmet == cascade.unmet else cascade_of(cascade.sheets, unmet)
+
+    def _follow_medium(self, *_: object) -> None:
+        if (met := self._for_medium(self.cascade)) is not self.cascade:
+            self.cascade = met
+            self.restyle(self.stage, eased=False, everything=True)
+
+    def _follow_place(self, actor: Actor) -> None:
+        if self.cascade.places and actor._node.host is self._host:
+            self.restyle(actor)
+
+    def _theme_changed(self, theme: object) -> None:
+        self._follow_medium()
+        if not self.stage.is_destroyed:
+            self.restyle(self.stage, eased=False)
+
+    def _fonts_changed(self) -> None:
+        if self.cascade.has_measured and not self.stage.is_destroyed:
+            self.use(self.sheets, check=False)
 
     def restyle(self, root: Actor, *, eased: bool = True, everything: bool = False) -> None:
         # A plain actor is not told when it changes stage, so its style is trusted only straight after a look-up.
@@ -168,6 +217,8 @@ class Styler:
         else:
             above = parent.style.style
             states = states_of(node, "disabled" in above.context.states)
+            if cascade.places and self._places is not None:
+                states = states.union(self._places.states_of(node, cascade.places))
             if element.adopt is not None:
                 above = element.adopt(above)
         if not (element.is_widget or element.is_watched):
@@ -186,7 +237,11 @@ class Styler:
         old, style = element.style, look_up(above, kind, states, classes, id, own)
         was_here, element.style, element.styler = element.styler is self, style, self
         if style is old:
+            if style.shares and element.is_widget:  # it may have been off the stage, or a property handed back
+                self._follow_shares(node, element, old)
             return False
+        if (style.shares or old.shares) and element.is_widget:
+            self._follow_shares(node, element, old)
         if not element.is_widget:
             if parent is None:
                 _paint_stage(self.stage)
@@ -195,6 +250,15 @@ class Styler:
         else:
             apply(actor, element, eased and was_here)
         return style.context != old.context
+
+    def _follow_shares(self, node: Node, element: Element, old: Style) -> None:
+        for name in old.shares.keys() - element.style.shares.keys():
+            element.note_applied(name, UNKNOWN)
+        if self._shares is None:
+            from .shares import Shares
+
+            self._shares = Shares(self._host)
+        self._shares.track(node)
 
     def _apply_first(self, node: Node, element: Element) -> None:
         actor: Any = node.owner
@@ -279,6 +343,10 @@ def _paint_stage(stage: Stage) -> None:
     if "background_color" in element.style.values and not has_own_background(stage):
         stage.background_color = element.style.values["background_color"]
         element.note_applied("background_color", stage.background_color)
+    gradient, applied = element.style.values.get("background_gradient"), element.applied.get("background_gradient")
+    if gradient is not applied and stage.background_gradient is applied:
+        stage.background_gradient = gradient
+        element.note_applied("background_gradient", gradient)
 
 
 def _watch(actor: Actor, element: Element) -> None:

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from .images import *
     from .input import *
     from .layout import *
+    from .overlay import Overlay
     from .script import *
     from .shapes import *
 else:
@@ -53,6 +54,7 @@ else:
         images=images.__all__,
         input=input.__all__,
         layout=layout.__all__,
+        overlay=["Overlay"],
         script=script.__all__,
         shapes=shapes.__all__,
     )
@@ -71,6 +73,7 @@ __all__ = [
     "Material",
     "Matrix",
     "Observable",
+    "Overlay",
     "Painter",
     "Path",
     "Property",

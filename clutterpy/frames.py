@@ -27,6 +27,7 @@ from .sync.settling import run_deferred
 
 if TYPE_CHECKING:
     from .backends.headless import Headless
+    from .backends.overlay import Guest
     from .backends.window import Window
 
 #: The stage's properties that the renderer draws with, and its names for them. A change to one makes a frame.
@@ -62,7 +63,7 @@ class Frames:
     def __init__(self, host: Host) -> None:
         self._host, self._clock = host, host.service(Clock)
         self._sync, self._input = host.service(SceneSync), host.service(Dispatcher)
-        self.output: Headless | Window | None = None
+        self.output: Headless | Window | Guest | None = None
         self.window: Window | None = None
         #: The fields of `Timings`.
         self.timings: tuple[float, ...] = ()

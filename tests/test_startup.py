@@ -76,4 +76,4 @@ def test_gl_raises_its_errors_and_has_functions_that_the_renderer_does_not_use()
     with pytest.raises(GL.GLError, match="glViewport") as caught:
         GL.glViewport(0, 0, -1, -1)
     assert caught.value.err == GL.GL_INVALID_VALUE
-    assert not GL.glIsTexture(0)
+    assert not GL.glIsBuffer(0)

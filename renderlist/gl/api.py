@@ -21,10 +21,14 @@ from ..base.errors import ContextError
 from . import constants
 from .signatures import ARGUMENTS, OBJECTS, RESULTS
 
-ADVICE = (
-    "renderlist needs OpenGL 3.3. On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri. "
-    "Elsewhere, install Mesa or the GPU's driver."
-)
+_ADVICE = {
+    "win32": "Install the driver from the GPU's maker. In a virtual machine or a remote session, put Mesa's "
+    "opengl32.dll beside python.exe.",
+    "darwin": "Every Mac since 2011 has it; a virtual machine needs graphics acceleration turned on.",
+    "linux": "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri. "
+    "Elsewhere, install Mesa or the GPU's driver.",
+}
+ADVICE = f"renderlist needs OpenGL 3.3 or OpenGL ES 3.0. {_ADVICE.get(sys.platform, _ADVICE['linux'])}"
 #: The longest name that GLSL allows, with room for an index after it.
 _LONGEST_NAME = 1040
 
@@ -46,6 +50,10 @@ class GLError(RuntimeError):
         self.err = err
 
 
+class ContextLostError(ContextError):
+    """The GPU was reset or taken away, and the context's objects are gone."""
+
+
 def pyopengl(module: str) -> Any:
     """Import a module of PyOpenGL's bindings."""
     found = import_module(f"OpenGL.{module}")
@@ -53,6 +61,10 @@ def pyopengl(module: str) -> Any:
     if (kept := getattr(sys.modules.get("OpenGL._dispatch"), "_IMPORT_ERROR", None)) is not None:
         kept.__traceback__ = None
     return found
+
+
+def _failure(function: str, code: int) -> Exception:
+    return ContextLostError("the GL context was lost") if code == constants.GL_CONTEXT_LOST else GLError(function, code)
 
 
 @cache
@@ -68,7 +80,7 @@ def _bound(name: str) -> Any:
 
         def check(result: object, *_: object) -> object:
             if code := get_error():
-                raise GLError(name, code)
+                raise _failure(name, code)
             return result
 
         function.errcheck = check

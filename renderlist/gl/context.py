@@ -1,23 +1,27 @@
-"""GL contexts: switching between them, and making one with no display."""
+"""GL contexts: switching between them, replacing one that is lost, and making one with no display."""
 
 from __future__ import annotations
 
 import ctypes
+import os
+import re
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from ..base.errors import ContextError, UsageError
-from .api import ADVICE, GL, PLATFORM, pyopengl
+from .api import ADVICE, GL, PLATFORM, ContextLostError, pyopengl, reraise_interrupt
 from .device import Device
 
 _SURFACELESS, _DEVICE = 0x31DD, 0x313F  # EGL platforms
+# EGL's attributes for a context that reports a reset of the GPU. Any other would go on and draw rubbish.
+_REPORTS_LOSS = 0x31BD, 0x31BF
 _local = threading.local()
 
 
-def _current() -> int | None:
+def current_handle() -> int | None:
     handle = PLATFORM.GetCurrentContext() or None
     # Most platforms give an integer, and a cast costs more than the call.
     return handle if handle is None or type(handle) is int else ctypes.cast(handle, ctypes.c_void_p).value
@@ -45,34 +49,41 @@ def release_current() -> None:
     _tell_pyopengl("make_current", None)
 
 
-class Context:
-    """An OpenGL 3.3 context that someone else made. `bind` makes it current on this thread."""
+def wants_es() -> bool:
+    """Whether the environment asks for OpenGL ES even where there is desktop OpenGL."""
+    return os.environ.get("RENDERLIST_GL", "").lower() == "es"
 
-    def __init__(self, bind: Callable[[], object]) -> None:
-        self._bind = bind
+
+class Context:
+    """An OpenGL 3.3 or ES 3.0 context that someone else made for renderlist. `bind` makes it current on this thread.
+
+    If it is lost, `renew` is called to make another, which `bind` binds from then on.
+    """
+
+    def __init__(self, bind: Callable[[], object], renew: Callable[[], object] | None = None) -> None:
+        self._bind, self._renew = bind, renew
         self._handle: int | None = None
         #: False from the start of a switch to this context until it is complete.
         self._is_bound = False
+        #: True from when a loss is noticed until there is a new context.
+        self._is_lost = False
         self._known_device: Device | None = None
         self._thread = threading.get_ident()
         self.activate()
-        #: The driver's own descriptions.
-        self.version, self.renderer = (GL.glGetString(name).decode() for name in (GL.GL_VERSION, GL.GL_RENDERER))
-        major, minor = self.version.split()[0].split(".")[:2]
-        self.gl_version = int(major), int(minor)
-        if self.gl_version < (3, 3):
-            raise ContextError(f"{self.renderer} only has OpenGL {self.version}. {ADVICE}")
+        self._describe()
 
     def activate(self) -> None:
         if threading.get_ident() != self._thread:
             raise UsageError("a GL context can only be used on the thread that made it")
-        if not self._is_bound or _current() != self._handle:
-            self._is_bound = False
-            release_current()
-            self._bind()
-            self._handle = _current()
-            _tell_pyopengl("make_current", self._handle)
-            self._is_bound = self._handle is not None
+        if not self._is_bound or current_handle() != self._handle:
+            if self._is_lost:
+                return self._replace()
+            try:
+                self._switch()
+            except ContextLostError:
+                if self._renew is None or self._known_device is None:
+                    raise
+                self._replace()
 
     def forget(self) -> None:
         """Call this just before the context is destroyed. Its GL objects go with it."""
@@ -82,8 +93,56 @@ class Context:
     @property
     def _device(self) -> Device:
         if self._known_device is None:
-            self._known_device = Device()
+            self._known_device = Device(self.is_es)
         return self._known_device
+
+    def _describe(self) -> None:
+        #: The driver's own descriptions.
+        self.version: str = GL.glGetString(GL.GL_VERSION).decode(errors="replace")
+        self.renderer: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+        major, minor = re.findall(r"\d+", self.version)[:2]
+        self.gl_version, self.is_es = (int(major), int(minor)), self.version.startswith("OpenGL ES")
+        if self.gl_version < ((3, 0) if self.is_es else (3, 3)):
+            raise ContextError(f"{self.renderer} only has OpenGL {self.version.removeprefix('OpenGL ')}. {ADVICE}")
+
+    def _switch(self) -> None:
+        self._is_bound = False
+        release_current()
+        try:
+            self._bind()
+        except MemoryError:
+            raise
+        except Exception as error:  # each window system has its own
+            reraise_interrupt(error)
+            if self._renew is None:
+                raise
+            raise ContextLostError(f"the GL context could not be made current ({_reason(error)})") from error
+        if (handle := current_handle()) is None:
+            raise ContextLostError("the GL context could not be made current")
+        self._handle = handle
+        _tell_pyopengl("make_current", handle)
+        self._is_bound = True
+
+    def _replace(self) -> None:
+        """Go on in a new context. Every GL object is made again from CPU data when it is next wanted."""
+        if self._renew is None:
+            raise ContextError("the GL context was lost, and it was given no `renew` to make another")
+        self._is_lost, self._is_bound, self._known_device = True, False, None
+        self.forget()
+        try:
+            self._renew()
+        except Exception as error:
+            raise ContextError(f"the GL context was lost, and there is no other yet ({_reason(error)})") from error
+        self._switch()
+        self._describe()
+        self._is_lost = False
+
+
+def _reason(error: Exception) -> str:
+    """What the driver said, on one line. PyOpenGL's own text lists every argument."""
+    if (call := getattr(error, "baseOperation", None)) is not None:
+        return f"{getattr(call, '__name__', call)} failed with {getattr(error, 'err', None)!r}"
+    return " ".join(f"{type(error).__name__}: {error}".split())
 
 
 def headless_context() -> Context:
@@ -92,46 +151,77 @@ def headless_context() -> Context:
     if context is None:
         try:
             release_current()
-            context = _local.context = Context(_egl() if sys.platform == "linux" else _native())
+            offscreen = _Egl() if sys.platform == "linux" else _Native()
+            context = _local.context = Context(offscreen.bind, offscreen.renew)
         except ContextError:
             raise
         except Exception as error:  # PyOpenGL raises a different type for each missing piece
-            raise ContextError(f"no headless OpenGL context ({type(error).__name__}). {ADVICE}") from error
+            raise ContextError(f"no headless OpenGL context ({_reason(error)}). {ADVICE}") from error
     return context
 
 
-def _egl() -> Callable[[], object]:
-    egl: Any = pyopengl("EGL")
-    try:
-        display = egl.eglGetPlatformDisplay(_SURFACELESS, egl.EGL_DEFAULT_DISPLAY, None)
-        egl.eglInitialize(display, None, None)
-    except egl.EGLError:
-        # Drivers other than Mesa offer their GPUs as devices instead.
-        device, count = egl.EGLDeviceEXT(), egl.EGLint()
-        pyopengl("EGL.EXT.device_enumeration").eglQueryDevicesEXT(1, ctypes.pointer(device), ctypes.pointer(count))
-        display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
-        egl.eglInitialize(display, None, None)
-    egl.eglBindAPI(egl.EGL_OPENGL_API)
+class _Egl:
+    def __init__(self) -> None:
+        self._egl: Any = pyopengl("EGL")
+        self._handle: object = None
+        self._create()
 
-    def create(major: int) -> Any:
-        attributes = (
-            *(egl.EGL_CONTEXT_MAJOR_VERSION, major, egl.EGL_CONTEXT_MINOR_VERSION, 3),
-            *(egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, egl.EGL_NONE),
-        )
-        return egl.eglCreateContext(display, egl.EGLConfig(), egl.EGL_NO_CONTEXT, (egl.EGLint * 7)(*attributes))
+    def bind(self) -> None:
+        egl = self._egl
+        egl.eglMakeCurrent(self._display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, self._handle)
 
-    # Some drivers give no more than is asked for, and the GPU table needs 4.3.
-    try:
-        handle = create(4) or create(3)
-    except egl.EGLError:
-        handle = create(3)
-    return lambda: egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, handle)
+    def renew(self) -> None:
+        handle, self._handle = self._handle, self._egl.EGL_NO_CONTEXT
+        with suppress(self._egl.EGLError):  # it may have gone with its display
+            self._egl.eglDestroyContext(self._display, handle)
+        self._create()
+
+    def _create(self) -> None:
+        egl = self._egl
+        try:
+            display = egl.eglGetPlatformDisplay(_SURFACELESS, egl.EGL_DEFAULT_DISPLAY, None)
+            egl.eglInitialize(display, None, None)
+        except egl.EGLError:
+            # Drivers other than Mesa offer their GPUs as devices instead.
+            device, count = egl.EGLDeviceEXT(), egl.EGLint()
+            pyopengl("EGL.EXT.device_enumeration").eglQueryDevicesEXT(1, ctypes.pointer(device), ctypes.pointer(count))
+            display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
+            egl.eglInitialize(display, None, None)
+        self._display = display
+        major, minor = egl.EGL_CONTEXT_MAJOR_VERSION, egl.EGL_CONTEXT_MINOR_VERSION
+        core = egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+        # Some drivers give no more than is asked for, and the GPU table needs 4.3.
+        kinds = [] if wants_es() else [(egl.EGL_OPENGL_API, (major, each, minor, 3, *core)) for each in (4, 3)]
+        refusal: Exception = RuntimeError("eglCreateContext failed")
+        for api, version in (*kinds, (egl.EGL_OPENGL_ES_API, (major, 3))):
+            for wanted in ((*version, *_REPORTS_LOSS, egl.EGL_NONE), (*version, egl.EGL_NONE)):
+                try:
+                    egl.eglBindAPI(api)
+                    attributes = (egl.EGLint * len(wanted))(*wanted)
+                    if handle := egl.eglCreateContext(display, egl.EGLConfig(), egl.EGL_NO_CONTEXT, attributes):
+                        self._handle = handle
+                        return
+                except egl.EGLError as error:
+                    refusal = error.with_traceback(None)
+        raise refusal
 
 
-def _native() -> Callable[[], object]:
-    if sys.platform == "win32":
-        return pyopengl("WGL.offscreen").OffscreenContext(1, 1).make_current  # type: ignore[no-any-return]
-    cgl: Any = pyopengl("CGL")
-    _local.keep = ExitStack()
-    handle = _local.keep.enter_context(cgl.headless_context(profile="core3"))
-    return lambda: cgl.library().CGLSetCurrentContext(handle)
+class _Native:
+    """Windows and macOS."""
+
+    def __init__(self) -> None:
+        self._keep = ExitStack()
+        self._bind: Callable[[], object]
+        self.renew()
+
+    def bind(self) -> None:
+        self._bind()
+
+    def renew(self) -> None:
+        self._keep.close()
+        if sys.platform == "win32":
+            self._bind = pyopengl("WGL.offscreen").OffscreenContext(1, 1).make_current
+        else:
+            cgl: Any = pyopengl("CGL")
+            handle = self._keep.enter_context(cgl.headless_context(profile="core3"))
+            self._bind = lambda: cgl.library().CGLSetCurrentContext(handle)

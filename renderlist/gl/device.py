@@ -45,13 +45,14 @@ Held = TypeVar("Held", Target, Geometry, TableBuffers)
 
 
 class Device:
-    def __init__(self) -> None:
+    def __init__(self, is_es: bool) -> None:
+        self._is_es = is_es
         self.max_size = int(
             min(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE), GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
         )
         self.is_software = GL.glGetString(GL.GL_RENDERER).startswith((b"llvmpipe", b"softpipe"))
         self.state = State()
-        self.programs = Programs(self.state)
+        self.programs = Programs(self.state, is_es)
         self._held: dict[weakref.ref[Any], Any] = {}
         self._dead: deque[weakref.ref[Any]] = deque()
         self._pool: list[Target] = []
@@ -155,7 +156,7 @@ class Device:
                 self._pool = [each for each in self._pool if each is not target]
                 target.version, target.mipmapped = -1, False
                 return target
-        return Target(self.state, width, height, screen)
+        return Target(self.state, width, height, screen, bgra=screen and not self._is_es)
 
     def _sampler(self, sampling: TextureFilter, wrap: TextureWrap) -> int:
         if (sampling, wrap) not in self._samplers:

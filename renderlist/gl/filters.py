@@ -15,7 +15,7 @@ from ..resources.filter import Surface
 from ..resources.material import MAX_LAYERS
 from ..resources.program import frozen_uniforms
 from ..resources.vertex_buffer import VertexBuffer
-from .api import GL, reraise_interrupt
+from .api import GL, ContextLostError, reraise_interrupt
 from .device import Device
 
 _COPY = """
@@ -44,6 +44,8 @@ class Filters:
                 if not isinstance(result, Surface) or (result.width, result.height) != (surface.width, surface.height):
                     raise InvalidValueError(f"{type(each).__name__}.apply must return a surface of its source's size")
                 surface = result
+            except ContextLostError:
+                raise
             except Exception as error:
                 reraise_interrupt(error)
                 self._errors.append(error)

@@ -49,6 +49,12 @@ def _assemble(names: Iterable[str], defines: dict[str, object], user: str | None
     return f"#version {version} core\n{head}{''.join(map(_file, names))}" + (f"#line 1\n{user}\n" if user else "")
 
 
+def for_es(source: str) -> str:
+    """The same program in GLSL ES 3.00. That has no `noperspective`, but only quads ask for it, and their w is 1."""
+    precisions = "".join(f"precision highp {kind};\n" for kind in ("float", "int", "sampler2D"))
+    return source.replace("#version 330 core\n", f"#version 300 es\n{precisions}#define noperspective\n", 1)
+
+
 def entry_sources(
     flags: int,
     mesh: bool,
@@ -213,8 +219,8 @@ def _text(value: bytes | str) -> str:
 class Programs:
     """The programs of one context. The least recently used go when there are too many."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, is_es: bool) -> None:
+        self._state, self._is_es = state, is_es
         self._programs: OrderedDict[object, Program | ShaderError] = OrderedDict()
 
     def for_entries(
@@ -236,7 +242,7 @@ class Programs:
         if len(self._programs) >= _MAX_PROGRAMS and isinstance(old := self._programs.popitem(last=False)[1], Program):
             old.delete()
         try:
-            return Program(*sources)
+            return Program(*(map(for_es, sources) if self._is_es else sources))
         except ShaderError as error:
             return ShaderError(*error.args)
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import logging
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -24,12 +26,15 @@ from ..resources.filter import Surface
 from ..resources.texture import Pixels
 from ..scene.render_list import RenderList, scene_of
 from . import indirect
-from .api import GL, reraise_interrupt
+from .api import GL, ContextLostError, reraise_interrupt
 from .calls import CallLog
 from .context import Context, headless_context
+from .device import Device
 from .executor import Executor
 from .steps import Steps
 from .targets import Screen
+
+T = TypeVar("T")
 
 # Mesa reports a depth buffer that it could not allocate as an incomplete framebuffer.
 _OUT_OF_MEMORY = GL.GL_OUT_OF_MEMORY, GL.GL_INVALID_FRAMEBUFFER_OPERATION
@@ -44,7 +49,8 @@ class Renderer:
     """Draws `render_list` with `context`; by default with no display.
 
     `scale` is device pixels to a logical one. It, `background`, `options`, `frame_graph` and `surface_name`,
-    which a graph's `RenderSurfaceSelector` goes by, can be set at any time.
+    which a graph's `RenderSurfaceSelector` goes by, can be set at any time. If the context is lost, the frame is
+    drawn again in a new one.
     """
 
     def __init__(
@@ -68,8 +74,7 @@ class Renderer:
         #: False during a frame, and after one that an interrupt or an unexpected exception cut short. The list may
         #: then be half updated, and is best replaced. The context, textures and other resources stay usable.
         self.finished = True
-        self.context.activate()
-        self._device, self._scene = self.context._device, scene_of(render_list)
+        self._device, self._scene = self._surviving(self._current_device), scene_of(render_list)
         self._log: CallLog | None = None
         self._surface: Surface | Pixels | None = None
         self._reported: set[str] = set()
@@ -97,17 +102,11 @@ class Renderer:
         """
         self.finished = False
         try:
-            self.context.activate()
-            if self._cut_short:
-                self._plans.use_table(False)
-                self._start_afresh()
-            size = self.size
-            if self._surface is None or (self._surface.width, self._surface.height) != size:
-                self._surface, self._drawn_with = Screen(*size), None
-            self.stats = Stats()
-            errors = self._render(self._surface, (self.scale, self.scale), draft and self.options.drafts)
-            self._device.collect()
-            self.stats.gl_objects = len(self._device)
+            try:
+                errors = self._draw_screen(draft)
+            except ContextLostError:
+                self.context._replace()
+                errors = self._draw_screen(draft)
         except Error:
             # A refusal, which is raised where stopping is safe; unless a user's filter raised it during an update.
             self.finished = not self._scene.updating
@@ -143,6 +142,20 @@ class Renderer:
 
     def read(self, attachment: Attachment | None = None) -> Array:
         """The last frame, or an attachment that it drew, as uint8 (height, width, 4): top row first, straight alpha."""
+        return self._surviving(partial(self._read, attachment))
+
+    def present(self, box: PixelBox | None = None) -> None:
+        """Copy the last frame, or a box of it, to the context's default framebuffer, which is of the same size."""
+        device = self._device
+        try:
+            self._present(box)
+        except ContextLostError:
+            self.context._replace()
+            self._frame()
+        if self._device is not device:  # a new context shows nothing yet
+            self._present(None)
+
+    def _read(self, attachment: Attachment | None) -> Array:
         surface = self._frame()
         if attachment is not None:
             if not isinstance(attachment, Attachment) or attachment.target not in self._steps.attachments:
@@ -159,8 +172,7 @@ class Renderer:
                 )
         return pixels
 
-    def present(self, box: PixelBox | None = None) -> None:
-        """Copy the last frame, or a box of it, to the context's default framebuffer, which is of the same size."""
+    def _present(self, box: PixelBox | None) -> None:
         surface = self._frame()
         width, height = surface.width, surface.height
         x0, y0, x1, y1 = box or (0, 0, width, height)
@@ -184,7 +196,36 @@ class Renderer:
         if self._surface is None:
             raise UsageError("there is no frame before the first render()")
         self.context.activate()
+        if self._device is not self.context._known_device:  # the frame went with its context
+            self.render()
         return self._surface
+
+    def _current_device(self) -> Device:
+        self.context.activate()
+        return self.context._device
+
+    def _surviving(self, work: Callable[[], T]) -> T:
+        """Do the work, and again if the context is lost meanwhile."""
+        try:
+            return work()
+        except ContextLostError:
+            self.context._replace()
+            return work()
+
+    def _draw_screen(self, draft: bool) -> list[Exception]:
+        self.context.activate()
+        if self._cut_short or self._device is not self.context._known_device:
+            self._cut_short, self._device = True, self.context._device
+            self._plans.use_table(False)
+            self._start_afresh()
+        size = self.size
+        if self._surface is None or (self._surface.width, self._surface.height) != size:
+            self._surface, self._drawn_with = Screen(*size), None
+        self.stats = Stats()
+        errors = self._render(self._surface, (self.scale, self.scale), draft and self.options.drafts)
+        self._device.collect()
+        self.stats.gl_objects = len(self._device)
+        return errors
 
     def _render(self, surface: Surface | Pixels, scale: tuple[float, float], draft: bool = False) -> list[Exception]:
         scene, options, stats, frame = self._scene, self.options, self.stats, self._plans

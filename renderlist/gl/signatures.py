@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ctypes import c_bool, c_char_p, c_float, c_int, c_ssize_t, c_uint, c_void_p
+from ctypes import c_bool, c_char_p, c_double, c_float, c_int, c_ssize_t, c_uint, c_void_p
 from typing import Any, ClassVar
 
 import numpy as np
@@ -41,6 +41,8 @@ class Names(Data):
 #: The kinds of object that `glGen...` makes and `glDelete...` deletes.
 OBJECTS = "Buffers", "Framebuffers", "Renderbuffers", "Samplers", "Textures", "VertexArrays"
 
+_QUESTIONS = "glIsEnabled", "glIsFramebuffer", "glIsProgram", "glIsTexture", "glIsVertexArray"
+
 #: The types of the arguments. An enum or the name of an object is a `c_uint`.
 ARGUMENTS: dict[str, tuple[Any, ...]] = {
     **{f"gl{verb}{kind}": (c_int, Names) for verb in ("Gen", "Delete") for kind in OBJECTS},
@@ -49,6 +51,7 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     **{f"glUniform{width}fv": (c_int, c_int, Floats) for width in (1, 2, 3, 4)},
     **{f"glUniform{width}iv": (c_int, c_int, Ints) for width in (1, 2, 3, 4)},
     **{f"glUniformMatrix{side}fv": (c_int, c_int, c_bool, Floats) for side in (2, 3, 4)},
+    **dict.fromkeys(_QUESTIONS, (c_uint,)),
     "glActiveTexture": (c_uint,),
     "glAttachShader": (c_uint, c_uint),
     "glBindBuffer": (c_uint, c_uint),
@@ -60,12 +63,19 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "glBindTexture": (c_uint, c_uint),
     "glBindVertexArray": (c_uint,),
     "glBlendEquation": (c_uint,),
+    "glBlendEquationSeparate": (c_uint, c_uint),
     "glBlendFunc": (c_uint, c_uint),
+    "glBlendFuncSeparate": (c_uint,) * 4,
     "glBlitFramebuffer": (*[c_int] * 8, c_uint, c_uint),
     "glBufferData": (c_uint, c_ssize_t, Data, c_uint),
     "glBufferSubData": (c_uint, c_ssize_t, c_ssize_t, Data),
+    "glCheckFramebufferStatus": (c_uint,),
     "glClear": (c_uint,),
     "glClearColor": (c_float,) * 4,
+    "glClearDepth": (c_double,),
+    "glClearDepthf": (c_float,),
+    "glClearStencil": (c_int,),
+    "glClipControl": (c_uint, c_uint),
     "glColorMask": (c_bool,) * 4,
     "glCompileShader": (c_uint,),
     "glCreateProgram": (),
@@ -74,6 +84,8 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "glDeleteShader": (c_uint,),
     "glDepthFunc": (c_uint,),
     "glDepthMask": (c_bool,),
+    "glDepthRange": (c_double, c_double),
+    "glDepthRangef": (c_float, c_float),
     "glDisable": (c_uint,),
     "glDispatchCompute": (c_uint,) * 3,
     "glDrawArrays": (c_uint, c_int, c_int),
@@ -88,6 +100,7 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "glGenerateMipmap": (c_uint,),
     "glGetActiveUniform": (c_uint, c_uint, c_int, *[c_void_p] * 4),
     "glGetError": (),
+    "glGetFloatv": (c_uint, c_void_p),
     "glGetIntegerv": (c_uint, c_void_p),
     "glGetProgramInfoLog": (c_uint, c_int, c_void_p, c_void_p),
     "glGetProgramiv": (c_uint, c_uint, c_void_p),
@@ -95,26 +108,34 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "glGetShaderiv": (c_uint, c_uint, c_void_p),
     "glGetString": (c_uint,),
     "glGetUniformLocation": (c_uint, c_char_p),
+    "glGetVertexAttribiv": (c_uint, c_uint, c_void_p),
     "glLinkProgram": (c_uint,),
     "glMemoryBarrier": (c_uint,),
     "glPixelStorei": (c_uint, c_int),
+    "glPolygonMode": (c_uint, c_uint),
     "glReadPixels": (*[c_int] * 4, c_uint, c_uint, Data),
     "glRenderbufferStorage": (c_uint, c_uint, c_int, c_int),
     "glSamplerParameteri": (c_uint, c_uint, c_int),
     "glScissor": (c_int,) * 4,
     "glShaderSource": (c_uint, c_int, c_void_p, c_void_p),
     "glStencilFunc": (c_uint, c_int, c_uint),
+    "glStencilFuncSeparate": (c_uint, c_uint, c_int, c_uint),
+    "glStencilMaskSeparate": (c_uint, c_uint),
     "glStencilOp": (c_uint,) * 3,
+    "glStencilOpSeparate": (c_uint,) * 4,
     "glTexImage2D": (c_uint, *[c_int] * 5, c_uint, c_uint, Data),
     "glTexParameteri": (c_uint, c_uint, c_int),
     "glTexSubImage2D": (c_uint, *[c_int] * 5, c_uint, c_uint, Data),
     "glUseProgram": (c_uint,),
+    "glVertexAttribDivisor": (c_uint, c_uint),
     "glVertexAttribPointer": (c_uint, c_int, c_uint, c_bool, c_int, c_void_p),
     "glViewport": (c_int,) * 4,
 }
 
 #: The type of the result, where there is one.
 RESULTS: dict[str, Any] = {
+    **dict.fromkeys(_QUESTIONS, c_bool),
+    "glCheckFramebufferStatus": c_uint,
     "glCreateProgram": c_uint,
     "glCreateShader": c_uint,
     "glGetError": c_uint,

@@ -30,7 +30,7 @@ class Screen(Surface):
 class Target:
     """An 8-bit RGBA texture, and the framebuffer and depth buffer that it gets when first drawn into."""
 
-    def __init__(self, state: State, width: int, height: int, screen: bool) -> None:
+    def __init__(self, state: State, width: int, height: int, screen: bool, bgra: bool) -> None:
         self._state, self.width, self.height, self.screen = state, width, height, screen
         self.framebuffer = self.depth = 0
         self.version = -1
@@ -40,7 +40,7 @@ class Target:
         self.texture = int(GL.glGenTextures(1))
         self.edit()
         # Asked in this way, Mesa stores the channels as a window does, and presenting is a plain copy: 0.2 ms, not 5.
-        layout = (GL.GL_RGBA, GL.GL_BGRA) if screen else (GL.GL_RGBA8, GL.GL_RGBA)
+        layout = (GL.GL_RGBA, GL.GL_BGRA) if bgra else (GL.GL_RGBA8, GL.GL_RGBA)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout[0], width, height, 0, layout[1], GL.GL_UNSIGNED_BYTE, None)
 
     def __len__(self) -> int:

@@ -72,7 +72,7 @@ class Strict:
         assert integer(GL.GL_VERTEX_ARRAY_BINDING), "no vertex array is bound"
         assert GL.glCheckFramebufferStatus(_DRAW) == GL.GL_FRAMEBUFFER_COMPLETE
         assert has_attachment(GL.GL_DEPTH_ATTACHMENT) or not GL.glIsEnabled(GL.GL_DEPTH_TEST), "no depth to test"
-        is_mesh = GL.glGetVertexAttribiv(0, GL.GL_VERTEX_ATTRIB_ARRAY_ENABLED)[0]
+        GL.glGetVertexAttribiv(0, GL.GL_VERTEX_ATTRIB_ARRAY_ENABLED, (is_mesh := np.zeros(1, np.int32)).ctypes.data)
         assert has_attachment(GL.GL_DEPTH_ATTACHMENT) or not is_mesh, "a mesh's edges would depend on the target's past"
         points = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)]
         written = {attached(point) for point in points if has_attachment(point)}

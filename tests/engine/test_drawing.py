@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import renderlist as rl
-from renderlist.gl.programs import entry_sources, filter_sources
+from renderlist.gl.programs import entry_sources, filter_sources, for_es
 from renderlist.plan import target
 from renderlist.plan.commands import COMPILED_FLAGS, FLAGS, Flag
 from tests.engine.conftest import Board
@@ -197,6 +197,7 @@ def test_every_shader_variant_is_valid_glsl(tmp_path):
         for custom in (((), None, None), (layers, vertex if mesh else None, fragment))
     ]
     pairs += [filter_sources("vec4 fragment(vec2 uv) { return vec4(uv, 0, 1); }", mesh) for mesh in (False, True)]
+    pairs += [tuple(map(for_es, pair)) for pair in pairs[len(possible) :]]
     for number, pair in enumerate(pairs):
         for suffix, source in zip(("vert", "frag"), pair, strict=True):
             (tmp_path / f"{number}.{suffix}").write_text(source)

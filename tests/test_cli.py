@@ -212,7 +212,7 @@ def test_without_gl_the_advice_names_the_packages(lacking, scene, tmp_path):
     variables = {
         "library": {"LD_LIBRARY_PATH": str(tmp_path)},
         "driver": {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "none.json")},
-        "version": {"MESA_GL_VERSION_OVERRIDE": "3.1"},
+        "version": {"MESA_GL_VERSION_OVERRIDE": "3.1", "MESA_GLES_VERSION_OVERRIDE": "2.0"},
     }[lacking]
     status, output, errors = command("doctor", **variables)
     assert (status, errors) == (1, "") and "apt install libegl1" in output

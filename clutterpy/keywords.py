@@ -53,24 +53,33 @@ if TYPE_CHECKING:
     from .shapes.shape import ShapeKeywords as ShapeKeywords
     from .shapes.sprites import SpritesKeywords as SpritesKeywords
     from .stage import StageKeywords as StageKeywords
+    from .widgets.bars.menu_bar import MenuBarKeywords as MenuBarKeywords
+    from .widgets.bars.status_bar import StatusBarKeywords as StatusBarKeywords
+    from .widgets.bars.toolbar import ToolbarKeywords as ToolbarKeywords
     from .widgets.button import ButtonKeywords as ButtonKeywords
     from .widgets.button import PressableKeywords as PressableKeywords
     from .widgets.button import ToggleKeywords as ToggleKeywords
     from .widgets.choices import CheckboxKeywords as CheckboxKeywords
     from .widgets.choices import RadioGroupKeywords as RadioGroupKeywords
     from .widgets.choices import SwitchKeywords as SwitchKeywords
+    from .widgets.command import CommandKeywords as CommandKeywords
     from .widgets.containers import CardKeywords as CardKeywords
     from .widgets.containers import ColumnKeywords as ColumnKeywords
     from .widgets.containers import RowKeywords as RowKeywords
     from .widgets.containers import SeparatorKeywords as SeparatorKeywords
     from .widgets.fields import NumberFieldKeywords as NumberFieldKeywords
-    from .widgets.fields import TextAreaKeywords as TextAreaKeywords
     from .widgets.fields import TextFieldKeywords as TextFieldKeywords
+    from .widgets.files.dialog import FileDialogKeywords as FileDialogKeywords
+    from .widgets.forms.calendar import CalendarKeywords as CalendarKeywords
+    from .widgets.forms.color_field import ColorFieldKeywords as ColorFieldKeywords
+    from .widgets.forms.date_field import DateFieldKeywords as DateFieldKeywords
+    from .widgets.forms.form import FormKeywords as FormKeywords
     from .widgets.label import IconKeywords as IconKeywords
     from .widgets.label import LabelKeywords as LabelKeywords
     from .widgets.progress import ProgressBarKeywords as ProgressBarKeywords
     from .widgets.progress import SpinnerKeywords as SpinnerKeywords
     from .widgets.ranges import SliderKeywords as SliderKeywords
+    from .widgets.text_area import TextAreaKeywords as TextAreaKeywords
     from .widgets.views.dialog import DialogKeywords as DialogKeywords
     from .widgets.views.dropdown import DropdownKeywords as DropdownKeywords
     from .widgets.views.lists import GridViewKeywords as GridViewKeywords

@@ -35,6 +35,7 @@ PARTS = {"children", "layout"}
 #: What can be assigned, but which the constructor of a class or its subclasses does not take.
 REFUSED = {
     **dict.fromkeys(("Scrolling", "Dropdown", "MenuItem", "Tabs", "Toast", "Tooltip"), PARTS),
+    **dict.fromkeys(("Calendar", "Form", "MenuBar", "PickerField", "StatusBar", "Toolbar"), PARTS),
     **{name: {"layout"} for name in ("Dialog", "PageStack", "Splitter")},
     "Action": {"is_active", "is_held"},
     "Menu": {"layout", "items"},

@@ -8,20 +8,25 @@ from renderlist.base.lazy import lazy_names
 from .. import actors, images, shapes
 from ..core.observable import Observable, computed
 from ..stage import Theme
-from . import accessibility, navigation, views
+from . import accessibility, assistance, lost_focus, navigation, views, widget
 from .style import styler
 from .style.errors import StyleError
 from .widget import Role, Widget
 
 # What a stage gets with its first widget.
-styler.stage_hooks += navigation.serve, accessibility.serve
+styler.stage_hooks += widget.serve, navigation.serve, lost_focus.serve, assistance.serve, accessibility.serve
 
 
 if TYPE_CHECKING:
+    from .bars import MenuBar, StatusBar, Toolbar
+    from .command import Command
+    from .files import FileDialog, FileMode
+    from .forms import Calendar, ColorField, DateField, Form
+    from .text_area import TextArea
     from .button import Button, Pressable, Toggle
     from .choices import Checkbox, RadioGroup, Switch
     from .containers import Card, Column, Row, Separator
-    from .fields import NumberField, TextArea, TextField
+    from .fields import NumberField, TextField
     from .label import Icon, Label
     from .progress import ProgressBar, Spinner
     from .ranges import Slider
@@ -35,7 +40,12 @@ else:
         button=["Button", "Pressable", "Toggle"],
         choices=["Checkbox", "RadioGroup", "Switch"],
         containers=["Card", "Column", "Row", "Separator"],
-        fields=["NumberField", "TextArea", "TextField"],
+        fields=["NumberField", "TextField"],
+        text_area=["TextArea"],
+        command=["Command"],
+        bars=['MenuBar', 'StatusBar', 'Toolbar'],
+        files=['FileDialog', 'FileMode'],
+        forms=['Calendar', 'ColorField', 'DateField', 'Form'],
         label=["Icon", "Label"],
         progress=["ProgressBar", "Spinner"],
         ranges=["Slider"],
@@ -50,6 +60,16 @@ else:
 
 
 __all__ = [
+    "MenuBar",
+    "StatusBar",
+    "Toolbar",
+    "Calendar",
+    "ColorField",
+    "DateField",
+    "Form",
+    "FileDialog",
+    "FileMode",
+    "Command",
     "Button",
     "Card",
     "Checkbox",

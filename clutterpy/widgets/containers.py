@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Unpack
 
 from ..actor import Actor
@@ -74,15 +75,30 @@ class Card(Column):
 class Separator(Widget):
     """A thin line: across a column, or with `vertical`, across a row."""
 
-    __slots__ = ()
+    __slots__ = ("_is_thinned",)
 
     vertical = state_flag("vertical")
 
     def __init__(self, **properties: Unpack[SeparatorKeywords]) -> None:
-        vertical = properties.get("vertical")
+        vertical, self._is_thinned = properties.get("vertical"), False
         along = "y_align" if (vertical.value if isinstance(vertical, Observable) else vertical) else "x_align"
         super().__init__(**with_defaults(properties, role="none", **{along: "fill"}))
         self.notify("vertical").connect(self._swap_alignments)
+
+    def _styled(self) -> None:
+        super()._styled()
+        self._fit_pixels()
+
+    def _fit_pixels(self) -> None:
+        """At 150%, a line would cover one pixel or two by where it lies. Drawn thinner, it covers one anywhere."""
+        if (host := self._node.host) is None or not ((scale := host.stage.scale_factor) % 1 or self._is_thinned):
+            return
+        values, side = self._node.values, "width" if self.vertical else "height"
+        pixels = (values.get(side) or values.get(f"min_{side}") or 1.0) * scale
+        share, self._is_thinned = max(math.floor(pixels), 1) / pixels, bool(scale % 1)
+        self.scale_x = share if self.vertical else 1.0
+        if not self.is_destroyed:
+            self.scale_y = 1.0 if self.vertical else share
 
     def _swap_alignments(self, vertical: bool) -> None:
         x_align, self.x_align = self.x_align, self.y_align

@@ -3,37 +3,69 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
 from ..backends.accessibility import Item
-from ..core.checks import optional
-from ..core.events import KeyPressEvent
+from ..core.checks import optional, string
+from ..core.events import Event, KeyPressEvent, MotionEvent
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from ..core.signals import handles
+from ..input.state import input_of
 from ..layout import Allocation, BoxLayout
+from ..text.layout import Caret
+from ..text.style import Span
 from .button import Button
 from .label import check_icon, paint_icon
 from .ranges import LARGEST, Bound, Ranged, exact, positive
-from .widget import Widget, state_flag
+from .validation import check_filter, check_validator, fault_in, filtered
+from .widget import Role, Widget, state_flag
+
+if TYPE_CHECKING:
+    from ..animation import Timer
 
 _ICON_SIZE = 16
 _MAX_DECIMALS = 15
+# Room that is kept round the caret in a scroll view, and the seconds between the steps of a held drag.
+_CLEARANCE, _DRAG_STEP = 8.0, 0.05
+
+
+def _beyond(start: float, length: float, room: float) -> float:
+    """How far to scroll so that a span lies in the room."""
+    return start - _CLEARANCE if start < 0 else start + length + _CLEARANCE - room if start + length > room else 0.0
+
+
+def _error_changed(field: FramedText) -> None:
+    field.invalid = bool(field.error)
 
 
 class FramedText(Widget, EditableText):
     """An `EditableText` in a frame."""
 
-    __slots__ = ()
+    # Most fields never need these, so they start unset.
+    __slots__ = ("_drag_timer", "_is_edited")
+    _drag_timer: Timer | None
+    _is_edited: bool
 
     invalid = state_flag("invalid", doc="Marks the text as wrong.")
+    error = Property(string, "", on_change=_error_changed, doc="Why the text is wrong. It sets `invalid`.")
+    validator = Property(
+        optional(check_validator),
+        None,
+        doc="Given the text, it returns a message or False if that is wrong, or raises `ValueError`.",
+    )
+    input_filter = Property(
+        optional(check_filter),
+        None,
+        doc="A pattern for what is kept of typed or pasted text, or a function that returns it.",
+    )
 
     def __init__(
         self,
@@ -55,8 +87,90 @@ class FramedText(Widget, EditableText):
     def accessible_value(self) -> str:
         return self._shown()[0]
 
+    def validate(self) -> bool:
+        """Ask the validator now, and set `error`. Returns whether there is none."""
+        self._node.check_usable()
+        error = self.error if self.validator is None else fault_in(self.text, self.validator)
+        self.error = error
+        return not error
+
+    def _insert(self, text: str, run: str | None) -> None:
+        input_filter = self._node.values.get("input_filter")
+        kept = filtered(text, input_filter) if text and input_filter is not None else text
+        if kept or not text:
+            super()._insert(kept, run)
+
+    def _assign(self, text: str, spans: tuple[Span, ...]) -> None:
+        is_new = text != self._editor.text
+        super()._assign(text, spans)
+        if is_new and "error" in self._node.values:
+            self._review()
+
+    def _edited(self) -> None:
+        super()._edited()
+        values = self._node.values
+        if "validator" in values or "error" in values:
+            self._is_edited = True
+            self._review()
+        self._node.defer(self._follow_caret)
+
+    def _review(self) -> None:
+        """An error goes as soon as it is mended, but none appears while the user is still typing."""
+        if not self.is_destroyed and self.error:
+            self.error = fault_in(self.text, self.validator)
+
+    @handles("focus_lost")
+    def _finish_editing(self) -> None:
+        if getattr(self, "_is_edited", False) and not self.is_destroyed:
+            self._is_edited = False
+            self.validate()
+
+    @handles("captured")
+    def _hold_back_enter(self, event: Event) -> None:
+        if "validator" in self._node.values and isinstance(event, KeyPressEvent):
+            submits = event.matches("primary+enter") or (not self.multiline and event.matches("enter", "shift+enter"))
+            if submits and self.validator is not None and not self.validate():
+                event.stop()
+
+    def _select(self, anchor: int, caret: Caret) -> None:
+        super()._select(anchor, caret)
+        self._node.defer(self._follow_caret)
+
+    def _follow_caret(self) -> None:
+        """Scroll the views that it lies in."""
+        node = self._node.parent
+        while node is not None:
+            view: Any = node.owner
+            if "scroll_y" in view._properties and self.has_focus:
+                x, y, width, height = self.caret_rectangle
+                left, top = view.from_stage(*self.to_stage(x, y)) or (0.0, 0.0)
+                dx, dy = _beyond(left, width, view.width), _beyond(top, height, view.height)
+                if dx or dy:
+                    view.scroll_by(-dx if view.is_right_to_left else dx, dy)
+            node = node.parent
+
+    @handles("pointer_moved", "released", "focus_lost")
+    def _keep_selecting(self, event: Event | None = None) -> None:
+        """While a selection is dragged past an edge, the text goes on scrolling under the still pointer."""
+        if (timer := getattr(self, "_drag_timer", None)) is not None:
+            timer.cancel()
+            self._drag_timer = None
+        if isinstance(event, MotionEvent) and event.is_stopped and "left" in event.buttons and self.stage is not None:
+            (x, y), box = event.position_in(self), self.content_box
+            if not (box.x1 <= x <= box.x2 and box.y1 <= y <= box.y2):
+                self._drag_timer = self.stage.call_later(_DRAG_STEP, partial(self._drag_again, event))
+
+    def _drag_again(self, event: MotionEvent) -> None:
+        self._drag_timer = None
+        if self.has_focus:
+            before = self.caret
+            self._control_text(event)
+            if not self.is_destroyed and self.caret != before:
+                self._keep_selecting(event)
+
     def _describe(self, item: Item) -> Item:
         return item._replace(
+            description=self.error or item.description,
             role="password-field" if self.password else item.role,
             actions=item.actions if self.read_only else item.actions | {"set-value"},
             selection=(self._to_shown(self._editor.anchor), self._to_shown(self.caret)),
@@ -78,12 +192,26 @@ def _icon_changed(field: TextField) -> None:
     field._toggle_mark("with-icon", field.icon is not None)
 
 
+def _completions(
+    value: Iterable[str] | Callable[[str], Iterable[str]], name: str
+) -> tuple[str, ...] | Callable[[str], Iterable[str]]:
+    if callable(value):
+        return value
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InvalidValueError(f"{name} must be a list of strings, or a function that returns one, not {value!r}")
+    return tuple(string(each, f"each of {name}") for each in value)
+
+
 class TextField(FramedText):
     """One line of text. Coming to it with the keyboard selects all of it."""
 
-    __slots__ = ()
+    __slots__ = ("_keeps_selection", "_suggestions")
+    _keeps_selection: bool
+    #: The list of completions, while it is open.
+    _suggestions: Widget | None
 
     icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed, doc="Shown before the text.")
+    completions = Property(optional(_completions), None, doc="Texts to offer, or a function from the text to them.")
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextFieldKeywords]) -> None:
         super().__init__(text, **with_defaults(properties, role="text-field"))
@@ -106,21 +234,43 @@ class TextField(FramedText):
         super().paint(painter)
 
     def _arrive(self) -> None:
-        if self._element.styler is not None and self._element.styler.by_keyboard:
+        if getattr(self, "_keeps_selection", False):
+            self._keeps_selection = False
+        elif self._element.styler is not None and self._element.styler.by_keyboard:
             self.select_all()
 
     def _depart(self) -> None:
         if not self.is_destroyed:
-            self.caret = self.caret
+            # A menu's commands, such as Copy, act on the selection.
+            state = input_of(self._node)
+            self._keeps_selection = state is not None and getattr(state.top.owner, "role", None) is Role.MENU
+            if not self._keeps_selection:
+                self.caret = self.caret
 
+    def _edited(self) -> None:
+        super()._edited()
+        if "completions" in self._node.values and self.text:
+            self._complete()
 
-class TextArea(FramedText):
-    """Many lines of text, which wrap and scroll."""
+    @handles("key_pressed")
+    def _offer_on_down(self, event: KeyPressEvent) -> None:
+        if event.key == "down" and self.completions is not None and event.matches("down", "alt+down"):
+            self._complete()
+            if getattr(self, "_suggestions", None) is not None:
+                event.stop()
 
-    __slots__ = ()
+    def _complete(self) -> None:
+        if (
+            (host := self._node.host) is not None
+            and self.has_focus
+            and self.completions is not None
+            and not self.read_only
+        ):
+            host.root.emit("completion wanted", self)
 
-    def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextAreaKeywords]) -> None:
-        super().__init__(text, **with_defaults(properties, role="text-area", multiline=True))
+    def _focused_part(self) -> Widget:
+        suggestions: Widget | None = getattr(self, "_suggestions", None)
+        return self if suggestions is None or (part := suggestions._focused_part()) is suggestions else part
 
 
 def _decimals(value: int, name: str) -> int:
@@ -132,6 +282,15 @@ def _decimals(value: int, name: str) -> int:
 @lru_cache(64)
 def _places_of(step: float) -> int:
     return max(-int(exact(step).normalize().as_tuple().exponent), 0)
+
+
+def leaves_field(event: KeyPressEvent) -> bool:
+    """Whether a key goes on to a default button or a shortcut, which must find what was typed."""
+    if event.key in ("ctrl", "alt", "meta", "shift"):
+        return False
+    held = set(event.modifiers) - {"shift"}
+    # Ctrl with Alt is how Windows tells of AltGr, which types.
+    return event.key == "enter" or len(held) == 1 or (event.key[0] == "f" and event.key[1:].isdigit())
 
 
 def _reformat(field: NumberField) -> None:
@@ -214,7 +373,12 @@ class NumberField(Ranged):
     def _step_by(self, steps: int) -> None:
         self._commit()
         if not self.is_destroyed:
-            self._enter(float(exact(self.value) + steps * exact(self.step)))
+            # A step finer than the decimals would be rounded away.
+            step = max(exact(self.step), Decimal(10) ** -self._places)
+            self._enter(float(exact(self.value) + steps * step))
+
+    def _finish_editing(self) -> None:
+        self._commit()
 
     def _press(self, steps: int) -> None:
         self._focus_entry()
@@ -231,7 +395,7 @@ class NumberField(Ranged):
         if event.matches(*steps):
             event.stop()
             self._step_by(steps[event.key])
-        elif event.matches("enter"):  # it goes on, to a dialog's default button
+        elif leaves_field(event):
             self._commit()
         elif event.matches("escape") and self.text != self._written:
             event.stop()
@@ -240,6 +404,8 @@ class NumberField(Ranged):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
+    from re import Pattern
+
     from renderlist import Path
 
     from ..actors.editable_text import EditableTextKeywords
@@ -255,12 +421,12 @@ if TYPE_CHECKING:
 
     class FramedTextKeywords(EditableTextKeywords, WidgetKeywords, total=False):
         invalid: Bindable[bool]
-
-    class TextAreaKeywords(FramedTextKeywords, total=False):
-        on_change: Callable[[str], object] | None
-        on_submit: Callable[[str], object] | None
+        error: Bindable[str]
+        validator: Bindable[Callable[[Any], object] | None]
+        input_filter: Bindable[str | Pattern[str] | Callable[[str], str] | None]
 
     class TextFieldKeywords(FramedTextKeywords, total=False):
         icon: Bindable[str | Path | None]
+        completions: Bindable[Iterable[str] | Callable[[str], Iterable[str]] | None]
         on_change: Callable[[str], object] | None
         on_submit: Callable[[str], object] | None

@@ -17,6 +17,7 @@ from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot, handles
 from ..input import Action
+from ..input.action import THRESHOLD
 from ..layout import LayoutChild, LayoutManager
 from .widget import Widget, state_flag
 
@@ -153,11 +154,13 @@ class _Rail(LayoutManager):
 
 
 class _Slide(Action):
-    __slots__ = ("_grip", "_slider")
+    __slots__ = ("_grip", "_slider", "_touch")
 
     def __init__(self, slider: Slider) -> None:
         super().__init__()
         self._slider, self._grip = slider, 0.0
+        #: The press of a finger that may yet turn out to scroll the page.
+        self._touch: PressEvent | None = None
 
     def on_press(self, event: PressEvent) -> bool:
         slider = self._slider
@@ -166,18 +169,28 @@ class _Slide(Action):
         off = along - slider._rail.position * travel
         self._grip = off if abs(off) <= reach else 0.0
         slider._switch_state("pressed", True)
-        if abs(off) > reach:
+        self._touch = event if event.pointer_kind == "touch" else None
+        if abs(off) > reach and self._touch is None:
             self._follow(event)
         return not slider.is_destroyed
 
     def on_motion(self, event: MotionEvent) -> None:
+        if (touch := self._touch) is not None:
+            slider = self._slider
+            moved = [abs(a - b) for a, b in zip(touch.position_in(slider), event.position_in(slider), strict=True)]
+            if max(moved) <= THRESHOLD or moved[slider.vertical] < max(moved):
+                return
+            self._touch = None
         self.claim()
         self._follow(event)
 
     def on_release(self, event: ReleaseEvent) -> None:
+        if self._touch is not None:
+            self._follow(event)
         self.on_cancel()
 
     def on_cancel(self) -> None:
+        self._touch = None
         self._slider._switch_state("pressed", False)
 
     def _follow(self, event: PointerEvent) -> None:

@@ -71,6 +71,10 @@ class Role(Choice):
     ROW = "row"
     CELL = "cell"
     COLUMN_HEADER = "column-header"
+    MENU_BAR = "menu-bar"
+    TOOLBAR = "toolbar"
+    STATUS = "status"
+    FORM = "form"
 
 
 #: The roles whose name is the text that they show.
@@ -277,6 +281,16 @@ class Widget(Actor):
         elif action == "click":
             self.activate()
 
+    def _fit_pixels(self) -> None:
+        """The stage's `scale_factor` has changed."""
+
+    def _finish_editing(self) -> None:
+        """Let what was typed count, since a command is about to run while the focus is in this widget."""
+
+    def _may_accept(self) -> bool:
+        """Whether the default button of a dialog that holds this widget may close it."""
+        return True
+
     def _focused_part(self) -> Widget:
         """What a screen reader takes to have the focus while this widget has it."""
         return self
@@ -326,6 +340,14 @@ class Widget(Actor):
 
 
 _wrap_setters(Widget._property_setters)
+
+
+def serve(stage: Actor) -> None:
+    def rescale(scale: float) -> None:
+        for each in [each for each in stage.walk() if isinstance(each, Widget)]:
+            each._fit_pixels()
+
+    stage.notify("scale_factor").connect(rescale)
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -1,5 +1,7 @@
 import pytest
 
+import clutterpy as cp
+from clutterpy import testing
 from clutterpy.widgets import Column
 from clutterpy.widgets.style.styler import Styler
 
@@ -34,3 +36,19 @@ def restyles(cp_stage):
         return styler.visits - before
 
     return restyles
+
+
+@pytest.fixture
+def scene(cp_environment):
+    """Makes white stages, each with a driver, and destroys them afterwards."""
+    made = []
+
+    def make(width, height, *children, **properties):
+        made.append(cp.Stage(width, height, children=list(children), **{"background_color": "white", **properties}))
+        made[-1].update()
+        return made[-1], testing.Driver(made[-1])
+
+    yield make
+    for stage in made:
+        if not stage.is_destroyed:
+            stage.destroy()

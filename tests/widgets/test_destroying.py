@@ -7,6 +7,7 @@ same is then done again for each of those emissions, with a handler that destroy
 import os
 import sys
 import traceback
+from datetime import date
 from functools import partial
 from itertools import count
 
@@ -38,6 +39,10 @@ def menu_items():
     return w.MenuItem("a", checked=False), w.MenuItem("b", submenu=w.Menu(w.MenuItem("c")))
 
 
+def commands():
+    return w.Command("&a", checked=False), None, w.Command("b", icon="plus", shortcut="ctrl+z")
+
+
 SIZE = {"width": 160, "height": 110}
 LISTS = [*assign(selection=[2], scroll_y=300, current=5, items=rows()[3:]), lambda view: view.scroll_to_item(30)]
 LISTS += [lambda view: view.scroll_by(5, 5), lambda view: view.refresh(), *assign(selection_mode="none", items=[])]
@@ -57,8 +62,11 @@ WIDGETS = {
     w.NumberField: (lambda on: w.NumberField(3, width=160), assign(value=9, maximum=5, decimals=2)),
     w.ProgressBar: (lambda on: w.ProgressBar(0.5, width=160), [*assign(value=None), *assign(value=1)]),
     w.Spinner: (lambda on: w.Spinner(), assign(spinning=False)),
-    w.TextField: (lambda on: w.TextField("some words", width=160), TYPING),
-    w.TextArea: (lambda on: w.TextArea("line\n" * 30, **SIZE), TYPING),
+    w.TextField: (
+        lambda on: w.TextField("some words", width=160, validator=str.isalpha, completions=["2a", "2b"]),
+        TYPING,
+    ),
+    w.TextArea: (lambda on: w.TextArea("line\n" * 30, **SIZE), [*TYPING, lambda area: area.append("y")]),
     w.Row: (lambda on: w.Row(w.Button("a")), assign(spacing=3, align="end")),
     w.Column: (lambda on: w.Column(w.Button("a")), [lambda box: box.add_child(w.Label("b"))]),
     w.Card: (lambda on: w.Card(w.Button("a")), [lambda box: box.children[0].destroy()]),
@@ -74,12 +82,29 @@ WIDGETS = {
         lambda on: w.Table(rows(), [w.TableColumn("A", 0), w.TableColumn("B", 1)], **SIZE),
         [lambda table: table.sort("B", descending=True), *LISTS, *assign(columns=[])],
     ),
-    w.Tabs: (lambda on: w.Tabs(pages(), **SIZE), [*assign(index=1), lambda tabs: tabs.add("C", w.Label("c"))]),
-    w.Splitter: (lambda on: w.Splitter(*pages().values(), **SIZE), assign(position=0.2, vertical=True)),
+    w.Tabs: (
+        lambda on: w.Tabs(pages(), closable=True, reorderable=True, **SIZE),
+        [*assign(index=1), lambda tabs: tabs.add("C", w.Label("c"))],
+    ),
+    w.Splitter: (lambda on: w.Splitter(*pages().values(), **SIZE), assign(keep="first", position=0.2, vertical=True)),
     w.PageStack: (
         lambda on: w.PageStack(w.Button("a"), **SIZE),
         [lambda stack: stack.push(w.Button("b")), lambda stack: stack.push(w.Label("c")), w.PageStack.pop],
     ),
+    w.MenuBar: (lambda on: w.MenuBar({"&A": commands(), "B": menu_items()}, width=160), [lambda bar: bar.add("C", [])]),
+    w.Toolbar: (lambda on: w.Toolbar(*commands(), *commands(), width=160), assign(labels=True, width=60)),
+    w.StatusBar: (lambda on: w.StatusBar("a"), [lambda bar: bar.show_message("b", 0.1), *assign(text="c")]),
+    w.Calendar: (lambda on: w.Calendar(date(2024, 5, 6)), assign(value=None, minimum=date(2025, 1, 1))),
+    w.DateField: (
+        lambda on: w.DateField(date(2024, 5, 6)),
+        [w.DateField.open, *assign(maximum=date(2020, 1, 1), value=None)],
+    ),
+    w.ColorField: (lambda on: w.ColorField("red"), [w.ColorField.open, *assign(value="blue")]),
+    w.Form: (
+        lambda on: w.Form({"A": w.TextField(validator=str.isalpha)}),
+        [w.Form.validate, lambda form: form.add("B", w.Switch())],
+    ),
+    w.FileDialog: (lambda on: w.FileDialog(folder=os.path.dirname(w.__file__) + "/files/data"), [w.Dialog.close]),
     w.Dialog: (lambda on: w.Dialog("a", "b", buttons=["No", "Yes"]), [w.Dialog.close]),
     w.Toast: (lambda on: w.Toast("a", action="Undo", duration=2), [w.Toast.close]),
     w.Menu: (lambda on: w.Menu(*menu_items()), [w.Menu.close]),

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .placement import Side
     from .scroll_view import ScrollView
     from .selection import SelectionMode
-    from .splitter import Splitter
+    from .splitter import Pane, Splitter
     from .table import Table, TableColumn
     from .tabs import Tabs
     from .toast import Toast
@@ -30,7 +30,7 @@ else:
         placement=["Side"],
         scroll_view=["ScrollView"],
         selection=["SelectionMode"],
-        splitter=["Splitter"],
+        splitter=["Pane", "Splitter"],
         table=["Table", "TableColumn"],
         tabs=["Tabs"],
         toast=["Toast"],
@@ -48,6 +48,7 @@ __all__ = [
     "MenuItem",
     "PageStack",
     "PageTransition",
+    "Pane",
     "ScrollView",
     "SelectionMode",
     "Side",

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from renderlist import InvalidValueError
+from renderlist import InvalidValueError, UsageError
 
 from ...actor import Actor
 from ...backends.accessibility import Item
 from ...core.checks import flag, instance_of
-from ...core.events import KeyPressEvent
+from ...core.events import KeyPressEvent, PressEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
@@ -19,11 +19,12 @@ from ...core.signals import SignalSlot
 from ...input import Grab
 from ...layout import BindConstraint, BinLayout, BoxLayout
 from ...text.style import check_text
-from ..button import Button
+from ..button import Button, Pressable
 from ..containers import Column, Row
 from ..label import Label
-from ..widget import Widget
-from .common import an_actor, check_openable, first_focusable, give_focus, stage_of
+from ..widget import Role, Widget
+from .common import an_actor, check_openable, first_focusable, give_focus, is_shown, lineage, stage_of
+from .ownership import Ownership
 from .scroll_view import ScrollView
 
 
@@ -42,9 +43,10 @@ class Dialog(Widget):
 
     A string among `content` becomes a paragraph. One among `buttons` becomes a button that closes the dialog with that
     string as the result, and is the default if it comes last. A `Button` is left to do as it was told.
+    Awaiting a dialog gives its result.
     """
 
-    __slots__ = ("_body", "_buttons", "_grab", "_scrim", "_title", "result")
+    __slots__ = ("_body", "_buttons", "_grab", "_ownership", "_scrim", "_title", "_waiters", "result")
 
     title = Property(check_text, "", on_change=_show)
     dismissible = Property(flag, True, doc="Whether Escape and a press outside close it, with the result None.")
@@ -71,13 +73,18 @@ class Dialog(Widget):
         self.result: Any = None
         self._grab: Grab | None = None
         self._scrim: Scrim | None = None
+        self._ownership: Ownership | None = None
+        #: What to call when it closes; None until it has been opened.
+        self._waiters: list[Callable[[], None]] | None = None
         self._title = Label(role="heading", classes="dialog-title", wrap=True)
         defaults = {"role": "dialog", "title": title, "reactive": True, "x_expand": False, "y_expand": False}
         super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout("vertical", align="fill"))
         self._body, self._buttons = Column(*parts, classes="body"), Row(classes="buttons", x_align="end")
         for place, each in enumerate(given, 1):
             if isinstance(each, str):
-                each = Button(each, on_click=partial(self.close, each), classes="primary" * (place == len(given)))
+                is_last = place == len(given)
+                answer = partial(self._accept if is_last else self.close, each)
+                each = Button(each, on_click=answer, classes="primary" * is_last)
             self._buttons.add_child(each)
         scroller = ScrollView(self._body, role="none", visible=bool(parts), drag=False)
         self._buttons.visible = bool(given)
@@ -92,9 +99,29 @@ class Dialog(Widget):
     def is_open(self) -> bool:
         return self._scrim is not None
 
-    @ends_if_destroyed
-    def open(self, owner: Actor) -> None:
+    def open(self, owner: Actor) -> Self:
         """Show it over the stage of `owner`, which may be that stage. Opening it again does nothing."""
+        self._open(owner)
+        return self
+
+    def __await__(self) -> Generator[Any, None, Any]:
+        """Wait until it closes. Cancelling the wait closes it."""
+        import asyncio
+
+        if self._waiters is None:
+            raise UsageError(f"{self!r} was never opened; write 'await dialog.open(stage)'")
+        if not self.is_open:
+            return self.result
+        future: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._waiters.append(lambda: None if future.done() else future.set_result(self.result))
+        try:
+            return (yield from future)
+        except asyncio.CancelledError:
+            self.close()
+            raise
+
+    @ends_if_destroyed
+    def _open(self, owner: Actor) -> None:
         self._node.check_usable()
         stage = stage_of(owner, "owner")
         stage._node.check_usable()
@@ -103,7 +130,8 @@ class Dialog(Widget):
             return
         scrim = self._scrim = Scrim(role="none", floating=True, reactive=True, layout=BinLayout(), opacity=0)
         scrim.constraints, scrim.text_direction = [BindConstraint(stage)], "rtl" if owner.is_right_to_left else None
-        self.result, self.translation_y = None, 12
+        self.result, self._waiters, self._ownership = None, [], Ownership(self, owner)
+        self.translation_y = 12
         scrim.add_child(self)
         stage.add_child(scrim)
         with scrim.easing(0.16), self.easing(0.22):
@@ -112,7 +140,7 @@ class Dialog(Widget):
         grab.pressed_outside.connect(self._pressed_outside)
         grab.ended.connect(self.close)
         self._grab = grab
-        give_focus(first_focusable(self._body) or self._default() or first_focusable(self) or self)
+        give_focus(self._first_focus())
         self._node.emit("opened")
 
     def close(self, result: Any = None) -> None:
@@ -123,7 +151,20 @@ class Dialog(Widget):
             self._leave()
             self._node.emit("closed", result)
 
+    def _first_focus(self) -> Actor:
+        return first_focusable(self._body) or self._default() or first_focusable(self) or self
+
+    def _accept(self, result: str) -> None:
+        widgets = [each for each in self._body.walk() if isinstance(each, Widget) and is_shown(each)]
+        if all(each.is_destroyed or each._may_accept() for each in widgets):
+            self.close(result)
+
     def _leave(self) -> None:
+        while self._waiters:
+            self._waiters.pop()()
+        if self._ownership is not None:
+            self._ownership.end()
+            self._ownership = None
         (scrim, self._scrim), (grab, self._grab) = (self._scrim, None), (self._grab, None)
         if grab is not None:
             grab.pressed_outside.disconnect(self._pressed_outside)
@@ -134,8 +175,15 @@ class Dialog(Widget):
                 scrim.remove_child(self)
             scrim.destroy()
 
-    def _pressed_outside(self, event: object) -> None:
-        if self.dismissible:
+    def _pressed_outside(self, event: PressEvent) -> None:
+        if event.click_count > 1 or self.stage is None:  # the first click may have closed a pop-up, or a toast
+            return
+        hit = [*lineage(self.stage.actor_at(*event.window_position, reactive_only=True))]
+        if any(isinstance(each, Widget) and each.role is Role.ALERT for each in hit):
+            # A toast lies over the dialog, but outside its grab.
+            if isinstance(hit[0], Pressable) and event.button == "left":
+                hit[0].activate()
+        elif self.dismissible:
             self.close()
 
     def _default(self) -> Button | None:

@@ -52,16 +52,14 @@ class Options(ListView):
 
     __slots__ = ()
 
-    def __init__(self, dropdown: Dropdown) -> None:
-        chosen = dropdown.index
-
+    def __init__(self, name: str, count: int, text_at: Callable[[int], str], chosen: int | None = None) -> None:
         def create(index: int) -> Row:
-            text = Label(dropdown._text_at(index), role="none", ellipsize=True, max_lines=1, x_expand=True)
+            text = Label(text_at(index), role="none", ellipsize=True, max_lines=1, x_expand=True)
             text.y_align = "center"
             return Row(text, Icon("check" if index == chosen else None))
 
-        super().__init__(range(len(dropdown.options)), create=create, row_height=_ROW_HEIGHT)
-        self.accessible_name = dropdown.accessible_name
+        super().__init__(range(count), create=create, row_height=_ROW_HEIGHT)
+        self.accessible_name = name
         self._viewport.natural_width = 0
         self._viewport.natural_height = min(len(self.items), _MOST_ROWS) * _ROW_HEIGHT + 2 * self._inset()
         self.pointer_moved.connect(self._pointer_moved)
@@ -176,14 +174,15 @@ class Dropdown(Pressable, Generic[ItemT]):
         stage = stage_of(self, "a dropdown that opens")
         if self._popup is not None or not self.options:
             return
-        options, index = Options(self), self.index
+        index = self.index
+        options = Options(self.accessible_name, len(self.options), self._text_at, index)
         popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
         popup.natural_width = max(box_in(self, stage)[2], self.content_size(None, None)[0] + 26)
         popup.closed.connect(self._closed)
         popup.text_entered.connect(self._typed)
         popup.captured.connect(self._space)
         options.activated.connect(self._choose)
-        popup._open(self, lambda: box_in(self, stage), Side.BELOW, gap=4)
+        popup._open(self, lambda: box_in(self, stage), Side.BELOW, gap=4, whole_font=True)
         popup._take_input()
         self.toggle_state("expanded", True)
         options.selection = [index or 0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
@@ -14,9 +14,11 @@ from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
+from ...input.touch import Tap, follow
 from ...layout import BoxLayout
 from ...text.style import check_text
 from ..button import Pressable
+from ..command import Command, run_shortcut, shortcut_text, split_mnemonic, underline
 from ..containers import Column
 from ..label import Icon, Label, check_icon
 from .common import (
@@ -25,6 +27,7 @@ from .common import (
     check_openable,
     give_focus,
     holds_focus,
+    is_shown,
     key_for,
     lineage,
     stage_of,
@@ -57,7 +60,7 @@ def _menu(value: Menu, name: str) -> Menu:
 class MenuItem(Pressable):
     """A command in a `Menu`. The menu has closed by the time that `clicked` is emitted."""
 
-    __slots__ = ("_arrow", "_hint", "_icon", "_label")
+    __slots__ = ("_arrow", "_hint", "_icon", "_label", "_mnemonic")
 
     text = Property(check_text, "", on_change=_show)
     icon = Property(optional(check_icon), None, on_change=_show)
@@ -71,6 +74,8 @@ class MenuItem(Pressable):
         on_click: Callable[[], object] | None = None,
         **properties: Unpack[MenuItemKeywords],
     ) -> None:
+        #: The place in the text of the letter that chooses it.
+        self._mnemonic: int | None = None
         self._icon, self._arrow = Icon(), Icon("chevron-right", classes="muted")
         self._label = Label(role="none", ellipsize=True, x_expand=True, y_align="center")
         self._hint = Label(role="none", classes="hint")
@@ -110,12 +115,35 @@ class MenuItem(Pressable):
         return self.text
 
 
+class CommandItem(MenuItem):
+    """What a menu makes of a `Command`."""
+
+    __slots__ = ("command",)
+
+    def __init__(self, command: Command) -> None:
+        super().__init__(on_click=command.trigger)
+        self.command = command
+        command._presenters.add(self)
+        self._show_command()
+
+    def _show_command(self) -> None:
+        if not self.is_destroyed:
+            command = self.command
+            self.text, self._mnemonic = split_mnemonic(command.text)
+            self.icon, self.checked, self.enabled = command.icon, command.checked, command.enabled
+            self.hint = "" if command.shortcut is None else shortcut_text(command.shortcut)
+
+    def _respond(self) -> None:
+        super()._respond()
+        self._show_command()  # it is the command that turns `checked` over
+
+
 class Menu(Popup):
-    """`MenuItem` and `Separator` objects, in a popup that takes all input while it is open."""
+    """`Command`, `MenuItem` and `Separator` objects, in a popup that takes all input while it is open."""
 
     __slots__ = ("_column", "_expanded", "_scroller", "_timer", "_typing")
 
-    def __init__(self, *items: Actor, **properties: Unpack[MenuKeywords]) -> None:
+    def __init__(self, *items: Actor | Command, **properties: Unpack[MenuKeywords]) -> None:
         self._expanded: MenuItem | None = None
         self._timer: Timer | None = None
         self._typing, self._column = TypeAhead(), Column(classes="items")
@@ -132,18 +160,24 @@ class Menu(Popup):
         return tuple(self._column.children)
 
     @items.setter
-    def items(self, items: tuple[Actor, ...]) -> None:
+    def items(self, items: Iterable[Actor | Command]) -> None:
         self._node.check_usable()
-        items = tuple(an_actor(item, "each of a menu's items") for item in items)
+        name = "each of a menu's items"
+        actors = [CommandItem(item) if isinstance(item, Command) else an_actor(item, name) for item in items]
         self._expand(None)
         for old in self._column.children:
             self._column.remove_child(old)
-        for item in items:
+        for item in actors:
             self._column.add_child(item)
 
-    @ends_if_destroyed
     def open(self, anchor: Actor, *, at: tuple[float, float] | None = None) -> None:
         """Open it below an actor, or at a point of that actor's stage."""
+        self._open_at(anchor, anchor, at)
+
+    @ends_if_destroyed
+    def _open_at(
+        self, owner: Actor, anchor: Actor, at: tuple[float, float] | None, by_keys: bool | None = None
+    ) -> None:
         self._node.check_usable()
         stage = stage_of(anchor, "anchor")
         stage._node.check_usable()
@@ -151,8 +185,17 @@ class Menu(Popup):
         if self in lineage(anchor):
             raise InvalidValueError("a menu cannot be opened at one of its own items")
         spot = None if at is None else (*point(at, "at"), 0.0, 0.0)
-        by_keys = "focus-visible" in getattr(stage.key_focus, "state", ())
-        self._open(anchor, lambda: spot or box_in(anchor, stage), Side.BELOW, gap=4 if at is None else 1)
+        if by_keys is None:
+            by_keys = "focus-visible" in getattr(stage.key_focus, "state", ())
+        box = spot or box_in(anchor, stage)
+
+        def place() -> Box:
+            nonlocal box
+            if spot is None and is_shown(anchor):  # a list's row may go while its menu is open
+                box = box_in(anchor, stage)
+            return box
+
+        self._open(owner, place, Side.BELOW, gap=4 if at is None else 1)
         self._take_input()
         self._start(by_keys)
 
@@ -166,6 +209,7 @@ class Menu(Popup):
         has_icons = any(item.icon is not None or item.checked is not None for item in commands)
         for item in commands:
             item._icon.visible = has_icons
+            underline(item._label, item._mnemonic if enter else None)
         self._node.emit("opened")
         if self._grab is not None or enter:
             give_focus(self._choices()[0] if enter and self._choices() else self)
@@ -173,6 +217,26 @@ class Menu(Popup):
     def _default_name(self) -> str:
         item = self.parent._expanded if isinstance(self.parent, Menu) else None
         return "" if item is None else item.accessible_name
+
+    def _dismiss(self) -> None:
+        if isinstance(self.parent, Menu):
+            self.parent._expand(None)
+        self.close()
+
+    def _orphaned(self) -> None:
+        """A menu outlasts its anchor, which may be a row that its list no longer needs."""
+        if isinstance(self.parent, Menu):
+            self._dismiss()
+
+    def _commands(self) -> Iterator[Command]:
+        """Those that can be reached through it."""
+        menus = [self]
+        for menu in menus:
+            for item in menu.items if not menu.is_destroyed and menu.enabled else ():
+                if isinstance(item, CommandItem):
+                    yield item.command
+                elif isinstance(item, MenuItem) and item.enabled and item.submenu and item.submenu not in menus:
+                    menus.append(item.submenu)
 
     def _root(self) -> Menu:
         return [each for each in lineage(self) if isinstance(each, Menu)][-1]
@@ -243,6 +307,17 @@ class Menu(Popup):
         event.stop()
         choices = self._choices()
         here = next((index for index, item in enumerate(choices) if item.has_focus), None)
+        letter = event.text.casefold()
+        marked = [
+            item for item in choices if item._mnemonic is not None and item.text[item._mnemonic].casefold() == letter
+        ]
+        if len(marked) == 1:
+            return marked[0].activate()
+        if marked:
+            self._expand(None)
+            return give_focus(
+                next((item for item in marked if here is not None and choices.index(item) > here), marked[0])
+            )
         found = self._typing.find(event.text, event.time, here, len(choices), lambda index: choices[index].text)
         if found is not None:
             self._expand(None)
@@ -254,7 +329,7 @@ class ContextMenu(Menu):
 
     __slots__ = ("_target",)
 
-    def __init__(self, target: Actor, *items: Actor, **properties: Unpack[ContextMenuKeywords]) -> None:
+    def __init__(self, target: Actor, *items: Actor | Command, **properties: Unpack[ContextMenuKeywords]) -> None:
         self._target = an_actor(target, "target")
         super().__init__(*items, **with_defaults(properties))
         target.reactive = True
@@ -273,6 +348,12 @@ class ContextMenu(Menu):
         if event.button == "right" and self._may_open(event.target):
             event.stop()
             self.open(self._target, at=(event.x, event.y))
+        elif event.pointer_kind == "touch":
+            follow(self._target, event, Tap(held=self._target_held))
+
+    def _target_held(self, event: PressEvent) -> None:
+        if self._may_open(event.target):
+            self.open(self._target, at=(event.x, event.y))
 
     def _target_key(self, event: KeyPressEvent) -> None:
         if event.matches("menu", "shift+f10") and self._may_open(focus := event.target) and focus is not None:
@@ -280,13 +361,13 @@ class ContextMenu(Menu):
             if isinstance(focus, Selecting) and (index := focus.current) is not None:
                 focus.scroll_to_item(index)
                 focus = focus.actor_for(index) or focus
-            self.open(focus)
+            self._open_at(event.target or focus, focus, None)
+        elif not self.is_destroyed:
+            run_shortcut(self._commands(), event)
 
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from renderlist import Path
 
     from ..widget import WidgetCommonKeywords

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from ...actor import Actor
 from ...core.events import KeyPressEvent
@@ -14,6 +14,7 @@ from ...input import Grab
 from ...layout import Constraint
 from ..widget import Widget
 from .common import is_shown, stage_of
+from .ownership import Ownership
 from .placement import Box, Side, place
 
 FADE = 0.12
@@ -56,13 +57,17 @@ class _Follower:
 class Popup(Widget):
     """It is on a stage only while it is open, and can be opened again."""
 
-    __slots__ = ("_grab", "_is_open")
+    __slots__ = ("_grab", "_is_open", "_ownership")
+
+    #: It closes when one of these is turned off on its owner.
+    _SWITCHES: ClassVar[tuple[str, ...]] = "visible", "enabled"
 
     opened = SignalSlot[[]]()
     closed = SignalSlot[[]]()
 
     def __init__(self, **properties: Unpack[PopupKeywords]) -> None:
         self._grab: Grab | None = None
+        self._ownership: Ownership | None = None
         self._is_open = False
         super().__init__(**with_defaults(properties, floating=True, x_expand=False, y_expand=False))
         self.key_pressed.connect(self._key)
@@ -76,6 +81,7 @@ class Popup(Widget):
         if self._is_open and not self.is_destroyed:
             self._node.check_usable()
             self._is_open, grab, self._grab = False, self._grab, None
+            self._disown()
             if grab is not None:
                 grab.release()
             if not self.is_destroyed and self.parent is not None:
@@ -83,17 +89,28 @@ class Popup(Widget):
             self._node.emit("closed")
 
     def _open(
-        self, owner: Actor, anchor: Callable[[], Box], side: Side, *, parent: Actor | None = None, **options: Any
+        self,
+        owner: Actor,
+        anchor: Callable[[], Box],
+        side: Side,
+        *,
+        parent: Actor | None = None,
+        whole_font: bool = False,
+        fade: float = FADE,
+        **options: Any,
     ) -> None:
-        """`anchor` gives a box on the stage, and is followed while `owner` is there. That also gives the direction."""
+        """`anchor` gives a box on the stage, and is followed. `owner` gives the style and the direction."""
         stage = stage_of(owner, "the anchor")
         self.close()
+        self._node.check_usable()
+        self._disown()
+        self._ownership = Ownership(self, owner, self._dismiss, self._SWITCHES, self._orphaned, whole_font)
         self.text_direction = "rtl" if owner.is_right_to_left else None
         beside = _Beside(stage, anchor(), side, owner.is_right_to_left, **options)
         self.constraints = [beside]
         self._is_open, self.opacity = True, 0
         (parent or stage).add_child(self)
-        with self.easing(FADE):
+        with self.easing(fade):
             self.opacity = 1
         host_of(stage).followers.append(_Follower(self, stage, beside, owner, anchor))
 
@@ -102,6 +119,23 @@ class Popup(Widget):
         grab = self._grab = self.stage.grab(self)
         grab.pressed_outside.connect(lambda event: self.close())
         grab.ended.connect(self._grab_ended)
+
+    def _disown(self) -> None:
+        ownership, self._ownership = self._ownership, None
+        if ownership is not None:
+            ownership.end()
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._disown()
+
+    def _dismiss(self) -> None:
+        """Its owner was hidden or disabled."""
+        self.close()
+
+    def _orphaned(self) -> None:
+        """Its owner has left the stage."""
+        self._dismiss()
 
     def _grab_ended(self) -> None:
         if self._grab is not None and not self._grab.is_active:

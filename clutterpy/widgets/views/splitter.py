@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
+from renderlist.base.choice import Choice
+
 from ...actor import Actor
-from ...core.checks import converted, flag, fraction
+from ...core.checks import converted, flag, fraction, length, optional
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
 from ...core.properties import Property, with_defaults
 from ...input import DragAction
@@ -14,10 +16,15 @@ from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
 from ...layout.child import HORIZONTAL, VERTICAL
 from ...layout.manager import largest
 from ..widget import Widget
-from .common import an_actor, key_for
+from .common import an_actor, is_shown, key_for
 from .handle import TrackHandleBase
 
 _GUTTER, _STEP = 9.0, 16.0
+
+
+class Pane(Choice):
+    FIRST = "first"
+    SECOND = "second"
 
 
 class _Split(LayoutManager):
@@ -27,6 +34,8 @@ class _Split(LayoutManager):
 
     orientation = Property(converted(Orientation), HORIZONTAL)
     position = Property(fraction, 0.5)
+    keep = Property(optional(converted(Pane)), None)
+    size = Property(optional(length), None)
 
     def __init__(self) -> None:
         #: The least and the most that the first pane could have at the last arrangement, and the room for both.
@@ -49,10 +58,13 @@ class _Split(LayoutManager):
         )
         least, most = (first, room - second) if first + second <= room else (room * first / (first + second),) * 2
         self.limits = least, most, room
-        size = min(max(round(room * self.position), least), most)
+        wanted = room * self.position
+        if self.keep is not None and self.size is not None:
+            wanted = self.size if self.keep is Pane.FIRST else room - self.size
+        size = min(max(round(wanted), least), most)
         spans = (0.0, size), (size, _GUTTER), (size + _GUTTER, room - size)
-        for child, (start, length) in zip(children, spans, strict=False):
-            child.place(*((0.0, start, width, length) if vertical else (start, 0.0, length, height)))
+        for child, (start, extent) in zip(children, spans, strict=False):
+            child.place(*((0.0, start, width, extent) if vertical else (start, 0.0, extent, height)))
 
 
 class SplitterHandle(TrackHandleBase):
@@ -70,21 +82,44 @@ class SplitterHandle(TrackHandleBase):
 def _arrange(splitter: Splitter) -> None:
     splitter._split.orientation = VERTICAL if splitter.vertical else HORIZONTAL
     splitter._split.position = splitter.position
+    splitter._split.keep, splitter._split.size = splitter.keep, splitter.kept_size
     # The handle of panes side by side is an upright line.
     splitter._handle.toggle_state("vertical", not splitter.vertical)
+
+
+def _position_changed(splitter: Splitter) -> None:
+    room = splitter._split.limits[2]
+    if splitter.keep is not None and room and not splitter._is_tracking:
+        share = splitter.position if splitter.keep is Pane.FIRST else 1 - splitter.position
+        splitter.kept_size = round(room * share)
+    _arrange(splitter)
+
+
+def _keep_changed(splitter: Splitter) -> None:
+    if splitter._split.limits[2]:  # it goes on from the size that the pane has now
+        splitter.kept_size = None
+        splitter._node.defer(splitter._track)
+    _arrange(splitter)
 
 
 class Splitter(Widget):
     """`position` is the first pane's share of the room, as far as the panes' minimum sizes allow."""
 
-    __slots__ = ("_handle", "_split", "_start")
+    __slots__ = ("_handle", "_is_tracking", "_split", "_start")
 
     vertical = Property(flag, False, on_change=_arrange, doc="Whether the first pane lies above the second.")
-    position = Property(fraction, 0.5, on_change=_arrange)
+    position = Property(fraction, 0.5, on_change=_position_changed)
+    keep = Property(
+        optional(converted(Pane)),
+        None,
+        on_change=_keep_changed,
+        doc="The pane that keeps its size when the splitter is resized.",
+    )
+    kept_size = Property(optional(length), None, on_change=_arrange, doc="That size. None takes it from `position`.")
 
     def __init__(self, first: Actor, second: Actor, **properties: Unpack[SplitterKeywords]) -> None:
         contents = an_actor(first, "first"), an_actor(second, "second")
-        self._split, self._start = _Split(), (0.0, 0.0)
+        self._split, self._start, self._is_tracking = _Split(), (0.0, 0.0), False
         drag = DragAction(moves=False, threshold=0)
         self._handle = SplitterHandle(role="splitter", focusable=True, actions=[drag], layout=BinLayout())
         self._handle.add_child(Widget(role="none", classes="line"))
@@ -95,6 +130,8 @@ class Splitter(Widget):
         for part in (panes[0], self._handle, panes[1]):
             part.clip_to_allocation = part is not self._handle
             self.add_child(part)
+        for pane in panes:
+            pane.allocation_changed.connect(self._track)
         _arrange(self)
         drag.began.connect(self._begin)
         drag.moved.connect(self._drag)
@@ -102,6 +139,18 @@ class Splitter(Widget):
             lambda on: None if self.is_destroyed else self._handle.toggle_state("pressed", on)
         )
         self._handle.key_pressed.connect(self._key)
+
+    def _track(self, *_: object) -> None:
+        """Bring `position` in line with a kept size. One that the room has cut short is remembered."""
+        if self.keep is None or not is_shown(self) or not (room := self._split.limits[2]):
+            return
+        size, self._is_tracking = self._size(), True
+        try:
+            self.position = min(size / room, 1.0)
+        finally:
+            self._is_tracking = False
+        if not self.is_destroyed and self.kept_size is None:
+            self.kept_size = size if self.keep is Pane.FIRST else max(room - size, 0.0)
 
     def _size(self) -> float:
         first = self.children[0]
@@ -141,4 +190,6 @@ if TYPE_CHECKING:
     class SplitterKeywords(WidgetCommonKeywords, total=False):
         vertical: Bindable[bool]
         position: Bindable[float]
+        keep: Bindable[Pane | str | None]
+        kept_size: Bindable[float | None]
         children: Iterable[Actor]

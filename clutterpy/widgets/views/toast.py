@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from renderlist import Path
@@ -20,7 +21,8 @@ from ..button import Button
 from ..containers import Column
 from ..label import Icon, Label
 from ..widget import Widget
-from .common import give_focus, holds_focus, lineage, stage_of
+from .common import function, give_focus, holds_focus, lineage, stage_of
+from .ownership import Ownership
 from .placement import Box
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ def _show(toast: Toast) -> None:
 class Toast(Widget):
     """A message that leaves by itself, though not while the pointer or the focus is on it."""
 
-    __slots__ = ("_earlier_focus", "_label", "_leaving", "_timer")
+    __slots__ = ("_earlier_focus", "_label", "_leaving", "_ownership", "_timer")
 
     text = Property(check_text, "", on_change=_show)
     duration = Property[float | None, float | None](optional(length), 4.0, doc="None keeps it until it is closed.")
@@ -73,12 +75,12 @@ class Toast(Widget):
     ) -> None:
         self._timer: Timer | None = None
         self._earlier_focus: Actor | None = None
+        self._ownership: Ownership | None = None
         self._leaving, self._label = False, Label(role="none", wrap=True, x_expand=True, y_align="center")
         parts: list[Actor] = [self._label] if icon is None else [Icon(icon), self._label]
         if action is not None:
-            parts.append(button := Button(action, classes="flat action", on_click=self.close))
-            if on_action is not None:
-                button.clicked.connect(on_action)
+            act = partial(self._act, on_action and function(on_action, "on_action"))
+            parts.append(Button(action, classes="flat action", on_click=act))
         parts.append(Button(icon="close", classes="flat", accessible_name="Dismiss", on_click=self.close))
         defaults = {"role": "alert", "text": text, "reactive": True}
         super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=parts)
@@ -100,7 +102,7 @@ class Toast(Widget):
             stack = next((each for each in stage.children if isinstance(each, Toasts)), None) or Toasts(stage)
             self.opacity, self.translation_y = 0, 12
             self.text_direction = "rtl" if owner.is_right_to_left else None
-            self._earlier_focus = stage.key_focus
+            self._earlier_focus, self._ownership = stage.key_focus, Ownership(self, owner)
             stack.add_child(self)
             stage.add_child(stack)
             self._label.natural_width = None
@@ -127,7 +129,23 @@ class Toast(Widget):
                 self.opacity = 0
             self._node.emit("closed")
 
+    def _act(self, on_action: Callable[[], object] | None) -> object:
+        if self._leaving:  # it can still be clicked while it fades
+            return None
+        self.close()
+        return on_action and on_action()
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._disown()
+
+    def _disown(self) -> None:
+        if self._ownership is not None:
+            self._ownership.end()
+            self._ownership = None
+
     def _remove(self) -> None:
+        self._disown()
         self._after(None, self._remove)
         self._leaving = False
         if not self.is_destroyed and self.parent is not None:

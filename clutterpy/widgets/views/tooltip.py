@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Unpack
 
 from ...actor import Actor
 from ...core.checks import converted, length
-from ...core.events import Event, KeyPressEvent, PressEvent, ScrollEvent
+from ...core.events import Event, KeyPressEvent, MotionEvent, PressEvent, ScrollEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
 from ...layout import BoxLayout
 from ...text.style import check_text
 from ..label import Label
-from .common import an_actor, is_shown, stage_of
+from .common import an_actor, is_shown, lineage, stage_of
 from .placement import Side, box_in
 from .popup import Popup
 
@@ -33,6 +33,8 @@ class Tooltip(Popup):
 
     __slots__ = ("_label", "_target", "_timer", "_watched")
 
+    _SWITCHES = ("visible",)
+
     text = Property(check_text, "", on_change=_show)
     delay = Property(length, 0.5)
     side = Property(converted(Side), Side.ABOVE)
@@ -49,6 +51,7 @@ class Tooltip(Popup):
         target.focus_gained.connect(self._wait)
         target.left.connect(lambda event: self.close())
         target.focus_lost.connect(self.close)
+        target._node.signal("passed over").connect(self._passed_over)
         target.destroyed.connect(self.destroy)
 
     @property
@@ -77,6 +80,11 @@ class Tooltip(Popup):
         self.close()
         super().destroy()
 
+    def _passed_over(self) -> None:
+        """A disabled actor is not told that the pointer has entered or left it."""
+        if self._watched is None and not self._target.is_enabled:
+            self._wait(MotionEvent(0, 0))
+
     def _wait(self, event: Event | None = None) -> None:
         stage, target = self._target.stage, self._target
         # The focus that a press gives is no request for help.
@@ -91,14 +99,21 @@ class Tooltip(Popup):
     def _watch(self, stage: Stage | None) -> None:
         if self._watched is not None and not self._watched.is_destroyed:
             self._watched.captured.disconnect(self._interrupt)
+            self._watched.left.disconnect(self._left_stage)
         self._watched = stage
         if stage is not None:
             stage.captured.connect(self._interrupt)
+            stage.left.connect(self._left_stage)
 
     def _interrupt(self, event: Event) -> None:
         if isinstance(event, KeyPressEvent) and event.key == "escape" and self.is_open:
             event.stop()
-        if isinstance(event, PressEvent | ScrollEvent | KeyPressEvent):
+        has_left = isinstance(event, MotionEvent) and self._target not in lineage(event.target)
+        if isinstance(event, PressEvent | ScrollEvent | KeyPressEvent) or (has_left and not self._target.is_enabled):
+            self.close()
+
+    def _left_stage(self, event: Event) -> None:
+        if not self._target.is_enabled:
             self.close()
 
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from typing import Any
 
 from ..actor import Actor
 from ..core.properties import properties_of
-from . import posing
+from . import posing, values
 from .catalog import kind_of_class
 from .model import BuildContext, Definition, Kind, Member, Sets, Step
 
 NAMES = (
     *("Widget", "Row", "Column", "Card", "Separator", "Label", "Icon", "Button", "Toggle", "Checkbox", "Switch"),
     *("RadioGroup", "Slider", "ProgressBar", "Spinner", "TextField", "TextArea", "NumberField", "Dropdown"),
+    *("DateField", "Calendar", "ColorField", "Form", "Command", "Menu", "MenuBar", "Toolbar", "StatusBar"),
 )
 
 
@@ -43,6 +45,37 @@ def _children(context: BuildContext, definition: Definition, value: Any) -> None
         context.later(Step.TREE, lambda child=child: definition.object.add_child(child.object))
 
 
+def _parts(name: str) -> Member:
+    """The children of a widget that arranges them itself. Their accessible names serve as labels and titles."""
+
+    def add(widget: Any, part: Any) -> None:
+        if name == "Menu":
+            widget.items = (*widget.items, part)
+        elif name == "Toolbar":
+            widget.add(part)
+        else:
+            title = getattr(part, "accessible_name", "") if "accessible_name" in part._node.values else ""
+            if name == "MenuBar":
+                part.accessible_name = ""  # the bar names it, without the mark of the mnemonic
+            widget.add(title, part)
+
+    def apply(context: BuildContext, definition: Definition, value: Any) -> None:
+        from ..widgets import Command, Menu
+
+        kinds = {"MenuBar": Menu, "Form": Actor}.get(name, (Actor, Command))
+        for child in [context.find(each, kinds) for each in (value if isinstance(value, list) else [value])]:
+            context.later(Step.TREE, lambda child=child: add(definition.object, child.object))
+
+    return apply
+
+
+def _date(value: Any) -> date | None:
+    try:
+        return None if value is None else date.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise values.expected('a date such as "2024-12-25"', value) from None
+
+
 def _finish(context: BuildContext, definition: Definition) -> None:
     definition.object.id = definition.notes.get("name") if definition.id is None else definition.id
     context.later(Step.POSE, posing.fold_centres, definition)
@@ -54,8 +87,12 @@ def kind_of_widget(name: str) -> Kind:
     from .. import widgets
 
     kind = kind_of_class(getattr(widgets, name))
-    members: dict[str, Member] = {"children": _children}
+    if name == "Command":
+        return kind
+    members: dict[str, Member] = {
+        "children": _parts(name) if name in ("Form", "Menu", "MenuBar", "Toolbar") else _children
+    }
     for member, wrapper in (("value", _Value), ("minimum", _Bound), ("maximum", _Bound)):
         if isinstance(plain := kind.member(member), Sets):
-            members[member] = wrapper(plain.name, plain.convert)
+            members[member] = wrapper(plain.name, _date if name in ("DateField", "Calendar") else plain.convert)
     return replace(kind, members={**kind.members, **members}, finish=_finish)

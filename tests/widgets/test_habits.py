@@ -315,6 +315,14 @@ def test_a_flat_view_has_no_frame(scene, make):
     assert (pixels[:, :40] == pixels[25, 20]).all() and (pixels[0, 70] != pixels[25, 70]).any()
 
 
+def test_a_flat_splitter_is_only_a_line_but_can_be_dragged(scene):
+    _, driver = scene(
+        101, 50, w.Splitter(first := w.ListView(), second := w.ListView(), classes="flat", width=101, height=50)
+    )
+    driver.drag((48, 25), by=(10, 0))
+    assert (first.width, second.width) == (60, 40)
+
+
 def titled(**properties):
     return w.Tabs(
         {name: w.Button(name.lower()) for name in ("One", "Two", "Three")}, width=400, height=100, **properties

@@ -17,7 +17,6 @@ from ...core.events import PressEvent
 from ...core.properties import with_defaults
 from ...stage import Stage
 from ..button import Button
-from ..label import Label
 from ..views.dialog import Dialog
 from .browser import FileBrowser
 from .request import FileMode, Request, check_filters
@@ -68,7 +67,6 @@ class FileDialog(Dialog):
         buttons = [Button("Cancel", on_click=self.close), Button(verb, classes="primary", on_click=self._confirm)]
         super().__init__(
             heading if title is None else title,
-            Label(visible=False),
             buttons=buttons,
             on_close=on_close,
             **with_defaults(properties),
@@ -84,9 +82,9 @@ class FileDialog(Dialog):
             return
         self._node.check_usable()
         start = next((each for each in (self.folder, *self.folder.parents) if os.path.isdir(each)), self.folder)
+        if self._browser is not None:
+            self._browser.destroy()
         self._request, self._browser = self._request._replace(title=self.title, folder=start), None
-        for part in list(self._body.children):
-            part.destroy()
         stage = owner.stage if isinstance(owner, Actor) else None
         is_native = self._is_native and stage is not None and stage.is_shown
         # While the system's dialog is up, this one is not seen, but keeps the window from taking input.
@@ -104,7 +102,7 @@ class FileDialog(Dialog):
     def _browse(self) -> FileBrowser:
         browser = self._browser = FileBrowser(self._request)
         browser.chosen.connect(self._chosen)
-        self._body.add_child(browser)
+        self.insert_child(1, browser)  # not in the body, which scrolls: in a small window, the list shrinks
         return browser
 
     def _ask_system(self, stage: Stage, request: Request, stop: threading.Event) -> None:

@@ -36,6 +36,7 @@ class _Split(LayoutManager):
     position = Property(fraction, 0.5)
     keep = Property(optional(converted(Pane)), None)
     size = Property(optional(length), None)
+    gutter = Property(length, _GUTTER)
 
     def __init__(self) -> None:
         #: The least and the most that the first pane could have at the last arrangement, and the room for both.
@@ -48,11 +49,11 @@ class _Split(LayoutManager):
         sizes = [child.measure(orientation) for child in children[::2]]
         if orientation is not self.orientation:
             return largest(sizes)
-        return _GUTTER + sum(size.minimum for size in sizes), _GUTTER + sum(size.natural for size in sizes)
+        return self.gutter + sum(size.minimum for size in sizes), self.gutter + sum(size.natural for size in sizes)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         vertical = self.orientation is VERTICAL
-        room = max((height if vertical else width) - _GUTTER, 0.0)
+        room = max((height if vertical else width) - self.gutter, 0.0)
         first, second = (
             child.measure(self.orientation, width if vertical else None).minimum for child in children[::2]
         )
@@ -62,7 +63,8 @@ class _Split(LayoutManager):
         if self.keep is not None and self.size is not None:
             wanted = self.size if self.keep is Pane.FIRST else room - self.size
         size = min(max(round(wanted), least), most)
-        spans = (0.0, size), (size, _GUTTER), (size + _GUTTER, room - size)
+        # The handle is wider than a slim gutter, so that it can be hit.
+        spans = (0.0, size), (size - (_GUTTER - self.gutter) / 2, _GUTTER), (size + self.gutter, room - size)
         for child, (start, extent) in zip(children, spans, strict=False):
             child.place(*((0.0, start, width, extent) if vertical else (start, 0.0, extent, height)))
 
@@ -83,6 +85,7 @@ def _arrange(splitter: Splitter) -> None:
     splitter._split.orientation = VERTICAL if splitter.vertical else HORIZONTAL
     splitter._split.position = splitter.position
     splitter._split.keep, splitter._split.size = splitter.keep, splitter.kept_size
+    splitter._split.gutter = 1.0 if "flat" in splitter.classes else _GUTTER
     # The handle of panes side by side is an upright line.
     splitter._handle.toggle_state("vertical", not splitter.vertical)
 
@@ -133,6 +136,7 @@ class Splitter(Widget):
         for pane in panes:
             pane.allocation_changed.connect(self._track)
         _arrange(self)
+        self.notify("classes").connect(lambda classes: None if self.is_destroyed else _arrange(self))
         drag.began.connect(self._begin)
         drag.moved.connect(self._drag)
         drag.notify("is_active").connect(

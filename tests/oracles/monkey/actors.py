@@ -9,7 +9,7 @@ ITEM_VIEWS = ("ListView", "GridView", "Table")
 STATE = {
     **dict.fromkeys(("TextField", "TextArea", "EditableText"), ("text",)),
     **dict.fromkeys(("Checkbox", "Switch"), ("checked",)),
-    **dict.fromkeys(("Slider", "NumberField", "RadioGroup", "Dropdown"), ("value",)),
+    **dict.fromkeys(("Slider", "NumberField", "RadioGroup", "Dropdown", "ColorField"), ("value",)),
     **dict.fromkeys(ITEM_VIEWS, ("items", "selection", "current", "scroll_x", "scroll_y")),
     "Tabs": ("index",),
     "Splitter": ("position",),
@@ -75,6 +75,13 @@ WIDGETS = [
     _table,
     lambda dice: "w.Tabs({'A': w.Label('one'), 'B': w.Button('two')}, width=140, height=90)",
     lambda dice: "w.Splitter(w.Label('one'), w.Label('two'), width=140, height=60)",
+    lambda dice: "w.ColorField('teal')",
+    lambda dice: "w.Form({'One': w.Label('a'), 'And two': w.Button('b')})",
+    lambda dice: "w.MenuBar({'&File': [w.Command('&Open')], '&Edit': [w.Command('Cut')]})",
+    lambda dice: (
+        "w.Toolbar(w.Command('Cut', icon='cut'), None, w.Command('Paste'), w.Command('Undo'), width=140, height=40)"
+    ),
+    lambda dice: f"w.StatusBar({dice.text()}, w.Label('1:1'), width=140, height=30)",
 ]
 
 

@@ -37,6 +37,12 @@ RUN_WIDTH = 6
 LONGEST_SHARED = 200
 # The cache holds a few screens of dense text.
 _CACHE_BYTES, _BLOCK_OVERHEAD = 4 << 20, 400
+_UNPAINTED: dict[str, Any] = {
+    "color": TRANSPARENT,
+    "background_color": None,
+    "underline": False,
+    "strikethrough": False,
+}
 _pack_line = struct.Struct("4d").pack
 _items, _numbers = itemgetter(0), itemgetter(1)
 
@@ -164,7 +170,7 @@ def _new_pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -
     height, items = line_height(ascent + descent, form.line_spacing), in_visual_order(items)
     numbers = _pack_line(share_before(form.align, rtl), (height - ascent - descent) // 2 + ascent, *units)
     if not (height or form.style.font_size):  # with no overhang either, nothing of it is ever in view
-        items = [item._replace(style=item.style._replace(color=TRANSPARENT)) for item in items]
+        items = [item._replace(style=item.style._replace(**_UNPAINTED)) for item in items]
     return _Pattern(items, numbers, _ending(height, items), styles, rtl)
 
 

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ..base.geometry import NOWHERE, Array, column, spans, which
+from ..base.geometry import NOWHERE, Array, column, grow, spans, which
 from .clips import ClipStack
 from .entries import DEAD, EDGE, MATERIAL, SPACE, STAGED_WIDTH, TEX_COORDS, Entries
 from .nodes import Edits
 from .recording import Recording
+from .resolve import resolve_entries
 from .scene import Scene
 from .values import read_transform
 
@@ -128,7 +129,13 @@ def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> A
     """
     nodes, entries, edits = scene.nodes, scene.entries, scene.edits
     at = np.minimum(markers, nodes.size - 1)
-    able = (at == markers) & (nodes.count[at] > 0) & (nodes.split[at] == nodes.count[at]) & scene.revising
+    able = (
+        (at == markers)
+        & (nodes.count[at] > 0)
+        & (paints[1] > 0)
+        & (nodes.split[at] == nodes.count[at])
+        & scene.revising
+    )
     able &= (nodes.self_overlapping[at] == paints[3]) & (nodes.scale[at] == paints[4]) & (not entries.properties)
     if np.count_nonzero(able):
         # The bounds of a marker that moves are damage anyway, and the others' entries are out of date.
@@ -149,22 +156,28 @@ def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> A
     alike = which((entries.material[before] == staged[after, MATERIAL]) & (entries.box[0, before] == staged[after, 0]))
     kept = alike[_are_equal(entries, before[alike], staged[after[alike]])]
 
-    bounds = entries.bounds.take(before[kept], 1)
-    entries.set_bounds(before[kept], column(NOWHERE))
-    scene.add_damage(entries.anchor[old], entries.bounds.take(old, 1))
+    # One box for each marker holds all that differs. Hundreds of boxes cost the frame less than thousands.
+    anchor, old_count = nodes.anchor[markers], nodes.count[markers]
+    was = entries.bounds.take(old, 1)
+    was[:, (old_count.cumsum() - old_count)[owner[kept]] + index[kept]] = column(NOWHERE)
     entries.release(old, DEAD)
     new = entries.store_rows(markers, paints, staged)
-    entries.anchor[new] = nodes.anchor[markers].repeat(count)
-    same = (count.cumsum() - count)[owner[kept]] + index[kept]
-    entries.set_bounds(new[same], bounds)
-    changed = np.ones(len(new), bool)
-    changed[same] = False
-    edits.touched_entries.append(new[changed])
-    if entries.journal:
-        entries.journal.note(new)
+    _, now = resolve_entries(nodes, entries, new)
+    grow(scene.anchors.extent, anchor, _hulls(now, count))
+    now[:, (count.cumsum() - count)[owner[kept]] + index[kept]] = column(NOWHERE)
+    was, now = _hulls(was, old_count), _hulls(now, count)
+    scene.add_damage(anchor, np.concatenate((np.minimum(was[:2], now[:2]), np.maximum(was[2:], now[2:]))))
+    edits.touched_entries.append(new[:0])  # so that the update measures the anchors again
+    scene.entries_updated += len(new) - len(kept)
     scene.markers_recorded += len(markers)
     scene.entries_kept += len(kept)
     return np.asarray(able)
+
+
+def _hulls(boxes: Array, counts: Array) -> Array:
+    """The bounds of each group of `counts` boxes. No group is empty."""
+    starts = counts.cumsum() - counts
+    return np.concatenate((np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)))
 
 
 def _are_equal(entries: Entries, rows: Array, staged: Array) -> Array:

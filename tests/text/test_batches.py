@@ -208,3 +208,32 @@ def test_a_subclass_may_compute_its_text(stage):
 
     stage.add_child(Shouting("quiet"))
     assert_same(stage.snapshot(), picture(cp.Text("QUIET")))
+
+
+def test_a_new_text_redraws_only_the_glyphs_that_differ(stage):
+    stage.add_child(label := cp.Text("Total: 1,200.50", x=10, y=10, width=180, height=60, background_color="#dde"))
+    stage.snapshot()
+    label.text = "Total: 1,200.75"
+    pixels = stage.snapshot()
+    assert stage.stats.pixels_redrawn < 30 * 20 and stage.stats.entries_kept == 14
+    assert_same(pixels, picture(cp.Text(label.text, x=10, y=10, width=180, height=60, background_color="#dde")))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_new_texts_under_a_scroll_or_in_a_layer_leave_no_old_pixels(seed):
+    def play(options):
+        rng = random.Random(seed)
+        labels = [cp.Text("0", x=70 * (i % 4), y=18 * (i // 4), width=66, height=18) for i in range(100)]
+        page = cp.Actor(children=[cp.Actor(children=labels)], opacity=(1, 0.7)[seed % 2])
+        window = cp.Actor(width=280, height=260, clip_to_allocation=True, children=[page])
+        with cp.Stage(300, 280, children=[window], options=options) as stage:
+            for _ in range(10):
+                for label in rng.sample(labels, rng.choice([1, 30])):
+                    label.text = rng.choice(TEXTS[:12])
+                page.y = rng.choice([page.y, -rng.randrange(40)])
+                yield stage.snapshot()
+
+    for revised, painted in zip(
+        list(play(cp.RenderOptions())), list(play(without("batched_text", "damage"))), strict=True
+    ):
+        assert_same(revised, painted)

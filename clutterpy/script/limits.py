@@ -26,7 +26,9 @@ def check(context: BuildContext, definitions: list[Definition]) -> None:
     for actor in actors:
         context.place = actor, "children"
         for value in sequence(actor.members.get("children", [])):
-            child = context.find(value, Actor)
+            child = context.find(value, object if actor.type in ("Menu", "Toolbar") else Actor)
+            if not issubclass(child.kind.cls, Actor):  # a command, which several may share
+                continue
             if child.parent is not None:
                 raise InvalidValueError(f"{child} is already a child of {child.parent}")
             child.parent = actor

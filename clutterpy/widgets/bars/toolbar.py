@@ -42,6 +42,10 @@ class ToolButton(Button):
         self.enabled = command.enabled
         self._tell_bar()
 
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        del self._tip
+
     def _tell_bar(self) -> None:
         for each in lineage(self):
             if isinstance(each, Toolbar):

@@ -176,6 +176,10 @@ class FileBrowser(Column):
         self.destroyed.connect(question.destroy)
         question.open(self)
 
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._list._node.values.pop("create", None)
+
     def _patterns(self) -> tuple[str, ...]:
         return () if self._kinds.value is None else self._request.filters[self._kinds.value]
 

@@ -127,6 +127,7 @@ class Popup(Widget):
 
     def _break_cycles(self) -> None:
         super()._break_cycles()
+        self._grab = None
         self._disown()
 
     def _dismiss(self) -> None:

@@ -33,6 +33,10 @@ class Tab(Button):
     closer: Button | None
     mover: DragAction | None
 
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self.mover = None
+
     def _default_name(self) -> str:
         return self.text or super()._default_name()
 

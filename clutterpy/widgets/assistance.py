@@ -18,7 +18,14 @@ if TYPE_CHECKING:
 
 
 def serve(stage: Stage) -> None:
-    stage.captured.connect(_watch)
+    def watch(*_: object) -> None:
+        if _watch not in stage.captured:
+            stage.captured.connect(_watch)
+
+    # It concerns only the pointer, so a stage that has seen none is spared it.
+    stage.entered.connect(watch)
+    if stage.has_pointer:
+        watch()
     stage.key_unhandled.connect(_menu_key)
     stage._node.signal("completion wanted").connect(_complete)
 

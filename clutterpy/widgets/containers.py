@@ -87,7 +87,8 @@ class Separator(Widget):
 
     def _styled(self) -> None:
         super()._styled()
-        self._fit_pixels()
+        if (host := self._node.host) is not None and (self._is_thinned or "scale_factor" in host.root.values):
+            self._fit_pixels()
 
     def _fit_pixels(self) -> None:
         """At 150%, a line would cover one pixel or two by where it lies. Drawn thinner, it covers one anywhere."""

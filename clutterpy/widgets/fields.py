@@ -46,6 +46,11 @@ def _error_changed(field: FramedText) -> None:
     field.invalid = bool(field.error)
 
 
+def _validator_changed(field: FramedText) -> None:
+    if field._hold_back_enter not in field.captured:
+        field.captured.connect(field._hold_back_enter)
+
+
 class FramedText(Widget, EditableText):
     """An `EditableText` in a frame."""
 
@@ -59,6 +64,7 @@ class FramedText(Widget, EditableText):
     validator = Property(
         optional(check_validator),
         None,
+        on_change=_validator_changed,
         doc="Given the text, it returns a message or False if that is wrong, or raises `ValueError`.",
     )
     input_filter = Property(
@@ -112,7 +118,7 @@ class FramedText(Widget, EditableText):
         if "validator" in values or "error" in values:
             self._is_edited = True
             self._review()
-        self._node.defer(self._follow_caret)
+        self._caret_went()
 
     def _review(self) -> None:
         """An error goes as soon as it is mended, but none appears while the user is still typing."""
@@ -125,16 +131,22 @@ class FramedText(Widget, EditableText):
             self._is_edited = False
             self.validate()
 
-    @handles("captured")
     def _hold_back_enter(self, event: Event) -> None:
-        if "validator" in self._node.values and isinstance(event, KeyPressEvent):
+        if isinstance(event, KeyPressEvent) and not getattr(self, "preedit", ""):
             submits = event.matches("primary+enter") or (not self.multiline and event.matches("enter", "shift+enter"))
             if submits and self.validator is not None and not self.validate():
                 event.stop()
 
     def _select(self, anchor: int, caret: Caret) -> None:
         super()._select(anchor, caret)
-        self._node.defer(self._follow_caret)
+        self._caret_went()
+
+    def _caret_went(self) -> None:
+        node = self._node.parent
+        while node is not None and "scroll_y" not in node.owner._properties:
+            node = node.parent
+        if node is not None:
+            self._node.defer(self._follow_caret)
 
     def _follow_caret(self) -> None:
         """Scroll the views that it lies in."""
@@ -149,7 +161,7 @@ class FramedText(Widget, EditableText):
                     view.scroll_by(-dx if view.is_right_to_left else dx, dy)
             node = node.parent
 
-    @handles("pointer_moved", "released", "focus_lost")
+    @handles("pointer_moved", "released", "pointer_cancelled", "focus_lost")
     def _keep_selecting(self, event: Event | None = None) -> None:
         """While a selection is dragged past an edge, the text goes on scrolling under the still pointer."""
         if (timer := getattr(self, "_drag_timer", None)) is not None:
@@ -254,7 +266,7 @@ class TextField(FramedText):
 
     @handles("key_pressed")
     def _offer_on_down(self, event: KeyPressEvent) -> None:
-        if event.key == "down" and self.completions is not None and event.matches("down", "alt+down"):
+        if event.key == "down" and not event.is_stopped and event.matches("down", "alt+down"):
             self._complete()
             if getattr(self, "_suggestions", None) is not None:
                 event.stop()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 from renderlist import Painter
 
 from ..core.checks import flag, optional
-from ..core.events import Event, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ..core.events import CancelEvent, Event, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
@@ -141,22 +141,32 @@ class TextArea(FramedText):
         inside = 0 <= (x if self.is_right_to_left else self.width - x) <= _STRIP
         return inside and self.bars is not False and self._thumb() is not None
 
-    @handles("captured", "left")
+    @handles("entered")
+    def _watch_bar(self, event: Event) -> None:
+        """The bar must see a press before the text does. Until the pointer has come, keys are spared that."""
+        if self._work_bar not in self.captured:
+            self.captured.connect(self._work_bar)
+
+    @handles("left")
     def _work_bar(self, event: Event) -> None:
-        if not isinstance(event, MotionEvent | PressEvent | ReleaseEvent | LeaveEvent):
+        if not isinstance(event, MotionEvent | PressEvent | ReleaseEvent | CancelEvent | LeaveEvent):
             return
         before = self._grip, self._is_on_bar
         if isinstance(event, PressEvent) and event.button == "left" and self._hits_bar(event):
             top, length, _ = self._thumb() or (0.0, 0.0, 0.0)
             grip = event.position_in(self)[1] - top
             self._grip = grip if 0 <= grip <= length else length / 2
-        elif isinstance(event, ReleaseEvent) or (isinstance(event, MotionEvent) and "left" not in event.buttons):
+        elif isinstance(event, ReleaseEvent | CancelEvent) or (
+            isinstance(event, MotionEvent) and "left" not in event.buttons
+        ):
             self._grip = None
         if self._grip is not None and not isinstance(event, LeaveEvent) and (thumb := self._thumb()) is not None:
             event.stop()
             self._scroll_by(0.0, round((event.position_in(self)[1] - self._grip - thumb[0]) * thumb[2]))
         elif not (isinstance(event, MotionEvent) and event.buttons):
-            self._is_on_bar = not isinstance(event, LeaveEvent) and self._hits_bar(event)
+            self._is_on_bar = (
+                not isinstance(event, LeaveEvent) and event.pointer_kind != "touch" and self._hits_bar(event)
+            )
         if before != (self._grip, self._is_on_bar):
             self.queue_redraw()
             if self.cursor in ("text", "default") and before[1] != self._is_on_bar:

@@ -11,7 +11,7 @@ from renderlist import InvalidValueError
 
 from ...actor import Actor
 from ...core.checks import flag, optional, string
-from ...core.events import Event, PressEvent, ReleaseEvent
+from ...core.events import CancelEvent, Event, PressEvent, ReleaseEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.properties import properties_of, with_defaults
 from ...layout import GridLayout
@@ -164,7 +164,7 @@ class Form(Widget):
     def _watch(self, event: Event) -> None:
         """A message that appeared between a press and its release would move the button from under the pointer."""
         was_pressed = self._is_pressed
-        if isinstance(event, PressEvent | ReleaseEvent):
+        if isinstance(event, PressEvent | ReleaseEvent | CancelEvent):
             self._is_pressed = isinstance(event, PressEvent)
         if was_pressed and not self._is_pressed and self._watched is not None:
             self._watched.post(self._show)

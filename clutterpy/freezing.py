@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import renderlist
@@ -26,4 +27,5 @@ def hidden_imports(package: str) -> list[str]:
             found.add(".".join((package, *parts)).removesuffix(".__init__"))
             for function, name in _BY_NAME.findall(path.read_text("utf-8")):
                 found.add(f"OpenGL.{name}" if function == "pyopengl" else name)
-    return sorted(found)
+    # Some are optional or of another system, and PyOpenGL makes its raw modules from tables.
+    return sorted(name for name in found if find_spec(name.partition(".")[0]) and not name.startswith("OpenGL.raw"))

@@ -8,15 +8,18 @@ from bisect import bisect_left
 from renderlist import InvalidValueError
 
 from ..core.checks import flag, optional
+from ..core.events import PreeditEvent, well_formed
 from ..core.flags import Dirty
 from ..core.properties import Property
 from ..core.signals import SignalSlot
+from ..input.state import input_of
 from ..layout import Allocation
 from ..text import editing, segments
 from ..text.blocks import LONGEST_SHARED
 from ..text.format import Format
 from ..text.layout import Caret, Flow, Layout, Rectangle
 from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_text
+from .preedit import Preedit
 from .text import RESHAPE, Text, at_least_one
 
 _BULLET = "•"
@@ -24,10 +27,12 @@ CARET_WIDTH = 1.0
 
 
 def _refresh(actor: EditableTextBase) -> None:
+    actor._drop_preedit()
     actor._show_caret()
 
 
 def _password_changed(actor: EditableTextBase) -> None:
+    actor._drop_preedit()
     actor._editor.done.clear()
     actor._editor.undone.clear()
 
@@ -35,8 +40,9 @@ def _password_changed(actor: EditableTextBase) -> None:
 class EditableTextBase(Text):
     """What the keys and the pointer work on. `EditableText` connects them, and paints."""
 
-    __slots__ = ("_editor", "_reveal", "_scroll", "_upstream")
+    __slots__ = ("_editor", "_preedit", "_reveal", "_scroll", "_upstream")
     _editor: editing.Editor
+    _preedit: Preedit | None
     #: Whether to scroll to the caret; the offset, once there is one; and the caret's side at a line break.
     _reveal: bool
     _scroll: tuple[float, float] | None
@@ -80,6 +86,11 @@ class EditableTextBase(Text):
         return self.text[slice(*self.selection)]
 
     @property
+    def preedit(self) -> str:
+        """What an input method is composing at the caret. It is not part of `text` until it is accepted."""
+        return "" if self._preedit is None else self._preedit.text
+
+    @property
     def caret_rectangle(self) -> Rectangle:
         """x, y, width and height in the actor's own space, for scrolling it into view."""
         layout, x, y = self._placed()
@@ -97,10 +108,13 @@ class EditableTextBase(Text):
     def insert(self, text: str) -> None:
         """Replace the selection, as pasting would. Like every edit, it does nothing while `read_only`."""
         self._node.check_usable()
-        self._insert(check_text(text, "text"), None)
+        text = well_formed(check_text(text, "text"))
+        if self._accept_preedit():
+            self._insert(text, None)
 
     def select_all(self) -> None:
-        self._select(0, Caret(len(self.text), True))
+        if self._accept_preedit():
+            self._select(0, Caret(len(self.text), True))
 
     def copy(self) -> None:
         self._node.check_usable()
@@ -109,29 +123,31 @@ class EditableTextBase(Text):
 
     def cut(self) -> None:
         self._node.check_usable()
-        if self.stage is not None and not self.password:
+        if self.stage is not None and not self.password and self._accept_preedit():
             self.copy()
             self.insert("")
 
     def paste(self) -> None:
         self._node.check_usable()
-        if self.stage is not None and (text := self.stage.clipboard):
-            self._insert(text, None)
+        if self.stage is not None and (text := self.stage.clipboard) and self._accept_preedit():
+            self._insert(well_formed(text), None)
 
     def undo(self) -> None:
         self._node.check_usable()
-        if self.can_undo:
+        if self._accept_preedit() and self.can_undo:
             self._editing().undo()
             self._edited()
 
     def redo(self) -> None:
         self._node.check_usable()
-        if self.can_redo:
+        if self._accept_preedit() and self.can_redo:
             self._editing().redo()
             self._edited()
 
     def _select(self, anchor: int, caret: Caret) -> None:
         self._node.check_usable()
+        if self._preedit is not None and not self._accept_preedit():
+            return
         editor = self._editor
         before = editor.anchor, editor.caret, self._upstream
         editor.select(anchor, caret.offset)
@@ -154,6 +170,34 @@ class EditableTextBase(Text):
                 self._editor.done.clear()
             self._edited()
 
+    def _compose(self, event: PreeditEvent | None) -> None:
+        """Show what an input method is composing, or with None, no more of it."""
+        preedit = None
+        if event is not None and (text := editing.on_one_line(event.text)):
+            preedit = Preedit(*self.selection, text, event.caret or 0, event.clause or (0, 0))
+        if preedit != self._preedit:
+            self._preedit, self._upstream, self._reveal = preedit, True, True
+            self._geometry_changed("text")
+            self._node.invalidate(RESHAPE)
+            self._show_caret()
+
+    def _drop_preedit(self) -> None:
+        """End the composition from this side, and have the input method told."""
+        if self._preedit is not None:
+            self._compose(None)
+            if (state := input_of(self._node)) is not None:
+                state.composition += 1
+
+    def _accept_preedit(self) -> bool:
+        """Keep what was being composed, as the user has moved on. Returns whether the actor is still there."""
+        if self._preedit is not None:
+            self._node.check_usable()
+            text = self._preedit.text
+            self._drop_preedit()
+            self._insert(text, None)
+            return not self._node.dead
+        return True
+
     def _editing(self) -> editing.Editor:
         self._node.check_usable()
         self._editor.spans = self.spans
@@ -174,6 +218,8 @@ class EditableTextBase(Text):
         # Writing the same text back, as a binding does after each edit, must not move the caret.
         fresh = text != self._editor.text
         if fresh:
+            if self._preedit is not None:
+                self._drop_preedit()
             self._editor, self._upstream, self._scroll = editing.Editor(text), True, None
             self._show_caret()
         super()._assign(text, spans)
@@ -183,22 +229,29 @@ class EditableTextBase(Text):
     def _shown(self) -> tuple[str, tuple[Span, ...]]:
         if self.password:
             return _BULLET * self._to_shown(len(self.text)), ()
-        return self.text if self.multiline else editing.on_one_line(self.text), self.spans
+        shown = self.text if self.multiline else editing.on_one_line(self.text), self.spans
+        return shown if self._preedit is None else self._preedit.shown_in(*shown)
 
     def _is_mere_label(self) -> bool:
         values = self._node.values
-        if not self._keeps_properties or values.get("multiline") or values.get("password"):
+        if not self._keeps_properties or values.get("multiline") or values.get("password") or self._preedit:
             return False
         text: str = values.get("text", "")
         return len(text) <= LONGEST_SHARED and text.isprintable() and not self._text_format().flows
 
     def _to_shown(self, offset: int) -> int:
+        if self._preedit is not None:
+            return self._preedit.to_shown(offset)
         return bisect_left(segments.graphemes(self.text), offset) if self.password else offset
 
     def _from_shown(self, offset: int) -> int:
+        if self._preedit is not None:
+            return self._preedit.from_shown(offset)
         return segments.graphemes(self.text)[offset] if self.password else offset
 
     def _shown_caret(self) -> Caret:
+        if self._preedit is not None:
+            return Caret(self._preedit.start + self._preedit.caret, self._preedit.caret > 0)
         return Caret(self._to_shown(self._editor.caret), self._upstream)
 
     def _flow(self, form: Format, width: float | None, height: float | None) -> Flow:
@@ -250,6 +303,9 @@ class EditableTextBase(Text):
         windows = [node.owner for node in self._node.lineage() if node.values.get("clip_to_allocation")]
         heights = [each.height for each in (*windows, self.stage or self)]
         return min(self.content_box.height, *heights) - self._line_height()
+
+    def _is_focused_by_tap(self) -> bool:
+        return True
 
     def _show_caret(self) -> None:
         """Show the caret and the selection as they now are."""

@@ -30,7 +30,7 @@ from .text_input import Blinker, Controller
 
 _set = object.__setattr__
 _AT_FIRST = {"_upstream": True, "_reveal": False, "_caret_recorded": False} | dict.fromkeys(
-    ("_scroll", "_controller", "_line_sheet")
+    ("_scroll", "_preedit", "_controller", "_line_sheet")
 )
 
 
@@ -96,7 +96,7 @@ class EditableText(EditableTextBase):
                 painter.push_clip(Clip.rectangle(box.x1, box.y1, box.width, box.height))
             if (scale := self._paint_layout(painter, layout, x, y, window=box if overflows else None)) is None:
                 return
-            if self.placeholder and not self.text:
+            if self.placeholder and not self.text and self._preedit is None:
                 hint = self._placeholder_layout(box.width)
                 hint.align, hint.box_width = layout.align, box.width
                 faded = self.placeholder_color or self.color.with_alpha(self.color.alpha // 2)
@@ -161,7 +161,7 @@ class EditableText(EditableTextBase):
         if self._line_sheet is not None:
             self._node.invalidate(Dirty.PAINT)
 
-    @handles("pressed", "pointer_moved", "released", "scrolled", "key_pressed", "text_entered")
+    @handles("pressed", "pointer_moved", "released", "scrolled", "key_pressed", "text_entered", "preedit_changed")
     def _control_text(self, event: Event) -> None:
         if self._controller is None:
             self._controller = Controller(self)
@@ -176,7 +176,10 @@ class EditableText(EditableTextBase):
         self._controller = self._line_sheet = None
 
     def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
-        start, end = map(self._to_shown, self.selection)
+        if (preedit := self._preedit) is None:
+            start, end = map(self._to_shown, self.selection)
+        else:
+            start, end = (preedit.start + offset for offset in preedit.clause)
         fill = self.selection_color
         if not self.has_focus:
             fill = fill.with_alpha(fill.alpha // 2)
@@ -192,7 +195,12 @@ class EditableText(EditableTextBase):
         else:
             node.invalidate(Dirty.PAINT)
 
-    @handles("focus_gained", "focus_lost")
+    @handles("focus_lost")
+    def _lose_focus(self) -> None:
+        if self._accept_preedit():
+            self._show_caret()
+
+    @handles("focus_gained")
     def _show_caret(self) -> None:
         """Light the caret, and start its blinking over."""
         self._blinker.stop()

@@ -1,28 +1,32 @@
-"""What keys and the pointer do to an `EditableText`, and the blinking of its caret."""
+"""What keys, input methods, the pointer and fingers do to an `EditableText`, and the blinking of its caret."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ..core.events import (
+    ButtonEvent,
     Event,
     KeyPressEvent,
     MotionEvent,
+    PreeditEvent,
     PressEvent,
     ReleaseEvent,
     ScrollEvent,
     TextEvent,
     parse_shortcut,
 )
+from ..input.state import input_of
 from ..text import navigation
 from ..text.layout import Caret
 from .editable_base import EditableTextBase
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer
+    from ..input.pan import PanAction
 
 BLINK_SECONDS = 0.5
 #: The caret then stays lit, so that a window that is left alone goes idle.
@@ -72,6 +76,7 @@ class Controller:
         self._goal: tuple[Caret, float] | None = None
         #: While dragging: the click count, and what the press selected.
         self._drag: tuple[int, int, int] | None = None
+        self._pan: PanAction | None = None
 
     def handle(self, event: Event) -> None:
         match event:
@@ -79,6 +84,8 @@ class Controller:
                 self._text(event)
             case KeyPressEvent():
                 self._key(event)
+            case PreeditEvent():
+                self._preedit(event)
             case PressEvent():
                 self._press(event)
             case MotionEvent():
@@ -91,13 +98,26 @@ class Controller:
     def _text(self, event: TextEvent) -> None:
         if event.target is self._actor and not self._actor.read_only:
             event.stop()
+            if self._actor._preedit is not None:
+                self._actor._compose(None)
             self._actor._insert(event.text, "typing")
+
+    def _preedit(self, event: PreeditEvent) -> None:
+        actor = self._actor
+        if event.target is actor and not actor.read_only:
+            event.stop()
+            if not actor.password:  # it could be read
+                actor._compose(event)
 
     def _key(self, event: KeyPressEvent) -> None:
         actor = self._actor
+        if actor._preedit is not None and event.key != "tab" and set(event.modifiers) <= {"shift"}:
+            return event.stop()  # some platforms pass on the keys that work the input method
         action, forward = _bindings(sys.platform == "darwin").get((event.key, event.modifiers), ("", False))
         if not action or event.target is not actor or (action in ("line", "page") and not actor.multiline):
             return
+        if actor._preedit is not None and not actor._accept_preedit():
+            return event.stop()
         if action == "enter":
             return self._enter(event, submit=forward or not actor.multiline)
         event.stop()
@@ -169,8 +189,41 @@ class Controller:
         actor = self._actor
         if event.button != "left" or event.target is not actor:
             return
+        if event.pointer_kind == "touch" and event.click_count == 1:
+            return self._touch(event)
         event.stop()
-        caret, clicks = actor._caret_at(*event.position_in(actor)), (event.click_count - 1) % 3 + 1
+        self._start_selecting(event, (event.click_count - 1) % 3 + 1)
+
+    def _touch(self, event: PressEvent) -> None:
+        """A finger that moves scrolls this text, or what lies round it. So the press goes on, and selects nothing."""
+        from ..input.pan import PanAction
+        from ..input.touch import Tap, follow
+
+        actor, self._drag = self._actor, None
+        follow(actor, event, Tap(partial(self._tap, 1), partial(self._tap, 2)))
+        if actor._overflow(actor._placed()[0], actor.content_box)[actor.multiline]:
+            if self._pan is None:
+                self._pan = PanAction()
+                self._pan.panned.connect(lambda dx, dy: actor._scroll_by(-dx, -dy))
+            self._pan.axis = "y" if actor.multiline else "x"
+            follow(actor, event, self._pan)
+
+    def _tap(self, clicks: int, event: ButtonEvent) -> None:
+        actor = self._actor
+        self._start_selecting(event, clicks)
+        if (
+            actor.stage is not None
+            and actor.focusable
+            and (state := input_of(actor._node))
+            and state.accepts(actor._node)
+        ):
+            actor.stage.key_focus = actor
+
+    def _start_selecting(self, event: ButtonEvent, clicks: int) -> None:
+        actor = self._actor
+        if not actor._accept_preedit():
+            return
+        caret = actor._caret_at(*event.position_in(actor))
         if "shift" in event.modifiers:
             self._drag = 1, actor._editor.anchor, actor._editor.anchor
         else:

@@ -294,6 +294,7 @@ class PreeditEvent(Event):
         super().__post_init__()
         if not isinstance(self.text, str):
             raise InvalidValueError(f"text must be a string, not {self.text!r}")
+        self.text = well_formed(self.text)
         # Input methods count in several units, so an offset past the end is no error.
         self.caret = len(self.text) if self.caret is None else int(min(within(self.caret, "caret"), len(self.text)))
         if self.clause is not None:
@@ -305,6 +306,11 @@ class CloseEvent(Event):
     """The user asked to close the window. Stop it to keep the window open."""
 
     _signal = "close_requested"
+
+
+def well_formed(text: str) -> str:
+    """Text that can be encoded: pairs of UTF-16 surrogates are joined, and lone ones replaced."""
+    return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def signal_for(event: Event) -> str:

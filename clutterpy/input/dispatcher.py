@@ -59,7 +59,7 @@ class Dispatcher:
             emit(root, signal_for(event), event)
             if not event.is_stopped and not root.dead:
                 stage.hide()
-        elif isinstance(event, KeyPressEvent) and event.key == "escape" and self._escape():
+        elif (self.pointer.buttons or self.pointers[1:]) and self._escape(event):
             event.target, event.is_stopped = stage, True
         else:
             self.focus.handle(event)
@@ -135,8 +135,10 @@ class Dispatcher:
             if not pointer.buttons and (pointer.is_finger or pointer.position is None):
                 self._drop(pointer)
 
-    def _escape(self) -> bool:
-        """Cancel the drags that are under way. Returns whether there were any."""
+    def _escape(self, event: Event) -> bool:
+        """Escape cancels the drags that are under way. Returns whether it did."""
+        if not isinstance(event, KeyPressEvent) or event.key != "escape":
+            return False
         drags = [action for pointer in self.pointers for action in pointer.contest if action._is_escapable]
         for action in drags:
             invoke(action.cancel)

@@ -7,7 +7,7 @@ from functools import partial
 from renderlist import toolkit
 from renderlist.base.geometry import Array
 
-from ..core.events import Event, KeyPressEvent, key_combinations
+from ..core.events import Event, KeyPressEvent, TextEvent, key_combinations, well_formed
 from ..core.node import Node
 from .interactive import Interactive
 from .routing import deliver, emit, heard_signal, is_open, path_to, shortcut_signal, takes_input, watch
@@ -18,6 +18,8 @@ class Focus:
     def __init__(self, state: InputState) -> None:
         self._state = state
         self._moves = 0
+        #: The first half of a character that comes as two UTF-16 units.
+        self._half = ""
         #: The Tab order, what it was worked out for, and its markers.
         self._order: list[Node] = []
         self._order_for: object = None
@@ -82,12 +84,15 @@ class Focus:
         self._order, self._order_for, self._markers = [], None, None
         if node is self._state.focus:
             self._state.focus = None
+            self._state.composition += 1
             self._state.later += (partial(emit, node, "focus_lost"), self._announce)
 
     def handle(self, event: Event) -> None:
         top = self._state.top
         target = self._state.focus or top
         if not isinstance(event, KeyPressEvent):
+            if isinstance(event, TextEvent) and (self._half or not event.text.isascii()) and not self._join(event):
+                return
             return deliver(event, target, top)
         # A plain character belongs to whoever takes text, not to a shortcut further up.
         plain = (len(event.key) == 1 or event.key == "space") and set(event.modifiers) <= {"shift"}
@@ -105,6 +110,13 @@ class Focus:
             self.step(backward="shift" in event.modifiers)
         elif not event.is_stopped:
             emit(self._state.root, "key_unhandled", event)
+
+    def _join(self, event: TextEvent) -> bool:
+        """Leave only whole characters in the event. Returns whether there are any."""
+        text = self._half + event.text
+        self._half = text[-1] if "\ud800" <= text[-1] <= "\udbff" else ""
+        event.text = well_formed(text.removesuffix(self._half))
+        return bool(event.text)
 
     def _walk(self, also: Node | None = None) -> list[Node]:
         """The focusable actors that input can reach, in tree order; and `also`, if it is reached."""

@@ -9,7 +9,7 @@ from .state import InputState
 
 
 class TextInput(NamedTuple):
-    """The actor with the key focus takes text."""
+    """The actor with the key focus takes composed text: it has a handler of `preedit_changed`."""
 
     #: The caret's x, y, width and height in the window, in logical pixels. Candidates are shown beside it.
     caret: tuple[float, float, float, float]
@@ -20,7 +20,7 @@ class TextInput(NamedTuple):
 
 def text_input(state: InputState) -> TextInput | None:
     node = state.focus
-    if node is None or not (heard_signal(node, "preedit_changed") or heard_signal(node, "text_entered")):
+    if node is None or not heard_signal(node, "preedit_changed"):
         return None
     actor = node.owner
     if getattr(actor, "read_only", False):

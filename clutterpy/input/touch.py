@@ -27,10 +27,7 @@ def follow(actor: Actor, event: PressEvent, action: Action) -> None:
 
 
 class Tap(Action):
-    """Tells of a press that nothing claimed and that stayed where it was: when it lifts, or has been held long.
-
-    Only `held` takes the press from the other actions, so a tap does not keep a click from an ancestor.
-    """
+    """Tells of a press that nothing claimed and that stayed where it was: when it lifts, or has been held long."""
 
     __slots__ = ("_held", "_start", "_tapped", "_timer")
 
@@ -54,6 +51,7 @@ class Tap(Action):
     def on_release(self, event: ReleaseEvent) -> None:
         self.on_cancel()
         if self._tapped is not None and not event.is_stopped:
+            self.claim()
             self._tapped(event)
 
     def on_cancel(self) -> None:

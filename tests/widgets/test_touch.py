@@ -76,3 +76,49 @@ def test_two_fingers_move_two_sliders(show):
         one.move(by=(-200, 0))
         other.move(by=(200, 0))
     assert [each.value for each in sliders] == [0, 1]
+
+
+def test_a_finger_scrolls_over_a_field_and_only_a_tap_gives_it_the_focus(show):
+    driver = show(view := page(cp.Actor(height=120), field := w.TextField("one two six")))
+    driver.swipe(field, "up", distance=40, fling=False)
+    assert view.scroll_y == pytest.approx(40) and not field.has_focus
+    x, y, _, _ = field.range_rectangles(5, 6)[0]
+    driver.tap(field, at=(x, y + 5))
+    assert field.has_focus and field.selection == (5, 5)
+    driver.tap(field, at=(x, y + 5), count=2)
+    assert field.selected_text == "two"
+    with driver.touch(field, at=(x - 25, y + 5)) as finger:
+        driver.wait(0.6)
+        assert field.selected_text == "one"
+        finger.move(by=(150, 0))
+    assert field.selected_text == "one two six"
+
+
+def test_a_finger_scrolls_a_long_text(show):
+    driver = show(area := w.TextArea("line\n" * 100))
+    before = area.range_rectangles(0, 1)[0][1]
+    driver.swipe(area, "up", distance=50, fling=False)
+    assert area.range_rectangles(0, 1)[0][1] == pytest.approx(before - 50) and not area.selected_text
+    driver.swipe(area, "up")
+    area.destroy()
+    driver.settle()
+
+
+def test_a_finger_scrolls_across_a_slider_and_a_tap_sets_it(show):
+    driver = show(view := page(cp.Actor(height=120), slider := w.Slider(0, maximum=100, width=200)))
+    driver.swipe(slider, "up", distance=40, fling=False)
+    assert view.scroll_y == pytest.approx(40) and slider.value == 0 and "pressed" not in slider.state
+    driver.tap(slider)
+    assert slider.value == pytest.approx(50)
+
+
+def test_a_long_press_opens_a_context_menu_and_a_tap_still_clicks(show):
+    log = []
+    driver = show(w.Column(button := w.Button("File", on_click=lambda: log.append("click"))))
+    menu = w.ContextMenu(button, w.MenuItem("Rename", on_click=lambda: log.append("rename")))
+    driver.tap(button)
+    with driver.touch(button):
+        driver.wait(0.8)
+    assert menu.is_open and log == ["click"]
+    driver.tap("Rename")
+    assert log == ["click", "rename"]

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from ..animation.clock import Timer
     from ..input.pan import PanAction
 
+_CallLater = Callable[[float, Callable[[], None]], "Timer"]
+
 BLINK_SECONDS = 0.5
 #: The caret then stays lit, so that a window that is left alone goes idle.
 BLINKS_UNTIL_IDLE = 20
@@ -268,20 +270,16 @@ class Blinker:
             self._timer.cancel()
         self.lit, self._timer = True, None
 
-    def start(
-        self,
-        call_later: Callable[[float, Callable[[], None]], Timer],
-        allowed: Callable[[], bool],
-        toggled: Callable[[], None],
-    ) -> None:
+    def start(self, call_later: _CallLater, allowed: Callable[[], bool], toggled: Callable[[], None]) -> None:
         """`toggled` is called whenever time changes `lit`."""
-
-        def tick() -> None:
-            self._left = self._left - 1 if allowed() else 0
-            self.lit = self._left % 2 == 0
-            self._timer = call_later(BLINK_SECONDS, tick) if self._left else None
-            toggled()
-
         self.stop()
         if allowed():
-            self._left, self._timer = BLINKS_UNTIL_IDLE, call_later(BLINK_SECONDS, tick)
+            self._left = BLINKS_UNTIL_IDLE
+            self._timer = call_later(BLINK_SECONDS, partial(self._tick, call_later, allowed, toggled))
+
+    def _tick(self, call_later: _CallLater, allowed: Callable[[], bool], toggled: Callable[[], None]) -> None:
+        self._left = self._left - 1 if allowed() else 0
+        self.lit = self._left % 2 == 0
+        again = partial(self._tick, call_later, allowed, toggled)
+        self._timer = call_later(BLINK_SECONDS, again) if self._left else None
+        toggled()

@@ -64,6 +64,8 @@ def state(is_es):
         return values.tolist()
 
     found = {name: read(name) for name in STATE.split() + ([] if is_es else DESKTOP_STATE.split())}
+    if not is_es and headless_context().gl_version >= (4, 5):
+        found["clip"] = read("CLIP_ORIGIN"), read("CLIP_DEPTH_MODE")
     for unit in range(16):
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
         found[unit] = read("TEXTURE_BINDING_2D"), read("SAMPLER_BINDING")
@@ -104,6 +106,8 @@ def make_a_mess(is_es):
         GL.glStencilOpSeparate(face, GL.GL_ZERO, GL.GL_REPLACE, GL.GL_INCR + number // 4)
         GL.glStencilMaskSeparate(face, number)
     if not is_es:
+        if headless_context().gl_version >= (4, 5):
+            GL.glClipControl(GL.GL_UPPER_LEFT, GL.GL_ZERO_TO_ONE)
         GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
         for name in ("CLIP_DISTANCE0", "COLOR_LOGIC_OP", "FRAMEBUFFER_SRGB", "PRIMITIVE_RESTART"):
             GL.glEnable(getattr(GL, f"GL_{name}"))

@@ -1,5 +1,8 @@
 """Widgets under a finger."""
 
+import gc
+import weakref
+
 import pytest
 
 import clutterpy as cp
@@ -122,3 +125,19 @@ def test_a_long_press_opens_a_context_menu_and_a_tap_still_clicks(show):
     assert menu.is_open and log == ["click"]
     driver.tap("Rename")
     assert log == ["click", "rename"]
+
+
+def test_a_field_that_was_touched_and_composed_in_is_freed_without_the_collector(show):
+    driver = show(area := w.TextArea("line\n" * 100))
+    gc.disable()
+    try:
+        driver.tap(area)
+        driver.swipe(area, "down")
+        driver.compose("ni")
+        driver.wait(3)
+        area.destroy()
+        driver.stage.update()
+        left, area = weakref.ref(area), None
+        assert left() is None
+    finally:
+        gc.enable()

@@ -76,6 +76,7 @@ if TYPE_CHECKING:
     from .widgets.forms.form import FormKeywords as FormKeywords
     from .widgets.label import IconKeywords as IconKeywords
     from .widgets.label import LabelKeywords as LabelKeywords
+    from .widgets.markdown import MarkdownKeywords as MarkdownKeywords
     from .widgets.progress import ProgressBarKeywords as ProgressBarKeywords
     from .widgets.progress import SpinnerKeywords as SpinnerKeywords
     from .widgets.ranges import SliderKeywords as SliderKeywords

@@ -34,8 +34,8 @@ INDEX_HEADING = "# Written by `python -m tests.keywords`."
 PARTS = {"children", "layout"}
 #: What can be assigned, but which the constructor of a class or its subclasses does not take.
 REFUSED = {
-    **dict.fromkeys(("Scrolling", "Dropdown", "MenuItem", "Tabs", "Toast", "Tooltip"), PARTS),
     **dict.fromkeys(("Calendar", "Form", "MenuBar", "PickerField", "StatusBar", "Toolbar"), PARTS),
+    **dict.fromkeys(("Scrolling", "Dropdown", "Markdown", "MenuItem", "Tabs", "Toast", "Tooltip"), PARTS),
     **{name: {"layout"} for name in ("Dialog", "PageStack", "Splitter")},
     "Action": {"is_active", "is_held"},
     "Menu": {"layout", "items"},
@@ -159,6 +159,8 @@ class Checker:
                 text = " | ".join(dict.fromkeys(self.spell(each, own) for each in kind.items))
                 if text.removesuffix(" | None") == "str | Sequence[int]":  # all that mypy leaves of it
                     return text.replace("str | Sequence[int]", named("renderlist.base.color.ColorLike"))
+                if "IconPicture" in text:
+                    return named("clutterpy.widgets.label.IconLike") + " | None" * text.endswith(" | None")
                 used.update(own)
                 return text
             case types.CallableType():

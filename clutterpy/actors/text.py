@@ -18,7 +18,7 @@ from ..core.properties import Accessor, Property, properties_of, with_defaults
 from ..layout import TextDirection
 from ..text import style as styles
 from ..text.format import DEFAULTS, Format, format_of
-from ..text.labelled import LONG_TEXT
+from ..text.labelled import LONG_TEXT, SHOWN_SPANS
 from ..text.layout import Caret, Layout, Rectangle
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import Fill, Range, paint_lines
@@ -65,6 +65,12 @@ class _Content(Property[str, str]):
         instance._assign(self.check(value, self.name), ())
 
 
+class _Spans(Property[tuple[Span, ...], Iterable[Span]]):
+    def __set__(self, instance: Any, value: Bindable[Iterable[Span]]) -> None:
+        super().__set__(instance, value)
+        instance._find_links()
+
+
 class Text(Actor, Typeset):
     """Text in any script, on one line or many. It is never read as markup unless it is given as `markup`.
 
@@ -77,7 +83,7 @@ class Text(Actor, Typeset):
     _paints_plainly = True
 
     text = _Content(styles.check_text, "", RESHAPE)
-    spans = Property[tuple[Span, ...], Iterable[Span]](_spans, (), RESHAPE, doc="Styles for parts of the text.")
+    spans = _Spans(_spans, (), RESHAPE, doc="Styles for parts of the text.")
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
     font_family = Property(styles.check_text, "sans-serif", RESHAPE, doc="A name, or several with commas between.")
     font_size = Property(styles.check_size, 14.0, RESHAPE, doc="Logical pixels to the em.")
@@ -253,6 +259,12 @@ class Text(Actor, Typeset):
             host.counts["relayouts_skipped"] += 1
             if node.signals and old != text:
                 node.emit("notify text", text)
+        for span in spans:
+            if span.link is not None:
+                return self._find_links()
+
+    def _find_links(self) -> None:
+        """Called when the spans may have gained a link."""
 
     def _text_format(self) -> Format:
         node = self._node
@@ -269,6 +281,9 @@ class Text(Actor, Typeset):
         return self._text_format().line_height
 
     def _shown(self) -> tuple[str, tuple[Span, ...]]:
+        values = self._node.values
+        if SHOWN_SPANS in values:
+            return self.text, values[SHOWN_SPANS]
         return self.text, self.spans
 
     def _to_shown(self, offset: int) -> int:

@@ -17,6 +17,7 @@ NAMES = (
     *("Widget", "Row", "Column", "Card", "Separator", "Label", "Icon", "Button", "Toggle", "Checkbox", "Switch"),
     *("RadioGroup", "Slider", "ProgressBar", "Spinner", "TextField", "TextArea", "NumberField", "Dropdown"),
     *("DateField", "Calendar", "ColorField", "Form", "Command", "Menu", "MenuBar", "Toolbar", "StatusBar"),
+    "Markdown",
 )
 
 

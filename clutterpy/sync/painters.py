@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from ..text.labelled import Labelled
+from ..text.labelled import MARKED, SHOWN_SPANS, Labelled
 
 #: Anything; nothing; its text; and its text, in the `_label_box` that it may have.
 ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES = range(4)
@@ -25,7 +25,7 @@ def _find(kind: Any) -> tuple[int, tuple[str, ...]]:
     if not others:
         return NOTHING, tuple(switches)
     if issubclass(kind, Labelled) and all("_label_box" in vars(base) for base in others):
-        return TEXT if kind._paints_plainly else TEXT_AT_TIMES, tuple(switches)
+        return TEXT if kind._paints_plainly else TEXT_AT_TIMES, (*switches, MARKED, SHOWN_SPANS)
     return ANYTHING, ()
 
 

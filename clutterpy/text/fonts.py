@@ -23,7 +23,12 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 _SANS, _MONO = "dejavu sans", "dejavu sans mono"
-_BUNDLED = {_SANS: ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"), _MONO: ("DejaVuSansMono.ttf",)}
+_BUNDLED = {
+    _SANS: ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"),
+    _MONO: ("DejaVuSansMono.ttf",),
+    "inter": ("Inter.ttf", "Inter-Italic.ttf"),
+}
+_WEB_FONTS = b"wOFF", b"wOF2"
 _GENERIC = {
     **dict.fromkeys(("", "sans", "sans-serif", "sans serif", "system-ui"), (_SANS,)),
     **dict.fromkeys(("mono", "monospace"), (_MONO,)),
@@ -46,7 +51,7 @@ def harfbuzz() -> Any:
 class Face:
     """One face of a font file."""
 
-    #: Whether it is one of the toolkit's own.
+    #: Whether it is one of the default fonts, whose ASCII is known to shape by pairs of characters. Inter's does not.
     bundled = False
 
     def __init__(self, blob: Any, index: int) -> None:
@@ -55,6 +60,8 @@ class Face:
         self.probe = font = hb.Font(face)
         names = (face.get_name(name, "en") or face.get_name(name) for name in (16, 1))  # typographic, then legacy
         self.families: list[str] = [name for name in names if name]
+        #: The name of this face alone, as in "DejaVu Sans Oblique".
+        self.full_name: str = face.get_name(4, "en") or face.get_name(4) or ""
         self.weight: float = font.get_style_value(hb.StyleTag.WEIGHT)
         self.stretch: float = font.get_style_value(hb.StyleTag.WIDTH)
         self.italic = bool(font.get_style_value(hb.StyleTag.ITALIC) or font.get_style_value(hb.StyleTag.SLANT_ANGLE))
@@ -168,12 +175,12 @@ _system_allowed = True
 
 
 def load_font(path: str | os.PathLike[str]) -> str:
-    """Make a TrueType or OpenType file available, by family and as a fallback. Returns its family's name."""
+    """Make a TrueType, OpenType or WOFF file available, also as a fallback. Returns a `font_family` that shows it."""
     from pathlib import Path
 
     try:
         file = Path(path).resolve()
-        faces = _loaded.get(file) or _faces_of(harfbuzz().Blob(file.read_bytes()))
+        faces = _loaded.get(file) or _faces_of(harfbuzz().Blob(_unpacked(file.read_bytes())))
     except (OSError, TypeError, ValueError) as error:
         raise InvalidValueError(f"cannot load the font {path!s}: {error}") from None
     if not faces:
@@ -181,7 +188,36 @@ def load_font(path: str | os.PathLike[str]) -> str:
     if file not in _loaded:
         _loaded[file] = faces
         _changed()
-    return faces[0].families[0]
+    return _name_for(faces)
+
+
+def _name_for(faces: list[Face]) -> str:
+    """The family of the first face, or the narrower name that it takes to tell it from its relatives."""
+    face = faces[0]
+    # A family has one regular face of each legacy name, so that name holds whatever is loaded later.
+    is_whole_family = face.weights is not None and face.stretch == 100
+    for name in (face.families[0 if is_whole_family else -1], face.full_name):
+        if name and min(_family(name.casefold()), key=lambda each: each.distance(400, False)) in faces:
+            return name
+    return face.families[0]
+
+
+def _unpacked(data: bytes) -> bytes:
+    if not data.startswith(_WEB_FONTS):
+        return data
+    import io
+
+    try:
+        from fontTools.ttLib import TTFont
+
+        font, plain = TTFont(io.BytesIO(data), recalcBBoxes=False, recalcTimestamp=False), io.BytesIO()
+        font.flavor = None
+        font.save(plain)
+    except ImportError:  # WOFF2 also needs Brotli
+        raise ValueError("WOFF needs an extra: pip install 'clutterpy[woff]'") from None
+    except Exception as error:  # decoders raise errors of every kind on damaged files
+        raise ValueError(f"it is not a whole WOFF file ({error or type(error).__name__})") from None
+    return plain.getvalue()
 
 
 def use_system_fonts(enabled: bool) -> bool:
@@ -198,7 +234,7 @@ def use_system_fonts(enabled: bool) -> bool:
 
 def font_families() -> list[str]:
     """The names of the families that can be used now."""
-    faces = [*_bundled(_SANS), *_bundled(_MONO), *(face for faces in _loaded.values() for face in faces)]
+    faces = [face for faces in (*map(_bundled, _BUNDLED), *_loaded.values()) for face in faces]
     return sorted({face.families[0] for face in (*faces, *(_system_faces() if _system_allowed else ()))})
 
 
@@ -216,7 +252,8 @@ def _family(name: str) -> list[Face]:
     def matching(faces: Any) -> list[Face]:
         return [face for face in faces if name in map(str.casefold, face.families)]
 
-    own = matching(face for faces in _loaded.values() for face in faces) + _bundled(name)
+    loaded = [face for faces in _loaded.values() for face in faces]
+    own = matching(loaded) + _bundled(name) or [face for face in loaded if name == face.full_name.casefold()]
     return own or (matching(_system_faces()) if _system_allowed else [])
 
 
@@ -244,9 +281,11 @@ def _faces_in(path: str | Path) -> list[Face]:
 
 @cache
 def _bundled_faces(file: str) -> list[Face]:
-    faces = _faces_in(os.path.join(os.path.dirname(__file__), "data", file))
+    path = os.path.join(os.path.dirname(__file__), "data", file)
+    if not (os.path.isfile(path) and (faces := _faces_in(path))):
+        raise FileNotFoundError(f"clutterpy's own font is missing or damaged: {path}")
     for face in faces:
-        face.bundled = True
+        face.bundled = file.startswith("DejaVu")
     return faces
 
 

@@ -11,6 +11,10 @@ from .style import Span
 #: Shorter texts are recorded whole, so that scrolling them never records again.
 LONG_TEXT = 2000
 
+#: Keys among a text's values, which only a painter heeds: the spans that it shows in the place of its own, which take
+#: the same room; and the start, end and colour of its selection.
+SHOWN_SPANS, MARKED = "shown spans", "marked"
+
 
 class Labelled:
     __slots__ = ()

@@ -25,6 +25,7 @@ _TAGS: dict[str, dict[str, Any]] = {
     "sub": {"font_scale": 1 / _STEP, "rise": -0.2},
     "sup": {"font_scale": 1 / _STEP, "rise": 0.35},
     "span": {},
+    "a": {},
     "markup": {},
 }
 _SIZES = {"xx-small": -3, "x-small": -2, "small": -1, "smaller": -1, "medium": 0, "larger": 1, "large": 1}
@@ -151,6 +152,7 @@ _ATTRIBUTES = {
         "background bgcolor background_color": lambda value: {"background_color": value},
         "underline": lambda value: {"underline": _choice(value, _SWITCHES, "the underline")},
         "strikethrough": lambda value: {"strikethrough": _choice(value, _SWITCHES, "the strikethrough")},
+        "href": lambda value: {"link": value},
         "letter_spacing": lambda value: {"letter_spacing": _pixels(value)},
     }.items()
     for name in names.split()
@@ -171,10 +173,12 @@ _known_span = lru_cache(maxsize=2048)(_new_span)
 
 def _style_of(tag: str, attributes: str) -> dict[str, Any]:
     style = dict(_choice(tag, _TAGS, "the tag"))
-    if attributes and tag != "span":
+    if attributes and tag not in ("span", "a"):
         _refuse(f"<{tag}> takes no attributes")
     for name, quoted in _compiled(_ATTRIBUTE).findall(attributes):
         style |= _choice(name.replace("-", "_"), _ATTRIBUTES, "the attribute")(
             _compiled(_ENTITY).sub(_entity, quoted[1:-1])
         )
+    if (tag == "a") != ("link" in style):
+        _refuse('a link is written <a href="target">')
     return style

@@ -123,6 +123,7 @@ _SPAN_CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "color": lambda value, name: Color.parse(value),
     "background_color": lambda value, name: Color.parse(value),
     "rise": check_shift,
+    "link": check_text,
 }
 
 
@@ -131,6 +132,7 @@ class Span:
     """Styles `text[start:end]`. What is left as None is inherited, and later spans override earlier ones.
 
     `font_scale` multiplies the size. `rise` lifts the baseline by that fraction of the surrounding size.
+    `link` is a target, such as a URL. The text is underlined, and in a `Label` it can be clicked.
     """
 
     start: int
@@ -147,6 +149,7 @@ class Span:
     color: ColorLike | None = None
     background_color: ColorLike | None = None
     rise: float | None = None
+    link: str | None = None
 
     def __new__(cls, *offsets: Any, **style: Any) -> Self:
         for name in style:
@@ -167,6 +170,9 @@ class Span:
         given = self._given()
         given["font_size"] = min(given.get("font_size", style.font_size) * given.pop("font_scale", 1), MAX_FONT_SIZE)
         given["rise"] = style.rise + given.get("rise", 0.0) * style.font_size
+        if self.link is not None:
+            given.setdefault("underline", True)
+            del given["link"]
         return style._replace(**given)
 
     def __repr__(self) -> str:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from .containers import Card, Column, Row, Separator
     from .fields import NumberField, TextField
     from .label import Icon, Label
+    from .markdown import Markdown
     from .progress import ProgressBar, Spinner
     from .ranges import Slider
     from .style.sheet import StyleSheet
@@ -47,6 +48,7 @@ else:
         files=['FileDialog', 'FileMode'],
         forms=['Calendar', 'ColorField', 'DateField', 'Form'],
         label=["Icon", "Label"],
+        markdown=["Markdown"],
         progress=["ProgressBar", "Spinner"],
         ranges=["Slider"],
     )
@@ -76,6 +78,7 @@ __all__ = [
     "Column",
     "Icon",
     "Label",
+    "Markdown",
     "NumberField",
     "Observable",
     "Pressable",

@@ -49,12 +49,21 @@ def _menu_key(event: KeyPressEvent) -> None:
 
 def _offer_menu(event: Event, at: tuple[float, float] | None) -> None:
     from .fields import FramedText
+    from .readable import Readable
 
-    if isinstance(field := event.target, FramedText) and field.has_focus and not event.is_stopped:
+    if event.target is None or event.is_stopped:
+        return
+    above = (node.owner for node in event.target._node.lineage())
+    if isinstance(field := event.target, FramedText) and field.has_focus:
         from .views.text_menu import open_text_menu
 
         event.stop()
         open_text_menu(field, at)
+    elif text := next((each for each in above if isinstance(each, Readable) and each.selectable), None):
+        from .views.text_menu import open_copy_menu
+
+        event.stop()
+        open_copy_menu(text, at or event.target.to_stage(0, 0))
 
 
 def _complete(field: TextField) -> None:

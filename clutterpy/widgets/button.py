@@ -127,7 +127,8 @@ class Button(Pressable):
             _show_icon(self)
 
     def _default_name(self) -> str:
-        return super()._default_name() or (self.icon.replace("-", " ") if isinstance(self.icon, str) else "")
+        icon = self.icon if isinstance(self.icon, str) else getattr(self.icon, "name", "")
+        return super()._default_name() or icon.replace("-", " ")
 
 
 class Checkable(Pressable):
@@ -166,8 +167,7 @@ class Toggle(Checkable, Button):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from renderlist import Path
-
+    from .label import IconLike
     from .widget import WidgetKeywords
 
     class PressableProperties(WidgetKeywords, total=False):
@@ -177,7 +177,7 @@ if TYPE_CHECKING:
         on_click: Callable[[], object] | None
 
     class ButtonKeywords(PressableKeywords, total=False):
-        icon: Bindable[str | Path | None]
+        icon: Bindable[IconLike | None]
 
     class CheckableKeywords(PressableKeywords, total=False):
         checked: Bindable[bool]

@@ -143,10 +143,10 @@ def run_shortcut(commands: Iterable[Command], event: KeyPressEvent) -> None:
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from renderlist import Path
+    from .label import IconLike
 
     class CommandKeywords(TypedDict, total=False):
-        icon: Bindable[str | Path | None]
+        icon: Bindable[IconLike | None]
         shortcut: Bindable[str | None]
         enabled: Bindable[bool]
         checked: Bindable[bool | None]

@@ -418,9 +418,8 @@ class NumberField(Ranged):
 if TYPE_CHECKING:
     from re import Pattern
 
-    from renderlist import Path
-
     from ..actors.editable_text import EditableTextKeywords
+    from .label import IconLike
     from .ranges import RangedKeywords
     from .widget import WidgetKeywords
 
@@ -438,7 +437,7 @@ if TYPE_CHECKING:
         input_filter: Bindable[str | Pattern[str] | Callable[[str], str] | None]
 
     class TextFieldKeywords(FramedTextKeywords, total=False):
-        icon: Bindable[str | Path | None]
+        icon: Bindable[IconLike | None]
         completions: Bindable[Iterable[str] | Callable[[str], Iterable[str]] | None]
         on_change: Callable[[str], object] | None
         on_submit: Callable[[str], object] | None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import suggestion
@@ -14,8 +15,24 @@ from ..core.checks import length, optional
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
+from ..text.labelled import MARKED, SHOWN_SPANS
+from ..text.layout import Layout
+from ..text.painting import Fill
+from .readable import Readable
 from .style.defaults import PACKAGE
 from .widget import Widget
+
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    from PIL.Image import Image as PillowImage
+
+    from renderlist import Texture
+    from renderlist.base.geometry import Array
+
+    from .icon_picture import IconPicture
+
+    IconLike: TypeAlias = str | Path | os.PathLike[str] | bytes | BinaryIO | PillowImage | Array | Texture | IconPicture
 
 _GRID, _STROKE = 16, 1.5
 _SIZE = float(_GRID), float(_GRID)
@@ -49,21 +66,59 @@ def _named_icons() -> dict[str, str]:
         return _ICONS | dict(line.strip().split(maxsplit=1) for line in file if not line.startswith("#"))
 
 
-class Label(Widget, Text):
-    """A `Text` that is styled. The classes "title", "heading", "caption" and "muted" give the usual kinds."""
+class Label(Readable, Text):
+    """A `Text` that is styled. The classes "title", "heading", "caption" and "muted" give the usual kinds.
+
+    Spans with a `link`, as `<a href="...">` in markup makes them, can be followed by pointer and keyboard.
+    """
 
     __slots__ = ()
 
-    def __init__(self, text: Bindable[str] = "", **properties: Unpack[LabelKeywords]) -> None:
+    def __init__(
+        self,
+        text: Bindable[str] = "",
+        *,
+        on_link: Callable[[str], object] | None = None,
+        **properties: Unpack[LabelProperties],
+    ) -> None:
         super().__init__(**with_defaults(properties, role="label", text=text))
+        if on_link is not None:
+            self.link_activated.connect(on_link)
+        if "spans" in (values := self._node.values):
+            for span in values["spans"]:
+                if span.link is not None:
+                    self._find_links()
+                    break
+
+    def _find_links(self) -> None:
+        values = self._node.values
+        if SHOWN_SPANS not in values and not self.is_destroyed and any(span.link is not None for span in self.spans):
+            from .links import Links
+
+            values[SHOWN_SPANS] = self.spans
+            Links(self)
+
+    def _passages(self) -> Sequence[tuple[str, Text]]:
+        return [("", self)]
+
+    def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
+        if MARKED not in (values := self._node.values) or values[MARKED] is None:
+            return ()
+        start, end, color = values[MARKED]
+        return [
+            (x + a, y + b, width, height, color) for a, b, width, height in layout.rectangles(start, end, top, bottom)
+        ]
 
 
-def check_icon(value: str | Path, name: str) -> str | Path:
+def check_icon(value: IconLike, name: str) -> str | Path | IconPicture:
     if isinstance(value, Path) or (isinstance(value, str) and (value in _ICONS or value in _named_icons())):
         return value
-    hint = suggestion(value, _named_icons()) if isinstance(value, str) else ""
-    hint = hint or f"; the names are {', '.join(_named_icons())}"
-    raise InvalidValueError(f"{name} must be a Path or the name of an icon, not {value!r}{hint}")
+    if isinstance(value, str) and not any(sign in value for sign in "./\\<"):
+        hint = suggestion(value, _named_icons()) or f"; the names are {', '.join(_named_icons())}"
+        raise InvalidValueError(f"{name} must be a picture, a Path or the name of an icon, not {value!r}{hint}")
+    from .icon_picture import IconPicture
+
+    return value if isinstance(value, IconPicture) else IconPicture(value)
 
 
 @lru_cache(256)
@@ -73,13 +128,15 @@ def _stroked(name: str, width: float) -> Path:
 
 def paint_icon(
     painter: Painter,
-    icon: str | Path,
+    icon: str | Path | IconPicture,
     centre: tuple[float, float],
     size: float,
     color: Color,
     stroke_width: float = _STROKE,
     mirrored: bool = False,
 ) -> None:
+    if not isinstance(icon, str | Path):
+        return icon.paint(painter, centre, size, color)
     scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon.endswith(_DIRECTED)
     across, (x, y) = -scale if turned else scale, centre
     with painter.saved():
@@ -92,10 +149,12 @@ class Icon(Widget):
 
     __slots__ = ()
 
-    icon = Property(optional(check_icon), None, Dirty.PAINT, doc="A name, or a Path to fill on a square of 16.")
+    icon = Property(
+        optional(check_icon), None, Dirty.PAINT, doc="A name, an SVG, an image, or a Path on a square of 16."
+    )
     stroke_width = Property(length, _STROKE, Dirty.PAINT, doc="That of a named icon, on the same square.")
 
-    def __init__(self, icon: Bindable[str | Path | None] = None, **properties: Unpack[IconKeywords]) -> None:
+    def __init__(self, icon: Bindable[IconLike | None] = None, **properties: Unpack[IconKeywords]) -> None:
         super().__init__(
             **with_defaults(properties, role="image" if "accessible_name" in properties else "none", icon=icon)
         )
@@ -119,5 +178,8 @@ if TYPE_CHECKING:
     class IconKeywords(WidgetKeywords, total=False):
         stroke_width: Bindable[float]
 
-    class LabelKeywords(TextKeywords, WidgetKeywords, total=False):
-        pass
+    class LabelProperties(TextKeywords, WidgetKeywords, total=False):
+        selectable: Bindable[bool]
+
+    class LabelKeywords(LabelProperties, total=False):
+        on_link: Callable[[str], object] | None

@@ -41,6 +41,8 @@ class Role(Choice):
     LABEL = "label"
     HEADING = "heading"
     IMAGE = "image"
+    DOCUMENT = "document"
+    LINK = "link"
     BUTTON = "button"
     TOGGLE_BUTTON = "toggle-button"
     CHECKBOX = "checkbox"

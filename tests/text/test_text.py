@@ -170,7 +170,7 @@ def test_system_fonts_are_found_by_family_and_coverage_unless_switched_off(monke
     monkeypatch.setattr(fonts, "_system_faces", fonts._system_faces.__wrapped__)
     fonts._loaded.clear()
     fonts._changed()
-    assert cp.font_families() == ["DejaVu Sans", "DejaVu Sans Mono"]
+    assert cp.font_families() == ["DejaVu Sans", "DejaVu Sans Mono", "Inter"]
     with cp.Stage(200, 150, children=[cp.Text("हिन्दी")]) as stage:
         assert (stage.snapshot() != loaded).any()
         assert cp.use_system_fonts(True) is False

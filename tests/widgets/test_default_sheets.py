@@ -8,14 +8,19 @@ from clutterpy.widgets.style import defaults
 from clutterpy.widgets.style.defaults import PACKAGE, default_sheets, package_sheet
 from clutterpy.widgets.style.rules import read_rules
 from clutterpy.widgets.style.tokens import flattened
+from clutterpy.widgets.style.values import Relative
 
 SHEETS = sorted(path.relative_to(PACKAGE).as_posix() for path in Path(PACKAGE).rglob("*.css"))
+
+
+def plain(value):
+    return (value.name, value.key) if isinstance(value, Relative) else value
 
 
 def described(rule):
     return rule.selector, [
         (
-            (each.name, each.file, each.line, each.uses, each.values),
+            (each.name, each.file, each.line, each.uses, each.values and {k: plain(v) for k, v in each.values.items()}),
             [
                 (token.type, token.serialize(), getattr(token, "value", 0), depth)
                 for token, depth in flattened(each.tokens)

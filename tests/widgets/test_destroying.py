@@ -47,11 +47,16 @@ SIZE = {"width": 160, "height": 110}
 LISTS = [*assign(selection=[2], scroll_y=300, current=5, items=rows()[3:]), lambda view: view.scroll_to_item(30)]
 LISTS += [lambda view: view.scroll_by(5, 5), lambda view: view.refresh(), *assign(selection_mode="none", items=[])]
 TYPING = [*assign(text="other", read_only=True), *assign(read_only=False), lambda field: field.insert("x")]
+LINKED = [*assign(markup='<a href="a">b</a>', selectable=True), *assign(markup="c", selectable=False)]
 #: For each class: what makes one, given an actor on the stage, and what a program may do to it.
 WIDGETS = {
     w.Widget: (lambda on: w.Widget(reactive=True, focusable=True, **SIZE), []),
     w.Pressable: (lambda on: w.Pressable(**SIZE), [w.Pressable.activate]),
-    w.Label: (lambda on: w.Label("a"), assign(text="b", markup="<b>c</b>", font_name="Sans Bold 20")),
+    w.Label: (lambda on: w.Label("a"), assign(text="b", markup="<b>c</b>", font_name="Sans Bold 20") + LINKED),
+    w.Markdown: (
+        lambda on: w.Markdown("[a link and more words](to)\n\n- b", **SIZE),
+        [*assign(text="# [c](d)"), w.Markdown.select_all, *assign(selectable=False)],
+    ),
     w.Icon: (lambda on: w.Icon("plus"), assign(icon="minus")),
     w.Button: (lambda on: w.Button("a"), assign(text="", icon="plus")),
     w.Toggle: (lambda on: w.Toggle("a"), assign(checked=True)),

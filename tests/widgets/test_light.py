@@ -14,6 +14,8 @@ from tests.pictures import assert_same
 CONTROLS = {
     "actor": lambda: cp.Actor(layout=cp.GridLayout(), actions=[cp.ClickAction()], children=[cp.Text("a")]),
     "label": lambda: w.Label("Some words that wrap", wrap=True, width=60),
+    "link": lambda: w.Label(markup='<a href="a">A link</a>', selectable=True),
+    "markdown": lambda: w.Markdown("- [a](b)"),
     "button": lambda: w.Button("Go", icon="plus"),
     "toggle": lambda: w.Toggle("Go", checked=True),
     "checkbox": lambda: w.Checkbox("On", checked=True),

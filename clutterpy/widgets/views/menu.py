@@ -368,15 +368,14 @@ class ContextMenu(Menu):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from renderlist import Path
-
+    from ..label import IconLike
     from ..widget import WidgetCommonKeywords
 
     class MenuKeywords(WidgetCommonKeywords, total=False):
         children: Iterable[Actor]
 
     class MenuItemKeywords(WidgetCommonKeywords, total=False):
-        icon: Bindable[str | Path | None]
+        icon: Bindable[IconLike | None]
         hint: Bindable[str]
         checked: Bindable[bool | None]
         submenu: Bindable[Menu | None]

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from renderlist import Path
-
 from ...actor import Actor
 from ...core.checks import length, optional
 from ...core.events import KeyPressEvent
@@ -27,6 +25,7 @@ from .placement import Box
 
 if TYPE_CHECKING:
     from ...animation import Timer
+    from ..label import IconLike
 
 MAX_TOASTS = 4
 _MARGIN, _WIDEST, _FADE = 20.0, 420.0, 0.18
@@ -68,7 +67,7 @@ class Toast(Widget):
         self,
         text: Bindable[str],
         *,
-        icon: str | Path | None = None,
+        icon: IconLike | None = None,
         action: str | None = None,
         on_action: Callable[[], object] | None = None,
         **properties: Unpack[ToastProperties],
@@ -183,6 +182,6 @@ if TYPE_CHECKING:
         duration: Bindable[float | None]
 
     class ToastKeywords(ToastProperties, total=False):
-        icon: str | Path | None
+        icon: IconLike | None
         action: str | None
         on_action: Callable[[], object] | None

@@ -51,13 +51,13 @@ class RenderOptions:
     damage: bool = True
     #: Guard what lies between hundreds of changes with the stencil buffer. Counter: `boxes_stenciled`.
     damage_stencil: bool = True
-    #: When a long text is recorded again, redraw only the entries that differ. Counter: `entries_kept`.
+    #: When a text is recorded again, redraw only the entries that differ. Counter: `entries_kept`.
     revisions: bool = True
     #: Copy the pixels of a group that moved by whole pixels. Counter: `pixels_copied`.
     scroll_copy: bool = True
     #: Copy only what changed to the window. Counter: `pixels_presented`.
     partial_present: bool = True
-    #: Leave out what opaque entries hide. Counter: `entries_occluded`.
+    #: Leave out what opaque entries hide. Counters: `entries_occluded` and `clears_occluded`.
     occlusion: bool = True
     #: Leave out the hole of a large border. Counter: `entries_hollowed`.
     hollow_borders: bool = True
@@ -178,6 +178,7 @@ class Stats:
     entries_cut: int = 0
     batches_split: int = 0
     depth_passes_skipped: int = 0
+    clears_occluded: int = 0
     pixels_blitted: int = 0
     layers_patched: int = 0
     entries_drafted: int = 0

@@ -7,7 +7,7 @@ import ctypes
 from collections.abc import Callable, Sequence
 
 from ..base.errors import ShaderError
-from ..base.geometry import Array, PixelBox, box_area
+from ..base.geometry import Array, PixelBox, box_area, subtract
 from ..base.options import DrawCall, Stats
 from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublist, Tint, solid_plan
 from ..plan.damage import Region
@@ -27,7 +27,6 @@ from .targets import Screen, Target
 
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
-_FLUSH_PIXELS = 256 * 256
 # It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
 _CHUNK = 16384
 # Red is full after 6 layers, green after 16 and blue after 43.
@@ -58,15 +57,16 @@ class Executor:
         if self.log:
             self.log.begin(view, reason)
 
-    def scroll(self, surface: Surface | Pixels, scroll: Scroll) -> None:
-        """GL cannot copy between overlapping boxes of one target, so the pixels go by way of a second."""
+    def scroll(self, surface: Surface, scroll: Scroll) -> None:
+        """GL cannot copy between overlapping boxes of one target, so the surface moves to a second."""
         spare = Screen(surface.width, surface.height)
-        target, between = self._device.target(surface), self._device.target(spare)
-        (x0, y0, x1, y1), (dx, dy) = scroll
-        between.bind()
-        target.blit((x0 - dx, y0 - dy, x1 - dx, y1 - dy), scroll.box)
-        target.bind()
-        between.blit(scroll.box, scroll.box)
+        old, new = self._device.target(surface), self._device.target(spare)
+        (x0, y0, x1, y1), (dx, dy), moved = scroll
+        new.bind()
+        old.blit((x0 - dx, y0 - dy, x1 - dx, y1 - dy), scroll.box)
+        for box in subtract((0, 0, surface.width, surface.height), moved):
+            old.blit(box, box)
+        self._device.alias(surface, spare)
         self._stats.pixels_copied += (x1 - x0) * (y1 - y0)
 
     def clear(self, surface: Surface | Pixels, boxes: Array, box: PixelBox, color: tuple[float, ...]) -> None:
@@ -79,8 +79,8 @@ class Executor:
         else:
             self._device.target(surface).bind()
             self._state.clear_color(box, color)
-        if isinstance(surface, Screen) and box_area(box) >= _FLUSH_PIXELS:
-            RAW.glFlush()  # the driver clears while the frame is planned
+            if isinstance(surface, Screen) and box == (0, 0, surface.width, surface.height):
+                RAW.glFlush()  # the driver clears while the frame is planned
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
         """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""
@@ -92,6 +92,7 @@ class Executor:
         self.clear(screen, region.boxes, region.box, color)
         self._stenciling = Stenciling.TEST
         self._stats.boxes_stenciled += region.boxes.shape[1]
+        RAW.glFlush()  # the driver draws this while the frame is planned
 
     def draw(
         self,

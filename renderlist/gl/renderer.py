@@ -260,7 +260,7 @@ class Renderer:
         executor.log, executor.chunks = self._log, options.chunking
         region, scroll = frame.region, frame.sole.scroll if frame.sole else None
         self.redrawn = None if region is None else region.box
-        if scroll is not None:
+        if scroll is not None and isinstance(surface, Surface):
             executor.scroll(surface, scroll)
             self.redrawn = hull((scroll.box, self.redrawn or scroll.box))
         if region is not None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..base.color import TRANSPARENT, Color
 from ..base.errors import GraphError
+from ..base.geometry import box_area, hull
 from ..graph.frame import Frame, PlacedStep
 from ..graph.resources import Attachment, RenderTarget
 from ..graph.view import Debug, RenderView
@@ -45,6 +48,7 @@ class Steps:
     def draw(
         self, frame: Frame, screen: Surface | Pixels, executor: Executor, textures: Textures, background: Color
     ) -> None:
+        waiting: tuple[float, ...] | None = None
         for placed, passes in zip(frame.steps, self._passes, strict=True):
             if (region := placed.region) is None:
                 continue
@@ -54,12 +58,14 @@ class Steps:
                 color = view.clear_color or (background if view.target is None else TRANSPARENT)
                 fill = (_BLACK if view.debug in _TINTS else color).premultiplied
                 for surface in surfaces:
-                    if region.stencil is None:
+                    if frame.may_hide_clear:
+                        waiting = fill
+                    elif region.stencil is None:
                         executor.clear(surface, region.boxes, region.box, fill)
                     else:
                         executor.clear_and_mark(surface, region, fill)
             if passes:
-                self._draw_view(placed, passes, surfaces, executor, textures)
+                self._draw_view(placed, passes, surfaces, executor, textures, waiting)
             shows_damage = passes and view.debug is Debug.DAMAGE and not view.target
             if shows_damage and frame.damaged and (damaged := frame.damaged.within(region.box)):
                 executor.draw(screen, damage_overlay(damaged), IN_ORDER)
@@ -71,7 +77,9 @@ class Steps:
         surfaces: tuple[Surface | Pixels, ...],
         executor: Executor,
         textures: Textures,
+        fill: tuple[float, ...] | None,
     ) -> None:
+        """With a `fill`, the region is first cleared to it, where the plan does not cover it."""
         planner, view = placed.planner, placed.step.view
         assert planner
         for layer in planner.layer_plans(placed.passes, textures):
@@ -89,6 +97,11 @@ class Steps:
             )
         plan = planner.plan(placed.passes, textures)
         textures.stats.sublists += len(plan.sublists)
+        if fill is not None and placed.region:
+            left = placed.region.without(plan.covered)
+            textures.stats.clears_occluded += sum(map(box_area, left)) < placed.region.pixels
+            if left:
+                executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
         executor.begin(view.path, "view")
         if planner.table_draws is not None:
             executor.draw_table(surfaces[0], plan.box, planner.table_draws)

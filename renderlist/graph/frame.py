@@ -95,6 +95,14 @@ class Frame:
             self.table = None
 
     @property
+    def may_hide_clear(self) -> bool:
+        """Whether the frame is one clear of a few boxes, then one plan whose opaque pieces replace what is there."""
+        if not (self.sole and self.region) or self.region.mask is not None or self.region.pixels == box_area(self._box):
+            return False
+        first, last = self.steps[0], self.steps[-1]
+        return len(self.steps) == 2 and not first.planner and last.step.takes_table and not last.step.view.clears
+
+    @property
     def has_drafts(self) -> bool:
         return self._scene.drafts.any or any(planner.has_drafts for _, planner in self._drawing)
 

@@ -208,6 +208,8 @@ class Plan:
     items: int = 0
     #: The pointer to each item's record, and its entry's row; negative for a layer.
     origins: tuple[Array, Array] | None = None
+    #: A few large boxes in which nothing that was there before will show.
+    covered: list[PixelBox] = field(default_factory=list)
 
 
 def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...], mode: Mode = Mode.REPLACE) -> Plan:

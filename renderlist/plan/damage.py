@@ -28,7 +28,9 @@ _MIN_STENCIL = 96
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 # Clearing all of a target is a plain fill, and clearing less is several times slower for each pixel.
-_NEARLY_ALL = 0.8
+NEARLY_ALL = 0.8
+# If nearly all entries are drawn anyway, the rest of the target is mostly empty, and a smaller share will do.
+MUCH = 0.4
 
 
 class Region:
@@ -68,6 +70,13 @@ class Region:
         mask = self.mask[y0 - top : y1 - top, x0 - left : x1 - left]
         return Region([inner], mask) if mask.any() else None
 
+    def without(self, holes: Sequence[PixelBox]) -> list[PixelBox]:
+        """The region's boxes, which must be disjoint, less some others."""
+        boxes = [tuple(box) for box in self.boxes.astype(int).T.tolist()]
+        for hole in holes:
+            boxes = [part for box in boxes for part in subtract(box, hole)]
+        return boxes
+
     @property
     def parts(self) -> list[Sequence[float]]:
         """A few boxes that hold the region."""
@@ -90,11 +99,20 @@ def tiles_of(boxes: Array, within: PixelBox) -> Array:
 
 
 def region_of(
-    boxes: Array, limit: PixelBox, exact: Sequence[PixelBox] = (), *, stencil: bool = False, edge: int = EDGE
+    boxes: Array,
+    limit: PixelBox,
+    exact: Sequence[PixelBox] = (),
+    *,
+    stencil: bool = False,
+    edge: int = EDGE,
+    most: float = NEARLY_ALL,
 ) -> Region | None:
-    """The region that holds device `boxes` with their edges, and the pixels `exact`. None if that is empty."""
+    """The region that holds device `boxes` with their edges, and the pixels `exact`. None if that is empty.
+
+    If it is more than the share `most` of `limit`, it is all of that.
+    """
     region = _fitted(boxes, limit, exact, stencil, edge)
-    return Region([limit]) if region and region.pixels > _NEARLY_ALL * box_area(limit) else region
+    return Region([limit]) if region and region.pixels > most * box_area(limit) else region
 
 
 def _fitted(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox], stencil: bool, edge: int) -> Region | None:

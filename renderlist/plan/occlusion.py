@@ -18,7 +18,7 @@ from .damage import TILE, Region, tile_box, tiles_of
 NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
 _MIN_OCCLUDER_AREA = 96 * 96
-_MAX_OCCLUDERS = 512
+_MAX_OCCLUDERS, _MAX_COVERS = 512, 3
 #: The longest side of a tiny region.
 TINY = 64
 # For each edge in such a region: the bits of the pixels before it, and a full word for each row above it.
@@ -50,6 +50,13 @@ def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Arra
     if region.mask is not None:
         floor[~region.mask] = NEVER
     return floor
+
+
+def largest(boxes: Array, opaque: Array) -> list[PixelBox]:
+    """A few of the opaque boxes that are worth cutting others by."""
+    area = geo.area(boxes) * opaque
+    large = geo.which(area >= _MIN_OCCLUDER_AREA)
+    return [tuple(box) for box in boxes[:, large[area[large].argsort()[-_MAX_COVERS:]]].astype(int).T.tolist()]
 
 
 def hidden(boxes: Array, opaque: Array, within: PixelBox) -> Array:

@@ -23,7 +23,7 @@ from ..scene.nodes import FILTERED_LAYER
 from ..scene.scene import Scene
 from . import culling
 from .commands import RANKS, Filtering, Plan
-from .damage import EDGE, Region, region_of, with_backdrops
+from .damage import EDGE, MUCH, NEARLY_ALL, Region, region_of, with_backdrops
 from .debug import clip_overlay
 from .gliding import Glide
 from .gpu_table import GpuTable
@@ -283,7 +283,9 @@ class Planner:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
         is_plain = move is None and not view.nudge and not any(view.camera.matrix[1:3])
         edge = 0 if damage.upright and is_plain else EDGE
-        return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge)
+        all_changed = not uncovered and 0.9 * self._scene.entries.live <= self._scene.entries_updated
+        most = MUCH if all_changed else NEARLY_ALL
+        return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge, most=most)
 
     def _backdrops(self) -> Array:
         """The device boxes that backdrop filters read."""

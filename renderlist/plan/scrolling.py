@@ -30,10 +30,11 @@ _MIN_PIXELS = 128 * 128
 
 
 class Scroll(NamedTuple):
-    """Fill `box` of the target with the pixels that lie `offset` before it."""
+    """Fill `box` of the target with the pixels that lie `offset` before it. The rest of `moved` is drawn again."""
 
     box: PixelBox
     offset: tuple[int, int]
+    moved: PixelBox
 
 
 def plan_scroll(
@@ -81,7 +82,7 @@ def plan_scroll(
         return None
     # What moved and lies outside the copy is drawn in any case.
     after = after.compress(geo.overlaps(geo.pad(after, geo.MARGIN), box), 1)
-    return Scroll(box, (dx, dy)), np.concatenate((boxes, copied, after), 1), subtract(whole, box)
+    return Scroll(box, (dx, dy), whole), np.concatenate((boxes, copied, after), 1), subtract(whole, box)
 
 
 def _sorted_damage(damage: Damage, move: Move, moving: Array) -> list[Array]:

@@ -118,6 +118,8 @@ class TargetPlanner:
             if large and np.count_nonzero(plain):
                 opaque |= plain & is_solid(self._scene, items)[source]
             plan.sublists = self._sublists(items, source, pieces, opaque, plain)
+            if large and self._options.occlusion and not self._scene.entries.materials.traits() & BARRIERS:
+                plan.covered = occlusion.largest(pieces[:4], opaque & (items.shape[source] < 0))
             plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
 

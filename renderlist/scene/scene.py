@@ -145,15 +145,19 @@ class Scene:
             freed = _NONE
             resolve_plain(nodes, moved)
             self._leaves_moved_together += len(moved)
-            rows = entries.of(moved)
+            rows = stood = entries.of(moved)
         else:
             changed = np.concatenate((moved, restyled))
             painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
             dirty[removed] = 0
             freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirty)
             reached = resolve_nodes(nodes, anchors, self.order, dirty)
+            # The old entries of what was painted have been damaged, and the new ones have no bounds yet.
+            is_painted = np.zeros(nodes.size, bool)
+            is_painted[painted] = True
+            stood = entries.of(reached[~is_painted[reached]])
             rows = entries.of(np.concatenate((reached, painted[dirty[painted] == 0])))
-        for block in blocks(rows):
+        for block in blocks(stood):
             self._damage_entries(block, entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
         self._resolve(rows, freed, self._translated_anchor(restyled, dirty) if len(moved) and not len(freed) else None)

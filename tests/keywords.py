@@ -40,7 +40,9 @@ REFUSED = {
     "Action": {"is_active", "is_held"},
     "Menu": {"layout", "items"},
     "Stage": {"key_focus"},
-    "Table": {"create", "update"},
+    "ColumnView": {"create", "update"},
+    "LogView": {"items", "key"},
+    "Plot": PARTS,
 }
 #: Bases of `Actor`, whose keywords stand beside their own properties. Some constructors do not take `LEFT_TO_ACTOR`.
 MIXINS, LEFT_TO_ACTOR = {"Placeable", "Decorated", "Interactive"}, {"layout", "width", "height"}

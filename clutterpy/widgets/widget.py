@@ -77,6 +77,9 @@ class Role(Choice):
     TOOLBAR = "toolbar"
     STATUS = "status"
     FORM = "form"
+    TREE = "tree"
+    TREE_ITEM = "tree-item"
+    LOG = "log"
 
 
 #: The roles whose name is the text that they show.

@@ -16,6 +16,7 @@ ARGUMENTS = {
     cp.ShaderEffect: lambda: [""],
     cp.SnapConstraint: lambda: [None, "left", "left"],
     w.ContextMenu: lambda: [cp.Actor()],
+    w.Series: lambda: ["line", [], None],
     w.Splitter: lambda: [cp.Actor(), cp.Actor()],
     w.TableColumn: lambda: ["a"],
     w.Toast: lambda: ["a"],
@@ -23,7 +24,15 @@ ARGUMENTS = {
 }
 #: Values for what is no `Property`.
 OTHERS = {"children": [], "actions": [], "markup": "a", "font_name": "Sans 9", "caret": 0, "selection": (0, 0)}
-OTHERS |= {"frame": 0, "current": None, "clipboard": "", "on_click": print, "on_change": print, "on_submit": print}
+OTHERS |= {
+    "frame": 0,
+    "current": None,
+    "current_cell": None,
+    "clipboard": "",
+    "on_click": print,
+    "on_change": print,
+    "on_submit": print,
+}
 OTHERS |= {"on_activate": print, "load": "now", "decode_size": None}
 #: These read back as other objects than they were given.
 COPIED = "easing_mode", "path", "layout"

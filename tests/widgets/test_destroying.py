@@ -35,6 +35,12 @@ def assign(**values):
     return [partial(lambda name, value, widget: setattr(widget, name, value), *each) for each in values.items()]
 
 
+def plot(anchor):
+    made = w.Plot(**SIZE)
+    made.line([1, 3, 2], name="a")
+    return made
+
+
 def menu_items():
     return w.MenuItem("a", checked=False), w.MenuItem("b", submenu=w.Menu(w.MenuItem("c")))
 
@@ -110,6 +116,13 @@ WIDGETS = {
         [w.Form.validate, lambda form: form.add("B", w.Switch())],
     ),
     w.FileDialog: (lambda on: w.FileDialog(folder=os.path.dirname(w.__file__) + "/files/data"), [w.Dialog.close]),
+    w.TreeView: (
+        lambda on: w.TreeView([1, 2], children_of=lambda n: [n * 3, n * 3 + 1], checkable=True, **SIZE),
+        [lambda tree: tree.reveal(1, 3, 9), lambda tree: tree.set_checked(1), w.TreeView.collapse_all],
+    ),
+    w.LogView: (lambda on: w.LogView("line\n" * 30, **SIZE), [lambda log: log.append("a"), *assign(max_lines=3)]),
+    w.Plot: (plot, [lambda plot: plot.zoom(2), w.Plot.clear]),
+    w.FigureView: (lambda on: w.FigureView(**SIZE), [w.FigureView.reset_view]),
     w.Dialog: (lambda on: w.Dialog("a", "b", buttons=["No", "Yes"]), [w.Dialog.close]),
     w.Toast: (lambda on: w.Toast("a", action="Undo", duration=2), [w.Toast.close]),
     w.Menu: (lambda on: w.Menu(*menu_items()), [w.Menu.close]),

@@ -141,3 +141,11 @@ def test_a_field_that_was_touched_and_composed_in_is_freed_without_the_collector
         assert left() is None
     finally:
         gc.enable()
+
+
+def test_a_lost_touch_lets_go_of_a_scroll_bar(show):
+    driver = show(page())
+    finger = driver.touch(bar := driver.find(role="scroll-bar"))
+    assert "pressed" in bar.state
+    finger.cancel()
+    assert "pressed" not in bar.state

@@ -1,56 +1,76 @@
 """Widgets that hold, list or present others."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from renderlist.base.lazy import lazy_names
+
+#: What makes the editor for a table's cell from its value, by the kind of the column.
+cell_editors: dict[str, Callable[[Any], Any]] = {}
 
 if TYPE_CHECKING:
     from .dialog import Dialog
     from .dropdown import Dropdown
+    from .figure import FigureView
     from .lists import GridView, ListView
+    from .log import LogView
     from .menu import ContextMenu, Menu, MenuItem
     from .page_stack import PageStack, PageTransition
     from .placement import Side
+    from .plot import Plot, PlotPoint
+    from .plot_series import Series
     from .scroll_view import ScrollView
     from .selection import SelectionMode
     from .splitter import Pane, Splitter
-    from .table import Table, TableColumn
+    from .table import Cell, Table, TableColumn
     from .tabs import Tabs
     from .toast import Toast
     from .tooltip import Tooltip
+    from .tree import TreeView
     from .undo import UndoStack
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         dialog=["Dialog"],
         dropdown=["Dropdown"],
+        figure=["FigureView"],
         lists=["GridView", "ListView"],
+        log=["LogView"],
         menu=["ContextMenu", "Menu", "MenuItem"],
         page_stack=["PageStack", "PageTransition"],
         placement=["Side"],
+        plot=["Plot", "PlotPoint"],
+        plot_series=["Series"],
         scroll_view=["ScrollView"],
         selection=["SelectionMode"],
         splitter=["Pane", "Splitter"],
-        table=["Table", "TableColumn"],
+        table=["Cell", "Table", "TableColumn"],
         tabs=["Tabs"],
         toast=["Toast"],
         tooltip=["Tooltip"],
+        tree=["TreeView"],
         undo=["UndoStack"],
     )
 
 __all__ = [
+    "Cell",
     "ContextMenu",
     "Dialog",
     "Dropdown",
+    "FigureView",
     "GridView",
     "ListView",
+    "LogView",
     "Menu",
     "MenuItem",
     "PageStack",
     "PageTransition",
     "Pane",
+    "Plot",
+    "PlotPoint",
     "ScrollView",
     "SelectionMode",
+    "Series",
     "Side",
     "Splitter",
     "Table",
@@ -58,5 +78,6 @@ __all__ = [
     "Tabs",
     "Toast",
     "Tooltip",
+    "TreeView",
     "UndoStack",
 ]

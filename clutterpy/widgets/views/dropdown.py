@@ -25,7 +25,7 @@ from ..containers import Row
 from ..generic import ItemT
 from ..label import Icon, Label
 from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
-from .item_view import ListRow, _same
+from .list_row import ListRow, _same
 from .lists import ListView
 from .model import MAX_VISITED, check_count, sequence
 from .placement import Side, box_in

@@ -10,23 +10,22 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
+from renderlist import InvalidValueError
 from renderlist.base.checks import within
 
 from ...actor import Actor
 from ...backends.accessibility import Item
-from ...core.checks import optional
+from ...core.checks import flag, optional
 from ...core.events import PressEvent, ReleaseEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, with_defaults
-from ...core.signals import handles, report
-from ...input import ClickAction
-from ...layout import Align, BoxLayout
+from ...core.signals import report
+from ...layout import Align
 from ..generic import Items, ItemT
-from ..label import Label
-from ..widget import Widget
-from .common import Contents, an_actor, comes_before, function, give_focus, holds_focus, index_in, put_after
+from .common import Contents, comes_before, function, give_focus, holds_focus, index_in, put_after
 from .heights import Heights
+from .list_row import NOTHING, ListRow
 from .model import Model, sequence
 from .scroll_view import Scrolling, nearest
 
@@ -35,127 +34,6 @@ MAX_VIEW_HEIGHT, MAX_ROWS = 8192.0, 4000
 MIN_ROW_HEIGHT = 4.0
 _NATURAL_SIZE = 280.0, 240.0
 _MAX_ROUNDS = 64
-_NOTHING: Any = object()
-
-
-class ItemLabel(Label):
-    """One line of text in a row. While the row decides its width, another text of the same height needs no layout."""
-
-    __slots__ = ()
-
-    def __init__(self, **properties: Unpack[ItemLabelKeywords]) -> None:
-        super().__init__(**with_defaults(properties, ellipsize=True, max_lines=1))
-
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
-        node = self._node
-        row = node.parent.owner if node.parent and not node.clones else None
-        if node.box and node.layout and not values.get("x_align") and isinstance(row, ListRow) and row.stretches(self):
-            node.layout.sizes.clear()  # its natural width does change, but only a user would ask
-            values = {**values, "width": node.box[2]}
-        return super()._keeps_size(values, old, new)
-
-
-class ListRow(Widget):
-    """Holds what shows one item. It is used again for other items; what the user made for it is not."""
-
-    __slots__ = ("_span", "_y", "index", "item", "key", "releases", "view")
-
-    def __init__(self, view: ItemView, **properties: Unpack[ListRowKeywords]) -> None:
-        self.view, self.index = view, -1
-        #: How often it has let go of an item. For a screen reader, it is another row each time.
-        self.releases = 0
-        self.item: Any = _NOTHING
-        self.key: Hashable = None
-        #: What it was last given, since even an assignment that changes nothing has a cost.
-        self._span: tuple[float, float, float | None] | None = None
-        self._y: float | None = None
-        keywords = with_defaults(properties, role="list-item", reactive=True)
-        super().__init__(layout=keywords.pop("layout", None) or BoxLayout(), **keywords)
-        self._add_own_action_later()
-
-    def span(self, x: float, width: float, height: float | None) -> None:
-        """With no height, the view is told whenever the row takes another."""
-        if self._span != (x, width, height):
-            self.x, self.width, self.height = self._span = x, width, height
-            if height is None and self._resized not in self.allocation_changed:
-                self.allocation_changed.connect(self._resized)
-
-    def stand_at(self, y: float) -> None:
-        if self._y != y:
-            self.y = self._y = y
-
-    def activate(self) -> None:
-        if self.is_enabled and self.index >= 0:
-            self.view._row_activated(self)
-
-    def show(self, item: Any, rebuild: bool) -> None:
-        view, content = self.view, next(iter(self.children), None)
-        if view.create is None:
-            if content is None:
-                self.add_child(content := ItemLabel(role="none", x_expand=True, y_align="center"))
-            assert isinstance(content, Label)
-            content.text = view._text_of(item)
-        elif content is None or rebuild or (view.update is None and not _same(item, self.item)):
-            self.clear()
-            self.add_child(self._fitted(an_actor(view.create(item), "what create returns")))
-        elif view.update is not None:
-            view.update(content, item)
-
-    def stretches(self, label: Label) -> bool:
-        """Whether a label has the row's width, whatever its text. With too little room it would overflow."""
-        node, (_, right, _, left) = label._node, label.padding
-        is_roomy = node.box is not None and node.box[2] > left + label._format().narrowest + right
-        return is_roomy and self._node.children == [node] and bool(label.x_expand)
-
-    def clear(self) -> None:
-        """Let go of all that belongs to the item."""
-        if self.view.create is not None:
-            self.blank()
-
-    def blank(self) -> None:
-        self._give_up_focus()
-        for child in self.children:
-            child.destroy()
-
-    @property
-    def _incarnation(self) -> int:
-        return self.releases
-
-    def _describe(self, item: Item) -> Item:
-        return self.view._describe_row(self, item)
-
-    def _perform(self, action: str, value: object) -> None:
-        if action == "focus":
-            self.view._focus_row(self)
-        else:
-            super()._perform(action, value)
-
-    def _make_own_action(self) -> ClickAction:
-        click = ClickAction()
-        click.notify("is_held").connect(lambda held: None if self.is_destroyed else self.toggle_state("pressed", held))
-        click.clicked.connect(partial(self.view._clicked, self))
-        return click
-
-    @handles("pressed")
-    def _pressed(self, event: PressEvent) -> None:
-        self.view._row_pressed(self, event)
-
-    def _resized(self, _: object) -> None:
-        self.view._row_resized(self)
-
-    def _fitted(self, content: Actor) -> Actor:
-        if content.x_expand is None:
-            content.x_expand = True
-        content.y_align = content.y_align or "center"
-        return content
-
-    def _give_up_focus(self) -> None:
-        if holds_focus(self):
-            give_focus(self.view)
-
-
-def _same(one: Any, other: Any) -> bool:
-    return one is other or (type(one) is type(other) and (one == other) is True)
 
 
 def _refresh(view: ItemView) -> None:
@@ -170,7 +48,18 @@ def _restart(view: ItemView) -> None:
 class ItemView(Scrolling, Generic[ItemT]):
     """Shows a sequence. Only `len` and indexing are asked of it, and only for the items in view."""
 
-    __slots__ = ("_filled_for", "_gap", "_heights", "_model", "_per_line", "_pitch", "_rows", "_spare", "_top")
+    __slots__ = (
+        "_filled_for",
+        "_gap",
+        "_heights",
+        "_is_at_end",
+        "_model",
+        "_per_line",
+        "_pitch",
+        "_rows",
+        "_spare",
+        "_top",
+    )
 
     items: Property[Sequence[ItemT], Items[ItemT]] = Contents(
         sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`."
@@ -184,11 +73,14 @@ class ItemView(Scrolling, Generic[ItemT]):
     update: Property[Callable[[Any, ItemT], object] | None, Callable[[Any, ItemT], object] | None] = Property(
         optional(function), None, doc="Called by `refresh` with such an actor and its item."
     )
+    follow = Property(flag, False, doc="Whether a view that shows its end stays there as items are added.")
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ItemViewKeywords[ItemT]]) -> None:
         self._model, self._heights = Model((), None), Heights(0, 1.0)
         self._per_line, self._gap = 1, 0.0
         self._filled_for: object = None
+        #: The last update left the end in view, and nothing has scrolled since.
+        self._is_at_end = True
         #: The height of a line and its gap; None while lines are measured.
         self._pitch: float | None = None
         #: The rows in view, by position, in order.
@@ -232,8 +124,10 @@ class ItemView(Scrolling, Generic[ItemT]):
         share = None if align is None else {Align.CENTER: 0.5, Align.END: 1.0}.get(Align(align), 0.0)
         self._update()
         position = self._model.position_of(index_in(index, "index", self._model.count))
+        if position < 0:
+            raise InvalidValueError(f"the item at index {index} is hidden by the filter")
         if self.stage is None:
-            self._top = position, 0.0
+            self._top, self._is_at_end = (position, 0.0), False
             return
         self._pan.cancel()
         for _ in range(4):  # each try measures the lines on the way
@@ -263,6 +157,10 @@ class ItemView(Scrolling, Generic[ItemT]):
 
     def _new_model(self) -> Model:
         return Model(sequence(self.items, "items"), self.key)
+
+    def _count_items(self) -> int:
+        """How many there are now, which a change that was not announced makes differ from the model."""
+        return len(self.items)
 
     def _text_of(self, item: Any) -> str:
         return str(item)
@@ -319,9 +217,10 @@ class ItemView(Scrolling, Generic[ItemT]):
         grown, y = model.count - self._model.count, self.scroll_y
         keys = {row.index: row.key for row in self._rows.values()}
         found = model.find(keys, grown, everywhere=False) or model.find(keys, grown)
+        found = {old: new for old, new in found.items() if model.position_of(new) >= 0}
         self._follow(model, grown)
         old, self._rows, self._model = self._rows, {}, model
-        if self._top is not None and self._top[0] >= model.count:
+        if self._top is not None and self._top[0] >= model.length:
             self._top = None
         # At the very top, the view stays there, and shows what has been put first.
         if y > 0 and old and self._top is None:
@@ -329,7 +228,7 @@ class ItemView(Scrolling, Generic[ItemT]):
             position = next(iter(old)) if kept is None else kept
             offset = self._heights.top(position // self._per_line) - y
             self._top = position if kept is None else model.position_of(found[old[kept].index]), offset
-        known, self._heights = self._heights, Heights(-(-model.count // self._per_line), self._heights.estimate)
+        known, self._heights = self._heights, Heights(-(-model.length // self._per_line), self._heights.estimate)
         self._updating = True
         try:
             for position, row in old.items():
@@ -339,6 +238,24 @@ class ItemView(Scrolling, Generic[ItemT]):
                     self._bind(row, found[row.index], rebuild)
                 else:
                     self._release(row)
+            self._hide_spare_rows()
+        finally:
+            self._updating = False
+
+    def _rearrange(self, model: Model) -> None:
+        """Show the same items in another order, or others among them. The offset stays."""
+        old, self._rows, self._model = self._rows, {}, model
+        self._heights, self._top = Heights(-(-model.length // self._per_line), self._heights.estimate), None
+        rows, previous = {row.index: row for row in old.values()}, None
+        self._updating = True
+        try:
+            for position in old:
+                if position < model.length and (row := rows.pop(model.index_at(position), None)) is not None:
+                    put_after(self._sheet, row, previous)
+                    previous = self._rows[position] = row
+                    self._mark(row)
+            for row in rows.values():
+                self._release(row)
             self._hide_spare_rows()
         finally:
             self._updating = False
@@ -353,7 +270,7 @@ class ItemView(Scrolling, Generic[ItemT]):
     # Filling the view
 
     def _conditions(self) -> object:
-        return len(self.items), self._viewport.width, self.spacing
+        return self._count_items(), self._viewport.width, self.spacing
 
     def _before_scrolling(self) -> None:
         """A pending change moves the offset to keep the place in view. It must move the old one, not the new."""
@@ -363,14 +280,16 @@ class ItemView(Scrolling, Generic[ItemT]):
             self._show(range(0))
         elif self._filled_for != self._conditions():
             self._update()
-        self._top = None
+        self._top, self._is_at_end = None, False
+
+    def _follow_unannounced(self) -> None:
+        self._adopt(self._new_model(), anchored=True)
+        self._updating = True
+        self._node.defer(self._adopted)
 
     def _fill(self, y: float) -> float:
-        if len(self.items) != self._model.count:
-            # The sequence has changed unannounced.
-            self._adopt(self._new_model(), anchored=True)
-            self._updating = True
-            self._node.defer(self._adopted)
+        if self._count_items() != self._model.count:
+            self._follow_unannounced()
         width, per_line, height = self._lines(self._viewport.width)
         gap, inset, room = self.spacing, self._inset(), min(self._viewport.height, MAX_VIEW_HEIGHT)
         self._divide(per_line, None if height is None else height + gap, y)
@@ -378,12 +297,14 @@ class ItemView(Scrolling, Generic[ItemT]):
         most = max(heights.total - gap + 2 * inset, 0.0) - self._viewport.height
         stuck_to_end = self._top is None and y > 0 and y >= most - 1e-6 and not self._shows(anchor)
         stuck_to_start, self._top = self._top is None and y <= 0, None
+        if self._is_at_end and self.follow:
+            stuck_to_start, stuck_to_end = False, True
         for _ in range(_MAX_ROUNDS):
             total = max(heights.total - gap + 2 * inset, 0.0)
             most = max(total - self._viewport.height, 0.0)
             y = 0.0 if stuck_to_start else most if stuck_to_end else min(max(heights.top(anchor) - offset, 0.0), most)
             first, last = heights.line_at(y - inset + gap), heights.line_at(y - inset + room - 1e-6)
-            self._show(range(first * per_line, min((last + 1) * per_line, self._model.count))[:MAX_ROWS])
+            self._show(range(first * per_line, min((last + 1) * per_line, self._model.length))[:MAX_ROWS])
             self._size_rows(width, height)
             if height is not None or not self._measure(gap):
                 break
@@ -391,7 +312,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         for position, row in self._rows.items():
             row.stand_at(inset + heights.top(position // per_line))
         self._sheet.width, self._sheet.height = width, total
-        self._filled_for = self._conditions()
+        self._filled_for, self._is_at_end = self._conditions(), y >= most - 1
         return y
 
     def _divide(self, per_line: int, pitch: float | None, y: float) -> None:
@@ -405,16 +326,16 @@ class ItemView(Scrolling, Generic[ItemT]):
                 reach = self._heights[line] + widened if kept else pitch or 0.0
                 self._top = line * self._per_line, max(self._heights.top(line) - y, -reach)
             self._per_line, self._pitch = per_line, pitch
-            self._heights = Heights(-(-self._model.count // per_line), estimate)
-        if pitch is None and self._heights.estimate < MIN_ROW_HEIGHT and self._model.count:
+            self._heights = Heights(-(-self._model.length // per_line), estimate)
+        if pitch is None and self._heights.estimate < MIN_ROW_HEIGHT and self._model.length:
             # The first row stands for all that have not been seen.
             self._show(range(1))
             self._size_rows(self._lines(self._viewport.width)[0], None)
-            self._heights = Heights(self._model.count, max(self._rows[0].height, MIN_ROW_HEIGHT) + self.spacing)
+            self._heights = Heights(self._model.length, max(self._rows[0].height, MIN_ROW_HEIGHT) + self.spacing)
 
     def _shows(self, line: int) -> bool:
         """Whether a line has a row, and the view's end was in sight before: then nothing need be guessed."""
-        return line * self._per_line in self._rows and self._model.count - 1 in self._rows
+        return line * self._per_line in self._rows and self._model.length - 1 in self._rows
 
     def _anchor(self, y: float, room: float) -> tuple[int, float]:
         """A line that must not move as others are measured, and its distance from the top of the view."""
@@ -463,7 +384,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         row.index = index
         try:
             item = self._model.items[index]
-            row.key = self._model.key(item)
+            row.key = self._model.key_of(index, item)
             row.show(item, rebuild)
             row.item = item
         except Exception as error:  # one bad item leaves one empty row
@@ -475,7 +396,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         for action in row._node.input or ():
             action.cancel()
         row.clear()
-        row.index, row.item, row.key = -1, _NOTHING, None
+        row.index, row.item, row.key = -1, NOTHING, None
         row.releases += 1
         self._spare.append(row)
 
@@ -508,17 +429,10 @@ def row_height(value: float, name: str) -> float:
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..label import LabelKeywords
-    from ..widget import WidgetKeywords
     from .scroll_view import ScrollingKeywords
-
-    class ListRowKeywords(WidgetKeywords, total=False):
-        pass
 
     class ItemViewKeywords(ScrollingKeywords, Generic[ItemT], total=False):
         key: Bindable[Callable[[ItemT], Hashable] | None]
         create: Bindable[Callable[[ItemT], Actor] | None]
         update: Bindable[Callable[[Any, ItemT], object] | None]
-
-    class ItemLabelKeywords(LabelKeywords, total=False):
-        text: Bindable[str]
+        follow: Bindable[bool]

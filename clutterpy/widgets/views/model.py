@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from numbers import Real
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,15 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
 
+from .ordering import sorted_order as sorted_order
+
 MAX_ITEMS = 1_000_000_000
 #: The most items that are selected, sorted or searched at once.
 MAX_VISITED = 10_000_000
 # How far from its old place a row is looked for, when it does not matter if it is lost.
 _NEAR = 500
+# The most items that are read from a sequence of the user's own to remember how it was.
+_MOST_READ = 100_000
 
 
 def sequence(value: Any, name: str) -> Sequence[Any]:
@@ -58,66 +62,76 @@ def own_key(item: Any) -> Hashable:
     return item  # type: ignore[no-any-return]
 
 
-def sorted_order(values: Sequence[Any], descending: bool) -> list[int]:
-    """Stable. Numbers come before text, which ignores case; None and NaN come last in both directions."""
-    kinds: dict[str, list[int]] = defaultdict(list)
-    names = {kind: "" if issubclass(kind, Real) else kind.__name__ for kind in set(map(type, values))}
-    keys = [value.casefold() if isinstance(value, str) else value for value in values]
-    missing = []
-    for index, value in enumerate(values):
-        name = names[type(value)]
-        if value is None or (not name and value != value):
-            missing.append(index)
-        else:
-            kinds[name].append(index)
-    order: list[int] = []
-    for name in sorted(kinds, reverse=descending):
-        try:
-            order += sorted(kinds[name], key=keys.__getitem__, reverse=descending)
-        except TypeError:  # values with no order of their own go by their text
-            order += sorted(kinds[name], key=lambda index: str(keys[index]), reverse=descending)
-    return order + missing
-
-
 class Model:
-    """One state of a sequence. When the sequence changes, the view makes a new model and finds its rows in it."""
+    """One state of a sequence. When the sequence changes, the view makes a new model and finds its rows in it.
 
-    __slots__ = ("_order", "_positions", "count", "items", "key")
+    The rows of an array or a frame are new objects whenever they are read, so they are known by `owner` and index.
+    """
 
-    def __init__(self, items: Sequence[Any], key: Callable[[Any], Hashable] | None) -> None:
-        self.items, self.key, self.count = items, key or own_key, len(items)
-        self._order: Array | None = None
-        self._positions: Array | None = None
+    __slots__ = ("count", "items", "key", "length", "owner")
 
-    def sort(self, value: Callable[[Any], Any], descending: bool) -> None:
-        check_count(self.count, "sort")
-        values = [value(self.items[index]) for index in range(self.count)]
-        self._order = np.array(sorted_order(values, descending), np.int64)
-        self._positions = np.empty_like(self._order)
-        self._positions[self._order] = np.arange(self.count)
+    def __init__(self, items: Sequence[Any], key: Callable[[Any], Hashable] | None, owner: object = None) -> None:
+        self.items, self.key = items, key or own_key
+        #: How many items there are, and how many of them are shown.
+        self.count = self.length = len(items)
+        if owner is None and isinstance(items, np.ndarray) and (items.ndim > 1 or items.dtype.names):
+            owner = items
+        self.owner = None if owner is None or key is not None else _Identity(owner)
 
     def index_at(self, position: int) -> int:
-        return position if self._order is None else int(self._order[position])
+        return position
 
     def position_of(self, index: int) -> int:
-        return index if self._positions is None else int(self._positions[index])
+        """-1 for an item that is not shown."""
+        return index
+
+    def indices_in(self, start: int, end: int) -> Array:
+        """The indices from one position up to another."""
+        return np.arange(start, end)
+
+    def shown_mask(self) -> Array:
+        return np.broadcast_to(True, self.count)
+
+    def key_of(self, index: int, item: Any) -> Hashable:
+        return self.key(item) if self.owner is None else (self.owner, index)
+
+    def key_at(self, index: int) -> Hashable:
+        return self.key_of(index, self.items[index])
 
     def keys_of(self, indices: Iterable[int]) -> dict[int, Hashable]:
-        key, items = self.key, self.items
-        return {index: key(items[index]) for index in indices}
+        return {index: self.key_at(index) for index in indices}
+
+    def snapshot(self) -> Model:
+        """A model that still gives today's keys after the sequence has been changed."""
+        items: Any = self.items
+        if self.owner is not None or isinstance(items, tuple | range):
+            return self
+        if isinstance(items, list | np.ndarray):
+            return Model(items.copy(), self.key)  # type: ignore[arg-type]
+        return Model([items[index] for index in range(self.count)], self.key) if self.count <= _MOST_READ else self
+
+    def continues(self, earlier: Model) -> bool:
+        """Whether it is plain that every index means what it did in a snapshot."""
+        if self.owner is not None or earlier.owner is not None:
+            return self.owner == earlier.owner
+        if self.items is earlier.items:
+            return self.key == earlier.key
+        return isinstance(self.items, list) and self.count >= earlier.count and all(map(is_, self.items, earlier.items))
 
     def find(self, wanted: Mapping[int, Hashable], grown: int, *, everywhere: bool = True) -> dict[int, int]:
         """The new index for each old one whose key is still there. `grown` is the change of the count.
 
         Appending, and inserting or removing in one place, are recognised without a search.
         """
-        key, items, count = self.key, self.items, self.count
+        key_at, count = self.key_at, self.count
+        if self.owner is not None:
+            return {old: old for old, name in wanted.items() if old < count and name == (self.owner, old)}
         found: dict[int, int] = {}
         taken: set[int] = set()
         lost: dict[Hashable, deque[int]] = defaultdict(deque)
         for old, name in wanted.items():
             for index in (old, old + grown):
-                if 0 <= index < count and index not in taken and key(items[index]) == name:
+                if 0 <= index < count and index not in taken and key_at(index) == name:
                     found[old] = index
                     taken.add(index)
                     break
@@ -131,7 +145,7 @@ class Model:
             ranges.append(range(count))
         for indices in ranges:
             for index in indices:
-                if (name := key(items[index])) in lost and index not in taken:
+                if (name := key_at(index)) in lost and index not in taken:
                     found[lost[name].popleft()] = index
                     taken.add(index)
                     if not lost[name]:

@@ -34,6 +34,7 @@ class ScrollBar(TrackHandleBase):
         self.pressed.connect(self._press)
         self.pointer_moved.connect(self._drag)
         self.released.connect(self._release)
+        self.pointer_cancelled.connect(self._release)
 
     @property
     def accessible_value(self) -> float:
@@ -84,6 +85,6 @@ class ScrollBar(TrackHandleBase):
         if self._grip is not None and (travel := self._lengths()[1]):
             self.move_to(self._turned(min(max((self._pointer(event) - self._grip) / travel, 0.0), 1.0)))
 
-    def _release(self, event: ReleaseEvent | None) -> None:
+    def _release(self, event: PointerEvent | None) -> None:
         self._grip = None
         self.toggle_state("pressed", False)

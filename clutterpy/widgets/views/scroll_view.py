@@ -256,11 +256,15 @@ class Scrolling(Widget):
         if self._pan.is_gliding:
             self._pan.cancel()
         dx, dy = -event.dx if self.is_right_to_left else event.dx, event.dy
-        if not dx and ("shift" in event.modifiers or not self._range()[1]):
+        if not dx and ("shift" in event.modifiers or not (self._range()[1] or self._is_in_a_page())):
             dx, dy = dy, 0.0
         # At the end of its range, the wheel is left to a view further out.
         if self.scroll_by(dx, dy):
             event.stop()
+
+    def _is_in_a_page(self) -> bool:
+        """Whether a view further out scrolls down, and so has the better claim to the wheel."""
+        return any(isinstance(view, Scrolling) and view._range()[1] for view in lineage(self.parent))
 
     def _key(self, event: KeyPressEvent) -> None:
         page, own, (most_x, most_y) = self._viewport.height * 0.9, event.target is self, self._range()

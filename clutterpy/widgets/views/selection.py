@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
@@ -16,8 +16,12 @@ from ...core.properties import DerivedProperty, Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ..generic import Items, ItemT
 from ..widget import Widget
+from . import chosen
+from .chosen import Chosen
 from .common import give_focus, index_in, key_for
-from .item_view import ItemView, ListRow
+from .dragging import RowDrag
+from .item_view import ItemView
+from .list_row import ListRow
 from .model import Model, check_count
 
 (_PRIMARY,) = parse_shortcut("primary+a")[1]
@@ -47,9 +51,31 @@ class _Selection(DerivedProperty[list[int], Collection[int]]):
         state.owner._choose(value)
 
 
+class _Sweep(RowDrag):
+    """A mouse selects the rows that it is dragged over. A finger is left to scroll."""
+
+    __slots__ = ("_before", "_modifiers")
+
+    def _accepts(self, view: Any, event: PressEvent) -> bool:
+        return bool(view.selection_mode == "multiple" and view._sweeps)
+
+    def _start(self, view: Any, press: PressEvent) -> None:
+        self._modifiers = {"shift", *press.modifiers}
+        view._point_at(*press.position_in(view._sheet), press.modifiers, toggles=True)
+        self._before = view._selected
+
+    def _reach(self, view: Any, x: float, y: float) -> None:
+        view._point_at(x, y, self._modifiers, onto=self._before)
+
+    def _stop(self, view: Any, is_dropped: bool) -> None:
+        self._before = {}
+
+
 def _mode_changed(view: Selecting) -> None:
     if view.selection_mode != "multiple":
         view.selection = view.selection[: view.selection_mode == "single"]
+    elif view._sweeps and not any(isinstance(action, _Sweep) for action in view._sheet.actions):
+        view._sheet.add_action(_Sweep())
 
 
 class Selecting(ItemView[ItemT]):
@@ -72,10 +98,10 @@ class Selecting(ItemView[ItemT]):
         on_activate: Callable[[ItemT], object] | None = None,
         **properties: Unpack[SelectingKeywords[ItemT]],
     ) -> None:
-        self._selected: dict[int, Hashable] = {}
+        self._selected: Chosen = {}
         #: Each holds at most one entry: the item that keys move from, and the one that Shift extends from.
-        self._current: dict[int, Hashable] = {}
-        self._origin: dict[int, Hashable] = {}
+        self._current: Chosen = {}
+        self._origin: Chosen = {}
         self._untold = False
         keywords = with_defaults(properties)
         later = {name: keywords.pop(name) for name in ("selection", "current") if name in keywords}
@@ -88,16 +114,32 @@ class Selecting(ItemView[ItemT]):
 
     def _choose(self, indices: Sequence[int]) -> None:
         self._catch_up()
-        chosen = dict.fromkeys(index_in(index, "an index of selection", self._model.count) for index in indices)
-        if len(chosen) > {"none": 0, "single": 1}.get(self.selection_mode, len(chosen)):
-            raise InvalidValueError(f"cannot select {len(chosen)} items: selection_mode is '{self.selection_mode}'")
-        if chosen:
-            self._origin = self._current = self._model.keys_of([next(iter(chosen))])
-        self._select(self._model.keys_of(chosen))
+        wanted = dict.fromkeys(index_in(index, "an index of selection", self._model.count) for index in indices)
+        if len(wanted) > {"none": 0, "single": 1}.get(self.selection_mode, len(wanted)):
+            raise InvalidValueError(f"cannot select {len(wanted)} items: selection_mode is '{self.selection_mode}'")
+        if wanted:
+            self._origin = self._current = self._model.keys_of([next(iter(wanted))])
+        self._select(self._model.keys_of(wanted))
 
     @property
     def selected_items(self) -> list[ItemT]:
-        return [self.items[index] for index in self.selection]
+        indices = self.selection  # this may bring a new model
+        items = self._model.items
+        return [items[index] for index in indices]
+
+    @property
+    def selected_count(self) -> int:
+        """`len(selection)`, without making the list."""
+        self._catch_up()
+        return len(self._selected)
+
+    def select_all(self) -> None:
+        """Select all the items that are shown. `selection_mode` must be "multiple"."""
+        self._node.check_usable()
+        if self.selection_mode != "multiple":
+            raise InvalidValueError(f"cannot select all: selection_mode is '{self.selection_mode}'")
+        self._catch_up()
+        self._select(chosen.between(self._model, 0, self._model.length))
 
     @property
     def current(self) -> int | None:
@@ -113,11 +155,11 @@ class Selecting(ItemView[ItemT]):
         self._select(self._selected)
 
     def _catch_up(self) -> None:
-        if len(self.items) != self._model.count and not self._updating:
+        if self._count_items() != self._model.count and not self._updating:
             self.refresh()
 
-    def _select(self, selected: dict[int, Hashable]) -> None:
-        self._untold |= selected is not self._selected and selected.keys() != self._selected.keys()
+    def _select(self, selected: Chosen) -> None:
+        self._untold |= chosen.differ(selected, self._selected)
         self._selected = selected
         for row in self._rows.values():
             self._mark(row)
@@ -128,15 +170,14 @@ class Selecting(ItemView[ItemT]):
         row.toggle_state("current", row.index in self._current)
 
     def _follow(self, model: Model, grown: int) -> None:
-        def moved(keys: dict[int, Hashable]) -> dict[int, Hashable]:
-            found = model.find(keys, grown)
-            return {found[old]: key for old, key in keys.items() if old in found}
-
-        selected, current = moved(self._selected), moved(self._current)
+        selected, current = chosen.followed(self._selected, model, grown), chosen.followed(self._current, model, grown)
         if self._current and not current and model.count:  # the keys go on from where the item was
             current = model.keys_of([min(*self._current, model.count - 1)])
-        self._untold |= list(selected) != list(self._selected)
-        self._selected, self._current, self._origin = selected, current, moved(self._origin)
+        if isinstance(selected, dict) and isinstance(self._selected, dict):
+            self._untold |= list(selected) != list(self._selected)
+        else:
+            self._untold |= chosen.differ(selected, self._selected)
+        self._selected, self._current, self._origin = selected, current, chosen.followed(self._origin, model, grown)
 
     def _adopted(self) -> None:
         if self._untold and not self.is_destroyed:
@@ -145,25 +186,42 @@ class Selecting(ItemView[ItemT]):
                 self.notify("selection").emit(self.selection)
             self._node.emit("selection_changed")
 
-    def _go(self, position: int, modifiers: Collection[str] = (), toggles: bool = False) -> None:
-        """Make an item the current one, and select as the modifiers say."""
+    def _go(
+        self, position: int, modifiers: Collection[str] = (), toggles: bool = False, onto: Chosen | None = None
+    ) -> None:
+        """Make an item the current one, and select as the modifiers say. A run may be added `onto` other items."""
         model, selected, multiple = self._model, self._selected, self.selection_mode == "multiple"
         index = model.index_at(position)
         here = model.keys_of([index])
-        if multiple and "shift" in modifiers and self._origin:
+        if multiple and "shift" in modifiers and self._origin and model.position_of(*self._origin) >= 0:
             start, end = sorted((model.position_of(*self._origin), position))
-            check_count(end - start + 1, "select")
-            run = model.keys_of(map(model.index_at, range(start, end + 1)))
-            selected = selected | run if _PRIMARY in modifiers else run
+            run = chosen.between(model, start, end + 1)
+            selected = chosen.joined(selected if onto is None else onto, run) if _PRIMARY in modifiers else run
         elif _PRIMARY in modifiers and toggles and self.selection_mode != "none":
-            others = {each: key for each, key in selected.items() if each != index} if multiple else {}
-            selected, self._origin = others if index in selected else others | here, here
+            if index in selected:
+                selected = chosen.without(selected, index)
+            else:
+                selected = chosen.joined(selected, here) if multiple else here
+            self._origin = here
         elif _PRIMARY not in modifiers and self.selection_mode != "none":
             selected = self._origin = here
         self._current = here
         self._select(selected)
 
     # The pointer
+
+    @property
+    def _sweeps(self) -> bool:
+        """Whether a drag selects rows."""
+        return True
+
+    def _point_at(
+        self, x: float, y: float, modifiers: Collection[str], toggles: bool = False, onto: Chosen | None = None
+    ) -> None:
+        """Go to the row that is nearest to a point of the sheet."""
+        self._catch_up()
+        if self._model.length:
+            self._go(self._heights.line_at(y - self._inset()), modifiers, toggles, onto)
 
     def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
         self._catch_up()
@@ -188,7 +246,7 @@ class Selecting(ItemView[ItemT]):
 
     def _describe(self, item: Item) -> Item:
         states = item.states | {"multiple"} if self.selection_mode == "multiple" else item.states
-        return item._replace(states=states, length=self._model.count)
+        return item._replace(states=states, length=self._model.length)
 
     def _describe_row(self, row: ListRow, item: Item) -> Item:
         states = item.states | {"selectable"} if self.selection_mode != "none" else item.states
@@ -212,11 +270,12 @@ class Selecting(ItemView[ItemT]):
         if event.target is not self or not set(event.modifiers) <= {"shift", _PRIMARY}:
             return super()._key(event)
         index, model = self.current, self._model
+        if index is not None and model.position_of(index) < 0:
+            index = None
         if event.matches("primary+a") and self.selection_mode == "multiple":
-            check_count(model.count, "select")
-            self._select(model.keys_of(range(model.count)))
+            self.select_all()
         elif event.matches("enter") and index is not None and self.activated:
-            self._node.emit("activated", self.items[index])
+            self._node.emit("activated", model.items[index])
         elif event.key == "space" and index is not None:
             self._go(
                 model.position_of(index), event.modifiers or [_PRIMARY] * (self.selection_mode == "multiple"), True
@@ -235,7 +294,7 @@ class Selecting(ItemView[ItemT]):
         event.stop()
 
     def _destination(self, key: str, index: int | None) -> int | None:
-        count, across = self._model.count, self._per_line
+        count, across = self._model.length, self._per_line
         page = max(len(self._rows) // across - 1, 1) * across
         steps = {"up": -across, "down": across, "page-up": -page, "page-down": page, "home": -count, "end": count}
         if across > 1:

@@ -1,381 +1,417 @@
-"""The virtual table, its columns and its header."""
+"""The virtual table. Its bases know the columns, the data and the current cell; here the cells are edited."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, Unpack
-from weakref import WeakSet
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack
+from weakref import ref
 
 from renderlist import InvalidValueError
 
 from ...actor import Actor
-from ...animation.attachment import AttachedState
-from ...backends.accessibility import Item
-from ...core.checks import between, converted, flag, instance_of, optional, string
-from ...core.events import KeyPressEvent, MotionEvent, PressEvent
-from ...core.node import Node
+from ...core.checks import flag, instance_of, optional
+from ...core.events import Event, KeyPressEvent, ReleaseEvent, TextEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
-from ...core.properties import Property, PropertyObject, with_defaults
-from ...core.signals import SignalSlot
-from ...input import ClickAction, DragAction
-from ...layout import Align, BoxLayout
-from ...layout.manager import split
-from ..button import Pressable
+from ...core.properties import DerivedProperty, Property, with_defaults
+from ...core.signals import SignalSlot, handles
 from ..generic import Items, ItemT
-from ..label import Icon, Label
-from ..widget import Widget
-from .common import function, give_focus, key_for
-from .item_view import ListRow, row_height
-from .model import Model, sequence
-from .scroll_view import Overflow, nearest
-from .selection import Selecting
-from .table_rows import Cells, TableRow, text_align_of
+from . import spreadsheet
+from .cell_edits import Change, Edit, is_same, parsed, type_for, validate
+from .cell_values import CellType, is_missing
+from .cell_view import Cell as Cell
+from .cell_view import CellView, cursor_changed
+from .columns import Order, type_in
+from .columns import TableColumn as TableColumn
+from .common import give_focus, holds_focus, index_in, stage_of
+from .data_view import TableData
+from .list_row import ListRow
+from .model import Model
+from .undo import UndoStack
 
-MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 40.0, 10_000.0
-# The least width of a column that has none of its own, and how much a key changes a width.
-_SHARED_WIDTH, _STEP = 96.0, 16.0
-# A column this near to the view has cells, since glyphs, rings and shadows may reach out of them.
-_REACH = 64.0
+if TYPE_CHECKING:
+    from .cell_editor import CellEditor
 
-
-Field: TypeAlias = str | int | Callable[[Any], object]
-
-
-def _field(value: Field, name: str) -> Field:
-    if not (isinstance(value, str | int) or callable(value)):
-        raise InvalidValueError(f"{name} must be a name, an index or a function, not {value!r}")
-    return value
+# What the libraries raise for a value that a column cannot hold.
+_REFUSALS = ValueError, TypeError, OverflowError, AttributeError
 
 
-class TableColumn(PropertyObject):
-    """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
-
-    __slots__ = ("_tables",)
-    _state_type = AttachedState
-
-    title = Property(string, "")
-    field = Property[Field, Field](_field, "")
-    width = Property(
-        optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)),
-        None,
-        doc="None takes a share of the room that is left.",
-    )
-    align = Property(converted(Align), Align.START)
-    format = Property[Callable[[Any], object], Callable[[Any], object]](
-        function, str, doc="Makes a cell's text from a value other than None."
-    )
-    create: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(
-        optional(function), None, doc="Makes a cell's actor from the item, in place of text."
-    )
-    sortable = Property(flag, True)
-    resizable = Property(flag, True)
-
-    def __init__(
-        self,
-        title: Bindable[str],
-        field: Bindable[Field | None] = None,
-        **properties: Unpack[TableColumnKeywords],
-    ) -> None:
-        self._tables: WeakSet[Table] = WeakSet()
-        super().__init__(**with_defaults(properties, title=title, field=title if field is None else field))
-
-    def _text_of(self, item: Any) -> str:
-        value = self._value_of(item)
-        return "" if value is None else str(self.format(value))
-
-    def _value_of(self, item: Any) -> Any:
-        field = self.field
-        if type(field) is int and type(item) in (tuple, list) and 0 <= field < len(item):
-            return item[field]
-        if callable(field):
-            return field(item)
-        if isinstance(item, Mapping):
-            return item.get(field)
-        return getattr(item, field) if isinstance(field, str) and hasattr(item, field) else self._look_up(item)
-
-    def _look_up(self, item: Any) -> Any:
-        try:
-            return item[self.field]
-        except (LookupError, TypeError, ValueError):
-            if isinstance(self.field, int) and isinstance(item, Sequence):
-                return None  # a short row, as files of values often have
-            raise InvalidValueError(f"the column {self.title!r} finds no {self.field!r} in {item!r}") from None
-
-    def _showing(self) -> list[Table]:
-        return [each for each in self._tables if not each.is_destroyed and self in each.columns]
-
-    def _users(self) -> list[Node]:
-        """It takes its thread from these."""
-        return [table._node for table in self._showing()]
-
-    def _changed(self, name: str) -> None:
-        for table in self._showing():
-            if name == "width":
-                table._divided_for = None
-                table._update()
-            else:
-                _columns_changed(table)
-
-    def __repr__(self) -> str:
-        return f"<TableColumn {self.title!r}>"
+class _History(DerivedProperty[UndoStack, UndoStack | None]):
+    def read(self, instance: Table) -> UndoStack:
+        return instance._node.values.get(self.name) or instance._own_stack
 
 
-class ColumnHeader(Pressable):
-    """A click sorts. Its end can be dragged, and Shift with an arrow does the same."""
-
-    __slots__ = ("_arrow", "_column", "_start", "_table")
-
-    def __init__(self, table: Table, column: TableColumn) -> None:
-        self._table, self._column, self._start = table, column, (0.0, 0.0)
-        self._arrow = Icon(visible=False, width=12, height=12)
-        align = text_align_of(column)
-        title = Label(column.title, role="none", ellipsize=True, max_lines=1, text_align=align, y_align="center")
-        title.x_expand = column.align != "start"
-        super().__init__(role="column-header", layout=BoxLayout(), min_width=0, children=[title, self._arrow])
-        self.focusable = column.sortable or column.resizable
-        self.toggle_class("sortable", column.sortable)
-        self.toggle_class("last", column is table.columns[-1])
-        self.key_pressed.connect(self._key)
-        self.focus_gained.connect(self._reveal)
-        if column.resizable:
-            drag = DragAction(moves=False, axis="x", threshold=0)
-            drag.began.connect(self._begin)
-            drag.moved.connect(self._drag)
-            line = Widget(role="none", classes="line", x=7, y=9, width=1, height=14)
-            grip = Widget(role="none", classes="grip", floating=True, width=8, height=32, children=[line])
-            grip.actions = [drag, ClickAction()]  # the click keeps a press on the grip from sorting
-            self.add_child(grip)
-            self.allocation_changed.connect(lambda box: self._place_grip())
-            self.restyled.connect(lambda: self._node.defer(self._place_grip))
-
-    @property
-    def accessible_value(self) -> str | None:
-        table = self._table
-        return None if table.sort_column is not self._column else "descending" if table.descending else "ascending"
-
-    def _describe(self, item: Item) -> Item:
-        # AT-SPI is given no value that is text, unless it is a field's.
-        order = self.accessible_value
-        return item._replace(states=item.states - {"selected"}, description=f"sorted {order}" if order else "")
-
-    def show_order(self) -> None:
-        order = self.accessible_value
-        self._arrow.visible, self._arrow.icon = bool(order), "arrow-down" if order == "descending" else "arrow-up"
-        self.toggle_state("selected", bool(order))
-
-    def _place_grip(self) -> None:
-        grip, mirrored = self.children[-1], self.is_right_to_left
-        grip.x, grip.children[0].x = (0, 0) if mirrored else (self.width - 8, 7)
-        grip.height, grip.children[0].y = self.height, (self.height - 14) // 2
-
-    def _respond(self) -> None:
-        table = self._table
-        if self._column.sortable:
-            table.sort(self._column, descending=table.sort_column is self._column and not table.descending)
-
-    def _reveal(self) -> None:
-        table = self._table
-        if not table._by_pointer:
-            start = sum(table.column_widths[: table.columns.index(self._column)])
-            table.scroll_x = nearest(start, self.width, table.scroll_x, table._viewport.width)
-
-    def _begin(self, press: PressEvent) -> None:
-        self._start = press.position_in(self._table)[0], self.width
-
-    def _drag(self, event: MotionEvent) -> None:
-        travel = event.position_in(self._table)[0] - self._start[0]
-        self._resize(self._start[1] + (-travel if self.is_right_to_left else travel))
-
-    def _resize(self, width: float) -> None:
-        table = self._table
-        # Columns before it must keep their widths, or its edge would not follow the pointer.
-        for column, kept in zip(table.columns[: table.columns.index(self._column)], table.column_widths, strict=False):
-            column.width = kept
-        self._column.width = min(max(round(width), MIN_COLUMN_WIDTH), MAX_COLUMN_WIDTH)
-
-    def _key(self, event: KeyPressEvent) -> None:
-        if event.matches("shift+left", "shift+right") and self._column.resizable:
-            event.stop()
-            self._resize(self.width + (_STEP if key_for(self, event) == "right" else -_STEP))
-        elif event.matches("down"):
-            event.stop()
-            give_focus(self._table)
+def _apply(reference: ref[Table], edit: Edit, forwards: bool) -> None:
+    """A shared stack may outlive the table, or its data; the data is changed all the same."""
+    table = reference()
+    if table is None or table.is_destroyed or table._source is not edit.source:
+        return edit.apply(forwards)
+    table._close_editor()
+    table._catch_up()
+    edit.apply(forwards)
+    table._show_edit(edit, reveal=True)
 
 
-def _columns(value: Any, name: str) -> tuple[TableColumn, ...]:
-    if not isinstance(value, Iterable) or isinstance(value, str):
-        raise InvalidValueError(f"{name} must be a list of TableColumn objects or of names, not {value!r}")
-    given = (TableColumn(each) if isinstance(each, str) else each for each in value)
-    columns = tuple(instance_of(TableColumn)(each, f"each of {name}") for each in given)
-    if len(set(columns)) < len(columns):
-        raise InvalidValueError(f"{name} holds a column twice")
-    return columns
+class Table(CellView[ItemT]):
+    """Shows a data frame, an array, a dict of columns or a sequence of rows. Without `columns` it finds them."""
 
+    __slots__ = ("_editor", "_own_stack")
 
-def _columns_changed(table: Table) -> None:
-    table._divided_for = None
-    for header in table._header.children:
-        header.destroy()
-    for column in table.columns:
-        column._tables.add(table)
-        table._header.add_child(ColumnHeader(table, column))
-    table._drop_rows()
-    table.sort(table.sort_column if table.sort_column in table.columns else None, descending=table.descending)
+    editable = Property(flag, False, on_change=cursor_changed, doc="Whether the user can change the data.")
+    undo_stack = _History(optional(instance_of(UndoStack)), None, doc="Where edits go. Unless set, one of its own.")  # type: ignore[arg-type]
 
-
-class Table(Selecting[ItemT]):
-    """A list with columns. Sorting changes the order shown, and leaves `items` and its indices as they are."""
-
-    __slots__ = ("_cells", "_divided_for", "_header", "_made_columns", "_order")
-
-    columns: Property[tuple[TableColumn, ...], Iterable[TableColumn | str]] = Property(
-        _columns, (), on_change=_columns_changed
-    )
-    row_height = Property[float | None, float | None](
-        optional(row_height), 34.0, on_change=lambda table: table._update()
-    )
-
-    sort_changed = SignalSlot[[]]()
+    #: With the cells that an edit, an undo or a redo has changed.
+    edited = SignalSlot[[list[Cell]]]()
+    #: With the reason why something that the user typed, pasted or deleted was refused.
+    rejected = SignalSlot[[str]]()
 
     def __init__(
         self,
-        items: Bindable[Items[ItemT]] = (),
+        items: Bindable[Items[ItemT] | TableData] = (),
         columns: Bindable[Iterable[TableColumn | str]] = (),
         **properties: Unpack[TableKeywords[ItemT]],
     ) -> None:
-        for name in ("create", "update"):
-            if name in properties:
-                raise InvalidValueError(f"a Table has no {name}; give create to a TableColumn")
-        self._order: tuple[TableColumn | None, bool] = None, False
-        self._cells = Cells()
-        #: The width of the viewport that the columns were last given their shares of.
-        self._divided_for: float | None = None
-        #: The columns with `create`. Their actors may hold state or take the focus, so they are never left out.
-        self._made_columns: list[int] = []
-        self._header = Widget(role="row", layout=self._cells)
-        super().__init__(items, **with_defaults(properties, role="table", columns=columns))
-        (overflow := Overflow()).axis = "x"
-        strip = Widget(role="none", classes="header", layout=overflow, clip_to_allocation=True)
-        strip.add_child(self._header)
-        self.insert_child(0, strip)
+        self._editor: CellEditor | None = None
+        self._own_stack = UndoStack()
+        ranges = {"selection_mode": "multiple"} if properties.get("editable") or properties.get("selects_cells") else {}
+        super().__init__(items, **with_defaults(properties, role="table", columns=columns, **ranges))
 
     @property
-    def sort_column(self) -> TableColumn | None:
-        return self._order[0]
+    def is_editing(self) -> bool:
+        return self._editor is not None
 
-    @property
-    def descending(self) -> bool:
-        return self._order[1]
+    def value_at(self, index: int, column: TableColumn | str) -> Any:
+        self._catch_up()
+        return self.column(column)._value_of(self._model.items[index_in(index, "index", self._model.count)])
 
-    @property
-    def column_widths(self) -> list[float]:
-        """The widths that the columns have now."""
-        given = [column.width for column in self.columns]
-        spare = self._viewport.width - sum(width or 0.0 for width in given)
-        shares = iter(split(spare, given.count(None)))
-        return [max(next(shares), _SHARED_WIDTH) if width is None else width for width in given]
-
-    def sort(self, column: TableColumn | str | None, *, descending: bool = False) -> None:
-        """Order the rows by a column or its title. None gives the order of `items`."""
+    def set_value(self, index: int, column: TableColumn | str, value: object) -> None:
+        """Change a cell as an edit does: the value is validated, and the step can be undone."""
         self._node.check_usable()
-        found = next((each for each in self.columns if column is each or column == each.title), None)
-        if found is None and column is not None:
-            raise InvalidValueError(f"{self!r} has no column {column!r}")
-        order = found, flag(descending, "descending") and found is not None
-        model, changed = self._sorted(*order), order != self._order
-        self._order = order
-        for header in self._header.children:
-            assert isinstance(header, ColumnHeader)
-            header.show_order()
-        self._adopt(model)
-        self._update()
-        self._adopted()
-        if changed:
-            self._node.emit("sort_changed")
+        self._close_editor()
+        found, old = self.column(column), self.value_at(index, column)
+        if not self._model.source.can_write(found.field):
+            raise InvalidValueError(f"the column {found.title!r} cannot be changed")
+        try:
+            self._change("Edit", [Change(index_in(index, "index", self._model.count), found, old, value)])
+        except _REFUSALS as error:
+            raise InvalidValueError(f"the column {found.title!r} refuses {value!r}: {error}") from None
 
-    def _sorted(self, column: TableColumn | None, descending: bool) -> Model:
-        model = Model(sequence(self.items, "items"), self.key)
-        if column is not None:
-            model.sort(column._value_of, descending)
-        return model
+    def edit(self) -> None:
+        """Open the editor on the current cell, if that can be edited. A cell that is true or false turns over."""
+        self._node.check_usable()
+        self._open_editor(None)
 
-    def _new_model(self) -> Model:
-        return self._sorted(*self._order)
+    def cut(self) -> None:
+        self.copy()
+        self._attempt(self._clear, "Cut")
 
-    def _forget_caches(self) -> None:
-        super()._forget_caches()
-        self._divided_for = None
+    def clear_cells(self) -> None:
+        """Empty the selected cells."""
+        self._node.check_usable()
+        self._attempt(self._clear, "Delete")
 
-    def _fill(self, y: float) -> float:
-        cells, room = self._cells, self._viewport.width
-        if room != self._divided_for:
-            cells.columns = columns = self.columns
-            cells.least_width = sum(column.width or _SHARED_WIDTH for column in columns)
-            cells.divide(self.column_widths)
-            self._made_columns = [index for index, column in enumerate(columns) if column.create is not None]
-            self._divided_for = room
-        before, cells.shown = cells.shown, self._columns_in_view(room)
-        if cells.shown != before:
-            for row in self._rows.values():
-                assert isinstance(row, TableRow)
-                row.follow_columns()
-        return super()._fill(y)
+    def paste(self) -> None:
+        """Put the clipboard's cells in from the selection's first on, or one value in all that are selected."""
+        self._attempt(self._paste, stage_of(self, "a table that pastes").clipboard)
 
-    def _columns_in_view(self, room: float) -> tuple[int, ...]:
-        edges, host = self._cells.edges, self._node.host
-        count = len(edges) - 1
-        # The height of a row that is measured depends on all its cells.
-        if host is None or not host.options.column_culling or self.row_height is None:
-            return tuple(range(count))
-        x = max(min(self.scroll_x, edges[-1] - room), 0.0)
-        first, last = max(bisect_right(edges, x - _REACH) - 1, 0), min(bisect_left(edges, x + room + _REACH), count)
-        return tuple(sorted({*range(first, last), *self._made_columns}))
+    # Changing cells
 
-    def _lines(self, room: float) -> tuple[float, int, float | None]:
-        return max(self._cells.edges[-1], room), 1, self.row_height
+    @property
+    def _wants_cursor(self) -> bool:
+        return self.selects_cells or self.editable
 
-    def _new_row(self) -> ListRow:
-        return TableRow(self, self._cells)
+    def _can_edit(self, column: TableColumn) -> bool:
+        return self.editable and column.editable and self._model.source.can_write(column.field)
 
-    def _content_of(self, row: ListRow) -> Actor:
-        assert isinstance(row, TableRow)
-        row.complete()
-        return row
+    def _change(self, text: str, changes: Sequence[Change]) -> None:
+        changes = [change for change in changes if not is_same(change.old, change.new)]
+        for change in changes:
+            validate(change.column, change.new)
+        if changes:
+            edit, stack = Edit(self._model.source, self.key, changes), self.undo_stack
+            edit.apply(True)
+            self._close_editor()
+            if not self.is_destroyed:
+                self._show_edit(edit, reveal=False, then=lambda: _record(stack, text, ref(self), edit))
 
-    def _suits(self, row: ListRow, position: int) -> bool:
-        return ("odd" in row.classes) == position % 2
+    @ends_if_destroyed
+    def _show_edit(self, edit: Edit, *, reveal: bool, then: Callable[[], None] | None = None) -> None:
+        cells, data = [Cell(change.row, change.column) for change in edit.changes], edit.source.data
+        is_replaced, self._node.values["items"] = data is not self.items, data
+        try:
+            self._rows_changed(list({cell.row for cell in cells}), list({cell.column for cell in cells}))
+        finally:
+            if then is not None:
+                then()
+        if is_replaced:
+            self._node.emit("notify items", data)
+        if reveal and cells and self._has_cursor and self._is_shown(*cells[0]):
+            self.current_cell = cells[0]
+        self._node.emit("edited", cells)
 
-    def _mark(self, row: ListRow) -> None:
-        super()._mark(row)
-        if not self._suits(row, position := self._model.position_of(row.index)):
-            row.toggle_class("odd", bool(position % 2))
+    def _attempt(self, work: Callable[[str], None], text: str) -> None:
+        self._finish_editing()
+        if not self.is_destroyed and self._editor is None and self.editable:
+            try:
+                work(text)
+            except _REFUSALS as error:
+                self._reject(str(error))
+
+    def _reject(self, message: str) -> None:
+        if self.rejected:
+            self._node.emit("rejected", message)
+        elif self._editor is None and self.stage is not None:
+            from .toast import Toast
+
+            toast = Toast(message, icon="warning")
+            toast.closed.connect(toast.destroy)
+            toast.open(self.stage)
+
+    def _fill_cells(self, name: str, indices: Sequence[int], columns: Sequence[TableColumn], texts: Any) -> None:
+        """Give cells the values of some rows of texts; of None, to empty them. One refusal stops it all."""
+        source, changes = self._model.source, []
+        for across, column in enumerate(columns):
+            if not self._can_edit(column):
+                raise ValueError(f"The column {column.title} cannot be changed")
+            of_column = type_in(column, source)
+            for index, row in zip(indices, texts, strict=False):
+                if across < len(row):
+                    old, text = column._value_of(source.rows[index]), row[across]
+                    try:
+                        new = None if text is None else parsed(column, text, type_for(column, source, old, of_column))
+                    except ValueError as error:
+                        raise ValueError(f"{column.title}: {error}") from None
+                    # An empty cell that is copied and pasted stays what it was.
+                    if new != "" or not is_missing(old) if isinstance(new, str) else True:
+                        changes.append(Change(index, column, old, new))
+        self._change(name, changes)
+
+    def _clear(self, name: str) -> None:
+        indices, columns = self._selected_rows(), self.selected_columns
+        self._fill_cells(name, indices, columns, [[None] * len(columns)] * len(indices))
+
+    def _paste(self, text: str) -> None:
+        rows, indices, columns = spreadsheet.from_text(text), self._selected_rows(), self.selected_columns
+        if not (rows and indices and columns):
+            return
+        if len(rows) == len(rows[0]) == 1:
+            return self._fill_cells("Paste", indices, columns, [rows[0] * len(columns)] * len(indices))
+        model, width, start = self._model, max(map(len, rows)), self._model.position_of(indices[0])
+        columns = [shown.column for shown in self._cells.columns[self._span[0] :]]
+        if width > len(columns) or start + len(rows) > model.length:
+            room = f"{model.length - start:,} by {len(columns)}"
+            raise ValueError(f"{len(rows):,} rows of {width} cells do not fit here, where there is room for {room}")
+        if len(indices) != len(rows):
+            indices = model.indices_in(start, start + len(rows)).tolist()
+        self._fill_cells("Paste", indices, columns[:width], rows)
+
+    # The editor
+
+    @ends_if_destroyed
+    def _open_editor(self, typed: str | None) -> None:
+        cell = self.current_cell
+        if self._editor is not None or cell is None or self.stage is None or not self._can_edit(cell.column):
+            return
+        if self._model.position_of(cell.row) < 0:
+            return
+        value = self.value_at(*cell)
+        cell_type: CellType = type_for(cell.column, self._model.source, value)
+        if cell.column.editor is None and cell.column.parse is None:
+            if cell_type.kind == "other":
+                return
+            if cell_type.kind == "boolean" and typed is None:
+                change = Change(cell.row, cell.column, value, is_missing(value) or not value)
+                return self._attempt(lambda text: self._change(text, [change]), "Edit")
+        from .cell_editor import CellEditor
+
+        self.current_cell = cell
+        editor = self._editor = CellEditor(cell.row, self._cells.columns[self._across[2]], cell_type, value)
+        editor.key = self._model.key_at(cell.row)
+        editor.captured.connect(self._editor_key)
+        if not editor.takes_text and hasattr(editor.control, "options"):
+            editor.control.changed.connect(lambda value: self._node.defer(self._finish_editing))
+        self._sheet.add_child(editor)
+        self._place_editor()
+        editor.begin(typed)
+
+    def _place_editor(self) -> None:
+        if (editor := self._editor) is not None:
+            position, (start, end) = self._model.position_of(editor.row), self._cells.span(*[self._across[2]] * 2)
+            editor.x, editor.width = min(self._from_start(start), self._from_start(end)), end - start
+            editor.y, editor.height = self._heights.top(position), self._heights[position] - self.spacing
+
+    def _finish_editing(self) -> None:
+        """Write what the editor holds and close it; or leave it open, to say why that cannot be."""
+        if (editor := self._editor) is None:
+            return
+        try:
+            if not editor.is_untouched:
+                new = editor.read()
+                self._change("Edit", [Change(editor.row, editor.column, self.value_at(editor.row, editor.column), new)])
+        except _REFUSALS as error:
+            if not editor.is_destroyed:
+                self._refuse(editor, str(error))
+        else:
+            self._close_editor()
+
+    def _may_accept(self) -> bool:
+        self._finish_editing()
+        return self._editor is None
+
+    def _refuse(self, editor: CellEditor, message: str) -> None:
+        self.scroll_to_item(editor.row)
+        room = self._viewport.width
+        editor.refuse(message, editor.y - self.scroll_y > self._viewport.height / 2, min(room, 360.0))
+        if (label := editor.message) is not None:
+            left = self._viewport.from_stage(*editor.to_stage(0, 0)) or (0.0, 0.0)
+            label.x = max(
+                min(editor.width - label.width if self.is_right_to_left else 0, room - left[0] - label.width), -left[0]
+            )
+        self._reject(message)
+
+    def _close_editor(self) -> None:
+        editor, self._editor = self._editor, None
+        if editor is not None:
+            if holds_focus(editor) or editor.has_popup:
+                if editor.has_popup:
+                    editor.control.close()
+                give_focus(self)
+            editor.destroy()
+
+    @ends_if_destroyed
+    def _editor_key(self, event: Event) -> None:
+        editor = self._editor
+        if editor is None or not isinstance(event, KeyPressEvent) or editor.has_popup:
+            return
+        steps = {"enter": (1, 0), "shift+enter": (-1, 0), "tab": (0, 1), "shift+tab": (0, -1)}
+        if editor.takes_text and not editor.control.multiline:
+            steps |= {"down": (1, 0), "up": (-1, 0)}
+        if event.matches("escape"):
+            event.stop()
+            self._close_editor()
+        elif step := next((step for keys, step in steps.items() if event.matches(keys)), None):
+            event.stop()
+            # The next cell is the one that is next now, before the edit has sorted its row away.
+            model, count = self._model, len(self._cells.columns)
+            place = (model.position_of(editor.row) + step[0]) * count + self._across[2] + step[1]
+            row, across = divmod(place, count) if 0 <= place < model.length * count else (-1, self._across[2])
+            cell = Cell(editor.row if row < 0 else model.index_at(row), self._cells.columns[across].column)
+            self._finish_editing()
+            if self._editor is None and not self.is_destroyed and self._is_shown(*cell):
+                self.current_cell = cell
+
+    def _focus_moved(self, focus: Actor | None) -> None:
+        if self._editor is None:
+            super()._focus_moved(focus)
+        else:
+            self._node.defer(self._finish_if_left)
+
+    def _finish_if_left(self) -> None:
+        if (editor := self._editor) is not None and not (holds_focus(editor) or editor.has_popup):
+            self._finish_editing()
+
+    def _go(self, position: int, *arguments: Any, **keywords: Any) -> None:
+        """The editor's cell stays the current one until its value has been taken."""
+        if (editor := self._editor) is not None:
+            index, across = self._model.index_at(position), self._across
+            self._across = (self._place_of((editor.row, editor.column))[1],) * 3
+            self._finish_editing()
+            if self.is_destroyed or index >= self._model.count or (position := self._model.position_of(index)) < 0:
+                return None
+            if self._editor is not None:
+                return editor.begin(None)
+            self._across = across
+        super()._go(position, *arguments, **keywords)
+
+    def _follow(self, model: Model, grown: int) -> None:
+        super()._follow(model, grown)
+        if (editor := self._editor) is not None:
+            found = model.find({editor.row: editor.key}, grown).get(editor.row)
+            if found is None or model.position_of(found) < 0:
+                self._close_editor()
+            else:
+                editor.row = found
+        if (old := self._source) is not None and getattr(model, "source", None) is not old:
+            self._own_stack.clear()
+
+    def _rearrange(self, model: Model) -> None:
+        if self._editor is not None and model.position_of(self._editor.row) < 0:
+            self._close_editor()
+        super()._rearrange(model)
+
+    def _show_in_order(self, order: Order) -> None:
+        self._finish_editing()
+        super()._show_in_order(order)
+
+    def _drop_rows(self) -> None:
+        self._close_editor()
+        super()._drop_rows()
 
     def _slide(self, x: float, y: float) -> None:
         super()._slide(x, y)
-        self._header.translation_x = x
+        if self._editor is not None:
+            self._place_editor()
+
+    def _break_cycles(self) -> None:
+        super()._break_cycles()
+        self._editor = None
+
+    # The pointer and the keys
+
+    def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
+        super()._clicked(row, event)
+        if event.click_count == 2 and not event.modifiers and not self.is_destroyed:
+            self._open_editor(None)
+
+    @handles("text_entered")
+    def _typed(self, event: TextEvent) -> None:
+        if event.target is self and self.editable and event.text.strip():
+            event.stop()
+            self._open_editor(event.text)
+
+    def _key(self, event: KeyPressEvent) -> None:
+        if event.target is not self or not self.editable:
+            return super()._key(event)
+        cell, stack = self.current_cell, self.undo_stack
+        commands: dict[tuple[str, ...], Callable[[], None]] = {
+            ("primary+v", "shift+insert"): self.paste,
+            ("primary+x", "shift+delete"): self.cut,
+            ("delete", "backspace"): self.clear_cells,
+            ("primary+z",): stack.undo,
+            ("primary+shift+z", "ctrl+y"): stack.redo,
+        }
+        if cell is not None and self._can_edit(cell.column):
+            commands["enter", "f2", "space"] = self.edit
+        if (command := next((each for keys, each in commands.items() if event.matches(*keys)), None)) is None:
+            return super()._key(event)
+        event.stop()
+        command()
+
+
+def _record(stack: UndoStack, text: str, table: ref[Table], edit: Edit) -> None:
+    stack.push(text, partial(_apply, table, edit, True), partial(_apply, table, edit, False))
 
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
     from collections.abc import Collection, Hashable
-    from typing import TypedDict
+    from typing import Generic
 
     from .scroll_view import ScrollingKeywords
     from .selection import SelectionMode
 
-    class TableColumnKeywords(TypedDict, total=False):
-        width: Bindable[float | None]
-        align: Bindable[Align | str]
-        format: Bindable[Callable[[Any], object]]
-        create: Bindable[Callable[[Any], Actor] | None]
-        sortable: Bindable[bool]
-        resizable: Bindable[bool]
-
     class TableKeywords(ScrollingKeywords, Generic[ItemT], total=False):
         key: Bindable[Callable[[ItemT], Hashable] | None]
+        follow: Bindable[bool]
         selection: Bindable[Collection[int]]
         selection_mode: Bindable[SelectionMode | str]
         row_height: Bindable[float | None]
+        frozen_columns: Bindable[int]
+        movable_columns: Bindable[bool]
+        selects_cells: Bindable[bool]
+        editable: Bindable[bool]
+        undo_stack: Bindable[UndoStack | None]
         current: int | None
+        current_cell: tuple[int, TableColumn | str] | None
         on_activate: Callable[[ItemT], object] | None

@@ -2,35 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Any
 
 from ...actor import Actor
 from ...core.checks import length
 from ...core.properties import Property
 from ...core.signals import report
-from ...layout import Align, BinLayout, LayoutChild, LayoutManager, Orientation, changes
+from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation, changes
 from ...layout.child import HORIZONTAL
 from ...layout.manager import largest
 from ..label import Label
 from ..widget import Widget
+from .columns import ShownColumn
 from .common import an_actor, put_after
-from .item_view import ItemLabel, ItemView, ListRow, _same
+from .item_view import ItemView
+from .list_row import ItemLabel, ListRow, _same
 
-
-class ColumnLike(Protocol):
-    @property
-    def align(self) -> Align: ...
-    @property
-    def create(self) -> Callable[[Any], Actor] | None: ...
-    def _text_of(self, item: Any) -> str: ...
+# How far above and below a cell its clip reaches.
+_TALL = 10_000.0
 
 
 class Cells(LayoutManager):
     """One manager lays out the header and every row."""
 
-    __slots__ = ("columns", "edges", "shown")
+    __slots__ = ("columns", "edges", "frozen", "is_mirrored", "offset", "shown")
 
     widths = Property[tuple[float, ...], Iterable[float]](lambda value, name: tuple(value), ())
     #: The widths follow from the table's own, so what it asks for must not follow from them.
@@ -38,14 +36,37 @@ class Cells(LayoutManager):
 
     def __init__(self) -> None:
         super().__init__()
-        self.columns: Sequence[ColumnLike] = ()
+        self.columns: Sequence[ShownColumn] = ()
         #: Where each column starts, and where the last one ends.
         self.edges = [0.0]
         #: The indices of the columns that rows must have cells for, in order.
         self.shown: tuple[int, ...] = ()
+        #: How many columns stay where they are, and how far the others have been scrolled under them.
+        self.frozen, self.offset, self.is_mirrored = 0, 0.0, False
 
     def divide(self, widths: Sequence[float]) -> None:
         self.edges, self.widths = list(accumulate(widths, initial=0.0)), widths
+
+    def column_at(self, x: float) -> int:
+        """The index of the column that is seen at a distance from the start of a row, or of the nearest."""
+        x -= self.offset * (x - self.offset < self.edges[self.frozen])
+        return min(max(bisect_right(self.edges, x) - 1, 0), len(self.widths) - 1)
+
+    def span(self, first: int, last: int) -> tuple[float, float]:
+        """From where to where some columns are seen, as distances from the start of a row."""
+        edges, seam = self.edges, self.edges[self.frozen] + self.offset
+        start = edges[first] + self.offset if first < self.frozen else max(edges[first], seam)
+        return start, edges[last + 1] + self.offset if last < self.frozen else max(edges[last + 1], seam)
+
+    def pin(self, cell: Actor, index: int) -> None:
+        """Keep a frozen cell in its place, and cut another off where it passes under those."""
+        width, covered = self.widths[index], self.span(index, index)[0] - self.edges[index]
+        shift = covered if index < self.frozen else 0.0
+        cell.translation_x = -shift if self.is_mirrored else shift
+        if covered > shift:
+            cell.clip = 0.0 if self.is_mirrored else covered, -_TALL, max(width - covered, 0.0), 2 * _TALL
+        elif cell.clip is not None:
+            cell.clip = None
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
@@ -68,13 +89,14 @@ class Cells(LayoutManager):
 
 
 class TableRow(ListRow):
-    __slots__ = ("_cells", "_shared", "indices")
+    __slots__ = ("_cells", "_pinned", "_shared", "indices")
 
     def __init__(self, view: ItemView, shared: Cells) -> None:
         self._shared = shared
         self._cells: dict[int, Widget] = {}
         #: The columns that it has cells for.
         self.indices: tuple[int, ...] = ()
+        self._pinned: object = None
         super().__init__(view, role="row", layout=shared)
 
     def show(self, item: Any, rebuild: bool) -> None:
@@ -83,12 +105,18 @@ class TableRow(ListRow):
             self._keep_cells(self._shared.shown)
         for index, cell in self._cells.items():
             if isinstance(cell, Label):
-                cell.text = columns[index]._text_of(item)
-            elif (create := columns[index].create) and (rebuild or not cell.children or not _same(item, self.item)):
-                self._empty(cell)
-                cell.add_child(an_actor(create(item), "what create returns"))
+                cell.text = columns[index].text_of(item)
+            else:
+                self._fill_made(cell, columns[index], item, rebuild)
         if (skipped := len(columns) - len(self._cells)) and (host := self._node.host) is not None:
             host.counts["cells_skipped"] += skipped
+
+    def pin(self) -> None:
+        shared = self._shared
+        if self._pinned != (state := (shared.frozen, shared.offset, shared.is_mirrored, shared.widths, self.indices)):
+            self._pinned = state
+            for index, cell in self._cells.items():
+                shared.pin(cell, index)
 
     def follow_columns(self) -> None:
         """Have cells for the columns that are now in view. A complete row stays so, as its cells may be in use."""
@@ -108,7 +136,7 @@ class TableRow(ListRow):
                 self._empty(cell)
 
     def blank(self) -> None:
-        self._cells, self.indices = {}, ()
+        self._cells, self.indices, self._pinned = {}, (), self._pinned and ()
         super().blank()
 
     @property
@@ -123,13 +151,22 @@ class TableRow(ListRow):
 
     def _fill_in(self, indices: tuple[int, ...]) -> None:
         if self.index >= 0 and self._cells and indices != self.indices and not self.is_destroyed:
+            for index, cell in self._keep_cells(indices).items():
+                assert isinstance(cell, Label)  # a column with `create` is never left out
+                cell.text = self._shared.columns[index].text_of(self.item)
+            if self._pinned is not None:
+                self.pin()
+
+    def _fill_made(self, cell: Widget, column: ShownColumn, item: Any, rebuild: bool) -> None:
+        if column.create is not None and (rebuild or not cell.children or not _same(item, self.item)):
+            self._empty(cell)
             try:
-                for index, cell in self._keep_cells(indices).items():
-                    assert isinstance(cell, Label)  # a column with `create` is never left out
-                    cell.text = self._shared.columns[index]._text_of(self.item)
-            except Exception as error:  # one bad item leaves one empty row
+                cell.add_child(an_actor(column.create(item), "what create returns"))
+            except Exception as error:  # one bad value leaves one empty cell
                 report(error)
-                self.blank()
+
+    def _cell_for(self, index: int, spare: Widget | None) -> Widget:
+        return _cell_for(self._shared.columns[index], spare)
 
     def _keep_cells(self, indices: tuple[int, ...]) -> dict[int, Widget]:
         """Have cells for just these columns. Returns those that are new to their columns."""
@@ -139,7 +176,7 @@ class TableRow(ListRow):
         for index in indices:
             if (cell := old.get(index)) is None:
                 column = self._shared.columns[index]
-                cell = new[index] = _cell_for(column, spare.pop() if spare and column.create is None else None)
+                cell = new[index] = self._cell_for(index, spare.pop() if spare and column.create is None else None)
                 put_after(self, cell, previous)
             previous = self._cells[index] = cell
         for cell in spare:
@@ -153,15 +190,11 @@ class TableRow(ListRow):
             cell.children[0].destroy()
 
 
-def text_align_of(column: ColumnLike) -> str:
-    return "start" if column.align == "fill" else column.align.value
-
-
-def _cell_for(column: ColumnLike, spare: Widget | None) -> Widget:
+def _cell_for(column: ShownColumn, spare: Widget | None) -> Widget:
     if column.create is not None:
         layout = BinLayout(x_align=column.align, y_align="center")
         return Widget(role="cell", classes="cell", layout=layout, min_width=0)
-    align = text_align_of(column)
+    align = column.text_align
     if isinstance(spare, Label):
         spare.text_align = align
         return spare

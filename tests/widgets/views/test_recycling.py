@@ -111,14 +111,17 @@ def test_a_made_cell_keeps_its_state_while_it_is_out_of_view(show, cp_driver):
     assert cp_driver.find(role="checkbox", text="Box 0") is box and box.checked
 
 
-def test_a_bad_value_empties_its_row_when_its_column_comes_into_view(show):
+def test_a_bad_value_empties_only_its_cell_when_its_column_comes_into_view(show):
     table = wide_table(12)
     table.columns = [*table.columns, TableColumn("Bad", lambda item: 1 // (item - 1))]
     show(table)
     with cp.collect_errors() as errors:
         table.scroll_x = 5000
     assert [type(error) for error in errors] == [ZeroDivisionError]
-    assert [len(table.actor_for(index).children) for index in range(3)] == [13, 0, 13]
+    assert [[cell.text for cell in table.actor_for(index).children[-2:]] for index in range(2)] == [
+        ["0:11", "-1"],
+        ["1:11", ""],
+    ]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -30,6 +30,7 @@ from .core import checks
 from .core.errors import ScriptError, UnknownPropertyError
 from .core.flags import Affects
 from .core.observable import Observable, computed
+from .core.platform import Screen
 from .core.properties import Property
 from .core.signals import Signal, SignalSlot
 from .stage import Stage, Timings
@@ -79,6 +80,7 @@ __all__ = [
     "Property",
     "Redirect",
     "RenderOptions",
+    "Screen",
     "ScriptError",
     "ShaderError",
     "Signal",

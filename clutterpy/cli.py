@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from renderlist import ContextError, Error, InvalidValueError
 from renderlist.base.checks import within
 from renderlist.base.writing import write_atomically
 
+from . import backends
 from .actor import Actor
 from .app import run
 from .core.errors import ScriptError
@@ -77,7 +79,7 @@ def _add_scene_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--style", type=Path, action="append", default=[], metavar="FILE", help="a style sheet; may be given again"
     )
-    command.add_argument("--theme", choices=("light", "dark"), help="how widgets look")
+    command.add_argument("--theme", choices=("light", "dark", "system"), help="how widgets look")
 
 
 def _complain(error: Exception) -> None:
@@ -158,7 +160,7 @@ def _diff(options: argparse.Namespace) -> int:
 
 def _doctor(options: argparse.Namespace) -> int:
     """Exits with 1 if nothing can be drawn at all."""
-    print(f"Python: {sys.version.split()[0]}")
+    print(f"Python: {sys.version.split()[0]} on {sys.platform}")
     try:
         from .backends.headless import describe_gl
 
@@ -166,10 +168,16 @@ def _doctor(options: argparse.Namespace) -> int:
     except ContextError as error:
         print(f"OpenGL: missing: {error}")
         return 1
+    print("Screen readers:", "offered" if find_spec("accesskit") else "need pip install 'clutterpy[accessibility]'")
+    print(f"Backend: {backends.default_name()}")
     try:
         with Stage(64, 64) as stage:
             stage.show()
+        for screen in Stage.screens():
+            rate = f", {screen.refresh_rate:.4g} Hz" if screen.refresh_rate else ""
+            print(f"Screen: {screen.name}, {screen.width} x {screen.height}, scale {screen.scale_factor:g}{rate}")
         print("Windows: work")
     except ContextError as error:
-        print(f"Windows: missing: {error} For a virtual display, install xvfb and use xvfb-run.")
+        advice = " For a virtual display, install xvfb and use xvfb-run." if sys.platform == "linux" else ""
+        print(f"Windows: missing: {error}{advice}")
     return 0

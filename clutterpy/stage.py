@@ -8,15 +8,14 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Self, Unpack
 
 from renderlist import Color, DrawCall, RenderList, RenderOptions, Stats, graph, toolkit
-from renderlist.base.checks import finite, numbers, within
-from renderlist.base.choice import Choice
+from renderlist.base.checks import finite, within
 from renderlist.base.geometry import Array
 
 from .actor import Actor
 from .animation.animatable import Timed
 from .animation.clock import Clock
 from .animation.scheduler import Scheduler
-from .core.checks import between, color, converted, instance_of, string
+from .core.checks import between, color, instance_of, string
 from .core.node import Host
 from .core.observable import Bindable
 from .core.properties import Property, with_defaults
@@ -28,9 +27,7 @@ from .input.receiving import Receiving
 from .sync.batched_animation import BatchedAnimation
 from .sync.picking import Picker
 from .sync.scene_sync import SceneSync
-
-if TYPE_CHECKING:
-    from .backends.window import Window
+from .windowed import Theme, Windowed
 
 __all__ = ["Stage", "Theme", "Timings"]
 
@@ -48,18 +45,13 @@ def _possible_graph(value: graph.Node, name: str) -> graph.Node:
     return node
 
 
-class Theme(Choice):
-    LIGHT = "light"
-    DARK = "dark"
-
-
-class Stage(Actor, Timed, Receiving):
+class Stage(Actor, Timed, Windowed, Receiving):
     """The root of a scene. It is headless until it is shown, and makes no GL context until it draws.
 
     The thread that makes a stage owns it. Leaving a `with` block destroys it.
     """
 
-    __slots__ = ("_clock", "_frames", "_input", "_stage_host", "_sync")
+    __slots__ = ("_clock", "_desktop_is_dark", "_frames", "_input", "_stage_host", "_sync")
 
     _frames: Frames
 
@@ -70,18 +62,16 @@ class Stage(Actor, Timed, Receiving):
         1.0,
         doc="Device pixels to a logical one. Unless set, the screen's.",
     )
-    theme = Property(converted(Theme), Theme.LIGHT, doc="How the widgets on it look.")
     options = Property(instance_of(RenderOptions), RenderOptions(), on_change=_options_changed)
     frame_graph = Property(_possible_graph, graph.Node())
 
     #: After each frame, when `stats` and `timings` describe it.
     frame_drawn = SignalSlot[[]]()
-    #: The window has closed.
-    closed = SignalSlot[[]]()
 
     def __init__(
         self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]
     ) -> None:
+        self._desktop_is_dark = False
         self._stage_host = host = Host(self)
         self._clock = clock = Clock(lambda clock: Scheduler(clock, BatchedAnimation(host)))
         host.now = partial(getattr, clock, "now")
@@ -122,35 +112,9 @@ class Stage(Actor, Timed, Receiving):
         return self._stage_host.render_list
 
     @property
-    def is_shown(self) -> bool:
-        return self._window is not None
-
-    @property
     def needs_frame(self) -> bool:
         """Whether anything has changed since the last frame."""
         return self._frames.is_needed
-
-    def show(self, *, position: tuple[int, int] | None = None, resizable: bool = True, vsync: bool = True) -> None:
-        """Open the stage's window. `run` does this, and keeps it up to date; without `run`, call `update`."""
-        self._node.check_usable()
-        if position is not None:
-            x, y = numbers(position, 2, "position")
-            position = round(x), round(y)
-        if self._window is None:
-            from .backends.window import Window
-
-            self._sync.flush()
-            window = Window(self._stage_host, position=position, resizable=resizable, vsync=vsync)
-            self._frames.window = self._frames.output = window
-
-    def hide(self) -> None:
-        """Close the window. The stage is headless again, and its clock stands still."""
-        self._node.check_thread()
-        if (window := self._window) is not None:
-            self._frames.window = self._frames.output = None
-            window.close()
-            self._input.pointer.leave()
-            self._node.emit("closed")
 
     def update(self) -> bool:
         """Handle events and posted calls, and draw a frame if one is needed. Returns whether it drew."""
@@ -218,10 +182,6 @@ class Stage(Actor, Timed, Receiving):
         Image.fromarray(self.snapshot()).save(buffer := io.BytesIO(), "PNG")
         return buffer.getvalue(), {"width": round(self.width), "height": round(self.height)}
 
-    @property
-    def _window(self) -> Window | None:
-        return self._frames.window
-
     def _draw(self, read: bool = False, calls: list[DrawCall] | None = None) -> Array | None:
         began = perf_counter()
         self._node.check_usable()
@@ -233,8 +193,9 @@ class Stage(Actor, Timed, Receiving):
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from os import PathLike
 
-    from renderlist import Static
+    from renderlist import Static, Texture
     from renderlist.graph.node import Node
 
     from .effects.decorated import DecoratedKeywords
@@ -243,6 +204,18 @@ if TYPE_CHECKING:
     from .layout.placeable import PlaceableKeywords
 
     class StageKeywords(PlaceableKeywords, DecoratedKeywords, InteractiveKeywords, total=False):
+        fullscreen: Bindable[bool]
+        maximized: Bindable[bool]
+        minimized: Bindable[bool]
+        resizable: Bindable[bool]
+        decorated: Bindable[bool]
+        position: Bindable[Sequence[float] | None]
+        minimum_size: Bindable[Sequence[float] | str | None]
+        maximum_size: Bindable[Sequence[float] | str | None]
+        icon: Bindable[str | PathLike[str] | bytes | Array | Texture | None]
+        owner: Bindable[Stage | None]
+        modal: Bindable[bool]
+        theme: Bindable[Theme | str]
         layout: Bindable[LayoutManager | None]
         id: Bindable[str | None]
         visible: Bindable[bool]
@@ -261,7 +234,6 @@ if TYPE_CHECKING:
         static: Bindable[Static | str]
         title: Bindable[str]
         scale_factor: Bindable[float]
-        theme: Bindable[Theme | str]
         options: Bindable[RenderOptions]
         frame_graph: Bindable[Node]
         clipboard: str

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -43,6 +44,8 @@ def wall_clock(monkeypatch):
 @contextmanager
 def xvfb(size="1280x960"):
     """Runs a private X server, and gives its display's name."""
+    if sys.platform != "linux" or not shutil.which("Xvfb"):
+        pytest.skip("needs Linux and Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         number = server.stdout.readline().strip()

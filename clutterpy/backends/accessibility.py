@@ -1,9 +1,12 @@
-"""Hands a description of a window to screen readers, through AccessKit and AT-SPI."""
+"""Hands a description of a window to screen readers, through AccessKit: AT-SPI, UI Automation or NSAccessibility."""
 
 from __future__ import annotations
 
+import ctypes
 import re
+import sys
 from collections.abc import Callable, Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -29,6 +32,7 @@ _ROLES = {
     "list-item": "list-box-option",
 }
 _TWO_STATE = "toggle-button", "checkbox", "radio-button", "switch", "menu-item-check-box"
+_HIDE, _SHOW = 0, 5
 _ACTIONS = "focus", "click", "increment", "decrement", "set-value"
 
 
@@ -51,7 +55,7 @@ class Item(NamedTuple):
 
 
 class Bridge:
-    """`wanted()` asks for an `update`; `asked(key, action, value)` passes a request on. Both run on another thread."""
+    """`wanted()` asks for an `update`; `asked(key, action, value)` passes a request on. Any thread may call them."""
 
     def __init__(
         self, window: PlatformWindow, wanted: Callable[[], None], asked: Callable[[int, str, object], None]
@@ -62,7 +66,7 @@ class Bridge:
         #: waits for the interpreter to call `_activated`.
         self.is_heard = False
         self._sent: Mapping[int, Item] = {}
-        self._adapter = self._kit.unix.Adapter(self._activated, self._requested, self._deactivated)
+        self._adapter = self._attach()
 
     def update(self, items: Mapping[int, Item], root: int, focus: int) -> None:
         """Send the items that have changed."""
@@ -79,15 +83,37 @@ class Bridge:
                     update.nodes.extend(self._nodes(key, item))
             return update
 
-        if self.is_heard:
-            (x, y), (width, height) = self._window.position, self._window.size
+        adapter, window = self._adapter, self._window
+        if self.is_heard and sys.platform == "linux":
+            (x, y), (width, height) = window.position or (0, 0), window.size
             bounds = kit.Rect(x, y, x + width, y + height)
-            self._adapter.set_root_window_bounds(bounds, bounds)
-            self._adapter.update_if_active(changes)
-            self._adapter.update_window_focus_state(self._window.is_active)
+            adapter.set_root_window_bounds(bounds, bounds)
+            adapter.update_if_active(changes)
+            adapter.update_window_focus_state(window.is_active)
+        elif self.is_heard:
+            _announce(adapter.update_if_active(changes))
+            if sys.platform == "darwin":  # on Windows the adapter watches the focus itself
+                _announce(adapter.update_view_focus_state(window.is_active))
 
     def close(self) -> None:
         self.is_heard, self._adapter = False, None
+
+    def _attach(self) -> Any:
+        kit, handlers = self._kit, (self._activated, self._requested)
+        if sys.platform == "darwin":
+            address, class_name = self._window.handle
+            _forward_focus(kit, class_name)
+            return kit.macos.SubclassingAdapter.for_window(address, *handlers)
+        if sys.platform != "win32":
+            return kit.unix.Adapter(*handlers, self._deactivated)
+        # It refuses a window that is visible, as one is whose first widget comes late.
+        user32, window = vars(ctypes)["WinDLL"]("user32"), ctypes.c_void_p(self._window.handle.address)
+        was_visible = user32.ShowWindow(window, _HIDE)
+        try:
+            return kit.windows.SubclassingAdapter(window.value, *handlers)
+        finally:
+            if was_visible:
+                user32.ShowWindow(window, _SHOW)
 
     def _activated(self) -> None:
         self._sent, self.is_heard = {}, self._adapter is not None
@@ -161,6 +187,17 @@ class Bridge:
             start += len(line)
         field.set_text_selection(kit.TextSelection(*(ends[end] for end in selection)))
         return lines
+
+
+@cache
+def _forward_focus(kit: Any, class_name: str) -> None:
+    """The keyboard's focus is not on the view that holds the tree."""
+    kit.macos.add_focus_forwarder_to_window_class(class_name)
+
+
+def _announce(events: Any) -> None:
+    if events is not None:
+        events.raise_events()
 
 
 def _member(enum: Any, name: str) -> Any:

@@ -32,7 +32,7 @@ async def sleep(windows: Sequence[Window], seconds: float) -> None:
     def wake_up() -> None:
         woken.set()
         # An animation that is about to start must start now, not when the sleep began.
-        now = time.monotonic()
+        now = time.perf_counter()
         for window in windows:
             if window.ticked is not None:
                 window.ticked += window.host.service(Clock).skip(max(now - window.ticked, 0.0))

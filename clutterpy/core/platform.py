@@ -1,4 +1,4 @@
-"""What a window backend provides. `clutterpy.backends.pyglet` is one.
+"""What a window backend provides. `clutterpy.backends.pyglet` and `clutterpy.backends.sdl` are the two.
 
 A backend knows no stages. It measures in device pixels from the top left, and only queues what happens: users'
 handlers run later, outside the platform's callbacks.
@@ -10,32 +10,76 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from renderlist.base.geometry import Array
+
 from .events import Cursor, Event
+
+Size = tuple[int, int]
+
+
+class Screen(NamedTuple):
+    """A monitor. Its box is in the units of `Stage.position`: points on macOS and Wayland, else pixels."""
+
+    name: str
+    x: int
+    y: int
+    width: int
+    height: int
+    #: Device pixels to a logical one.
+    scale_factor: float
+    #: Frames a second; None if the system does not say.
+    refresh_rate: float | None
+    is_primary: bool
+
+
+class WindowState(NamedTuple):
+    fullscreen: bool = False
+    maximized: bool = False
+    minimized: bool = False
+
+
+class Limits(NamedTuple):
+    """The sizes that the user may give a window."""
+
+    resizable: bool = True
+    minimum: Size | None = None
+    maximum: Size | None = None
+
+
+class Handle(NamedTuple):
+    """What screen readers attach to: an HWND, or an NSWindow and the name of its class."""
+
+    address: int
+    class_name: str = ""
 
 
 class WindowRequest(NamedTuple):
     size: tuple[int, int]
     title: str
-    position: tuple[int, int] | None
-    resizable: bool
     vsync: bool
     #: Gives the device pixels to a logical one, by which the positions in events are divided.
     scale: Callable[[], float]
 
 
 class PlatformWindow(Protocol):
-    """A window with an OpenGL 3.3 context of its own. It opens invisible."""
+    """A window with a context of its own, OpenGL 3.3 or else ES 3.0. It opens invisible, decorated and resizable.
 
-    #: What `poll` has gathered. The caller takes them out.
-    events: deque[Event]
-    #: The backend sets these two, and the caller clears them: the size or the screen has changed; the window system
-    #: has lost what the window showed.
+    The `set_` methods are requests, which the desktop may grant later or never.
+    """
+
+    #: The backend sets these two, and the caller clears them: the size, place, state or screen has changed; the
+    #: window system has lost what the window showed.
     reshaped: bool
     exposed: bool
+    #: Whether it cannot be seen, for whatever reason.
     minimized: bool
     #: Whether it has the keyboard.
     is_active: bool
     clipboard: str
+
+    @property
+    def events(self) -> deque[Event]:
+        """What `poll` has gathered. The caller takes them out."""
 
     @property
     def native(self) -> object:
@@ -45,7 +89,21 @@ class PlatformWindow(Protocol):
     def size(self) -> tuple[int, int]: ...
 
     @property
-    def position(self) -> tuple[int, int]: ...
+    def handle(self) -> Handle: ...
+
+    @property
+    def position(self) -> tuple[int, int] | None:
+        """The content's top left corner on the desktop; None where programs are not told."""
+
+    @property
+    def density(self) -> float:
+        """Device pixels to a unit of the desktop."""
+
+    @property
+    def state(self) -> WindowState: ...
+
+    @property
+    def screen(self) -> Screen: ...
 
     @property
     def screen_scale(self) -> float: ...
@@ -63,7 +121,33 @@ class PlatformWindow(Protocol):
 
     def set_cursor(self, cursor: Cursor) -> None: ...
 
+    def set_position(self, position: tuple[int, int]) -> None: ...
+
+    def set_limits(self, limits: Limits) -> None: ...
+
+    def set_decorated(self, decorated: bool) -> None: ...
+
+    def set_icon(self, pixels: Array | None) -> None:
+        """`pixels` is uint8 (height, width, 4), top row first, straight alpha."""
+
+    def set_owner(self, owner: PlatformWindow | None) -> None:
+        """Make it a dialog, which stays over another window of the same backend."""
+
+    def set_fullscreen(self, fullscreen: bool) -> None: ...
+
+    def set_maximized(self, maximized: bool) -> None: ...
+
+    def set_minimized(self, minimized: bool) -> None: ...
+
+    def set_text_input(self, caret: tuple[int, int, int, int] | None, is_password: bool) -> None:
+        """Turn the input method on, beside a box (x, y, width, height), or off. Plain typing makes text either way."""
+
+    def discard_composition(self) -> None: ...
+
     def make_current(self) -> None: ...
+
+    def renew_context(self) -> None:
+        """Replace a context that was lost. No context is current."""
 
     def swap(self) -> None:
         """Show the whole of the default framebuffer."""
@@ -80,6 +164,8 @@ class PlatformWindow(Protocol):
 class Backend(Protocol):
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         """Raises `ContextError` if there is no display, or no OpenGL 3.3 on it."""
+
+    def screens(self) -> Sequence[Screen]: ...
 
     def wait(self, timeout: float | None) -> None:
         """Sleep until a window has an event or is woken, or until `timeout` seconds have passed."""

@@ -20,6 +20,7 @@ from .widget import NAMED_BY_TEXT, Role, Widget
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer
+    from ..core.platform import PlatformWindow
 
 ROOT = 0
 # Changes are gathered for this long, so that an animation does not describe the stage in every frame.
@@ -86,7 +87,7 @@ def perform(widget: Widget, action: str, value: object = None) -> None:
 
 
 def serve(stage: Stage) -> None:
-    if sys.platform == "linux" and find_spec("accesskit") is not None:
+    if find_spec("accesskit") is not None:
         _Server(stage)
 
 
@@ -94,19 +95,30 @@ class _Server:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._bridge: Bridge | None = None
+        self._is_connected = False
         self._timer: Timer | None = None
         self._widgets: dict[int, Widget] = {}
         stage.frame_drawn.connect(self._changed)
         stage.focus_changed.connect(self._changed)
-        stage.closed.connect(self._close)
+        # Windows and macOS want the bridge before the window shows, and gone before the window is.
+        stage._node.signal("window_opening").connect(self._open)
+        stage._node.signal("window_closing").connect(self._close)
+
+    def _open(self, window: PlatformWindow) -> None:
+        if sys.platform != "linux":
+            self._connect(window)
+
+    def _connect(self, window: PlatformWindow) -> None:
+        self._is_connected = True  # a failure is reported once, not in every frame
+        self._bridge = Bridge(window, partial(self._stage.post, self._changed), self._asked)
 
     def _changed(self, *_: object) -> None:
         stage = self._stage
         if (host := stage._node.host) is None or host.window is None:
             return
-        if self._bridge is None:
-            self._bridge = Bridge(host.window, partial(stage.post, self._changed), self._asked)
-        if self._bridge.is_heard and self._timer is None:
+        if not self._is_connected:
+            self._connect(host.window)
+        if self._bridge is not None and self._bridge.is_heard and self._timer is None:
             self._timer = stage.call_later(_DELAY, self._send)
 
     def _send(self) -> None:
@@ -124,4 +136,4 @@ class _Server:
     def _close(self) -> None:
         if self._bridge is not None:
             self._bridge.close()
-        self._bridge, self._widgets = None, {}
+        self._bridge, self._widgets, self._is_connected = None, {}, False

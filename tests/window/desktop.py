@@ -3,6 +3,7 @@
 import ctypes
 import os
 import subprocess
+import sys
 import time
 from importlib import import_module
 
@@ -12,26 +13,57 @@ from PIL import ImageGrab
 import clutterpy as cp
 
 
+def in_process(body, python, **environment):
+    """Runs a test's body in a new interpreter. A reported error fails it."""
+    code = f"""
+        from {body.__module__} import {body.__name__} as test
+        from tests.window.desktop import main
+        main(test.body)
+    """
+    python(code, **{"LC_ALL": "C.UTF-8", "WAYLAND_DISPLAY": "", "XMODIFIERS": "", **environment})
+
+
 def windowed(body):
-    """Makes a test run in a new interpreter on the private display. A reported error fails it."""
+    """Makes a test run on a private X display with no window manager, on the default backend."""
 
     def test(python, desktop):
-        code = f"""
-            from {body.__module__} import {body.__name__} as test
-            from tests.window.desktop import main
-            main(test.body)
-        """
-        python(code, DISPLAY=desktop, LC_ALL="C.UTF-8")
+        in_process(body, python, DISPLAY=desktop)
 
     test.body = body
     return test
 
 
+def on_both(body):
+    """The same, on each backend."""
+
+    def test(python, desktop, backend):
+        in_process(body, python, DISPLAY=desktop, CLUTTERPY_BACKEND=backend)
+
+    test.body = body
+    return test
+
+
+def managed(body):
+    """The same, under a window manager."""
+
+    def test(python, managed_desktop, backend):
+        in_process(body, python, DISPLAY=managed_desktop, CLUTTERPY_BACKEND=backend)
+
+    test.body = body
+    return test
+
+
+def is_sdl():
+    return os.environ.get("CLUTTERPY_BACKEND") == "sdl3"
+
+
 def main(body):
     import faulthandler
 
+    faulthandler.enable()
     faulthandler.dump_traceback_later(100, exit=True)
-    xdotool("mousemove", 899, 699)
+    if sys.platform == "linux" and os.environ.get("DISPLAY"):
+        xdotool("mouseup", 1, "mousemove", 899, 699)
     with cp.collect_errors() as errors:
         body()
     if errors:
@@ -43,18 +75,22 @@ def xdotool(*words):
 
 
 def window_of(stage):
-    return stage._window.native._window
+    return stage._window.platform.handle.address
 
 
 def until(condition, *stages):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + float(os.environ.get("PAT", 20))
     while True:
         for stage in stages:
             stage.update()
         if condition():
             return
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.monotonic() < deadline, f"it never happened: {[_state(stage) for stage in stages]}"
         time.sleep(0.005)
+
+
+def _state(stage):
+    return stage.position, stage.width, stage.height, getattr(stage.key_focus, "text", None)
 
 
 def screen(x, y, width=1, height=1):
@@ -83,11 +119,19 @@ class Client:
         self.x.XSync(self.display, False)
 
     def message(self, window, kind, *data):
+        self.send(window, self._message(window, kind, data))
+
+    def ask_manager(self, window, kind, *data):
+        event = self._message(window, kind, data)
+        self.x.XSendEvent(self.display, self.root, False, self.x.SubstructureRedirectMask, ctypes.byref(event))
+        self.x.XSync(self.display, False)
+
+    def _message(self, window, kind, data):
         event = self.x.XEvent()
         event.xclient.type, event.xclient.window, event.xclient.format = self.x.ClientMessage, window, 32
         event.xclient.message_type = self.atom(kind)
         event.xclient.data.l[: len(data)] = data
-        self.send(window, event)
+        return event
 
     def send(self, window, event):
         self.x.XSendEvent(self.display, window, False, 0, ctypes.byref(event))
@@ -107,7 +151,8 @@ class Client:
 
     def serve(self, kind, data, *stages):
         """Answer the next request for a selection."""
-        request = self.take(self.x.SelectionRequest, *stages).xselectionrequest
+        while (request := self.take(self.x.SelectionRequest, *stages).xselectionrequest).target == self.atom("TARGETS"):
+            pass  # SDL asks each new owner what it has
         self.put(request.requestor, request.property, kind, data)
         event = self.x.XEvent()
         event.xselection.type = self.x.SelectionNotify
@@ -122,8 +167,13 @@ class Client:
         self.take(x.SelectionNotify, stage)
         return self.read(self.window, name).decode()
 
+    def words(self, window, name):
+        return [word & 0xFFFFFFFF for word in memoryview(self.read(window, self.atom(name))).cast("L")]
+
     def read(self, window, name):
         kind, bits, size, rest = self.x.Atom(), ctypes.c_int(), ctypes.c_ulong(), ctypes.c_ulong()
         data = ctypes.POINTER(ctypes.c_ubyte)()
         self.x.XGetWindowProperty(self.display, window, name, 0, 1 << 24, False, 0, kind, bits, size, rest, data)
-        return ctypes.string_at(data, size.value) if kind.value else None
+        return (
+            ctypes.string_at(data, size.value * (1 if bits.value == 8 else ctypes.sizeof(size))) if kind.value else None
+        )

@@ -1,22 +1,30 @@
 """A stage runs on any backend that follows `core.platform`. This one keeps its windows in memory, through EGL."""
 
+import sys
 from collections import deque
 from ctypes import pointer
+from itertools import repeat
 
 import numpy as np
+import pytest
 
 import clutterpy as cp
-from clutterpy import backends
+from clutterpy import app, backends
 from clutterpy import widgets as w
+from clutterpy.backends.pump import pump
+from clutterpy.core.platform import WindowState
 from renderlist.gl import headless_context
 from renderlist.gl.api import GL
 from tests.pictures import assert_same
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs EGL")
 
 SIDE = 256
 
 
 class MemoryWindow:
-    native, position, screen_scale, can_swap_part = None, (0, 0), 2.0, False
+    native, position, screen_scale, can_swap_part, state = None, (0, 0), 2.0, False, WindowState()
+    screen = cp.Screen("memory", 0, 0, SIDE, SIDE, 2.0, 144.0, True)
 
     def __init__(self, request):
         from OpenGL import EGL
@@ -55,6 +63,12 @@ class MemoryWindow:
 
     def set_cursor(self, cursor):
         self.cursor = cursor
+
+    def set_text_input(self, caret, is_password):
+        self.caret = caret
+
+    def discard_composition(self):
+        pass
 
     def swap(self):
         before, pixels = GL.glGetIntegerv(GL.GL_READ_FRAMEBUFFER_BINDING), np.empty((*self.size[::-1], 4), np.uint8)
@@ -101,3 +115,41 @@ def test_the_main_loop_needs_nothing_of_a_backend_but_the_interface(monkeypatch)
     with stage:
         cp.run(stage)
     assert steps == ["done"] and not backends.current.window.is_open
+
+
+@pytest.mark.parametrize(("rate", "frames"), [(144.0, 144), (30.0, 30), (None, 60)])
+def test_the_loop_keeps_the_screens_rate_though_each_sleep_ends_late(monkeypatch, rate, frames):
+    now, times = [1000.0], []
+    monkeypatch.setattr(app, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(app, "sleep", lambda seconds: now.__setitem__(0, now[0] + seconds + 0.001))
+    monkeypatch.setattr(MemoryWindow, "screen", MemoryWindow.screen._replace(refresh_rate=rate))
+    monkeypatch.setattr(backends, "current", MemoryBackend(lambda backend: repeat(None)))
+    with cp.Stage(8, 8) as stage:
+        stage.call_each_frame(lambda seconds: stage.queue_redraw())
+        stage.frame_drawn.connect(lambda: times.append(stage.time))
+        stage.call_later(0.5, stage.hide)
+        cp.run(stage)
+    assert len(times) == pytest.approx(frames / 2, abs=1)
+
+
+def test_frames_and_timers_go_on_while_the_system_has_the_thread(monkeypatch):
+    """As on Windows and macOS during a move, where that happens inside a poll."""
+    stage, log = cp.Stage(8, 8), []
+
+    def moving():
+        stage.call_later(0, lambda: log.append("timer"))
+        stage.background_color = "red"
+        pump.blocked()
+        log.append(tuple(backends.current.window.shown[0, 0]))
+        stage.post(interrupt)
+        pump.blocked()
+        log.append("the system's loop ends first")
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(MemoryWindow, "poll", lambda window: window.shown is None or pump.run(moving))
+    monkeypatch.setattr(backends, "current", MemoryBackend(lambda backend: repeat(None)))
+    with stage, pytest.raises(KeyboardInterrupt):
+        cp.run(stage)
+    assert log == ["timer", (255, 0, 0, 255), "the system's loop ends first"]

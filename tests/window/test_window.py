@@ -13,7 +13,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy.app import run_async
-from tests.window.desktop import Client, screen, shows, until, window_of, windowed, xdotool
+from tests.window.desktop import Client, is_sdl, on_both, screen, shows, until, window_of, windowed, xdotool
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 
@@ -47,7 +47,7 @@ def beside(job):
     return join
 
 
-@windowed
+@on_both
 def test_xdotool_clicks_drags_scrolls_and_types_in_the_main_loop():
     stage, box = boxed()
     click, log = cp.ClickAction(), []
@@ -78,7 +78,7 @@ def test_xdotool_clicks_drags_scrolls_and_types_in_the_main_loop():
     assert log[-1] == "leave" and (box.x, box.y) == (120, 90)
 
 
-@windowed
+@on_both
 def test_cursors_key_repeat_dead_keys_and_other_layouts():
     stage, keys, text = cp.Stage(100, 100), [], []
     stage.key_pressed.connect(lambda event: keys.append((event.key, event.repeat)))
@@ -115,7 +115,7 @@ def test_cursors_key_repeat_dead_keys_and_other_layouts():
         subprocess.run(["setxkbmap", "us"], check=True)
 
 
-@windowed
+@on_both
 def test_resizing_minimising_and_a_headless_stage_beside_the_window():
     (stage, box), (headless, _) = boxed(title="Première"), boxed()
     stage.show(position=(0, 0))
@@ -158,7 +158,7 @@ def test_resizing_minimising_and_a_headless_stage_beside_the_window():
     until(shows(330, 40, BLUE), stage)
 
 
-@windowed
+@on_both
 def test_the_stage_follows_the_screens_resolution():
     client = Client()
     client.put(client.root, client.atom("RESOURCE_MANAGER"), "STRING", b"Xft.dpi:\t144\n")
@@ -179,7 +179,7 @@ def test_the_stage_follows_the_screens_resolution():
     assert stage.scale_factor == 1
 
 
-@windowed
+@on_both
 def test_the_clipboard_and_dropped_files_cross_between_programs():
     (stage, box), other, client, dropped = boxed(), cp.Stage(50, 50), Client(), []
     stage.show(position=(0, 0))
@@ -198,13 +198,14 @@ def test_the_clipboard_and_dropped_files_cross_between_programs():
             until(lambda: client.read(request.requestor, request.property) is None)
             client.put(request.requestor, request.property, "UTF8_STRING", piece)
 
-    join = beside(in_pieces)
-    assert stage.clipboard == "one é two"
-    join()
+    if not is_sdl():  # there it is SDL's work
+        join = beside(in_pieces)
+        assert stage.clipboard == "one é two"
+        join()
 
     box.files_dropped.connect(lambda event: dropped.append((event.x, event.y, event.paths)))
     client.own("XdndSelection")
-    for kind, accepted in ("text/plain", 0), ("text/uri-list", 1):
+    for kind, accepted in ("image/png", 0), ("text/uri-list", 1):
         client.message(window_of(stage), "XdndEnter", client.window, 5 << 24, client.atom(kind))
         client.message(window_of(stage), "XdndPosition", client.window, 0, 30 << 16 | 40)
         client.take(client.x.ClientMessage, stage)
@@ -216,7 +217,7 @@ def test_the_clipboard_and_dropped_files_cross_between_programs():
     assert dropped == [(30, 40, (Path("/a/two words.png"), Path("/a/é")))]
 
 
-@windowed
+@on_both
 def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
     from clutterpy import app
 
@@ -279,7 +280,7 @@ def test_an_idle_loop_sleeps_and_a_broken_frame_is_reported_once():
     assert seen[0] > 0.1 and not stage.is_shown and frames[0].draw > 0 and frames[0].total > frames[0].draw
 
 
-@windowed
+@on_both
 def test_several_windows_close_one_by_one_while_they_move():
     (first, box), (second, button), client, log = boxed(), boxed(), Client(), []
     first.call_each_frame(lambda seconds: setattr(box, "rotation_z", box.rotation_z + 1))
@@ -307,7 +308,7 @@ def test_several_windows_close_one_by_one_while_they_move():
     assert box.rotation_z > 0 and first.snapshot().shape == (150, 200, 4)
 
 
-@windowed
+@on_both
 def test_the_loop_runs_inside_asyncio():
     stage, box = boxed()
 
@@ -347,7 +348,7 @@ def test_no_display_is_a_clear_error(python):
     assert "DISPLAY is not set" in python(code, DISPLAY="")
 
 
-@windowed
+@on_both
 def test_an_idle_loop_sleeps_inside_asyncio_until_it_is_needed():
     from clutterpy import app
     from clutterpy.backends import idle
@@ -395,3 +396,24 @@ def test_an_idle_loop_sleeps_inside_asyncio_until_it_is_needed():
         await loop
 
     asyncio.run(main())
+
+
+@windowed
+def test_pyglet_reads_xinput_events_and_fills_a_screen_that_has_no_manager():
+    """Xvfb has no touch screen. The mouse's events in XInput have the same form, so they stand in."""
+    from clutterpy.backends.pyglet import native
+
+    native.display()
+    from clutterpy.backends.pyglet import xinput
+
+    xinput.PHASES = {4: cp.PressEvent, 5: cp.ReleaseEvent}
+    (stage, _), seen = boxed(), []
+    stage.captured.connect(lambda event: isinstance(event, cp.ButtonEvent) and seen.append(event))
+    stage.show(position=(100, 100))
+    xdotool("mousemove", 130, 140, "click", 3)
+    until(lambda: len(seen) == 2, stage)
+    assert [(type(each), each.x, each.y, each.pointer_id, each.pointer_kind) for each in seen] == [
+        (kind, 30, 40, 3, "touch") for kind in (cp.PressEvent, cp.ReleaseEvent)
+    ]
+    for stage.fullscreen, box in (True, ((0, 0), 900)), (False, ((100, 100), 200)):
+        until(lambda: (stage.position, stage.width) == box, stage)  # noqa: B023

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from ...core.platform import PlatformWindow, WindowRequest
+from ...core.platform import PlatformWindow, Screen, WindowRequest
+from ..pump import pump
+from .screens import screens
 from .window import PygletWindow
 
 
@@ -19,10 +21,13 @@ class PygletBackend:
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         return PygletWindow(request, self._wake)
 
+    def screens(self) -> Sequence[Screen]:
+        return screens(anew=True)
+
     def wait(self, timeout: float | None) -> None:
         # A second at most elsewhere: only a wait on X11 is ended by Ctrl-C.
         longest = 86400.0 if sys.platform == "linux" else 1.0
-        _loop().step(longest if timeout is None else min(timeout, longest))
+        pump.run(_loop().step, longest if timeout is None else min(timeout, longest))
         self._woken.clear()
 
     def descriptors(self) -> Sequence[int] | None:
@@ -38,4 +43,8 @@ class PygletBackend:
 
 
 def _loop() -> Any:
+    if sys.platform == "darwin":
+        from .cocoa_loop import loop
+
+        return loop()
     return import_module("pyglet.app").platform_event_loop

@@ -9,9 +9,13 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from renderlist.base.geometry import Array
+
 from ...core.events import Cursor
-from ...core.platform import WindowRequest
+from ...core.platform import Handle, Limits, PlatformWindow, Screen, WindowRequest, WindowState
+from ..pump import pump
 from .native import open_native
+from .screens import screen_at
 from .translator import Translator
 
 _CURSORS = {
@@ -37,9 +41,7 @@ class PygletWindow:
         self._cursors: dict[Cursor, Any] = {}
         self._copy_part: Callable[[int, int, int, int], None] | None = None
         width, height = request.size
-        self.native = open_native(
-            width, height, caption=_caption(request.title), resizable=request.resizable, vsync=request.vsync
-        )
+        self.native = open_native(width, height, caption=_caption(request.title), vsync=request.vsync)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -50,6 +52,23 @@ class PygletWindow:
     def position(self) -> tuple[int, int]:
         x, y = self.native.get_location()
         return x, y
+
+    @property
+    def handle(self) -> Handle:
+        return Handle(*self.native.handle)
+
+    @property
+    def density(self) -> float:
+        return self.screen_scale if sys.platform == "darwin" else 1.0
+
+    @property
+    def state(self) -> WindowState:
+        return WindowState(*self.native.state)
+
+    @property
+    def screen(self) -> Screen:
+        (x, y), (width, height) = self.position, self.size
+        return screen_at(x + width / self.density / 2, y + height / self.density / 2)
 
     @property
     def screen_scale(self) -> float:
@@ -65,20 +84,17 @@ class PygletWindow:
 
     def show(self) -> None:
         self._copy_part = _sub_buffer_copier(self.native)
-        if self._request.position is not None:
-            self.native.set_location(*self._request.position)
         self.native.sink = self._receive
         self.native.set_visible(True)
 
     def poll(self) -> None:
-        self.native.dispatch_events()
+        pump.run(self.native.dispatch_events)
 
     def wake(self) -> None:
         self._wake()
 
     def set_size(self, width: int, height: int) -> None:
-        unit = self.native.scale if sys.platform == "darwin" else 1  # macOS measures a window in points
-        self.native.set_size(math.ceil(width / unit), math.ceil(height / unit))
+        self.native.set_size(math.ceil(width / self.density), math.ceil(height / self.density))
 
     def set_title(self, title: str) -> None:
         self.native.set_caption(_caption(title))
@@ -91,8 +107,42 @@ class PygletWindow:
                 self._cursors[cursor] = native.get_system_mouse_cursor(_CURSORS.get(cursor, cursor.value))
             native.set_mouse_cursor(self._cursors[cursor])
 
+    def set_position(self, position: tuple[int, int]) -> None:
+        self.native.set_location(*position)
+
+    def set_limits(self, limits: Limits) -> None:
+        self.native.set_limits(limits)
+
+    def set_decorated(self, decorated: bool) -> None:
+        self.native.set_decorated(decorated)
+
+    def set_icon(self, pixels: Array | None) -> None:
+        self.native.set_icon_pixels(pixels)
+
+    def set_owner(self, owner: PlatformWindow | None) -> None:
+        self.native.set_owner(None if owner is None else owner.native)
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        self.native.fill_screen(fullscreen)
+
+    def set_maximized(self, maximized: bool) -> None:
+        self.native.set_maximized(maximized)
+
+    def set_minimized(self, minimized: bool) -> None:
+        self.native.set_minimized(minimized)
+
+    def set_text_input(self, caret: tuple[int, int, int, int] | None, is_password: bool) -> None:
+        self.native.input_method.place(None if is_password else caret)
+
+    def discard_composition(self) -> None:
+        self.native.input_method.discard()
+        self._translator.forget_composition()
+
     def make_current(self) -> None:
         self.native.bind()
+
+    def renew_context(self) -> None:
+        self.native.renew_context()
 
     def swap(self) -> None:
         self.native.flip()
@@ -118,12 +168,18 @@ class PygletWindow:
             self.is_active, self.exposed = name == "on_activate", True  # screen readers are told after a frame
         if name in ("_on_internal_resize", "_on_internal_scale", "on_resize", "on_scale"):
             self.reshaped = self.exposed = True
-        elif name in ("on_expose", "on_show", "on_hide"):
+        elif name in ("on_move", "on_state"):
+            self.reshaped = True
+        elif name == "on_expose":
             self.exposed = True
+        elif name in ("on_show", "on_hide"):
+            self.reshaped = self.exposed = True
             self.minimized = name == "on_hide"
+            if self.minimized:
+                self.events.cancel_presses(fingers_too=True)
         elif (translate := getattr(self._translator, name, None)) is not None:
             translate(*args)
-            if sys.platform == "linux" and name == "on_deactivate":
+            if sys.platform != "darwin" and name == "on_deactivate":
                 self.native.forget_keys()
             elif sys.platform == "linux" and name == "on_file_drop":
                 self.native.finish_drop(accepted=True)

@@ -8,6 +8,9 @@ import time
 from importlib import import_module
 from typing import Any
 
+from .xim import InputMethod
+from .xinput import listen_for_touches
+
 xlib: Any = import_module("pyglet.libs.x11.xlib")
 
 _ATOM = 4
@@ -26,6 +29,8 @@ class X11Fixes:
     def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
         self._symbols_down = {}
         super().__init__(*args, **kwargs)
+        self.input_method = InputMethod(self)
+        listen_for_touches(self)
 
     def _map(self: Any) -> None:
         """pyglet waits for the window by throwing events away, those of other windows too."""
@@ -39,12 +44,18 @@ class X11Fixes:
 
     def close(self: Any) -> None:
         """With no window left, nothing else would send the request."""
-        super().close()  # type: ignore[misc]
-        xlib.XSync(self._x_display, False)
+        if self._window:
+            self.input_method.close()
+            super().close()  # type: ignore[misc]
+            xlib.XSync(self._x_display, False)
+
+    def renew_context(self: Any) -> None:
+        self.context.renew()
 
     def dispatch_events(self: Any) -> None:
         """pyglet takes keys before earlier clicks, and leaves requests for the clipboard unanswered."""
         self.display.select()
+        self.input_method.tell_caret()
 
     def dispatch_platform_event(self: Any, event: Any) -> None:
         if event.type == xlib.SelectionRequest:
@@ -64,6 +75,7 @@ class X11Fixes:
         key, symbol, buffer = event.xkey, xlib.KeySym(), ctypes.create_string_buffer(256)
         code = key.keycode
         xlib.XLookupString(key, buffer, len(buffer), ctypes.byref(symbol), None)
+        self.input_method.tell_caret(key_follows=True)
         plain, composing = symbol.value, xlib.XFilterEvent(event, self._window)
         if event.type == xlib.KeyRelease:
             return None, self._symbols_down.pop(code, None)
@@ -72,9 +84,15 @@ class X11Fixes:
         text, status = "", ctypes.c_int()
         if self._x_ic:
             size = xlib.Xutf8LookupString(self._x_ic, key, buffer, len(buffer), ctypes.byref(symbol), status)
-            text = buffer.raw[:size].decode(errors="replace") if status.value != xlib.XBufferOverflow else ""
+            if status.value == xlib.XBufferOverflow:  # an input method can commit a whole paragraph
+                buffer = ctypes.create_string_buffer(size + 1)
+                size = xlib.Xutf8LookupString(self._x_ic, key, buffer, len(buffer), ctypes.byref(symbol), status)
+            text = buffer.raw[:size].decode(errors="replace")
         if not code:  # the result of a composition
-            return text, None
+            # pyglet would drop it under Ctrl or Alt, which may be what made the input method commit.
+            self.dispatch_event("on_modifiers", 0)
+            self.dispatch_event("on_text", text)
+            return None, None
         if plain == _LEFT_TAB:
             plain = _TAB
         elif 0xFF < plain < 0xFD00 or plain > 0xFFFF:

@@ -1,0 +1,1 @@
+"""Windows through the system's SDL3."""

@@ -1,0 +1,57 @@
+"""What SDL leaves undone on X11."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from ctypes import CFUNCTYPE, c_char_p, c_int, c_ulong, c_void_p
+from typing import Any
+
+from .library import sdl
+
+
+@contextmanager
+def input_method_on_x11() -> Iterator[bool]:
+    """Gives whether the server that XMODIFIERS names is running.
+
+    If it is not, SDL must start without that name, or it has no dead keys and garbles all that is not ASCII.
+    """
+    named = os.environ.get("XMODIFIERS", "") if sys.platform == "linux" and os.environ.get("DISPLAY") else ""
+    if not named.startswith("@im=") or _is_running(named.removeprefix("@im=")):
+        yield named.startswith("@im=")
+        return
+    try:
+        os.environ["XMODIFIERS"] = "@im=none"
+        yield False
+    finally:
+        os.environ["XMODIFIERS"] = named
+
+
+def _is_running(server: str) -> bool:
+    xlib = ctypes.CDLL("libX11.so.6")
+    xlib.XOpenDisplay.restype = c_void_p
+    if not (display := c_void_p(xlib.XOpenDisplay(None))):
+        return False
+    owner = xlib.XGetSelectionOwner(display, c_ulong(xlib.XInternAtom(display, os.fsencode(f"@server={server}"), 0)))
+    xlib.XCloseDisplay(display)
+    return bool(owner)
+
+
+def sub_buffer_copier() -> Callable[[int, int, int, int], None] | None:
+    """For the current context, if it is one of Mesa's through GLX."""
+
+    def function(name: str, *types: Any) -> Any:
+        return CFUNCTYPE(*types)(sdl.GL_GetProcAddress(name.encode()) or 0)
+
+    if not (get_display := function("glXGetCurrentDisplay", c_void_p)) or not (display := get_display()):
+        return None
+    if b"GLX_MESA_copy_sub_buffer" not in (
+        function("glXQueryExtensionsString", c_char_p, c_void_p, c_int)(display, 0) or b""
+    ):
+        return None
+    drawable = function("glXGetCurrentDrawable", c_ulong)()
+    copy = function("glXCopySubBufferMESA", None, c_void_p, c_ulong, *[c_int] * 4)
+    return lambda *box: copy(display, drawable, *box)

@@ -227,8 +227,6 @@ class TextField(FramedText):
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextFieldKeywords]) -> None:
         super().__init__(text, **with_defaults(properties, role="text-field"))
-        self.focus_gained.connect(self._arrive)
-        self.focus_lost.connect(self._depart)
 
     @property
     def content_box(self) -> Allocation:
@@ -245,12 +243,14 @@ class TextField(FramedText):
             paint_icon(painter, self.icon, (x, self.height / 2), _ICON_SIZE, color, mirrored=self.is_right_to_left)
         super().paint(painter)
 
+    @handles("focus_gained")
     def _arrive(self) -> None:
         if getattr(self, "_keeps_selection", False):
             self._keeps_selection = False
         elif self._element.styler is not None and self._element.styler.by_keyboard:
             self.select_all()
 
+    @handles("focus_lost")
     def _depart(self) -> None:
         if not self.is_destroyed:
             # A menu's commands, such as Copy, act on the selection.

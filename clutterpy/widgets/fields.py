@@ -131,8 +131,11 @@ class FramedText(Widget, EditableText):
             self._is_edited = False
             self.validate()
 
+    def _may_accept(self) -> bool:
+        return self.validator is None or self.validate()
+
     def _hold_back_enter(self, event: Event) -> None:
-        if isinstance(event, KeyPressEvent) and not getattr(self, "preedit", ""):
+        if isinstance(event, KeyPressEvent) and not self.preedit:
             submits = event.matches("primary+enter") or (not self.multiline and event.matches("enter", "shift+enter"))
             if submits and self.validator is not None and not self.validate():
                 event.stop()

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # The bar lies in the padding. The strip that takes the pointer; the thumb's margin, width and least length.
 _STRIP, _MARGIN, _WIDTH, _SHORTEST = 12.0, 3.0, 6.0, 28.0
 _LINGER = 1.0
+# Below this many characters, laying all of a log out again costs no more than two edits.
+_LONG = 4000
 
 
 def _follow_changed(area: TextArea) -> None:
@@ -33,11 +35,9 @@ def _follow_changed(area: TextArea) -> None:
 
 def _start_of_last(text: str, lines: int | None) -> int:
     """Where the last `lines` lines begin, and no more text than an actor may hold."""
-    start = len(text) - text.endswith("\n")
-    for _ in range(lines or 0):
-        if (start := text.rfind("\n", 0, start)) < 0:
-            break
-    return max(start + 1 if lines else 0, len(text) - MAX_TEXT_LENGTH)
+    excess = 0 if lines is None else text.count("\n", 0, -1) + 1 - lines
+    start = len(text) - len(text.split("\n", excess)[-1]) if excess > 0 else 0
+    return max(start, len(text) - MAX_TEXT_LENGTH)
 
 
 class TextArea(FramedText):
@@ -98,6 +98,13 @@ class TextArea(FramedText):
         )
         if cut and y and not (self.follow and self._is_at_end):
             y = max(y - self._placed()[0].caret_place(Caret(min(cut, len(old))))[1], 0.0)
+        if 0 < cut < len(old) and len(old) > _LONG and self.stage is not None:
+            # Lines are laid out again from the first change to the last, so each end is changed on its own.
+            self._placed()
+            self.text = old[cut:]
+            if self.is_destroyed:
+                return
+            self._placed()
         self.text = text[cut:]
         if not self.is_destroyed:
             self._editor.select(*(max(end - cut, 0) for end in ends))

@@ -7,6 +7,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy import widgets as w
+from clutterpy.text.layout import Layout
 from clutterpy.widgets.accessibility import describe, perform
 
 CITIES = ["Oslo", "Zürich", "Zagreb", "Graz"]
@@ -194,6 +195,15 @@ def test_a_dialog_stays_until_its_form_is_right(scene, form):
     assert dialog.result == "OK" and form.values == {"Age": 9, "Date of birth": None, "Name": "Ada", "Size": "L"}
 
 
+@pytest.mark.parametrize("make", [w.DateField, lambda: w.TextField(validator=float)])
+def test_a_dialog_stays_while_a_lone_field_is_wrong(scene, make):
+    stage, driver = scene(500, 300)
+    dialog = w.Dialog("You", field := make()).open(stage)
+    driver.type("x")
+    driver.click("OK")
+    assert dialog.is_open and "focus-within" in field.state and field.error
+
+
 def test_a_message_does_not_move_a_button_from_under_the_pointer(scene):
     clicks, form = [], w.Form({"Day": w.DateField()})
     _, driver = scene(300, 200, w.Column(form, button := w.Button("Cancel", on_click=lambda: clicks.append(1))))
@@ -259,3 +269,14 @@ def test_the_bar_of_a_text_area_shows_in_use_and_can_be_dragged(scene, direction
     assert top_line(area) == "line 96" and not area.selected_text
     area.bars = True
     assert has_thumb()
+
+
+def test_a_full_log_lays_out_only_its_new_lines(scene, monkeypatch):
+    text = "\n".join(f"line {n}" for n in range(900))
+    stage, _ = scene(200, 100, log := w.TextArea(text, follow=True, max_lines=900, width=200, height=100))
+    broken, original = [], Layout._break
+    monkeypatch.setattr(Layout, "_break", lambda self, each: broken.append(each) or original(self, each))
+    log.append("one more")
+    log.append("and another")
+    stage.update()
+    assert 0 < len(broken) < 20 and log.text.startswith("line 2\n")

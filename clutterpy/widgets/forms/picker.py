@@ -144,6 +144,9 @@ class PickerField(Widget):
             else:
                 self._enter(value)
 
+    def _may_accept(self) -> bool:
+        return self.validate()
+
     def _typed(self, text: str) -> None:
         self.error = ""
 

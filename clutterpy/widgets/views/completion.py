@@ -99,11 +99,7 @@ class Completions(Popup):
     def _watch(self, event: Event) -> None:
         if isinstance(event, PressEvent) and self not in lineage(event.target):
             self.close()
-        if (
-            not isinstance(event, KeyPressEvent)
-            or event.target is not self._field
-            or getattr(self._field, "preedit", "")
-        ):
+        if not isinstance(event, KeyPressEvent) or event.target is not self._field or self._field.preedit:
             return
         options, count = self._options, len(self._texts)
         here = next(iter(options.selection), None)

@@ -23,7 +23,7 @@ from ..button import Button, Pressable
 from ..containers import Column, Row
 from ..label import Label
 from ..widget import Role, Widget
-from .common import an_actor, check_openable, first_focusable, give_focus, is_shown, lineage, stage_of
+from .common import an_actor, check_openable, first_focusable, give_focus, holds_focus, is_shown, lineage, stage_of
 from .ownership import Ownership
 from .scroll_view import ScrollView
 
@@ -156,8 +156,11 @@ class Dialog(Widget):
 
     def _accept(self, result: str) -> None:
         widgets = [each for each in self._body.walk() if isinstance(each, Widget) and is_shown(each)]
-        if all(each.is_destroyed or each._may_accept() for each in widgets):
+        usable = (each for each in widgets if not each.is_destroyed and each.is_enabled)
+        if (refusing := next((each for each in usable if not each._may_accept()), None)) is None:
             self.close(result)
+        elif not refusing.is_destroyed and not holds_focus(refusing):
+            give_focus(first_focusable(refusing) or refusing)
 
     def _leave(self) -> None:
         while self._waiters:

@@ -39,6 +39,7 @@ REFUSED = {
     **{name: {"layout"} for name in ("Dialog", "PageStack", "Splitter")},
     "Action": {"is_active", "is_held"},
     "Menu": {"layout", "items"},
+    "FileDialog": {"buttons"},
     "Stage": {"key_focus"},
     "ColumnView": {"create", "update"},
     "LogView": {"items", "key"},

@@ -152,14 +152,15 @@ class FileDialog(Dialog):
 if TYPE_CHECKING:
     from os import PathLike
 
-    from ..views.dialog import DialogKeywords, DialogProperties
+    from ..views.dialog import DialogProperties
 
     class FileDialogProperties(DialogProperties, total=False):
-        buttons: Iterable[Button | str]
+        pass
 
-    class FileDialogKeywords(DialogKeywords, total=False):
+    class FileDialogKeywords(DialogProperties, total=False):
         folder: str | PathLike[str]
         name: str
         filters: Mapping[str, str | Iterable[str]] | None
         multiple: bool
         native: bool
+        on_close: Callable[[Any], object] | None

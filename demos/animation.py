@@ -25,7 +25,7 @@ def build() -> cp.Stage:
 
     for row, mode in enumerate(MODES):
         y = 40 + 36 * row
-        stage.add_child(cp.Text(mode, x=32, y=y, font_size=14, color="#9aa3b8"))
+        stage.add_child(cp.Text(mode, font_family="Inter", x=32, y=y, font_size=14, color="#9aa3b8"))
         stage.add_child(cp.Actor(x=188, y=y + 8, width=220, height=2, background_color="#2b3044"))
         stage.add_child(runner := dot(18, WARM.mix(COOL, row / 6), x=180, y=y))
         there, back = (cp.PropertyTransition(runner, "x", x, duration=1.4, mode=mode, delay=0.3) for x in (400, 180))

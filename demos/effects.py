@@ -37,7 +37,7 @@ def postcard(*effects: cp.Effect) -> cp.Actor:
             cp.Actor(x=112, y=40, width=48, height=48, corner_radius=24, background_color="#fff3c4"),
             cp.Shape("M0 96 L44 52 L78 88 L98 72 L136 104 L192 78 V128 H0 Z", fill="#5b3a8c"),
             cp.Shape("M0 112 Q50 88 100 108 T192 102 V128 H0 Z", fill="#12807a"),
-            cp.Text("Greetings", x=14, y=10, font_size=20, color="white"),
+            cp.Text("Greetings", font_family="Inter", x=14, y=10, font_size=20, color="white"),
         ],
     )
 
@@ -50,7 +50,7 @@ def frosted() -> cp.Actor:
 
 def shadowed() -> cp.Actor:
     ring = cp.Shape(cp.Path().ellipse(96, 64, 54), stroke="#ff6b81", stroke_width=12, dashes=(38, 18.5))
-    label = cp.Text("Aa", x=66, y=36, font_size=46, color="#4b3fb5")
+    label = cp.Text("Aa", font_family="Inter", x=66, y=36, font_size=46, color="#4b3fb5")
     return cp.Actor(children=[ring, label], effects=[cp.DropShadowEffect(offset=(4, 5), color="#0007")])
 
 
@@ -75,7 +75,9 @@ def build() -> cp.Stage:
     for index, (title, sample) in enumerate(samples.items()):
         sample.x, sample.y = 32 + index % 4 * (WIDTH + 32), 32 + index // 4 * (HEIGHT + 56)
         stage.add_child(sample)
-        stage.add_child(cp.Text(title, x=sample.x, y=sample.y + HEIGHT + 12, font_size=13, color="#23263a"))
+        stage.add_child(
+            cp.Text(title, font_family="Inter", x=sample.x, y=sample.y + HEIGHT + 12, font_size=13, color="#23263a")
+        )
 
     def step(_seconds: float) -> None:
         ripple.time = flag.time = stage.time

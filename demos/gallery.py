@@ -12,6 +12,7 @@ ACCENTS = {  # for the light theme and the dark one
     "Rose": ("#b9245f", "#ff8fb8"),
 }
 STYLE = w.StyleSheet("""
+:root { font-family: Inter; }
 #bar { padding: 12px 24px; gap: 16px; background: var(--surface); }
 #pages { padding: 12px 24px 24px; }
 .page { padding-top: 16px; gap: 16px; }

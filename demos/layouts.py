@@ -31,21 +31,29 @@ def tile(index: int, **properties: Unpack[ActorKeywords]) -> cp.Actor:
 
 
 def tag(index: int, word: str) -> cp.Actor:
-    label = cp.Text(word, color="#181820", padding=(4, 12), corner_radius=14, reactive=True, cursor="hand")
+    label = cp.Text(
+        word, font_family="Inter", color="#181820", padding=(4, 12), corner_radius=14, reactive=True, cursor="hand"
+    )
     label.background_color = COLORS[index % len(COLORS)]
     label.pressed.connect(lambda event: label.destroy())
     return label
 
 
 def card(title: str, layout: cp.LayoutManager, children: list[cp.Actor], **properties: Any) -> cp.Actor:
-    heading = cp.Text(title, color="#c9c9e0", font_weight="bold", x_align="start")
+    heading = cp.Text(title, font_family="Inter", color="#c9c9e0", font_weight="bold", x_align="start")
     body = cp.Actor(layout=layout, children=children, x_expand=True, y_expand=True, **properties)
     column = cp.BoxLayout("vertical", spacing=10)
     return cp.Actor(layout=column, padding=16, corner_radius=14, background_color="#232336", children=[heading, body])
 
 
 def build() -> cp.Stage:
-    prose = cp.Text("Text wraps in the room that its neighbours leave it.", wrap=True, color="white", y_align="center")
+    prose = cp.Text(
+        "Text wraps in the room that its neighbours leave it.",
+        font_family="Inter",
+        wrap=True,
+        color="white",
+        y_align="center",
+    )
     row = [tile(4, width=48, height=48), prose, tile(3, width=24, y_expand=True)]
     cells = [(0, 0, 2, 1), (2, 0, 1, 2), (0, 1, 1, 2), (1, 1), (1, 2, 2, 1)]
     grid = cp.GridLayout(spacing=8, column_homogeneous=True, row_homogeneous=True)
@@ -59,7 +67,12 @@ def build() -> cp.Stage:
         card("Box", cp.BoxLayout(spacing=10), row),
         card("Flow", cp.FlowLayout(spacing=6, easing_duration=0.3), [tag(*each) for each in enumerate(TAGS.split())]),
         card("Grid", grid, [tile(index, cell=cell) for index, cell in enumerate(cells)]),
-        card("Bin", cp.BinLayout(), [*layers, cp.Text("centre", color="white")], background_color="#2f2f47"),
+        card(
+            "Bin",
+            cp.BinLayout(),
+            [*layers, cp.Text("centre", font_family="Inter", color="white")],
+            background_color="#2f2f47",
+        ),
         card("Constraints", cp.FixedLayout(), [anchor, badge, shelf]),
         card("Your own", RingLayout(), [tile(index, width=26, height=26, corner_radius=13) for index in range(12)]),
     ]

@@ -21,7 +21,7 @@ class Node(cp.Actor):
         self.number, self.kind = number, kind
         self.wires: list[Wire] = []
         self.background_color, self.corner_radius = "#282c36", 8
-        self.add_child(cp.Text(f"{kind} {number}", x=16, y=21, font_size=13, color="#e9ebf0"))
+        self.add_child(cp.Text(f"{kind} {number}", font_family="Inter", x=16, y=21, font_size=13, color="#e9ebf0"))
 
     def paint(self, painter: cp.Painter) -> None:
         painter.rectangle(16, 12, 24, 4, KINDS[self.kind], corner_radius=2)
@@ -62,6 +62,7 @@ class Editor(cp.Stage):
         self.world = cp.Actor(children=[*wires, *nodes], floating=True, width=0, height=0)
         self.canvas = cp.Actor(children=[self.world], x_expand=True, y_expand=True, focusable=True)
         self.held: Node | None = None
+        w.StyleSheet(":root { font-family: Inter }").attach(self)
         self.origin = np.zeros(2)
 
         pan = cp.PanAction(threshold=0)

@@ -15,6 +15,7 @@ import clutterpy as cp
 from clutterpy import widgets as w
 
 STYLE = """
+:root { font-family: Inter; }
 GridView { background: none; border-width: 0; gap: 10px; }
 GridCell { padding: 6px; scale: 1; transition: scale 180ms ease-out, background-color 180ms; }
 GridCell:selected { scale: 1.04; }

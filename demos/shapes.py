@@ -22,7 +22,7 @@ def card(index: int, title: str, *content: cp.Actor) -> cp.Actor:
         shadow_color="#23263a30",
         shadow_blur=8,
         shadow_offset=(0, 5),
-        children=[cp.Text(title, x=20, y=16, font_size=14, color=INK), *content],
+        children=[cp.Text(title, font_family="Inter", x=20, y=16, font_size=14, color=INK), *content],
     )
 
 

@@ -1,5 +1,6 @@
 """Text: styles, scripts, wrapping, zooming and editing. Click a field and type."""
 
+from functools import partial
 from typing import Any
 
 from _launch import launch
@@ -18,10 +19,12 @@ STYLES = (
     f"<span background='{ACCENT}' color='{WELL}'> marked </span>.\n"
     f"<span letter_spacing='4px' color='{MUTED}'>SPACED OUT</span> and {cp.escape_markup('<escaped & safe>')}"
 )
+# Scripts that Inter lacks come from DejaVu Sans.
+Text = partial(cp.Text, font_family="Inter")
 
 
 def card(heading: str, cell: tuple[int, int], *children: cp.Actor) -> cp.Actor:
-    label = cp.Text(heading.upper(), font_size=11, font_weight="bold", letter_spacing=1.5, color=ACCENT)
+    label = Text(heading.upper(), font_size=11, font_weight="bold", letter_spacing=1.5, color=ACCENT)
     for child in (label, *children):
         child.x_align = "fill"
     return cp.Actor(
@@ -38,34 +41,36 @@ def card(heading: str, cell: tuple[int, int], *children: cp.Actor) -> cp.Actor:
 
 
 def field(text: str = "", **properties: Any) -> cp.EditableText:
-    return cp.EditableText(text, color=INK, background_color=WELL, corner_radius=6, padding=(5, 8, 5, 8), **properties)
+    return cp.EditableText(
+        text, font_family="Inter", color=INK, background_color=WELL, corner_radius=6, padding=(5, 8, 5, 8), **properties
+    )
 
 
 def build() -> cp.Stage:
     stage = cp.Stage(880, 608, title="Text", background_color=WELL)
     path = "projects/atlas/renders/2024/autumn/final/harbour-at-night-with-fog.png"
     name = field("Select, copy and undo: שלום עולם", selection=(8, 12))
-    zoomed = cp.Text("Sharp", x=760, y=34, font_size=12, color=INK, rotation_z=-8, pivot=(0.5, 0.5))
+    zoomed = Text("Sharp", x=760, y=34, font_size=12, color=INK, rotation_z=-8, pivot=(0.5, 0.5))
     cards = [
-        card("Markup", (0, 0), cp.Text(markup=STYLES, color=INK, line_spacing=1.5)),
+        card("Markup", (0, 0), Text(markup=STYLES, color=INK, line_spacing=1.5)),
         card(
             "Scripts",
             (1, 0),
-            cp.Text("Γειά σου, Привет, Բարեւ, გამარჯობა", font_size=17, color=INK),
-            cp.Text("Mixed: שלום 123 עולם and مرحبا, in order", font_size=17, color=INK),
-            cp.Text(ARABIC, font_size=17, color=INK, wrap=True),
+            Text("Γειά σου, Привет, Բարեւ, გამარჯობა", font_size=17, color=INK),
+            Text("Mixed: שלום 123 עולם and مرحبا, in order", font_size=17, color=INK),
+            Text(ARABIC, font_size=17, color=INK, wrap=True),
         ),
-        card("Justified", (0, 1), cp.Text(PROSE, font_size=17, color=INK, wrap=True, text_align="justify")),
+        card("Justified", (0, 1), Text(PROSE, font_size=17, color=INK, wrap=True, text_align="justify")),
         card(
             "Ellipsis",
             (1, 1),
-            *(cp.Text(path, color=INK, ellipsize=where) for where in ("start", "middle")),
-            cp.Text(PROSE, color=MUTED, wrap=True, ellipsize=True, max_lines=2),
+            *(Text(path, color=INK, ellipsize=where) for where in ("start", "middle")),
+            Text(PROSE, color=MUTED, wrap=True, ellipsize=True, max_lines=2),
         ),
         card("Fields", (0, 2), name, field(placeholder="A placeholder"), field("correct horse", password=True)),
         card("Many lines", (1, 2), field(f"{PROSE}\n{ARABIC}", multiline=True, height=102)),
     ]
-    title = cp.Text("Text in any script", x=24, y=22, font_size=32, font_weight="bold", color=INK)
+    title = Text("Text in any script", x=24, y=22, font_size=32, font_weight="bold", color=INK)
     for actor in (title, *cards, zoomed):
         stage.add_child(actor)
     zoomed.scale_x = zoomed.scale_y = 2

@@ -25,7 +25,7 @@ def build() -> cp.Stage:
         views.append(graph.Viewport((x + 0.004, y + 0.006, 0.492, 0.488), graph.CameraSelector(camera, scene)))
         label = cp.Actor(x=900 * x + 14, y=620 * y + 14, width=130, height=28, corner_radius=14, layers="labels")
         label.background_color = "#14161fd0"
-        label.add_child(cp.Text(title, x=14, y=6, font_size=13, color="white"))
+        label.add_child(cp.Text(title, font_family="Inter", x=14, y=6, font_size=13, color="white"))
         stage.add_child(label)
     stage.frame_graph = graph.Node(*views, graph.LayerFilter("labels"))
 

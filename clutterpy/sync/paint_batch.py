@@ -39,7 +39,7 @@ class PaintBatch:
         if content == ANYTHING or node.parent is None or node.features & _UNUSUAL_BORDER:
             return False
         for name in switches:
-            if values.get(name):
+            if name in values and values[name]:  # noqa: RUF019 - it spares a call for each
                 return False
         if "shadow_color" in values and "clip_to_allocation" in values:  # it may need an inside
             return False

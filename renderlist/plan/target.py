@@ -28,7 +28,7 @@ from .records import Records, Textures
 from .selection import EVERYTHING, Selection
 from .stencil import REACH
 from .table_draws import TableDraws
-from .trace_strips import trace_strips
+from .trace_strips import Strips
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
@@ -189,16 +189,15 @@ class TargetPlanner:
 
     def _path_pieces(self, items: Items, paths: Array) -> Iterator[tuple[Array, Array, Array]]:
         """The item, box and pointer of each strip or cell of these paths."""
-        outlines: dict[int, Outline] = {}
+        outlines, strips = dict[int, Outline](), Strips()
         for item, shape in zip(paths.tolist(), items.shape[paths].tolist(), strict=True):
             outline = self._scene.entries.shapes.items[shape]
-            matrix, crop = items.matrix[:, item], items.visible[:, item]
-            if isinstance(outline, Trace) and (strips := trace_strips(outline, matrix, crop, self._stream)):
+            if isinstance(outline, Trace) and strips.take(item, outline, items.matrix[:, item], items.visible[:, item]):
                 items.flags[item] |= Flag.STRIPS
                 self._stats.paths_drafted += outline.sketch
-                yield np.full(len(strips[1]), item), *strips
             elif isinstance(outline, Outline):
                 outlines[item] = outline
+        yield from strips.pieces(self._stream)
         if outlines:
             paths = np.array([*outlines])
             matrix, crop = items.matrix.take(paths, 1), items.visible.take(paths, 1)

@@ -6,6 +6,8 @@ Those intervals are found for four samples in each column of pixels. A *strip* i
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +27,8 @@ _NO_HEIGHTS = np.array([[_HIGHEST], [_LOWEST]], np.float32)
 # A point on the line between two samples must fall the same way however its sum was rounded.
 _TIE = 1e-5
 _MAX_EXTENT = 1e9
-# A tangled sketch with more samples than this is drawn from its outline, which needs less memory.
-_MAX_SAMPLES = 2**24
+# A sketch that could need more samples than this is drawn from its outline, which takes less memory.
+_MAX_SKETCHED = 2**25
 
 
 class _Bands(NamedTuple):
@@ -37,41 +39,76 @@ class _Bands(NamedTuple):
     last: Array
 
 
-def trace_strips(trace: Trace, matrix: Array, crop: Array, stream: Stream) -> tuple[Array, Array] | None:
-    """The device box and pointer of each strip within `crop` (4,). None if the trace must be drawn from its outline."""
-    a, b, c, d, tx, ty, *w = matrix.tolist()
-    across, down = trace.width * float(np.hypot(a, c)), trace.width * float(np.hypot(b, d))
-    if w != [0, 0, 1] or max(across, down) > _MAX_WIDTH or ((b or c) and not trace.sketch):
-        return None
-    x, y = trace.x * (a * _SAMPLES) + (tx * _SAMPLES + _TIE), trace.y * d + ty
-    if b or c:
-        x, y = x + trace.y * (c * _SAMPLES), y + trace.x * b
-    bands = _bands(x, trace.starts)
-    if bands.travel[-1] > _MAX_EXTENT or not (trace.sketch or _are_apart(x, bands)):
-        return None
+class _Line(NamedTuple):
+    """A trace on the device, with x in samples; and its item and its crop."""
+
+    x: Array
+    y: Array
+    starts: Array
+    item: int
+    crop: list[float]
+
+
+class Strips:
+    """Gathers the traces of a plan. Sketches with one pen are worked out together."""
+
+    def __init__(self) -> None:
+        self._groups: defaultdict[tuple[int, float, int], list[_Line]] = defaultdict(list)
+
+    def take(self, item: int, trace: Trace, matrix: Array, crop: Array) -> bool:
+        """False if the trace must be drawn from its outline."""
+        a, b, c, d, tx, ty, *w = matrix.tolist()
+        across, down = trace.width * math.hypot(a, c), trace.width * math.hypot(b, d)
+        if w != [0, 0, 1] or max(across, down) > _MAX_WIDTH or ((b or c) and not trace.sketch):
+            return False
+        x, y = trace.x * (a * _SAMPLES) + (tx * _SAMPLES + _TIE), trace.y * d + ty
+        if b or c:
+            x, y = x + trace.y * (c * _SAMPLES), y + trace.x * b
+        steps = x[1:] - x[:-1]
+        if trace.sketch:
+            turns = np.count_nonzero((steps[1:] < 0) != (steps[:-1] < 0)) + len(trace.starts)
+            if np.abs(steps).sum() + turns * _STRIP * (2 + across) > _MAX_SKETCHED:
+                return False
+        elif abs(x[-1] - x[0]) > _MAX_EXTENT or steps.min(initial=0) < 0 < steps.max(initial=0):
+            return False
+        # Sums round differently in company, and an exact picture must not depend on that.
+        key = max(round(across * _SAMPLES), 2), down, -1 if trace.sketch else item
+        self._groups[key].append(_Line(x, y, trace.starts, item, crop.tolist()))
+        return True
+
+    def pieces(self, stream: Stream) -> list[tuple[Array, Array, Array]]:
+        """The item, device box and pointer of each strip."""
+        return [_strips(lines, taps, down, stream) for (taps, down, _), lines in self._groups.items()]
+
+
+def _strips(lines: list[_Line], taps: int, down: float, stream: Stream) -> tuple[Array, Array, Array]:
+    """The pen is `taps` samples wide and `down` pixels high."""
+    xs, ys, starts, items, crops = zip(*lines, strict=True)
+    offsets = np.cumsum([0, *map(len, xs[:-1])])
+    x, y = (np.concatenate(each) if each[1:] else each[0] for each in (xs, ys))
+    bands = _bands(x, np.concatenate(starts) + offsets.repeat([*map(len, starts)]))
+    line = offsets.searchsorted(bands.first, "right") - 1
+    start, end, crop = x[bands.first], x[bands.last], np.array(crops).T.take(line, 1)
 
     # Each band gets the strips that it reaches, and spare ones for its last samples to read.
-    taps = max(round(across * _SAMPLES), 2)
-    start, end = x[bands.first], x[bands.last]
     left = np.floor(np.maximum(np.minimum(start, end) - taps / 2, crop[0] * _SAMPLES) / _STRIP).astype(np.intp)
     right = np.ceil(np.minimum(np.maximum(start, end) + taps / 2, crop[2] * _SAMPLES) / _STRIP).astype(np.intp)
     drawn = np.maximum(right - left, 0)
+    if not np.count_nonzero(drawn):
+        return drawn[:0], np.empty((4, 0)), drawn[:0]
     held = drawn + -(-taps // _STRIP) * (drawn > 0)
-    if (total := int(held.sum())) * _STRIP > _MAX_SAMPLES:
-        return None
-    if not total:
-        return np.empty((4, 0)), np.empty(0)
     crossing, lowest, highest = _heights(x, y, bands, left * _STRIP + 0.5 - taps / 2, held * _STRIP)
-    offset = np.abs(np.linspace(-1, 1, taps + 1))
-    rise = _rounded(down / 2 * np.sqrt(1 - np.where(offset * taps < 1.5, 0, offset) ** 2))
+    offset = np.abs(np.arange(taps + 1) * (2 / taps) - 1)
+    rise = _rounded(down / 2 * np.sqrt(np.maximum(1 - np.where(offset * taps < 1.5, 0, offset) ** 2, 0)))
     top, bottom = _swept(crossing[0], lowest, rise), -_swept(-crossing[1], -highest, rise)
 
     strips, column = geo.spans(held.cumsum() - held, drawn), geo.spans(left, drawn) * _COLUMNS
     top, bottom = top.reshape(-1, _STRIP)[strips].T.copy(), bottom.reshape(-1, _STRIP)[strips].T.copy()
     boxes = np.array((column, np.floor(top.min(0)), column + _COLUMNS, np.ceil(bottom.max(0))))
-    boxes = geo.intersect(boxes, crop[:, None])
+    boxes = geo.intersect(boxes, crop.repeat(drawn, 1))
     shows = geo.which(geo.has_area(boxes))
-    return boxes.take(shows, 1), stream.add(np.concatenate((top, bottom)).take(shows, 1))
+    pointers = stream.add(np.concatenate((top, bottom)).take(shows, 1))
+    return np.array(items)[line].repeat(drawn)[shows], boxes.take(shows, 1), pointers
 
 
 def _bands(x: Array, starts: Array) -> _Bands:
@@ -91,12 +128,6 @@ def _bands(x: Array, starts: Array) -> _Bands:
     is_first[:], is_first[starts] = False, True
     last -= np.append(is_first[first[1:]], True)  # a contour's last band does not reach the next
     return _Bands(np.concatenate(([0.0], np.abs(step).cumsum())), first, last)
-
-
-def _are_apart(x: Array, bands: _Bands) -> bool:
-    """Whether the line, with its gaps, runs one way."""
-    steps = np.diff(x[np.column_stack((bands.first, bands.last)).ravel()])
-    return bool(steps.min() >= 0 or steps.max() <= 0)
 
 
 def _heights(x: Array, y: Array, bands: _Bands, origin: Array, count: Array) -> tuple[Array, Array, Array]:

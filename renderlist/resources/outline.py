@@ -96,7 +96,7 @@ def _merged(edges: Array, starts: Array, grid: float, even_odd: bool) -> Array:
 class Outline:
     """One state of a path, to be filled. `merge` says that it may overlap itself, as the outlines of strokes do."""
 
-    __slots__ = ("_edges", "_kinds", "_merge", "_points", "bounds", "even_odd")
+    __slots__ = ("_bounds", "_edges", "_kinds", "_merge", "_points", "even_odd")
 
     def __init__(self, points: Array, kinds: Array, even_odd: bool, merge: bool = False) -> None:
         drawn = (kinds != MOVE) | np.append(kinds[1:] != MOVE, False)[: len(kinds)]
@@ -104,7 +104,13 @@ class Outline:
             points, kinds = points[drawn], kinds[drawn]
         self._points, self._kinds, self.even_odd, self._merge = points, kinds, even_odd, merge
         self._edges: dict[int, Array] = {}
-        self.bounds: Box = _bounds(points, kinds) if len(kinds) else (0.0, 0.0, 0.0, 0.0)
+        self._bounds: Box | None = None if len(kinds) else (0.0, 0.0, 0.0, 0.0)
+
+    @property
+    def bounds(self) -> Box:
+        if self._bounds is None:
+            self._bounds = _bounds(self._points, self._kinds)
+        return self._bounds
 
     def edges(self, scale: float) -> Array:
         """x0, y0, x1, y1 (4, n) of the closed polygons that stand for the path at `scale`."""

@@ -29,7 +29,7 @@ class Trace(Outline):
         self.starts, self.width, self.sketch, self.even_odd = starts, width, sketch, False
         # Strips widen a line by up to an eighth of a pixel, which the margin of all antialiased edges allows for.
         reach = width / 2
-        self.bounds = float(x.min()) - reach, float(y.min()) - reach, float(x.max()) + reach, float(y.max()) + reach
+        self._bounds = float(x.min()) - reach, float(y.min()) - reach, float(x.max()) + reach, float(y.max()) + reach
         self._outline: Outline | None = None
 
     def edges(self, scale: float) -> Array:

@@ -160,6 +160,27 @@ class Anchors(Table):
             self.content_changed(moved[self.world[8:12, moved][[0, 1, 3]].any(0) | self.world[[2, 6]][:, moved].any(0)])
         return moved
 
+    def carried_by(
+        self, mover: int, moved: Array, altered: Array, old_matrix: Array
+    ) -> tuple[tuple[float, float], Array, Array] | None:
+        """After `place`: the offset by which an anchor has moved; None if it has changed in another way.
+
+        Also, for each row that `moved`: whether it is below that anchor, and whether it or another above it was
+        `altered` itself.
+        """
+        below = np.zeros(len(altered), bool)
+        below[mover], altered[mover] = True, False
+        for rows in geo.by_level(moved, self.level) if len(moved) > 1 else ():
+            below[rows] |= below[self.parent[rows]]
+            altered[rows] |= altered[self.parent[rows]]
+        carried = moved[~altered[moved]]
+        change = self.matrix.take(carried, 1) - (old := old_matrix.take(carried, 1))
+        x, y = change[4:6, 0].tolist()
+        change[4:6] -= change[4:6, :1]
+        if np.abs(change).max() >= 1e-9 or geo.in_perspective(old).any():
+            return None
+        return (x, y), below[moved], altered[moved]
+
     def measure(self) -> Array:
         """Bring the boxes up to date. Returns the layers whose whole picture may have changed with their content."""
         self.clock += 1

@@ -16,7 +16,7 @@ _MAX_SLACK = 4
 
 
 class Move(NamedTuple):
-    """An anchor, with all below it, moved by `offset` on the stage and changed in no other way."""
+    """An anchor, with all below it, moved by `offset` on the stage. What else changed there is other damage."""
 
     node: int
     anchors: Array
@@ -54,6 +54,12 @@ class Damage:
                 self.boxes[-1], boxes = _paired(self.boxes[-1], boxes)
             self.boxes.append(boxes)
             self.everything = len(self.boxes) > _MAX_ITEMS
+
+    def add_both(self, anchors: Array, before: Array, after: Array) -> None:
+        """Add the boxes of anchors that changed as a move happened. Those from `before` it become the first source."""
+        self.add(before, anchor=anchors)
+        self.sources[:] = self.sources[-1:] + self.sources[:-1]
+        self.add(after, anchor=anchors)
 
     def add_probes(self, markers: Array, boxes: Array) -> None:
         if not self.everything:

@@ -149,12 +149,13 @@ class Scene:
         else:
             changed = np.concatenate((moved, restyled))
             painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
-            dirty[removed] = 0
-            freed = self._choose_anchors(changed, np.concatenate((parents, changed, painted)), removed, dirty)
+            is_painted = np.zeros(nodes.size, bool)
+            is_painted[painted], dirty[removed] = True, 0
+            freed = self._choose_anchors(
+                changed, np.concatenate((parents, changed, painted)), removed, dirty, is_painted
+            )
             reached = resolve_nodes(nodes, anchors, self.order, dirty)
             # The old entries of what was painted have been damaged, and the new ones have no bounds yet.
-            is_painted = np.zeros(nodes.size, bool)
-            is_painted[painted] = True
             stood = entries.of(reached[~is_painted[reached]])
             rows = entries.of(np.concatenate((reached, painted[dirty[painted] == 0])))
         for block in blocks(stood):
@@ -197,13 +198,15 @@ class Scene:
         staged.data = bytearray().join(staged.pack(*move) for move in moves)
 
     def _translated_anchor(self, restyled: Array, dirty: Array) -> int | None:
-        """The one anchor that is dirty, if only its transform is new and it is in no layer."""
-        rows = geo.which(self.anchors.dirty)
+        """The outermost dirty anchor, if there is just one, only its transform is new and it is in no layer."""
+        anchors, rows = self.anchors, geo.which(self.anchors.dirty)
+        if len(rows) > 1:
+            rows = rows[anchors.level[rows] == anchors.level[rows].min()]
         if len(rows) != 1 or not rows[0]:
             return None
-        node = self.anchors.node[rows[0]]
+        node = anchors.node[rows[0]]
         plain = not dirty[node] and not dirty[self.nodes.parent[node]] and not np.count_nonzero(restyled == node)
-        return int(rows[0]) if plain and not self.anchors.layer[self.anchors.parent[rows[0]]] else None
+        return int(rows[0]) if plain and not anchors.layer[anchors.parent[rows[0]]] else None
 
     def _restructure(self, edits: Edits, removed: Array, dirty: Array) -> Array:
         """Apply additions, moves and removals. Returns the markers that gained or lost children."""
@@ -292,14 +295,17 @@ class Scene:
         edits.entries = bytearray()
         return np.asarray(markers)
 
-    def _choose_anchors(self, changed: Array, suspects: Array, removed: Array, dirty: Array) -> Array:
+    def _choose_anchors(
+        self, changed: Array, suspects: Array, removed: Array, dirty: Array, is_painted: Array
+    ) -> Array:
         """Make and unmake anchors and layers. Returns the anchors that are no longer needed."""
         nodes, anchors = self.nodes, self.anchors
         freed: Array = nodes.anchor[removed[nodes.is_anchor[removed]]]
         nodes.is_anchor[removed] = False
         if self._anchoring:
             rows = changed[dirty[changed] == SHALLOW]
-            large = (nodes.closes[rows] - nodes.opens[rows] > 2 * _ANCHOR_SIZE) | (nodes.count[rows] >= _ANCHOR_SIZE)
+            large = nodes.closes[rows] - nodes.opens[rows] > 2 * _ANCHOR_SIZE
+            large |= (nodes.count[rows] >= _ANCHOR_SIZE) & ~is_painted[rows]  # new entries are resolved anyway
             # The only child of a large clip is being scrolled, and its pixels can be copied.
             if len(rows) < _ANCHOR_SIZE and np.count_nonzero(nodes.clip_kind[parent := nodes.parent[rows]]):
                 alone = nodes.closes[parent] - nodes.opens[parent] == nodes.closes[rows] - nodes.opens[rows] + 2
@@ -330,7 +336,7 @@ class Scene:
     def _resolve(self, rows: Array, freed: Array, mover: int | None) -> None:
         """Derive the entries' bounds and the anchors' places, and damage where they were and are."""
         anchors = self.anchors
-        before, matrix = anchors.box.copy(), anchors.matrix.copy()
+        before, matrix, altered = anchors.box.copy(), anchors.matrix.copy(), anchors.dirty.copy()
         if len(freed):
             self.damage.forget_move()
             self.damage.add(before[:, freed])
@@ -345,20 +351,20 @@ class Scene:
         self._measure_extents(len(rows))
         if len(redrawn := anchors.measure()):
             self.damage.add(np.concatenate((before[:, redrawn], anchors.box[:, redrawn]), 1))
-        if len(moved):
-            boxes = np.concatenate((before.take(moved, 1), anchors.box.take(moved, 1)), 1)
-            change = anchors.matrix.take(moved, 1) - matrix.take(moved, 1)
-            x, y = change[4:6, 0].tolist()
-            change[4:6] -= change[4:6, :1]
-            if (
-                mover is not None
-                and np.abs(change).max() < 1e-9
-                and not geo.in_perspective(matrix.take(moved, 1)).any()
-            ):
-                self.damage.add_move(Move(int(anchors.node[mover]), moved, (x, y), boxes, earlier))
-            else:
-                self.damage.forget_move()
-                self.damage.add(boxes)
+        if not len(moved):
+            return
+        boxes = np.concatenate((before.take(moved, 1), anchors.box.take(moved, 1)), 1)
+        if mover is not None and (found := anchors.carried_by(mover, moved, altered, matrix)):
+            offset, is_below, is_altered = found
+            if np.count_nonzero(is_altered):
+                others = moved[is_altered]
+                self.damage.add_both(others, before.take(others, 1), anchors.box.take(others, 1))
+                earlier += 1
+            boxes = boxes.compress(np.tile(is_below, 2), 1)
+            self.damage.add_move(Move(int(anchors.node[mover]), moved[is_below], offset, boxes, earlier))
+        else:
+            self.damage.forget_move()
+            self.damage.add(boxes)
 
     def _measure_extents(self, changes: int) -> None:
         """Make exact those extents that must be, or that may have grown far too large."""

@@ -48,3 +48,21 @@ def test_each_way_has_its_switch_and_its_counter(moved, switch, other, counted):
 @pytest.mark.parametrize("moved", [1, 100])
 def test_moves_among_other_edits_go_the_general_way(moved):
     assert [counters for _, counters in frames(moved, without(), lambda group: group.add_child())] == [(0, 0)] * 3
+
+
+def test_a_scroll_is_copied_although_an_anchor_in_it_moves_too():
+    def build(scroll, own):
+        board = Board(400, 400)
+        sheet, parts = board.list.root.add_child(), []
+        for index in range(40):
+            with board.painter.marker(sheet.add_child()) as part:
+                board.painter.rectangles([(9 * x, 20 * index, 7, 3 + x % 9) for x in range(40)], "teal")
+                parts.append(part)
+        sheet.transform, parts[9].transform = rl.Matrix.translation(0, -scroll), rl.Matrix.translation(own, own)
+        return board, sheet, parts[9]
+
+    board, sheet, part = build(0, 0)
+    for step in range(4):
+        sheet.transform, part.transform = rl.Matrix.translation(0, -7 * step), rl.Matrix.translation(3 * step, 3 * step)
+        assert_same(board.draw(), build(7 * step, 3 * step)[0].draw())
+    assert board.stats.anchors == 2 and board.stats.pixels_copied > 100_000 and board.stats.entries_drawn < 250

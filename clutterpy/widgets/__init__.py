@@ -21,22 +21,22 @@ views.cell_editors["date"] = lambda value: sys.modules[__name__].DateField(value
 
 if TYPE_CHECKING:
     from .bars import MenuBar, StatusBar, Toolbar
-    from .command import Command
-    from .files import FileDialog, FileMode
-    from .forms import Calendar, ColorField, DateField, Form
-    from .text_area import TextArea
     from .button import Button, Pressable, Toggle
     from .choices import Checkbox, RadioGroup, Switch
+    from .command import Command
     from .containers import Card, Column, Row, Separator
     from .fields import NumberField, TextField
+    from .files import FileDialog, FileMode
+    from .forms import Calendar, ColorField, DateField, Form
     from .label import Icon, Label
     from .markdown import Markdown
     from .progress import ProgressBar, Spinner
     from .ranges import Slider
     from .style.sheet import StyleSheet
+    from .text_area import TextArea
     from .views import *  # noqa: F403
 else:
-    _find, __dir__ = lazy_names(
+    __getattr__, __dir__ = lazy_names(
         __name__,
         views=views.__all__,
         style=["StyleSheet"],
@@ -46,41 +46,40 @@ else:
         fields=["NumberField", "TextField"],
         text_area=["TextArea"],
         command=["Command"],
-        bars=['MenuBar', 'StatusBar', 'Toolbar'],
-        files=['FileDialog', 'FileMode'],
-        forms=['Calendar', 'ColorField', 'DateField', 'Form'],
+        bars=["MenuBar", "StatusBar", "Toolbar"],
+        files=["FileDialog", "FileMode"],
+        forms=["Calendar", "ColorField", "DateField", "Form"],
         label=["Icon", "Label"],
         markdown=["Markdown"],
         progress=["ProgressBar", "Spinner"],
         ranges=["Slider"],
     )
 
-    def __getattr__(name):
-        if name == "StyleSheet":  # a sheet's selectors are checked against the kinds of actor that exist
-            for package in (actors, images, shapes, sys.modules[__name__]):
-                for each in set(package.__all__) - {name}:
-                    getattr(package, each)
-        return _find(name)
 
+def _load_classes() -> None:
+    for package in (actors, images, shapes, sys.modules[__name__]):
+        for name in package.__all__:
+            getattr(package, name)
+
+
+styler.class_loaders.append(_load_classes)
 
 __all__ = [
-    "MenuBar",
-    "StatusBar",
-    "Toolbar",
-    "Calendar",
-    "ColorField",
-    "DateField",
-    "Form",
-    "FileDialog",
-    "FileMode",
-    "Command",
     "Button",
+    "Calendar",
     "Card",
     "Checkbox",
+    "ColorField",
     "Column",
+    "Command",
+    "DateField",
+    "FileDialog",
+    "FileMode",
+    "Form",
     "Icon",
     "Label",
     "Markdown",
+    "MenuBar",
     "NumberField",
     "Observable",
     "Pressable",
@@ -91,6 +90,7 @@ __all__ = [
     "Separator",
     "Slider",
     "Spinner",
+    "StatusBar",
     "StyleError",
     "StyleSheet",
     "Switch",
@@ -98,6 +98,7 @@ __all__ = [
     "TextField",
     "Theme",
     "Toggle",
+    "Toolbar",
     "Widget",
     "computed",
 ]

@@ -275,3 +275,57 @@ def test_what_is_lacking_is_said_to_be(text):
 def test_mistakes(text, cause, attach):
     with pytest.raises(StyleError, match=cause):
         attach(text)
+
+
+def test_the_rows_of_a_list_count_among_its_items(cp_stage, attach):
+    cp_stage.add_child(view := w.ListView(list(range(100)), width=100, height=130))
+    attach("ListRow:nth-child(3n+1), ListRow:last-child { color: red }")
+    for name, value in (
+        ("scroll_y", 0),
+        ("scroll_y", 70),
+        ("scroll_y", 9000),
+        ("items", list(range(99))),
+        ("scroll_y", 500),
+    ):
+        setattr(view, name, value)
+        cp_stage.update()
+        shown = {int(each.text): each.color for each in view.walk() if isinstance(each, Label) and each.parent.visible}
+        assert shown and all((color == RED) == (n % 3 == 0 or n == len(view.items) - 1) for n, color in shown.items())
+
+
+EVERYTHING = """
+:root { font: 12px/1.4 Inter; }
+Column { padding: 2% 0.5em; border: 1px solid; }
+Column.on { color: teal !important; font-size: 120%; width: 80%; }
+Label:nth-child(even) { width: calc(50% - 1rem); background: linear-gradient(to right, currentColor, white); }
+Label.on:enabled { translate: 10% 0; border-radius: 20%; background: light-dark(pink, purple); }
+:last-child > Label:first-of-type { margin-left: 5%; font-weight: bold; }
+@media (max-width: 200px) { :root { font-size: 10px } Label:last-child { padding-left: 2em; width: auto } }
+"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_changes_the_picture_is_that_of_a_fresh_stage(seed):
+    def build(width, theme, direction, columns):
+        stage = cp.Stage(
+            width, 240, theme=theme, text_direction=direction, layout=cp.BoxLayout("vertical", align="fill")
+        )
+        StyleSheet(EVERYTHING).attach(stage)
+        for classes, enabled, labels in columns:
+            stage.add_child(Column(*(Label("word", classes=each) for each in labels), classes=classes, enabled=enabled))
+        return stage
+
+    rng = random.Random(seed)
+    with build(300, "light", "ltr", [("", True, [""] * 3)] * 2) as stage:
+        for _ in range(12):
+            for _ in range(3):
+                column, label = rng.choice(stage.children), rng.choice([a for a in stage.walk() if type(a) is Label])
+                actor, name, value = rng.choice([
+                    (stage, "width", rng.randrange(150, 300)), (stage, "theme", rng.choice(["light", "dark"])),
+                    (stage, "text_direction", rng.choice(["ltr", "rtl"])), (column, "enabled", not column.enabled),
+                    *((each, "classes", each.classes ^ {"on"}) for each in (column, label)), *[(None, "", 0)] * 2,
+                ])  # fmt: skip
+                setattr(actor, name, value) if actor else column.insert_child(rng.randrange(3), label)
+            columns = [(each.classes, each.enabled, [a.classes for a in each.children]) for each in stage.children]
+            with build(stage.width, stage.theme, stage.text_direction, columns) as fresh:
+                assert (stage.snapshot() == fresh.snapshot()).all() and not stage.needs_frame

@@ -205,7 +205,8 @@ def test_a_selectable_label(show, cp_stage, cp_driver):
 
 
 def test_a_plain_label_imports_none_of_it(python):
-    assert python("""
+    assert (
+        python("""
         import sys
         import clutterpy as cp
         from clutterpy import widgets as w
@@ -213,9 +214,13 @@ def test_a_plain_label_imports_none_of_it(python):
         cp.Stage(children=[w.Label(markup="<b>a</b>"), w.Icon("check")]).update()
         names = "links", "selecting", "icon_picture", "style.relative", "style.computing", "style.lacking"
         assert not any(f"clutterpy.widgets.{name}" in sys.modules for name in names)
-        w.StyleSheet("Markdown { color: red }")
+        w.StyleSheet(":root { font-family: Inter } Label { gap: 1px }").attach(cp.Stage())
+        assert "clutterpy.widgets.markdown" not in sys.modules
+        w.StyleSheet("Markdown { color: red }").attach(cp.Stage())
         print("markdown_it" in sys.modules)
-    """).strip() == "False"
+    """).strip()
+        == "False"
+    )
 
 
 def test_html_and_markup_stay_text():

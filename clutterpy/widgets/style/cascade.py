@@ -24,7 +24,7 @@ from .defaults import PACKAGE, default_sheets, package_sheet, sheets_of
 from .errors import StyleError, located
 from .matching import Steps, index_rules
 from .rules import Declaration, Rule, RuleSet
-from .selectors import Place, type_name, type_names
+from .selectors import Place, type_names
 from .tokens import Tokens, substituted
 from .values import INHERIT, PASSED_ON, SIDES, Corners, Ease, Relative, Values
 
@@ -109,6 +109,8 @@ class Cascade:
         self.relevant = _facts_of(common) | asked | {":disabled", ":rtl", ":dark"}
         #: Those of them that are places among siblings, as states.
         self.places = [(fact[1:], place) for fact in asked if fact[0] == ":" and (place := Place.of(fact))]
+        #: The types that the user's rules name.
+        self.types = {fact for fact in asked if fact[0] not in ".#:"}
         #: Whether a style has been worked out from a font's metrics.
         self.has_measured = False
         self._first_steps = [index_rules(rules, origin) for origin, rules in enumerate((common, given)) if rules]
@@ -141,9 +143,8 @@ class Cascade:
             above = above._replace(descendants=above.descendants | steps)
         return self.style(above, self.relevant.intersection(facts), own)
 
-    def check(self, types: Collection[str]) -> None:
+    def check(self, known: Collection[str]) -> None:
         """Raise for the mistakes that show only beside the other sheets and the program's classes."""
-        known = {type_name(name) for name in types}
         for sheet in self.sheets:
             for rule in sheet.rules:
                 for fact in rule.selector.facts():

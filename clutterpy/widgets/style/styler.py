@@ -5,7 +5,7 @@ Each widget has an `Element`, and so has each plain actor above one; a restyle w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,7 @@ from ...text import fonts
 from .cascade import Cascade, Context, Style, cascade_of
 from .presets import preset_of
 from .rules import RuleSet
+from .selectors import type_name
 from .values import INHERITED
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 #: Each is called once with every stage that gets a styler.
 stage_hooks: list[Callable[[Stage], None]] = []
+#: Each imports the kinds of actor that nothing has used yet, for a sheet that names a type which is not known.
+class_loaders: list[Callable[[], None]] = []
 #: The properties of any actor that selectors depend on.
 FACTS = "id", "enabled", "text_direction"
 _NOTHING = Style({}, {}, Context())
@@ -147,8 +150,10 @@ class Styler:
         cascade = cascade_of(tuple(sheets))
         met = self._for_medium(cascade)
         if check:
+            for load in () if cascade.types <= _known_types() else class_loaders:
+                load()
             for each in {cascade: None, met: None}:
-                each.check({kind.__name__ for kind in _actor_classes()})
+                each.check(_known_types())
         if cascade.queries and self._follow_medium not in self.stage.notify("width"):
             for signal in (self.stage.notify("width"), self.stage.notify("height"), self.stage.allocation_changed):
                 signal.connect(self._follow_medium)
@@ -165,7 +170,7 @@ class Styler:
             return cascade
         from .media import Medium
 
-        medium = Medium(self.stage.width, self.stage.height, self.stage.theme.value)
+        medium = Medium(self.stage.width, self.stage.height, self.stage.resolved_theme.value)
         unmet = frozenset(query for query in cascade.queries if not query(medium))
         return cascade if unmet == cascade.unmet else cascade_of(cascade.sheets, unmet)
 
@@ -213,7 +218,7 @@ class Styler:
         actor, values, parent, cascade = node.owner, node.values, node.parent, self.cascade
         element: Element = node.style or element_of(actor)
         if parent is None:
-            above, states = _NOTHING, states_of(node, False) | {"root", self.stage.theme.value}
+            above, states = _NOTHING, states_of(node, False) | {"root", self.stage.resolved_theme.value}
         else:
             above = parent.style.style
             states = states_of(node, "disabled" in above.context.states)
@@ -371,8 +376,9 @@ def _newcomers(first: Node) -> list[Node]:
     return found[::-1]
 
 
-def _actor_classes() -> Iterator[type]:
-    stack: list[type] = [Actor]
+def _known_types() -> set[str]:
+    names, stack = set(), list[type]([Actor])
     while stack:
-        yield (kind := stack.pop())
+        names.add(type_name((kind := stack.pop()).__name__))
         stack += kind.__subclasses__()
+    return names

@@ -181,6 +181,14 @@ def test_the_portal_is_asked(portal, ask, folder, mode, code):
     assert dialog.result == (None if code else chosen)
 
 
+def test_the_portal_is_told_the_window(portal, folder):
+    (stop := threading.Event()).set()
+    request = Request(w.FileMode.OPEN, "Open", folder, "", {}, False, window=0x4A)
+    (thread := threading.Thread(target=system.choose, args=(request, stop))).start()
+    assert next_call(portal).body[0] == "x11:4a"
+    thread.join()
+
+
 def test_closing_takes_the_portals_dialog_away(portal, ask):
     dialog, _ = ask("open")
     next_call(portal)

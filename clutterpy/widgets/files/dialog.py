@@ -14,6 +14,7 @@ from renderlist import InvalidValueError
 from ...actor import Actor
 from ...core.checks import converted, flag, string
 from ...core.events import PressEvent
+from ...core.node import host_of
 from ...core.properties import with_defaults
 from ...stage import Stage
 from ..button import Button
@@ -96,8 +97,9 @@ class FileDialog(Dialog):
         if self.is_open and self._browser is not None:
             self._browser.start()
         elif self.is_open and stage is not None:
-            self._stop = threading.Event()
-            threading.Thread(target=self._ask_system, args=(stage, self._request, self._stop), daemon=True).start()
+            window, self._stop = host_of(stage).window, threading.Event()
+            request = self._request._replace(window=0 if window is None else window.handle.address)
+            threading.Thread(target=self._ask_system, args=(stage, request, self._stop), daemon=True).start()
 
     def _browse(self) -> FileBrowser:
         browser = self._browser = FileBrowser(self._request)

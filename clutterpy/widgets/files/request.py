@@ -27,6 +27,8 @@ class Request(NamedTuple):
     #: Patterns such as "*.csv", by the name of their kind of file.
     filters: dict[str, tuple[str, ...]]
     multiple: bool
+    #: The system's number for the window that asks; 0 if it has none.
+    window: int = 0
 
 
 def check_filters(value: Mapping[str, str | Iterable[str]] | None) -> dict[str, tuple[str, ...]]:

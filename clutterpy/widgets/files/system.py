@@ -105,7 +105,9 @@ def _ask_script(command: list[str], request: Request, stop: Event) -> list[Path]
 
 def _portal_options(request: Request, token: str) -> dict[str, tuple[str, Any]]:
     def either_case(pattern: str) -> str:
-        return pattern if "[" in pattern else "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in pattern)
+        return (
+            pattern if "[" in pattern else "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in pattern)
+        )
 
     options: dict[str, tuple[str, Any]] = {"handle_token": ("s", token)}
     options["current_folder"] = "ay", os.fsencode(request.folder) + b"\0"
@@ -127,6 +129,7 @@ def _ask_portal(request: Request, stop: Event) -> list[Path]:
     chooser = DBusAddress(_DESKTOP, _PORTAL, "org.freedesktop.portal.FileChooser")
     method = "SaveFile" if request.mode is FileMode.SAVE else "OpenFile"
     options = _portal_options(request, f"clutterpy{token_hex(8)}")
+    parent = f"x11:{request.window:x}" if request.window else ""
     answers = MatchRule(type="signal", interface=_REQUEST, member="Response")
     ends = MatchRule(type="signal", interface="org.freedesktop.DBus", member="NameOwnerChanged")
     ends.add_arg_condition(0, _PORTAL)
@@ -140,7 +143,7 @@ def _ask_portal(request: Request, stop: Event) -> list[Path]:
 
             for rule in (answers, ends):
                 call(message_bus.AddMatch(rule))
-            (handle,) = call(new_method_call(chooser, method, "ssa{sv}", ("", request.title, options)))
+            (handle,) = call(new_method_call(chooser, method, "ssa{sv}", (parent, request.title, options)))
             while not stop.is_set():
                 with suppress(TimeoutError):
                     message = bus.recv_until_filtered(heard, timeout=_POLL)

@@ -23,7 +23,7 @@ from .scene.recordings import (
     record_many,
     take_fragment,
 )
-from .scene.render_list import RenderList, scene_of
+from .scene.render_list import RenderList, on_scraps, scene_of
 from .scene.unchecked import (
     FLAT,
     NO_ENTRY,
@@ -85,11 +85,6 @@ def apply_edits(render_list: RenderList) -> None:
 def on_demoted(render_list: RenderList, callback: Callable[[Marker], object]) -> None:
     """Have `callback` told of each marker that loses the hint "always" by moving. It must not edit the list."""
     scene_of(render_list).labels.on_demoted = callback
-
-
-def on_scraps(render_list: RenderList, callback: Callable[[list[Marker]], object]) -> None:
-    """Have `callback` told at once of all the markers that the list's present `on_scrap` would hear of in turn."""
-    render_list._on_scraps = render_list.on_scrap, callback
 
 
 def has_streaming_textures(render_list: RenderList) -> bool:

@@ -25,12 +25,12 @@ from . import culling
 from .commands import RANKS, Filtering, Plan
 from .damage import EDGE, MUCH, NEARLY_ALL, Region, region_of, with_backdrops
 from .debug import clip_overlay
-from .gliding import Glide
 from .gpu_table import GpuTable
 from .layers import Layers
 from .records import Textures, filtering
 from .scrolling import Scroll, plan_scroll
 from .selection import EVERYTHING, Selection
+from .snapping import ScrollSnap
 from .table_draws import TableDraws
 from .target import Job, TargetPlanner
 from .view import Camera, View
@@ -56,7 +56,7 @@ class Planner:
         self._selects = bool(selection.layers) or selection.pass_keys is not None
         self._last_view: View | None = None
         self.layers = Layers(scene, max_size)
-        self._glide = Glide(scene)
+        self._scroll_snap = ScrollSnap(scene)
         #: Which anchors are being scaled or turned; None in a frame without drafts.
         self._moving: Array | None = None
         #: The table that this view may use.
@@ -69,12 +69,12 @@ class Planner:
     @property
     def has_drafts(self) -> bool:
         """Whether a scroll or a layer is not exact."""
-        return self._glide.is_draft or self.layers.has_drafts
+        return self._scroll_snap.is_draft or self.layers.has_drafts
 
     def follow_motion(self, camera: Camera) -> None:
         """Note what moved since the last frame. Call this once a frame, before `prepare`."""
         scene, anchors = self._scene, self._scene.anchors
-        self._glide.follow(camera)
+        self._scroll_snap.follow(camera)
         self._moving = None
         if scene.drafts.allowed:
             self._moving = np.zeros(anchors.size, bool)
@@ -122,9 +122,9 @@ class Planner:
         return sees, waits, culling.exposures(scene, view, markers, limits)
 
     def _view_for(self, camera: Camera) -> View:
-        anchors, view, nudge = self._scene.anchors, self._last_view, self._glide.nudge()
-        if view is None or view.version != anchors.clock or view.camera != camera or view.nudge != nudge:
-            view = self._last_view = View(anchors, camera, nudge)
+        anchors, view, shift = self._scene.anchors, self._last_view, self._scroll_snap.shift()
+        if view is None or view.version != anchors.clock or view.camera != camera or view.shift != shift:
+            view = self._last_view = View(anchors, camera, shift)
         return view
 
     def _limits(self, view: View) -> Array:
@@ -230,7 +230,7 @@ class Planner:
         """The view's own plan. `region` must not be None."""
         assert self.region
         table = self.table_draws
-        textures.stats.scrolls_drafted += self._glide.is_draft
+        textures.stats.scrolls_drafted += self._scroll_snap.is_draft
         scene, anchors, view, rows, composites = self._scene, self._scene.anchors, self._view, self._rows, None
         if self._options.culling:
             textures.stats.entries_culled += scene.entries.live - len(rows) - (table.served if table else 0)
@@ -274,14 +274,14 @@ class Planner:
         boxes = view.to_device(np.concatenate(damage.boxes, 1)) if damage.boxes else np.empty((4, 0))
         uncovered: list[PixelBox] = []
         if move is not None:
-            step = self._glide.step
+            step = self._scroll_snap.step
             if self._options.scroll_copy and (found := plan_scroll(self._scene, view, self.layers, move, damage, step)):
                 self.scroll, boxes, uncovered = found
             else:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)
         if self._scene.entries.materials.traits() & BACKDROP:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
-        is_plain = move is None and not view.nudge and not any(view.camera.matrix[1:3])
+        is_plain = move is None and not view.shift and not any(view.camera.matrix[1:3])
         edge = 0 if damage.upright and is_plain else EDGE
         all_changed = not uncovered and 0.9 * self._scene.entries.live <= self._scene.entries_updated
         most = MUCH if all_changed else NEARLY_ALL

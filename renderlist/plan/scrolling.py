@@ -38,11 +38,11 @@ class Scroll(NamedTuple):
 
 
 def plan_scroll(
-    scene: Scene, view: View, layers: Layers, move: Move, damage: Damage, nudge: tuple[float, float]
+    scene: Scene, view: View, layers: Layers, move: Move, damage: Damage, shift: tuple[float, float]
 ) -> tuple[Scroll, Array, list[PixelBox]] | None:
     """The copy; the device boxes to draw after it, given other `damage`; and the exact pixels that it uncovers."""
     nodes, anchors, (a, b, c, d, _, _) = scene.nodes, scene.anchors, view.camera.matrix
-    x, y = a * move.offset[0] + c * move.offset[1] + nudge[0], b * move.offset[0] + d * move.offset[1] + nudge[1]
+    x, y = a * move.offset[0] + c * move.offset[1] + shift[0], b * move.offset[0] + d * move.offset[1] + shift[1]
     dx, dy = round(x), round(y)
     if abs(x - dx) + abs(y - dy) > 1e-8 or scene.entries.materials.traits() & BARRIERS:
         return None

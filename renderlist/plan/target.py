@@ -227,15 +227,10 @@ class TargetPlanner:
             records.flags[shaped] |= has_cells * Flag.CELLS | shapes.even_odd[shape] * int(Flag.EVEN_ODD)
         return records, records.write(self._stream, self._textures, self._job.composites), mask
 
-    def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, plain: Array) -> list[Sublist]:
-        materials = self._scene.entries.materials
-        records, pointers, mask = self._records(items)
-        self._pointers, table, composites = pointers, self._job.table, self._job.composites
-        ranks = source % RANKS if table is None else table.ranks(items, composites and composites.anchors)[source]
-        pieces[4], pieces[5], pieces[7] = pointers[source], 1 - (ranks + 1) / (RANKS + 1), items.opacity[source]
-        flags = records.flags[source]
+    def _batcher(self, items: Items, records: Records, source: Array, pieces: Array, plain: Array) -> Batcher:
+        materials, flags = self._scene.entries.materials, records.flags[source]
         flags[plain] &= ~_EDGE_FLAGS
-        batcher = Batcher(
+        return Batcher(
             pieces,
             flags,
             materials.pipeline[items.material][source],
@@ -248,6 +243,14 @@ class TargetPlanner:
             self._options,
             self._stats,
         )
+
+    def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, plain: Array) -> list[Sublist]:
+        materials = self._scene.entries.materials
+        records, pointers, mask = self._records(items)
+        self._pointers, table, composites = pointers, self._job.table, self._job.composites
+        ranks = source % RANKS if table is None else table.ranks(items, composites and composites.anchors)[source]
+        pieces[4], pieces[5], pieces[7] = pointers[source], 1 - (ranks + 1) / (RANKS + 1), items.opacity[source]
+        batcher = self._batcher(items, records, source, pieces, plain)
         keys = {"depth range": np.arange(len(items)) // RANKS} if len(items) > RANKS else {}
         run = None
         if materials.traits() & BARRIERS:

@@ -21,8 +21,8 @@ class Camera:
     box: PixelBox
 
 
-class Nudge(NamedTuple):
-    """These anchors are drawn `offset` from their place, which is at most half a device pixel. See `gliding`."""
+class Shift(NamedTuple):
+    """These anchors are drawn `offset` from their place, which is at most half a device pixel. See `snapping`."""
 
     anchors: tuple[int, ...]
     offset: tuple[float, float]
@@ -31,8 +31,8 @@ class Nudge(NamedTuple):
 class View:
     """Each array has a column for each anchor."""
 
-    def __init__(self, anchors: Anchors, camera: Camera, nudge: Nudge | None = None) -> None:
-        self.camera, self.nudge, self.version, size = camera, nudge, anchors.clock, anchors.size
+    def __init__(self, anchors: Anchors, camera: Camera, shift: Shift | None = None) -> None:
+        self.camera, self.shift, self.version, size = camera, shift, anchors.clock, anchors.size
         self.affine = geo.column(camera.matrix)
         self.is_identity = camera.matrix == geo.IDENTITY
         #: From the stage to the device. It differs from `affine` in filtered layers, which move in whole pixels.
@@ -40,13 +40,13 @@ class View:
         self.matrix = anchors.matrix[:, :size]
         window = anchors.window[:, :size]
         snapped = len(anchors.layers) and np.count_nonzero(anchors.layer_kind[anchors.layers] == FILTERED_LAYER)
-        shift = np.zeros((2, size))
-        if nudge:
-            shift[:, nudge.anchors] = geo.column(nudge.offset)
+        offsets = np.zeros((2, size))
+        if shift:
+            offsets[:, shift.anchors] = geo.column(shift.offset)
         if snapped:
-            self._snap_layers(anchors, shift)
-        self.views[4:6] += shift
-        if snapped or nudge or not self.is_identity:
+            self._snap_layers(anchors, offsets)
+        self.views[4:6] += offsets
+        if snapped or shift or not self.is_identity:
             self.matrix, window = geo.viewed(self.views, self.matrix), geo.map_boxes(self.views, window)
         #: The device box outside which an anchor's entries cannot show, given its clips.
         self.window = geo.pad(window, geo.MARGIN)
@@ -57,13 +57,13 @@ class View:
     def to_device(self, boxes: Array) -> Array:
         return boxes if self.is_identity else geo.map_boxes(self.affine, boxes)
 
-    def _snap_layers(self, anchors: Anchors, shift: Array) -> None:
+    def _snap_layers(self, anchors: Anchors, offsets: Array) -> None:
         views = self.views
         for layers in geo.by_level(anchors.layers, anchors.layer_depth):
             views[:, layers] = views[:, anchors.layer[anchors.parent[layers]]]
             layers = layers[
                 (anchors.layer_kind[layers] == FILTERED_LAYER) & ~geo.in_perspective(anchors.matrix[:, layers])
             ]
-            origin = geo.viewed(views[:, layers], anchors.matrix[:, layers])[4:6] + shift[:, layers]
+            origin = geo.viewed(views[:, layers], anchors.matrix[:, layers])[4:6] + offsets[:, layers]
             views[4:6, layers] += geo.snap(origin) - origin
         self.views = views[:, anchors.layer[: anchors.size]]

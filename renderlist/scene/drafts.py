@@ -2,7 +2,7 @@
 
 A thing is *in motion* from the second of two changes that follow closely, so a lone change is always drawn exactly.
 It is *at rest* once it has not changed for `REST` seconds. Layers and scrolls keep the same time; see `plan.layers`
-and `plan.gliding`.
+and `plan.snapping`.
 """
 
 from __future__ import annotations

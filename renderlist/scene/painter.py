@@ -425,7 +425,7 @@ class Painter:
         elif isinstance(source, Material):
             color, material = freeze(source)
         elif isinstance(source, Texture):
-            color, material = WHITE, recording.scene.entries.materials.image_key(source._pixels)
+            color, material = WHITE, recording.scene.entries.materials.image_key(pixels_of(source))
         else:
             color, material = Color.parse(source), PLAIN
         if self._framebuffers and any(layer.pixels.scene in self._lists for layer in material.layers):
@@ -443,9 +443,9 @@ class Painter:
         ):
             raise InvalidValueError(f"each of the {count} rectangles needs one of the {len(textures)} textures")
         if material is PLAIN:
-            return np.array([materials.image_handle(each._pixels) for each in textures])[index.astype(np.intp)]
+            return np.array([materials.image_handle(pixels_of(each)) for each in textures])[index.astype(np.intp)]
         settings, rest = material.layers[0][1:] if material.layers else (), material[1:]
-        handles = [intern(MaterialKey((LayerState(each._pixels, *settings),), *rest)) for each in textures]
+        handles = [intern(MaterialKey((LayerState(pixels_of(each), *settings),), *rest)) for each in textures]
         return np.array(handles)[index.astype(np.intp)]
 
     def _fill(self, kind: int, path: Path, source: Source | None) -> None:

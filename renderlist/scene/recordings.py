@@ -11,7 +11,7 @@ import numpy as np
 from ..base.color import Color
 from ..base.geometry import Array, Box, spans
 from ..resources.path import corner_radii
-from ..resources.texture import Texture
+from ..resources.texture import Texture, pixels_of
 from .entries import BOX, COLOR, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STAGED_BYTES, STAGED_WIDTH, pack_entry
 from .marker import Marker
 from .painter import Painter
@@ -121,7 +121,7 @@ def record_many(
         staged[at, BOX], staged[at, KIND] = _corners(scaled.boxes).T, np.where(scaled.scales, RECTANGLE, DEFERRED)
         paints[4, scaled.owners] = scaled.scales
     if quads is not None:
-        handles = np.array([materials.image_handle(each._pixels) if each else 0 for each in quads.textures], np.intp)
+        handles = np.array([materials.image_handle(pixels_of(each)) if each else 0 for each in quads.textures], np.intp)
         at, material = spans(ends - trailing, trailing), handles[quads.texture_index]
         staged[at, BOX], staged[at, COLOR], staged[at, MATERIAL] = _corners(quads.boxes).T, quads.colors, material
         flat = np.bincount(quads.owners[material == 0], minlength=count)

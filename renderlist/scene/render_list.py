@@ -111,6 +111,11 @@ def seal(render_list: RenderList) -> RenderList:
     return render_list
 
 
+def on_scraps(render_list: RenderList, callback: Callable[[list[Marker]], object]) -> None:
+    """Have `callback` told at once of all the markers that the list's present `on_scrap` would hear of in turn."""
+    render_list._on_scraps = render_list.on_scrap, callback
+
+
 def request_recordings(render_list: RenderList, exposures: dict[Marker, list[float]]) -> None:
     """Have the owners record these markers again, given the device scale and the box in view of each."""
     assert render_list.on_scrap

@@ -13,9 +13,10 @@ from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..base.table import MIN_CAPACITY, Staged
 from .anchors import Anchors
-from .damage import Damage, Move, joined
+from .bounds import Bounds
+from .damage import Damage
 from .drafts import Drafts
-from .draw_cache import BACKDROP, DEPTH_TEST
+from .draw_cache import DEPTH_TEST
 from .entries import DEAD, Entries
 from .labels import Labels
 from .nodes import Edits, Nodes
@@ -25,7 +26,6 @@ from .resolve import (
     SHALLOW,
     blocks,
     copy_anchor_settings,
-    resolve_entries,
     resolve_nodes,
     resolve_plain,
     wanted_layers,
@@ -36,11 +36,8 @@ from .scalar_update import MAX_LEAVES, move_leaf
 # about as much as resolving 30 nodes and their entries.
 _ANCHOR_SIZE = 32
 _VIEWPORT_AREA = 128 * 128
-# More boxes than this are merged into one for each anchor, since few tiles would be spared.
-_MAX_DAMAGE_BOXES = 4096
 # With fewer edits, finding out whether all is upright costs more than the thinner damage spares.
 _MIN_UPRIGHT_EDITS = 48
-_MIN_JOINED = 32
 _NONE = np.empty(0, np.intp)
 
 
@@ -53,6 +50,7 @@ class Scene:
         self.labels = Labels(self.nodes, self.order)
         self.anchors = Anchors(self.nodes)
         self.entries = Entries(self.nodes)
+        self._bounds = Bounds(self.nodes, self.anchors, self.entries)
         self.edits = Edits()
         self.drafts = Drafts(self.nodes)
         #: What changed since the last frame. The renderer that draws it puts a new one here.
@@ -68,7 +66,6 @@ class Scene:
         self._leaves_moved_singly = self._leaves_moved_together = 0
         self.revising = True
         self._anchoring = self._scalar_updates = self._leaf_updates = True
-        self._since_measured = 0
         #: True if nothing is rotated or sheared; False if something may be.
         self._upright = False
 
@@ -159,9 +156,11 @@ class Scene:
             stood = entries.of(reached[~is_painted[reached]])
             rows = entries.of(np.concatenate((reached, painted[dirty[painted] == 0])))
         for block in blocks(stood):
-            self._damage_entries(block, entries.anchor[block], entries.bounds.take(block, 1))
+            self._bounds.mark_entries(self.damage, block, entries.anchor[block], entries.bounds.take(block, 1))
         rows = np.concatenate((rows, *edits.touched_entries))
-        self._resolve(rows, freed, self._translated_anchor(restyled, dirty) if len(moved) and not len(freed) else None)
+        mover = self._bounds.translated_anchor(restyled, dirty) if len(moved) and not len(freed) else None
+        self._bounds.resolve(self.damage, rows, freed, mover)
+        self.entries_updated += len(rows)
         if edits.removed:
             nodes.release(edits.removed)
         self._upright = was_upright and self._is_upright()
@@ -196,17 +195,6 @@ class Scene:
             self._leaves_moved_singly += 1
             del moves[0]
         staged.data = bytearray().join(staged.pack(*move) for move in moves)
-
-    def _translated_anchor(self, restyled: Array, dirty: Array) -> int | None:
-        """The outermost dirty anchor, if there is just one, only its transform is new and it is in no layer."""
-        anchors, rows = self.anchors, geo.which(self.anchors.dirty)
-        if len(rows) > 1:
-            rows = rows[anchors.level[rows] == anchors.level[rows].min()]
-        if len(rows) != 1 or not rows[0]:
-            return None
-        node = anchors.node[rows[0]]
-        plain = not dirty[node] and not dirty[self.nodes.parent[node]] and not np.count_nonzero(restyled == node)
-        return int(rows[0]) if plain and not anchors.layer[anchors.parent[rows[0]]] else None
 
     def _restructure(self, edits: Edits, removed: Array, dirty: Array) -> Array:
         """Apply additions, moves and removals. Returns the markers that gained or lost children."""
@@ -287,7 +275,7 @@ class Scene:
         kept = latest[markers] == np.arange(len(markers))
         markers = markers[kept]
         old = entries.of(np.concatenate((markers, removed)))
-        self._damage_entries(old, entries.anchor[old], entries.bounds.take(old, 1))
+        self._bounds.mark_entries(self.damage, old, entries.anchor[old], entries.bounds.take(old, 1))
         entries.release(old, DEAD)
         entries.shapes.count(self.nodes.clip_shape[removed], -1)
         if len(markers):
@@ -333,94 +321,9 @@ class Scene:
             dirty[contained] = 0
         return freed
 
-    def _resolve(self, rows: Array, freed: Array, mover: int | None) -> None:
-        """Derive the entries' bounds and the anchors' places, and damage where they were and are."""
-        anchors = self.anchors
-        before, matrix, altered = anchors.box.copy(), anchors.matrix.copy(), anchors.dirty.copy()
-        if len(freed):
-            self.damage.forget_move()
-            self.damage.add(before[:, freed])
-            anchors.content_changed(anchors.parent[freed])
-            anchors.release(freed)
-        moved, earlier = anchors.place(), len(self.damage.sources)
-        for block in blocks(rows):
-            anchor, bounds = resolve_entries(self.nodes, self.entries, block)
-            geo.grow(anchors.extent, anchor, bounds)
-            self._damage_entries(block, anchor, bounds, is_new=True)
-        self.entries_updated += len(rows)
-        self._measure_extents(len(rows))
-        if len(redrawn := anchors.measure()):
-            self.damage.add(np.concatenate((before[:, redrawn], anchors.box[:, redrawn]), 1))
-        if not len(moved):
-            return
-        boxes = np.concatenate((before.take(moved, 1), anchors.box.take(moved, 1)), 1)
-        if mover is not None and (found := anchors.carried_by(mover, moved, altered, matrix)):
-            offset, is_below, is_altered = found
-            if np.count_nonzero(is_altered):
-                others = moved[is_altered]
-                self.damage.add_both(others, before.take(others, 1), anchors.box.take(others, 1))
-                earlier += 1
-            boxes = boxes.compress(np.tile(is_below, 2), 1)
-            self.damage.add_move(Move(int(anchors.node[mover]), moved[is_below], offset, boxes, earlier))
-        else:
-            self.damage.forget_move()
-            self.damage.add(boxes)
-
-    def _measure_extents(self, changes: int) -> None:
-        """Make exact those extents that must be, or that may have grown far too large."""
-        anchors, entries = self.anchors, self.entries
-        self._since_measured += changes
-        # A layer's size must not depend on its past, so its extents are always exact.
-        again = anchors.stale[anchors.layer] & (anchors.layer != 0)
-        if self._since_measured > entries.size // 2 + 64:
-            # Extents only grow. Measuring them again after this many changes costs O(1) for each.
-            self._since_measured = 0
-            again[:] = True
-        if np.count_nonzero(again):
-            anchors.extent[:, again] = geo.column(geo.NOWHERE)
-            anchors.has_mesh[again] = anchors.has_backdrop[again] = False
-            live = geo.which((entries.bounds[0, : entries.size] < geo.FAR) & again[entries.anchor[: entries.size]])
-            for block in blocks(live):
-                geo.grow(anchors.extent, entries.anchor[block], entries.bounds.take(block, 1))
-            meshes = live[np.append(entries.shapes.is_mesh, False)[entries.shape[live]]]
-            anchors.has_mesh[anchors.layer[entries.anchor[meshes]]] = True
-            if entries.materials.traits() & BACKDROP:
-                backdrops = live[np.append(entries.materials.trait & BACKDROP != 0, False)[entries.material[live]]]
-                anchors.has_backdrop[anchors.layer[entries.anchor[backdrops]]] = True
-
-    def _damage_entries(self, rows: Array, anchor: Array, bounds: Array, is_new: bool = False) -> None:
-        """As `add_damage`, with one box for the entries of a marker that lie close together, such as a label's."""
-        marker = self.entries.marker[rows]
-        if len(rows) >= _MIN_JOINED and 2 * geo.count_runs(marker) < len(rows):
-            # `Painter.pixel_scale` leaves a transparent rectangle, which is only there to come into view.
-            entries = self.entries
-            unseen = (
-                (entries.color[3].take(rows) == 0) & (entries.material[rows] == 0) & (self.nodes.scale[marker] != 0)
-            )
-            if len(probes := geo.which(unseen & (self.anchors.layer[anchor] == 0))):
-                if is_new:
-                    self.damage.add_probes(
-                        marker[probes], self.anchors.to_stage(anchor[probes], bounds.take(probes, 1))
-                    )
-                bounds = bounds.copy()
-                bounds[:, probes] = geo.column(geo.NOWHERE)
-            anchor, bounds = joined(marker, anchor, bounds)
-        self.add_damage(anchor, bounds)
-
     def add_damage(self, anchor: Array, bounds: Array) -> None:
         """Mark `bounds`, of shape (4, n) in the spaces of the anchors `anchor`, for redrawing."""
-        if not len(anchor):
-            return
-        anchors = self.anchors
-        if len(anchor) > _MAX_DAMAGE_BOXES:
-            extent = geo.repeated(geo.NOWHERE, anchors.size)
-            geo.grow(extent, anchor, bounds)
-            anchor = geo.which(np.bincount(anchor))
-            bounds = extent[:, anchor]
-        boxes = anchors.to_stage(anchor, bounds)
-        if len(anchors.layers):
-            anchors.content_changed(anchor[shows := bounds[0] < geo.FAR], boxes.compress(shows, 1))
-        self.damage.add(boxes, upright=True, anchor=anchor)  # `update` decides
+        self._bounds.mark(self.damage, anchor, bounds)
 
     def _rewritten_streams(self) -> list[int]:
         images = self.entries.materials.images

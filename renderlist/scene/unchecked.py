@@ -13,7 +13,7 @@ from ..base import siblings
 from ..base.color import Color
 from ..base.geometry import Array
 from ..base.matrix import Matrix
-from ..resources.texture import Pixels, Texture, texture_from
+from ..resources.texture import Pixels, Texture, pixels_of, texture_from
 from .entries import BOX, COLOR, MATERIAL, SPACE
 from .marker import Marker, MarkerArray
 from .painter import Painter
@@ -74,7 +74,7 @@ def record_boxes(render_list: RenderList, boxes: list[Any]) -> None:
 
 def image_handle(render_list: RenderList, texture: Texture) -> int:
     """What `record_boxes` takes for a texture. It is good until the list's next update."""
-    return render_list._scene.entries.materials.image_handle(texture._pixels)
+    return render_list._scene.entries.materials.image_handle(pixels_of(texture))
 
 
 class MarkerBatch(MarkerArray):
@@ -120,7 +120,7 @@ def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture
     rows[:, BOX], rows[:, COLOR], rows[:, SPACE] = boxes, colors, recording.space()
     rows[:, 2:4] += boxes[:, :2]
     materials = recording.scene.entries.materials
-    handles = {each: materials.image_handle(each._pixels) for each in dict.fromkeys(textures)}
+    handles = {each: materials.image_handle(pixels_of(each)) for each in dict.fromkeys(textures)}
     rows[:, MATERIAL] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
     recording.data += rows.data
     recording.primitives += 1

@@ -82,7 +82,7 @@ def test_drafts_leave_no_trace(wall_clock):
     assert totals["layers_drafted"] and totals["scrolls_drafted"], totals
 
 
-def check_gliding(seed, wall_clock):
+def check_fast_scroll(seed, wall_clock):
     """The draft of a fast scroll is exactly the picture at the nearest whole pixel. Returns the pixels copied."""
     dice = Dice(seed, EXOTIC[seed % 3], scrollable=True)
     content, copied = Group(children=[dice.group(0) for _ in range(40)]), 0
@@ -106,4 +106,4 @@ def check_gliding(seed, wall_clock):
 
 
 def test_a_fast_scroll_is_drawn_at_whole_pixels_and_copied(wall_clock):
-    assert sum(check_gliding(seed, wall_clock) > 0 for seed in range(900, 909)) >= 5
+    assert sum(check_fast_scroll(seed, wall_clock) > 0 for seed in range(900, 909)) >= 5

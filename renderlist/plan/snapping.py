@@ -8,13 +8,13 @@ from ..base import geometry as geo
 from ..base.geometry import Array
 from ..scene.damage import Move
 from ..scene.scene import Scene
-from .view import Camera, Nudge
+from .view import Camera, Shift
 
 # In device pixels a frame. In a slower scroll, steps of whole pixels would look uneven.
 _MIN_SPEED = 1.5
 
 
-class Glide:
+class ScrollSnap:
     """Follows the last anchor that moved alone."""
 
     def __init__(self, scene: Scene) -> None:
@@ -49,8 +49,8 @@ class Glide:
         if move is not None:
             self._node, self._moved_at = move.node, drafts.now
 
-    def nudge(self) -> Nudge | None:
-        return Nudge(tuple(self._anchors().tolist()), self.offset) if self.is_draft else None
+    def shift(self) -> Shift | None:
+        return Shift(tuple(self._anchors().tolist()), self.offset) if self.is_draft else None
 
     def _anchors(self) -> Array:
         nodes, anchors = self._scene.nodes, self._scene.anchors

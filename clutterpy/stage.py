@@ -27,7 +27,7 @@ from .input.receiving import Receiving
 from .sync.batched_animation import BatchedAnimation
 from .sync.picking import Picker
 from .sync.scene_sync import SceneSync
-from .windowed import Theme, Windowed
+from .window.properties import Theme, Windowed
 
 __all__ = ["Stage", "Theme", "Timings"]
 

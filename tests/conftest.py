@@ -10,12 +10,30 @@ from types import SimpleNamespace
 import pytest
 
 import clutterpy as cp
+from tests.platforms import missing_for
 
 ROOT = Path(__file__).parent.parent
 
 # A shown stage with widgets offers itself to screen readers. No test may reach those of a real desktop.
 os.environ["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=no-such-bus"
 os.environ.pop("AT_SPI_BUS_ADDRESS", None)
+
+
+class Module(pytest.Module):
+    def collect(self):
+        """A file that is skipped is not imported, since it may import what is missing."""
+        if need := missing_for(self.nodeid):
+            pytest.skip(f"needs {need}", allow_module_level=True)
+        return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return Module.from_parent(parent, path=module_path)
+
+
+def pytest_runtest_setup(item):
+    if need := missing_for(item.nodeid):
+        pytest.skip(f"needs {need}")
 
 
 @pytest.fixture(autouse=True)

@@ -159,7 +159,7 @@ class Bridge:
             node.set_orientation(kit.Orientation.VERTICAL if "vertical" in states else kit.Orientation.HORIZONTAL)
         if item.role == "dialog":
             node.set_modal()
-        if item.role == "alert":
+        if item.role in ("alert", "status"):
             node.set_live(kit.Live.POLITE)
         if item.limits is not None:
             node.set_min_numeric_value(item.limits[0])

@@ -22,6 +22,7 @@ class Controls:
         self._host, self._platform = host, platform
         #: A window must be on the desktop before it can be asked to fill it or to leave it.
         self.is_shown = False
+        self.has_limits = False
         #: What the window was last asked for, and what it last reported. Only a change in either is passed on, so
         #: that a report from before a request does not undo it.
         self._told: dict[str, object] = {**WindowState()._asdict(), "decorated": True, "limits": Limits()}
@@ -33,6 +34,7 @@ class Controls:
         stage, platform = self._host.stage, self._platform
         owner = None if stage.owner is None or stage.owner.is_destroyed else stage.owner._node.host
         over = None if owner is None else owner.window
+        self.has_limits = bool(stage.minimum_size or stage.maximum_size)
         self._tell("decorated", stage.decorated)
         self._tell("owner", over)
         if self._is_news("icon", stage.icon):

@@ -118,9 +118,9 @@ class Window:
             event = platform.events.popleft()
             if isinstance(event, _ENDINGS) or not any(each.host.stage.modal for each in self.dialogs):
                 stage.dispatch(event)
-        if self.is_open and had_events:
+        if had_events and platform.has_input_method and self.is_open:
             self.controls.follow_caret()
-        if self.is_open and (stage.minimum_size or stage.maximum_size):
+        if self.controls.has_limits and self.is_open:
             self.controls.follow_limits(resized=self._asked != (stage.width, stage.height, stage.scale_factor))
 
     def follow_stage(self) -> None:
@@ -130,9 +130,10 @@ class Window:
             self._title = stage.title
             platform.set_title(stage.title)
         self._follow_size()
-        self.controls.follow_caret()
+        if platform.has_input_method:
+            self.controls.follow_caret()
         # The frame is laid out already, so it is the next poll that may resize the stage.
-        platform.reshaped |= bool(stage.minimum_size or stage.maximum_size) and self.controls.has_new_limits
+        platform.reshaped |= self.controls.has_limits and self.controls.has_new_limits
 
     def _follow_size(self) -> None:
         stage, platform = self.host.stage, self.platform

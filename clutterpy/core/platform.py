@@ -76,6 +76,8 @@ class PlatformWindow(Protocol):
     #: Whether it has the keyboard.
     is_active: bool
     clipboard: str
+    #: Whether `set_text_input` is of any use.
+    has_input_method: bool
 
     @property
     def events(self) -> deque[Event]:

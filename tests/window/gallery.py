@@ -16,6 +16,7 @@ def pages(stage):
         tabs.index = index
         cp.wait_for_images(stage)
         stage.update()
+        stage.dispatch(cp.LeaveEvent(0, 0))  # the real pointer may be over the window
         stage.advance(1)
         yield index, stage.snapshot()
 

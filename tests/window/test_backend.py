@@ -24,6 +24,7 @@ SIDE = 256
 
 class MemoryWindow:
     native, position, screen_scale, can_swap_part, state = None, (0, 0), 2.0, False, WindowState()
+    has_input_method = True
     screen = cp.Screen("memory", 0, 0, SIDE, SIDE, 2.0, 144.0, True)
 
     def __init__(self, request):
@@ -103,6 +104,7 @@ def test_the_main_loop_needs_nothing_of_a_backend_but_the_interface(monkeypatch)
         window.events += cp.PressEvent(9, 9), cp.ReleaseEvent(9, 9), cp.KeyPressEvent("v", modifiers="primary")
         yield
         assert (field.text, window.title, window.cursor) == ("pasted", "Renamed", "text")
+        assert window.caret[:2] == tuple(round(2 * each) for each in stage.text_input.caret[:2])
         window.size, window.reshaped = (240, 100), True
         yield
         assert (stage.width, stage.height, field.width) == (120, 50, 120)

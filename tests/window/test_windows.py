@@ -11,6 +11,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy import widgets as w
+from clutterpy.backends.pump import pump
 from tests.window.desktop import in_process, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
@@ -139,21 +140,17 @@ def test_an_input_method_composes_in_place():
 @on_pyglet
 def test_frames_go_on_while_the_window_is_moved_and_ctrl_c_ends_the_loop():
     (stage, field, _), post, times = shown(), ctypes.windll.user32.PostMessageW, []
-    window, is_moving = handle(stage), threading.Event()
-
-    def in_move_loop():
-        info = (ctypes.c_uint * 18)(72)
-        return ctypes.windll.user32.GetGUIThreadInfo(threading.main_thread().native_id, info) and info[1] & 2
+    window, has_ended = handle(stage), threading.Event()
 
     @stage.frame_drawn.connect
     def count():
-        if in_move_loop():
+        if pump._is_blocked:
             times.append(stage.time)
             if len(times) == 10:
                 post(window, KEY_DOWN, 0x1B, 1)  # Escape ends the move
-        elif times and not is_moving.is_set():
-            is_moving.set()
-            move.stop()
+        elif times and not has_ended.is_set():
+            has_ended.set()
+            move.cancel()
             threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
 
     time.monotonic = lambda: 0.0  # it is too coarse for frames before Python 3.13
@@ -232,7 +229,7 @@ def test_screen_readers_are_offered_the_window_however_late_its_first_widget():
             stage.add_child(w.Checkbox("On"))
             stage.update()
             assert ctypes.windll.user32.IsWindowVisible(handle(stage))
-            send(stage, (0x3D, 0, -25))  # WM_GETOBJECT, for UI Automation's root
+            send(stage, (0x3D, 0, -4))  # WM_GETOBJECT, for the content
             until(lambda: stage.advance(0.1) or update.called, stage)  # noqa: B023
             assert "On" in [item.name for item in update.call_args.args[0]._sent.values()]
         stage.hide()

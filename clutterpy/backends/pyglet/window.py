@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
+import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -38,6 +39,7 @@ class PygletWindow:
         self.events = self._translator.queue
         self.exposed = True
         self.reshaped = self.minimized = self.is_active = False
+        self.has_input_method = sys.platform != "linux" or os.environ.get("XMODIFIERS", "") not in ("", "@im=none")
         self._cursors: dict[Cursor, Any] = {}
         self._copy_part: Callable[[int, int, int, int], None] | None = None
         width, height = request.size

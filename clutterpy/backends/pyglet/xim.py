@@ -7,7 +7,6 @@ server is missing or dies.
 from __future__ import annotations
 
 import ctypes
-import os
 from ctypes import POINTER, byref, c_int, c_ulong, c_ushort, c_void_p
 from functools import cache
 from importlib import import_module
@@ -119,7 +118,7 @@ class InputMethod:
                 xlib.XSetICFocus(context)
 
     def _connect(self) -> None:
-        if not self._plain or os.environ.get("XMODIFIERS", "") in ("", "@im=none"):
+        if not self._plain:
             return
         library, offered = _library(), POINTER(_Styles)()
         library.XSetLocaleModifiers(b"")

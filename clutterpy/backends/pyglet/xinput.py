@@ -47,13 +47,13 @@ def listen_for_touches(window: Any) -> None:
         # pyglet finds an event's handler by its window, in whose place these events have their extension and phase.
         event = xlib.XEvent()
         event.xcookie.extension, event.xcookie.evtype = extension.value, phase
-        window.display._window_map[event.xany.window] = partial(_receive, window.display)
+        window.display._window_map[event.xany.window] = partial(_receive, display, window.display._window_map)
 
 
-def _receive(display: Any, event: Any) -> None:
-    if xlib.XGetEventData(display._display, event.xcookie):
+def _receive(display: Any, handlers: dict[int, Any], event: Any) -> None:
+    if xlib.XGetEventData(display, event.xcookie):
         touch = _DeviceEvent.from_buffer_copy(ctypes.string_at(event.xcookie.data, ctypes.sizeof(_DeviceEvent)))
-        xlib.XFreeEventData(display._display, event.xcookie)
-        if touch.phase in PHASES and (handler := display._window_map.get(touch.window)) is not None:
+        xlib.XFreeEventData(display, event.xcookie)
+        if touch.phase in PHASES and (handler := handlers.get(touch.window)) is not None:
             window = handler.__self__
             window.dispatch_event("on_touch", PHASES[touch.phase], touch.finger, touch.x, window.height - 1 - touch.y)

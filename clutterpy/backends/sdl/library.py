@@ -67,7 +67,7 @@ class _Library:
         try:
             function = getattr(load(), f"SDL_{name}")
         except AttributeError:
-            raise ContextError(f"{load()._name} has no SDL_{name}: the sdl3 backend needs SDL 3.2 or later") from None
+            raise ContextError(f"the library has no SDL_{name}: the sdl3 backend needs SDL 3.2 or later") from None
         function.restype, *arguments = (_TYPES[letter] for letter in _SIGNATURES[name])
         function.argtypes = arguments
         setattr(self, name, function)

@@ -40,6 +40,8 @@ _CURSORS = {
 
 
 class SdlWindow:
+    has_input_method = True
+
     def __init__(
         self, request: WindowRequest, windows: dict[int, SdlWindow], poll: Callable[[], None], wake: Callable[[], None]
     ) -> None:

@@ -12,19 +12,19 @@ from renderlist.base.checks import numbers, within
 from renderlist.base.choice import Choice
 from renderlist.base.geometry import Array
 
-from .backends import get_backend
-from .core.checks import converted, flag, optional
-from .core.node import Host, Node
-from .core.platform import Screen
-from .core.properties import Property, PropertyObject, State
-from .core.signals import SignalSlot
-from .frames import Frames
-from .input.dispatcher import Dispatcher
-from .sync.scene_sync import SceneSync
+from ..backends import get_backend
+from ..core.checks import converted, flag, optional
+from ..core.node import Host, Node
+from ..core.platform import Screen
+from ..core.properties import Property, PropertyObject, State
+from ..core.signals import SignalSlot
+from ..frames import Frames
+from ..input.dispatcher import Dispatcher
+from ..sync.scene_sync import SceneSync
 
 if TYPE_CHECKING:
-    from .backends.window import Window
-    from .core.forward import Stage
+    from ..backends.window import Window
+    from ..core.forward import Stage
 
 #: No desktop is larger, and X11 has 16 bits for a coordinate.
 _FURTHEST = 32767
@@ -54,8 +54,8 @@ def _limit(value: Sequence[float] | str, name: str) -> tuple[float, float] | str
 def _icon(value: str | os.PathLike[str] | bytes | Array | Texture, name: str) -> Texture:
     from PIL import Image
 
-    from .backends.controls import ICON_SIDE
-    from .images.decoding import decode
+    from ..backends.controls import ICON_SIDE
+    from ..images.decoding import decode
 
     if not isinstance(value, str | os.PathLike | bytes | Image.Image):
         return value if isinstance(value, Texture) else Texture(value)
@@ -156,7 +156,7 @@ class Windowed(PropertyObject):
         `position` and `resizable=False` set those properties. `backend`, "pyglet" or "sdl3", is for all windows from
         now on.
         """
-        from .backends.window import Window, choose_backend
+        from ..backends.window import Window, choose_backend
 
         self._node.check_usable()
         if position is not None:
@@ -189,7 +189,7 @@ class Windowed(PropertyObject):
     def _ask_desktop(self, is_opening: bool = False) -> None:
         """A headless stage does not, so that the pictures of tests are the same on every machine."""
         if self.theme is Theme.SYSTEM and (is_opening or self._window is not None):
-            from .backends import appearance
+            from ..backends import appearance
 
             if _tell_stages not in appearance.listeners:
                 appearance.listeners.append(_tell_stages)
@@ -199,7 +199,7 @@ class Windowed(PropertyObject):
 
 
 def _tell_stages() -> None:
-    from .backends.window import open_windows
+    from ..backends.window import open_windows
 
     for window in list(open_windows):
         stage: Any = window.host.stage

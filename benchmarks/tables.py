@@ -18,11 +18,18 @@ import pyarrow as pa
 import clutterpy as cp
 from clutterpy import widgets as w
 
-FRAMES = {"pandas": pd.DataFrame, "polars": pl.DataFrame, "arrow": pa.table}
+
+def dicts(columns):
+    return [
+        dict(zip(columns, row, strict=True)) for row in zip(*(each.tolist() for each in columns.values()), strict=True)
+    ]
+
+
+FRAMES = {"pandas": pd.DataFrame, "polars": pl.DataFrame, "arrow": pa.table, "dicts": dicts}
 FRAME_MS = 1000 / 60
 
 
-def timed(work, before=lambda: None, repeat=7):
+def timed(work, before=lambda: None, repeat=11):
     times = []
     for _ in range(repeat + 1):
         before()
@@ -67,7 +74,7 @@ def table_work(library, rows):
             return timed(lambda: (work(), len(stage.render_list)), prepare)
 
         def mask(columns=columns):
-            return (columns["price"] > 90) & (columns["share"] < 0.5)
+            return (columns["count"] > 1000) & (columns["share"] < 0.5)
 
         def edit(name, table=table, turns=count()):  # noqa: B008
             value = next(turns) * 7.25 + 40
@@ -83,6 +90,8 @@ def table_work(library, rows):
         found["undo"] = step(table.undo_stack.undo, lambda: edit("price"))
         passing = mask()
         found["filter"] = step(lambda t=table, m=passing: t.filter(m), lambda t=table: t.filter(None))
+        last = columns["price"] > 100
+        found["worst"] = step(lambda t=table, m=last: t.filter(m), lambda t=table: t.filter(None))
         found["select"] = step(table.select_all, lambda t=table: setattr(t, "selection", []))
         stage.destroy()
     small, large = times[1000], times[rows]
@@ -90,8 +99,9 @@ def table_work(library, rows):
         report(f"{library}: sort by {kind}", large[f"sort {name}"], "np.argsort", large[f"argsort {name}"])
     for name, title in (("edit", "edit the sorted column"), ("undo", "undo that"), ("edit text", "edit text")):
         report(f"{library}: {title}", large[name], "a frame", FRAME_MS)
-    report(f"{library}: filter while sorted", large["filter"], "1,000 rows", small["filter"])
-    report(f"{library}: what the rows add to that", large["filter"] - small["filter"], "the mask", large["mask"])
+    report(f"{library}: filter 1,000 sorted rows", small["filter"], "a frame", FRAME_MS)
+    for name, title in (("filter", "all rows add"), ("worst", "or, if the first half fail")):
+        report(f"{library}:   {title}", large[name] - small[name], "the mask", large["mask"])
     report(f"{library}: select all", large["select"], "1,000 rows", small["select"])
 
 

@@ -24,6 +24,8 @@ from .list_row import ListRow
 from .table_rows import Cells, TableRow
 
 MAX_CELLS = 10_000_000
+# To copy more than one row in this many, it is quicker to read the whole column.
+_READ_WHOLE = 50
 
 
 class Cell(NamedTuple):
@@ -140,9 +142,18 @@ class CellView(DataView[ItemT]):
         """Put the selected cells on the clipboard, in the order shown and as a spreadsheet reads them."""
         stage, indices, columns = stage_of(self, "a table that copies"), self._selected_rows(), self.selected_columns
         if indices and columns:
-            items = self._model.items
-            rows = ([column._value_of(item) for column in columns] for item in map(items.__getitem__, indices))
-            stage.clipboard = spreadsheet.to_text([*[[column.title for column in columns]] * headers, *rows])
+            rows = zip(*(spreadsheet.texts_of(self._values_in(column, indices)) for column in columns), strict=True)
+            titles = spreadsheet.texts_of(column.title for column in columns)
+            stage.clipboard = spreadsheet.to_text([*[titles] * headers, *rows])
+
+    def _values_in(self, column: TableColumn, indices: list[int]) -> Any:
+        model = self._model
+        whole = model.source.column(column.field) if len(indices) * _READ_WHOLE > model.count > _READ_WHOLE else None
+        if isinstance(whole, list):
+            return [whole[index] for index in indices]
+        if whole is not None and whole.dtype.kind in "biuf":
+            return whole[indices]
+        return [column._value_of(model.items[index]) for index in indices]
 
     @property
     def _span(self) -> tuple[int, int]:

@@ -49,10 +49,10 @@ class ItemView(Scrolling, Generic[ItemT]):
     """Shows a sequence. Only `len` and indexing are asked of it, and only for the items in view."""
 
     __slots__ = (
+        "_end",
         "_filled_for",
         "_gap",
         "_heights",
-        "_is_at_end",
         "_model",
         "_per_line",
         "_pitch",
@@ -79,8 +79,8 @@ class ItemView(Scrolling, Generic[ItemT]):
         self._model, self._heights = Model((), None), Heights(0, 1.0)
         self._per_line, self._gap = 1, 0.0
         self._filled_for: object = None
-        #: The last update left the end in view, and nothing has scrolled since.
-        self._is_at_end = True
+        #: The offset that the last update left, if that shows the end.
+        self._end: float | None = 0.0
         #: The height of a line and its gap; None while lines are measured.
         self._pitch: float | None = None
         #: The rows in view, by position, in order.
@@ -127,7 +127,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         if position < 0:
             raise InvalidValueError(f"the item at index {index} is hidden by the filter")
         if self.stage is None:
-            self._top, self._is_at_end = (position, 0.0), False
+            self._top, self._end = (position, 0.0), None
             return
         self._pan.cancel()
         for _ in range(4):  # each try measures the lines on the way
@@ -280,7 +280,7 @@ class ItemView(Scrolling, Generic[ItemT]):
             self._show(range(0))
         elif self._filled_for != self._conditions():
             self._update()
-        self._top, self._is_at_end = None, False
+        self._top = None
 
     def _follow_unannounced(self) -> None:
         self._adopt(self._new_model(), anchored=True)
@@ -297,7 +297,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         most = max(heights.total - gap + 2 * inset, 0.0) - self._viewport.height
         stuck_to_end = self._top is None and y > 0 and y >= most - 1e-6 and not self._shows(anchor)
         stuck_to_start, self._top = self._top is None and y <= 0, None
-        if self._is_at_end and self.follow:
+        if self._end is not None and y >= self._end and self.follow:
             stuck_to_start, stuck_to_end = False, True
         for _ in range(_MAX_ROUNDS):
             total = max(heights.total - gap + 2 * inset, 0.0)
@@ -312,7 +312,7 @@ class ItemView(Scrolling, Generic[ItemT]):
         for position, row in self._rows.items():
             row.stand_at(inset + heights.top(position // per_line))
         self._sheet.width, self._sheet.height = width, total
-        self._filled_for, self._is_at_end = self._conditions(), y >= most - 1
+        self._filled_for, self._end = self._conditions(), y - 1e-6 if y >= most - 1e-6 else None
         return y
 
     def _divide(self, per_line: int, pitch: float | None, y: float) -> None:

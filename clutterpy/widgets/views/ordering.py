@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import struct
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
@@ -111,6 +113,13 @@ def order_of(values: Array | list[Any], descending: bool) -> Array:
 
 def _as_array(values: list[Any]) -> Array | None:
     """Numbers that sort as the values do, with NaN for those that are missing."""
+    if values and type(values[0]) in (int, float):
+        # Unlike numpy, `struct` refuses text and None, which spares a look at each value's type.
+        for code in "qd":
+            with suppress(struct.error, OverflowError):
+                array = np.frombuffer(struct.pack(f"{len(values)}{code}", *values), code)
+                if code == "q" or not (np.abs(array) >= 2**53).any():
+                    return array
     kinds = set(map(type, values))
     if kinds <= {int, bool, np.int64, np.int32}:
         return array if (array := np.array(values)).dtype.kind in "bi" else None

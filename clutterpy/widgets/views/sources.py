@@ -5,7 +5,8 @@ from __future__ import annotations
 import dataclasses
 import datetime as dt
 from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping, MutableSequence, Sequence
-from operator import itemgetter
+from contextlib import suppress
+from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -90,11 +91,12 @@ class Source:
     def column(self, field: Field) -> Array | list[Any] | None:
         """All values of a field, if there is a quicker way than to ask each row. An array may be masked."""
         rows = self.data
-        if type(rows) in (list, tuple) and not callable(field) and set(map(type, rows)) <= {tuple, list, dict}:
-            try:
-                return list(map(itemgetter(field), rows))
-            except (LookupError, TypeError):
-                pass
+        if type(rows) in (list, tuple) and rows and not callable(field):
+            with suppress(LookupError, TypeError, AttributeError):  # a row of another kind, or a short one
+                if type(rows[0]) is dict or (isinstance(rows[0], tuple | list) and isinstance(field, int)):
+                    return list(map(itemgetter(field), rows))
+                if isinstance(field, str) and field in _fields_of(rows[0]) and not hasattr(rows[0], "keys"):
+                    return None if isinstance(rows[0], np.void) else list(map(attrgetter(field), rows))
         return None
 
     def search(self, field: Field, text: str) -> Array | None:

@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
+import numpy as np
+
+from renderlist.base.geometry import Array
+
 from .cell_values import exact_text
 
 # A spreadsheet runs such text as a formula, unless an apostrophe comes first.
@@ -22,8 +26,17 @@ def _cell_text(value: Any) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def to_text(rows: Iterable[Iterable[Any]]) -> str:
-    lines = ["\t".join(map(_cell_text, row)) for row in rows]
+def texts_of(values: Array | Iterable[Any]) -> list[str]:
+    """Each value as it is written between the tabs."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf" and not hasattr(values, "mask"):
+        texts = values.astype(str)
+        texts[values != values] = ""
+        return texts.tolist()  # type: ignore[no-any-return]
+    return list(map(_cell_text, values))
+
+
+def to_text(rows: Iterable[Iterable[str]]) -> str:
+    lines = list(map("\t".join, rows))
     # A last line that is empty would be taken for no line.
     return "\n".join(lines) + "\n" * (lines[-1:] == [""])
 

@@ -33,6 +33,7 @@ from .undo import UndoStack
 if TYPE_CHECKING:
     from .cell_editor import CellEditor
 
+MAX_CHANGES = 1_000_000
 # What the libraries raise for a value that a column cannot hold.
 _REFUSALS = ValueError, TypeError, OverflowError, AttributeError
 
@@ -171,6 +172,8 @@ class Table(CellView[ItemT]):
     def _fill_cells(self, name: str, indices: Sequence[int], columns: Sequence[TableColumn], texts: Any) -> None:
         """Give cells the values of some rows of texts; of None, to empty them. One refusal stops it all."""
         source, changes = self._model.source, []
+        if (count := len(indices) * len(columns)) > MAX_CHANGES:
+            raise ValueError(f"{count:,} cells are too many to change at once; the limit is {MAX_CHANGES:,}")
         for across, column in enumerate(columns):
             if not self._can_edit(column):
                 raise ValueError(f"The column {column.title} cannot be changed")
@@ -183,7 +186,7 @@ class Table(CellView[ItemT]):
                     except ValueError as error:
                         raise ValueError(f"{column.title}: {error}") from None
                     # An empty cell that is copied and pasted stays what it was.
-                    if new != "" or not is_missing(old) if isinstance(new, str) else True:
+                    if text or not is_missing(old):
                         changes.append(Change(index, column, old, new))
         self._change(name, changes)
 
@@ -378,9 +381,12 @@ class Table(CellView[ItemT]):
             ("primary+v", "shift+insert"): self.paste,
             ("primary+x", "shift+delete"): self.cut,
             ("delete", "backspace"): self.clear_cells,
-            ("primary+z",): stack.undo,
-            ("primary+shift+z", "ctrl+y"): stack.redo,
         }
+        # With nothing to take back, the keys are left to the program's own commands.
+        if stack.can_undo:
+            commands["primary+z",] = stack.undo
+        if stack.can_redo:
+            commands["primary+shift+z", "ctrl+y"] = stack.redo
         if cell is not None and self._can_edit(cell.column):
             commands["enter", "f2", "space"] = self.edit
         if (command := next((each for keys, each in commands.items() if event.matches(*keys)), None)) is None:

@@ -12,7 +12,8 @@ from renderlist.base.geometry import Array
 from .model import Model
 from .sources import Source
 
-_FIRST_SCAN, _REMEMBERED = 4096, 20_000
+# How many rows are looked through at once, and how many positions are remembered.
+_LEAST_SCAN, _MOST_SCAN, _REMEMBERED = 4096, 32_768, 20_000
 _NONE = np.empty(0, np.int32)
 
 
@@ -69,15 +70,18 @@ class TableModel(Model):
         return super().shown_mask() if self.mask is None else self.mask
 
     def _scan(self, wanted: int) -> None:
-        while len(self._found) < wanted and self._scanned < self.count:
+        parts, found, end = [self._found], len(self._found), self._scanned
+        while found < wanted and end < self.count:
             assert self.mask is not None
-            start = self._scanned
-            end = start + max(_FIRST_SCAN, start, 2 * (wanted - len(self._found)))
+            start = end
+            end += min(max(_LEAST_SCAN, start), _MOST_SCAN)
             if self.order is None:
-                more = np.flatnonzero(self.mask[start:end]).astype(np.int32) + start
+                parts.append(np.flatnonzero(self.mask[start:end]).astype(np.int32) + start)
             else:
-                more = (part := self.order[start:end]).compress(self.mask.take(part))
-            self._found, self._scanned = np.concatenate([self._found, more]), end
+                parts.append((part := self.order[start:end]).compress(self.mask.take(part, mode="clip")))
+            found += len(parts[-1])
+        if len(parts) > 1:
+            self._found, self._scanned = np.concatenate(parts), end
 
 
 def reinserted(order: Array, indices: list[int], precedes: Callable[[int, int], bool]) -> Array:

@@ -25,7 +25,8 @@ def test_a_log_follows_its_end_unless_the_user_has_left_it(show, cp_stage, cp_dr
     cp_driver.scroll(log, dy=-200)
     first, log.selection = log.visible_indices[0], [80]
     assert fed(30)[0] == first - 30 and log.selection == [50]
-    cp_driver.scroll(log, dy=10_000)
+    for _ in range(2):
+        cp_driver.scroll(log, dy=10_000)
     log.append("a\r\nb")
     cp_stage.update()
     assert log.actor_for(99).text == "b" and log.scroll_y == log.max_scroll[1]

@@ -132,3 +132,10 @@ def test_a_figure_takes_the_pointer_and_the_keys(show, cp_driver):
     assert axes.get_xlim() == pytest.approx((-1 / 1.2, 3 / 1.2), abs=1e-6)
     cp_driver.press("ctrl+shift+a", "home")
     assert axes.get_xlim() == (0, 4) and heard[1:] == ["ctrl+A", "home"]
+
+
+def test_two_fingers_zoom_about_their_middle(show, cp_driver):
+    plot = show(w.Plot(x_range=(0, 10), y_range=(0, 10)))
+    point = plot.position_of(4, 6)
+    cp_driver.pinch(point, 2)
+    assert np.ptp(plot.x_range) == pytest.approx(5, rel=0.05) and plot.position_of(4, 6) == pytest.approx(point, abs=3)

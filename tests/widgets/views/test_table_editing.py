@@ -147,12 +147,12 @@ def test_a_dragged_range_is_copied_in_the_order_shown(direction, sheet, cp_stage
 
 def test_copied_text_stays_text():
     cells = ["=1+1", " @x", "-5", "+a", "\tb", "a\tb", "a\nb", '"q"', 'say "q"', "'=x", "it's", ""]
-    text = spreadsheet.to_text([cells, [-5, np.float32(-0.1), None]])
+    text = spreadsheet.to_text(map(spreadsheet.texts_of, [cells, [-5, np.float32(-0.1), None]]))
     guarded = ["'=1+1", "' @x", "'-5", "'+a", '"\'\tb"', '"a\tb"', '"a\nb"', '"""q"""', 'say "q"', "''=x", "it's", ""]
     assert text == "\t".join(guarded) + "\n-5\t-0.1\t"
     assert spreadsheet.from_text(text) == [cells, ["-5", "-0.1", ""]]
     assert spreadsheet.from_text('"Hi" there\t"\n') == [['"Hi" there', '"']]
-    assert spreadsheet.from_text(spreadsheet.to_text([["a"], [None]])) == [["a"], [""]]
+    assert spreadsheet.from_text(spreadsheet.to_text([["a"], [""]])) == [["a"], [""]]
 
 
 @pytest.mark.parametrize(
@@ -197,3 +197,23 @@ def test_a_shared_stack_outlives_the_data_and_the_table(sheet, cp_stage, cp_driv
         gc.enable()
     stack.undo()
     assert data == {"n": [1]}
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, dict])
+def test_many_rows_are_copied_as_each_alone_would_be(make, sheet, cp_stage):
+    table = sheet(make({name: values * 30 for name, values in COLUMNS.items()} | {"f": np.full(120, -0.1, "f4")}))
+    table.select_cells((0, "name"), (1, "f"))
+    table.copy()
+    few = cp_stage.clipboard
+    table.select_all()
+    table.copy()
+    assert cp_stage.clipboard.startswith(few + "\n") and cp_stage.clipboard.count("\n") == 119
+
+
+def test_a_date_is_chosen_in_a_calendar_and_a_command_sees_it(sheet, cp_driver):
+    table, seen = sheet(data := {"day": [dt.date(2024, 3, 1)]}), []
+    cp_driver.press("enter", "alt+down", "right", "enter")
+    assert table.is_editing
+    table.shortcut("ctrl+s").connect(w.Command("Save", lambda: seen.append(data["day"][0])).activate)
+    cp_driver.press("ctrl+s")
+    assert seen == [dt.date(2024, 3, 2)] and table.has_focus

@@ -246,6 +246,10 @@ class CellView(DataView[ItemT]):
 
     # The pointer and the keys
 
+    @property
+    def _taps_toggle(self) -> bool:
+        return super()._taps_toggle and not self._has_cursor
+
     def _aim(self, column: int, modifiers: Collection[str]) -> None:
         extends = "shift" in modifiers and self.selection_mode == "multiple" and bool(self._origin)
         self._across = self._across[0] if extends else column, column, column

@@ -42,6 +42,7 @@ class FrameSource(ColumnSource):
             raise InvalidValueError(f"a table cannot show this {type(self.data).__name__}: {hint}") from None
         self._is_pandas = self._frame.implementation.is_pandas_like()
         self._readers: dict[Any, Any] = {}
+        self._singles: set[Any] = set()
         columns = {name: place for place, name in enumerate(self._frame.columns)}
         self._levels: dict[Any, int] = {}
         if self._is_pandas and (any((index := self.data.index).names) or index.dtype.kind not in "iu") and len(index):
@@ -54,8 +55,12 @@ class FrameSource(ColumnSource):
             # While a pandas series is held, each write to its frame copies the column. Its array is safe to hold.
             series = self._series(name)
             reader = self._readers[name] = series.to_native().array if self._is_pandas else series.to_native()
+            if series.dtype == nw.Float32:
+                self._singles.add(name)
         value = reader[index]
-        return value.as_py() if hasattr(value, "as_py") else value
+        value = value.as_py() if hasattr(value, "as_py") else value.to_list() if hasattr(value, "to_list") else value
+        # As a Python float, the 0.1 of such a column would read 0.10000000149.
+        return np.float32(value) if type(value) is float and name in self._singles else value
 
     def cell_type(self, field: Field) -> CellType | None:
         if not self.has(field):
@@ -132,6 +137,7 @@ class FrameSource(ColumnSource):
         """Their columns cannot be changed, so a new one is made of slices of the old. Arrow needs a new table too."""
         library, old = nw.get_native_namespace(self._frame), self._series(name).to_native()
         is_polars = self._frame.implementation.is_polars()
+        values = [float(value) if isinstance(value, np.floating) else value for value in values]
         new = library.Series(name, values, old.dtype) if is_polars else library.chunked_array([values], old.type)
 
         def joined(*parts: Any) -> Any:

@@ -115,10 +115,10 @@ def _as_array(values: list[Any]) -> Array | None:
     """Numbers that sort as the values do, with NaN for those that are missing."""
     if values and type(values[0]) in (int, float):
         # Unlike numpy, `struct` refuses text and None, which spares a look at each value's type.
-        for code in "qd":
+        for code in "qd" if type(values[0]) is int else "d":
             with suppress(struct.error, OverflowError):
                 array = np.frombuffer(struct.pack(f"{len(values)}{code}", *values), code)
-                if code == "q" or not (np.abs(array) >= 2**53).any():
+                if code == "q" or max(np.fmax.reduce(array), -np.fmin.reduce(array)) < 2**53:
                     return array
     kinds = set(map(type, values))
     if kinds <= {int, bool, np.int64, np.int32}:

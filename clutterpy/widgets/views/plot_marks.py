@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from renderlist.base.geometry import Array
 from .plot_axes import Range
 
 # Up to this many dots are shapes, and so is a line with this many turns in x and points. More become an image.
-_MOST_DOTS, _MOST_TURNS, _MOST_CORNERS = 2000, 200, 100_000
+_MOST_DOTS, _MOST_TURNS, _MOST_CORNERS = 2000, 40, 100_000
 # The most points that are set along the line of such an image, and how many are worked on at once to stay in cache.
 _MOST_STEPS, _BLOCK = 2_000_000, 32_768
 _MARGIN = 32.0
@@ -56,14 +57,16 @@ def paint_line(painter: Painter, view: View, x: Array, y: Array, rises: bool, co
         x, y = x[part], y[part]
         if len(x) > 4 * view.width * view.scale:
             x, y = _envelope(x, y, view.columns_of(x))
-    across, down = view.across(x), view.down(y)
-    if rises:
-        return painter.polyline(_clipped(view, np.column_stack((across, down))), color, width=width)
-    across, down = _thinned(across, down, view.scale)
+        return painter.polyline(_clipped(view, np.column_stack((view.across(x), view.down(y)))), color, width=width)
+    blocks = [
+        _thinned(view, x[start : start + _BLOCK], y[start : start + _BLOCK]) for start in range(0, len(x), _BLOCK)
+    ]
+    across, down = map(np.concatenate, zip(*blocks, strict=True))
     goes_right = across[1:] > across[:-1]
     if np.count_nonzero(goes_right[1:] != goes_right[:-1]) > _MOST_TURNS or len(across) > _MOST_CORNERS:
         return _paint_grid(painter, view, _walked(view, across, down), width, color)
-    painter.polyline(_one_way(_clipped(view, np.column_stack((across, down)))), color, width=width)
+    for run in _one_way(_clipped(view, np.column_stack((across, down)))):
+        painter.polyline(run, color, width=width)
 
 
 def paint_dots(painter: Painter, view: View, x: Array, y: Array, rises: bool, color: Color, size: float) -> None:
@@ -113,23 +116,23 @@ def _envelope(x: Array, y: Array, starts: Array) -> tuple[Array, Array]:
     return across.ravel(), np.column_stack((y[starts], low, high, y[ends])).ravel()
 
 
-def _thinned(across: Array, down: Array, scale: float) -> tuple[Array, Array]:
-    """Without the points that lie in the same half of a pixel as the one before."""
-    kept = np.zeros(len(across), bool)
+def _thinned(view: View, x: Array, y: Array) -> tuple[Array, Array]:
+    """The points in the view's space, without those that lie in the same device pixel as the one before."""
+    across, down, kept = view.across(x), view.down(y), np.zeros(len(x), bool)
     kept[:1] = kept[-1:] = True
     for values in (across, down):
-        cells = np.floor(values * (2 * scale))
+        cells = np.floor(values * view.scale)
         kept[1:] |= cells[1:] != cells[:-1]
     return across[kept], down[kept]
 
 
-def _one_way(points: Array) -> Array:
-    """The same line, broken wherever it turns back in x, which makes it far cheaper to draw."""
-    steps = np.diff(points[:, 0])
-    moves = np.flatnonzero(np.abs(steps) > 0)
-    turns = moves[1:][np.diff(steps[moves] > 0)]
-    breaks = np.stack((points[turns], np.full((len(turns), 2), np.nan)), 1)
-    return np.insert(points, turns.repeat(2), breaks.reshape(-1, 2), 0)
+def _one_way(points: Array) -> list[Array]:
+    """The stretches of a line between its turns in x. Each is far cheaper to draw than the whole."""
+    points_at = np.flatnonzero(~np.isnan(points[:, 0]))
+    steps = np.diff(points[points_at, 0])
+    moves = np.flatnonzero(steps)
+    turns = points_at[moves[1:][np.diff(steps[moves] > 0)]].tolist()
+    return [points[start : end + 1] for start, end in pairwise([0, *turns, len(points)])]
 
 
 def _cut(view: View, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -180,8 +183,8 @@ class _Grid:
 def _walked(view: View, across: Array, down: Array) -> _Grid:
     """The pixels along a line. Of a scribble that is long enough to fill the view many times, only some segments."""
     grid = _Grid(view, _MARGIN / 2)
-    lengths = np.maximum(np.abs(np.diff(across)), np.abs(np.diff(down)))
-    long = np.flatnonzero(lengths > 1 / view.scale)
+    skips = [np.abs(np.diff(np.floor(values * view.scale))) > 1 for values in (across, down)]
+    long = np.flatnonzero(skips[0] | skips[1])
     long = long[:: len(long) * 8 // _MOST_STEPS + 1] if len(long) * 8 > _MOST_STEPS else long
     starts, ends = _cut(view, *(np.column_stack((across[at], down[at])) for at in (long, long + 1)))
     counts = (np.abs(ends - starts).max(1, initial=0.0) * view.scale).astype(np.intp) + 1

@@ -98,7 +98,11 @@ def as_array(column: TableColumn, source: Source) -> Array:
     if not isinstance(values, list):
         if not hasattr(values, "mask"):
             return values
-        return np.ma.filled(values, "NaT") if values.dtype.kind in "mM" else np.ma.filled(values.astype(float), np.nan)
+        return (
+            np.ma.filled(values, np.array("NaT", values.dtype))
+            if values.dtype.kind in "mM"
+            else np.ma.filled(values.astype(float), np.nan)
+        )
     values = [None if is_missing(value) else value for value in values]
     if type_in(column, source).is_number:
         with suppress(TypeError, ValueError):  # text among the numbers

@@ -215,6 +215,11 @@ class Selecting(ItemView[ItemT]):
         """Whether a drag selects rows."""
         return True
 
+    @property
+    def _taps_toggle(self) -> bool:
+        """A finger has no keys to hold."""
+        return self.selection_mode == "multiple"
+
     def _point_at(
         self, x: float, y: float, modifiers: Collection[str], toggles: bool = False, onto: Chosen | None = None
     ) -> None:
@@ -227,7 +232,8 @@ class Selecting(ItemView[ItemT]):
         self._catch_up()
         if (index := row.index) >= 0:
             item = row.item
-            self._go(self._model.position_of(index), event.modifiers, toggles=True)
+            adds = event.pointer_kind == "touch" and self._taps_toggle and event.click_count == 1
+            self._go(self._model.position_of(index), [_PRIMARY] if adds else event.modifiers, toggles=True)
             if event.click_count == 2 and not event.modifiers:
                 self._node.emit("activated", item)
 

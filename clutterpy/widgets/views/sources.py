@@ -62,7 +62,8 @@ class Source:
 
     @property
     def rows(self) -> Sequence[Any]:
-        return self.data  # type: ignore[no-any-return]
+        # A pandas series is indexed by its labels, and its array by position.
+        return self.data.array if hasattr(self.data, "iloc") else self.data  # type: ignore[no-any-return]
 
     def reset(self) -> None:
         """Forget what was read, since the data may have changed."""

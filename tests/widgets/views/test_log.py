@@ -75,3 +75,10 @@ def test_the_wheel_over_a_sideways_strip_scrolls_the_page(show, cp_driver):
     cp_driver.scroll(strip, dy=8)
     cp_driver.scroll(strip, dy=20, modifiers=["shift"])
     assert (page.scroll_y, strip.scroll_x) == (8, 20)
+
+
+def test_a_tap_toggles_its_row_where_several_can_be_selected(show, cp_driver):
+    view = show(w.ListView(range(9), selection_mode="multiple"))
+    for text in "1231":
+        cp_driver.tap(text)
+    assert view.selection == [2, 3]

@@ -139,3 +139,11 @@ def test_two_fingers_zoom_about_their_middle(show, cp_driver):
     point = plot.position_of(4, 6)
     cp_driver.pinch(point, 2)
     assert np.ptp(plot.x_range) == pytest.approx(5, rel=0.05) and plot.position_of(4, 6) == pytest.approx(point, abs=3)
+
+
+@pytest.mark.parametrize("rounds", [1, 50])
+def test_a_line_may_turn_back(rounds, show, cp_stage):
+    angles, plot = np.linspace(0, 2 * np.pi * rounds, 100_000), show(w.Plot(x_range=(-2, 2), y_range=(-2, 2)))
+    plot.line(np.cos(angles), np.sin(angles), color="red", size=2)
+    assert all(red_at(cp_stage, plot, np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4)
+    assert not red_at(cp_stage, plot, 0, 0)

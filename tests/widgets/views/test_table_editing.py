@@ -214,6 +214,38 @@ def test_a_date_is_chosen_in_a_calendar_and_a_command_sees_it(sheet, cp_driver):
     table, seen = sheet(data := {"day": [dt.date(2024, 3, 1)]}), []
     cp_driver.press("enter", "alt+down", "right", "enter")
     assert table.is_editing
-    table.shortcut("ctrl+s").connect(w.Command("Save", lambda: seen.append(data["day"][0])).activate)
+    w.Command("Save", lambda: seen.append(data["day"][0]), shortcut="ctrl+s").attach(table)
     cp_driver.press("ctrl+s")
     assert seen == [dt.date(2024, 3, 2)] and table.has_focus
+
+
+@pytest.mark.parametrize(
+    "signal", ["edited", "rejected", "cells_changed", "selection_changed", "sort_changed", "focus_gained", "focus_lost"]
+)
+def test_a_handler_may_destroy_the_table(signal, sheet, cp_driver):
+    steps = [
+        lambda: cp_driver.type("x\n"),
+        lambda: cp_driver.press("escape"),
+        lambda: cp_driver.type("5\n"),
+        lambda: cp_driver.type("6"),
+        lambda: cp_driver.drag((50, 50), to=(400, 120)),
+        lambda: cp_driver.press("ctrl+x", "ctrl+z", "ctrl+v"),
+        lambda: cp_driver.click((50, 15)),
+        lambda: cp_driver.click((50, 50), count=2),
+    ]
+    for turn in range(1, 30):
+        table, calls = sheet({"a": [1, 2, 3], "b": [4, 5, 6]}), []
+
+        def listen(*_, table=table, calls=calls, turn=turn):
+            calls.append(1)
+            if len(calls) == turn:
+                table.destroy()
+
+        getattr(table, signal).connect(listen)
+        with cp.collect_errors() as errors:
+            for step in steps:
+                step()
+        assert errors == []
+        if not table.is_destroyed:
+            break
+    assert turn > 1

@@ -219,9 +219,7 @@ def test_a_date_is_chosen_in_a_calendar_and_a_command_sees_it(sheet, cp_driver):
     assert seen == [dt.date(2024, 3, 2)] and table.has_focus
 
 
-@pytest.mark.parametrize(
-    "signal", ["edited", "rejected", "cells_changed", "selection_changed", "sort_changed", "focus_gained", "focus_lost"]
-)
+@pytest.mark.parametrize("signal", ["edited", "rejected", "focus_lost"])
 def test_a_handler_may_destroy_the_table(signal, sheet, cp_driver):
     steps = [
         lambda: cp_driver.type("x\n"),

@@ -99,7 +99,7 @@ def as_array(column: TableColumn, source: Source) -> Array:
         if not hasattr(values, "mask"):
             return values
         return (
-            np.ma.filled(values, np.array("NaT", values.dtype))
+            np.ma.filled(values, values.dtype.type("NaT"))
             if values.dtype.kind in "mM"
             else np.ma.filled(values.astype(float), np.nan)
         )

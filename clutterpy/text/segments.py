@@ -25,6 +25,13 @@ _PLAIN_WORD = f"(?<=[{_LETTERS}.,;:!?] )[{_LETTERS}][{_LETTERS}.,;:'_)]*"
 _PLAIN_WORDS = f"(?:[{_LETTERS}][{_LETTERS}.,;:'_)]*+(?<![')_]) )*+[{_LETTERS}][{_LETTERS}.,;:'_)]*+"
 # A line may always break between two ideographs, full-size kana or Hangul syllables.
 _IDEOGRAPHS = "[\u304b-\u3062\u3064-\u3082\u30ab-\u30c2\u30c4-\u30e2\u4e00-\u9fff\uac00-\ud7a3]{2}"
+# Where a line certainly may not begin, and where it certainly may, among the punctuation of technical prose and code.
+_ALPHABETIC = "A-Za-z\u00c0-\u024f\u0400-\u0481#&*<=>@^_`~"
+_NEVER = (
+    rf"""(?<=[!-~{_ALPHABETIC}])[ )\]}}!?/,.:;"'|-]|(?<=[(\[{{"'])[!-~]"""
+    rf"|(?<=[0-9{_ALPHABETIC}])[0-9(\[{{{_ALPHABETIC}]|(?<=[)\],.:;])[{_ALPHABETIC}]"
+)
+_SURELY = rf"""(?<=[0-9)\]}}!?/,.:;"'%$+|\-{_ALPHABETIC}] )[0-9(\[{{"'%$+|\-{_ALPHABETIC}]|(?<=[A-Za-z][-/])[A-Za-z]"""
 # uniseg is slow, so it sees only this many characters at a time, and some more for context.
 _WINDOW, _CONTEXT = 12, 6
 # Graphemes are first looked for within this many characters of an offset.
@@ -131,6 +138,11 @@ def last_break(text: str, start: int, limit: int) -> int:
     word = text.rfind(" ", start, limit) + 1
     if word > start and _compiled(_PLAIN_WORD).fullmatch(text, word, limit + 1):
         return word
+    never = _compiled(_NEVER).match
+    while limit > start and never(text, limit):
+        limit -= 1
+    if limit > start + 1 and _compiled(_SURELY).match(text, limit):
+        return limit
     while limit > start:
         low = max(limit - _WINDOW, start)
         origin = max(low - _CONTEXT, start)

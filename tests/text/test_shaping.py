@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import string
 from itertools import pairwise
 from pathlib import Path
 
@@ -202,3 +203,12 @@ def test_the_cells_near_an_offset_are_those_of_the_whole_line():
         near = Paragraph(text, ((len(text), Style()),), None).whole._cells_by(offset)
         assert len(near) < 16 and near[0].start <= max(offset - 2, 0) and near[-1].end >= min(offset + 2, len(text))
         assert [cell[:2] for cell in near] == [pytest.approx(whole[cell.start][:2]) for cell in near]
+
+
+def test_breaks_among_ascii_punctuation_are_unicodes():
+    rng, pieces = random.Random(1), [*string.punctuation, *"a1éя\u200b     ", "ab"]
+    for _ in range(150):
+        text = "".join(rng.choices(pieces, k=6))
+        breaks = segments._breaks(text)
+        for limit in range(len(text)):
+            assert segments.last_break(text, 0, limit) == max((b for b in breaks if b <= limit), default=0), text

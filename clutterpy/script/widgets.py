@@ -28,6 +28,14 @@ class _Value(Sets):
         context.later(Step.LINKS, super().__call__, context, definition, value)
 
 
+class _Icon(Sets):
+    """The file of an icon is found from the scene's folder."""
+
+    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
+        is_file = isinstance(value, str) and "." in value and "<" not in value
+        super().__call__(context, definition, context.folder / value if is_file else value)
+
+
 class _Bound(Sets):
     """A minimum or maximum. If it crosses the other bound, which the file sets later, that one is moved first."""
 
@@ -79,6 +87,8 @@ def _date(value: Any) -> date | None:
 
 def _finish(context: BuildContext, definition: Definition) -> None:
     definition.object.id = definition.notes.get("name") if definition.id is None else definition.id
+    if "folder" in properties_of(definition.object):  # that of a Markdown's images
+        definition.object.folder = context.folder / (definition.object.folder or "")
     context.later(Step.POSE, posing.fold_centres, definition)
 
 
@@ -88,6 +98,8 @@ def kind_of_widget(name: str) -> Kind:
     from .. import widgets
 
     kind = kind_of_class(getattr(widgets, name))
+    if "icon" in properties_of(kind.cls):
+        kind = replace(kind, members={**kind.members, "icon": _Icon("icon")})
     if name == "Command":
         return kind
     members: dict[str, Member] = {

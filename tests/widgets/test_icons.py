@@ -79,3 +79,11 @@ def test_the_named_icons(cp_stage, cp_golden):
     for name in _named_icons():
         cp_stage.add_child(w.Icon(name))
     cp_golden(cp_stage)
+
+
+def test_a_scene_file_finds_pictures_in_its_own_folder(tmp_path):
+    path = saved(tmp_path, "a.png", encoded(half("black", "white"), "PNG"))
+    scene = b"""[{"id": "b", "type": "Button", "icon": "a.png"}, {"id": "n", "type": "Icon", "icon": "save"},
+        {"id": "m", "type": "Markdown", "text": "![](a.png)"}]"""
+    script = cp.Script.from_file(saved(tmp_path, "ui.json", scene))
+    assert (script["b"].icon, script["n"].icon, script["m"].children[0].role) == (path, "save", "image")

@@ -303,3 +303,25 @@ def test_a_link_may_load_another_page(page, cp_driver):
     page.link_activated.connect(lambda target: setattr(page, "text", f"# {target}"))
     cp_driver.click(cp_driver.find(role="link", text="22"))
     assert page.plain_text == "n"
+
+
+def test_a_finger_scrolls_and_taps(cp_stage, followed):
+    cp_stage.add_child(view := w.ScrollView(text := Markdown("[link](a)\n\n" * 40), width=200, height=100))
+    text.link_activated.connect(followed.append)
+    x, y = point(text.children[2], "link")
+    for path in ([y], [y, y - 20, y - 50]):
+        cp_stage.dispatch(cp.PressEvent(x, y, pointer_kind="touch"))
+        for each in path[1:]:
+            cp_stage.dispatch(cp.MotionEvent(x, each, pointer_kind="touch"))
+        cp_stage.dispatch(cp.ReleaseEvent(x, path[-1], pointer_kind="touch"))
+        cp_stage.advance(1)
+    assert followed == ["a"] and view.scroll_y > 20 and text.selected_text == ""
+
+
+def test_a_link_in_a_button_does_not_press_it(show, cp_driver, followed):
+    label = Label(markup='Accept the <a href="terms">terms</a>', on_link=followed.append)
+    show(w.Pressable(children=[label], on_click=lambda: followed.append("pressed")))
+    cp_driver.click(point(label, "terms"))
+    cp_driver.press("enter")
+    cp_driver.click(point(label, "Accept"))
+    assert followed == ["terms", "terms", "pressed"]

@@ -129,6 +129,7 @@ class Styler:
         self._shares: Shares | None = None
         self._host = host_of(stage)
         self._host.provide(self)
+        fonts.watchers.add(self)
         stage.notify("theme").connect(self._theme_changed)
         stage.captured.connect(self._note_device)
         stage.focus_changed.connect(self._follow_focus)
@@ -161,7 +162,6 @@ class Styler:
             from .places import Places
 
             self._places = Places(self._follow_place)
-        fonts.watchers.add(self)
         self.cascade = met
         self.restyle(self.stage, eased=False, everything=True)
 

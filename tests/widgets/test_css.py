@@ -329,3 +329,20 @@ def test_after_any_changes_the_picture_is_that_of_a_fresh_stage(seed):
             columns = [(each.classes, each.enabled, [a.classes for a in each.children]) for each in stage.children]
             with build(stage.width, stage.theme, stage.text_direction, columns) as fresh:
                 assert (stage.snapshot() == fresh.snapshot()).all() and not stage.needs_frame
+
+
+def test_content_that_scrolls_is_no_basis_along_that_axis(cp_stage, attach):
+    cp_stage.add_child(w.ScrollView(Column(label := Label("a"), Label("b")), width=200, height=100))
+    natural = label.height
+    attach("Label { width: 50%; height: 100% }")
+    cp_stage.update()
+    assert (label.width, label.height) == (100, natural)
+
+
+def test_percentages_in_many_rows_take_few_passes(show, attach, cp_stage):
+    show(Column(*(Row(Label("a")) for _ in range(100)), width=200))
+    attach("Label { width: 50% }")
+    cp_stage.update()
+    cp_stage.children[0].children[0].width = 300
+    cp_stage.update()
+    assert cp_stage.stats.actors_laid_out < 1000

@@ -28,18 +28,22 @@ class Shares:
         node.defer(self)
 
     def __call__(self) -> None:
+        """All is read before anything is set, so that layout runs only once."""
         rooms: dict[tuple[Node, int], float | None] = {}
+        changes = []
         for node, given in list(self._nodes.items()):
             if node.host is not self._host or not node.style.style.shares:
                 self._nodes.pop(node, None)
                 continue
-            known = properties_of(node.owner)
             for name, share in node.style.style.shares.items():
-                if node.host is self._host and name in known and name not in node.style.own:
+                if name in properties_of(node.owner) and name not in node.style.own:
                     value = _resolved(name, share, _basis(node, name, rooms))
                     if name not in given or given[name] != value:
-                        known[name].__set__(node.owner, value)
-                        given[name] = value
+                        changes.append((node, given, name, value))
+        for node, given, name, value in changes:
+            if node.host is self._host and self._nodes.get(node) is given:  # a handler may have restyled it
+                properties_of(node.owner)[name].__set__(node.owner, value)
+                given[name] = value
         if not self._nodes and self in self._host.followers:
             self._host.followers.remove(self)
 
@@ -68,6 +72,8 @@ def _is_definite(start: Node, axis: int) -> bool:
             return True
         if values.get("constraints"):
             return True
+        if node.parent is not None and getattr(node.parent.owner.layout, "axis", None) in ("xy"[axis], "both"):
+            return False  # it scrolls that way
         if (
             not slot
             or (values.get("y_align" if axis else "x_align") or (slot[2] if axis else slot[1])) is not Align.FILL

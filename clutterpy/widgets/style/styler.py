@@ -164,6 +164,8 @@ class Styler:
             self._places = Places(self._follow_place)
         self.cascade = met
         self.restyle(self.stage, eased=False, everything=True)
+        if self._shares is not None:
+            self._shares()
 
     def _for_medium(self, cascade: Cascade) -> Cascade:
         if not cascade.queries:

@@ -14,6 +14,7 @@ from renderlist import InvalidValueError
 from ...actor import Actor
 from ...core.checks import converted, flag, string
 from ...core.events import PressEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.node import host_of
 from ...core.properties import with_defaults
 from ...stage import Stage
@@ -78,6 +79,7 @@ class FileDialog(Dialog):
         """The folder that it shows, or will start in."""
         return self._request.folder if self._browser is None else self._browser.folder
 
+    @ends_if_destroyed
     def _open(self, owner: Actor) -> None:
         if self.is_open:
             return
@@ -118,6 +120,7 @@ class FileDialog(Dialog):
         finally:
             stage.post(partial(self._system_answered, stop, paths))
 
+    @ends_if_destroyed
     def _system_answered(self, stop: threading.Event, paths: list[Path] | None) -> None:
         if stop.is_set():
             return

@@ -35,7 +35,7 @@ class PaintBatch:
 
     def take(self, instance: Instance, node: Node) -> bool:
         """Keep an instance for `record` if it qualifies. Its size must have been written."""
-        (content, switches), values = content_of(type(node.owner)), node.values
+        (content, switches), values = content_of(node.owner), node.values
         if content == ANYTHING or node.parent is None or node.features & _UNUSUAL_BORDER:
             return False
         for name in switches:

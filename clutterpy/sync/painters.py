@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +13,8 @@ ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES = range(4)
 _OPTIONAL = {"clutterpy.widgets.widget.Widget": "outline_width", "clutterpy.widgets.fields.TextField": "icon"}
 
 
-def _find(kind: Any) -> tuple[int, tuple[str, ...]]:
+@lru_cache(maxsize=256)
+def _find(kind: Any, paint: object) -> tuple[int, tuple[str, ...]]:
     switches, others = [], []
     for base in [base for base in kind.__mro__ if "paint" in vars(base)][:-1]:
         name = _OPTIONAL.get(f"{base.__module__}.{base.__qualname__}")
@@ -29,5 +29,8 @@ def _find(kind: Any) -> tuple[int, tuple[str, ...]]:
     return ANYTHING, ()
 
 
-#: What the instances of a class paint, as long as the properties that are named with it are not set.
-content_of: Callable[[type], tuple[int, tuple[str, ...]]] = lru_cache(maxsize=256)(_find)
+def content_of(actor: Any) -> tuple[int, tuple[str, ...]]:
+    """What an actor paints, as long as the properties that are named with it are not set."""
+    kind = type(actor)
+    # A program or a test may assign another `paint`, to the actor or to its class.
+    return (ANYTHING, ()) if kind.__dictoffset__ and "paint" in vars(actor) else _find(kind, kind.paint)

@@ -12,7 +12,7 @@ from ..base import geometry as geo
 from ..base.geometry import Array
 from .commands import COMPILED_FLAGS, READS_IMAGE, Flag
 
-# What llvmpipe takes, in nanoseconds: each flag for a pixel, and one more draw call. Only the ratios matter.
+# What llvmpipe takes, in nanoseconds: each flag for a pixel, and one more draw call; and what sorting a run takes.
 _FLAG_COSTS = {
     Flag.TEXTURED: 8,
     Flag.FILTERED: 3,
@@ -27,7 +27,7 @@ _FLAG_COSTS = {
     Flag.STRETCHED: 1,
     Flag.FRAMED: 8,
 }
-_CALL_COST = 400_000
+_CALL_COST, _RUN_COST = 400_000, 1500
 # Pixels are shaded in blocks, and each varying is set up for each quad, so a quad costs as if it were this much larger.
 _QUAD_MARGIN = 5
 # Runs are compared pair by pair, so they are taken this many at a time.
@@ -61,15 +61,23 @@ def split(pieces: Array, flags: Array) -> Array | None:
     """A number for each piece of a batch: drawn in rising order of those, they cost less. None if they would not."""
     boxes, flags = pieces[:4], flags & COMPILED_FLAGS
     weight = (boxes[2] - boxes[0] + _QUAD_MARGIN) * (boxes[3] - boxes[1] + _QUAD_MARGIN)
-    if float(weight @ (_COST[np.bitwise_or.reduce(flags)] - _COST[flags])) < _CALL_COST:
+    if (waste := float(weight @ (_COST[np.bitwise_or.reduce(flags)] - _COST[flags]))) < _CALL_COST:
         return None
     kind = _CLASS[flags]
     # Neighbours of one class, such as a label's glyphs, are taken together as a run.
     gap = np.maximum(boxes[:2, 1:] - boxes[2:, :-1], boxes[:2, :-1] - boxes[2:, 1:])
     apart = (np.maximum(gap[0], gap[1]) > _MAX_GAP) & (pieces[4, 1:] != pieces[4, :-1])
     starts = geo.which(np.concatenate(([True], apart | (kind[1:] != kind[:-1]))))
+    if waste < _CALL_COST + _RUN_COST * len(starts):
+        return None
     low, high = np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)
-    turn = _turns(np.concatenate((low, high)).astype(np.uint16), kind[starts])
+    runs = np.concatenate((low, high)).astype(np.uint16)
+    # If each chunk is scattered over the whole area, all of the next must wait for it.
+    if len(starts) > 2 * _CHUNK and 4 * geo.box_area(geo.bounding(runs[:, :_CHUNK])) > 3 * geo.box_area(
+        geo.bounding(runs)
+    ):
+        return None
+    turn = _turns(runs, kind[starts])
     used = np.zeros(turn.max() + 1, np.intp)
     np.bitwise_or.at(used, turn, np.bitwise_or.reduceat(flags, starts))
     weights, call_cost = np.bincount(turn, np.add.reduceat(weight, starts)).tolist(), _CALL_COST

@@ -212,7 +212,8 @@ class Layers(Table):
             pixels += self.pages[number].surface.width * self.pages[number].surface.height
             if not used[number] or (pixels > _KEPT_PIXELS and used[number] < self._clock):
                 del self.pages[number]
-                self.reset(held[self.page[held] == number] if used[number] else held[:0])
+                lost = held[self.page[held] == number] if used[number] else held[:0]
+                self.version[lost], self.page[lost], self.slot[:, lost], self.used[lost] = -1, -1, 0, 0
         self._last_page = max(self.pages, default=0)
 
     def _reuse(self, layers: Array, matrix: Array, needed: Array, crop: Array, reuse: bool) -> Array:

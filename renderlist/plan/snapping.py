@@ -43,7 +43,9 @@ class ScrollSnap:
             is_fast = drafts.allowed and self._moved_at >= drafts.recent and _speed(camera, move) >= _MIN_SPEED
             self._moved_at, self.offset = drafts.now, self._to_whole_pixel(camera) if is_fast else (0.0, 0.0)
             return
-        if self.is_draft and (move is not None or drafts.at_rest(self._moved_at)):
+        # A layer that has formed round the anchor would keep the draft in its picture.
+        is_in_layer = scene.anchors.layer[scene.anchors.parent[scene.nodes.anchor[self._node]]] != 0
+        if self.is_draft and (move is not None or is_in_layer or drafts.at_rest(self._moved_at)):
             scene.damage.add(scene.anchors.box.take(self._anchors(), 1))
             self.offset = self._drawn = 0.0, 0.0
         if move is not None:

@@ -28,7 +28,7 @@ from .records import Records, Textures
 from .selection import EVERYTHING, Selection
 from .stencil import REACH
 from .table_draws import TableDraws
-from .trace_strips import Strips
+from .trace_strips import Strips, fading
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64
@@ -194,6 +194,7 @@ class TargetPlanner:
             outline = self._scene.entries.shapes.items[shape]
             if isinstance(outline, Trace) and strips.take(item, outline, items.matrix[:, item], items.visible[:, item]):
                 items.flags[item] |= Flag.STRIPS
+                items.opacity[item] *= fading(outline, items.matrix[:, item])
                 self._stats.paths_drafted += outline.sketch
             elif isinstance(outline, Outline):
                 outlines[item] = outline

@@ -20,7 +20,7 @@ from .commands import Stream
 _SAMPLES, _COLUMNS = 4, 4
 _STRIP = _SAMPLES * _COLUMNS
 # In device pixels. The work grows with the pen's width.
-_MAX_WIDTH = 64
+_MIN_WIDTH, _MAX_WIDTH = 2 / _SAMPLES, 64
 # Heights are whole 256ths of a pixel and within this range, so that float32 sums of them are exact.
 _LOWEST, _HIGHEST = -2.0 * _MAX_WIDTH, 2.0**15
 _NO_HEIGHTS = np.array([[_HIGHEST], [_LOWEST]], np.float32)
@@ -61,6 +61,7 @@ class Strips:
         across, down = trace.width * math.hypot(a, c), trace.width * math.hypot(b, d)
         if w != [0, 0, 1] or max(across, down) > _MAX_WIDTH or ((b or c) and not trace.sketch):
             return False
+        down /= fading(trace, matrix)
         x, y = trace.x * (a * _SAMPLES) + (tx * _SAMPLES + _TIE), trace.y * d + ty
         if b or c:
             x, y = x + trace.y * (c * _SAMPLES), y + trace.x * b
@@ -79,6 +80,12 @@ class Strips:
     def pieces(self, stream: Stream) -> list[tuple[Array, Array, Array]]:
         """The item, device box and pointer of each strip."""
         return [_strips(lines, taps, down, stream) for (taps, down, _), lines in self._groups.items()]
+
+
+def fading(trace: Trace, matrix: Array) -> float:
+    """A pen that is too thin for the samples is widened, and its opacity multiplied by this."""
+    a, b, c, d = matrix[:4].tolist()
+    return min(max(trace.width * max(math.hypot(a, c), math.hypot(b, d)) / _MIN_WIDTH, 1e-9), 1.0)
 
 
 def _strips(lines: list[_Line], taps: int, down: float, stream: Stream) -> tuple[Array, Array, Array]:

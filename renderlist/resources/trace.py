@@ -9,6 +9,7 @@ import numpy as np
 from ..base.errors import InvalidValueError
 from ..base.geometry import Array
 from .outline import LINE, MOVE, Outline
+from .path import MAX_COORDINATE
 from .stroke import MAX_EXTENT, LineCap, LineJoin, stroke
 from .vertex_buffer import rows_of
 
@@ -50,6 +51,8 @@ def line_points(values: Any) -> Array:
     points = rows_of(values, (2,), "points", gaps=True)
     if len(points) > MAX_POINTS:
         raise InvalidValueError(f"a line has at most {MAX_POINTS:,} points, not {len(points):,}")
+    if np.count_nonzero(np.abs(points) > MAX_COORDINATE):
+        raise InvalidValueError(f"a line's coordinates must be smaller than {MAX_COORDINATE:g}")
     points.flags.writeable = False
     return points
 

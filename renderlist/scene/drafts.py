@@ -49,7 +49,7 @@ class Drafts:
         self.now, self.recent, self.allowed = now, self._recent(), allowed
         for marker, sketched in self._offers.items():
             if marker._row >= 0:
-                nodes.changed_at[marker._row], nodes.drafted[marker._row] = now, SKETCHED if sketched else EXACT
+                nodes.offered_at[marker._row], nodes.drafted[marker._row] = now, SKETCHED if sketched else EXACT
                 self.any |= sketched
         self._offers.clear()
         self._began = None
@@ -62,7 +62,7 @@ class Drafts:
         nodes, row = self._nodes, marker._row
         if not self.allowed or row >= nodes.size or not nodes.count[row]:
             return False
-        sketched = self._offers[marker] = bool(nodes.changed_at[row] >= self._recent())
+        sketched = self._offers[marker] = bool(nodes.offered_at[row] >= self._recent())
         return sketched
 
     def in_motion(self, rows: Array, matrix: Array) -> Array:
@@ -86,10 +86,10 @@ class Drafts:
         """The stretched and the sketched markers that have come to rest. They count as exact from now on."""
         nodes = self._nodes
         rows = geo.which(nodes.drafted[: nodes.size])
-        kind, changed_at = nodes.drafted[rows], nodes.changed_at[rows]
+        kind = nodes.drafted[rows]
         # A marker that is out of view, or in a kept layer, is not looked at while its anchor goes on moving.
-        carried = nodes.changed_at[anchor_nodes[nodes.anchor[rows]]] * (kind == STRETCHED)
-        rested = self.at_rest(np.maximum(changed_at, carried))
+        posed_at = np.maximum(nodes.changed_at[rows], nodes.changed_at[anchor_nodes[nodes.anchor[rows]]])
+        rested = self.at_rest(np.where(kind == STRETCHED, posed_at, nodes.offered_at[rows]))
         nodes.drafted[rows[rested]], self.any = EXACT, not rested.all()
         return rows[rested & (kind == STRETCHED)], rows[rested & (kind == SKETCHED)]
 

@@ -67,7 +67,8 @@ class Nodes(Table):
     # See `drafts`.
     drafted = column_of(np.uint8)
     pose = column_of(float)  # stands for the scale and turn that it was last seen at; 0 before that
-    changed_at = column_of(float)
+    changed_at = column_of(float)  # of its pose
+    offered_at = column_of(float)  # of a sketch
 
     def __init__(self) -> None:
         super().__init__()

@@ -160,3 +160,16 @@ def test_tables_shrink_to_the_live_scene_after_100_000_adds_and_removes(stage):
     del batch, actor
     gc.collect()
     assert gone() is None
+
+
+def test_a_paint_that_is_assigned_later_is_called(stage):
+    class Note(cp.Text):
+        pass
+
+    stage.add_child(Note("plain", y=100))
+    stage.add_child(note := Note("a"))
+    note.paint = lambda painter: painter.rectangle(0, 0, 50, 50, "red")
+    assert tuple(stage.snapshot()[40, 40]) == (255, 0, 0, 255)
+    Note.paint = lambda self, painter: painter.rectangle(0, 0, 50, 50, "blue")
+    stage.add_child(Note("b"))
+    assert tuple(stage.snapshot()[40, 40]) == (0, 0, 255, 255)

@@ -86,3 +86,9 @@ def test_new_points_are_drawn_measured_and_picked(stage):
 def test_bad_points_are_refused(points, message):
     with pytest.raises(cp.InvalidValueError, match=message):
         cp.Polyline(points)
+
+
+@pytest.mark.parametrize("width", [0.4, 0.1, 1e-6])
+def test_a_hairline_fades_as_it_thins(width):
+    line = np.array([(10, 20.3), (190, 110.3)])
+    assert ink(cp.Polyline(line, stroke_width=width)).sum() / 255 == pytest.approx(201 * width, rel=0.12, abs=0.01)

@@ -202,3 +202,33 @@ def test_a_headless_stage_shows_no_drafts():
         for step in range(4):
             zoom(actor, step)
             assert stage.update() and not stage.stats.entries_drafted and not stage.needs_frame
+
+
+@windowed
+def test_a_layer_that_forms_round_a_scroll_keeps_no_draft():
+    run = Run("scroll")
+    run.stage.destroy()
+    pictures = []
+    for options in (cp.RenderOptions(), without("drafts")):
+        run.things["scroll"] = content = labelled()
+        run.stage = cp.Stage(WIDTH, HEIGHT, children=[page := cp.Actor(children=[content])], options=options)
+        run.stage.show(position=(0, 0))
+        for step in range(STEPS):
+            run.frame(step, "scroll")
+        page.opacity = 0.5
+        run.frame()
+        pictures.append(run.stage.snapshot())
+        run.stage.destroy()
+    assert_same(*pictures)
+
+
+@windowed
+def test_labels_come_to_rest_on_a_line_that_goes_on_changing():
+    run = Run()
+    run.things["zoom"] = line = cp.Polyline(children=[cp.Text("Label", y=14 * index) for index in range(40)])
+    run.stage.add_child(line)
+    counts = []
+    for step in range(14):
+        line.points = [(0, 0), (200, 10 * step)]
+        counts.append(run.frame(step, *["zoom"] * (step < 6))["entries_drafted"])
+    assert counts[5] and not any(counts[10:])

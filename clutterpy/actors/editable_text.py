@@ -113,7 +113,7 @@ class EditableText(EditableTextBase):
         node = self._node
         if (host := node.host) is None or not (host.options.revisions and self.multiline and self.text):
             return False
-        if node.children or content_of(type(self))[0] == ANYTHING or not self.background_color.alpha:
+        if node.children or content_of(self)[0] == ANYTHING or not self.background_color.alpha:
             return False
         scale = painter.pixel_scale(box.x1, box.y1, box.width, box.height)
         if scale is None or (part := self._part_to_paint(painter, layout, x, y, scale, box)) is None:

@@ -168,12 +168,12 @@ class _Egl:
 
     def bind(self) -> None:
         egl = self._egl
-        egl.eglMakeCurrent(self._display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, self._handle)
+        egl.eglMakeCurrent(self._egl_display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, self._handle)
 
     def renew(self) -> None:
         handle, self._handle = self._handle, self._egl.EGL_NO_CONTEXT
         with suppress(self._egl.EGLError):  # it may have gone with its display
-            self._egl.eglDestroyContext(self._display, handle)
+            self._egl.eglDestroyContext(self._egl_display, handle)
         self._create()
 
     def _create(self) -> None:
@@ -187,7 +187,7 @@ class _Egl:
             pyopengl("EGL.EXT.device_enumeration").eglQueryDevicesEXT(1, ctypes.pointer(device), ctypes.pointer(count))
             display = egl.eglGetPlatformDisplay(_DEVICE, device, None)
             egl.eglInitialize(display, None, None)
-        self._display = display
+        self._egl_display = display
         major, minor = egl.EGL_CONTEXT_MAJOR_VERSION, egl.EGL_CONTEXT_MINOR_VERSION
         core = egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
         # Some drivers give no more than is asked for, and the GPU table needs 4.3.

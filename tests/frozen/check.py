@@ -49,6 +49,9 @@ def main():
         shutil.rmtree(work / "site")
         actual = pictures([work / "dist" / "app" / "app"], work / "actual", plain)
         size = sum(each.lstat().st_size for each in (work / "dist").rglob("*"))
+        unwanted = [each for each in ("matplotlib", "pandas", "pyarrow") if any((work / "dist").rglob(each))]
+    if unwanted:
+        sys.exit(f"the frozen program holds {' and '.join(unwanted)}, which it does not use")
     for kind, picture in expected.items():
         if len(np.unique(picture[12:30], axis=1)[0]) < 50:
             sys.exit(f"the {kind} picture has no text even before freezing")

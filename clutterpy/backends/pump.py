@@ -17,6 +17,8 @@ class Pump:
     def __init__(self) -> None:
         #: Gives every window its events and a frame.
         self.turn: Callable[[], object] = lambda: None
+        #: Whether events arrive in callbacks from C, which would swallow a KeyboardInterrupt.
+        self.has_callbacks = sys.platform != "linux"
         self._is_running = self._is_blocked = False
         self._error: BaseException | None = None
 
@@ -24,9 +26,8 @@ class Pump:
         """Let the system deliver events, unless its own loop is doing so."""
         if self._is_running:
             return
-        # There events arrive in callbacks from C, which would swallow a KeyboardInterrupt.
         defers = (
-            sys.platform != "linux"
+            self.has_callbacks
             and threading.current_thread() is threading.main_thread()
             and signal.getsignal(signal.SIGINT) is signal.default_int_handler
         )

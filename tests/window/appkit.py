@@ -11,6 +11,7 @@ from unittest.mock import MagicMock, patch
 
 import pyglet
 
+from clutterpy.backends.pump import pump
 from clutterpy.backends.pyglet import backend, native, window
 from clutterpy.core.platform import WindowRequest
 
@@ -72,7 +73,7 @@ class Mac:
         package("pyglet.libs.darwin", "libs/darwin", cocoapy=cocoa, __getattr__=lambda name: self._member(name))
         package("pyglet.app", "app", windows=[])
         sys.modules["pyglet.libs.darwin.cocoapy"], app = cocoa, sys.modules["pyglet.app"]
-        pyglet.app, sys.platform = app, "darwin"
+        pyglet.app, sys.platform, pump.has_callbacks = app, "darwin", True
 
         from clutterpy.backends.pyglet import cocoa as fixes
         from clutterpy.backends.pyglet import cocoa_loop

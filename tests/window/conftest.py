@@ -71,16 +71,27 @@ def managed_desktop(tmp_path_factory):
         yield name
 
 
-@pytest.fixture(scope="package")
-def weston(sdl3, tmp_path_factory):
-    """The variables that lead to a Wayland compositor, whose screen is 400 by 300 at a scale of 2."""
+@contextmanager
+def compositor(folder, backend, display=""):
+    """Gives the variables that lead to a Wayland compositor, whose screen is 400 by 300 at a scale of 2."""
     need("weston", "weston-screenshooter")
-    folder = tmp_path_factory.mktemp("wl")
-    (folder / "weston.ini").write_text(
-        "[shell]\npanel-position=none\nbackground-color=0xff000000\nstartup-animation=none\n"
-    )
-    variables = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "test", "DISPLAY": ""}
-    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--scale=2", "--width=400", "--height=300"]
+    settings = "[shell]\npanel-position=none\nbackground-color=0xff000000\nstartup-animation=none\n"
+    (folder / "weston.ini").write_text(f"{settings}[input-method]\npath=\n")
+    variables = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "test", "DISPLAY": display}
+    command = ["weston", f"--backend={backend}-backend.so", "--use-pixman", "--scale=2", "--width=400", "--height=300"]
     command += "--debug", "--idle-time=0", "--socket=test", f"--config={folder}/weston.ini"
     with running(command, (folder / "test").exists, **variables):
+        yield variables
+
+
+@pytest.fixture
+def weston(sdl3, tmp_path_factory):
+    with compositor(tmp_path_factory.mktemp("wl"), "headless") as variables:
+        yield variables
+
+
+@pytest.fixture
+def weston_with_a_seat(sdl3, desktop, tmp_path_factory):
+    """Headless, it has no keyboard or mouse. This one is a window on X, and passes on what xdotool does."""
+    with compositor(tmp_path_factory.mktemp("wl"), "x11", display=desktop) as variables:
         yield variables

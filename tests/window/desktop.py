@@ -8,6 +8,7 @@ import time
 from importlib import import_module
 
 import numpy as np
+import pytest
 from PIL import ImageGrab
 
 import clutterpy as cp
@@ -53,6 +54,17 @@ def managed(body):
     return test
 
 
+def everywhere(body):
+    """The same, without a window manager and with one."""
+
+    @pytest.mark.parametrize("place", ["desktop", "managed_desktop"])
+    def test(python, request, place, backend):
+        in_process(body, python, DISPLAY=request.getfixturevalue(place), CLUTTERPY_BACKEND=backend)
+
+    test.body = body
+    return test
+
+
 def is_sdl():
     return os.environ.get("CLUTTERPY_BACKEND") == "sdl3"
 
@@ -79,7 +91,7 @@ def window_of(stage):
 
 
 def until(condition, *stages):
-    deadline = time.monotonic() + float(os.environ.get("PAT", 20))
+    deadline = time.monotonic() + 20
     while True:
         for stage in stages:
             stage.update()

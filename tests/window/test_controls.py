@@ -128,7 +128,7 @@ def test_limits_icons_and_dialogs():
     click(60, 60, stage)
     until(lambda: "owner" in log, stage, dialog)
     stage.hide()
-    assert list(dict.fromkeys(log)) == ["dialog", "owner", "closed"] and not dialog.is_shown
+    assert log == ["dialog", "owner", "closed"] and not dialog.is_shown
 
 
 @on_both

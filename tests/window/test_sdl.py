@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 import clutterpy as cp
-from tests.window.desktop import in_process, until
+from tests.window.desktop import in_process, shows, until, xdotool
 
 RED = 255, 0, 0
 
@@ -17,6 +17,14 @@ RED = 255, 0, 0
 def on_wayland(body):
     def test(python, weston):
         in_process(body, python, CLUTTERPY_BACKEND="sdl3", **weston)
+
+    test.body = body
+    return test
+
+
+def with_a_seat(body):
+    def test(python, weston_with_a_seat):
+        in_process(body, python, CLUTTERPY_BACKEND="sdl3", **weston_with_a_seat)
 
     test.body = body
     return test
@@ -85,3 +93,26 @@ def test_a_window_on_wayland_is_sharp_and_takes_fingers():
     dialog.call_later(0.1, stage.hide)
     cp.run(stage, dialog)
     assert not dialog.is_shown and dialog.time >= 0.1
+
+
+@with_a_seat
+def test_the_mouse_and_the_keyboard_on_wayland():
+    field, presses = cp.EditableText(x=20, y=30, width=300, height=40), []
+    stage = cp.Stage(background_color=RED, children=[field], fullscreen=True)
+    stage.captured.connect(lambda event: isinstance(event, cp.PressEvent) and presses.append((event.x, event.y)))
+    stage.show()
+    until(shows(799, 599, RED), stage)
+    assert stage._window.platform._driver == "wayland"
+    xdotool("mousemove", 100, 80, "click", 1)
+    until(lambda: stage.key_focus is field, stage)
+    xdotool("key", "H", "i", "question", "ctrl+a", "ctrl+c", "End", "ctrl+v")
+    until(lambda: field.text == "Hi?Hi?", stage)
+    assert presses == [(50, 40)]
+
+    # Here it is the program that repeats a key, so the loop must not sleep through that.
+    field.notify("text").connect(lambda text: text or stage.hide())
+    xdotool("keydown", "BackSpace")
+    try:
+        cp.run(stage)
+    finally:
+        xdotool("keyup", "BackSpace")

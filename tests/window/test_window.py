@@ -13,7 +13,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy.app import run_async
-from tests.window.desktop import Client, is_sdl, on_both, screen, shows, until, window_of, windowed, xdotool
+from tests.window.desktop import Client, everywhere, is_sdl, on_both, screen, shows, until, window_of, windowed, xdotool
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 
@@ -47,7 +47,7 @@ def beside(job):
     return join
 
 
-@on_both
+@everywhere
 def test_xdotool_clicks_drags_scrolls_and_types_in_the_main_loop():
     stage, box = boxed()
     click, log = cp.ClickAction(), []
@@ -78,7 +78,7 @@ def test_xdotool_clicks_drags_scrolls_and_types_in_the_main_loop():
     assert log[-1] == "leave" and (box.x, box.y) == (120, 90)
 
 
-@on_both
+@everywhere
 def test_cursors_key_repeat_dead_keys_and_other_layouts():
     stage, keys, text = cp.Stage(100, 100), [], []
     stage.key_pressed.connect(lambda event: keys.append((event.key, event.repeat)))
@@ -179,7 +179,7 @@ def test_the_stage_follows_the_screens_resolution():
     assert stage.scale_factor == 1
 
 
-@on_both
+@everywhere
 def test_the_clipboard_and_dropped_files_cross_between_programs():
     (stage, box), other, client, dropped = boxed(), cp.Stage(50, 50), Client(), []
     stage.show(position=(0, 0))

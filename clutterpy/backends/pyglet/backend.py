@@ -27,6 +27,8 @@ class PygletBackend:
     def wait(self, timeout: float | None) -> None:
         # A second at most elsewhere: only a wait on X11 is ended by Ctrl-C.
         longest = 86400.0 if sys.platform == "linux" else 1.0
+        if self._woken.is_set():  # on Windows a poll may have taken the notice
+            timeout = 0.0
         pump.run(_loop().step, longest if timeout is None else min(timeout, longest))
         self._woken.clear()
 

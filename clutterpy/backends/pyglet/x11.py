@@ -65,6 +65,8 @@ class X11Fixes:
 
     def dispatch_platform_event_view(self: Any, event: Any) -> None:
         """pyglet gives no modifiers with motion and scrolling."""
+        if event.type == xlib.LeaveNotify and event.xcrossing.mode == xlib.NotifyGrab and event.xcrossing.state >> 8:
+            return  # a window manager is looking at the press, and will pass it on
         if event.type in (xlib.MotionNotify, xlib.ButtonPress):
             self.dispatch_event("on_modifiers", self._translate_modifiers(event.xbutton.state))
         super().dispatch_platform_event_view(event)  # type: ignore[misc]

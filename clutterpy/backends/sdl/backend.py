@@ -21,7 +21,7 @@ from .library import last_error, load, sdl
 from .screens import screens
 from .translator import EVENT_SIZE, window_number
 from .window import SdlWindow
-from .x11 import input_method_on_x11
+from .x11 import drop_repeated_clicks, input_method_on_x11
 
 _VIDEO, _TAKE, _WAKE, _LAST_EVENT, _EXPOSED, _QUIT = 0x20, 2, 0x8000, 0xFFFF, 0x204, 0x100
 #: Variables of the environment with these names take precedence.
@@ -72,6 +72,9 @@ class SdlBackend:
         self._watch = _Watch(self._heard)
         if sys.platform != "linux":
             sdl.AddEventWatch(self._watch, None)
+        elif sdl.GetCurrentVideoDriver() == b"x11":
+            pump.has_callbacks = True
+            drop_repeated_clicks()
 
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         window = SdlWindow(request, self._windows, self._poll, self._wake)

@@ -40,7 +40,7 @@ _SIGNATURES = {
     **{"CreateSystemCursor": "pi", "SetCursor": "bp", "ShowCursor": "b", "HideCursor": "b", "GetMouseState": "upp"},
     **{"GetClipboardText": "p", "SetClipboardText": "bs", "GetKeyFromScancode": "uiub"},
     **{"StartTextInputWithProperties": "bpu", "StopTextInput": "bp", "SetTextInputArea": "bppi"},
-    **{"ClearComposition": "bp", "GetModState": "u"},
+    **{"SetX11EventHook": "vpp", "ClearComposition": "bp", "GetModState": "u"},
     **{"GL_SetAttribute": "bii", "GL_CreateContext": "pp", "GL_DestroyContext": "bp", "GL_MakeCurrent": "bpp"},
     **{"GL_SetSwapInterval": "bi", "GL_SwapWindow": "bp", "GL_GetProcAddress": "ps"},
 }

@@ -13,9 +13,12 @@ _IS_LINUX = sys.platform == "linux"
 #: For each need, whether it is met here, and the files or the starts of the names of the tests that have it.
 NEEDS = {
     "Linux, for its limits on a process": (_IS_LINUX, ["test_limits.py"]),
-    "Linux, for its libraries of OpenGL": (
+    "Linux, for its variables that choose drivers, displays and fonts": (
         _IS_LINUX,
         [
+            "engine/test_drawing.py::test_gl_3_3_core_is_enough",
+            "plugin/test_plugin.py::test_a_busy_scene_gives_the_same_bytes",
+            "window/test_window.py::test_no_display",
             "test_cli.py::test_without_gl_the_advice",
             "test_cli.py::test_without_the_library_for_windows",
         ],
@@ -32,6 +35,8 @@ NEEDS = {
             "test_cli.py::test_a_failure_is_one_line",
             "test_cli.py::test_a_write_that_fails_half_way",
             "test_cli.py::test_output_goes_through_a_link",
+            "test_cli.py::test_a_picture_that_is_replaced_keeps_its_permissions",
+            "images/test_decoding.py::test_a_bad_file_is_named_and_changes_nothing[None",
             "plugin/test_diff_command.py",
             "text/test_text.py::test_system_fonts_are_found",
             "widgets/test_sheets.py::test_files_that_cannot_be_sheets",

@@ -67,7 +67,6 @@ if TYPE_CHECKING:
     from .widgets.containers import ColumnKeywords as ColumnKeywords
     from .widgets.containers import RowKeywords as RowKeywords
     from .widgets.containers import SeparatorKeywords as SeparatorKeywords
-    from .widgets.fields import NumberFieldKeywords as NumberFieldKeywords
     from .widgets.fields import TextFieldKeywords as TextFieldKeywords
     from .widgets.files.dialog import FileDialogKeywords as FileDialogKeywords
     from .widgets.forms.calendar import CalendarKeywords as CalendarKeywords
@@ -77,6 +76,7 @@ if TYPE_CHECKING:
     from .widgets.label import IconKeywords as IconKeywords
     from .widgets.label import LabelKeywords as LabelKeywords
     from .widgets.markdown import MarkdownKeywords as MarkdownKeywords
+    from .widgets.number_field import NumberFieldKeywords as NumberFieldKeywords
     from .widgets.progress import ProgressBarKeywords as ProgressBarKeywords
     from .widgets.progress import SpinnerKeywords as SpinnerKeywords
     from .widgets.ranges import SliderKeywords as SliderKeywords

@@ -25,11 +25,12 @@ if TYPE_CHECKING:
     from .choices import Checkbox, RadioGroup, Switch
     from .command import Command
     from .containers import Card, Column, Row, Separator
-    from .fields import NumberField, TextField
+    from .fields import TextField
     from .files import FileDialog, FileMode
     from .forms import Calendar, ColorField, DateField, Form
     from .label import Icon, Label
     from .markdown import Markdown
+    from .number_field import NumberField
     from .progress import ProgressBar, Spinner
     from .ranges import Slider
     from .style.sheet import StyleSheet
@@ -43,7 +44,8 @@ else:
         button=["Button", "Pressable", "Toggle"],
         choices=["Checkbox", "RadioGroup", "Switch"],
         containers=["Card", "Column", "Row", "Separator"],
-        fields=["NumberField", "TextField"],
+        fields=["TextField"],
+        number_field=["NumberField"],
         text_area=["TextArea"],
         command=["Command"],
         bars=["MenuBar", "StatusBar", "Toolbar"],

@@ -121,6 +121,17 @@ class Command(PropertyObject):
                 presenter._show_command()
 
 
+def present(command: Command, presenter: Presenter) -> None:
+    """Have a widget show a command, now and after each change."""
+    command._presenters.add(presenter)
+    presenter._show_command()
+
+
+def add_scope(command: Command, actor: Actor) -> None:
+    """Have a command finish the editing on this actor's stage before it runs."""
+    command._scopes.add(actor)
+
+
 def finish_editing(focus: Actor | None) -> None:
     for each in [node.owner for node in focus._node.lineage()] if focus is not None else ():
         if isinstance(each, Widget) and not each.is_destroyed:

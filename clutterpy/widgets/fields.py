@@ -1,11 +1,9 @@
-"""Fields for typing text and numbers."""
+"""Fields for typing text."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
-from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError, Painter
@@ -16,15 +14,13 @@ from ..core.checks import optional, string
 from ..core.events import Event, KeyPressEvent, MotionEvent
 from ..core.flags import Dirty
 from ..core.observable import Bindable
-from ..core.properties import Property, with_defaults
+from ..core.properties import Property, properties_of, with_defaults
 from ..core.signals import handles
 from ..input.state import input_of
-from ..layout import Allocation, BoxLayout
+from ..layout import Allocation
 from ..text.layout import Caret
 from ..text.style import Span
-from .button import Button
 from .label import check_icon, paint_icon
-from .ranges import LARGEST, Bound, Ranged, exact, positive
 from .validation import check_filter, check_validator, fault_in, filtered
 from .widget import Role, Widget, state_flag
 
@@ -32,7 +28,6 @@ if TYPE_CHECKING:
     from ..animation import Timer
 
 _ICON_SIZE = 16
-_MAX_DECIMALS = 15
 # Room that is kept round the caret in a scroll view, and the seconds between the steps of a held drag.
 _CLEARANCE, _DRAG_STEP = 8.0, 0.05
 
@@ -146,7 +141,7 @@ class FramedText(Widget, EditableText):
 
     def _caret_went(self) -> None:
         node = self._node.parent
-        while node is not None and "scroll_y" not in node.owner._properties:
+        while node is not None and "scroll_y" not in properties_of(node.owner):
             node = node.parent
         if node is not None:
             self._node.defer(self._follow_caret)
@@ -156,7 +151,7 @@ class FramedText(Widget, EditableText):
         node = self._node.parent
         while node is not None:
             view: Any = node.owner
-            if "scroll_y" in view._properties and self.has_focus:
+            if "scroll_y" in properties_of(view) and self.has_focus:
                 x, y, width, height = self.caret_rectangle
                 left, top = view.from_stage(*self.to_stage(x, y)) or (0.0, 0.0)
                 dx, dy = _beyond(left, width, view.width), _beyond(top, height, view.height)
@@ -271,7 +266,7 @@ class TextField(FramedText):
     def _offer_on_down(self, event: KeyPressEvent) -> None:
         if event.key == "down" and not event.is_stopped and event.matches("down", "alt+down"):
             self._complete()
-            if getattr(self, "_suggestions", None) is not None:
+            if suggestions_of(self) is not None:
                 event.stop()
 
     def _complete(self) -> None:
@@ -284,19 +279,16 @@ class TextField(FramedText):
             host.root.emit("completion wanted", self)
 
     def _focused_part(self) -> Widget:
-        suggestions: Widget | None = getattr(self, "_suggestions", None)
+        suggestions = suggestions_of(self)
         return self if suggestions is None or (part := suggestions._focused_part()) is suggestions else part
 
 
-def _decimals(value: int, name: str) -> int:
-    if type(value) is not int or not 0 <= value <= _MAX_DECIMALS:
-        raise InvalidValueError(f"{name} must be a whole number from 0 to {_MAX_DECIMALS}, or None, not {value!r}")
-    return value
+def suggestions_of(field: TextField) -> Widget | None:
+    return getattr(field, "_suggestions", None)
 
 
-@lru_cache(64)
-def _places_of(step: float) -> int:
-    return max(-int(exact(step).normalize().as_tuple().exponent), 0)
+def set_suggestions(field: TextField, options: Widget | None) -> None:
+    field._suggestions = options
 
 
 def leaves_field(event: KeyPressEvent) -> bool:
@@ -308,130 +300,13 @@ def leaves_field(event: KeyPressEvent) -> bool:
     return event.key == "enter" or len(held) == 1 or (event.key[0] == "f" and event.key[1:].isdigit())
 
 
-def _reformat(field: NumberField) -> None:
-    if field._is_ready:
-        field._show_value()
-
-
-class NumberField(Ranged):
-    """A number to type or to step. What is typed counts on Enter, or when the focus leaves; Escape takes it back."""
-
-    __slots__ = ("_entry", "_less", "_more", "_written")
-
-    minimum = Bound(-LARGEST)
-    maximum = Bound(LARGEST)
-    step = Property[float, float](positive, 1, on_change=_reformat, doc="For the buttons and the arrow keys.")
-    decimals = Property(optional(_decimals), None, on_change=_reformat, doc="None: as many as `step` has.")
-
-    def __init__(
-        self,
-        value: Bindable[float] = 0,
-        *,
-        on_change: Callable[[float], object] | None = None,
-        **properties: Unpack[NumberFieldProperties],
-    ) -> None:
-        self._entry = entry = TextField(role="none", max_length=40, x_expand=True)
-        self._less, self._more = (
-            Button(icon=icon, role="none", classes="flat", focusable=False, on_click=partial(self._press, steps))
-            for icon, steps in (("minus", -1), ("plus", 1))
-        )
-        self._written = ""
-        parts = {"layout": BoxLayout(), "children": [entry, self._less, self._more], "x_expand": False}
-        super().__init__(value, on_change, **with_defaults(properties, role="number-field", **parts))
-        entry.changed.connect(lambda text: self._switch_state("invalid", self._typed() is None and text not in "-+."))
-        entry.focus_lost.connect(self._commit)
-
-    @property
-    def text(self) -> str:
-        """What the field shows."""
-        return self._entry.text
-
-    @property
-    def _places(self) -> int:
-        return _places_of(self.step) if (decimals := self.decimals) is None else decimals
-
-    @property
-    def _is_whole(self) -> bool:
-        return not self._places
-
-    def _rounded(self, value: float) -> Decimal:
-        context = Context(prec=60, rounding=ROUND_HALF_UP)
-        return context.plus(context.quantize(exact(value), Decimal(10) ** -self._places))  # plus drops the sign of -0
-
-    def _typed(self) -> float | None:
-        try:
-            value = float(self.text.replace("−", "-"))
-        except ValueError:
-            return None
-        return value if math.isfinite(value) else None
-
-    def _show_value(self) -> None:
-        value = self.value
-        is_plain = type(value) is int and self._is_whole
-        self._entry.text = self._written = str(value) if is_plain else f"{self._rounded(value):f}"
-        for button, enabled in (self._less, self.value > self.minimum), (self._more, self.value < self.maximum):
-            if button.enabled != enabled:
-                button.enabled = enabled
-        self._switch_state("invalid", False)
-
-    def _enter(self, value: float) -> None:
-        super()._enter(float(self._rounded(self._clamped(value))))
-
-    def _commit(self) -> None:
-        """Untouched text is left alone: the value may have more decimals than it shows."""
-        if not self.is_destroyed and self.text != self._written:
-            if (value := self._typed()) is not None:
-                self._enter(value)
-            if not self.is_destroyed:
-                self._show_value()
-
-    def _step_by(self, steps: int) -> None:
-        self._commit()
-        if not self.is_destroyed:
-            # A step finer than the decimals would be rounded away.
-            step = max(exact(self.step), Decimal(10) ** -self._places)
-            self._enter(float(exact(self.value) + steps * step))
-
-    def _finish_editing(self) -> None:
-        self._commit()
-
-    def _press(self, steps: int) -> None:
-        self._focus_entry()
-        self._step_by(steps)
-
-    @handles("focus_gained")
-    def _focus_entry(self) -> None:
-        if self.stage is not None:
-            self.stage.key_focus = self._entry
-
-    @handles("key_pressed")
-    def _key(self, event: KeyPressEvent) -> None:
-        steps = {"up": 1, "down": -1, "page-up": 10, "page-down": -10}
-        if event.matches(*steps):
-            event.stop()
-            self._step_by(steps[event.key])
-        elif leaves_field(event):
-            self._commit()
-        elif event.matches("escape") and self.text != self._written:
-            event.stop()
-            self._show_value()
-
-
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
     from re import Pattern
 
     from ..actors.editable_text import EditableTextKeywords
     from .label import IconLike
-    from .ranges import RangedKeywords
     from .widget import WidgetKeywords
-
-    class NumberFieldProperties(RangedKeywords, total=False):
-        step: Bindable[float]
-        decimals: Bindable[int | None]
-
-    class NumberFieldKeywords(NumberFieldProperties, total=False):
-        on_change: Callable[[float], object] | None
 
     class FramedTextKeywords(EditableTextKeywords, WidgetKeywords, total=False):
         invalid: Bindable[bool]

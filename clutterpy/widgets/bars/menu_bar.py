@@ -15,11 +15,11 @@ from ...core.events import Event, KeyPressEvent, KeyReleaseEvent, MotionEvent, P
 from ...core.lifetime import ends_if_destroyed
 from ...core.properties import with_defaults
 from ...layout import BoxLayout
-from ..command import Command, split_mnemonic, underline
+from ..command import Command, add_scope, split_mnemonic, underline
 from ..containers import Separator
 from ..label import Label
 from ..views.common import holds_focus, is_shown, key_for, lineage
-from ..views.menu import Menu, MenuItem
+from ..views.menu import Menu, MenuItem, drop_down
 from ..widget import Widget
 from .bar import CommandBar
 
@@ -88,7 +88,7 @@ class MenuBar(CommandBar):
         menu.captured.connect(partial(self._in_menu, part))
         self.add_child(part)
         for command in menu._commands():
-            command._scopes.add(self)
+            add_scope(command, self)
         return menu
 
     def _titles(self) -> list[MenuTitle]:
@@ -108,7 +108,7 @@ class MenuBar(CommandBar):
             self._opened = title
             title.toggle_state("expanded", True)
             self._show_mnemonics(by_keys)
-            title.menu._open_at(title, title, None, by_keys)
+            drop_down(title.menu, title, by_keys)
 
     def _closed(self, title: MenuTitle) -> None:
         if self._opened is title and not title.is_destroyed:

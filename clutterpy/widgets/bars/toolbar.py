@@ -13,7 +13,7 @@ from ...core.properties import Property, with_defaults
 from ...layout import BinLayout, BoxLayout, LayoutChild, Orientation
 from ...layout.child import HORIZONTAL
 from ..button import Button
-from ..command import Command, shortcut_text, split_mnemonic
+from ..command import Command, add_scope, present, shortcut_text, split_mnemonic
 from ..containers import Separator
 from ..views.common import an_actor, give_focus, key_for, lineage
 from ..views.menu import Menu
@@ -27,8 +27,7 @@ class ToolButton(Button):
     def __init__(self, command: Command, labelled: bool) -> None:
         super().__init__(classes="flat", focusable=False, on_click=command.trigger)
         self.command, self._labelled, self._tip = command, labelled, Tooltip(self, "", side="below")
-        command._presenters.add(self)
-        self._show_command()
+        present(command, self)
 
     def _show_command(self) -> None:
         if self.is_destroyed:
@@ -148,7 +147,7 @@ class Toolbar(CommandBar):
         part: Actor
         if isinstance(item, Command):
             part = ToolButton(item, self.labels)
-            item._scopes.add(self)
+            add_scope(item, self)
         else:
             part = Separator(vertical=True) if item is None else an_actor(item, "each of a toolbar's items")
         if part is item:

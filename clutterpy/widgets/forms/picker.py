@@ -12,6 +12,7 @@ from ...core.lifetime import ends_if_destroyed
 from ...core.properties import Property, with_defaults
 from ...core.signals import handles
 from ...layout import BoxLayout
+from ...stage import Stage
 from ..button import Pressable
 from ..fields import TextField, leaves_field
 from ..views.common import first_focusable, give_focus, stage_of
@@ -27,6 +28,10 @@ class PickerPopup(Popup):
 
     __slots__ = ()
     _default_sheet = SHEET
+
+    def open(self, field: Widget, stage: Stage) -> None:
+        self._open(field, lambda: box_in(field, stage), Side.BELOW, gap=4)
+        self._take_input()
 
     def _key(self, event: KeyPressEvent) -> None:
         if event.matches("escape", "enter", "alt+up", "f4"):
@@ -49,7 +54,7 @@ class PickerField(Widget):
     error = Property(
         string,
         "",
-        on_change=lambda field: field._switch_state("invalid", bool(field.error)),
+        on_change=lambda field: field.toggle_state("invalid", bool(field.error)),
         doc="Why what was typed is wrong.",
     )
 
@@ -102,8 +107,7 @@ class PickerField(Widget):
         picker = self._make_picker()
         popup = self._popup = PickerPopup(role="none", reactive=True, layout=BoxLayout(), children=[picker])
         popup.closed.connect(self._closed)
-        popup._open(self, lambda: box_in(self, stage), Side.BELOW, gap=4)
-        popup._take_input()
+        popup.open(self, stage)
         self.toggle_state("expanded", True)
         give_focus(first_focusable(popup) or popup)
 

@@ -13,7 +13,7 @@ from ...core.node import host_of
 from ...core.signals import Signal
 from ...input.state import InputState
 from ...layout import BoxLayout
-from ..fields import TextField
+from ..fields import TextField, set_suggestions, suggestions_of
 from .common import lineage, stage_of
 from .dropdown import Options
 from .placement import Side, box_in
@@ -51,17 +51,22 @@ def complete(field: TextField) -> None:
         Completions(field, found)
 
 
+def _close_for(field: TextField) -> None:
+    if (options := suggestions_of(field)) is not None and isinstance(options.parent, Popup):
+        options.parent.close()
+
+
 class Completions(Popup):
     """It lasts until the text changes."""
 
     __slots__ = ("_field", "_links", "_options", "_texts")
 
     def __init__(self, field: TextField, texts: list[str]) -> None:
-        if (old := getattr(field, "_suggestions", None)) is not None and isinstance(old.parent, Popup):
-            old.parent.close()
+        _close_for(field)
         stage = stage_of(field, "field")
         self._field, self._texts = field, texts
-        self._options = field._suggestions = Options(field.accessible_name, len(texts), texts.__getitem__)
+        self._options = Options(field.accessible_name, len(texts), texts.__getitem__)
+        set_suggestions(field, self._options)
         self._options.focusable = False
         super().__init__(role="none", classes="options", layout=BoxLayout(), children=[self._options])
         self.natural_width = max(box_in(field, stage)[2], 160)
@@ -83,7 +88,7 @@ class Completions(Popup):
         while self._links:
             signal, handler = self._links.pop()
             signal.disconnect(handler)
-        self._field._suggestions = None
+        set_suggestions(self._field, None)
 
     def _end(self, *_: object) -> None:
         self.close()
@@ -93,8 +98,7 @@ class Completions(Popup):
         self.close()
         if not field.is_destroyed:
             field._replace(0, len(field.text), self._texts[index][: field.max_length], None)
-            if (again := field._suggestions) is not None and isinstance(again.parent, Popup):
-                again.parent.close()
+            _close_for(field)  # the edit has offered them again
 
     def _watch(self, event: Event) -> None:
         if isinstance(event, PressEvent) and self not in lineage(event.target):

@@ -18,7 +18,7 @@ from ...input.touch import Tap, follow
 from ...layout import BoxLayout
 from ...text.style import check_text
 from ..button import Pressable
-from ..command import Command, run_shortcut, shortcut_text, split_mnemonic, underline
+from ..command import Command, present, run_shortcut, shortcut_text, split_mnemonic, underline
 from ..containers import Column
 from ..label import Icon, Label, check_icon
 from .common import (
@@ -123,8 +123,7 @@ class CommandItem(MenuItem):
     def __init__(self, command: Command) -> None:
         super().__init__(on_click=command.trigger)
         self.command = command
-        command._presenters.add(self)
-        self._show_command()
+        present(command, self)
 
     def _show_command(self) -> None:
         if not self.is_destroyed:
@@ -322,6 +321,11 @@ class Menu(Popup):
         if found is not None:
             self._expand(None)
             give_focus(choices[found])
+
+
+def drop_down(menu: Menu, anchor: Actor, by_keys: bool) -> None:
+    """Open a menu. With `by_keys`, its first item has the focus and its mnemonics show."""
+    menu._open_at(anchor, anchor, None, by_keys)
 
 
 class ContextMenu(Menu):

@@ -49,7 +49,7 @@ class Ownership:
         popup.captured.connect(self._spare)
         if owner is not stage:
             styler.restyle(owner)
-            popup._element.adopt = self._adopt
+            styler.element_of(popup).adopt = self._adopt
         self._host.followers.append(self._follow)
 
     def end(self) -> None:
@@ -94,5 +94,5 @@ class Ownership:
             return
         if self._orphaned is not None and self._owner._node.host is not self._host:
             self._orphaned()
-        if not self._is_over and self._popup._element.adopt is not None and self._contexts() != self._adopted:
+        if not self._is_over and styler.element_of(self._popup).adopt is not None and self._contexts() != self._adopted:
             styler.Styler.of(self._host.stage).restyle(self._popup, eased=False)

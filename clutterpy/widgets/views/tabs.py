@@ -33,6 +33,11 @@ class Tab(Button):
     closer: Button | None
     mover: DragAction | None
 
+    def show_closer(self, shown: bool) -> None:
+        if self.closer is not None:
+            self.closer.visible = shown
+            self._toggle_mark("closable", shown)
+
     def _break_cycles(self) -> None:
         super()._break_cycles()
         self.mover = None
@@ -176,9 +181,7 @@ class Tabs(Widget):
                 tab.closer.accessible_name = f"Close {tab.text}"
                 tab.add_child(tab.closer)
                 tab.pressed.connect(partial(self._middle_click, tab))
-            if tab.closer is not None:
-                tab.closer.visible = closable
-                tab._toggle_mark("closable", closable)
+            tab.show_closer(closable)
             if self.reorderable and tab.mover is None:
                 tab.mover = DragAction(moves=False, axis="x")
                 tab.mover.began.connect(partial(self._pick_up, tab))
@@ -242,7 +245,7 @@ class Tabs(Widget):
     def _drop(self, tab: Tab) -> None:
         place = self._tabs.index(tab)
         # A focus inside the page has gone with it, but the panel has yet to hear of that.
-        focused = tab.has_focus or "focus-within" in tab.panel._element.states
+        focused = tab.has_focus or "focus-within" in tab.panel.state
         del self._tabs[place]
         self._closable.pop(tab, None)
         tab.panel.destroy()

@@ -16,7 +16,7 @@ from .widget import Role, Widget
 # What a stage gets with its first widget.
 styler.stage_hooks += widget.serve, navigation.serve, lost_focus.serve, assistance.serve, accessibility.serve
 # The forms are built on the views, so a table is told of their fields from here.
-views.cell_editors["date"] = lambda value: sys.modules[__name__].DateField(value)
+widget.cell_editors["date"] = lambda value: sys.modules[__name__].DateField(value)
 
 
 if TYPE_CHECKING:

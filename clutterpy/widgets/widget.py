@@ -32,6 +32,9 @@ _TELLING = STYLED | _RESTYLING | {"layout"}
 #: The states that a widget keeps when it leaves its stage.
 _LASTING_STATES = OWN_STATES - {"pressed"}
 
+#: What makes the editor for a table's cell from its value, by the kind of the column.
+cell_editors: dict[str, Callable[[Any], Actor]] = {}
+
 
 class Role(Choice):
     """What a widget is to a screen reader, which passes over one whose role is "none"."""

@@ -1,12 +1,8 @@
 """Widgets that hold, list or present others."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from renderlist.base.lazy import lazy_names
-
-#: What makes the editor for a table's cell from its value, by the kind of the column.
-cell_editors: dict[str, Callable[[Any], Any]] = {}
 
 if TYPE_CHECKING:
     from .dialog import Dialog

@@ -10,8 +10,7 @@ from ...actor import Actor
 from ...layout import BinLayout
 from ..fields import TextField
 from ..label import Label
-from ..widget import Widget
-from . import cell_editors
+from ..widget import Widget, cell_editors
 from .cell_edits import parsed
 from .cell_values import CellType, exact_text, is_missing, plain, type_of
 from .columns import ShownColumn
@@ -101,6 +100,6 @@ def _control_for(shown: ShownColumn, cell_type: CellType, value: Any) -> Actor:
     if cell_type.kind == "choice" and column.parse is None:
         return Dropdown(cell_type.choices, value if value in cell_type.choices else None, format=exact_text)
     if cell_type.kind in cell_editors and column.parse is None and (value is None or type_of([value]) == cell_type):
-        return an_actor(cell_editors[cell_type.kind](plain(value)), "an editor")
+        return cell_editors[cell_type.kind](plain(value))
     text = exact_text(value)
     return TextField(text, text_align=shown.text_align, multiline="\n" in text)

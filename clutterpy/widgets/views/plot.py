@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 from weakref import ref
@@ -10,11 +9,11 @@ from weakref import ref
 import numpy as np
 
 from renderlist import Color, InvalidValueError, Painter
-from renderlist.base.checks import finite, within
+from renderlist.base.checks import finite
 
 from ...backends.accessibility import Item
-from ...core.checks import flag, optional, string
-from ...core.events import KeyPressEvent, MotionEvent, PressEvent, ScrollEvent
+from ...core.checks import flag, string
+from ...core.events import KeyPressEvent, MotionEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot, handles
@@ -22,10 +21,11 @@ from ...input import PanAction, PinchAction
 from ...layout import BoxLayout, FlowLayout
 from ..label import Label
 from ..widget import Widget
-from .plot_axes import Range, Scale, check_range, is_usable, padded, value_text
+from .plot_axes import Range, Scale, padded, value_text
 from .plot_marks import View, paint_bars, paint_dots, paint_line
 from .plot_parts import LegendEntry, PlotArea, PlotAxes, Spot
 from .plot_series import Series
+from .plot_zoom import Zoomable, update_soon
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from .plot_series import SeriesKeywords
 
 _SHADES = 8
-# What a key zooms by, what share of the view it pans by, and the pixels of wheel that double the size.
-_ZOOM, _PAN, _DOUBLING = 1.5, 0.1, 200.0
+# What a key zooms by, and what share of the view it pans by.
+_ZOOM, _PAN = 1.5, 0.1
 # The share of the room between two bars that a group of them fills.
 _BAR = 0.8
 
@@ -48,15 +48,10 @@ class PlotPoint(NamedTuple):
     y: float
 
 
-def _update_soon(plot: Plot) -> None:
-    plot._node.defer(plot._update)
-
-
-class Plot(Widget):
+class Plot(Zoomable):
     """A drag pans, the wheel or a pinch zooms, and a double click shows all again. The read-out follows the pointer."""
 
     __slots__ = (
-        "_axes",
         "_colors",
         "_legend",
         "_names",
@@ -69,13 +64,10 @@ class Plot(Widget):
     )
     _default_sheet = "views/data/plot.css"
 
-    title = Property(string, "", on_change=_update_soon)
-    x_label = Property(string, "", on_change=_update_soon)
-    y_label = Property(string, "", on_change=_update_soon)
-    x_range = Property(optional(check_range), None, on_change=_update_soon, doc="None fits the data.")
-    y_range = Property(optional(check_range), None, on_change=_update_soon, doc="None fits the data.")
-    legend = Property(flag, True, on_change=_update_soon, doc="Whether the series that have names are listed.")
-    interactive = Property(flag, True, on_change=_update_soon, doc="Whether the user can pan and zoom.")
+    title = Property(string, "", on_change=update_soon)
+    x_label = Property(string, "", on_change=update_soon)
+    y_label = Property(string, "", on_change=update_soon)
+    legend = Property(flag, True, on_change=update_soon, doc="Whether the series that have names are listed.")
 
     #: With the point that the read-out now tells of, or None.
     point_changed = SignalSlot[[PlotPoint | None]]()
@@ -120,11 +112,6 @@ class Plot(Widget):
         return list(self._series)
 
     @property
-    def shown_range(self) -> tuple[Range, Range]:
-        """From where to where each axis now goes."""
-        return self.x_range or self._fitted(0), self.y_range or self._fitted(1)
-
-    @property
     def point(self) -> PlotPoint | None:
         """What the read-out tells of."""
         if self._read is None:
@@ -154,17 +141,6 @@ class Plot(Widget):
         self._data_changed()
         self.fit()
 
-    @ends_if_destroyed
-    def fit(self) -> None:
-        """Show all of the data, now and as it changes."""
-        self.x_range = self.y_range = None
-
-    def zoom(self, factor: float) -> None:
-        """Magnify about the middle."""
-        self._node.check_usable()
-        factor = within(factor, "factor", 1e-6, 1e6)
-        self._zoom((factor, factor), (0.5, 0.5))
-
     def position_of(self, x: float, y: float) -> tuple[float, float]:
         """Where a point of the data is, in this widget's space."""
         self._update()
@@ -179,10 +155,6 @@ class Plot(Widget):
             self._redraw()
 
     # The data
-
-    @property
-    def _view(self) -> View | None:
-        return self._axes.area.view
 
     @property
     def _shown(self) -> list[Series]:
@@ -243,14 +215,14 @@ class Plot(Widget):
 
     def _redraw(self, *_: object) -> None:
         self._axes.area.queue_redraw()
-        _update_soon(self)
+        update_soon(self)
 
     def _fit_pixels(self) -> None:
-        _update_soon(self)
+        update_soon(self)
 
     def _forget_caches(self) -> None:
         super()._forget_caches()
-        _update_soon(self)
+        update_soon(self)
 
     def _break_cycles(self) -> None:
         super()._break_cycles()
@@ -384,54 +356,6 @@ class Plot(Widget):
                 self._set_range(name, value - (high - low) / 2, value + (high - low) / 2)
         self._tell_of((series, place))
 
-    # Panning and zooming
-
-    def _set_range(self, name: str, low: float, high: float) -> None:
-        if is_usable(low, high) and not self.is_destroyed:
-            setattr(self, name, (low, high))
-
-    def _shift(self, shares: Sequence[float]) -> None:
-        for name, (low, high), share in zip(("x_range", "y_range"), self.shown_range, shares, strict=True):
-            if share:
-                self._set_range(name, low + (high - low) * share, high + (high - low) * share)
-
-    def _zoom(self, factors: Sequence[float], about: Sequence[float]) -> None:
-        for name, (low, high), factor, share in zip(
-            ("x_range", "y_range"), self.shown_range, factors, about, strict=True
-        ):
-            if factor != 1:
-                middle = low + (high - low) * share
-                self._set_range(name, middle + (low - middle) / factor, middle + (high - middle) / factor)
-
-    def _shares_at(self, x: float, y: float) -> tuple[float, float]:
-        """How far along each axis a point of the area is."""
-        area = self._axes.area
-        return x / max(area.width, 1.0), 1 - y / max(area.height, 1.0)
-
-    def _pan(self, dx: float, dy: float) -> None:
-        if (view := self._view) is not None:
-            self._shift((-dx / view.width, dy / view.height))
-
-    def _pinched(self, factor: float, degrees: float, center: tuple[float, float]) -> None:
-        self._zoom((factor, factor), self._shares_at(*center))
-
-    def _wheel(self, event: ScrollEvent) -> None:
-        """Over an axis' ticks it zooms that axis alone, and with Shift it zooms x."""
-        if self.interactive:
-            event.stop()
-            across, up = self._shares_at(*event.position_in(self._axes.area))
-            is_x_only = "shift" in event.modifiers
-            travel = (event.dy or event.dx) if is_x_only else event.dy
-            factor = math.pow(2, min(max(-travel / _DOUBLING, -4), 4))
-            if not is_x_only:
-                self._pan(-event.dx, 0)
-            if not self.is_destroyed:
-                self._zoom((factor if across >= 0 else 1, factor if up >= 0 and not is_x_only else 1), (across, up))
-
-    def _pressed(self, event: PressEvent) -> None:
-        if event.click_count == 2 and event.button == "left" and self.interactive:
-            self.fit()
-
     @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:
         arrows: dict[str, Any] = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
@@ -458,10 +382,10 @@ if TYPE_CHECKING:
     from ..widget import WidgetCommonKeywords
 
     class PlotKeywords(WidgetCommonKeywords, total=False):
+        x_range: Bindable[Sequence[Any] | None]
+        y_range: Bindable[Sequence[Any] | None]
+        interactive: Bindable[bool]
         title: Bindable[str]
         x_label: Bindable[str]
         y_label: Bindable[str]
-        x_range: Bindable[Sequence[Any] | None]
-        y_range: Bindable[Sequence[Any] | None]
         legend: Bindable[bool]
-        interactive: Bindable[bool]

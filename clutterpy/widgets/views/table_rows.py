@@ -88,6 +88,20 @@ class Cells(LayoutManager):
         return zip(children, row.indices if isinstance(row, TableRow) else range(len(self.widths)), strict=False)
 
 
+class CellLabel(ItemLabel):
+    """For `:nth-child` and its kin, a cell counts among all the columns, and not among the cells that exist."""
+
+    __slots__ = ("_place_in_list",)
+    _place_in_list: tuple[int, int]
+
+
+class CellBox(Widget):
+    """Holds what a column's `create` has made."""
+
+    __slots__ = ("_place_in_list",)
+    _place_in_list: tuple[int, int]
+
+
 class TableRow(ListRow):
     __slots__ = ("_cells", "_pinned", "_shared", "indices")
 
@@ -177,6 +191,8 @@ class TableRow(ListRow):
             if (cell := old.get(index)) is None:
                 column = self._shared.columns[index]
                 cell = new[index] = self._cell_for(index, spare.pop() if spare and column.create is None else None)
+                if isinstance(cell, CellLabel | CellBox):
+                    cell._place_in_list = index, len(self._shared.columns)
                 put_after(self, cell, previous)
             previous = self._cells[index] = cell
         for cell in spare:
@@ -193,9 +209,9 @@ class TableRow(ListRow):
 def _cell_for(column: ShownColumn, spare: Widget | None) -> Widget:
     if column.create is not None:
         layout = BinLayout(x_align=column.align, y_align="center")
-        return Widget(role="cell", classes="cell", layout=layout, min_width=0)
+        return CellBox(role="cell", classes="cell", layout=layout, min_width=0)
     align = column.text_align
     if isinstance(spare, Label):
         spare.text_align = align
         return spare
-    return ItemLabel(role="cell", classes="cell", text_align=align, min_width=0)
+    return CellLabel(role="cell", classes="cell", text_align=align, min_width=0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, MutableSequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError
@@ -24,6 +24,7 @@ from .model import Model, check_count, own_key
 from .queries import sorted_indices
 from .sources import Source
 from .tree_model import TreeModel, TreeNode
+from .tree_moves import step_node
 from .tree_rows import INDENT, TreeDrag, TreeRow
 
 # Opening all of a tree that is deeper than this would hardly end.
@@ -274,45 +275,6 @@ class TreeView(ColumnView[ItemT]):
     def _sweeps(self) -> bool:
         return not self.reorderable
 
-    def _takes_children(self, node: TreeNode) -> bool:
-        if self.has_children is not None and self._is_parent(node):
-            return True
-        return self._items_under(node) is not None
-
-    @ends_if_destroyed
-    def _move(self, node: TreeNode, parent: TreeNode, index: int | None) -> None:
-        """`index` counts the parent's children without the node; None is after them all."""
-        old = node.parent
-        self._read(parent)
-        index = len(parent.children) - (old is parent) if index is None else index
-        if old is None or (old is parent and index == node.place):
-            return
-        if self.move is None:
-            source, target = lists = self._items_under(old), self._items_under(parent)
-            if not all(isinstance(each, MutableSequence) for each in lists) or target is not self._items_under(parent):
-                raise InvalidValueError("to reorder, items and children_of must give the tree's own lists; or set move")
-            if node.place >= len(source) or (self.key or own_key)(source[node.place]) != node.key:
-                return self.refresh()  # the list has changed unannounced
-            target.insert(index, source.pop(node.place))
-        elif self.move(node.item, parent.item, index) is False:
-            return
-        node.move_under(parent)
-        parent.is_open = True
-        self.refresh()
-        self._go_to(node)
-        self._node.emit("moved", node.item, parent.item, index)
-
-    def _step(self, node: TreeNode, key: str) -> None:
-        """Up or down among the siblings, out to the parent's level, or into the sibling before."""
-        parent = node.parent
-        assert parent is not None
-        if key in ("up", "down") and 0 <= (place := node.place + (1 if key == "down" else -1)) < len(parent.children):
-            self._move(node, parent, place)
-        elif key == "left" and parent.parent is not None:
-            self._move(node, parent.parent, parent.place + 1)
-        elif key == "right" and node.place and self._takes_children(before := parent.children[node.place - 1]):
-            self._move(node, before, None)
-
     # Columns and rows
 
     def _new_columns(self) -> list[ShownColumn]:
@@ -392,7 +354,7 @@ class TreeView(ColumnView[ItemT]):
         node, key = self._model.nodes[index], key_for(self, event)
         is_arrow = event.matches("left", "right")
         if event.matches("alt+up", "alt+down", "alt+left", "alt+right") and self._reorders:
-            self._step(node, key)
+            step_node(self, node, key)
         elif event.matches("space") and self._typing.is_typing(event.time):
             return None
         elif event.matches("space") and self.checkable:

@@ -12,15 +12,16 @@ from ..label import Icon, Label
 from ..widget import Widget
 from .columns import ShownColumn
 from .dragging import RowDrag
-from .table_rows import TableRow
+from .table_rows import CellBox, TableRow
 from .tree_model import TreeNode
+from .tree_moves import move_node, takes_children
 
 INDENT = 18.0
 # Seconds for which a dragged item must rest on a closed one to open it.
 _SPRING = 0.7
 
 
-class TreeCell(Widget):
+class TreeCell(CellBox):
     """The first cell of a row: an arrow, perhaps a check box and an icon, and then the column's own content."""
 
     __slots__ = ("arrow", "box", "content", "icon")
@@ -123,7 +124,7 @@ class TreeDrag(RowDrag):
         node: TreeNode = view._model.nodes[position]
         top, height = view._heights.top(position), view._heights[position]
         share, width = (y - top) / height, view._viewport.width
-        is_inside = 0.25 <= share < 0.75 and view._takes_children(node)
+        is_inside = 0.25 <= share < 0.75 and takes_children(view, node)
         assert node.parent is not None
         if is_inside:
             self._target = node, None
@@ -158,6 +159,9 @@ class TreeDrag(RowDrag):
         view._put_mark("drop-ring", None)
         if is_dropped and node is not None and target is not None and node in view._model.nodes:
             parent, place = target
-            view._move(
-                node, parent, place if place is None or node.parent is not parent or place <= node.place else place - 1
+            move_node(
+                view,
+                node,
+                parent,
+                place if place is None or node.parent is not parent or place <= node.place else place - 1,
             )

@@ -178,3 +178,19 @@ def test_a_destroyed_view_is_freed_without_the_collector(make, show, cp_stage):
         assert [part() for part in parts if part() is not None] == []
     finally:
         gc.enable()
+
+
+def test_cells_count_their_columns_for_a_sheet(show, cp_stage):
+    StyleSheet(".cell:nth-child(even) { color: red } .cell:last-child { color: blue }").attach(cp_stage)
+
+    def pictures(culling):
+        cp_stage.options = dataclasses.replace(cp_stage.options, column_culling=culling)
+        table = wide_table(14)
+        table.columns[9].create = lambda item: Checkbox("made")
+        show(table)
+        for table.scroll_x in (0, 590, 690, 5000):
+            yield cp_stage.snapshot()
+        table.destroy()
+
+    for culled, whole in zip(list(pictures(True)), pictures(False), strict=True):
+        assert_same(culled, whole)

@@ -29,8 +29,8 @@ def _find(kind: Any, paint: object) -> tuple[int, tuple[str, ...]]:
     return ANYTHING, ()
 
 
-def content_of(actor: Any) -> tuple[int, tuple[str, ...]]:
+def content_of(actor: object) -> tuple[int, tuple[str, ...]]:
     """What an actor paints, as long as the properties that are named with it are not set."""
-    kind = type(actor)
+    kind: Any = type(actor)
     # A program or a test may assign another `paint`, to the actor or to its class.
     return (ANYTHING, ()) if kind.__dictoffset__ and "paint" in vars(actor) else _find(kind, kind.paint)

@@ -67,7 +67,7 @@ def card(title: str, *content: cp.Actor, **properties: Unpack[CardKeywords]) -> 
 class Dashboard(cp.Stage):
     def __init__(self) -> None:
         super().__init__(960, 600, title="Dashboard", layout=cp.BoxLayout("vertical", spacing=12), padding=16)
-        w.StyleSheet(":root { font-family: Inter }").attach(self)
+        w.StyleSheet(":root { font-family: Inter; font-variant-numeric: tabular-nums }").attach(self)
         self.rates, self.times, self.traffic, self.servers = np.zeros(160), np.zeros(2400), traffic(), servers()
         self.figures = {name: w.Label(classes="title") for name in ("Requests", "Median", "99th percentile", "Busy")}
         self.line, self.bars = Plot(4000, accessible_name="Requests"), Plot(200, True, accessible_name="Times")

@@ -28,6 +28,8 @@ _BUNDLED = {
     _MONO: ("DejaVuSansMono.ttf",),
     "inter": ("Inter.ttf", "Inter-Italic.ttf"),
 }
+#: At the end of a list of families, it asks for digits of equal width.
+TABULAR = ":tnum"
 _WEB_FONTS = b"wOFF", b"wOF2"
 _GENERIC = {
     **dict.fromkeys(("", "sans", "sans-serif", "sans serif", "system-ui"), (_SANS,)),
@@ -87,9 +89,13 @@ class Face:
 class Font:
     """A face at a weight and slant, made up where the face lacks them. Metrics are in ems."""
 
-    def __init__(self, face: Face, weight: float | None, slanted: bool, emboldened: bool) -> None:
+    def __init__(
+        self, face: Face, weight: float | None, slanted: bool, emboldened: bool, tabular: bool = False
+    ) -> None:
         hb = harfbuzz()
         self.face, self.hb = face, hb.Font(face.hb)
+        #: The OpenType features that are turned on beside the usual ones.
+        self.features = {"tnum": True} if tabular else {}
         if weight is not None:
             self.hb.set_variations({"wght": weight})
         self.unit: float = 1 / face.hb.upem
@@ -114,7 +120,8 @@ class FontStack:
     """The fonts for a list of families, a weight and a slant: `primary`, and a fallback for each cluster."""
 
     def __init__(self, families: str, weight: float, italic: bool) -> None:
-        self._weight, self._italic = weight, italic
+        self._weight, self._italic, self._tabular = weight, italic, families.endswith(TABULAR)
+        families = families.removesuffix(TABULAR)
         names = [name.strip().strip("'\"") for name in families.split(",")]
         found = [faces for name in names if (faces := _family(name.casefold()))]
         if not found:
@@ -134,7 +141,8 @@ class FontStack:
             return _font(face, None, False, False)
         weight = face.nearest_weight(self._weight)
         slanted, emboldened = self._italic and not face.italic, self._weight >= 600 > weight
-        return _font(face, weight if face.weights else None, slanted, emboldened)
+        # The digits of the default fonts are equally wide already.
+        return _font(face, weight if face.weights else None, slanted, emboldened, self._tabular and not face.bundled)
 
     def _candidates(self) -> Iterator[Face]:
         yield from self._faces

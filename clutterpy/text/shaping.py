@@ -97,7 +97,7 @@ def _shape(text: str, start: int, length: int, item: Item) -> Any:
     buffer.add_str(text, start, length)
     buffer.direction = "rtl" if item.level & 1 else "ltr"
     buffer.script = item.script or "Latn"
-    hb.shape(item.font.hb, buffer, SPACED if item.style.letter_spacing else None)
+    hb.shape(item.font.hb, buffer, SPACED | item.font.features if item.style.letter_spacing else item.font.features)
     return buffer
 
 

@@ -346,3 +346,18 @@ def test_percentages_in_many_rows_take_few_passes(show, attach, cp_stage):
     cp_stage.children[0].children[0].width = 300
     cp_stage.update()
     assert cp_stage.stats.actors_laid_out < 1000
+
+
+def test_padding_that_overflows_its_parent_settles(cp_stage, attach):
+    cp_stage.layout = cp.BinLayout()
+    cp_stage.add_child(Column(label := Label("a"), x_expand=True))
+    attach("Label { padding: 0 60% }")
+    cp_stage.update()
+    assert label.padding[1] == cp_stage.width * 0.6
+
+
+def test_tabular_numerals(show, attach):
+    show(Column(ones := Label("1111"), zeros := Label("0000"), plain := Label("1111", id="plain"), align="start"))
+    attach(":root { font-family: Inter } Column { font-variant-numeric: tabular-nums }")
+    attach("#plain { font-variant-numeric: normal }")
+    assert plain.width < ones.width == zeros.width == cp.Text("1234", font_family="Inter:tnum", font_size=13).width

@@ -17,7 +17,7 @@ from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion
 
 from ...core.signals import report
-from ...text.fonts import dependent_caches
+from ...text.fonts import TABULAR, dependent_caches
 from . import values
 from .basics import Share, color, offset
 from .defaults import PACKAGE, default_sheets, package_sheet, sheets_of
@@ -207,6 +207,8 @@ class Cascade:
         result, is_dark = inherited | result, above.is_dark or ":dark" in facts
         if "background_gradient" in result and result["background_gradient"] is None:
             del result["background_gradient"]
+        if "tabular-nums" in result and "font_family" in result:
+            result["font_family"] = result["font_family"].removesuffix(TABULAR) + TABULAR * result["tabular-nums"]
         shares = _NO_SHARES
         if _UNFINISHED.isdisjoint(map(type, result.values())) and "line-height" not in result:
             _join_sides(result, ":rtl" in facts)

@@ -70,7 +70,7 @@ def in_value(name: str, tokens: Tokens, error: InvalidValueError) -> InvalidValu
     if is_word(tokens, "initial", "unset", "revert", "revert-layer"):
         return InvalidValueError("initial, unset and revert are not supported; give the value itself")
     if is_word(tokens, "inherit"):
-        return InvalidValueError("inherit is supported only for color, the font's properties and line-height")
+        return InvalidValueError("inherit is supported only for color, the font and line-height")
     for token, depth in flattened(tokens):
         if token.type == "url" or (token.type == "function" and _FUNCTIONS.fullmatch(token.lower_name)):
             return InvalidValueError(f"{getattr(token, 'lower_name', 'url')}() is not supported")

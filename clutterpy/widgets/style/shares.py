@@ -61,7 +61,12 @@ def _basis(node: Node, name: str, rooms: dict[tuple[Node, int], float | None]) -
         holder, axis = node, int(getattr(actor.layout, "orientation", None) == "vertical")
     if (holder, axis) not in rooms:
         rooms[holder, axis] = getattr(holder.owner.content_box, _SIDES[axis]) if _is_definite(holder, axis) else None
-    return rooms[holder, axis]
+    room = rooms[holder, axis]
+    if room is None or name.startswith("natural"):
+        return room
+    # Padding can push its parent wider. The nearest side that is set puts an end to that.
+    limits = (each.values.get(_SIDES[axis]) for each in holder.lineage())
+    return min(room, next((each for each in limits if each is not None), room))
 
 
 def _is_definite(start: Node, axis: int) -> bool:

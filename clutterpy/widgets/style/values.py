@@ -23,8 +23,8 @@ Reader: TypeAlias = Callable[[Tokens], Any]
 SIDES = "top", "right", "bottom", "left"
 #: What a widget takes from its ancestors unless a rule says otherwise.
 INHERITED = "color", "font_family", "font_size", "font_weight", "italic"
-#: Those, and the height of a line, which becomes `line_spacing` once the font is known.
-PASSED_ON = (*INHERITED, "line-height")
+#: Those, and two that become `line_spacing` and part of `font_family` once the font is known.
+PASSED_ON = (*INHERITED, "line-height", "tabular-nums")
 #: As the value of an inherited property, it stands for the parent's.
 INHERIT = object()
 
@@ -89,6 +89,12 @@ def _font(tokens: Tokens) -> Values:
         raise expected("a size and a family, as in italic bold 14px/1.5 Inter", tokens)
     values |= read("font-size", size) | read("font-family", family)
     return values | read("line-height", height) if height else values
+
+
+def _numerals(tokens: Tokens) -> Values:
+    if not is_word(tokens, "tabular-nums", "proportional-nums", "normal", "inherit"):
+        raise InvalidValueError(f"{shown(tokens)} is not supported; use tabular-nums or normal")
+    return {"tabular-nums": INHERIT if is_word(tokens, "inherit") else is_word(tokens, "tabular-nums")}
 
 
 def _decoration(tokens: Tokens) -> Values:
@@ -300,6 +306,7 @@ _PROPERTIES: dict[str, tuple[tuple[str, ...], Reader]] = {
     "gap": _plain("spacing", portion),
     "font": (("font_family", "font_size", "font_weight", "italic"), _font),
     "font-style": _plain("italic", _one_of(**_SLANTS)),
+    "font-variant-numeric": (("font_family",), _numerals),
     "line-height": (("line_spacing",), _line_height),
     **dict.fromkeys(("text-decoration", "text-decoration-line"), (("underline", "strikethrough"), _decoration)),
     "box-shadow": (("shadow_color", "shadow_offset", "shadow_blur", "shadow_spread"), _shadow),

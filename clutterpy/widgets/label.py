@@ -101,6 +101,10 @@ class Label(Readable, Text):
     def _passages(self) -> Sequence[tuple[str, Text]]:
         return [("", self)]
 
+    def _lines_in_place(self) -> tuple[Layout, float, float]:
+        """For moving a selection's end by lines."""
+        return self._placed()
+
     def _highlights(self, layout: Layout, x: float, y: float, top: float, bottom: float) -> Iterable[Fill]:
         if MARKED not in (values := self._node.values) or values[MARKED] is None:
             return ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -102,7 +103,7 @@ def _blocks(tokens: Iterator[Any], depth: int, lists: int) -> Iterator[Block]:
 def _marked(item: Block, marker: str) -> Block:
     first, *others = item.blocks or (Block("p"),)
     if first.kind == "p" and first.text[:4] in _TASKS and all(span.start >= 4 for span in first.spans):
-        spans = tuple(Span(span.start - 4, span.end - 4, **span._given()) for span in first.spans)
+        spans = tuple(replace(span, start=span.start - 4, end=span.end - 4) for span in first.spans)
         marker, first = _TASKS[first.text[:4]], first._replace(text=first.text[4:], spans=spans)
     return item._replace(text=marker, blocks=(first, *others))
 

@@ -34,7 +34,8 @@ class Selector:
         #: A `Readable`, which holds this.
         self._widget: Any = proxy(widget)
         self.editor = Editor()
-        self._texts: list[Text] = []
+        #: Labels, which in turn import this.
+        self._texts: list[Any] = []
         self._starts: list[int] = []
         #: The actors that are or hold passages, with the index of the first of those.
         self._holders: dict[Actor, int] = {}
@@ -210,7 +211,7 @@ class Selector:
     def _destination(self, event: KeyPressEvent) -> int | None:
         editor, index = self.editor, self._index_at(self.editor.caret)
         text, origin, forward = self._texts[index], self._starts[index], event.key in ("right", "down", "end")
-        layout, caret = text._placed()[0], Caret(min(editor.caret - origin, len(text.text)))
+        layout, caret = text._lines_in_place()[0], Caret(min(editor.caret - origin, len(text.text)))
         onward = forward != layout.line_of(caret).line.rtl
         if event.matches("shift+left", "shift+right"):
             return editor.step(editor.caret, onward)
@@ -228,12 +229,12 @@ class Selector:
         # From the end of one passage, over the nearest line of the next.
         other = self._texts[index]
         edge = Caret(0 if forward else len(other.text))
-        return self._starts[index] + navigation.line_end(other._placed()[0], edge, forward).offset
+        return self._starts[index] + navigation.line_end(other._lines_in_place()[0], edge, forward).offset
 
     def _show_caret(self) -> None:
         index = self._index_at(self.editor.caret)
         text = self._texts[index]
-        layout, left, top = text._placed()
+        layout, left, top = text._lines_in_place()
         x, y, height = layout.caret_place(Caret(min(self.editor.caret - self._starts[index], len(text.text))))
         views: list[Any] = [node.owner for node in text._node.lineage() if "scroll_y" in properties_of(node.owner)]
         for view in views:

@@ -325,3 +325,8 @@ def test_a_link_in_a_button_does_not_press_it(show, cp_driver, followed):
     cp_driver.press("enter")
     cp_driver.click(point(label, "Accept"))
     assert followed == ["terms", "terms", "pressed"]
+
+
+def test_a_task_keeps_its_styles():
+    marker, task = labels(Markdown("- [ ] To **do**"))
+    assert (marker.text, task.text, task.spans) == ("☐", "To do", (cp.Span(3, 5, font_weight=700),))

@@ -40,7 +40,7 @@ class Places:
             for signal in (parent.child_added, parent.child_removed):
                 signal.connect(partial(self.changed, parent))
         # A row of a virtual list counts among all the items, and not among the few rows that exist.
-        listed: tuple[int, int] | None = getattr(node.owner, "_place_in_list", None)
+        listed: tuple[int, int] | None = getattr(node.owner, "place_in_list", None)
         if listed and node.host is not None:
             self._rows[node.owner] = listed
             if self._follow_rows not in node.host.followers:
@@ -66,7 +66,7 @@ class Places:
     def _follow_rows(self) -> None:
         """A row is given another item with no change to the tree."""
         for row, place in list(self._rows.items()):
-            if row.stage is None or row._place_in_list != place:
+            if row.stage is None or row.place_in_list != place:
                 del self._rows[row]
                 self._restyle(row)
 

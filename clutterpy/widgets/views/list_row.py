@@ -101,7 +101,7 @@ class ListRow(Widget):
             child.destroy()
 
     @property
-    def _place_in_list(self) -> tuple[int, int]:
+    def place_in_list(self) -> tuple[int, int]:
         """For `:nth-child` and its kin: its position, and the number of items shown."""
         model = self.view._model
         return model.position_of(self.index) if 0 <= self.index < model.count else -1, model.length

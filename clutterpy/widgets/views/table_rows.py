@@ -91,15 +91,15 @@ class Cells(LayoutManager):
 class CellLabel(ItemLabel):
     """For `:nth-child` and its kin, a cell counts among all the columns, and not among the cells that exist."""
 
-    __slots__ = ("_place_in_list",)
-    _place_in_list: tuple[int, int]
+    __slots__ = ("place_in_list",)
+    place_in_list: tuple[int, int]
 
 
 class CellBox(Widget):
     """Holds what a column's `create` has made."""
 
-    __slots__ = ("_place_in_list",)
-    _place_in_list: tuple[int, int]
+    __slots__ = ("place_in_list",)
+    place_in_list: tuple[int, int]
 
 
 class TableRow(ListRow):
@@ -192,7 +192,7 @@ class TableRow(ListRow):
                 column = self._shared.columns[index]
                 cell = new[index] = self._cell_for(index, spare.pop() if spare and column.create is None else None)
                 if isinstance(cell, CellLabel | CellBox):
-                    cell._place_in_list = index, len(self._shared.columns)
+                    cell.place_in_list = index, len(self._shared.columns)
                 put_after(self, cell, previous)
             previous = self._cells[index] = cell
         for cell in spare:

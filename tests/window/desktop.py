@@ -75,7 +75,8 @@ def main(body):
     faulthandler.enable()
     faulthandler.dump_traceback_later(100, exit=True)
     if sys.platform == "linux" and os.environ.get("DISPLAY"):
-        xdotool("mouseup", 1, "mousemove", 899, 699)
+        # With no window manager, keys go nowhere once a window that took the focus has gone. 1 is the pointer's window.
+        xdotool("mouseup", 1, "mousemove", 899, 699, "windowfocus", 1)
     with cp.collect_errors() as errors:
         body()
     if errors:

@@ -6,18 +6,18 @@ import ctypes
 import os
 import struct
 import sys
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ctypes import CFUNCTYPE, c_char_p, c_int, c_ulong, c_void_p
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from .library import sdl
 
 _BUTTON_EVENTS, _EXTENSION_EVENT, _WHEEL = (4, 5), 35, range(4, 8)
-#: XGenericEventCookie; and XIDeviceEvent and XButtonEvent, as far as the button.
-_COOKIE, _DEVICE_EVENT, _BUTTON_EVENT = map(struct.Struct, ("iLiPiiIP", "iLiPiiLiii", "iLiPLLLLiiiiII"))
+#: XGenericEventCookie; and where an XIDeviceEvent has its device, its source and its button.
+_COOKIE, _DEVICE_OFFSET = struct.Struct("iLiPiiIP"), struct.calcsize("iLiPiiL")
 
 
 @contextmanager
@@ -49,20 +49,21 @@ def _is_running(server: str) -> bool:
 
 @cache
 def drop_repeated_clicks() -> object:
-    """SDL hears a button through XInput, and once more if a window manager holds the click and then passes it on."""
-    heard: deque[tuple[int, ...]] = deque(maxlen=16)
+    """SDL hears a button from its device and from the pointer, and counts both if a window manager holds the click.
 
-    def is_wanted(_: int, event: int) -> bool:
-        kind = c_int.from_address(event).value
-        if kind == _EXTENSION_EVENT:
-            phase, data = _COOKIE.unpack(ctypes.string_at(event, _COOKIE.size))[-3::2]
-            if phase in _BUTTON_EVENTS and data:
-                time, *_rest, button = _DEVICE_EVENT.unpack(ctypes.string_at(data, _DEVICE_EVENT.size))[-4:]
-                heard.append((phase, time, button))
-        elif kind in _BUTTON_EVENTS:
-            time, *_rest, button = _BUTTON_EVENT.unpack(ctypes.string_at(event, _BUTTON_EVENT.size))[-7:]
-            return button in _WHEEL or (kind, time, button) not in heard
-        return True
+    Only the pointer's report is in order with its motion. That one is kept, under the device's number, which pens need.
+    """
+
+    def is_wanted(context: int, event: int) -> bool:
+        kind, phase, data = itemgetter(0, 5, 7)(_COOKIE.unpack(ctypes.string_at(event, _COOKIE.size)))
+        if kind != _EXTENSION_EVENT or phase not in _BUTTON_EVENTS or not data:
+            return True
+        fields = (c_int * 3).from_address(data + _DEVICE_OFFSET)
+        device, source, button = fields
+        if button in _WHEEL:
+            return True
+        fields[0] = source
+        return bool(device != source)
 
     sdl.SetX11EventHook(hook := CFUNCTYPE(ctypes.c_bool, c_void_p, c_void_p)(is_wanted), None)
     return hook

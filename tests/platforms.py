@@ -17,6 +17,7 @@ NEEDS = {
         _IS_LINUX,
         [
             "engine/test_drawing.py::test_gl_3_3_core_is_enough",
+            "graph/test_table.py::test_without_gl_4_3",
             "plugin/test_plugin.py::test_a_busy_scene_gives_the_same_bytes",
             "window/test_window.py::test_no_display",
             "test_cli.py::test_without_gl_the_advice",
@@ -26,6 +27,10 @@ NEEDS = {
     "glslangValidator": (
         _IS_LINUX or shutil.which("glslangValidator") is not None,
         ["engine/test_strict_gl.py", "engine/test_drawing.py::test_every_shader_variant"],
+    ),
+    "Linux, for file names that are not text": (
+        _IS_LINUX,
+        ["widgets/views/test_applications.py::test_the_photo_browser_searches_and_zooms"],
     ),
     "Linux, for Chromium": (_IS_LINUX, ["plugin/test_report.py"]),
     "Linux, for D-Bus": (_IS_LINUX, ["widgets/test_file_dialogs.py"]),

@@ -15,6 +15,7 @@ STATIONS = ["Bergen", "Évora", "Graz", "Łódź", "Oslo", "Porto", "Tartu", "Z�
 TABLES = {"Tables": "*.csv *.tsv"}
 SHEET = """
 :root { font-family: Inter }
+Table, Plot { font-variant-numeric: tabular-nums }
 .pane { background: var(--surface); gap: 0 }
 .pane > .bar { min-height: 37px; padding: 0 8px 0 12px }
 .pane > .bar > Label { font-weight: 600 }

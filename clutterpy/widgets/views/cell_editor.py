@@ -7,6 +7,7 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...actor import Actor
+from ...core.events import TextEvent
 from ...layout import BinLayout
 from ..fields import TextField
 from ..label import Label
@@ -47,7 +48,7 @@ class CellEditor(Widget):
         """Whether its list or calendar is open, and has the focus for it."""
         return bool(getattr(self.control, "is_open", False))
 
-    def begin(self, typed: str | None) -> None:
+    def begin(self, typed: TextEvent | None) -> None:
         """Take the focus. What was `typed` replaces the text."""
         entry = first_focusable(self)
         if entry is not None:
@@ -59,9 +60,11 @@ class CellEditor(Widget):
                 self._initial = entry.text
             entry.select_all()
             if typed:
-                entry.insert(typed)
+                entry.insert(typed.text)
         elif isinstance(self.control, Dropdown):
             self.control.open()
+            if typed and not self.is_destroyed:
+                self.control._typed(typed)
 
     def read(self) -> Any:
         """The value that it holds. A `ValueError` says why there is none."""

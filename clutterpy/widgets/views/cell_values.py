@@ -158,9 +158,16 @@ def parse(text: str, cell_type: CellType) -> Any:
         word = word.replace("−", "-")
         word = word.replace(",", "") if _GROUPED.fullmatch(word) else word
     try:
-        return _PARSERS[kind](word)
+        value = _PARSERS[kind](word.replace("_", "?"))  # Python would read "1_0" as ten
     except (ValueError, KeyError, ArithmeticError):
         raise ValueError(f"{text!r} is not {_EXPECTED[kind]}") from None
+    if kind == "real" and math.isinf(value) and "inf" not in word.lower():
+        raise ValueError(f"{word} is out of this column's range")
+    if kind == "real" and word.lstrip("+-").isdecimal() and Decimal(word) != Decimal(repr(value)):
+        raise ValueError(f"{word} has more digits than this column holds")
+    if kind in ("datetime", "time") and re.search(r"[.,]\d{6}0*[1-9]", word):
+        raise ValueError("Times are entered to the microsecond at most")
+    return value
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {

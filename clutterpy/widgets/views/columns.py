@@ -150,16 +150,16 @@ def type_in(column: TableColumn, source: Source, samples: Sequence[Any] | None =
 class ShownColumn:
     """A column as one view shows it. Where the data has types, they decide what the column leaves open."""
 
-    __slots__ = ("_characters", "_format", "align", "column", "create")
+    __slots__ = ("_characters", "_format", "_is_number", "align", "column", "create")
 
     def __init__(self, column: TableColumn, source: Source | None = None) -> None:
         self.column, self.align, self.create, self._format = column, column.align, column.create, column.format
-        self._characters = 0
+        self._characters, self._is_number = 0, False
         if source is not None and (source.is_columnar or column._is_inferred):
             samples, given = samples_of(column, source), column._node.values
             cell_type = type_in(column, source, samples)
             if "align" not in given and cell_type.is_number and self.create is None:
-                self.align = Align.END
+                self.align, self._is_number = Align.END, True
             if "format" not in given:
                 self._format = exact_text if column.choices else format_for(cell_type, samples)
             self._characters = len(column.title) + 2  # for the arrow
@@ -169,6 +169,8 @@ class ShownColumn:
 
     @property
     def text_align(self) -> str:
+        if self._is_number:  # its digits run from left to right in every language
+            return "right"
         return "start" if self.align == "fill" else self.align.value
 
     def least_width(self, font_size: float) -> float:

@@ -22,7 +22,7 @@ from .list_row import ListRow
 from .model import Model, check_count, sequence
 from .queries import as_array, checked_mask, passing, precedence, sorted_indices
 from .sources import SAMPLES, ArraySource, ColumnSource, Source, is_frame, table_data
-from .table_model import TableModel, reinserted
+from .table_model import TableModel
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -129,8 +129,10 @@ class DataView(ColumnView[ItemT]):
         self._node.check_usable()
         self._catch_up()
         old = self._model
-        rule: Any = test if test is None or callable(test) or isinstance(test, str) else checked_mask(test, old.count)
-        model = TableModel(old.source, self.key, old.order, passing(rule, old.source, self.columns))
+        rule: Any = test
+        if not (test is None or callable(test) or isinstance(test, str)):
+            rule = checked_mask(old.source.aligned(test), old.count)
+        model = TableModel(old.source, self.key, old.order, passing(rule, old.source, self.columns), old.sections)
         self._filter = rule
         self._rearrange(model)
         self.scroll_y = 0
@@ -270,10 +272,9 @@ class DataView(ColumnView[ItemT]):
         # A column that is a function may read any field.
         if old.order is not None and any(each in columns or callable(each.field) for each, _ in self._order):
             if len(indices) > _MOST_REINSERTED:
-                order = sorted_indices(old.source, self._order)
+                self._rearrange(TableModel(old.source, self.key, sorted_indices(old.source, self._order), old.mask))
             else:
-                order = reinserted(old.order, indices, precedence(old.source, self._order))
-            self._rearrange(TableModel(old.source, self.key, order, old.mask))
+                self._rearrange(old.reinserted(indices, precedence(old.source, self._order)))
         self._rebind((row for row in self._rows.values() if row.index in changed), rebuild=True)
         self._update()
 

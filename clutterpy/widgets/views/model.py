@@ -71,7 +71,9 @@ class Model:
     __slots__ = ("count", "items", "key", "length", "owner")
 
     def __init__(self, items: Sequence[Any], key: Callable[[Any], Hashable] | None, owner: object = None) -> None:
-        self.items, self.key = items, key or own_key
+        # A pandas series is indexed by its labels, and its array by position.
+        self.items: Sequence[Any] = getattr(items, "array", items) if hasattr(type(items), "iloc") else items
+        self.key = key or own_key
         #: How many items there are, and how many of them are shown.
         self.count = self.length = len(items)
         if owner is None and isinstance(items, np.ndarray) and (items.ndim > 1 or items.dtype.names):

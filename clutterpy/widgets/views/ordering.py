@@ -117,7 +117,7 @@ def _as_array(values: list[Any]) -> Array | None:
         # Unlike numpy, `struct` refuses text and None, which spares a look at each value's type.
         for code in "qd" if type(values[0]) is int else "d":
             with suppress(struct.error, OverflowError):
-                array = np.frombuffer(struct.pack(f"{len(values)}{code}", *values), code)
+                array = np.frombuffer(struct.Struct(f"{len(values)}{code}").pack(*values), code)
                 if code == "q" or max(np.fmax.reduce(array), -np.fmin.reduce(array)) < 2**53:
                     return array
     kinds = set(map(type, values))

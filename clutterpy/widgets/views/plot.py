@@ -92,6 +92,7 @@ class Plot(Zoomable):
             Label(role="none", classes=name, visible=False, ellipsize=True, max_lines=1)
             for name in ("heading", "x-label", "y-label")
         ]
+        y_label.text_align = "left"  # over its axis, which is never mirrored
         defaults = {"role": "image", "focusable": True, "reactive": True, "x_expand": True, "y_expand": True}
         parts = [title, self._legend, y_label, self._axes, x_label]
         super().__init__(

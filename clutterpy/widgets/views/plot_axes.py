@@ -43,16 +43,26 @@ _TIME_STEPS = (
 _FIRST_TIME, _LAST_TIME = -62_135_596_800, 253_402_300_799
 
 
+def _as_on_the_clock(values: Any) -> Any:
+    """A column of times in a zone, as they read there. numpy would get UTC from Polars and Arrow."""
+    dtype = getattr(values, "dtype", None)
+    if getattr(dtype, "tz", None):
+        return getattr(values, "dt", values).tz_localize(None)
+    if getattr(dtype, "time_zone", None):
+        return values.dt.replace_time_zone(None)
+    return values.to_pylist() if getattr(getattr(values, "type", None), "tz", None) else values
+
+
 def read_values(values: Any, name: str) -> tuple[Array, Scale, list[str]]:
     """A new array of floats with NaN for what is missing, what they stand for, and the names of any categories."""
-    array = np.asarray(values)
+    array = np.asarray(_as_on_the_clock(values))
     if array.ndim != 1:
         found = f"of shape {array.shape}" if array.ndim else type(values).__name__
         raise InvalidValueError(f"{name} must be a sequence with one dimension, not {found}")
     if array.dtype.kind in "OU":
         cells = [None if is_missing(each) else each for each in array.tolist()]
         first = next((each for each in cells if each is not None), None)
-        if isinstance(first, str):
+        if isinstance(first, str) or type(first).__name__ in ("Period", "Interval"):  # pandas' groups
             places = {
                 each: place for place, each in enumerate(each for each in dict.fromkeys(cells) if each is not None)
             }

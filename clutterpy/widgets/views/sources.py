@@ -110,8 +110,28 @@ class Source:
     def write(self, field: Any, indices: Sequence[int], values: Sequence[Any]) -> None:
         """A row that cannot be changed, such as a tuple, is replaced in the list."""
         for index, value in zip(indices, values, strict=True):
-            if (row := _with_value(self.data[index], field, value)) is not None:
-                self.data[index] = row
+            if (row := _with_value(self.rows[index], field, value)) is not None:
+                getattr(self.data, "iloc", self.data)[index] = row
+
+    def saved(self, field: Any, indices: Sequence[int]) -> Any:
+        """Some cells for `restore`, if writing back the values that were read would lose something."""
+        return None
+
+    def restore(self, field: Any, indices: Sequence[int], saved: Any) -> None:
+        raise NotImplementedError
+
+    @property
+    def labels(self) -> Any:
+        """What names the rows, and goes with them when they are moved: the index of a pandas frame."""
+        return None
+
+    def relabelled(self, labels: Any, indices: Sequence[int]) -> Sequence[int]:
+        """Where some rows are now that had these `labels` once; -1 for those that are not found."""
+        return indices
+
+    def aligned(self, mask: Any) -> Any:
+        """A filter's mask in the order of the rows, if it has their labels in another."""
+        return mask
 
 
 def _itself(item: Any) -> Any:
@@ -176,11 +196,15 @@ def fitted(value: Any, dtype: np.dtype[Any]) -> Any:
         return np.array("NaT" if kind in "mM" else np.nan if kind in "fc" else "", dtype)[()]
     if kind == "M" and isinstance(value, dt.datetime) and value.tzinfo is not None:
         raise ValueError("This column has no time zone")
+    if kind in "mM" and hasattr(value, "to_numpy"):  # numpy would drop the nanoseconds of pandas' times
+        value = value.to_numpy()
     try:
         with np.errstate(over="raise"):
             stored = np.array(value, dtype)[()]
     except (OverflowError, FloatingPointError):
         raise ValueError(f"{value} is out of this column's range") from None
+    except UnicodeError:
+        raise ValueError("This column holds only ASCII") from None
     if kind in "US" and len(stored) < len(value):
         raise ValueError(f"This column holds at most {len(stored)} characters")
     if (kind in "iu" and stored != value) or (kind == "M" and stored.astype("M8[us]") != np.array(value, "M8[us]")):

@@ -19,7 +19,7 @@ from ...core.signals import SignalSlot, handles
 from ..generic import Items, ItemT
 from . import spreadsheet
 from .cell_edits import Change, Edit, is_same, parsed, type_for, validate
-from .cell_values import CellType, is_missing
+from .cell_values import CellType, exact_text, is_missing
 from .cell_view import Cell as Cell
 from .cell_view import CellView, cursor_changed
 from .columns import Order, type_in
@@ -51,7 +51,10 @@ def _apply(reference: ref[Table], edit: Edit, forwards: bool) -> None:
     table._close_editor()
     table._catch_up()
     edit.apply(forwards)
-    table._show_edit(edit, reveal=True)
+    if edit.changes:
+        table._show_edit(edit, reveal=True)
+    else:
+        table._reject(f"This cannot be {'redone' if forwards else 'undone'}, since the data has changed")
 
 
 class Table(CellView[ItemT]):
@@ -90,6 +93,7 @@ class Table(CellView[ItemT]):
         """Change a cell as an edit does: the value is validated, and the step can be undone."""
         self._node.check_usable()
         self._close_editor()
+        self._read_anew()
         found, old = self.column(column), self.value_at(index, column)
         if not self._model.source.can_write(found.field):
             raise InvalidValueError(f"the column {found.title!r} cannot be changed")
@@ -125,6 +129,13 @@ class Table(CellView[ItemT]):
     def _can_edit(self, column: TableColumn) -> bool:
         return self.editable and column.editable and self._model.source.can_write(column.field)
 
+    def _read_anew(self) -> None:
+        """The program may have moved or replaced columns unannounced, and an edit must not land in another."""
+        self._catch_up()
+        self._model.source.reset()
+        for column in self.columns:
+            self._model.source.check_field(column.field)
+
     def _change(self, text: str, changes: Sequence[Change]) -> None:
         changes = [change for change in changes if not is_same(change.old, change.new)]
         for change in changes:
@@ -155,6 +166,7 @@ class Table(CellView[ItemT]):
         self._finish_editing()
         if not self.is_destroyed and self._editor is None and self.editable:
             try:
+                self._read_anew()
                 work(text)
             except _REFUSALS as error:
                 self._reject(str(error))
@@ -181,11 +193,13 @@ class Table(CellView[ItemT]):
             for index, row in zip(indices, texts, strict=False):
                 if across < len(row):
                     old, text = column._value_of(source.rows[index]), row[across]
+                    # What is copied and pasted back stays what it was, even if its text does not say all.
+                    if text == exact_text(old).replace("\r\n", "\n") and column.parse is None:
+                        continue
                     try:
                         new = None if text is None else parsed(column, text, type_for(column, source, old, of_column))
                     except ValueError as error:
                         raise ValueError(f"{column.title}: {error}") from None
-                    # An empty cell that is copied and pasted stays what it was.
                     if text or not is_missing(old):
                         changes.append(Change(index, column, old, new))
         self._change(name, changes)
@@ -204,7 +218,7 @@ class Table(CellView[ItemT]):
         columns = [shown.column for shown in self._cells.columns[self._span[0] :]]
         if width > len(columns) or start + len(rows) > model.length:
             room = f"{model.length - start:,} by {len(columns)}"
-            raise ValueError(f"{len(rows):,} rows of {width} cells do not fit here, where there is room for {room}")
+            raise ValueError(f"{len(rows):,} by {width} cells do not fit here, where there is room for {room}")
         if len(indices) != len(rows):
             indices = model.indices_in(start, start + len(rows)).tolist()
         self._fill_cells("Paste", indices, columns[:width], rows)
@@ -212,7 +226,7 @@ class Table(CellView[ItemT]):
     # The editor
 
     @ends_if_destroyed
-    def _open_editor(self, typed: str | None) -> None:
+    def _open_editor(self, typed: TextEvent | None) -> None:
         cell = self.current_cell
         if self._editor is not None or cell is None or self.stage is None or not self._can_edit(cell.column):
             return
@@ -251,6 +265,7 @@ class Table(CellView[ItemT]):
         try:
             if not editor.is_untouched:
                 new = editor.read()
+                self._read_anew()
                 self._change("Edit", [Change(editor.row, editor.column, self.value_at(editor.row, editor.column), new)])
         except _REFUSALS as error:
             if not editor.is_destroyed:
@@ -371,7 +386,7 @@ class Table(CellView[ItemT]):
     def _typed(self, event: TextEvent) -> None:
         if event.target is self and self.editable and event.text.strip():
             event.stop()
-            self._open_editor(event.text)
+            self._open_editor(event)
 
     def _key(self, event: KeyPressEvent) -> None:
         if event.target is not self or not self.editable:

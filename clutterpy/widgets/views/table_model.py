@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,17 +15,19 @@ from .sources import Source
 
 # How many rows are looked through at once, and how many positions are remembered.
 _LEAST_SCAN, _MOST_SCAN, _REMEMBERED = 4096, 32_768, 20_000
+_SECTIONS = 255
 _NONE = np.empty(0, np.int32)
 
 
 class TableModel(Model):
     """`order` lists all indices, and `mask` says for each index whether it shows. Neither array is ever changed.
 
-    The rows that pass the mask are looked for only as far down as someone asks, and nothing is kept for each index,
-    so that a new mask or order costs no pass over the rows.
+    The rows that pass the mask are looked for only as far down as someone asks, so that a new mask costs little.
+    A long order is cut into sections, numbered from 255 down, and `sections` has that of each index. One quick pass
+    over it tells which sections a mask leaves empty, and those are not looked through.
     """
 
-    __slots__ = ("_found", "_positions", "_scanned", "mask", "order", "source")
+    __slots__ = ("_found", "_occupied", "_positions", "_scanned", "mask", "order", "sections", "source")
 
     def __init__(
         self,
@@ -32,9 +35,17 @@ class TableModel(Model):
         key: Callable[[Any], Hashable] | None,
         order: Array | None = None,
         mask: Array | None = None,
+        sections: Array | None = None,
     ) -> None:
         super().__init__(source.rows, key, source if source.is_positional else None)
         self.source, self.order, self.mask = source, order, mask
+        if sections is None and order is not None and len(order) > _MOST_SCAN:
+            sections = np.empty(len(order), np.uint8)
+            sections[order] = np.arange(_SECTIONS, 0, -1, dtype=np.uint8).repeat(len(order) // _SECTIONS + 1)[
+                : len(order)
+            ]
+        self.sections = sections
+        self._occupied: Sequence[int] | None = None
         if mask is not None:
             self.length = int(np.count_nonzero(mask))
         self._found: Array
@@ -73,8 +84,8 @@ class TableModel(Model):
         parts, found, end = [self._found], len(self._found), self._scanned
         while found < wanted and end < self.count:
             assert self.mask is not None
-            start = end
-            end += min(max(_LEAST_SCAN, start), _MOST_SCAN)
+            start = self._skip(end) if end else 0
+            end = start + (_LEAST_SCAN if start > end else min(max(_LEAST_SCAN, start), _MOST_SCAN))
             if self.order is None:
                 parts.append(np.flatnonzero(self.mask[start:end]).astype(np.int32) + start)
             else:
@@ -83,14 +94,31 @@ class TableModel(Model):
         if len(parts) > 1:
             self._found, self._scanned = np.concatenate(parts), end
 
+    def _skip(self, start: int) -> int:
+        """The first place of the order, from `start` on, whose section may have a row that passes."""
+        order, sections, mask = self.order, self.sections, self.mask
+        if order is None or sections is None or mask is None:
+            return start
+        if self._occupied is None:
+            if self.length * 64 < self.count:
+                self._occupied = np.flatnonzero(np.bincount(sections[mask]))[::-1].tolist()
+            else:
+                self._occupied = range(int((sections * mask.view(np.uint8)).max()), 0, -1)
+        here = int(sections[order[start]])
+        wanted = next((each for each in self._occupied if each <= here), 0)
+        return start if wanted == here else bisect_left(order, -wanted, start, key=lambda index: -int(sections[index]))
 
-def reinserted(order: Array, indices: list[int], precedes: Callable[[int, int], bool]) -> Array:
-    """A sorted order in which a few indices, whose values have changed, have gone to their new places."""
-    order = np.delete(order, [int((order == index).argmax()) for index in indices])
-    for index in indices:
-        low, high = 0, len(order)
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if precedes(int(order[middle]), index) else (low, middle)
-        order = np.insert(order, low, index)
-    return order
+    def reinserted(self, indices: list[int], precedes: Callable[[int, int], bool]) -> TableModel:
+        """A sorted model in which a few indices, whose values have changed, have gone to their new places."""
+        assert self.order is not None
+        order = np.delete(self.order, [int((self.order == index).argmax()) for index in indices])
+        sections = None if self.sections is None else self.sections.copy()
+        for index in indices:
+            low, high = 0, len(order)
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if precedes(int(order[middle]), index) else (low, middle)
+            if sections is not None:
+                sections[index] = sections[order[max(low - 1, 0)]]
+            order = np.insert(order, low, index)
+        return TableModel(self.source, None if self.owner else self.key, order, self.mask, sections)

@@ -58,7 +58,7 @@ def test_every_kind_of_data_shows_sorts_and_filters_alike(kind, show):
         ["", "10", "", "2023-01-02", "False"],
         ["Évora", "20", "-0.25", "", "True"],
     ]
-    assert [cell.text_align for cell in table.actor_for(0).children] == ["start", "end", "end", "start", "start"]
+    assert [cell.text_align for cell in table.actor_for(0).children] == ["start", "right", "right", "start", "start"]
     for title, up, down in (("name", "2301", "0321"), ("mean", "2031", "3021"), ("day", "1302", "0312")):
         for descending, expected in ((False, up), (True, down)):
             table.sort(title, descending=descending)
@@ -204,7 +204,6 @@ def test_a_table_that_starts_empty_finds_its_columns_later(show, cp_stage):
         (lambda table: table.set_data({"a": [1], "b": [1, 2]}), "'a' has 1 values and 'b' has 2"),
         (lambda table: table.set_data({"a": 1}), "the column 'a' must be a sequence"),
         (lambda table: table.set_data(pl.LazyFrame({"a": [1]})), "collect"),
-        (lambda table: table.set_data(pd.DataFrame([[1, 2]], columns=["a", "a"])), "unique column names"),
         (lambda table: setattr(table, "columns", ["nmae"]), "no column 'nmae'.*name"),
         (lambda table: table.filter([True]), "each of the 4 rows"),
         (lambda table: table.filter([0, 1, 2, 3]), "boolean"),

@@ -142,12 +142,6 @@ def _telling(name: str, setter: Callable[[Any, Any], None]) -> Callable[[Any, An
     return assign
 
 
-def _wrap_setters(setters: dict[str, Callable[[Any, Any], None]]) -> None:
-    """Have the properties that styling cares about tell it when they are assigned. The others cost nothing more."""
-    for name in _TELLING.intersection(setters):
-        setters[name] = _telling(name, setters[name])
-
-
 class Widget(Actor):
     """An actor that style sheets reach and screen readers know. It is styled while it is on a stage.
 
@@ -177,7 +171,13 @@ class Widget(Actor):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        _wrap_setters(cls._property_setters)
+        cls._wrap_setters()
+
+    @classmethod
+    def _wrap_setters(cls) -> None:
+        """Have the properties that styling cares about tell it when they are assigned. The others cost nothing more."""
+        for name in _TELLING.intersection(cls._property_setters):
+            cls._property_setters[name] = _telling(name, cls._property_setters[name])
 
     def __init__(self, **properties: Unpack[WidgetKeywords]) -> None:
         keywords: Any = properties
@@ -347,7 +347,7 @@ class Widget(Actor):
                 styler.restyle(self)
 
 
-_wrap_setters(Widget._property_setters)
+Widget._wrap_setters()
 
 
 def serve(stage: Actor) -> None:

@@ -32,16 +32,30 @@ class ItemLabel(Label):
     def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
         node = self._node
         row = node.parent.owner if node.parent and not node.clones else None
-        if node.box and node.layout and not values.get("x_align") and isinstance(row, ListRow) and row.stretches(self):
+        if (
+            node.box
+            and node.layout
+            and not values.get("x_align")
+            and isinstance(row, ListRow)
+            and (row.has_cells or self._fills(row))
+        ):
             node.layout.sizes.clear()  # its natural width does change, but only a user would ask
             values = {**values, "width": node.box[2]}
         return super()._keeps_size(values, old, new)
+
+    def _fills(self, row: ListRow) -> bool:
+        """Whether it has the row's width, whatever its text. With too little room it would overflow."""
+        node, (_, right, _, left) = self._node, self.padding
+        is_roomy = node.box is not None and node.box[2] > left + self._text_format().narrowest + right
+        return is_roomy and row._node.children == [node] and bool(self.x_expand)
 
 
 class ListRow(Widget):
     """Holds what shows one item. It is used again for other items; what the user made for it is not."""
 
     __slots__ = ("_span", "_y", "index", "item", "key", "releases", "view")
+    #: Whether columns give its labels their widths.
+    has_cells = False
 
     def __init__(self, view: Any, **properties: Unpack[ListRowKeywords]) -> None:
         self.view, self.index = view, -1
@@ -83,12 +97,6 @@ class ListRow(Widget):
             self.add_child(self._fitted(an_actor(view.create(item), "what create returns")))
         elif view.update is not None:
             view.update(content, item)
-
-    def stretches(self, label: Label) -> bool:
-        """Whether a label has the row's width, whatever its text. With too little room it would overflow."""
-        node, (_, right, _, left) = label._node, label.padding
-        is_roomy = node.box is not None and node.box[2] > left + label._text_format().narrowest + right
-        return is_roomy and self._node.children == [node] and bool(label.x_expand)
 
     def clear(self) -> None:
         """Let go of all that belongs to the item."""

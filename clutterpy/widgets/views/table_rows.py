@@ -104,6 +104,7 @@ class CellBox(Widget):
 
 class TableRow(ListRow):
     __slots__ = ("_cells", "_pinned", "_shared", "indices")
+    has_cells = True
 
     def __init__(self, view: ItemView, shared: Cells) -> None:
         self._shared = shared
@@ -140,9 +141,6 @@ class TableRow(ListRow):
     def complete(self) -> None:
         """Have a cell for every column, until the row is used for another item."""
         self._fill_in(tuple(range(len(self._shared.columns))))
-
-    def stretches(self, label: Label) -> bool:
-        return True
 
     def clear(self) -> None:
         for cell in self._cells.values():

@@ -117,11 +117,11 @@ class Builder:
         name = definition.type
         if not isinstance(name, str):
             raise values.expected("the name of a type", name)
-        if name in widgets.NAMES and name not in self.kinds:
+        if name in widgets.TYPES and name not in self.kinds:
             self.kinds[name] = widgets.kind_of_widget(name)
         if name not in self.kinds:
             meant = next((each for each in self.kinds if each.lower() == name.lower()), name[:100])
-            close = suggestion(meant, [*self.kinds, *widgets.NAMES]) or "; pass your own classes as types={name: class}"
+            close = suggestion(meant, [*self.kinds, *widgets.TYPES]) or "; pass your own classes as types={name: class}"
             raise InvalidValueError(replacement(name) or f"unknown type {name!r}{close}")
         is_editable = self.kinds[name] is KINDS["ClutterText"] and definition.members.get("editable") in (True,)
         definition.kind = KINDS["ClutterEntry"] if is_editable else self.kinds[name]

@@ -16,9 +16,10 @@ from .model import BuildContext, Definition, Kind, Member, Sets, Step
 NAMES = (
     *("Widget", "Row", "Column", "Card", "Separator", "Label", "Icon", "Button", "Toggle", "Checkbox", "Switch"),
     *("RadioGroup", "Slider", "ProgressBar", "Spinner", "TextField", "TextArea", "NumberField", "Dropdown"),
-    *("DateField", "Calendar", "ColorField", "Form", "Command", "Menu", "MenuBar", "Toolbar", "StatusBar"),
-    "Markdown",
+    *("DateField", "Calendar", "ColorField", "Form", "MenuBar", "Toolbar", "StatusBar", "Markdown"),
 )
+#: Also those that are given to a widget, and are never its children.
+TYPES = (*NAMES, "Command", "Menu")
 
 
 class _Value(Sets):

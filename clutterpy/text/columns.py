@@ -104,7 +104,7 @@ def _shaped(runs: dict[int, tuple[str, Item]]) -> Array:
             buffer.clear_contents()
             buffer.add_str(text, start, end - start)
             buffer.direction, buffer.script = "rtl" if level & 1 else "ltr", script or "Latn"
-            shape(font.hb, buffer, SPACED if style.letter_spacing else None)
+            shape(font.hb, buffer, SPACED | font.features if style.letter_spacing else font.features)
             infos += buffer.glyph_infos
             places += buffer.glyph_positions
         else:

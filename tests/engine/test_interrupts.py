@@ -8,7 +8,7 @@ import pytest
 import renderlist as rl
 from renderlist import graph as g
 from renderlist.gl import executor
-from renderlist.scene import scene
+from renderlist.scene import bounds, scene
 from tests.engine.conftest import Board
 from tests.engine.interrupts import Trials, noise, offscreen_window
 from tests.pictures import assert_color, assert_same
@@ -33,6 +33,7 @@ def trials():
         ("renderlist/gl/targets", 4),
         ("renderlist/gl/programs", 12),
         ("renderlist/scene/scene", 20),
+        ("renderlist/scene/bounds", 20),
         ("renderlist/", 200),
     ],
 )
@@ -66,7 +67,7 @@ def test_a_framebuffer_that_is_cut_short_is_transparent(board, p, monkeypatch):
     with p.marker():
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), p.framebuffer(9, 9) as texture:
             p.rectangle(0, 0, 9, 9, "red")
-            patch.setattr(scene, "resolve_entries", failing(KeyboardInterrupt))
+            patch.setattr(bounds, "resolve_entries", failing(KeyboardInterrupt))
         p.rectangle(0, 0, 9, 9, texture)
     assert_color(board.draw(), "white")
 

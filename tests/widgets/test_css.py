@@ -356,6 +356,14 @@ def test_padding_that_overflows_its_parent_settles(cp_stage, attach):
     assert label.padding[1] == cp_stage.width * 0.6
 
 
+def test_tabular_numerals_are_drawn_alike_in_a_batch_and_alone():
+    pictures = []
+    for options in (cp.RenderOptions(), cp.RenderOptions.reference()):
+        with cp.Stage(80, 30, children=[cp.Text("1171 1", font_family="Inter:tnum")], options=options) as stage:
+            pictures.append(stage.snapshot())
+    assert (pictures[0] == pictures[1]).all()
+
+
 def test_tabular_numerals(show, attach):
     show(Column(ones := Label("1111"), zeros := Label("0000"), plain := Label("1111", id="plain"), align="start"))
     attach(":root { font-family: Inter } Column { font-variant-numeric: tabular-nums }")

@@ -115,7 +115,10 @@ class _OverWords(LayoutManager):
         for child in children:
             link, label = child.actor, child.actor.parent
             if isinstance(link, Link) and link.span is not None and isinstance(label, Text):
-                boxes, (left, top, _, _) = _joined(label.range_rectangles(link.span.start, link.span.end)), label.content_box
+                boxes, (left, top, _, _) = (
+                    _joined(label.range_rectangles(link.span.start, link.span.end)),
+                    label.content_box,
+                )
                 x0, y0 = (min((box[axis] for box in boxes), default=0.0) for axis in (0, 1))
                 x1, y1 = (max((box[axis] + box[axis + 2] for box in boxes), default=0.0) for axis in (0, 1))
                 child.place(x0 - left, y0 - top, x1 - x0, y1 - y0)

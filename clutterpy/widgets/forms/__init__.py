@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .date_field import DateField
     from .form import Form
 else:
-    __getattr__, __dir__ = lazy_names(__name__, calendar=['Calendar'], color_field=['ColorField'], date_field=['DateField'], form=['Form'])
+    __getattr__, __dir__ = lazy_names(
+        __name__, calendar=["Calendar"], color_field=["ColorField"], date_field=["DateField"], form=["Form"]
+    )
 
-__all__ = ['Calendar', 'ColorField', 'DateField', 'Form']
+__all__ = ["Calendar", "ColorField", "DateField", "Form"]

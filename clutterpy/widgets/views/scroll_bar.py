@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent
+from ...core.events import MotionEvent, PointerEvent, PressEvent
 from ..widget import Widget
 from .handle import TrackHandleBase
 

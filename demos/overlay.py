@@ -75,6 +75,8 @@ def play(stage: cp.Stage) -> None:
     ship = pyglet.shapes.Circle(500, 250, 18, color=(90, 200, 255), batch=batch)
     tag = pyglet.text.Label(anchor_x="center", batch=batch)
     name, speed, paused, score = map(stage.find, ("name", "speed", "paused", "score"))
+    assert isinstance(name, w.TextField) and isinstance(speed, w.Slider)
+    assert isinstance(paused, w.Switch) and isinstance(score, w.Label)
     overlay, goal, count = cp.Overlay(stage), ship.position, 0
 
     def step(seconds):

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -73,6 +74,8 @@ def main(body):
     import faulthandler
 
     faulthandler.enable()
+    # A shell has its background jobs ignore Ctrl-C, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     faulthandler.dump_traceback_later(100, exit=True)
     if sys.platform == "linux" and os.environ.get("DISPLAY"):
         # With no window manager, keys go nowhere once a window that took the focus has gone. 1 is the pointer's window.

@@ -22,6 +22,7 @@ from .animation.clock import Clock
 from .core.node import Host
 from .core.signals import memory_errors, report
 from .input.dispatcher import Dispatcher
+from .layout.engine import start_easing
 from .sync.scene_sync import SceneSync
 from .sync.settling import run_deferred
 
@@ -105,6 +106,7 @@ class Frames:
         began = perf_counter()
         self._host.root.check_usable()
         try:
+            start_easing(self._host)
             self._clock.advance(seconds)
         except Error:
             raise

@@ -9,7 +9,7 @@ from __future__ import annotations
 from renderlist.base.checks import within
 
 from ..core.layout_state import Align, LayoutState, Rect
-from ..core.node import Node
+from ..core.node import Host, Node
 from . import trampoline
 from .changes import forget_box
 from .sizes import fit, requests
@@ -85,6 +85,15 @@ def lay_out(node: Node) -> None:
     state = node.layout
     if state is not None and state.manager is not None and state.arranged != (size := allocation(node)[2:]):
         call_bounded(_arrange_and_allocate, node, size)
+
+
+def start_easing(host: Host) -> None:
+    """Give eased layouts their new targets before time passes, or a later change would move their start."""
+    if host.changed_at is not None:
+        for node in list(host.unsettled):
+            if node.layout and node.layout.manager and node.layout.manager._eases:
+                for child in list(node.children or ()):
+                    allocation(child)
 
 
 def _arrange_and_allocate(node: Node, size: tuple[float, float]) -> None:

@@ -69,3 +69,6 @@ def _copy_state(subject, fresh):
         for key in () if actor.is_destroyed else STATE.get(type(actor).__name__, ()):
             if getattr(fresh.names[name], key) != getattr(actor, key):
                 setattr(fresh.names[name], key, getattr(actor, key))
+        if isinstance(actor, widgets.ColorField) and not actor.is_destroyed:
+            # What was typed stays, with an error, if it is no colour.
+            fresh.names[name]._entry.text, fresh.names[name].error = actor.text, actor.error

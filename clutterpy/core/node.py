@@ -103,8 +103,11 @@ class Node(State):
         super().watchers_changed()
         self.set_feature(Feature.POSITION_WATCHED, self.is_watched("notify x") or self.is_watched("notify y"))
         self.set_feature(Feature.ALLOCATION_WATCHED, self.is_watched("allocation_changed"))
-        if self.host is not None and self.dirty and self.features & Feature.ALLOCATION_WATCHED:
-            self.host.unsettled[self] = None
+        if self.host is not None and self.features & Feature.ALLOCATION_WATCHED:
+            if self.dirty:
+                self.host.unsettled[self] = None
+            elif self.box is None and self.children:
+                _ = self.owner.allocation  # a group that was never measured would not hear of its children's changes
 
     def check_usable(self) -> None:
         if self.dead:

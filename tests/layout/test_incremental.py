@@ -154,3 +154,13 @@ def test_resizes_between_edits_give_the_layout_of_a_fresh_tree(stage, seed):
         for _ in range(2):
             root.width, root.height = rng.randrange(20, 300), rng.randrange(20, 300)
             assert [each.allocation for each in root.walk()] == [each.allocation for each in rebuilt(root).walk()]
+
+
+def test_a_group_that_was_never_measured_announces_its_growth(stage):
+    group, widths = cp.Actor(children=[cp.Actor(width=20, height=20)]), []
+    stage.add_child(cp.Actor(children=[group]))
+    stage.update()
+    group.allocation_changed.connect(lambda box: widths.append(box.width))
+    group.add_child(cp.Actor(width=60, height=10))
+    stage.update()
+    assert widths == [60]

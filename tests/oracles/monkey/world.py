@@ -203,8 +203,10 @@ class World:
             for part in () if actor.is_destroyed else actor.walk():
                 if isinstance(part, cp.EditableText):
                     # Only a caret that moves, and is then asked for, scrolls the text.
-                    part.caret = len(part.text)
-                    _ = part.caret_rectangle
+                    # In a line of two directions, neither end of the text need be at an end of the line.
+                    end = len(part.text)
+                    for part.caret in range(end if part.text.isascii() else max(end - 80, 0), end + 1):
+                        _ = part.caret_rectangle
                     part.caret = 0
                 elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):
                     part.scroll_x = 0

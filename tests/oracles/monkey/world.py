@@ -205,7 +205,8 @@ class World:
                     # Only a caret that moves, and is then asked for, scrolls the text.
                     # In a line of two directions, neither end of the text need be at an end of the line.
                     end = len(part.text)
-                    for part.caret in range(end if part.text.isascii() else max(end - 80, 0), end + 1):
+                    for offset in range(end if part.text.isascii() else max(end - 80, 0), end + 1):
+                        part.caret = offset
                         _ = part.caret_rectangle
                     part.caret = 0
                 elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):

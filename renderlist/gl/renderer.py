@@ -211,6 +211,9 @@ class Renderer:
         except ContextLostError:
             self.context._replace()
             return work()
+        except Exception as error:
+            reraise_interrupt(error)
+            raise
 
     def _draw_screen(self, draft: bool) -> list[Exception]:
         self.context.activate()

@@ -275,8 +275,6 @@ class Text(Actor, Typeset):
             values = {name: getattr(self, name) for name in DEFAULTS} | {"text_direction": values.get("text_direction")}
         return format_of(self.is_right_to_left, *map(values.get, _FORMAT_NAMES))
 
-    _format = _text_format
-
     def _line_height(self) -> int:
         return self._text_format().line_height
 

@@ -23,7 +23,7 @@ from renderlist import (
 )
 from renderlist.base.lazy import lazy_names
 
-from . import actors, animation, effects, images, input, layout, script, shapes
+from . import actors, animation, effects, images, input, layout, media, script, shapes, vector
 from .actor import Actor
 from .app import run, run_async
 from .core import checks
@@ -43,9 +43,11 @@ if TYPE_CHECKING:
     from .images import *
     from .input import *
     from .layout import *
+    from .media import *
     from .overlay import Overlay
     from .script import *
     from .shapes import *
+    from .vector import *
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
@@ -55,9 +57,11 @@ else:
         images=images.__all__,
         input=input.__all__,
         layout=layout.__all__,
+        media=media.__all__,
         overlay=["Overlay"],
         script=script.__all__,
         shapes=shapes.__all__,
+        vector=vector.__all__,
     )
 
 # The release's tests reach the checks and the limit on clones through these attributes.
@@ -103,5 +107,7 @@ __all__ += effects.__all__
 __all__ += images.__all__
 __all__ += input.__all__
 __all__ += layout.__all__
+__all__ += media.__all__
 __all__ += script.__all__
 __all__ += shapes.__all__
+__all__ += vector.__all__

@@ -1,0 +1,3 @@
+"""Video and Lottie animations. Their decoders are extras, imported on first use."""
+
+__all__: list[str] = []

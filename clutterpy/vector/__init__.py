@@ -1,0 +1,3 @@
+"""SVG files as actors, and stages as SVG files."""
+
+__all__: list[str] = []

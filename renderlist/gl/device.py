@@ -13,13 +13,14 @@ import ctypes
 import weakref
 from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from ..base.errors import InvalidValueError
 from ..base.options import Stats
-from ..plan.commands import Stream
+from ..plan.commands import Mode, Stream
 from ..plan.gpu_table import GpuTable
 from ..resources.filter import Surface
 from ..resources.material import TextureFilter, TextureWrap
@@ -28,8 +29,11 @@ from ..resources.vertex_buffer import VertexBuffer
 from .api import GL, RAW
 from .indirect import TableBuffers
 from .programs import STREAM_UNIT, STREAM_WIDTH, Programs
-from .state import State
+from .state import State, Stenciling
 from .targets import Geometry, Screen, Target
+
+if TYPE_CHECKING:
+    from .planes import Plane
 
 _POOLED_PIXELS = 8 * 2**20
 _POOLED_TARGETS = 16
@@ -41,7 +45,7 @@ _WRAPS = {
 }
 
 
-Held = TypeVar("Held", Target, Geometry, TableBuffers)
+Held = TypeVar("Held", Target, Geometry, TableBuffers, "Plane")
 
 
 class Device:
@@ -56,6 +60,8 @@ class Device:
         self._held: dict[weakref.ref[Any], Any] = {}
         self._dead: deque[weakref.ref[Any]] = deque()
         self._pool: list[Target] = []
+        #: For each picture that is made from planes, what stands for their textures.
+        self._planes: weakref.WeakKeyDictionary[Pixels, list[Surface]] = weakref.WeakKeyDictionary()
         self._samplers: dict[tuple[TextureFilter, TextureWrap], int] = {}
         self.quads, self._indices, self._quad_count = int(GL.glGenVertexArrays(1)), int(GL.glGenBuffers(1)), 0
         self._stream_texture, self._stream_rows = int(GL.glGenTextures(1)), 0
@@ -95,6 +101,34 @@ class Device:
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
             target.mipmapped = True
         self.state.texture(unit, target.texture, self._sampler(sampling, wrap))
+
+    def convert(self, pixels: Pixels, stats: Stats) -> None:
+        """Upload a picture's planes, and draw its texture from them. That texture stays the one drawn into."""
+        from .planes import Plane, conversion_source
+
+        planes, state = pixels.planes, self.state
+        assert planes is not None
+        sizes = [each.shape[::-1] for each in planes.samples]
+        if [(each.width, each.height) for each in self._planes.get(pixels, ())] != sizes:
+            self._planes[pixels] = [Surface(*size) for size in sizes]
+        target = self.target(pixels)
+        for unit, (surface, samples) in enumerate(zip(self._planes[pixels], planes.samples, strict=True)):
+            plane = self._get(surface, partial(Plane, state, surface.width, surface.height))
+            # Linear sampling averages 2 x 2 texels, which is enough down to half the size.
+            is_reduced = max(samples.shape) > 2 * max(pixels.width, pixels.height)
+            plane.upload(unit, samples, is_reduced, stats)
+            sampling = TextureFilter.MIPMAP if is_reduced else TextureFilter.LINEAR
+            state.texture(unit, plane.texture, self._sampler(sampling, TextureWrap.CLAMP))
+        program = self.programs.for_filter(conversion_source(len(sizes) == 4))
+        for name in ("colors", "turn", "chroma"):
+            program.set(name, getattr(planes, name))
+        target.bind()
+        state.scissor(None)
+        state.stencil(Stenciling.OFF)
+        state.mode(Mode.REPLACE)
+        state.set("glBindVertexArray", self.quads)
+        GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, 0, 4)
+        stats.draw_calls += 1
 
     def load(self, stream: Stream, stats: Stats) -> None:
         """Upload a plan's data, and have indices for its quads."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..base.errors import InvalidValueError, UsageError
 from ..base.geometry import Array, PixelBox, box_area, hull
+
+if TYPE_CHECKING:
+    from .planes import Planes
 
 _KEPT_WRITES = 32
 
@@ -15,7 +18,8 @@ _KEPT_WRITES = 32
 class Pixels:
     """One state of a texture. Entries keep this, so later writes to the texture do not affect them.
 
-    `data` is (height, width, 4), premultiplied. It is None where `scene`, a render list, draws the picture.
+    `data` is (height, width, 4), premultiplied. It is None where `scene`, a render list, draws the picture, and
+    where the GPU makes it from `planes`.
     """
 
     __slots__ = (
@@ -25,6 +29,7 @@ class Pixels:
         "data",
         "height",
         "opaque",
+        "planes",
         "scene",
         "streaming",
         "version",
@@ -36,6 +41,7 @@ class Pixels:
         self.streaming, self.scene = streaming, scene
         self.opaque = data is not None and bool(data[..., 3].min() == 255)
         self.version = 0
+        self.planes: Planes | None = None
         self._levels: dict[int, Pixels] | None = None
         #: The version that each of the last writes led to, and its box.
         self._writes: tuple[tuple[int, PixelBox], ...] = ()
@@ -54,6 +60,10 @@ class Pixels:
         rest_is_opaque, self.opaque = self.opaque or (width, height) == (self.width, self.height), False
         self.version = version
         self.opaque = _convert(array, premultiplied, self.data[y : y + height, x : x + width]) and rest_is_opaque
+
+    def show(self, planes: Planes) -> None:
+        """Have a streaming picture with no `data` made from these planes, which are stretched to its size."""
+        self.planes, self.opaque, self.version = planes, len(planes.samples) == 3, self.version + 1
 
     def written_since(self, version: int) -> list[PixelBox]:
         """Boxes that hold all that has changed after `version`."""
@@ -142,6 +152,8 @@ class Texture:
         """Replace the part that starts at (x, y). Unless streaming, this copies the whole picture once."""
         old, patch = self._pixels, _checked(pixels)
         if old.data is None:
+            if old.planes is not None:
+                raise UsageError("a video's texture cannot be written to")
             raise UsageError("a framebuffer's texture cannot be written to; record the framebuffer again")
         height, width = patch.shape[:2]
         if not (0 <= x <= old.width - width and 0 <= y <= old.height - height):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack, overload
 
@@ -40,6 +40,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
     _state_type = Node
     #: The features that every actor of the class has.
     _class_features: ClassVar[int] = 0
+    #: Draws an actor for a notebook. That takes a stage, which lies above this module, so the package supplies it.
+    _portray: ClassVar[Callable[[Actor], tuple[bytes, dict[str, int]] | None]]
 
     id = Property(optional(string), None)
     visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
@@ -194,6 +196,10 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         """The corners on the stage: top left, top right, bottom left, bottom right."""
         _, _, width, height = engine.allocation(self._node)
         return tuple(self.to_stage(x, y) for y in (0.0, height) for x in (0.0, width))
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
+        """The picture that Jupyter shows, and its size in logical pixels."""
+        return Actor._portray(self)
 
     def __repr__(self) -> str:
         name = self._node.values.get("id") if hasattr(self, "_node") else None

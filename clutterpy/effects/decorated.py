@@ -39,7 +39,7 @@ def _gradient(value: Gradient | None, name: str) -> Gradient | None:
 
     if isinstance(value, Gradient):
         return value
-    raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient or None, not {value!r}")
+    raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient, a ConicGradient or None, not {value!r}")
 
 
 def _effects(value: Iterable[Effect], name: str) -> tuple[Effect, ...]:

@@ -124,6 +124,7 @@ class Executor:
         if not layout.batches:
             return
         self._upload(layout.batches)
+        target.bind(True)
         buffers = device.table_buffers(draws.table)
         buffers.compute(device.programs, draws, layout, self._stats)
         device.read_stream(buffers.texture)
@@ -174,7 +175,9 @@ class Executor:
         sources = {batch.binding.source for batch in batches if batch.binding}
         for source in sources | {layer.pixels for batch in batches for layer in batch.pipeline.layers}:
             if isinstance(source, Pixels) and (target := device.target(source)).version != source.version:
-                if source.data is None:
+                if source.planes is not None:
+                    device.convert(source, self._stats)
+                elif source.data is None:
                     self._draw_nested(source)
                 else:
                     for part in source.written_since(target.version):

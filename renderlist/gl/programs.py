@@ -6,7 +6,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -40,7 +40,7 @@ _COMBINE = {
 
 @cache
 def _file(name: str) -> str:
-    return files(__package__).joinpath("shaders", f"{name}.glsl").read_text("ascii")
+    return Path(__file__).with_name("shaders").joinpath(f"{name}.glsl").read_text("ascii")
 
 
 def _assemble(names: Iterable[str], defines: dict[str, object], user: str | None, version: int = 330) -> str:

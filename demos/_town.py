@@ -2,6 +2,8 @@
 
 import random
 
+from _movable import Movable
+
 import clutterpy as cp
 
 BLOCK, ROAD = 200, 48
@@ -48,9 +50,8 @@ def town(stage: cp.Stage, columns: int, rows: int) -> tuple[cp.Actor, list[cp.Ac
 def house(dice: random.Random, x: float, y: float) -> cp.Actor:
     width, height = dice.randint(42, 56), dice.randint(42, 56)
     shade = cp.Actor(y=height // 2, width=width, height=height - height // 2, background_color="#0002", layers="detail")
-    actor = cp.Actor(x=x, y=y, width=width, height=height, background_color=dice.choice(ROOFS), children=[shade])
-    actor.actions, actor.cursor = [cp.DragAction()], "move"
-    return actor
+    roof = dice.choice(ROOFS)
+    return Movable("House", x=x, y=y, width=width, height=height, background_color=roof, children=[shade])
 
 
 def tree(dice: random.Random, x: float, y: float) -> cp.Actor:

@@ -37,7 +37,7 @@ def postcard(*effects: cp.Effect) -> cp.Actor:
             cp.Actor(x=112, y=40, width=48, height=48, corner_radius=24, background_color="#fff3c4"),
             cp.Shape("M0 96 L44 52 L78 88 L98 72 L136 104 L192 78 V128 H0 Z", fill="#5b3a8c"),
             cp.Shape("M0 112 Q50 88 100 108 T192 102 V128 H0 Z", fill="#12807a"),
-            cp.Text("Greetings", font_family="Inter", x=14, y=10, font_size=20, color="white"),
+            cp.Text("Greetings", font_family="Inter", x=14, y=10, font_size=20, font_weight="bold", color="white"),
         ],
     )
 
@@ -65,7 +65,7 @@ def build() -> cp.Stage:
         "Desaturate": postcard(cp.DesaturateEffect()),
         "Colourise": postcard(cp.ColorizeEffect("#7fe0ff")),
         "Contrast": postcard(cp.BrightnessContrastEffect(contrast=0.35)),
-        "Brightness": postcard(cp.BrightnessContrastEffect(brightness=0.4)),
+        "Brightness": postcard(cp.BrightnessContrastEffect(brightness=0.25)),
         "GLSL": postcard(ripple),
         "Mesh": postcard(flag),
         "Page turn, with a shadow": postcard(page, cp.DropShadowEffect()),

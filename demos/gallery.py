@@ -14,7 +14,7 @@ ACCENTS = {  # for the light theme and the dark one
 STYLE = w.StyleSheet("""
 :root { font-family: Inter; }
 #bar { padding: 12px 24px; gap: 16px; background: var(--surface); }
-#pages { padding: 12px 24px 24px; }
+#pages { padding: 12px 24px 23px; }
 .page { padding-top: 16px; gap: 16px; }
 .page > Column { gap: 16px; }
 .field { gap: 6px; }

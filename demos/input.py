@@ -1,12 +1,15 @@
 """Drag the tiles into the tray, flick the list, and click its rows. Tab moves the focus, and the arrows move a tile."""
 
+from functools import partial
+
 from _launch import launch
+from _movable import Movable
 
 import clutterpy as cp
+from clutterpy import widgets as w
 
 COLORS = ["#ff6b6b", "#ffb454", "#ffe066", "#69db7c", "#4dabf7", "#b197fc"]
 PANEL, ROW, LIT = "#232336", "#2f2f47", "#45456b"
-STEPS = {"left": (-12, 0), "right": (12, 0), "up": (0, -12), "down": (0, 12)}
 
 
 def fade(actor: cp.Actor, **values: object) -> None:
@@ -17,9 +20,8 @@ def fade(actor: cp.Actor, **values: object) -> None:
 
 def tile(index: int) -> cp.Actor:
     home = 32 + index % 3 * 112, 32 + index // 3 * 112
-    drag = cp.DragAction()
-    actor = cp.Actor(x=home[0], y=home[1], width=96, height=96, corner_radius=20, background_color=COLORS[index])
-    actor.pivot, actor.cursor, actor.focusable, actor.actions = (0.5, 0.5), "move", True, [drag]
+    actor = Movable(f"Tile {index + 1}", x=home[0], y=home[1], width=96, height=96, background_color=COLORS[index])
+    actor.pivot, actor.corner_radius, drag = (0.5, 0.5), 20, actor.drag
     actor.entered.connect(lambda event: fade(actor, scale_x=1.08, scale_y=1.08))
     actor.left.connect(lambda event: fade(actor, scale_x=1, scale_y=1))
     actor.focus_gained.connect(lambda: fade(actor, corner_radius=48))
@@ -35,12 +37,6 @@ def tile(index: int) -> cp.Actor:
         if drag.drop_target is None:
             fade(actor, x=home[0], y=home[1])
 
-    @actor.key_pressed.connect
-    def nudge(event: cp.KeyPressEvent) -> None:
-        if event.key in STEPS:
-            actor.x += STEPS[event.key][0]
-            actor.y += STEPS[event.key][1]
-
     return actor
 
 
@@ -54,13 +50,12 @@ def tray() -> cp.Actor:
 
 
 def row(index: int) -> cp.Actor:
-    click = cp.ClickAction()
     dot = cp.Actor(x=14, y=14, width=20, height=20, corner_radius=10, background_color=COLORS[index % 6])
     bar = cp.Actor(x=48, y=20, width=50 + index * 37 % 80, height=8, corner_radius=4, background_color="#8a8ab0")
-    actor = cp.Actor(x=12, y=12 + index * 56, width=200, height=48, background_color=ROW, children=[dot, bar])
-    actor.corner_radius, actor.cursor, actor.actions = 12, "hand", [click]
-    click.notify("is_held").connect(lambda held: fade(actor, background_color=LIT if held else ROW))
-    click.clicked.connect(lambda event: fade(dot, opacity=0.2 if dot.opacity > 0.6 else 1))
+    actor = w.Pressable(x=12, y=12 + index * 56, width=200, height=48, background_color=ROW, children=[dot, bar])
+    actor.corner_radius, actor.cursor, actor.accessible_name = 12, "hand", f"Row {index + 1}"
+    actor.actions[0].notify("is_held").connect(lambda held: fade(actor, background_color=LIT if held else ROW))
+    actor.clicked.connect(lambda: fade(dot, opacity=0.2 if dot.opacity > 0.6 else 1))
     return actor
 
 
@@ -70,6 +65,14 @@ def rows(count: int) -> cp.Actor:
     view = cp.Actor(x=384, y=32, width=224, height=416, corner_radius=20, background_color=PANEL, children=[content])
     view.clip_to_allocation, view.actions = True, [pan]
     view.scrolled.connect(lambda event: pan.pan_by(0, -event.dy))
+
+    def reveal(actor: cp.Actor) -> None:
+        _, top = view.from_stage(*actor.to_stage(0, 0)) or (0, 0)
+        if not actor.has_pointer:  # a press gives the focus too, and must not move the list
+            pan.pan_by(0, max(12 - top, 0) + min(view.height - 12 - actor.height - top, 0))
+
+    for each in content.children:
+        each.focus_gained.connect(partial(reveal, each))
     return view
 
 

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from _launch import launch
 
 import clutterpy as cp
+from clutterpy import widgets as w
 from clutterpy.keywords import ActorKeywords
 
 COLORS = ["#ff6b6b", "#ffb454", "#ffe066", "#69db7c", "#4dabf7", "#b197fc"]
@@ -31,12 +32,12 @@ def tile(index: int, **properties: Unpack[ActorKeywords]) -> cp.Actor:
 
 
 def tag(index: int, word: str) -> cp.Actor:
-    label = cp.Text(
-        word, font_family="Inter", color="#181820", padding=(4, 12), corner_radius=14, reactive=True, cursor="hand"
+    label = cp.Text(word, font_family="Inter", color="#181820", padding=(4, 12))
+    button = w.Pressable(
+        children=[label], corner_radius=14, background_color=COLORS[index % len(COLORS)], cursor="hand"
     )
-    label.background_color = COLORS[index % len(COLORS)]
-    label.pressed.connect(lambda event: label.destroy())
-    return label
+    button.clicked.connect(button.destroy)
+    return button
 
 
 def card(title: str, layout: cp.LayoutManager, children: list[cp.Actor], **properties: Any) -> cp.Actor:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from _launch import launch
+from _movable import Movable
 
 import clutterpy as cp
 from clutterpy import graph
@@ -59,26 +60,36 @@ class Surface(cp.Actor):
         painter.rectangle(0, 0, self.width, self.height, self.material, corner_radius=self.corner_radius)
 
 
+def ball(number: int, x: float, y: float, size: float, dome: graph.RenderPass) -> cp.Actor:
+    """The passes draw no focus ring, so a ball that has the focus turns gold."""
+    plain, gold = (Surface(each, dome, width=size, height=size, corner_radius=size / 2) for each in ("#f4efe6", "gold"))
+    actor = Movable(f"Ball {number}", x=x, y=y, children=[plain, gold])
+    gold.visible = False
+    actor.focus_gained.connect(lambda: setattr(gold, "visible", True))
+    actor.focus_lost.connect(lambda: setattr(gold, "visible", False))
+    return actor
+
+
 def build() -> cp.Stage:
     stage, dice = cp.Stage(WIDTH, HEIGHT, title="Deferred lighting", background_color="black"), random.Random(2)
+    # The floor and the lights reach past the walls.
+    stage.add_child(room := cp.Actor(width=WIDTH, height=HEIGHT, clip_to_allocation=True))
     tile, dome = graph.RenderPass("geometry", TILE), graph.RenderPass("geometry", DOME)
     for y in range(0, HEIGHT, 40):
         for x in range(-y % 80 - 80, WIDTH, 80):
             grey = dice.randint(150, 200)
-            stage.add_child(Surface((grey, grey, grey + 15), tile, x=x + 1, y=y + 1, width=78, height=38))
+            room.add_child(Surface((grey, grey, grey + 15), tile, x=x + 1, y=y + 1, width=78, height=38))
     for index in range(15):
         size, x, y = dice.randint(50, 110), 40 + index % 5 * 170, 40 + index // 5 * 175
-        ball = Surface("#f4efe6", dome, x=x + dice.randint(0, 30), y=y, width=size, height=size, corner_radius=size / 2)
-        ball.actions = [cp.DragAction()]
-        stage.add_child(ball)
+        room.add_child(ball(index + 1, x + dice.randint(0, 30), y, size, dome))
 
-    stage.add_child(Surface("#14182a", graph.RenderPass("light", AMBIENT), width=WIDTH, height=HEIGHT))
+    room.add_child(Surface("#14182a", graph.RenderPass("light", AMBIENT), width=WIDTH, height=HEIGHT))
     light = graph.RenderPass("light", LIGHT, blend="add")
     colors = ([round(255 * part) for part in colorsys.hsv_to_rgb(index / 48, 0.75, 1)] for index in range(48))
     lights = [Surface(color, light, width=2 * REACH, height=2 * REACH) for color in colors]
     paths = [[dice.uniform(*limits) for limits in ((0.1, 0.4), (0, 7), (0.1, 0.4), (0, 7))] for _ in lights]
     for each in lights:
-        stage.add_child(each)
+        room.add_child(each)
 
     def move(seconds: float = 0) -> None:
         for each, (across, x, down, y) in zip(lights, paths, strict=True):

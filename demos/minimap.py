@@ -1,10 +1,12 @@
-"""A town with a minimap. Drag the ground to pan, scroll to zoom, and click the map to go there."""
+"""A town with a minimap. Drag the ground to pan, scroll to zoom, and click the map or steer it with the arrows."""
 
 from _launch import launch
+from _movable import STEPS
 from _town import town
 
 import clutterpy as cp
 from clutterpy import graph
+from clutterpy import widgets as w
 
 WIDTH, HEIGHT = 900, 600
 MAP = MAP_X, MAP_Y, MAP_WIDTH, MAP_HEIGHT = 640, 20, 240, 162
@@ -18,7 +20,8 @@ def build() -> cp.Stage:
 
     # The layer "map" shows only in the minimap, and "hud" only over the window.
     window = cp.Actor(border_width=16, border_color="white", background_color="#ffffff30")
-    chart = cp.Actor(width=world.width, height=world.height, reactive=True, layers="map", children=[window])
+    chart = w.Widget(width=world.width, height=world.height, reactive=True, layers="map", children=[window])
+    chart.role, chart.accessible_name, chart.focusable = "image", "Map", True
     frame = cp.Actor(x=MAP_X - 6, y=MAP_Y - 6, width=MAP_WIDTH + 12, height=MAP_HEIGHT + 12, layers="hud")
     frame.background_color, frame.corner_radius, frame.shadow_color, frame.shadow_blur = "#14161f", 8, "#000a", 8
     for actor in (world, chart, frame):
@@ -43,10 +46,16 @@ def build() -> cp.Stage:
         look(event.x, event.y)  # already a point of the town, through the minimap's camera
         event.stop()
 
+    def steer(event: cp.KeyPressEvent) -> None:
+        if event.key in STEPS:
+            look(camera.x + 4 * STEPS[event.key][0], camera.y + 4 * STEPS[event.key][1])
+            event.stop()
+
     stage.actions = [pan := cp.PanAction()]
     pan.panned.connect(lambda dx, dy: look(camera.x - dx, camera.y - dy))
     stage.scrolled.connect(lambda event: look(camera.x, camera.y, 1.1 if event.dy < 0 else 1 / 1.1))
     chart.pressed.connect(jump)
+    stage.key_pressed.connect(steer)
     look(camera.x, camera.y)
     return stage
 

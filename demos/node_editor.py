@@ -60,7 +60,8 @@ class Editor(cp.Stage):
         sinks = (cells[:, 0] + 1) * side + (cells[:, 1] + rng.integers(-1, 2, count)).clip(0, side - 1)
         wires = [Wire(node, nodes[sink]) for node, sink in zip(nodes, sinks, strict=True) if sink < count]
         self.world = cp.Actor(children=[*wires, *nodes], floating=True, width=0, height=0)
-        self.canvas = cp.Actor(children=[self.world], x_expand=True, y_expand=True, focusable=True)
+        self.canvas = w.Widget(children=[self.world], x_expand=True, y_expand=True, focusable=True)
+        self.canvas.accessible_name, self.canvas.outline_offset = "Graph", -2
         self.held: Node | None = None
         w.StyleSheet(":root { font-family: Inter }").attach(self)
         self.origin = np.zeros(2)
@@ -74,8 +75,10 @@ class Editor(cp.Stage):
             self.shortcut(key).connect(partial(self.move, dx, dy))
 
         self.colors = np.array([cp.Color.parse(KINDS[kind]).with_alpha(150) for kind in kinds])
-        self.minimap = cp.Image(self.overview(), width=200, height=88, reactive=True)
-        pan.ended.connect(lambda event: setattr(self.minimap, "source", self.overview()) if self.held else None)
+        dots = cp.Image(self.overview(), width=200, height=88)
+        self.minimap = w.Widget(role="image", accessible_name="Minimap", width=200, height=88, children=[dots])
+        self.minimap.reactive = self.minimap.focusable = True
+        pan.ended.connect(lambda event: setattr(dots, "source", self.overview()) if self.held else None)
         self.lens = cp.Actor(border_width=1, border_color="white", background_color="#fff3")
         self.minimap.add_child(self.lens)
         self.minimap.pressed.connect(self.jump)

@@ -15,7 +15,7 @@ def build() -> cp.Stage:
         w.Label("Star collector", font_weight="bold", font_size=18),
         w.TextField("Vega", id="name", placeholder="The ship's name"),
         w.Label("Speed"),
-        w.Slider(220, id="speed", minimum=60, maximum=600),
+        w.Slider(220, id="speed", minimum=60, maximum=600, accessible_name="Speed"),
         w.Switch("Pause", id="paused"),
         w.Label("Stars: 0", id="score"),
         x=16,

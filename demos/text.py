@@ -6,6 +6,7 @@ from typing import Any
 from _launch import launch
 
 import clutterpy as cp
+from clutterpy import widgets as w
 
 INK, MUTED, ACCENT, CARD, WELL = "#e8eaf2", "#8b90a8", "#ffb454", "#222536", "#161824"
 PROSE = (
@@ -40,16 +41,25 @@ def card(heading: str, cell: tuple[int, int], *children: cp.Actor) -> cp.Actor:
     )
 
 
-def field(text: str = "", **properties: Any) -> cp.EditableText:
-    return cp.EditableText(
-        text, font_family="Inter", color=INK, background_color=WELL, corner_radius=6, padding=(5, 8, 5, 8), **properties
-    )
+class Field(w.Widget, cp.EditableText):
+    """An `EditableText` that screen readers know, since it is also a widget."""
+
+    @property
+    def accessible_value(self) -> str:
+        return "•" * len(self.text) if self.password else self.text
+
+
+def field(name: str, text: str = "", **properties: Any) -> cp.EditableText:
+    properties |= {"text": text, "role": "text-area" if properties.get("multiline") else "text-field"}
+    properties |= {"font_family": "Inter", "font_size": 14, "color": INK, "background_color": WELL}
+    return Field(accessible_name=name, corner_radius=6, padding=(5, 8), **properties)
 
 
 def build() -> cp.Stage:
     stage = cp.Stage(880, 608, title="Text", background_color=WELL)
     path = "projects/atlas/renders/2024/autumn/final/harbour-at-night-with-fog.png"
-    name = field("Select, copy and undo: שלום עולם", selection=(8, 12))
+    name = field("Sample", "Select, copy and undo: שלום עולם", selection=(8, 12))
+    empty = field("Empty", placeholder="A placeholder")
     zoomed = Text("Sharp", x=760, y=34, font_size=12, color=INK, rotation_z=-8, pivot=(0.5, 0.5))
     cards = [
         card("Markup", (0, 0), Text(markup=STYLES, color=INK, line_spacing=1.5)),
@@ -67,8 +77,8 @@ def build() -> cp.Stage:
             *(Text(path, color=INK, ellipsize=where) for where in ("start", "middle")),
             Text(PROSE, color=MUTED, wrap=True, ellipsize=True, max_lines=2),
         ),
-        card("Fields", (0, 2), name, field(placeholder="A placeholder"), field("correct horse", password=True)),
-        card("Many lines", (1, 2), field(f"{PROSE}\n{ARABIC}", multiline=True, height=102)),
+        card("Fields", (0, 2), name, empty, field("Password", "correct horse", password=True)),
+        card("Many lines", (1, 2), field("Notes", f"{PROSE}\n{ARABIC}", multiline=True, height=102)),
     ]
     title = Text("Text in any script", x=24, y=22, font_size=32, font_weight="bold", color=INK)
     for actor in (title, *cards, zoomed):

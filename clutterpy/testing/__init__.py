@@ -1,5 +1,6 @@
 """Testing scenes with no display: golden pictures, a driver, films and costs. Only the fixtures need pytest."""
 
+from .checks import assert_accessible, assert_fits
 from .compare import Comparison, compare
 from .costs import assert_cost, assert_idle, assert_no_leaks
 from .driver import Driver
@@ -14,7 +15,9 @@ __all__ = [
     "Driver",
     "Finger",
     "Golden",
+    "assert_accessible",
     "assert_cost",
+    "assert_fits",
     "assert_idle",
     "assert_no_leaks",
     "compare",

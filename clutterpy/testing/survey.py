@@ -112,11 +112,14 @@ def _bounds(actor: Actor, origin: tuple[float, float] | None, box: Box) -> Box:
     return bounds_of(box, actor.to_stage)
 
 
-def _clipped(actor: Actor, origin: tuple[float, float] | None, clip: Box | None) -> Box | None:
+def clip_of(actor: Actor) -> Box | None:
+    """The bounds of its own clip, in its own space."""
     own: Any = actor.clip
     if own is None:
-        if not actor.clip_to_allocation:
-            return clip
-        own = 0, 0, actor.width, actor.height
+        return (0, 0, actor.width, actor.height) if actor.clip_to_allocation else None
     x1, y1, x2, y2 = (own if isinstance(own, Clip) else Clip.rectangle(*own)).box
-    return overlap(clip, _bounds(actor, origin, (x1, y1, x2, y2)))
+    return x1, y1, x2, y2
+
+
+def _clipped(actor: Actor, origin: tuple[float, float] | None, clip: Box | None) -> Box | None:
+    return clip if (own := clip_of(actor)) is None else overlap(clip, _bounds(actor, origin, own))

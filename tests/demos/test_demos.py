@@ -1,10 +1,14 @@
-"""Every demo against its golden. After changing one, run `pytest tests/demos --cp-update` and look at the picture."""
+"""Every demo against its golden, and the checks.
+
+After changing one, run `pytest tests/demos --cp-update` and look at the picture.
+"""
 
 import runpy
 
 import pytest
 
 import clutterpy as cp
+from clutterpy.testing import assert_accessible, assert_fits
 from tests.conftest import ROOT
 
 FOLDER = ROOT / "demos"
@@ -19,3 +23,5 @@ def test_demo(name, cp_golden, monkeypatch):
         # Each offscreen pass rounds again: llvmpipe without AVX is up to 5 levels away after a chain of effects.
         filtered = any(actor.effects or actor.backdrop_blur for actor in stage.walk())
         cp_golden(stage, tolerance=6 if filtered else None)
+        assert_accessible(stage)
+        assert_fits(stage)

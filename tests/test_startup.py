@@ -30,11 +30,24 @@ print(*sys.modules)
 """
 #: Each stands for the modules below it too.
 UNNEEDED = [
-    *("OpenGL.GL", "OpenGL.GLX", "OpenGL.EGL", "OpenGL.raw", "PIL", "asyncio", "json", "numpy.ma"),
+    *(
+        "OpenGL.GL",
+        "OpenGL.GLX",
+        "OpenGL.EGL",
+        "OpenGL.raw",
+        "PIL",
+        "asyncio",
+        "importlib.resources",
+        "json",
+        "numpy.ma",
+    ),
     *("renderlist.explain", "renderlist.graph.files"),
     *("clutterpy.inspector", "clutterpy.testing", "clutterpy.script.loader", "clutterpy.shapes.sprites"),
     *("clutterpy.actors.clone", "clutterpy.animation.states", "clutterpy.effects.deform", "clutterpy.images.image"),
-    *(f"clutterpy.widgets.views.{name}" for name in ("dialog", "menu", "page_stack", "splitter", "table", "tabs")),
+    *(
+        f"clutterpy.widgets.views.{name}"
+        for name in ("dialog", "lists", "menu", "page_stack", "splitter", "table", "tabs")
+    ),
 ]
 
 

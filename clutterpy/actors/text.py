@@ -80,7 +80,7 @@ class Text(Actor, Typeset):
     __slots__ = ("_last_wrapped", "_layouts")
     #: Whether the class keeps these properties, with these defaults.
     _keeps_properties: ClassVar[bool] = True
-    _paints_plainly = True
+    _paints_plainly = _knows_both_sizes = True
 
     text = _Content(styles.check_text, "", RESHAPE)
     spans = _Spans(_spans, (), RESHAPE, doc="Styles for parts of the text.")
@@ -110,6 +110,7 @@ class Text(Actor, Typeset):
         cls._keeps_properties = properties_of(Text).items() <= cls._properties.items()
         cls._paints_plainly = cls._keeps_properties and _inherits(cls, *_PLAIN_MEMBERS)
         cls._measures_plainly = cls._paints_plainly and _inherits(cls, "content_size", "minimum_content_size")
+        cls._knows_both_sizes = cls._measures_plainly and not cls.__dictoffset__
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextKeywords]) -> None:
         keywords = with_defaults(properties, text=text)
@@ -170,10 +171,11 @@ class Text(Actor, Typeset):
         """Text that wraps or has an ellipsis can be as narrow as one character."""
         form = self._text_format()
         natural = self._text_size(form, width, height) if self._measures_plainly else self.content_size(width, height)
-        if not form.flows:
-            return natural
-        across, down = natural
-        return min(across, form.narrowest), down if form.ellipsize is Ellipsize.NONE else min(down, form.line_height)
+        return form.least(0, natural[0]), form.least(1, natural[1])
+
+    def _content_request(self, axis: int, width: float | None, height: float | None) -> tuple[float, float]:
+        natural = self._text_size(form := self._text_format(), width, height)[axis]
+        return form.least(axis, natural), natural
 
     def paint(self, painter: Painter) -> None:
         if not self.text:

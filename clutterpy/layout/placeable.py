@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, overload
 
 from renderlist import InvalidValueError
 
@@ -187,6 +187,7 @@ def _direction_changed(actor: Placeable) -> None:
 
 class Placeable(PropertyObject):
     __slots__ = ()
+    _knows_both_sizes: ClassVar[bool] = False
     _node: Node
 
     x = Coordinate(0)
@@ -245,6 +246,10 @@ class Placeable(PropertyObject):
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         """Override it if the content can do with less than `content_size`."""
         return self.content_size(width, height)
+
+    def _content_request(self, axis: int, width: float | None, height: float | None) -> tuple[float, float]:
+        """One side of `minimum_content_size` and of `content_size`, for a class that `_knows_both_sizes`."""
+        raise NotImplementedError
 
     def queue_relayout(self) -> None:
         """Say that `content_size` would now answer differently."""

@@ -131,11 +131,12 @@ def _measure_inside(
     """The room that content and children need within the padding."""
     actor, state.derived = node.owner, True
     width, height = (across, None) if axis else (None, across)
-    least = most = length(actor.content_size(width, height)[axis], "the content size")
-    if most and wants_minimum:
-        least = length(actor.minimum_content_size(width, height)[axis], "the minimum content size")
-        if least > most:
-            least = most
+    if actor._knows_both_sizes:
+        least, most = actor._content_request(axis, width, height)
+    else:
+        least = most = length(actor.content_size(width, height)[axis], "the content size")
+        if most and wants_minimum:
+            least = min(length(actor.minimum_content_size(width, height)[axis], "the minimum content size"), most)
     if state.manager is not None:
         minimum, natural = state.manager._measure(node, axis, across)
     elif node.children:

@@ -88,6 +88,12 @@ class Format:
         stack = font_stack(style.font_family, style.font_weight, style.italic)
         return stand_in != "\n" and shaping.kinds_in(stack)(stand_in)[0] is stack.primary
 
+    def least(self, axis: int, natural: float) -> float:
+        """The least width or height that a text of this natural one can do with."""
+        if axis:
+            return natural if self.ellipsize is Ellipsize.NONE else min(natural, float(self.line_height))
+        return min(natural, self.narrowest) if self.flows else natural
+
     def flow(self, width: float | None, height: float | None) -> Flow:
         if not self.flows:
             return self._unlimited

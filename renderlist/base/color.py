@@ -6,7 +6,7 @@ import colorsys
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from .checks import suggestion, within
@@ -83,7 +83,7 @@ _ARGUMENT = re.compile(r"([-+]?(?:\d{1,30}(?:\.\d*)?|\.\d+))(%|deg|)", re.ASCII)
 
 @cache
 def _names() -> dict[str, Color]:
-    lines = files(__package__).joinpath("color_names.txt").read_text("ascii").splitlines()[1:]
+    lines = Path(__file__).with_name("color_names.txt").read_text("ascii").splitlines()[1:]
     return {name: Color(*bytes.fromhex(code)) for name, code in map(str.split, lines)} | {"transparent": TRANSPARENT}
 
 

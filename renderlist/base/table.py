@@ -142,7 +142,7 @@ class Pool(Table, Generic[T]):
         np.add.at(self.users, handles[handles >= 0], change)
 
     def sweep(self) -> None:
-        unused = np.flatnonzero((self.users[: self.size] == 0) & (self.serial[: self.size] != 0))
+        unused = ((self.users[: self.size] == 0) & (self.serial[: self.size] != 0)).nonzero()[0]
         if len(unused):
             for handle in unused.tolist():
                 del self.handles[self.items.pop(handle)]

@@ -83,11 +83,11 @@ def split(pieces: Array, flags: Array) -> Array | None:
     weights, call_cost = np.bincount(turn, np.add.reduceat(weight, starts)).tolist(), _CALL_COST
     while (part := _joined(used.tolist(), weights, call_cost))[-1] >= _MAX_PARTS:
         call_cost *= 2
-    return (
-        np.repeat(np.array(part, np.min_scalar_type(part[-1]))[turn], np.diff(starts, append=len(flags)))
-        if part[-1]
-        else None
-    )
+    if not part[-1]:
+        return None
+    numbers = np.zeros(len(flags), np.intp)
+    numbers[starts[1:]] = 1
+    return np.array(part, np.uint8)[turn][numbers.cumsum()]
 
 
 def _turns(boxes: Array, kind: Array) -> Array:

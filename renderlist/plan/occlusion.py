@@ -19,6 +19,8 @@ NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
 _MIN_OCCLUDER_AREA = 96 * 96
 _MAX_OCCLUDERS, _MAX_COVERS = 512, 3
+# Comparing this many pairs of boxes takes a tenth of the time of the cutting that it may spare.
+_MAX_PAIRS = 20_000
 #: The longest side of a tiny region.
 TINY = 64
 # For each edge in such a region: the bits of the pixels before it, and a full word for each row above it.
@@ -33,7 +35,7 @@ def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Arra
     """
     area = geo.area(cores)
     large = geo.which((area[1:] >= _MIN_OCCLUDER_AREA) & opaque[1:]) + 1
-    if not len(large) and not to_mask:
+    if not to_mask and not _may_hide(cores, large):
         return None
     if len(large) > _MAX_OCCLUDERS:
         large = np.sort(large[np.argsort(area[large], kind="stable")[-_MAX_OCCLUDERS:]])
@@ -50,6 +52,14 @@ def floor_of(region: Region, cores: Array, opaque: Array, to_mask: bool) -> Arra
     if region.mask is not None:
         floor[~region.mask] = NEVER
     return floor
+
+
+def _may_hide(boxes: Array, occluders: Array) -> bool:
+    """Whether any of the occluders lies over an earlier box. Cards on a bare background do not."""
+    if not len(occluders) or len(occluders) * occluders[-1] > _MAX_PAIRS:
+        return bool(len(occluders))
+    meets = geo.overlaps(boxes[:, : occluders[-1]], boxes.take(occluders, 1)[:, :, None])
+    return bool(np.count_nonzero(meets & (np.arange(occluders[-1]) < occluders[:, None])))
 
 
 def largest(boxes: Array, opaque: Array) -> list[PixelBox]:

@@ -31,6 +31,7 @@ STAGED_BYTES = 8 * STAGED_WIDTH
 #: A blurred edge is drawn out to this many standard deviations.
 BLUR_REACH = 3.0
 _JOURNAL_ROWS = 2**23
+_NO_ROWS = np.empty(0, np.intp)
 
 
 class Shapes(Pool[Outline | VertexBuffer]):
@@ -109,7 +110,7 @@ class Entries(Table):
 
     def of(self, markers: Array) -> Array:
         """The rows in the blocks of `markers`."""
-        return spans(self._nodes.first[markers], self._nodes.count[markers])
+        return spans(self._nodes.first[markers], self._nodes.count[markers]) if len(markers) else _NO_ROWS
 
     def set_bounds(self, rows: Array | slice, bounds: Array) -> None:
         self.bounds[:, rows] = bounds

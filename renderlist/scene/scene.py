@@ -143,6 +143,9 @@ class Scene:
             resolve_plain(nodes, moved)
             self._leaves_moved_together += len(moved)
             rows = stood = entries.of(moved)
+        elif only_moves and self._are_anchors(moved):
+            anchors.dirty[nodes.anchor[moved]], dirty[moved] = True, 0
+            freed = rows = stood = _NONE
         else:
             changed = np.concatenate((moved, restyled))
             painted = np.concatenate((boxed, self._apply_paints(edits, removed)))
@@ -175,6 +178,10 @@ class Scene:
             return False
         branches = nodes.closes[at] - nodes.opens[at] > 1
         return not np.count_nonzero(branches | nodes.is_anchor[at] | (nodes.count[at] >= _ANCHOR_SIZE))
+
+    def _are_anchors(self, rows: Array) -> bool:
+        """Whether these markers are anchors for good, so that moving them rewrites only their own rows."""
+        return np.count_nonzero(self.nodes.promoted[rows] & self.nodes.is_anchor[rows]) == len(rows)
 
     def _is_upright(self) -> bool:
         turned = self.nodes.relative[1:3, : self.nodes.size] != 0

@@ -15,7 +15,7 @@ from ...input.state import InputState
 from ...layout import BoxLayout
 from ..fields import TextField, set_suggestions, suggestions_of
 from .common import lineage, stage_of
-from .dropdown import Options
+from .options import Options
 from .placement import Side, box_in
 from .popup import Popup
 

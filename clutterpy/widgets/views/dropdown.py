@@ -6,14 +6,14 @@ import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, Unpack
+from typing import TYPE_CHECKING, Any, Generic, Unpack, cast
 
 from renderlist import InvalidValueError
 
 from ...actors.text import Text
 from ...backends.accessibility import Item
 from ...core.checks import anything, string
-from ...core.events import KeyPressEvent, MotionEvent, ReleaseEvent, TextEvent
+from ...core.events import KeyPressEvent, TextEvent
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
 from ...core.properties import Property, State, with_defaults
@@ -21,17 +21,17 @@ from ...core.signals import SignalSlot, handles
 from ...layout import BoxLayout
 from ...text import fonts
 from ..button import Pressable
-from ..containers import Row
 from ..generic import ItemT
 from ..label import Icon, Label
-from .common import Contents, TypeAhead, function, give_focus, lineage, stage_of
-from .list_row import ListRow, _same
-from .lists import ListView
+from .common import Contents, TypeAhead, function, give_focus, stage_of
+from .list_row import _same
 from .model import MAX_VISITED, check_count, sequence
 from .placement import Side, box_in
 from .popup import Popup
 
-_ROW_HEIGHT, _MOST_ROWS = 30, 9.5
+if TYPE_CHECKING:
+    from .options import Options
+
 # How many options are looked at to find the widest, and how many of the longest among them are measured.
 _SAMPLE, _MEASURED = 1000, 8
 
@@ -45,35 +45,6 @@ def _width(text: str, family: str, size: float, weight: float, italic: bool) -> 
 
 _shared_width = lru_cache(512)(_width)
 fonts.dependent_caches.append(_shared_width.cache_clear)
-
-
-class Options(ListView):
-    """Its items are the indices of the options. The selection follows the pointer, and one click chooses."""
-
-    __slots__ = ()
-
-    def __init__(self, name: str, count: int, text_at: Callable[[int], str], chosen: int | None = None) -> None:
-        def create(index: int) -> Row:
-            text = Label(text_at(index), role="none", ellipsize=True, max_lines=1, x_expand=True)
-            text.y_align = "center"
-            return Row(text, Icon("check" if index == chosen else None))
-
-        super().__init__(range(count), create=create, row_height=_ROW_HEIGHT)
-        self.accessible_name = name
-        self._viewport.natural_width = 0
-        self._viewport.natural_height = min(len(self.items), _MOST_ROWS) * _ROW_HEIGHT + 2 * self._inset()
-        self.pointer_moved.connect(self._pointer_moved)
-
-    def _clicked(self, row: ListRow, event: ReleaseEvent) -> None:
-        row.activate()
-
-    def _row_activated(self, row: ListRow) -> None:
-        self._node.emit("activated", row.item)
-
-    def _pointer_moved(self, event: MotionEvent) -> None:
-        for each in lineage(event.target):
-            if isinstance(each, ListRow) and each.index >= 0:
-                self.selection = [each.index]
 
 
 class _Value(Property[Any]):
@@ -174,6 +145,8 @@ class Dropdown(Pressable, Generic[ItemT]):
         stage = stage_of(self, "a dropdown that opens")
         if self._popup is not None or not self.options:
             return
+        from .options import Options  # the item views are a tenth of a form's imports
+
         index = self.index
         options = Options(self.accessible_name, len(self.options), self._text_at, index)
         popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
@@ -256,8 +229,7 @@ class Dropdown(Pressable, Generic[ItemT]):
             self._node.emit("changed", value)
 
     def _list(self) -> Options | None:
-        options = None if self._popup is None else self._popup.children[0]
-        return options if isinstance(options, Options) else None
+        return None if self._popup is None else cast("Options", self._popup.children[0])
 
     @handles("key_pressed")
     def _key(self, event: KeyPressEvent) -> None:

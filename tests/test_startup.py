@@ -79,7 +79,7 @@ def test_a_sheet_may_select_classes_that_nothing_has_used():
     code = """
 import clutterpy as cp
 from clutterpy.widgets import StyleSheet
-print(StyleSheet("TableRow, Dialog, Sprites, Clone, Image, Spinner { opacity: 0.5 }").attach(cp.Stage()).name)
+print(StyleSheet("TableRow, Dialog, Sprites, Clone, Image, Spinner, Options { opacity: 0.5 }").attach(cp.Stage()).name)
 """
     assert output_of(code) == ["<style>"]
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 #: Each is called once with every stage that gets a styler.
 stage_hooks: list[Callable[[Stage], None]] = []
 #: Each imports the kinds of actor that nothing has used yet, for a sheet that names a type which is not known.
-class_loaders: list[Callable[[], None]] = []
+class_loaders: list[Callable[[], object]] = []
 #: The properties of any actor that selectors depend on.
 FACTS = "id", "enabled", "text_direction"
 _NOTHING = Style({}, {}, Context())

@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from .shapes.shape import ShapeKeywords as ShapeKeywords
     from .shapes.sprites import SpritesKeywords as SpritesKeywords
     from .stage import StageKeywords as StageKeywords
+    from .vector.drawing import DrawingKeywords as DrawingKeywords
     from .widgets.bars.menu_bar import MenuBarKeywords as MenuBarKeywords
     from .widgets.bars.status_bar import StatusBarKeywords as StatusBarKeywords
     from .widgets.bars.toolbar import ToolbarKeywords as ToolbarKeywords

@@ -16,7 +16,7 @@ from renderlist import Error, Texture
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from .svg import Drawing
+    from .svg import Document
 
 #: The most pixels that a picture may have, in all its frames together.
 MAX_PIXELS = 160_000_000
@@ -35,9 +35,13 @@ class Picture:
     __slots__ = ("__weakref__", "drawing", "durations", "frames", "plays")
 
     def __init__(
-        self, frames: list[Texture], durations: list[float], plays: int = 0, drawing: Drawing | None = None
+        self, frames: list[Texture], durations: list[float], plays: int = 0, drawing: Document | None = None
     ) -> None:
         self.frames, self.durations, self.plays, self.drawing = frames, durations, plays, drawing
+
+    def frame(self, index: int) -> Texture:
+        """An SVG's text follows the fonts that are at hand now."""
+        return self.drawing.texture(1.0) if self.drawing and self.drawing.has_text else self.frames[index]
 
     @property
     def nbytes(self) -> int:
@@ -72,10 +76,10 @@ def decode(source: Any, limit: int | None) -> Picture:
             try:
                 image = Image.open(file)
             except UnidentifiedImageError:
-                from .svg import Drawing
+                from .svg import Document
 
                 file.seek(0)
-                drawing = Drawing(file, None if isinstance(source, bytes) else os.path.dirname(source), limit)
+                drawing = Document(file, None if isinstance(source, bytes) else os.path.dirname(source), limit)
                 return Picture([drawing.texture(1.0)], [0.0], drawing=drawing)
             _check_size(image, 1)
             if limit is not None:

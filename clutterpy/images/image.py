@@ -181,7 +181,7 @@ class Image(Actor):
         if loader is None:
             return self._node.values.get("source")
         # Other images share the frame, so a write must go to a copy.
-        return None if loader.picture is None else texture_from(pixels_of(loader.picture.frames[loader.frame]))
+        return None if loader.picture is None else texture_from(pixels_of(loader.picture.frame(loader.frame)))
 
     @property
     def error(self) -> ImageError | None:
@@ -241,7 +241,8 @@ class Image(Actor):
             inset = min(box.x1, box.y1, width - box.x2, height - box.y2)
             radii = tuple(max(each - inset, 0.0) for each in corner_radii(self.corner_radius, width, height))
             style = placing.Style(self.tint, self.filter, radii if any(radii) else 0)
-            if (texture := self.texture) is None:
+            picture = content.picture if type(content) is Loader else None
+            if (texture := picture.frames[0] if picture and picture.drawing else self.texture) is None:
                 painter.rectangle(0.0, 0.0, box.width, box.height, self.placeholder, corner_radius=radii)
             elif box.width and box.height:
                 self._paint_picture(painter, texture, style, box.width, box.height)

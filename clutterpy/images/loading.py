@@ -16,8 +16,10 @@ from renderlist import UsageError
 from renderlist.base.checks import within
 from renderlist.base.choice import Choice
 
+from ..core.flags import Dirty
 from ..core.node import showing_stage
 from ..core.signals import report
+from ..text import fonts
 from .cache import Holder, image_cache
 from .decoding import ImageError, Picture, name_of
 
@@ -168,6 +170,12 @@ class Loader:
         first = picture.frames[0]
         self.size = picture.drawing.size if picture.drawing else (float(first.width), float(first.height))
         self.picture = picture
+        if picture.drawing and picture.drawing.has_text:
+            fonts.watchers.add(self)
+
+    def _fonts_changed(self) -> None:
+        if (image := self._image()) is not None and not image.is_destroyed:
+            image._node.invalidate(Dirty.PAINT)
 
     def _cancel(self) -> None:
         if self._job is not None:

@@ -1,0 +1,204 @@
+"""An actor that shows an SVG file as a tree of actors."""
+
+from __future__ import annotations
+
+import io
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, BinaryIO, Unpack
+
+from renderlist import Color, InvalidValueError
+from renderlist.base.checks import finite, suggestion
+from renderlist.base.color import ColorLike
+
+from ..actor import Actor
+from ..core.checks import converted
+from ..core.flags import Dirty
+from ..core.properties import Property, with_defaults
+from ..images.decoding import failure
+from ..images.placing import Fit, fitted
+from ..images.svg import MAX_BYTES, Document
+from ..images.svg_style import extra, name_of
+from ..layout.child import LayoutChild, Orientation
+from ..layout.manager import LayoutManager
+from .builder import Builder
+from .elements import Group, topmost
+from .expansion import LimitError
+
+_WARNED_NOTES = 5
+
+
+class DrawingWarning(UserWarning):
+    """Something in an SVG file is neither an actor nor rasterised. `Drawing.omitted` lists it."""
+
+
+def _fit(value: Fit | str) -> Fit:
+    if (fit := Fit(value)) is Fit.TILE:
+        raise InvalidValueError("a Drawing cannot be tiled; use an Image")
+    return fit
+
+
+def _refit(drawing: Drawing) -> None:
+    if isinstance(drawing.layout, _Fitting):
+        drawing.layout.queue_relayout()
+
+
+class _Page(Group):
+    __slots__ = ()
+
+
+class _Fitting(LayoutManager):
+    """Scales the page to the drawing's box. Other children stand at their own x and y."""
+
+    __slots__ = ()
+    mirrors = False
+
+    def measure(
+        self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
+    ) -> tuple[float, float]:
+        return 0.0, 0.0
+
+    def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        for child in children:
+            if isinstance(page := child.actor, _Page) and isinstance(drawing := page.parent, Drawing):
+                natural = drawing.natural_size
+                across, down = fitted(drawing.fit, natural, width, height)
+                page.scale_x, page.scale_y = across / natural[0], down / natural[1]
+                child.place((width - across) / 2, (height - down) / 2, *natural)
+
+
+class Drawing(Actor):
+    """An SVG file (by its path, its text or its bytes, or open in binary mode) as actors, which are sharp at any scale.
+
+    Shapes become `Shape` actors and text becomes `Text`, each with its element's `id`. `color` is the file's
+    `currentColor`. The natural size is the file's; with one side set, the other keeps the proportions.
+    """
+
+    __slots__ = ("_document", "_notes", "_page", "_sources")
+
+    fit = Property(
+        converted(_fit), Fit.CONTAIN, Dirty.GEOMETRY, on_change=_refit, doc='As for `Image`, but not "tile".'
+    )
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | bytes | BinaryIO,
+        *,
+        color: ColorLike = "black",
+        **properties: Unpack[DrawingProperties],
+    ) -> None:
+        given, current = _given(source), Color.parse(color)
+        try:
+            with io.BytesIO(given) if isinstance(given, bytes) else open(given, "rb") as file:
+                self._document = Document(file, None if isinstance(given, bytes) else os.path.dirname(given))
+            for library in ("resvg_py", "svgelements"):
+                extra(library)
+            built = Builder(self._document, current)
+        except (OSError, ValueError, LimitError) as error:
+            raise failure(given, error) from error
+        self._sources, self._notes = built.sources, (tuple(built.rasterized), tuple(built.omitted))
+        width, height = self._document.size
+        self._page = _Page(width=width, height=height, clip_to_allocation=True, children=[built.page])
+        keywords = with_defaults(properties, layout=_Fitting(), clip_to_allocation=True)
+        keywords["children"] = [self._page, *keywords.get("children", ())]
+        super().__init__(**keywords)
+        if notes := built.omitted:
+            more = f"; and {len(notes) - _WARNED_NOTES:,} more" if len(notes) > _WARNED_NOTES else ""
+            name = "the SVG" if isinstance(given, bytes) else repr(given)
+            warnings.warn(f"left out of {name}: {'; '.join(notes[:_WARNED_NOTES])}{more}", DrawingWarning, 2)
+
+    @property
+    def natural_size(self) -> tuple[float, float]:
+        """The width and height that the file gives itself, in pixels."""
+        return self._document.size
+
+    @property
+    def page(self) -> Actor:
+        """The actor that holds the elements. Its coordinates are those of the drawing at its natural size."""
+        return self._page
+
+    @property
+    def rasterized(self) -> tuple[str, ...]:
+        """The elements that are shown as pictures, each with the reason. They cannot be restyled."""
+        return self._notes[0]
+
+    @property
+    def omitted(self) -> tuple[str, ...]:
+        """What the file has that is not shown at all, such as scripts and animations."""
+        return self._notes[1]
+
+    def __getitem__(self, id: str) -> Actor:
+        """The actor of the element with that `id`. Unlike `find`, it raises an error if there is none."""
+        if (actor := self._page.find(id)) is not None:
+            return actor
+        if any(each.get("id") == id for each in self._document.root.iter()):
+            raise InvalidValueError(
+                f"the element {id!r} is not an actor: it draws nothing, or is in a rasterised group"
+            )
+        names = [each.id for each in self._page.walk() if each.id]
+        raise InvalidValueError(f"the drawing has no element {id!r}{suggestion(str(id), names)}")
+
+    def select(self, selector: str) -> list[Actor]:
+        """The actors of the elements that a CSS selector such as ".room" matches, in paint order."""
+        selecting = extra("cssselect2")
+        try:
+            found = selecting.ElementWrapper.from_xml_root(self._document.root).query_all(selector)
+            matches = {each.etree_element for each in found}
+        except selecting.SelectorError:
+            raise InvalidValueError(f"{selector!r} is not a CSS selector") from None
+        return [actor for actor in self._page.walk() if self._sources.get(actor) in matches]
+
+    def attributes(self, element: Actor) -> Mapping[str, str]:
+        """The attributes that an actor's element has in the file, and under "title" the text of its `title`."""
+        if (source := self._sources.get(element)) is None:
+            raise InvalidValueError(f"{element!r} is not an element of {self!r}")
+        title = next((each for each in source if name_of(each) == "title"), None)
+        return MappingProxyType(source.attrib | ({} if title is None else {"title": "".join(title.itertext()).strip()}))
+
+    def element_at(self, x: float, y: float) -> Actor | None:
+        """The topmost element at a point of the drawing; if it has no id, the nearest group round it that has one."""
+        point = self._page.from_stage(*self.to_stage(finite(x, "x"), finite(y, "y")))
+        width, height = self.natural_size
+        if point is None or not (0 <= point[0] < width and 0 <= point[1] < height):
+            return None
+        found = named = topmost(self._page, *point)
+        while named is not None and named.id is None:
+            named = None if named.parent is self._page or named.parent in self._page.children else named.parent
+        return named or found
+
+    def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        across, down = self.natural_size
+        scale = width / across if width is not None else height / down if height is not None else 1.0
+        scale = {Fit.NONE: 1.0, Fit.SCALE_DOWN: min(scale, 1.0)}.get(self.fit, scale)
+        return across * scale, down * scale
+
+    def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
+        return 0.0, 0.0
+
+
+def _given(source: object) -> str | bytes:
+    """An absolute path, or the file's bytes."""
+    if isinstance(source, str) and (text := source.lstrip("\ufeff \t\r\n")).startswith("<"):
+        # The encoding that its first line may name is no longer that of the text.
+        return (text.partition("?>")[2] if text.startswith("<?xml ") else text).encode()
+    if isinstance(source, str | os.PathLike):
+        return os.path.abspath(os.fsdecode(source))
+    if isinstance(source, io.BufferedIOBase | io.RawIOBase):
+        return source.read(MAX_BYTES + 1) or b""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    raise InvalidValueError(f"source must be a path, SVG text, bytes or a binary file, not {type(source).__name__}")
+
+
+# Written by `python -m tests.keywords` from the declarations above.
+if TYPE_CHECKING:
+    from ..actor import ActorKeywords
+    from ..core.observable import Bindable
+
+    class DrawingProperties(ActorKeywords, total=False):
+        fit: Bindable[Fit | str]
+
+    class DrawingKeywords(DrawingProperties, total=False):
+        color: ColorLike

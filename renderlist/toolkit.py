@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from .graph.lenses import lenses_at
 from .resources.path import outline_of
+from .resources.raster import raster_texture
 from .resources.texture import pixels_of, texture_from
 from .scene.labels import LayerRule
 from .scene.marker import Marker, locate
@@ -69,6 +70,7 @@ __all__ = [
     "pixel_scales",
     "pixels_of",
     "place_many",
+    "raster_texture",
     "record_boxes",
     "record_many",
     "take_fragment",

@@ -6,16 +6,34 @@ import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, NamedTuple
 
 from .environment import plural
 from .record import Record
 from .survey import shorten
 
+# These properties bear on no descendant, so a child's new digest is news of its own.
+_OWN_LOOK = frozenset(("background_color", "background_gradient", "border_color", "shadow_color"))
+
+
+class Change(NamedTuple):
+    """What a review groups failures by. `what` is a property's name, or a word such as "moved". It names no actor."""
+
+    what: str
+    type: str
+    old: str = ""
+    new: str = ""
+
+
+class Cause(NamedTuple):
+    sentence: str
+    changes: list[Change]
+
 
 class _Row:
     def __init__(self, row: dict[str, Any], parent: _Row | None) -> None:
         self.type, self.id, self.box, self.properties = row["type"], row.get("id"), row["box"], row["properties"]
+        self.digest = row.get("digest")
         self.parent = parent
         self.children: list[_Row] = []
         #: The same actor in the other record.
@@ -44,32 +62,53 @@ class _Row:
         return f"the {self.type} at ({self.box[0]:g}, {self.box[1]:g})" + (f" in {where}" if where else "")
 
 
-def causes(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> list[str]:
-    """A sentence for each actor that changed. Those that only moved come last: they are often pushed by the others."""
+def explain(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> list[Cause]:
+    """A cause for each actor that changed. Those that only moved come last: they are often pushed by the others."""
     before, after = _tree(old), _tree(new)
     if not before or not after:
         return []
     _match(before, after)
-    first = [f"the scale changed from {old['scale']} to {new['scale']}"] if old["scale"] != new["scale"] else []
-    last: list[str] = []
+    first, last = list[Cause](), list[Cause]()
+    if (was := old["scale"]) != (now := new["scale"]):
+        first.append(Cause(f"the scale changed from {was} to {now}", [Change("scale", "Stage", str(was), str(now))]))
     # Where a record was cut short, an actor that it lacks may be there all the same.
-    for rows, other, verb in ((before, new, "is no longer in the picture"), (after, old, "is new")):
+    for rows, other, what, verb in (
+        (before, new, "removed", "is no longer in the picture"),
+        (after, old, "added", "is new"),
+    ):
         for row in rows:
             hidden = row.parent and row.parent.twin and row.parent.twin.properties.get("visible") is False
             if row.twin is None and row.parent and row.parent.twin and other.get("complete", True) and not hidden:
-                first.append(f"{row.name} {verb}")
+                first.append(Cause(f"{row.name} {verb}", [Change(what, row.type)]))
+    # A digest follows its actor's place in the picture, so it only tells of more if nothing above has changed.
+    explained: set[_Row | None] = set() if old["size"] == new["size"] and was == now else {None}
+    repainted = []
     for row in after:
-        if (was := row.twin) is None:
+        if (twin := row.twin) is None:
+            explained.add(row)
             continue
-        placing = list(_placing(was, row))
-        changes = list(_changes(was, row, defaults.get(row.type, {})))
+        placing = list(_placing(twin, row))
+        changes = list(_changes(twin, row, defaults.get(row.type, {})))
         if placing or changes:
-            name = row.name if row.id is not None else was.name
-            (first if changes else last).append(f"{name} {_joined(placing + changes, bool(placing))}")
-        order = [each.twin.place for each in row.children if each.twin is not None and each.twin.parent is was]
+            name, (parts, data) = row.name if row.id is not None else twin.name, zip(*placing, *changes, strict=True)
+            (first if changes else last).append(Cause(f"{name} {_joined(list(parts), bool(placing))}", list(data)))
+        if row.parent in explained or placing or any(change.what not in _OWN_LOOK for _, change in changes):
+            explained.add(row)
+        elif not changes and twin.digest != row.digest:
+            repainted.append(row)
+        order = [each.twin.place for each in row.children if each.twin is not None and each.twin.parent is twin]
         if order != sorted(order):
-            first.append(f"the children of {row.name} are in another order")
+            first.append(Cause(f"the children of {row.name} are in another order", [Change("reordered", row.type)]))
+    if repainted:
+        names = [*dict.fromkeys(row.name for row in repainted)]
+        listed = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+        sentence = "no recorded property changed; " * (not first and not last) + f"what is painted differs at {listed}"
+        first.append(Cause(sentence, [*dict.fromkeys(Change("painted", row.type) for row in repainted)]))
     return first + last
+
+
+def causes(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> list[str]:
+    return [cause.sentence for cause in explain(old, new, defaults)]
 
 
 def _tree(record: Record) -> list[_Row]:
@@ -117,25 +156,26 @@ def _pair(old: list[_Row], new: list[_Row], key: Callable[[_Row], Hashable]) -> 
             row.twin.twin = row
 
 
-def _placing(old: _Row, new: _Row) -> Iterator[str]:
+def _placing(old: _Row, new: _Row) -> Iterator[tuple[str, Change]]:
     if old.parent is not None and new.parent is not None and old.parent.twin is not new.parent:
-        yield f"went from {old.parent.name} into {new.parent.name}"
+        yield f"went from {old.parent.name} into {new.parent.name}", Change("reparented", new.type)
     else:
         steps = zip(old.box[:2], new.box[:2], (("left", "right"), ("up", "down")), strict=True)
-        if moves := [f"{round(abs(b - a), 3):g} px {ways[b > a]}" for a, b, ways in steps if a != b]:
-            yield "moved " + " and ".join(moves)
+        if move := " and ".join(f"{round(abs(b - a), 3):g} px {ways[b > a]}" for a, b, ways in steps if a != b):
+            yield f"moved {move}", Change("moved", new.type, new=move)
     if old.box[2:] != new.box[2:]:
-        yield "was resized from {:g}x{:g} to {:g}x{:g}".format(*old.box[2:], *new.box[2:])
+        was, now = ("{:g}x{:g}".format(*row.box[2:]) for row in (old, new))
+        yield f"was resized from {was} to {now}", Change("resized", new.type, was, now)
 
 
-def _changes(old: _Row, new: _Row, defaults: dict[str, Any]) -> Iterator[str]:
+def _changes(old: _Row, new: _Row, defaults: dict[str, Any]) -> Iterator[tuple[str, Change]]:
     if old.type != new.type:
-        yield f"type changed from {old.type} to {new.type}"
+        yield f"type changed from {old.type} to {new.type}", Change("type", new.type, old.type, new.type)
     # A name for screen readers paints nothing, and mostly repeats a text.
     for name in sorted((old.properties.keys() | new.properties.keys()) - {"accessible_name"}):
         a, b = (row.properties.get(name, defaults.get(name)) for row in (old, new))
         if a != b:
-            yield f"{name} changed from {show(a)} to {show(b)}"
+            yield f"{name} changed from {show(a)} to {show(b)}", Change(name, new.type, show(a), show(b))
 
 
 def _joined(parts: list[str], placed: bool) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +13,13 @@ from renderlist import Color, InvalidValueError
 from renderlist.base.checks import numbers, within
 from renderlist.base.geometry import Array
 
+from .edges import REACH, gaps_of, greatest, is_antialiasing
 from .environment import plural
 from .files import read_picture
+from .notebook import Shown, as_picture, captioned, side_by_side
+
+#: The rows and the columns of a part of a picture.
+Area = tuple[slice, slice]
 
 _WRONG, _FORGIVEN, _MASKED, _ABSENT = (230, 0, 70), (255, 190, 0), (190, 210, 245), (170, 60, 220)
 
@@ -33,7 +38,7 @@ class Comparison:
     box: tuple[int, int, int, int] | None
     _wrong: Array = field(repr=False)
     _changed: Array = field(repr=False)
-    _masks: list[tuple[slice, slice]] = field(repr=False)
+    _masks: list[Area] = field(repr=False)
 
     def __bool__(self) -> bool:
         return self.matches
@@ -64,7 +69,13 @@ class Comparison:
             shared[area] = _MASKED
         shared[self._changed] = _FORGIVEN
         shared[self._wrong] = _WRONG
-        return result
+        return as_picture(result)
+
+    def _repr_png_(self) -> Shown:
+        return side_by_side(self.expected, self.actual, self.diff())
+
+    def _repr_html_(self) -> str:
+        return captioned(str(self), expected=self.expected, actual=self.actual, difference=self.diff())
 
 
 def compare(
@@ -79,10 +90,26 @@ def compare(
     """Compare two pictures, each a path, a Pillow image or a uint8 array. By default any difference counts.
 
     A pixel differs if a channel is off by more than `tolerance`, and `max_pixels` of them may. `antialiasing`
-    forgives edges that are blended differently. `mask` holds boxes (x1, y1, x2, y2) that are not compared.
+    forgives edges between wide areas that are blended differently. `mask` holds boxes (x1, y1, x2, y2) that are not
+    compared.
     """
     check_limits(tolerance, max_pixels)
-    expected, actual = as_pixels(expected), as_pixels(actual)
+
+    def forgiven(old: Array, new: Array, area: Area) -> Array:
+        near = greatest(gaps_of(old, new)) <= tolerance
+        return near | is_antialiasing(old, new, int(tolerance)) if antialiasing and not near.all() else near
+
+    return compare_by(forgiven, as_pixels(expected), as_pixels(actual), mask, max_pixels)
+
+
+def compare_by(
+    forgiven: Callable[[Array, Array, Area], Array],
+    expected: Array,
+    actual: Array,
+    mask: Iterable[Sequence[float]],
+    max_pixels: int = 0,
+) -> Comparison:
+    """`forgiven` gets an area of the two pictures around all their differences, and says which pixels do not count."""
     height, width = np.minimum(expected.shape[:2], actual.shape[:2])
     # One word to a pixel: most are equal, and are not looked at again.
     changed = expected.view(np.uint32)[:height, :width, 0] != actual.view(np.uint32)[:height, :width, 0]
@@ -91,15 +118,12 @@ def compare(
         changed[area] = False
     wrong, largest = np.zeros_like(changed), 0
     if (box := _box_of(changed)) is not None:
-        area = slice(max(box[1] - 1, 0), min(box[3] + 1, height)), slice(max(box[0] - 1, 0), min(box[2] + 1, width))
+        x1, y1, x2, y2 = box
+        area = slice(max(y1 - REACH, 0), min(y2 + REACH, height)), slice(max(x1 - REACH, 0), min(x2 + REACH, width))
         old, new = expected[area], actual[area]
         changed[area] &= (old[..., 3] | new[..., 3]) != 0  # what is not there has no colour
-        gaps = np.maximum(old, new) - np.minimum(old, new)
-        gap = _greatest(gaps)
-        wrong[area] = changed[area] & (gap > tolerance)
-        if antialiasing and wrong.any():
-            wrong[area] &= ~_is_antialiasing(old, new, gaps, int(tolerance))
-        largest = int((gap * wrong[area]).max())
+        wrong[area] = changed[area] & ~forgiven(old, new, area)
+        largest = int((greatest(gaps_of(old, new)) * wrong[area]).max())
     count = int(np.count_nonzero(wrong))
     matches = expected.shape == actual.shape and count <= max_pixels
     return Comparison(expected, actual, matches, count, largest, _box_of(wrong), wrong, changed, masks)
@@ -122,33 +146,6 @@ def as_pixels(picture: Any) -> Array:
     return np.ascontiguousarray(pixels)
 
 
-def _is_antialiasing(old: Array, new: Array, gaps: Array, tolerance: int) -> Array:
-    """Pixels that are a blend of their neighbours in one picture, and off by at most half the contrast around them.
-
-    A flat area has no contrast, the core of a stroke is no blend, and an edge that moves by a pixel changes by more.
-    """
-    contrasts, blended = [], np.zeros(old.shape, bool)
-    for picture in old, new:
-        low, high = _around(picture, np.minimum), _around(picture, np.maximum)
-        blended |= (low < picture) & (picture < high)
-        contrasts.append(high - low)
-    excess = gaps - np.minimum(gaps, np.minimum(*contrasts) >> 1)
-    return np.asarray(_greatest(blended) & (_greatest(excess) <= tolerance))
-
-
-def _around(picture: Array, extreme: np.ufunc) -> Array:
-    """The least or the greatest of each pixel's three by three."""
-    padded = np.pad(picture, ((1, 1), (1, 1), (0, 0)), "edge")
-    rows = extreme(extreme(padded[:-2], padded[1:-1]), padded[2:])
-    return np.asarray(extreme(extreme(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:]))
-
-
-def _greatest(channels: Array) -> Array:
-    # Many times faster than a reduction along so short an axis.
-    red, green, blue, alpha = np.moveaxis(channels, 2, 0)
-    return np.asarray(np.maximum(np.maximum(red, green), np.maximum(blue, alpha)))
-
-
 def _box_of(flags: Array) -> tuple[int, int, int, int] | None:
     rows = np.flatnonzero(flags.any(axis=1))
     if not len(rows):
@@ -157,6 +154,6 @@ def _box_of(flags: Array) -> tuple[int, int, int, int] | None:
     return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
 
 
-def _area(box: Sequence[float]) -> tuple[slice, slice]:
+def _area(box: Sequence[float]) -> Area:
     x1, y1, x2, y2 = np.clip(numbers(box, 4, "each box of mask"), 0, 2**30)
     return slice(int(y1), int(np.ceil(y2))), slice(int(x1), int(np.ceil(x2)))

@@ -6,22 +6,28 @@ import os
 import re
 import zlib
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import within
 from renderlist.base.geometry import Array
 
 from ..actor import Actor
+from ..layout.state import TextDirection
+from ..stage import Theme
 from . import record
 from .capture import Capture, capture
-from .causes import causes
-from .compare import Comparison, check_limits, compare
+from .causes import Cause
+from .compare import check_limits
 from .environment import CheckError
 from .files import png, read_picture
+from .variants import variants_of
+from .verdict import Verdict, judge
 
 if TYPE_CHECKING:
     import pytest
@@ -33,8 +39,13 @@ _MAX_CAUSES = 12
 class Golden:
     """The value of the `cp_golden` fixture."""
 
-    def __init__(self, item: pytest.Item, outbox: list[dict[str, Any]]) -> None:
-        self._item, self._outbox = item, outbox
+    def __init__(
+        self,
+        item: pytest.Item,
+        outbox: list[dict[str, Any]],
+        on_failure: Callable[[CheckError], object] | None = None,
+    ) -> None:
+        self._item, self._outbox, self._on_failure = item, outbox, on_failure
         self._used: set[str] = set()
         self._unnamed = 0
 
@@ -48,50 +59,83 @@ class Golden:
         antialiasing: bool | None = None,
         mask: Actor | str | Iterable[Actor | str] = (),
         margin: float = 0,
+        themes: Iterable[Theme | str] | None = None,
+        scales: Iterable[float] | None = None,
+        directions: Iterable[TextDirection | str] | None = None,
+        sizes: Iterable[Sequence[float]] | None = None,
     ) -> None:
         """Fail unless a stage, an actor or an array looks like the test's golden of this `name`.
 
-        The limits are those of `compare`, with defaults from pytest's configuration. `mask` holds actors, or their
-        ids, that are not compared. `margin` widens the picture of an actor, to take in its shadow.
+        On the renderer that drew the golden, any difference fails. On another, rounding is forgiven where the same
+        was painted. With a limit of `compare`, from here or from pytest's configuration, only the limits count.
+        `mask` holds actors, or their ids, that are not compared. `margin` widens the picture of an actor, to take in
+        its shadow. There is a golden for each combination of the `themes`, `scales`, `directions` and `sizes`.
         """
         __tracebackhide__ = True
-        config = self._item.config
-        limits: dict[str, Any] = {
-            "tolerance": self._number("cp_tolerance") if tolerance is None else tolerance,
-            "max_pixels": self._number("cp_max_pixels") if max_pixels is None else max_pixels,
-            "antialiasing": config.getini("cp_antialiasing") if antialiasing is None else antialiasing,
-        }
-        check_limits(limits["tolerance"], limits["max_pixels"])
-        base = self._claim(name)
-        result: dict[str, Any] = {"base": base}
-        self._outbox.append(result)
+        limits = self._limits(tolerance=tolerance, max_pixels=max_pixels, antialiasing=antialiasing)
+        margin, variants = within(margin, "margin", 0, 4096), variants_of(themes, scales, directions, sizes)
+        mask = [mask] if isinstance(mask, Actor | str) else list(mask)
+        group, messages = self._claim(name), []
+        for variant in variants:
+            result: dict[str, Any] = {"base": group}
+            if words := variant.words:
+                suffix = "-".join(words)
+                base = self._claim(suffix) if group == base_of(self._item) else f"{group}+{suffix}"
+                result = {"base": base, "group": group, "variant": ", ".join(words)}
+            self._outbox.append(result)
+            with capture(subject, mask, margin, variant) as taken:
+                if message := self._check(result, taken, limits):
+                    messages.append(message)
+        if messages:
+            summary = [f"{len(messages)} of {len(variants)} variants failed"] * (len(variants) > 1)
+            error = CheckError("\n".join([*summary, *messages]))
+            if self._on_failure is None:
+                raise error
+            self._on_failure(error)
+
+    def _check(self, result: dict[str, Any], taken: Capture, limits: dict[str, Any]) -> str | None:
+        """Fill in what `Session` needs to know of one golden. Returns the message of a failure."""
+        config, base = self._item.config, result["base"]
         picture, scene = config.rootpath / (base + PICTURE), config.rootpath / (base + RECORD)
-        with capture(subject, mask, within(margin, "margin", 0, 4096)) as taken:
-            old, comparison, problem = _examine(picture, scene, taken, limits)
-            if config.getoption("cp_update"):
-                # A golden that still holds is left alone, so that another GPU's noise makes no change to commit.
-                if not comparison or old is None or _essence(old) != _essence(taken.record):
-                    result.update(picture=_encoded(taken.pixels), record=record.dumps(taken.record))
-                return
-            if comparison:
-                return
-            images, reasons = {"actual": taken.pixels}, []
-            if comparison is None:
-                headline = f"{problem}; look at the picture in the report, and accept it with --cp-update"
-            else:
-                headline = f"{base}{PICTURE}: {comparison}"
-                reasons = [f"no cause is known: {problem}"] if old is None else _reasons(old, taken, comparison)
-                images.update(expected=comparison.expected, diff=comparison.diff())
-        result.update(headline=headline, causes=reasons, images={key: _encoded(each) for key, each in images.items()})
+        old, verdict, problem = _examine(picture, scene, taken, limits)
+        if config.getoption("cp_update"):
+            result.update(_update(old, verdict, taken))
+            return None
+        images, causes = {"actual": taken.pixels}, []
+        if verdict is None:
+            headline = f"{problem}; look at the picture in the report, and accept it with --cp-update"
+        elif comparison := verdict.comparison:
+            return None
+        else:
+            headline = f"{base}{PICTURE}: {comparison}"
+            causes = [Cause(f"no cause is known: {problem}", [])] if old is None else verdict.causes
+            images.update(expected=comparison.expected, diff=comparison.diff())
+        reasons = [cause.sentence for cause in causes]
+        result.update(
+            headline=headline,
+            causes=reasons,
+            changes=[change._asdict() for cause in causes for change in cause.changes],
+            box=None if verdict is None else verdict.comparison.box,
+            images={key: _encoded(each) for key, each in images.items()},
+            record=record.dumps(taken.record),
+        )
         if len(reasons) > _MAX_CAUSES:
             reasons = [*reasons[:_MAX_CAUSES], f"and {len(reasons) - _MAX_CAUSES} more, which the report lists"]
-        raise CheckError("\n  ".join([headline, *reasons]))
+        return "\n  ".join([headline, *reasons])
 
-    def _number(self, setting: str) -> int:
-        try:
-            return int(value := self._item.config.getini(setting))
-        except ValueError:
-            raise InvalidValueError(f"{setting} must be a whole number, not {value!r}") from None
+    def _limits(self, **given: Any) -> dict[str, Any]:
+        """The limits that are set, here or in pytest's configuration."""
+        limits = {}
+        for name, value in given.items():
+            if value is None and (setting := self._item.config.getini(f"cp_{name}")) not in ("", None):
+                try:
+                    value = int(setting)
+                except ValueError:
+                    raise InvalidValueError(f"cp_{name} must be a whole number, not {setting!r}") from None
+            if value is not None:
+                limits[name] = value
+        check_limits(limits.get("tolerance", 0), limits.get("max_pixels", 0))
+        return limits
 
     def _claim(self, name: str | None) -> str:
         if name is None:
@@ -126,8 +170,8 @@ def _file_name(text: str, keeps_case: bool = False) -> str:
 
 def _examine(
     picture: Path, scene: Path, taken: Capture, limits: dict[str, Any]
-) -> tuple[record.Record | None, Comparison | None, str]:
-    """The old record, the comparison, and why either is missing."""
+) -> tuple[record.Record | None, Verdict | None, str]:
+    """The old record, the verdict, and why either is missing."""
     old, problem = None, ""
     try:
         old = record.load(scene)
@@ -139,21 +183,24 @@ def _examine(
         expected = read_picture(picture)
     except InvalidValueError as error:
         return old, None, str(error)
-    # A masked actor may have been larger when the golden was taken.
-    masks = taken.record["masks"]
-    boxes = [*masks.values(), *(box for name, box in (old["masks"] if old else {}).items() if name in masks)]
-    return old, compare(expected, taken.pixels, mask=boxes, **limits), problem
+    return old, judge(expected, old, taken, limits), problem
 
 
-def _reasons(old: record.Record, taken: Capture, comparison: Comparison) -> list[str]:
-    if found := causes(old, taken.record, taken.defaults):
-        return found
-    names = taken.actors_under(comparison._wrong)
-    return [f"no recorded property changed; what is painted differs at {', '.join(names)}"] if names else []
+def _update(old: record.Record | None, verdict: Verdict | None, taken: Capture) -> dict[str, str]:
+    """The files to write. What still holds is left alone, so that another renderer makes no change to commit."""
+    new = taken.record
+    if verdict is not None and verdict.comparison:
+        if old is not None and _essence(old) == _essence(new):
+            return {}
+        if np.array_equal(verdict.comparison.expected, taken.pixels):
+            return {"record": record.dumps(new)}
+        if old is not None and old["digests"] and (old["digests"], old["masks"]) == (new["digests"], new["masks"]):
+            return {"record": record.dumps(new | {"renderer": old["renderer"]})}
+    return {"picture": _encoded(taken.pixels), "record": record.dumps(new)}
 
 
 def _essence(scene: record.Record) -> object:
-    return scene["scale"], scene["actors"], list(scene["masks"])
+    return scene["format"], scene["scale"], scene["digests"], scene["actors"], list(scene["masks"])
 
 
 def _near(path: Path) -> Path:

@@ -1,10 +1,13 @@
 """The scene record that lies beside a golden: JSON, with one actor to a line, in paint order.
 
-    {"format": 1, "scale": 1, "complete": true, "masks": {"1 clock": [x1, y1, x2, y2]}, "actors": [
-    {"depth": 0, "type": "Stage", "id": null, "box": [x, y, width, height], "properties": {...}},
+    {"format": 2, "renderer": "llvmpipe ...", "size": [640, 480], "scale": 1, "complete": true,
+     "masks": {"1 clock": [x1, y1, x2, y2]}, "digests": {"rows": "...", "columns": "..."}, "actors": [
+    {"depth": 0, "type": "Stage", "id": null, "box": [x, y, width, height], "properties": {...}, "digest": "..."},
     ...
 
-Masks are in the picture's pixels, and boxes in the parent's space. Properties at their defaults are left out.
+The size and masks are in the picture's pixels, and boxes in the parent's space. Properties at their defaults are left
+out, and so is the digest of an actor that painted nothing. `digests` are those of the picture's bands; see `digests`.
+The picture of an array has neither them nor a renderer. Format 1 has no renderer, size or digest of any kind.
 This is a stored format: a change to it takes a new number, and the old numbers go on being read.
 """
 
@@ -30,7 +33,7 @@ from ..actor import Actor
 from ..core.properties import PropertyObject, properties_of
 from .survey import Box, name_of, overlap, shorten, survey, text_of
 
-FORMAT = 1
+FORMAT = 2
 MAX_ACTORS = 1000
 _MAX_TEXT, _MAX_ITEMS, _MAX_NESTING = 120, 16, 4
 # These do not show, or have their own place in a record.
@@ -44,7 +47,7 @@ Record = dict[str, Any]
 
 
 def take(
-    root: Actor, areas: Collection[Box], masked: Collection[Actor] = ()
+    root: Actor, areas: Collection[Box], masked: Collection[Actor], digests: Mapping[Actor, str]
 ) -> tuple[Record, dict[str, dict[str, Any]]]:
     """The record of the actors that touch these areas of the stage, and the defaults of each type among them."""
     rows: list[dict[str, Any]] = []
@@ -67,14 +70,17 @@ def take(
             if kind.__name__ not in defaults:
                 defaults[kind.__name__] = {name: plain(each.default) for name, each in properties_of(kind).items()}
             rows.append(_row(path[level], level))
+            if path[level] in digests:
+                rows[-1]["digest"] = digests[path[level]]
         written = depth + 1
     scale = 1 if root.stage is None else plain(root.stage.scale_factor)
-    return {"format": FORMAT, "scale": scale, "complete": complete, "masks": {}, "actors": rows}, defaults
+    return empty() | {"scale": scale, "complete": complete, "actors": rows}, defaults
 
 
 def empty() -> Record:
     """The record of a picture that came as an array."""
-    return {"format": FORMAT, "scale": 1, "complete": True, "masks": {}, "actors": []}
+    head = {"format": FORMAT, "renderer": None, "size": None, "scale": 1, "complete": True}
+    return head | {"masks": {}, "digests": None, "actors": []}
 
 
 def dumps(record: Record) -> str:
@@ -87,8 +93,13 @@ def dumps(record: Record) -> str:
 def load(path: Path) -> Record:
     try:
         record: Record = json.loads(path.read_bytes())
-        if record["format"] != FORMAT:
-            raise ValueError(f"its format is {record['format']!r}, and this version of clutterpy reads {FORMAT}")
+        if record["format"] not in (1, FORMAT):
+            raise ValueError(f"its format is {record['format']!r}, and this version of clutterpy reads 1 and {FORMAT}")
+        if record["format"] == 1 or record["digests"] is None:
+            record.update(renderer=None, size=None, digests=None)
+        else:
+            record["renderer"], record["size"] = str(record["renderer"]), [int(side) for side in record["size"]]
+            record["digests"] = {bands: str(record["digests"][bands]) for bands in ("rows", "columns")}
         record["masks"] = {name: [int(box[edge]) for edge in range(4)] for name, box in record["masks"].items()}
         record["scale"], depth = plain(float(record["scale"])), -1
         for index, row in enumerate(record["actors"]):
@@ -100,7 +111,8 @@ def load(path: Path) -> Record:
             if "id" in row:
                 row["id"] = str(row["id"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise InvalidValueError(f"cannot read {path.name}: {getattr(error, 'strerror', None) or error}") from None
+        reason = f"it has no {error}" if isinstance(error, KeyError) else getattr(error, "strerror", None) or error
+        raise InvalidValueError(f"cannot read {path.name}: {reason}") from None
     return record
 
 

@@ -163,7 +163,7 @@ def test_handler(cp_stage, cp_driver):
     folder = project.path / "goldens/test_scenes"
     (folder / "test_size.png").write_text("version https://git-lfs.github.com/spec/v1")
     (folder / "test_button.scene.json").write_text("<<<<<<< HEAD")
-    (folder / "test_painted.scene.json").write_text(json.dumps({"format": 2}))
+    (folder / "test_painted.scene.json").write_text(json.dumps({"format": 3}))
     # As a checkout on Windows or an editor would leave it.
     mask = folder / "test_mask.scene.json"
     mask.write_bytes(b"\xef\xbb\xbf" + mask.read_bytes().replace(b"\n", b"\r\n"))
@@ -173,7 +173,7 @@ def test_handler(cp_stage, cp_driver):
     result.stdout.fnmatch_lines_random([
         "*test_size.png: it is not a picture*",
         "*no cause is known: cannot read test_button.scene.json: Expecting value*",
-        "*its format is 2, and this version of clutterpy reads 1",
+        "*its format is 3, and this version of clutterpy reads 1 and 2",
         "*ZeroDivisionError*",
         "cannot write the report: *index.html is not a report of clutterpy's*",
     ])  # fmt: skip

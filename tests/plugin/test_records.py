@@ -10,7 +10,7 @@ from clutterpy.testing.capture import capture
 from clutterpy.testing.causes import causes
 from clutterpy.widgets import Label
 
-STORED = Path(__file__).with_name("format-1.scene.json")
+STORED = [Path(__file__).with_name(f"format-{number}.scene.json") for number in range(1, record.FORMAT + 1)]
 
 
 def take(subject, mask=(), margin=0):
@@ -35,9 +35,17 @@ def explain(old, stage):
     return causes(old, taken.record, taken.defaults)
 
 
-def test_the_stored_format_is_still_read_and_written(scene):
-    assert record.dumps(take(scene, "clock").record) == STORED.read_text("utf-8")
-    assert explain(record.load(STORED), scene) == []
+def test_the_newest_format_is_written_with_the_same_digests_on_every_machine(scene):
+    taken = take(scene, "clock").record
+    assert "OpenGL" in taken["renderer"]
+    assert record.dumps(taken | {"renderer": "any"}) == STORED[-1].read_text("utf-8")
+
+
+@pytest.mark.parametrize("path", STORED)
+def test_every_format_is_still_read(scene, path):
+    assert explain(record.load(path), scene) == []
+    scene.find("card").x += 1
+    assert explain(record.load(path), scene) == ["'card' moved 1 px right"]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +93,7 @@ def test_a_record_holds_no_password_no_folder_and_nothing_out_of_view(stage, tmp
     stage.add_child(cp.Text("far", y=900))
     stage.add_child(cp.Text("long \ud800" * 500))
     text = record.dumps(take(stage).record)
-    assert '"source": "icon.png"' in text and len(text.encode()) < 1200
+    assert '"source": "icon.png"' in text and len(text.partition("\n")[2].encode()) < 1100
     assert not [word for word in ("secret", tmp_path.name, "under", "clipped", "far") if word in text]
 
 
@@ -107,7 +115,8 @@ def test_the_picture_of_an_actor(stage):
     with pytest.raises(CheckError, match="nothing of an unnamed Actor shows"):
         take(card)
     card.x = 50
-    assert np.array_equal(take(card, margin=3).pixels, alone.pixels) and take(card).record == alone.record
+    placed = take(card, margin=3)
+    assert np.array_equal(placed.pixels, alone.pixels) and placed.record == alone.record
     stage.scale_factor = 2
     assert take(card).pixels.shape == (50, 40, 4)
 

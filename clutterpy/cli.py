@@ -27,6 +27,7 @@ from .script.catalog import MAX_STAGE_SIDE
 from .stage import Stage
 from .testing import compare
 from .testing.files import check_output, png
+from .testing.film import FILM_SUFFIXES, export_animation
 
 if TYPE_CHECKING:
     from .script.live import LiveScene
@@ -46,9 +47,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="clutterpy", description="Draw ClutterScript scenes, and compare pictures.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    render = commands.add_parser("render", help="draw a scene to a PNG file, with no display")
+    render = commands.add_parser("render", help="draw a scene to a picture or a film, with no display")
     _add_scene_options(render)
-    render.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
+    render.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT.png", help=f"for a film: {' '.join(FILM_SUFFIXES)}"
+    )
+    render.add_argument("--seconds", type=float, help="write a film of this length")
+    render.add_argument("--fps", type=float, default=25.0, help="a film's frames a second")
     render.add_argument("--scale", type=float, default=1.0, help="device pixels to a logical one")
     render.set_defaults(command=_render)
     view = commands.add_parser("view", help="show a scene in a window; F12 opens the inspector")
@@ -122,7 +127,9 @@ def _check_not_read(output: Path, inputs: Iterable[object], kind: str) -> None:
 
 
 def _render(options: argparse.Namespace) -> int:
-    check_output(options.output, ".png")
+    if options.seconds is None and options.output.suffix.lower() in {*FILM_SUFFIXES} - {".png"}:
+        raise InvalidValueError(f"cannot write {options.output}: its name must end in .png, or a film needs --seconds")
+    check_output(options.output, *((".png",) if options.seconds is None else FILM_SUFFIXES))
     scale = within(options.scale, "--scale", 0.01, 64)
     with _scene(options).stage as stage:
         images = (actor.source for actor in stage.walk() if isinstance(actor, Image))
@@ -130,6 +137,9 @@ def _render(options: argparse.Namespace) -> int:
         stage.scale_factor = scale
         if max(stage.width, stage.height) * scale > MAX_STAGE_SIDE:
             raise InvalidValueError(f"at this scale the picture is more than {MAX_STAGE_SIDE} pixels a side")
+        if options.seconds is not None:
+            export_animation(stage, options.output, options.seconds, fps=options.fps)
+            return 0
         pixels = stage.snapshot()
     write_atomically(options.output, png(pixels, always_alpha=True))
     return 0

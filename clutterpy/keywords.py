@@ -49,6 +49,8 @@ if TYPE_CHECKING:
     from .layout.flow import FlowLayoutKeywords as FlowLayoutKeywords
     from .layout.grid import GridLayoutKeywords as GridLayoutKeywords
     from .layout.manager import LayoutManagerKeywords as LayoutManagerKeywords
+    from .media.playable import PlayableKeywords as PlayableKeywords
+    from .media.video import VideoKeywords as VideoKeywords
     from .shapes.polyline import PolylineKeywords as PolylineKeywords
     from .shapes.shape import ShapeKeywords as ShapeKeywords
     from .shapes.sprites import SpritesKeywords as SpritesKeywords

@@ -1,3 +1,14 @@
 """Video and Lottie animations. Their decoders are extras, imported on first use."""
 
-__all__: list[str] = []
+from typing import TYPE_CHECKING
+
+from renderlist.base.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from .playable import Playable
+    from .sources import MediaError
+    from .video import Video
+else:
+    __getattr__, __dir__ = lazy_names(__name__, playable=["Playable"], sources=["MediaError"], video=["Video"])
+
+__all__ = ["MediaError", "Playable", "Video"]

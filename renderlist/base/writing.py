@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import InvalidValueError
 
+#: What writing to a new file of our own can fail with.
+_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO
+
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    """A failure, or a reader at the wrong moment, finds the older file whole. A link is followed."""
-    target = Path(os.path.realpath(path))
+    with replacing(path) as new:
+        new.write_bytes(data)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Gives a file to write, which takes the place of `path` if the block succeeds.
+
+    A failure, or a reader at the wrong moment, finds the older file whole. A link is followed.
+    """
+    target, is_lent = Path(os.path.realpath(path)), False
     try:
         # Renaming over a file heeds neither its kind nor its permissions.
         if (exists := target.exists()) and not target.is_file():
@@ -21,9 +36,13 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
             raise InvalidValueError(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
-            (new := Path(folder, "new")).write_bytes(data)
+            is_lent = True
+            yield (new := Path(folder, "new"))
+            is_lent = False
             if exists:
                 shutil.copymode(target, new)
             os.replace(new, target)
     except OSError as error:
+        if is_lent and error.errno not in _FULL:  # the block may do more than write
+            raise
         raise InvalidValueError(f"cannot write {path}: {error.strerror}") from None

@@ -113,7 +113,7 @@ class Device:
             self._planes[pixels] = [Surface(*size) for size in sizes]
         target = self.target(pixels)
         for unit, (surface, samples) in enumerate(zip(self._planes[pixels], planes.samples, strict=True)):
-            plane = self._get(surface, partial(Plane, state, surface.width, surface.height))
+            plane = self._get(surface, partial(Plane, state, unit, surface.width, surface.height))
             # Linear sampling averages 2 x 2 texels, which is enough down to half the size.
             is_reduced = max(samples.shape) > 2 * max(pixels.width, pixels.height)
             plane.upload(unit, samples, is_reduced, stats)

@@ -21,9 +21,9 @@ def conversion_source(has_alpha: bool) -> str:
 class Plane:
     """A texture of one 8-bit channel."""
 
-    def __init__(self, state: State, width: int, height: int) -> None:
+    def __init__(self, state: State, unit: int, width: int, height: int) -> None:
         self._state, self.texture = state, int(GL.glGenTextures(1))
-        state.texture(0, self.texture)
+        state.texture(unit, self.texture)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, width, height, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, None)
 
     def __len__(self) -> int:

@@ -52,7 +52,7 @@ def test_only_a_long_export_reports(stage, tmp_path, capsys, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "seconds", "message"),
-    [("a.mp4", 1, "must end in .gif or"), ("no/a.gif", 1, "folder does not exist"), ("a.gif", 3000, "more than")],
+    [("a.mov", 1, "must end in .gif or"), ("no/a.gif", 1, "folder does not exist"), ("a.gif", 3000, "more than")],
 )
 def test_a_bad_export_fails_before_it_starts(stage, tmp_path, name, seconds, message):
     with pytest.raises(cp.InvalidValueError, match=message):

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from .layout.manager import LayoutManagerKeywords as LayoutManagerKeywords
     from .media.playable import PlayableKeywords as PlayableKeywords
     from .media.video import VideoKeywords as VideoKeywords
+    from .shapes.particles import ParticlesKeywords as ParticlesKeywords
     from .shapes.polyline import PolylineKeywords as PolylineKeywords
     from .shapes.shape import ShapeKeywords as ShapeKeywords
     from .shapes.sprites import SpritesKeywords as SpritesKeywords

@@ -115,6 +115,8 @@ class EditableText(EditableTextBase):
             return False
         if node.children or content_of(self)[0] == ANYTHING or not self.background_color.alpha:
             return False
+        if ("text_gradient" in node.values or "text_outline_width" in node.values) and self._is_lettered():
+            return False
         scale = painter.pixel_scale(box.x1, box.y1, box.width, box.height)
         if scale is None or (part := self._part_to_paint(painter, layout, x, y, scale, box)) is None:
             self._drop_sheet()

@@ -26,6 +26,10 @@ from ..text.paragraph import ELLIPSIS
 from ..text.style import Ellipsize, Span, TextAlign, Wrap
 from .typeset import Typeset, is_fixed
 
+if TYPE_CHECKING:
+    from ..effects.gradients import Gradient
+
+MAX_OUTLINE_WIDTH = 100.0
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
 _set = object.__setattr__
 _FORMAT_NAMES = tuple(DEFAULTS)
@@ -45,6 +49,14 @@ def _spans(value: Iterable[Span], name: str) -> tuple[Span, ...]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise InvalidValueError(f"{name} must be a list of Span, not {value!r}")
     return tuple(instance_of(Span)(span, f"each of {name}") for span in value)
+
+
+def _gradient(value: Gradient | None, name: str) -> Gradient | None:
+    from ..effects.gradients import Gradient
+
+    if value is None or isinstance(value, Gradient):
+        return value
+    raise InvalidValueError(f"{name} must be a gradient or None, not {value!r}")
 
 
 def at_least_one(value: int, name: str) -> int:
@@ -85,6 +97,11 @@ class Text(Actor, Typeset):
     text = _Content(styles.check_text, "", RESHAPE)
     spans = _Spans(_spans, (), RESHAPE, doc="Styles for parts of the text.")
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
+    text_gradient = Property(_gradient, None, Dirty.PAINT, doc="Fills the glyphs in place of `color`.")
+    text_outline_color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT, doc="The colour of the glyphs' outline.")
+    text_outline_width = Property(
+        between(0.0, MAX_OUTLINE_WIDTH), 0.0, Dirty.PAINT, doc="How far an outline reaches out from the glyphs."
+    )
     font_family = Property(styles.check_text, "sans-serif", RESHAPE, doc="A name, or several with commas between.")
     font_size = Property(styles.check_size, 14.0, RESHAPE, doc="Logical pixels to the em.")
     font_weight = Property(styles.check_weight, 400.0, RESHAPE, doc="From 1 to 1000, or a name such as 'bold'.")
@@ -185,7 +202,6 @@ class Text(Actor, Typeset):
         if self._layouts is None and (plain := self._plain_size(form)) is not None:
             (width, height), box = plain, self.content_box
             spill = max(width - box.width, 0.0)
-            height = max(height, box.height)
             wraps = spill and form.wraps
             if not wraps and not (scale := self._scale(painter, box.x1 - spill, box.y1, box.width + 2 * spill, height)):
                 return
@@ -199,6 +215,8 @@ class Text(Actor, Typeset):
 
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes
+        if "text_outline_width" in self._node.values:
+            overhang += self._own(Text.text_outline_width)
         return painter.pixel_scale(x - overhang, y - overhang, width + 2 * overhang, height + 2 * overhang)
 
     def _paint_layout(
@@ -215,8 +233,25 @@ class Text(Actor, Typeset):
             return None
         scale, top, bottom, across = part
         highlights = self._highlights(layout, x, y, top, bottom)
-        paint_lines(painter, layout.lines(top, bottom), (x, y), scale, self.color, across, highlights)
+        values = self._node.values
+        if ("text_gradient" in values or "text_outline_width" in values) and self._is_lettered():
+            from .lettering import Look, lines_box, paint_lettering
+
+            gradient, width = self._own(Text.text_gradient), self._own(Text.text_outline_width)
+            look = Look(gradient or self.color, lines_box(layout, x, y), self._own(Text.text_outline_color), width)
+            lines = layout.lines(top - width, bottom + width)
+            paint_lettering(painter, lines, (x, y), scale, look, across, highlights)
+        else:
+            paint_lines(painter, layout.lines(top, bottom), (x, y), scale, self.color, across, highlights)
         return scale
+
+    def _is_lettered(self) -> bool:
+        """Whether its glyphs are drawn as paths."""
+        return bool(self._own(Text.text_gradient) or self._own(Text.text_outline_width))
+
+    def _own(self, prop: Property[Any]) -> Any:
+        """The value of one of `Text`'s properties; its default if a subclass uses the name for something else."""
+        return prop.__get__(self, Text) if self._properties.get(prop.name) is prop else prop.default
 
     def _part_to_paint(
         self, painter: Painter, layout: Layout, x: float, y: float, scale: float | None, window: Rectangle | None
@@ -328,6 +363,9 @@ if TYPE_CHECKING:
     class TextKeywords(ActorKeywords, total=False):
         spans: Bindable[Iterable[Span]]
         color: Bindable[ColorLike]
+        text_gradient: Bindable[Gradient | None]
+        text_outline_color: Bindable[ColorLike]
+        text_outline_width: Bindable[float]
         font_family: Bindable[str]
         font_size: Bindable[float]
         font_weight: Bindable[float | str]

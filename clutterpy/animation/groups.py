@@ -38,6 +38,7 @@ class _Composite(Timeline):
         super().__init__(duration, **timing)
         for member in members:
             member._parent = self
+            self._has_hold |= member._has_hold
 
     @property
     def members(self) -> tuple[Timeline, ...]:
@@ -55,6 +56,11 @@ class _Composite(Timeline):
         for member in self._members:
             yield from member._family()
         yield self
+
+    def _beginnings(self, offset: float, holds: bool) -> Iterator[tuple[float, Timeline, bool]]:
+        # A group that runs backward winds all its members to their ends as it begins.
+        for start, member in () if self._backward else self._plan:
+            yield from member._beginnings(offset + self._delay + start, holds or self._hold)
 
     def _reset(self, again: bool) -> None:
         self._running = len(self._members)

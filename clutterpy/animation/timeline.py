@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
@@ -31,6 +31,7 @@ class Timing(TypedDict, total=False):
     repeat: float
     auto_reverse: bool
     backward: bool
+    hold: bool
     markers: Mapping[str, float]
 
 
@@ -38,10 +39,11 @@ class Timeline(Playhead):
     """Counts `duration` seconds, `1 + repeat` times, on the clock of its owner's stage.
 
     `repeat` may be `math.inf`. With `auto_reverse` every other pass runs the other way; with `backward` the first
-    runs from the end to the start. Awaiting a timeline gives True once it completes, or False if it is cancelled.
+    runs from the end to the start. With `hold`, a transition, or each in a group, shows its start value while it waits
+    to begin. Awaiting a timeline gives True once it completes, or False if it is cancelled.
     """
 
-    __slots__ = ()
+    __slots__ = ("_has_hold", "_hold")
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Timeline(Playhead):
         repeat: float = 0,
         auto_reverse: bool = False,
         backward: bool = False,
+        hold: bool = False,
         markers: Mapping[str, float] | None = None,
     ) -> None:
         self._duration = duration if self._may_last(duration) else within(duration, "duration", 0, _MAX_SECONDS)
@@ -60,6 +63,7 @@ class Timeline(Playhead):
         self._passes = 1.0 if repeat == 0 else _passes(repeat, self._duration)
         self._auto_reverse = auto_reverse is not False and flag(auto_reverse, "auto_reverse")
         self._backward = backward is not False and flag(backward, "backward")
+        self._hold = self._has_hold = hold is not False and flag(hold, "hold")
         self._curve = curve(mode)
         self._owner, self._target = None if owner is None else state_of(owner), owner
         super().__init__()
@@ -267,8 +271,19 @@ class Timeline(Playhead):
         if heading < 0:
             self._phase, self._at = AFTER, self._delay + self._duration * (1 if self.is_endless else self._passes)
         self._attach(self._find_clock(), step)
+        if self._has_hold and heading > 0:
+            taken: set[object] = set()
+            for _, timeline, holds in sorted(self._beginnings(0.0, False), key=itemgetter(0)):
+                timeline._hold_start(holds, taken, step)
         self._move(self._at, step)
         return step
+
+    def _beginnings(self, offset: float, holds: bool) -> Iterator[tuple[float, Timeline, bool]]:
+        """Itself or, for a group, all that is in it: when each begins, and whether it holds its start until then."""
+        yield offset + self._delay, self, holds or self._hold
+
+    def _hold_start(self, holds: bool, taken: set[object], step: Step) -> None:
+        """Add its properties to `taken`. With `holds`, show the start values of those that were not in it."""
 
     def _signal(self, name: str) -> Signal[...]:
         if self._signals is None:

@@ -13,6 +13,7 @@ from __future__ import annotations
 from typing import Any, Protocol
 
 from renderlist import InvalidValueError
+from renderlist.resources.path import morph_between
 
 from ..core.properties import Property
 from ..core.signals import report
@@ -104,3 +105,13 @@ class Track:
             self.curve = linear  # so that a faulty function is reported once, and the property still arrives
             report(error)
             return u
+
+
+class MorphTrack(Track):
+    """A track from one `Path` to another. What it eases is the fraction of the way between them."""
+
+    __slots__ = ()
+
+    def aim(self, first: Any, last: Any, curve: Curve) -> None:
+        super().aim(0.0, 1.0, curve)
+        self.first, self.last, self.ends = first, last, (0.0, 1.0, morph_between(first, last))

@@ -9,7 +9,7 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from renderlist import InvalidValueError, UsageError
+from renderlist import InvalidValueError, Path, UsageError
 from renderlist.base.checks import finite, numbers, within
 
 from ..core.properties import Property, PropertyObject, State, find_property
@@ -17,7 +17,7 @@ from .clock import EPSILON, Step
 from .easing import Curve, Mode, Spring, curve
 from .motion import Motion, state_of
 from .timeline import Timeline, Timing
-from .track import UNKNOWN, Track
+from .track import UNKNOWN, MorphTrack, Track
 
 DEFAULT_DURATION = 0.25
 DEFAULT_MODE = "ease-out-cubic"
@@ -64,8 +64,11 @@ class Transition(Timeline):
     def _add_track(self, prop: Property[Any]) -> Track:
         if not can_drive(prop):
             raise InvalidValueError(f"{prop.name} cannot be animated; set it from a timer, a marker or a state")
-        self._tracks.append(track := Track(prop))
+        self._tracks.append(track := self._path_track(prop) if type(prop.default) is Path else Track(prop))
         return track
+
+    def _path_track(self, prop: Property[Any]) -> Track:
+        return MorphTrack(prop) if self._owner.values.get("morphs") is True else Track(prop)
 
     def _aim(self, track: Track, step: Step) -> None:
         """Give a track its ends, as it is about to take its property for the first time in a run."""
@@ -100,6 +103,17 @@ class Transition(Timeline):
                 if track.first is UNKNOWN:
                     self._aim(track, step)
                 self._motion.claim(track, self, step)
+
+    def _hold_start(self, holds: bool, taken: set[object], step: Step) -> None:
+        sense = self._sense(0)
+        for track in self._tracks:
+            # Of several in a group that drive one property, only the first to begin has a say.
+            if (key := (self._owner, track.prop.name)) not in taken and holds:
+                if track.first is UNKNOWN:
+                    self._aim(track, step)
+                self._motion.claim(track, self, step)
+                self._motion.play(track, self._place(0.0 if sense > 0 else self._duration, 0.0, -sense)[0], 0.0, step)
+            taken.add(key)
 
     def _show(self, local: float, rate: float, sense: int, step: Step) -> None:
         if self._tracks:
@@ -264,7 +278,7 @@ class Easing(Transition):
         if not self._live:
             return False
         motion, step = self._motion, Step(self._clock)
-        track = Track(prop)
+        track = self._path_track(prop) if type(prop.default) is Path else Track(prop)
         first, old = self._present(track), motion.tracks.get(prop.name)
         track.aim(first, value, self._curve)
         springs = type(self._curve) is Spring

@@ -7,7 +7,7 @@ from renderlist.base.lazy import lazy_names
 if TYPE_CHECKING:
     from .deform import DeformEffect, PageTurnEffect
     from .effect import BlurEffect, BrightnessContrastEffect, ColorizeEffect, DesaturateEffect, DropShadowEffect, Effect
-    from .gradients import LinearGradient, RadialGradient
+    from .gradients import ConicGradient, LinearGradient, RadialGradient
     from .shader import ShaderEffect
 else:
     __getattr__, __dir__ = lazy_names(
@@ -21,7 +21,7 @@ else:
             "DropShadowEffect",
             "Effect",
         ],
-        gradients=["LinearGradient", "RadialGradient"],
+        gradients=["ConicGradient", "LinearGradient", "RadialGradient"],
         shader=["ShaderEffect"],
     )
 
@@ -29,6 +29,7 @@ __all__ = [
     "BlurEffect",
     "BrightnessContrastEffect",
     "ColorizeEffect",
+    "ConicGradient",
     "DeformEffect",
     "DesaturateEffect",
     "DropShadowEffect",

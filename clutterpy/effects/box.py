@@ -53,7 +53,11 @@ def paint_face(painter: Painter, values: dict[str, Any], width: float, height: f
     box, inner = (inset, inset, width - 2 * inset, height - 2 * inset), [max(each - inset, 0.0) for each in radii]
     if fill.alpha and not (gradient is not None and gradient._opaque):
         painter.rectangle(*box, fill, corner_radius=inner)
-    if gradient is not None:
+    if gradient is not None and inset and gradient._is_computed:
+        # An edge must stay at its fraction of the whole box.
+        u, v = inset / width, inset / height
+        painter.rectangle(*box, gradient.material(width, height), corner_radius=inner, tex_coords=(u, v, 1 - u, 1 - v))
+    elif gradient is not None:
         painter.rectangle(*box, gradient.material(width, height), corner_radius=inner)
     if with_border:
         paint_border(painter, values, width, height)

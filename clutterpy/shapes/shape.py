@@ -12,17 +12,20 @@ from renderlist.resources.path import outline_of, point_count
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
-from ..core.checks import between, color, converted, number
+from ..core.checks import between, color, converted, flag, fraction, number
 from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from ..effects.gradients import Gradient
+from ..effects.gradients import Gradient, material_across
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 # A sketch has round joins and ends, which pass for others on a line this thin.
 _THIN = 4
 # A shorter path is stroked exactly in little time.
 _MANY_POINTS = 24
+#: The start, end and offset of a stroke.
+_Trim = tuple[float, float, float]
+_WHOLE = 0.0, 1.0, 0.0
 
 
 def _path(value: Path | str) -> Path:
@@ -66,10 +69,14 @@ class Shape(Actor):
         dash_pattern, (), Dirty.PAINT, doc="The lengths of dash, gap, dash, ..."
     )
     dash_offset = Property(number, 0.0, Dirty.PAINT)
+    trim_start = Property(fraction, 0.0, Dirty.PAINT, doc="The fraction of the path's length where the stroke begins.")
+    trim_end = Property(fraction, 1.0, Dirty.PAINT, doc="The fraction of the path's length where the stroke ends.")
+    trim_offset = Property(number, 0.0, Dirty.PAINT, doc="Moves a trimmed stroke along the path; 1 is once round.")
+    morphs = Property(flag, False, doc="Whether a transition of `path` passes through the shapes in between.")
 
     def __init__(self, path: Bindable[Path | str] = "", **properties: Unpack[ShapeKeywords]) -> None:
-        #: The last outline of the stroke without dashes and with them, and what each was made from.
-        self._stroked: dict[bool, tuple[object, Path]] = {}
+        #: The last outline of the stroke, by whether it is dashed and trimmed, and what each was made from.
+        self._stroked: dict[tuple[bool, bool], tuple[object, Path]] = {}
         super().__init__(**with_defaults(properties, path=path))
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
@@ -91,12 +98,17 @@ class Shape(Actor):
     def paint(self, painter: Painter) -> None:
         with painter.saved():
             painter.transform(self._placement())
-            is_sketch = self._can_sketch() and painter.may_sketch()
+            trim = self._trim()
+            is_sketch = self._can_sketch(trim) and painter.may_sketch()
             for path, paint in self._parts(stroked=not is_sketch):
-                x0, y0, x1, y1 = path.bounds
-                painter.fill(path, paint.material(x1 - x0, y1 - y0) if isinstance(paint, Gradient) else paint)
+                if isinstance(paint, Gradient):
+                    # A gradient stays in place while the stroke is trimmed.
+                    whole = path if trim is _WHOLE or path is self.path else self._outline(bool(self.dashes))
+                    painter.fill(path, material_across(paint, whole.bounds, path.bounds))
+                else:
+                    painter.fill(path, paint)
             if is_sketch and isinstance(self.stroke, Color):
-                painter.polyline(outline_of(self.path).line(), self.stroke, width=self.stroke_width)
+                painter.polyline(outline_of(self._line(trim)).line(), self.stroke, width=self.stroke_width)
 
     def contains(self, x: float, y: float) -> bool:
         view = self._placement()
@@ -113,11 +125,12 @@ class Shape(Actor):
         left, top = box.x1 + (box.width - width * scale) / 2, box.y1 + (box.height - height * scale) / 2
         return Matrix(scale, 0.0, 0.0, scale, left - x * scale, top - y * scale)
 
-    def _can_sketch(self) -> bool:
+    def _can_sketch(self, trim: _Trim) -> bool:
         """Whether the stroke is new, costly to outline, and much like that of a round pen."""
         if self.dashes or isinstance(self.stroke, Gradient) or not self.stroke.alpha:
             return False
-        if False in self._stroked and self._stroked[False][0] == self._stroke_key(False):
+        slot = False, trim is not _WHOLE
+        if slot in self._stroked and self._stroked[slot][0] == self._stroke_key(False, trim):
             return False
         is_round = self.stroke_join is LineJoin.ROUND and self.stroke_cap is LineCap.ROUND
         is_thin = self.stroke_width * self._placement().a <= _THIN
@@ -125,19 +138,36 @@ class Shape(Actor):
 
     def _parts(self, stroked: bool = True) -> list[tuple[Path, Color | Gradient]]:
         parts = [(self.path, self.fill)] if _shows(self.fill) else []
-        return [*parts, (self._outline(bool(self.dashes)), self.stroke)] if stroked and _shows(self.stroke) else parts
+        if stroked and _shows(self.stroke):
+            parts.append((self._outline(bool(self.dashes), self._trim()), self.stroke))
+        return parts
 
-    def _stroke_key(self, dashed: bool) -> tuple[object, float, dict[str, Any]]:
+    def _trim(self) -> _Trim:
+        node = self._node
+        values = node.values if node.motion is None else node.current()
+        if "trim_start" not in values and "trim_end" not in values:
+            return _WHOLE
+        # A subclass may have properties of its own with these names.
+        start, end, offset = (
+            values.get(each.name, each.default) if self._properties.get(each.name) is each else each.default
+            for each in (Shape.trim_start, Shape.trim_end, Shape.trim_offset)
+        )
+        return _WHOLE if end - start == 1 else (start, end, offset)
+
+    def _line(self, trim: _Trim) -> Path:
+        return self.path if trim is _WHOLE else self.path.trimmed(*trim)
+
+    def _stroke_key(self, dashed: bool, trim: _Trim) -> tuple[object, float, _Trim, dict[str, Any]]:
         style: dict[str, Any] = {"join": self.stroke_join, "cap": self.stroke_cap, "miter_limit": self.miter_limit}
         if dashed:
             style |= {"dashes": self.dashes, "dash_offset": self.dash_offset}
-        return outline_of(self.path), self.stroke_width, style
+        return outline_of(self.path), self.stroke_width, trim, style
 
-    def _outline(self, dashed: bool) -> Path:
-        _, _, style = key = self._stroke_key(dashed)
-        if dashed not in self._stroked or self._stroked[dashed][0] != key:
-            self._stroked[dashed] = key, self.path.stroked(self.stroke_width, **style)
-        return self._stroked[dashed][1]
+    def _outline(self, dashed: bool, trim: _Trim = _WHOLE) -> Path:
+        key, slot = self._stroke_key(dashed, trim), (dashed, trim is not _WHOLE)
+        if slot not in self._stroked or self._stroked[slot][0] != key:
+            self._stroked[slot] = key, self._line(trim).stroked(self.stroke_width, **key[-1])
+        return self._stroked[slot][1]
 
 
 # Written by `python -m tests.keywords` from the declarations above.
@@ -154,3 +184,7 @@ if TYPE_CHECKING:
         miter_limit: Bindable[float]
         dashes: Bindable[Sequence[float]]
         dash_offset: Bindable[float]
+        trim_start: Bindable[float]
+        trim_end: Bindable[float]
+        trim_offset: Bindable[float]
+        morphs: Bindable[bool]

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from renderlist import Color, InvalidValueError, Painter, Texture
+from renderlist import Color, InvalidValueError, Material, Painter, Texture
 from renderlist.base.checks import finite, suggestion
 from renderlist.base.geometry import Array
 from renderlist.resources.vertex_buffer import rows_of
+from renderlist.scene.turning import MAX_TURNED
 
 from ..actor import Actor
-from ..core.checks import fraction
+from ..core.checks import flag, fraction
 from ..core.errors import UnknownPropertyError
 from ..core.flags import Dirty
 from ..core.properties import Accessor, Property, with_defaults
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 MAX_SPRITES = 2_000_000
-_COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index")
+_COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index", "rotations")
+_LIGHT = Material(blend="add")
 
 
 def _numbers(value: Any, name: str) -> Array:
@@ -64,7 +66,7 @@ def _colors(value: Any) -> Array:
     return colors.round().astype(np.uint8)
 
 
-def _textures(value: Any) -> tuple[Texture, ...]:
+def checked_textures(value: Any) -> tuple[Texture, ...]:
     if isinstance(value, np.ndarray) or not isinstance(value, Iterable):
         raise InvalidValueError("textures must be a list of Texture objects or uint8 arrays")
     return tuple(each if isinstance(each, Texture) else Texture(each) for each in value)
@@ -77,7 +79,21 @@ def _texture_index(value: Any) -> Array:
     return index.reshape(-1).astype(np.intp)
 
 
-_CHECKS: dict[str, Any] = dict(zip(_COLUMNS, (_positions, _sizes, _colors, _textures, _texture_index), strict=True))
+def _rotations(value: Any) -> Array | None:
+    if value is None:
+        return None
+    try:
+        degrees = np.array(value, float)
+    except (TypeError, ValueError) as error:
+        raise InvalidValueError(f"rotations must be numbers: {error}") from None
+    if degrees.ndim > 1 or not np.isfinite(degrees).all():
+        raise InvalidValueError("rotations must be a finite number, or finite numbers of shape (n,)")
+    return degrees.reshape(-1)
+
+
+_CHECKS: dict[str, Any] = dict(
+    zip(_COLUMNS, (_positions, _sizes, _colors, checked_textures, _texture_index, _rotations), strict=True)
+)
 
 
 class Columns(TypedDict, total=False):
@@ -86,6 +102,7 @@ class Columns(TypedDict, total=False):
     colors: ArrayLike
     textures: Iterable[Texture | Array]
     texture_index: ArrayLike
+    rotations: ArrayLike | None
 
 
 def _column(name: str, doc: str) -> Any:
@@ -111,7 +128,11 @@ class Sprites(Actor):
         "textures", "The pictures to choose from."
     )
     texture_index: Accessor[Array, ArrayLike] = _column("texture_index", "Which of `textures` each sprite shows.")
+    rotations: Accessor[Array | None, ArrayLike | None] = _column(
+        "rotations", "Degrees clockwise about each centre: a number, or shape (n,). None: all are upright."
+    )
     roundness = Property(fraction, 0.0, Dirty.PAINT, doc="From 0 for square corners to 1 for circles.")
+    additive = Property(flag, False, Dirty.PAINT, doc="Whether each sprite adds its light to what is behind it.")
 
     def __init__(
         self,
@@ -121,12 +142,13 @@ class Sprites(Actor):
         colors: ArrayLike | None = None,
         textures: Iterable[Texture | Array] = (),
         texture_index: ArrayLike = 0,
+        rotations: ArrayLike | None = None,
         **properties: Unpack[SpritesProperties],
     ) -> None:
-        textures = _textures(textures)
+        textures = checked_textures(textures)
         colors = ("white" if textures else "black") if colors is None else colors
         self._columns: dict[str, Any] = {}
-        self._store(dict(zip(_COLUMNS, (positions, sizes, colors, textures, texture_index), strict=True)))
+        self._store(dict(zip(_COLUMNS, (positions, sizes, colors, textures, texture_index, rotations), strict=True)))
         super().__init__(**with_defaults(properties))
 
     @property
@@ -143,12 +165,16 @@ class Sprites(Actor):
     def sprite_at(self, x: float, y: float) -> int | None:
         """The index of the topmost sprite at a point of this actor's space."""
         x, y = finite(x, "x") - self.padding[3], finite(y, "y") - self.padding[0]
-        left, top, width, height = self._boxes.T
+        left, top, width, height = self._bounds()
         near = np.flatnonzero((left <= x) & (x < left + width))
         near = near[(top[near] <= y) & (y < top[near] + height[near])]
         half = self._boxes[near, 2:] / 2
+        away = self._boxes[near, :2] + half - (x, y)
+        if (degrees := self._columns["rotations"]) is not None:
+            turned = (away @ (1, 1j)) * np.exp(-1j * np.radians(np.broadcast_to(degrees, self.count)[near]))
+            away = np.column_stack((turned.real, turned.imag))
         radius = half.min(1, keepdims=True) * self.roundness
-        past = (np.abs(self._boxes[near, :2] + half - (x, y)) - half + radius).clip(0)
+        past = (np.abs(away) - half + radius).clip(0)
         hits = near[np.hypot(*past.T) <= radius[:, 0] + 1e-9]
         return int(hits[-1]) if len(hits) else None
 
@@ -162,26 +188,40 @@ class Sprites(Actor):
         return self.sprite_at(x, y) is not None
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        left, top, across, down = self._boxes.T
+        left, top, across, down = self._bounds()
         return float((left + across).max(initial=0)), float((top + down).max(initial=0))
 
     def paint(self, painter: Painter) -> None:
         if count := self.count:
+            degrees = self._columns["rotations"]
+            adds = self._node.current().get("additive") and self._properties.get("additive") is Sprites.additive
             painter.rectangles(
                 np.add(self._boxes, (self.padding[3], self.padding[0], 0, 0)) if any(self.padding) else self._boxes,
+                _LIGHT if adds else None,
                 colors=np.broadcast_to(self.colors, (count, self.colors.shape[1])),
                 corner_radius=self.roundness and np.minimum(*self._boxes.T[2:]) * (self.roundness / 2),
                 textures=self.textures,
                 texture_index=np.broadcast_to(self.texture_index, count),
+                rotations=None if degrees is None else np.broadcast_to(degrees, count),
             )
+
+    def _bounds(self) -> Array:
+        """x, y, width and height (4, n) of the upright box round each sprite."""
+        if (degrees := self._columns["rotations"]) is None:
+            return self._boxes.T
+        size, angles = self._boxes.T[2:], np.radians(degrees)
+        turned = size * np.abs(np.cos(angles)) + size[::-1] * np.abs(np.sin(angles))
+        return np.vstack((self._boxes.T[:2] + (size - turned) / 2, turned))
 
     def _store(self, given: dict[str, Any]) -> None:
         for name in given.keys() - _CHECKS.keys():
             raise UnknownPropertyError(f"Sprites has no array {name!r}{suggestion(name, _COLUMNS)}")
         columns = self._columns | {name: _CHECKS[name](value) for name, value in given.items()}
-        positions, sizes, colors, textures, index = (columns[name] for name in _COLUMNS)
-        for name, array in ("positions", positions), ("sizes", sizes), ("colors", colors), ("texture_index", index):
-            if array is not None:
+        positions, sizes, _, textures, index, degrees = (columns[name] for name in _COLUMNS)
+        if degrees is not None and len(positions) > MAX_TURNED:
+            raise InvalidValueError(f"one actor rotates at most {MAX_TURNED:,} sprites, not {len(positions):,}")
+        for name, array in columns.items():
+            if isinstance(array, np.ndarray):
                 array.flags.writeable = False
                 if len(array) not in (1, len(positions)):
                     raise InvalidValueError(
@@ -203,9 +243,11 @@ if TYPE_CHECKING:
 
     class SpritesProperties(ActorKeywords, total=False):
         roundness: Bindable[float]
+        additive: Bindable[bool]
 
     class SpritesKeywords(SpritesProperties, total=False):
         sizes: ArrayLike | None
         colors: ArrayLike | None
         textures: Iterable[Texture | Array]
         texture_index: ArrayLike
+        rotations: ArrayLike | None

@@ -11,6 +11,7 @@ from ..text.labelled import MARKED, SHOWN_SPANS, Labelled
 ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES = range(4)
 # These add to what they inherit only while one property is set.
 _OPTIONAL = {"clutterpy.widgets.widget.Widget": "outline_width", "clutterpy.widgets.fields.TextField": "icon"}
+_NEED_A_PAINTER = MARKED, SHOWN_SPANS, "text_gradient", "text_outline_width"
 
 
 @lru_cache(maxsize=256)
@@ -25,7 +26,7 @@ def _find(kind: Any, paint: object) -> tuple[int, tuple[str, ...]]:
     if not others:
         return NOTHING, tuple(switches)
     if issubclass(kind, Labelled) and all("_label_box" in vars(base) for base in others):
-        return TEXT if kind._paints_plainly else TEXT_AT_TIMES, (*switches, MARKED, SHOWN_SPANS)
+        return TEXT if kind._paints_plainly else TEXT_AT_TIMES, (*switches, *_NEED_A_PAINTER)
     return ANYTHING, ()
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from renderlist import Path, Texture
-from renderlist.toolkit import white_texture
+from renderlist.toolkit import raster_texture
 
 from .fonts import Font, harfbuzz
 
@@ -109,7 +109,7 @@ def _draw(font: Font, glyph: int, size: float, shift: float) -> Glyph | None:
     if colored:
         texture = Texture(rows[:, : 4 * width].reshape(height, width, 4)[..., [2, 1, 0, 3]], premultiplied=True)
     else:
-        texture = white_texture(rows[:, :width])
+        texture = raster_texture(rows[:, :width], (font, glyph, size, shift))
     return Glyph(texture, left, top, width, height, colored)
 
 

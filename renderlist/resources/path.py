@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -95,6 +95,13 @@ class Path:
     def bounds(self) -> Box:
         """x0, y0, x1, y1 of the smallest box that holds the path."""
         return self._outline().bounds
+
+    @property
+    def length(self) -> float:
+        """The distance along all its contours."""
+        from .contours import segments_of
+
+        return float(segments_of(*self._arrays()).length.sum())
 
     def move_to(self, x: float, y: float) -> Self:
         return self._add(numbers((x, y), 2, "a point"), bytes([MOVE]))
@@ -222,6 +229,25 @@ class Path:
         points, kinds = stroke(*self._arrays(), width, join, cap, miter_limit, dashes, dash_offset)
         return self._of(points, kinds, FillRule.NON_ZERO, True)
 
+    def trimmed(self, start: float = 0.0, end: float = 1.0, offset: float = 0.0) -> Path:
+        """A new path: the part between two fractions of the length, moved on by `offset` and round past the end."""
+        from .contours import segments_of, trim
+
+        start, end, offset = within(start, "start", 0, 1), within(end, "end", 0, 1), finite(offset, "offset")
+        if end - start == 1:
+            return self.copy()
+        segments, first = segments_of(*self._arrays()), (start + offset) % 1 % 1
+        if end <= start or not segments.length.any():
+            return Path(fill_rule=self._fill_rule)
+        points, kinds = trim(segments, first, first + end - start if offset else end)
+        return self._of(points, kinds.tobytes(), self._fill_rule, self._overlaps)
+
+    def morphed(self, other: Path, fraction: float) -> Path:
+        """A new path, `fraction` of the way from this one to `other`. The two need not have the same segments."""
+        if not isinstance(other, Path):
+            raise InvalidValueError(f"expected a Path, not {other!r}")
+        return morph_between(self, other)(finite(fraction, "fraction"))
+
     def flattened(self, tolerance: float = TOLERANCE) -> list[tuple[Array, bool]]:
         """Each contour as an (n, 2) array of points within `tolerance` of it, and whether it is closed."""
         points, kinds = self._arrays()
@@ -275,6 +301,17 @@ class Path:
 def outline_of(path: Path) -> Outline:
     """The path as it is now. This is the same object until the path changes."""
     return path._frozen or path._outline()
+
+
+def morph_between(first: Path, last: Path) -> Callable[[float], Path]:
+    """The function from a fraction to the path that far from `first` to `last`. The two are matched only once."""
+    (before, kinds), (after, _) = first._arrays(), last._arrays()
+    if first._kinds != last._kinds:
+        from .contours import match, segments_of
+
+        before, after, kinds = match(segments_of(before, kinds), segments_of(*last._arrays()))
+    rules, overlaps = (first.fill_rule, last.fill_rule), first._overlaps or last._overlaps
+    return lambda t: Path._of(before * (1 - t) + after * t, kinds.tobytes(), rules[bool(t >= 0.5)], overlaps)
 
 
 def point_count(path: Path) -> int:

@@ -340,12 +340,14 @@ class Painter:
         textures: Sequence[Texture] = (),
         texture_index: Any = None,
         disjoint: bool = False,
+        rotations: Any = None,
     ) -> None:
         """Fill many rectangles, from an (n, 4) array of x, y, width, height. Each is an entry.
 
         `colors` (n, 3 or 4) replaces the source's colour; `corner_radius` may have shape (n,) and `tex_coords`
         (n, 4). Rectangle i shows `textures[texture_index[i]]`, or `textures[i]`, in place of the source's layers.
         `disjoint` promises that they do not overlap, which spares a faded marker its offscreen layer.
+        `rotations` (n,) turns each about its centre, clockwise in degrees.
         """
         boxes = rows_of(rectangles, (4,), "rectangles")
         count = len(boxes)
@@ -368,6 +370,14 @@ class Painter:
             rows[:, layout.RADII] = np.minimum(radius, boxes[:, 2:].min(1, keepdims=True) / 2)
         rows[:, layout.MATERIAL] = self._material_handles(material, textures, texture_index, count)
         rows[:, layout.KIND], rows[:, layout.SHAPE], rows[:, layout.SPACE] = RECTANGLE, -1, recording.space()
+        if rotations is not None and count:
+            from .turning import MAX_TURNED, turned_spaces
+
+            if count > MAX_TURNED:
+                raise InvalidValueError(f"at most {MAX_TURNED:,} rectangles can be turned in one call, not {count:,}")
+            degrees, half = rows_of(np.reshape(rotations, (-1, 1)), (1,), "rotations", count)[:, 0], boxes[:, 2:] / 2
+            rows[:, layout.SPACE] = turned_spaces(recording, boxes[:, :2] + half, degrees)
+            rows[:, :2], rows[:, 2:4] = -half, half
         recording.data += rows.data
         recording.primitives += min(count, 1) if disjoint else count
 

@@ -237,7 +237,7 @@ def test_a_resize_that_changes_no_query_restyles_nothing(show, attach, restyles,
             for each in (
                 *("max-width: 9px", "border-bottom: 1px solid", "display: flex", "text-shadow: 0 0", "z-index: 1"),
                 *("width: 5vw", "min-width: 5%", "margin: 0 auto", "color: oklch(1 0 0)", "color: initial"),
-                *("background: url(a.png)", "background: conic-gradient(red, blue)", "border: 1px dotted"),
+                *("background: url(a.png)", "background: repeating-conic-gradient(red, blue)", "border: 1px dotted"),
                 *("box-shadow: inset 0 0 red", "width: min(50%, 9px)", "font-weight: bolder", "transform: none"),
             )
         ),

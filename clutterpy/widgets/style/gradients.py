@@ -1,8 +1,9 @@
-"""Reads `linear-gradient()` and `radial-gradient()`."""
+"""Reads `linear-gradient()`, `radial-gradient()` and `conic-gradient()`."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from renderlist import Color, InvalidValueError, Material
 
-from ...effects.gradients import Gradient, LinearGradient, RadialGradient
+from ...effects.gradients import ConicGradient, Gradient, LinearGradient, RadialGradient
 from .basics import color
 from .tokens import Token, expected, is_numeric, is_word, shown, split, words
 
@@ -42,16 +43,25 @@ class _Circle(RadialGradient):
 
 
 def gradient(token: Token) -> Gradient:
-    if token.type != "function" or token.lower_name not in ("linear-gradient", "radial-gradient"):
-        raise expected("linear-gradient() or radial-gradient()", [token])
+    makers = {"linear-gradient": _linear, "radial-gradient": _radial, "conic-gradient": _conic}
+    if token.type != "function" or token.lower_name not in makers:
+        raise expected("linear-gradient(), radial-gradient() or conic-gradient()", [token])
     groups = [words(group) for group in split(token.arguments)]
     if not all(groups):
         raise expected("colours with commas between", [token])
-    start = groups[0][:1]
-    has_shape = is_numeric(start[0]) or is_word(start, "to", "at", "circle", "ellipse", *_REACHES)
-    colors, stops = _stops(groups[has_shape:])
-    make = _linear if token.lower_name == "linear-gradient" else _radial
+    start, make = groups[0][:1], makers[token.lower_name]
+    has_shape = is_numeric(start[0]) or is_word(start, "to", "at", "from", "circle", "ellipse", *_REACHES)
+    colors, stops = _stops(groups[has_shape:], _turns if make is _conic else _fraction)
     return make(groups[0] if has_shape else [], colors, stops)
+
+
+def _degrees(token: Token) -> float | None:
+    unit = getattr(token, "lower_unit", "")
+    return float(token.value * _DEGREES.get(unit, 1.0)) if unit in _DEGREES or token.serialize() == "0" else None
+
+
+def _turns(token: Token) -> float:
+    return _fraction(token) if (degrees := _degrees(token)) is None else degrees / 360
 
 
 def _fraction(token: Token) -> float:
@@ -60,11 +70,11 @@ def _fraction(token: Token) -> float:
     return float(token.value / 100)
 
 
-def _stops(groups: list[list[Token]]) -> tuple[list[Color], list[float]]:
+def _stops(groups: list[list[Token]], place_of: Callable[[Token], float]) -> tuple[list[Color], list[float]]:
     colors, places = list[Color](), dict[int, float]()
     for group in groups:
         shade = color([each for each in group if not is_numeric(each)] or group)
-        for place in [_fraction(each) for each in group if is_numeric(each)] or [math.nan]:
+        for place in [place_of(each) for each in group if is_numeric(each)] or [math.nan]:
             if not math.isnan(place):
                 places[len(colors)] = place
             colors.append(shade)
@@ -82,8 +92,7 @@ def _stops(groups: list[list[Token]]) -> tuple[list[Color], list[float]]:
 
 
 def _linear(shape: list[Token], colors: list[Color], stops: list[float]) -> Gradient:
-    if len(shape) == 1 and (getattr(shape[0], "lower_unit", "") in _DEGREES or shape[0].serialize() == "0"):
-        degrees = shape[0].value * _DEGREES.get(getattr(shape[0], "lower_unit", ""), 1.0)
+    if len(shape) == 1 and (degrees := _degrees(shape[0])) is not None:
         return LinearGradient(*colors, stops=stops, angle=degrees - 90)
     way = dict(_SIDES[each.lower_value] for each in shape[1:] if is_word([each], *_SIDES))
     if shape and not (is_word(shape[:1], "to") and 0 < len(way) == len(shape) - 1):
@@ -100,19 +109,32 @@ def _radial(shape: list[Token], colors: list[Color], stops: list[float]) -> Grad
         raise InvalidValueError(
             "expected circle or ellipse, a size such as closest-side, and at with one or two places"
         )
-    center = [0.5, 0.5]
-    for index, each in enumerate(shape[at + 1 :]):
-        if is_word([each], *_SIDES):
-            axis, sign = _SIDES[each.lower_value]
-            center[axis] = (sign + 1) / 2
-        elif not is_word([each], "center"):
-            center[index] = _fraction(each)
+    center = _center(shape[at + 1 :])
     reach = next((name for name in names if name in _REACHES), _REACHES[0])
     pick = max if reach.startswith("farthest") else min
     stretch = math.sqrt(2) if reach.endswith("corner") and "circle" not in names else 1.0
     across, down = (max(each, 1e-6) for each in sizes or [pick(abs(c), abs(1 - c)) * stretch for c in center])
     kind = _Circle if "circle" in names else RadialGradient
-    made = kind(*colors, stops=stops, center=(center[0], center[1]), radius=(across, down))
+    made = kind(*colors, stops=stops, center=center, radius=(across, down))
     if kind is _Circle:
         object.__setattr__(made, "reach", reach)
     return made
+
+
+def _conic(shape: list[Token], colors: list[Color], stops: list[float]) -> Gradient:
+    degrees = _degrees(shape[1]) if len(shape) > 1 and is_word(shape[:1], "from") else None
+    place = shape if degrees is None else shape[2:]
+    if place and not (is_word(place[:1], "at") and 2 <= len(place) <= 3):
+        raise expected("from with an angle, and at with one or two places", place)
+    return ConicGradient(*colors, stops=stops, center=_center(place[1:]), angle=(degrees or 0.0) - 90)
+
+
+def _center(places: list[Token]) -> tuple[float, float]:
+    center = [0.5, 0.5]
+    for index, each in enumerate(places):
+        if is_word([each], *_SIDES):
+            axis, sign = _SIDES[each.lower_value]
+            center[axis] = (sign + 1) / 2
+        elif not is_word([each], "center"):
+            center[index] = _fraction(each)
+    return center[0], center[1]

@@ -44,7 +44,7 @@ _STATES = re.compile(
     "|is|where|has|lang|dir|unchecked"
 )
 _UNITS = re.compile("[sld]?v(w|h|min|max|i|b)|cq.*|r?(ex|ch|lh|cap|ic)|fr|q")
-_FUNCTIONS = re.compile("(ok)?l(ab|ch)|hwb|color|attr|env|url|image-set|(repeating-.*|conic)-gradient|fit-content")
+_FUNCTIONS = re.compile("(ok)?l(ab|ch)|hwb|color|attr|env|url|image-set|repeating-.*-gradient|fit-content")
 
 
 def _hint(name: str, known: Iterable[str]) -> str:

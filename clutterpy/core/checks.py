@@ -43,7 +43,7 @@ def fraction(value: float, name: str) -> float:
 def flag(value: bool, name: str) -> bool:
     if value is True or value is False:
         return value
-    if isinstance(value, str) or value not in (True, False):
+    if isinstance(value, str) or getattr(value, "size", 1) != 1 or value not in (True, False):
         raise InvalidValueError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 
@@ -73,7 +73,7 @@ def converted(convert: Callable[[Any], T]) -> Check[Any, T]:
             return members[value]
         try:
             return convert(value)
-        except InvalidValueError as error:
+        except ValueError as error:  # an array that is compared with an enum's values gives a plain one
             raise InvalidValueError(f"{name}: {error}") from None
 
     return check

@@ -13,6 +13,7 @@ from weakref import ref
 from renderlist import InvalidValueError, StaleHandleError, UsageError
 from renderlist.base.checks import suggestion
 
+from .added_names import SharedName, adopt, shared_names
 from .binding import Binding
 from .checks import Check
 from .errors import UnknownPropertyError
@@ -265,12 +266,18 @@ class PropertyObject:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        shared = shared_names(cls)
         # With one base, what that has gathered stands for all the classes above.
         sources = (cls,) if len(cls.__bases__) == 1 else cls.__mro__[::-1]
         properties, handlers = (dict(cls._properties), dict(cls._own_handlers)) if len(sources) == 1 else ({}, {})
         for source in sources:
             for name, member in vars(source).items():
-                if isinstance(member, Property):
+                if type(member) is SharedName:
+                    if isinstance(member.theirs, Property):
+                        properties[name] = member.theirs
+                    elif hasattr(member.theirs, "__set__"):
+                        properties.pop(name, None)
+                elif isinstance(member, Property):
                     properties[name] = member
                 # Reading would give the class's value, while layout and painting went on using the property's default.
                 elif properties.pop(name, None) and source is cls and not hasattr(member, "__get__"):
@@ -279,7 +286,7 @@ class PropertyObject:
                     for signal in getattr(member, "_handles", ()):
                         handlers[signal] = tuple(dict.fromkeys((*handlers.get(signal, ()), name)))
         cls._properties, cls._own_handlers = properties, handlers
-        cls._property_setters = {name: each.__set__ for name, each in properties.items()}
+        cls._property_setters = {name: each.__set__ for name, each in (properties | shared).items()}
         checks = cls._constructor_checks = {name: p.check for name, p in properties.items() if not p.on_change}
         cls._plain_checks = {name: checks[name] for name in PLAIN_PROPERTIES.intersection(checks)}
 
@@ -385,11 +392,18 @@ class PropertyObject:
                 except AttributeError:
                     if hasattr(self, "_node"):
                         raise
-                    raise _unmade(self, name) from None
+                    if not adopt(self, name, value, _unmade(self, name)):
+                        raise _unmade(self, name) from None
+                except (InvalidValueError, OSError) as refusal:
+                    if not adopt(self, name, value, refusal):
+                        raise
+                return None
             try:
                 return _set(self, name, value)
-            except AttributeError:
-                if getattr(getattr(type(self), name, None), "fset", None):
+            except (AttributeError, InvalidValueError) as refusal:
+                if adopt(self, name, value, refusal):
+                    return None
+                if isinstance(refusal, InvalidValueError) or getattr(getattr(type(self), name, None), "fset", None):
                     raise
                 raise unknown_property(self, name) from None
 

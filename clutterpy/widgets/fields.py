@@ -96,7 +96,7 @@ class FramedText(Widget, EditableText):
         return not error
 
     def _insert(self, text: str, run: str | None) -> None:
-        input_filter = self._node.values.get("input_filter")
+        input_filter = self.input_filter
         kept = filtered(text, input_filter) if text and input_filter is not None else text
         if kept or not text:
             super()._insert(kept, run)

@@ -111,7 +111,7 @@ class TextArea(FramedText):
             self._scroll, self._reveal = (x, y), False
 
     def _scrolled_in(self, box: Allocation) -> tuple[Layout, float, float, bool]:
-        if not self._node.values.get("follow"):
+        if not self.follow:
             return super()._scrolled_in(box)
         if self._is_at_end and not self._reveal:
             self._scroll = (self._scroll or (0.0,))[0], math.inf

@@ -20,7 +20,10 @@ CHECKOUT = HERE.parent.parent
 def names_hold(api):
     faults = api.faults()
     print(*faults, f"{len(api.lines) - len(faults)} of {len(api.lines)} released names hold", sep="\n", flush=True)
-    return not faults
+    unshared = [] if faults else api.unshared()
+    for sentence in unshared:
+        print(sentence)
+    return not faults and not unshared
 
 
 def programs_hold(release, api, waivers, pytest_arguments):

@@ -1,0 +1,117 @@
+"""A subclass that was written for an earlier release keeps the names that the toolkit has taken since."""
+
+import numpy as np
+import pytest
+
+import clutterpy as cp
+from clutterpy import testing
+from clutterpy import widgets as w
+from clutterpy.core.added_names import ADDED
+
+pytestmark = pytest.mark.usefixtures("cp_environment")
+
+ARGUMENTS = {
+    "Actor": lambda: ((), {"width": 40, "height": 30, "background_color": "red", "reactive": True, "opacity": 0.5}),
+    "EditableText": lambda: (("Text",), {}),
+    "GridView": lambda: ((["a", "b"],), {}),
+    "Label": lambda: (("Label",), {}),
+    "ListView": lambda: ((["a", "b"],), {}),
+    "Shape": lambda: (("M0 0 L40 5 L9 30",), {"stroke": "red"}),
+    "Splitter": lambda: ((w.Label("a"), w.Label("b")), {}),
+    "Table": lambda: (([("a",), ("b",)], [w.TableColumn("Name", 0)]), {}),
+    "TableColumn": lambda: (("Name", 0), {}),
+    "Text": lambda: (("Text",), {}),
+    "TextArea": lambda: (("Text",), {}),
+    "TextField": lambda: (("Text",), {}),
+}
+MINE = object()
+
+
+def class_named(name):
+    return getattr(cp, name, None) or getattr(w, name)
+
+
+def picture_after_use(kind, base, prepare=lambda thing: None):
+    arguments, keywords = ARGUMENTS.get(base, lambda: ((), {}))()
+    thing = kind(*arguments, **keywords)
+    prepare(thing)
+    with thing if base == "Stage" else cp.Stage(160, 90) as stage:
+        if base == "TableColumn":
+            stage.add_child(w.Table([("a",), ("b",)], [thing]))
+        elif base == "PanAction":
+            stage.add_action(thing)
+        elif base != "Stage":
+            stage.add_child(thing)
+        stage.update()
+        driver = testing.Driver(stage)
+        driver.click((20, 12))
+        driver.press("down")
+        driver.type("x")
+        stage.advance(1)
+        return thing, stage.snapshot()
+
+
+@pytest.mark.parametrize("base", ADDED)
+def test_a_subclass_keeps_its_own_attributes_and_the_toolkit_its_own(base):
+    kind, names = class_named(base), ADDED[base].split()
+    _, expected = picture_after_use(type("Plain", (kind,), {}), base)
+
+    def assign(thing):
+        for name in names:
+            with pytest.warns(UserWarning, match=f"Mine.{name} is kept as a plain attribute"):
+                setattr(thing, name, MINE)
+
+    declarations = {
+        "assigned": {},
+        "class attributes": dict.fromkeys(names, MINE),
+        "methods": dict.fromkeys(names, lambda self: MINE),
+        "properties": {name: cp.Property(lambda value, name: value, 0) for name in names},
+    }
+    for how, members in declarations.items():
+        prepare = {"assigned": assign, "properties": lambda thing: [setattr(thing, name, 7) for name in names]}
+        thing, picture = picture_after_use(type("Mine", (kind,), members), base, prepare.get(how, lambda thing: None))
+        assert np.array_equal(picture, expected), how
+        for name in names:
+            value = getattr(thing, name)
+            assert np.array_equal(value() if how == "methods" else value, 7 if how == "properties" else MINE), (
+                how,
+                name,
+            )
+
+
+def test_a_value_that_the_toolkit_accepts_sets_its_property():
+    class Caption(w.Label):
+        pass
+
+    first, second = Caption(), Caption()
+    with pytest.warns(UserWarning, match="selectable must be"):
+        first.selectable = "later"
+    second.selectable = True
+    assert (first.selectable, second.selectable, vars(second)) == ("later", True, {})
+
+
+def test_older_names_and_the_toolkits_own_classes_still_refuse_bad_values():
+    class Caption(w.Label):
+        pass
+
+    with pytest.raises(cp.InvalidValueError):
+        Caption().opacity = "half"
+    with pytest.raises(cp.InvalidValueError):
+        w.Label().selectable = "later"
+
+
+def test_a_programs_own_property_can_still_be_animated():
+    class Marker(cp.Stage):
+        position = cp.Property(lambda value, name: float(value), 0.0)
+
+    with Marker(20, 20) as stage:
+        with stage.easing(1, "linear"):
+            stage.position = 10
+        stage.advance(0.5)
+        assert stage.position == pytest.approx(5)
+
+
+@pytest.mark.parametrize("name", ["visible", "x_align"])
+def test_an_array_is_refused_by_name(name):
+    with pytest.raises(cp.InvalidValueError, match=name):
+        cp.Actor(**{name: np.arange(3)})

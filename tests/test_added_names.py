@@ -1,5 +1,7 @@
 """A subclass that was written for an earlier release keeps the names that the toolkit has taken since."""
 
+from inspect import getattr_static, isclass
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,10 @@ import clutterpy as cp
 from clutterpy import testing
 from clutterpy import widgets as w
 from clutterpy.core.added_names import ADDED
+from clutterpy.core.properties import PropertyObject
+from tests.conftest import ROOT
+from tests.release import history
+from tests.release.names import name_of
 
 pytestmark = pytest.mark.usefixtures("cp_environment")
 
@@ -115,3 +121,25 @@ def test_a_programs_own_property_can_still_be_animated():
 def test_an_array_is_refused_by_name(name):
     with pytest.raises(cp.InvalidValueError, match=name):
         cp.Actor(**{name: np.arange(3)})
+
+
+@pytest.mark.parametrize("commit", history.read_commits(ROOT / "tests/release/commits.txt").values())
+def test_every_attribute_that_a_released_class_has_gained_is_listed(commit):
+    if reason := history.reason_to_skip(ROOT, commit):
+        pytest.skip(reason)
+    classes, released = set(), set()  # the latter holds members, since a private base may declare them
+    for line in history.git(ROOT, "show", f"{commit}:tests/api.txt").decode().splitlines():
+        module, *path = name_of(line).replace("clutterpy.widgets.", "widgets.").split(".")
+        kind = getattr({"clutterpy": cp, "widgets": w}.get(module), path[0], None)
+        if isclass(kind) and issubclass(kind, PropertyObject):
+            classes.add(kind)
+            released.update(id(getattr_static(kind, name, None)) for name in path[1:])
+    missing = [
+        f"{kind.__name__}.{name}"
+        for kind in classes
+        for name in dir(kind)
+        if name[0] != "_" and hasattr(getattr_static(kind, name), "__set__")
+        if not any(name in vars(base) and id(vars(base)[name]) in released for base in kind.__mro__)
+        if not any(name in ADDED.get(base.__name__, "").split() for base in kind.__mro__)
+    ]
+    assert not missing, " ".join(sorted(missing))

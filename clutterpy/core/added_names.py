@@ -11,7 +11,7 @@ import warnings
 from types import FrameType
 from typing import Any
 
-#: By class, the attributes that it has gained since its first release. `make released` checks that none is missing.
+#: By class, the attributes that it has gained since its first release. A test checks that none is missing.
 ADDED = {
     "Actor": "pointer_cancelled preedit_changed",
     "EditableText": "preedit",

@@ -87,7 +87,7 @@ def split(pieces: Array, flags: Array) -> Array | None:
         return None
     numbers = np.zeros(len(flags), np.intp)
     numbers[starts[1:]] = 1
-    return np.array(part, np.uint8)[turn][numbers.cumsum()]
+    return np.array(part, np.uint8).take(turn).take(numbers.cumsum())
 
 
 def _turns(boxes: Array, kind: Array) -> Array:

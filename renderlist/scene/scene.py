@@ -181,7 +181,7 @@ class Scene:
 
     def _are_anchors(self, rows: Array) -> bool:
         """Whether these markers are anchors for good, so that moving them rewrites only their own rows."""
-        return np.count_nonzero(self.nodes.promoted[rows] & self.nodes.is_anchor[rows]) == len(rows)
+        return not np.count_nonzero(~(self.nodes.promoted[rows] & self.nodes.is_anchor[rows]))
 
     def _is_upright(self) -> bool:
         turned = self.nodes.relative[1:3, : self.nodes.size] != 0

@@ -20,10 +20,7 @@ CHECKOUT = HERE.parent.parent
 def names_hold(api):
     faults = api.faults()
     print(*faults, f"{len(api.lines) - len(faults)} of {len(api.lines)} released names hold", sep="\n", flush=True)
-    unshared = [] if faults else api.unshared()
-    for sentence in unshared:
-        print(sentence)
-    return not faults and not unshared
+    return not faults
 
 
 def programs_hold(release, api, waivers, pytest_arguments):

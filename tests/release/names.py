@@ -6,9 +6,6 @@ import inspect
 import re
 from importlib import import_module
 
-from clutterpy.core.added_names import ADDED
-from clutterpy.core.properties import PropertyObject
-
 # A line is a name, then a signature and base classes, or else a note such as "(signal)" or "= another.name".
 _LINE = re.compile(r"(?P<name>[\w.]+)(?P<signature>\(.*\))?(?:: (?P<bases>[\w, ]+))?(?: (?P<note>.+))?")
 
@@ -41,28 +38,6 @@ class Api:
     def faults(self):
         """A sentence for each line that today's code does not honour."""
         return [f"{name_of(line)} {fault}" for line in self.lines if (fault := self._fault(line))]
-
-    def unshared(self):
-        """A sentence for each attribute that a class has gained, and that would break a subclass with its own."""
-        members = {}
-        for name in map(name_of, self.lines):
-            owner, _, member = name.rpartition(".")
-            members.setdefault(owner, set()).add(member)
-        classes = {}
-        for name in self.public - {*self.modules}:
-            if name.rpartition(".")[0] in self.modules and inspect.isclass(kind := self._resolve(name)):
-                classes[kind] = classes.get(kind, set()) | members.get(name, set())
-        return [
-            f"{kind.__name__}.{name} is new, and is missing from clutterpy/core/added_names.py"
-            for kind in classes
-            if issubclass(kind, PropertyObject)
-            for name in dir(kind)
-            if name[0] != "_"
-            and hasattr(inspect.getattr_static(kind, name), "__set__")
-            and not any(
-                name in {*classes.get(base, ()), *ADDED.get(base.__name__, "").split()} for base in kind.__mro__
-            )
-        ]
 
     def _fault(self, line):
         name, signature, bases, note = _LINE.fullmatch(line).groups()

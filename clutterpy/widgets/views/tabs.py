@@ -113,11 +113,11 @@ class Tabs(Widget):
 
     @property
     def pages(self) -> tuple[Actor, ...]:
-        return tuple(tab.panel.children[0] for tab in self._tabs)
+        return () if self.is_destroyed else tuple(tab.panel.children[0] for tab in self._tabs)
 
     @property
     def page(self) -> Actor | None:
-        return self.pages[self.index] if self._tabs else None
+        return pages[self.index] if (pages := self.pages) else None
 
     def add(
         self, title: str, page: Actor, *, closable: bool | None = None, **properties: Unpack[ButtonKeywords]

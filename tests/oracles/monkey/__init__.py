@@ -4,8 +4,9 @@ A run is a list of Python lines. `generator` writes them, a `World` runs them, `
 cuts a failing run down. Run `python -m tests.oracles.monkey --help`.
 
 To add                   Edit
-an actor or a widget     `actors.py`: a maker, and in `STATE` any property that input changes
+an actor or a widget     `actors.py`: a maker, with any data in `contents.py`; and in `state.py` what input changes
 a property               `properties.py`: a row in one of the tables
+a method of a widget     `uses.py`
 an action                `actions.py`: a function under `@action`, and a `@command` in `world.py` if its line needs one
 a style sheet or a text  `samples.py`
 

@@ -1,12 +1,13 @@
 """What a step of a run can do. An action takes the dice, and returns one line for a `World` to run."""
 
 from . import properties
-from .actors import ITEM_VIEWS, PARENTS
+from .actors import EDITORS, ITEM_VIEWS, PARENTS
 from .samples import SHEETS
+from .uses import USES
 
 KEYS = (
     *("tab", "enter", "space", "escape", "left", "right", "up", "down"),
-    *("home", "end", "page-down", "page-up", "backspace", "delete"),
+    *("home", "end", "page-down", "page-up", "backspace", "delete", "f2", "f4", "f10"),
 )
 SIGNALS = (
     *("pressed", "released", "entered", "allocation_changed"),
@@ -64,8 +65,13 @@ def hover(dice):
     return f"pointer(cp.MotionEvent, {dice.spot()})"
 
 
-@action(1)
+@action(2)
 def drag(dice):
+    if dice.chance(0.5):
+        start, end = (f"{actor}, {dice.place()}" for actor in [dice.actor()] * 2)
+        return (
+            f"pointer(cp.PressEvent, {start}); pointer(cp.MotionEvent, {end}); frame(); pointer(cp.ReleaseEvent, {end})"
+        )
     return (
         f"pointer(cp.PressEvent, {dice.spot()}); s0.dispatch(cp.MotionEvent({dice.point()})); "
         f"frame(); s0.dispatch(cp.ReleaseEvent({dice.point()}))"
@@ -79,22 +85,60 @@ def turn_wheel(dice):
 
 @action(4)
 def press_key(dice):
-    return f"key({dice.literal(*KEYS)}, {dice.pick([], [], [], ['shift'], ['ctrl'])})"
+    return f"key({dice.literal(*KEYS)}, {dice.pick([], [], [], ['shift'], ['ctrl'], ['alt'])})"
 
 
 @action(1)
 def press_shortcut(dice):
-    return f"key({dice.literal(*'azxvy')}, ['ctrl'])"
+    return f"key({dice.literal(*'azxcvy')}, ['ctrl'])"
 
 
 @action(3)
 def type_text(dice):
-    return f"s0.dispatch(cp.TextEvent({dice.literal('x', ' ', 'שלום', 'many more words here ')}))"
+    return f"s0.dispatch(cp.TextEvent({dice.literal('x', '7', ' ', 'שלום', 'many more words here ')}))"
 
 
 @action(2)
+def compose(dice):
+    """An input method's pre-edit, which is left open, accepted or given up."""
+    preedit = dice.pick("'ni'", "'ni hao', 2, (0, 2)", "'שלום', 0", "'a long phrase that is being composed'", "''")
+    ending = dice.pick("", "; frame()", "; s0.dispatch(cp.PreeditEvent('')); s0.dispatch(cp.TextEvent('é'))")
+    start = f"focus({dice.actor(*EDITORS, 'Table')}); " * dice.chance(0.6)
+    return f"{start}s0.dispatch(cp.PreeditEvent({preedit})){ending}"
+
+
+@action(3)
 def focus(dice):
-    return f"s0.key_focus = {dice.actor('TextArea', 'TextField', 'ListView', 'Table', 'Dropdown')}"
+    return f"focus({dice.actor(*EDITORS, *ITEM_VIEWS, 'Dropdown', 'Calendar', 'Plot', 'Markdown', 'Tabs')})"
+
+
+def _slide(dice, finger):
+    return f"slide({finger}, {dice.number(-60, 60)}, {dice.number(-60, 60)})"
+
+
+@action(3)
+def use_a_finger(dice):
+    """Fingers may stay down while other things happen."""
+    finger = dice.randint(1, 3)
+    touch = f"touch({finger}, {dice.spot()})"
+    stroke = f"{touch}; {_slide(dice, finger)}; tick(.02); {_slide(dice, finger)}"
+    return dice.pick(
+        *(touch, stroke, _slide(dice, finger), f"lift({finger})", f"lift({finger}, cp.CancelEvent)"),
+        *(f"{touch}; lift({finger})", f"{touch}; tick(.7)", f"{stroke}; lift({finger})"),
+    )
+
+
+@action(1)
+def pinch(dice):
+    actor = dice.actor("Viewer", "Plot", "FigureView", "ScrollView") if dice.chance(0.7) else dice.actor()
+    touches = f"touch(1, {actor}, {dice.place()}); touch(2, {actor}, {dice.place()})"
+    return f"{touches}; {_slide(dice, 1)}; {_slide(dice, 2)}; frame(); lift(1)" + "; lift(2)" * dice.chance(0.7)
+
+
+@action(6)
+def use_a_widget(dice):
+    actor = dice.actor(*USES)
+    return f"n = {actor}; {dice.choice(USES[dice.kinds[actor]])(dice)}" if actor in dice.kinds else draw(dice)
 
 
 @action(2)
@@ -139,7 +183,8 @@ def scroll(dice):
 
 @action(1)
 def change_items(dice):
-    return f"n = {dice.actor(*ITEM_VIEWS)}; n.items = list(n.items)[{dice.pick('3:', ':4', '::-1', '::2', ':0')}]"
+    view, part = dice.actor("ListView", "GridView", "Table", "TreeView"), dice.pick("3:", ":4", "::-1", "::2", ":0")
+    return f"n = {view}; n.items = copy(n.items[{part}])"
 
 
 @action(1)
@@ -159,6 +204,7 @@ def edit_in_a_timer(dice):
 def open_popup(dice):
     return dice.pick(
         "popup(w.Dialog('T', 'body', buttons=['No', 'Yes']), s0)",
+        "popup(w.FileDialog(folder=FOLDER, native=False), s0)",
         "popup(w.Toast('hi', duration=.5), s0)",
         f"popup(w.Menu(w.MenuItem('a'), w.MenuItem('b', submenu=w.Menu(w.MenuItem('c')))), {dice.actor()})",
     )

@@ -4,17 +4,8 @@ import re
 
 #: The classes that are given children.
 PARENTS = ("Actor", "Row", "Column", "Card", "ScrollView")
-ITEM_VIEWS = ("ListView", "GridView", "Table")
-#: The properties that input or an action changes without `put`. A fresh world copies them from the subject.
-STATE = {
-    **dict.fromkeys(("TextField", "TextArea", "EditableText"), ("text",)),
-    **dict.fromkeys(("Checkbox", "Switch"), ("checked",)),
-    **dict.fromkeys(("Slider", "NumberField", "RadioGroup", "Dropdown", "ColorField"), ("value",)),
-    **dict.fromkeys(ITEM_VIEWS, ("items", "selection", "current", "scroll_x", "scroll_y")),
-    "Tabs": ("index",),
-    "Splitter": ("position",),
-    "ScrollView": ("scroll_x", "scroll_y"),
-}
+ITEM_VIEWS = ("ListView", "GridView", "Table", "TreeView", "LogView")
+EDITORS = ("TextField", "TextArea", "EditableText", "DateField", "ColorField", "NumberField")
 
 
 def _box(dice):
@@ -41,6 +32,23 @@ def _table(dice):
     return f"w.Table([(i, -i) for i in range(60)], {columns}, width=170, height=120)"
 
 
+def _sheet(dice):
+    data = dice.pick("m.records()", "m.records()", "m.frame()")
+    return f"w.Table({data}, m.columns(), editable=True, movable_columns=True, width=190, height=130)"
+
+
+def _tree(dice):
+    columns = dice.pick("()", "[w.TableColumn('name'), w.TableColumn('again', 'name', width=60)]")
+    options = f"key=m.name, text=m.name, reorderable=True, checkable={dice.chance(0.5)}"
+    return f"w.TreeView(m.branches(), {columns}, {options}, width=160, height=130)"
+
+
+def _figure(dice):
+    # matplotlib is slow, so most of these are plots too.
+    maker = "m.figured(w.FigureView" if dice.chance(0.25) else "m.plotted(w.Plot"
+    return f"{maker}(accessible_name='Wave', width=200, height=150))"
+
+
 # A maker that is listed twice is chosen twice as often.
 PLAIN = [
     *[_box] * 3,
@@ -52,6 +60,8 @@ PLAIN = [
     lambda dice: f"cp.Clone({dice.actor()}, width=70, height=50)",
     _image,
     lambda dice: "cp.Shape('M4 13 l5 5 L20 7z', view_box=(0, 0, 24, 24), width=60, stroke='green', fill='#f008')",
+    lambda dice: f"cp.Polyline(m.WAVE, stroke={dice.color()}, stroke_width={dice.number(1, 5)})",
+    lambda dice: "m.Viewer()",
 ]
 WIDGETS = [
     lambda dice: "w.Row()",
@@ -73,7 +83,7 @@ WIDGETS = [
     lambda dice: "w.ListView(list(range(200)), width=120, height=110, row_height=24)",
     lambda dice: "w.GridView(list(range(90)), width=150, height=110, cell_width=40, cell_height=30)",
     _table,
-    lambda dice: "w.Tabs({'A': w.Label('one'), 'B': w.Button('two')}, width=140, height=90)",
+    lambda dice: "w.Tabs({'A': w.Label('one', id='a'), 'B': w.Button('two', id='b')}, width=140, height=90)",
     lambda dice: "w.Splitter(w.Label('one'), w.Label('two'), width=140, height=60)",
     lambda dice: "w.ColorField('teal')",
     lambda dice: "w.Form({'One': w.Label('a'), 'And two': w.Button('b')})",
@@ -82,6 +92,18 @@ WIDGETS = [
         "w.Toolbar(w.Command('Cut', icon='cut'), None, w.Command('Paste'), w.Command('Undo'), width=140, height=40)"
     ),
     lambda dice: f"w.StatusBar({dice.text()}, w.Label('1:1'), width=140, height=30)",
+    *[_sheet] * 2,
+    _tree,
+    _figure,
+    lambda dice: f"w.Label({dice.text()}, selectable=True, wrap=True)",
+    lambda dice: f"w.Markdown({dice.document()}, width=170, height=150)",
+    lambda dice: "w.LogView(map(str, range(30)), max_lines=40, width=130, height=100)",
+    lambda dice: "w.Calendar(m.DAY)",
+    lambda dice: "w.DateField(m.DAY)",
+    lambda dice: "m.checked(w.Form())",
+    lambda dice: "w.TextField('', completions=['xa', 'xb', 'many'], validator=lambda text: 'x' not in text, width=110)",
+    lambda dice: "w.Tabs(m.pages(), closable=True, reorderable=True, width=200, height=90)",
+    lambda dice: "w.PageStack(m.page(0), width=140, height=110)",
 ]
 
 
@@ -90,7 +112,7 @@ def new_actor(dice):
     name, source = f"a{len(dice.kinds)}", _constructor(dice)
     on_stage = dice.chance(0.45 if dice.flavour == "mixed" else 0.25) or not dice.kinds
     parent = dice.stage() if on_stage else dice.actor(*PARENTS)
-    module, dice.kinds[name] = re.match(r"(\w+)\.(\w+)", source).groups()
+    module, dice.kinds[name] = re.search(r"(\w+)\.([A-Z]\w+)", source).groups()
     if module == "w":
         dice.widgets.add(name)
     return [
@@ -106,7 +128,7 @@ def _constructor(dice):
     if dice.flavour == "layout":
         if dice.chance(0.3):
             return dice.pick("w.Row()", "w.Column()", "w.Card()")
-        if source.startswith("w."):
+        if re.match(r"(m\.\w+\()?w\.", source):
             # A widget with no fixed size takes part in its parent's layout.
             return re.sub(r", width=\d+, height=\d+", "", source)
     elif dice.flavour == "render" and dice.chance(0.7):

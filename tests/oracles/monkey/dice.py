@@ -2,7 +2,7 @@
 
 import random
 
-from .samples import COLORS, TEXTS
+from .samples import COLORS, DOCUMENTS, TEXTS
 
 #: A run's flavour says what most of its actors and edits are about.
 FLAVOURS = ("mixed", "layout", "render")
@@ -39,6 +39,9 @@ class Dice(random.Random):
     def text(self):
         return f"TEXTS[{self.randrange(len(TEXTS))}]"
 
+    def document(self):
+        return f"DOCUMENTS[{self.randrange(len(DOCUMENTS))}]"
+
     def layout(self):
         return f"l{self.randrange(LAYOUTS)}"
 
@@ -56,6 +59,10 @@ class Dice(random.Random):
         """A point of the first stage."""
         return f"{self.randint(0, 260)}, {self.randint(0, 190)}"
 
+    def place(self):
+        """A point in an actor, as fractions of its size."""
+        return f"{self.random():.2f}, {self.random():.2f}"
+
     def spot(self):
-        """An actor, and a point in it as fractions of its size."""
-        return f"{self.actor()}, {self.random():.2f}, {self.random():.2f}"
+        """An actor, and a place in it."""
+        return f"{self.actor()}, {self.place()}"

@@ -3,8 +3,8 @@
 import clutterpy as cp
 from clutterpy import widgets
 
-from .actors import STATE
 from .failure import allowing_refusals
+from .state import copy_state
 from .world import SETTLING_SECONDS, holder_of_children
 
 
@@ -66,9 +66,7 @@ def _copy_tree(subject, fresh):
 
 def _copy_state(subject, fresh):
     for name, actor in subject.actors.items():
-        for key in () if actor.is_destroyed else STATE.get(type(actor).__name__, ()):
-            if getattr(fresh.names[name], key) != getattr(actor, key):
-                setattr(fresh.names[name], key, getattr(actor, key))
-        if isinstance(actor, widgets.ColorField) and not actor.is_destroyed:
-            # What was typed stays, with an error, if it is no colour.
-            fresh.names[name]._entry.text, fresh.names[name].error = actor.text, actor.error
+        if not actor.is_destroyed:
+            copy_state(actor, fresh.names[name])
+    for stage in fresh.stages:
+        stage.key_focus = None  # a new page takes it, and so does a field with an error

@@ -3,6 +3,10 @@
 from .dice import EFFECTS, Dice
 
 
+def _flag(dice):
+    return dice.chance(0.5)
+
+
 def _effects(dice):
     chosen = dice.sample(range(EFFECTS), dice.pick(0, 1, 1, 2))
     return f"[{', '.join(f'e{index}' for index in chosen)}]"
@@ -70,6 +74,21 @@ WIDGET = {
 BY_KIND = {
     "Actor": {"layout": lambda dice: dice.pick(None, dice.layout())},
     "Clone": {"source": Dice.actor},
+    "Polyline": {
+        "points": lambda dice: f"m.WAVE[:{dice.pick(0, 1, 9, 40)}]",
+        "stroke_width": lambda dice: dice.number(0, 9),
+    },
+    "Markdown": {**WIDGET, "text": Dice.document, "selectable": _flag},
+    "Table": {**WIDGET, "frozen_columns": lambda dice: dice.randrange(3), "selects_cells": _flag, "editable": _flag},
+    "TreeView": {**WIDGET, "checkable": _flag, "frozen_columns": lambda dice: dice.randrange(2)},
+    "LogView": {**WIDGET, "max_lines": lambda dice: dice.pick(3, 40)},
+    "Plot": {**WIDGET, "title": Dice.text, "y_label": Dice.text, "legend": _flag},
+    "Calendar": {**WIDGET, "first_weekday": lambda dice: dice.randrange(7)},
+    "Toolbar": {**WIDGET, "labels": _flag},
+    "StatusBar": {**WIDGET, "text": Dice.text},
+    "Tabs": {**WIDGET, "closable": _flag},
+    "Splitter": {**WIDGET, "keep": lambda dice: dice.literal(None, "first", "second"), "vertical": _flag},
+    "PageStack": {**WIDGET, "transition": lambda dice: dice.literal("slide", "fade", "zoom", "none")},
 }
 
 #: The common properties that are also set under an easing.

@@ -1,4 +1,4 @@
-"""The colours, texts, style sheets and picture that runs draw on."""
+"""The colours, texts, documents, style sheets and picture that runs draw on."""
 
 import numpy as np
 
@@ -13,6 +13,12 @@ TEXTS = [
     "word " * 30,
     "line\n" * 500,
 ]
+DOCUMENTS = [
+    "",
+    "# Title\n\nSome *text* with a [link](a) and `code`.",
+    "# Title\n\nSome *text* with a [link](a) and `code`.\n\n- one\n- [x] two\n  1. שלום\n\n> quoted\n\n---",
+    "| a | b |\n| - | -: |\n| 1 | **two** |\n\n```\ncode\n```\n\n![missing](none.png)",
+]
 SHEETS = [
     "Button{padding:2px 20px;border-radius:12px} Label{color:red}",
     ":root{--accent:teal;--font-size:17px}",
@@ -20,5 +26,7 @@ SHEETS = [
     "Card Button{translate:3px 4px;scale:1.2} :disabled{color:blue} Row{gap:17px} ListRow{padding:9px}",
     ".b{--text:green;--control-height:50px;font-weight:bold;box-shadow:0 3px 8px #0008} :dark .a{min-width:90px}",
     ":focus-within{background:pink} Button:hover{padding:7px} :rtl{border:2px solid red} .b{backdrop-blur:3px}",
+    "@media (max-width:200px){Label{font-size:1.3em}} .a{width:50%;padding:calc(2% + 1px)} *:last-child{color:red}",
+    ".a{background:linear-gradient(red,#00f4)} .b{border:2px solid currentColor} :nth-child(odd)>Label{color:teal}",
 ]
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 4), np.uint8)

@@ -7,7 +7,7 @@ from collections import Counter
 from .judges import play
 
 # A whole sort of line can often go at once, which is quicker than finding its lines one by one.
-_SORTS = ("frame(", "key(", "pointer(", "click(", "sheet(", "check(", "tick(", "s0.", "popup(")
+_SORTS = ("frame(", "key(", "pointer(", "click(", "sheet(", "check(", "tick(", "s0.", "popup(", "touch(")
 # The last lines are those that show the fault, whatever their sort.
 _TAIL = 3
 

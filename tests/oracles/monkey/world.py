@@ -1,7 +1,9 @@
 """Two stages, and the names that the lines of a run can use on them."""
 
+import copy
 from collections import defaultdict
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +11,9 @@ import numpy as np
 import clutterpy as cp
 from clutterpy import widgets
 
+from . import contents
 from .failure import Failure, allowing_refusals
-from .samples import COLORS, PICTURE, SHEETS, TEXTS
+from .samples import COLORS, DOCUMENTS, PICTURE, SHEETS, TEXTS
 
 _COMMANDS = []
 _OUTSIDE = -500, -500
@@ -50,6 +53,8 @@ class World:
         # What a fresh world is built from: each constructor, each property's last value, the sheets and the texture.
         self.constructors, self.values, self.sheets, self.texture_shift = {}, defaultdict(dict), {}, 0
         self._popups, self._armed_handlers = [], set()
+        #: The stage and the point of each finger that is down.
+        self._fingers = {}
 
     @property
     def actors(self):
@@ -132,9 +137,36 @@ class World:
             stage.dispatch(cp.ReleaseEvent(*point))
 
     @command
+    def touch(self, finger, actor, u, v):
+        """Put a finger down on an actor, after lifting it from wherever it was."""
+        self.lift(finger)
+        stage = actor.stage
+        if point := self.pointer(cp.PressEvent, actor, u, v, pointer_id=finger, pointer_kind="touch"):
+            self._fingers[finger] = stage, point
+
+    @command
+    def slide(self, finger, dx, dy):
+        if finger in self._fingers:
+            stage, (x, y) = self._fingers[finger]
+            self._fingers[finger] = stage, (x + dx, y + dy)
+            stage.dispatch(cp.MotionEvent(x + dx, y + dy, pointer_id=finger, pointer_kind="touch"))
+
+    @command
+    def lift(self, finger, event_class=cp.ReleaseEvent):
+        if finger in self._fingers:
+            stage, point = self._fingers.pop(finger)
+            stage.dispatch(event_class(*point, pointer_id=finger, pointer_kind="touch"))
+
+    @command
     def key(self, key, modifiers):
         for event_class in cp.KeyPressEvent, cp.KeyReleaseEvent:
             self.stages[0].dispatch(event_class(key, modifiers=modifiers))
+
+    @command
+    def focus(self, actor):
+        """Give the focus to an actor, or to the first of its parts that takes it."""
+        parts = () if actor.is_destroyed else actor.walk()
+        self.stages[0].key_focus = next((part for part in parts if part.focusable), actor)
 
     @command
     def sheet(self, stage, index):
@@ -182,11 +214,15 @@ class World:
         """Come to rest, with no pointer, focus or pop-up, so that the picture depends on the final values alone."""
         self._armed_handlers.clear()
         self.tick(0.2)
+        for finger in list(self._fingers):
+            self.lift(finger, cp.CancelEvent)
         for stage in self.stages:
             stage.dispatch(cp.ReleaseEvent(*_OUTSIDE))
             for actor in [*self._popups, *stage.walk()]:
                 if not actor.is_destroyed and getattr(actor, "is_open", False) and hasattr(actor, "close"):
                     actor.close()
+                if isinstance(actor, widgets.Table) and not actor.is_destroyed:
+                    actor._close_editor()  # one whose value is refused would stay
             stage.dispatch(cp.MotionEvent(*_OUTSIDE))
         # A pop-up that finishes closing can hand the focus back, which starts further transitions.
         for _ in range(3):
@@ -198,19 +234,22 @@ class World:
         self.is_at_rest = True
 
     def rewind(self):
-        """Scroll editors and tab bars to the start. Their offsets depend on history, and no property holds them."""
+        """Put editors, tab bars, logs and figures back at their start, since their offsets depend on history."""
         for actor in self.actors.values():
             for part in () if actor.is_destroyed else actor.walk():
                 if isinstance(part, cp.EditableText):
                     # Only a caret that moves, and is then asked for, scrolls the text.
-                    # In a line of two directions, neither end of the text need be at an end of the line.
-                    end = len(part.text)
-                    for offset in range(end if part.text.isascii() else max(end - 80, 0), end + 1):
-                        part.caret = offset
-                        _ = part.caret_rectangle
+                    part.caret = len(part.text)
+                    _ = part.caret_rectangle
                     part.caret = 0
+                    # In a line of two directions, no caret need be at the very start of the range of scrolling.
+                    part._scroll_by(-1e9, 0)
                 elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):
                     part.scroll_x = 0
+                elif isinstance(part, widgets.LogView):
+                    part.scroll_y = 0  # rows that were never in view have heights that are guessed
+                elif isinstance(part, widgets.FigureView):
+                    part.reset_view()
         self.tick(SETTLING_SECONDS)
         self.frame()
 
@@ -236,9 +275,13 @@ def _starting_names():
     return {
         "cp": cp,
         "w": widgets,
+        "m": contents,
         "TEXTS": TEXTS,
+        "DOCUMENTS": DOCUMENTS,
         "COLORS": COLORS,
         "PICTURE": PICTURE,
+        "FOLDER": Path(cp.__file__).parent / "text" / "data",
+        "copy": copy.copy,
         "s0": cp.Stage(260, 190),
         "s1": cp.Stage(160, 120),
         "e0": cp.BlurEffect(2),

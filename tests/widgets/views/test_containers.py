@@ -92,3 +92,9 @@ def test_on_change_hears_a_page_stack_change_but_not_its_first_page(show):
     told, second = [], Label("Second")
     show(PageStack(Label("First"), on_change=told.append)).push(second)
     assert told == [second]
+
+
+def test_destroyed_tabs_have_no_pages():
+    tabs = Tabs({"A": Label("a")})
+    tabs.destroy()
+    assert (tabs.pages, tabs.page) == ((), None)

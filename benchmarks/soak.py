@@ -1,13 +1,19 @@
-"""Churns text, images, effects and transitions for many frames, and checks that resources level off."""
+"""Churns cards for many frames, or opens and closes pages, and checks that resources level off.
+
+Cards have text, images, effects and transitions. Pages hold forms, tables and video, and the words of each are new.
+"""
 
 import argparse
 import gc
+import os
 import random
 import sys
+from itertools import count
 
 import numpy as np
 
 import clutterpy as cp
+from clutterpy import widgets as w
 
 CARDS = 12
 
@@ -30,30 +36,72 @@ def card(dice, frame):
     return actor
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=100_000)
-    frames, dice, rows = parser.parse_args().frames, random.Random(1), []
-    print(f"{'frame':>8}{'RSS MB':>10}{'objects':>10}{'entries':>10}{'GL':>10}{'atlas':>10}")
+def cards(stage, dice):
+    for frame in count(1):
+        stage.insert_child(dice.randrange(CARDS), card(dice, frame))
+        if len(stage.children) > CARDS:
+            dice.choice(stage.children).destroy()
+        if frame % 4 == 0:
+            dice.choice(stage.children).children[1].text = str(dice.random())[:8]
+        stage.advance(1 / 60)
+        stage.update()
+        yield
+
+
+def form(number):
+    fields = {f"Field {index}": w.TextField(f"{number}.{index}") for index in range(3)}
+    return w.Column(w.Markdown(f"# Page {number}"), w.Form(fields), w.Button("Save"))
+
+
+def table(number):
+    return w.Table(
+        {"name": [f"row {number}.{row}" for row in range(50)], "value": np.arange(50) + number}, editable=True
+    )
+
+
+def pages(stage, dice):
+    stage.add_child(stack := w.PageStack(w.Button("Home"), width=stage.width, height=stage.height))
+    for number in count():
+        stack.push(page := dice.choice((form, table))(number))
+        stage.advance(0.5)
+        for event in cp.KeyPressEvent("down"), cp.TextEvent("7"), cp.KeyPressEvent("enter"):
+            stage.dispatch(event)
+        stage.update()
+        stack.pop()
+        stage.advance(0.5)
+        page.destroy()
+        stage.update()
+        yield
+
+
+def is_level(run, steps):
+    rows = []
+    print(
+        f"{run.__name__:>8}"
+        + "".join(f"{title:>10}" for title in ("RSS MB", "objects", "entries", "GL", "atlas", "files", "threads"))
+    )
     with cp.Stage(240, 160) as stage:
-        for frame in range(1, frames + 1):
-            stage.insert_child(dice.randrange(CARDS), card(dice, frame))
-            if len(stage.children) > CARDS:
-                dice.choice(stage.children).destroy()
-            if frame % 4 == 0:
-                dice.choice(stage.children).children[1].text = str(dice.random())[:8]
-            stage.advance(1 / 60)
-            stage.update()
-            if frame % max(frames // 10, 1) == 0:
+        for step, _ in zip(range(1, steps + 1), run(stage, random.Random(1)), strict=False):
+            if step % max(steps // 10, 1) == 0:
                 gc.collect()
-                stats = stage.stats
-                rows.append((resident_mb(), len(gc.get_objects()), stats.entries, stats.gl_objects, stats.atlas_images))
-                print(f"{frame:8}" + "".join(f"{value:10.0f}" for value in rows[-1]), flush=True)
+                stats, files, threads = stage.stats, *(len(os.listdir(f"/proc/self/{each}")) for each in ("fd", "task"))
+                counts = len(gc.get_objects()), stats.entries, stats.gl_objects, stats.atlas_images, files, threads
+                rows.append((resident_mb(), *counts))
+                print(f"{step:8}" + "".join(f"{value:10.0f}" for value in rows[-1]), flush=True)
     # Caches fill during the first half. The counts vary with what happens to be on the stage.
     early, late = np.max(rows[: len(rows) // 2], 0), np.max(rows[len(rows) // 2 :], 0)
-    level = (late <= early * (1.05, 1.05, 1.5, 1.5, 1.5)).all()
+    level = (late <= early * (1.05, 1.05, 1.5, 1.5, 1.5, 1, 1)).all()
     print("level" if level else "still growing")
-    return not level
+    return level
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=100_000, help="how many frames of cards; 0 for none")
+    parser.add_argument("--pages", type=int, default=6000, help="how many pages; 0 for none")
+    options = parser.parse_args()
+    verdicts = [is_level(run, steps) for run, steps in ((cards, options.frames), (pages, options.pages)) if steps]
+    return not all(verdicts)
 
 
 if __name__ == "__main__":

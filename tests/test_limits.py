@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import struct
+import tempfile
 import traceback
 import zlib
 
@@ -85,6 +86,35 @@ def long_film():
         testing.filmstrip(stage, range(200))
 
 
+def font(data, size=0):
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(data)
+        file.truncate(size or len(data))
+        cp.load_font(file.name)
+
+
+def woff(tables):
+    """Each table is 16 MiB of zeros, and all share their packed bytes."""
+    packed, start = zlib.compress(bytes(2**24), 1), 44 + 20 * tables
+    header = struct.pack(">4sIIHHI24x", b"wOFF", 0x10000, start + len(packed), tables, 0, 0)
+    return (
+        header
+        + b"".join(struct.pack(">4s4I", b"%4d" % n, start, len(packed), 2**24, 0) for n in range(tables))
+        + packed
+    )
+
+
+def pasted(text):
+    reasons, table = [], widgets.Table([["a", 1]], editable=True)
+    table.rejected.connect(reasons.append)
+    with cp.Stage(64, 64, children=[table]) as stage:
+        table.current_cell, stage.clipboard = (0, "0"), text
+        table.paste()
+    if reasons:
+        raise cp.InvalidValueError(reasons[0])
+
+
+SPARSE_TABLE = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 250 + "\n"
 ACTOR = define("Actor")
 DOUBLING = [define("Actor", n + 1, children=[define("Clone", source=str(n))] * 2) for n in range(60)]
 CHAIN = [define("Actor", n + 1, constraints=[define("BindConstraint", source=str(n))]) for n in range(500)]
@@ -133,6 +163,23 @@ PAST = {
     "selector steps": (lambda: styled("Label " * 33 + "{}"), "32 steps"),
     "sheet tokens": (lambda: styled(f"Label {{ --v0: 1px; {VARIABLES} padding: var(--v60) }}"), "1000 tokens"),
     "sheet lengths": (lambda: styled("Label { padding: 200000px }"), "100000"),
+    "sheet name": (lambda: styled("Label { " + "a" * 900_000 + ": red }"), "no property"),
+    "sheet denials": (lambda: styled("@media " + "not " * 5000 + "all {}"), "expected a query"),
+    "markdown bytes": (lambda: widgets.Markdown.from_file("/dev/zero"), "500,000 characters"),
+    "markdown cells": (lambda: widgets.Markdown(SPARSE_TABLE * 300), "20,000"),
+    "markdown nesting": (lambda: widgets.Markdown("> " * 200_000), "16 deep"),
+    "markdown images": (lambda: widgets.Markdown("![a](b)" * 201), "200 images"),
+    "font bytes": (lambda: font(b"OTTO", 2**30 + 1), "1,073,741,824"),
+    "font faces": (lambda: font(b"ttcf" + struct.pack(">II", 0x10000, 5000) + bytes(20_000)), "4,096"),
+    "web font, unpacked": (lambda: font(woff(200)), "exceeds maximum"),
+    "endless font file": (lambda: cp.load_font("/dev/zero"), "not a whole"),
+    "columns of an array": (lambda: widgets.Table(np.broadcast_to(0, (9, 10**9))), "10,000"),
+    "columns of a dict": (lambda: widgets.Table(dict.fromkeys(range(10_001), ())), "10,000"),
+    "columns of rows": (lambda: widgets.Table([[0] * 10**6] * 40), "10,000"),
+    "sorted rows": (lambda: widgets.Table(np.broadcast_to(0, (10**8, 1))).sort("0"), "10,000,000"),
+    "pasted cells": (lambda: pasted("\t" * 50_000_000), "1,000,000"),
+    "pasted characters": (lambda: pasted("a" * 100_000_001), "100,000,000"),
+    "pasted value": (lambda: pasted("a\t" + "x" * 10**6), "is not a whole number"),
     "graph bytes": (lambda: cp.graph.load("/dev/zero"), "16 MiB"),
     "graph depth": (lambda: drawn(frame_graph=nested(cp.graph.Node, cp.graph.painter(), 5000)), "100 deep"),
     "graph views": (lambda: drawn(frame_graph=nested(forked, cp.graph.painter(), 60)), "1024 leaves"),
@@ -169,6 +216,7 @@ WITHIN = {
     "usable after running out of memory": recovers,
     "vast tiling": lambda: is_red(cp.Image(RED, fit="tile", width=1e9, height=1e9)),
     "image past the GL limit": lambda: is_red(cp.Image(np.tile(RED, (5, 50_000, 1)))),
+    "cell past the limit of a text": lambda: drawn(widgets.Table([["a" * 10_000_001]], width=64, height=64)),
     "far cell": lambda: is_red(cp.Actor(layout=cp.GridLayout(), children=[red(9, cell=(10**9, 10**9, 1, 1))])),
 }
 

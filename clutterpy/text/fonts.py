@@ -31,6 +31,8 @@ _BUNDLED = {
 #: At the end of a list of families, it asks for digits of equal width.
 TABULAR = ":tnum"
 _WEB_FONTS = b"wOFF", b"wOF2"
+# The largest collections of CJK fonts come near these. fontTools has its own limit on what a web font unpacks to.
+MAX_FONT_BYTES, MAX_FACES = 2**30, 4096
 _GENERIC = {
     **dict.fromkeys(("", "sans", "sans-serif", "sans serif", "system-ui"), (_SANS,)),
     **dict.fromkeys(("mono", "monospace"), (_MONO,)),
@@ -188,7 +190,7 @@ def load_font(path: str | os.PathLike[str]) -> str:
 
     try:
         file = Path(path).resolve()
-        faces = _loaded.get(file) or _faces_of(harfbuzz().Blob(_unpacked(file.read_bytes())))
+        faces = _loaded.get(file) or _faces_of(_blob_of(file))
     except (OSError, TypeError, ValueError) as error:
         raise InvalidValueError(f"cannot load the font {path!s}: {error}") from None
     if not faces:
@@ -210,9 +212,18 @@ def _name_for(faces: list[Face]) -> str:
     return face.families[0]
 
 
+def _blob_of(file: Path) -> Any:
+    if (size := file.stat().st_size) > MAX_FONT_BYTES:
+        raise ValueError(f"it has {size:,} bytes; the limit is {MAX_FONT_BYTES:,}")
+    with file.open("rb") as stream:
+        data = stream.read(size)  # a device has no size, and may have no end
+    blob = harfbuzz().Blob(_unpacked(data) if data.startswith(_WEB_FONTS) else data)
+    if (count := harfbuzz().Face(blob).count) > MAX_FACES:
+        raise ValueError(f"it has {count:,} faces; the limit is {MAX_FACES:,}")
+    return blob
+
+
 def _unpacked(data: bytes) -> bytes:
-    if not data.startswith(_WEB_FONTS):
-        return data
     import io
 
     try:

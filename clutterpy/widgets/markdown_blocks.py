@@ -15,6 +15,8 @@ MAX_CHARACTERS = 500_000
 MAX_BLOCKS = 20_000
 MAX_PICTURES = 200
 MAX_NESTING = 16
+# Each square bracket that is never closed costs the parser this many searches for its end.
+_NESTED_BRACKETS = 8
 _STYLES: dict[str, dict[str, Any]] = {
     "strong": {"font_weight": 700},
     "em": {"italic": True},
@@ -41,25 +43,53 @@ class Block(NamedTuple):
 
 
 @cache
-def _parser() -> Any:
+def _parser(nesting: int) -> Any:
     from markdown_it import MarkdownIt
 
-    # The parser drops what is nested deeper than it may go, so it may go further than is accepted here.
-    parser: Any = MarkdownIt("commonmark", {"html": False, "maxNesting": 2 * MAX_NESTING + 8})
+    parser: Any = MarkdownIt("commonmark", {"html": False, "maxNesting": nesting})
     parser.normalizeLink = str  # a handler gets the target as it was written
+    parser.core.ruler.at("block", _read_blocks)
+    parser.core.ruler.at("inline", _read_passages)
     return parser.enable(["table", "strikethrough"])
+
+
+class _Tokens(list[Any]):
+    """Stops the parser at the limit. A table's short rows are filled up, so a little text can make very many cells."""
+
+    blocks = 0
+
+    def append(self, token: Any) -> None:
+        super().append(token)
+        self.add_blocks(token.nesting >= 0 and token.type != "inline")
+
+    def add_blocks(self, count: int) -> None:
+        self.blocks += count
+        if self.blocks > MAX_BLOCKS:
+            raise InvalidValueError(f"Markdown has at most {MAX_BLOCKS:,} paragraphs, items, cells and links")
+
+
+def _read_blocks(state: Any) -> None:
+    state.tokens = _Tokens()
+    state.md.block.parse(state.src, state.md, state.env, state.tokens)
+
+
+def _read_passages(state: Any) -> None:
+    parser, pictures = _parser(_NESTED_BRACKETS), 0
+    for token in state.tokens:
+        if token.type == "inline":
+            token.children = parser.inline.parse(token.content, parser, state.env, [])
+            kinds = [each.type for each in token.children]
+            state.tokens.add_blocks(kinds.count("link_open"))
+            if (pictures := pictures + kinds.count("image")) > MAX_PICTURES:
+                raise InvalidValueError(f"Markdown has at most {MAX_PICTURES} images")
 
 
 @lru_cache(maxsize=2)
 def parse(text: str) -> tuple[Block, ...]:
     if len(text) > MAX_CHARACTERS:
         raise InvalidValueError(f"the Markdown has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
-    tokens = _parser().parse(text.removeprefix("\ufeff"))
-    inner = [each.type for token in tokens for each in token.children or ()]
-    if sum(token.nesting >= 0 and token.type != "inline" for token in tokens) + inner.count("link_open") > MAX_BLOCKS:
-        raise InvalidValueError(f"Markdown has at most {MAX_BLOCKS:,} paragraphs, items, cells and links")
-    if inner.count("image") > MAX_PICTURES:
-        raise InvalidValueError(f"Markdown has at most {MAX_PICTURES} images")
+    # The parser drops what is nested deeper than it may go, so it may go further than is accepted here.
+    tokens = _parser(2 * MAX_NESTING + 8).parse(text.removeprefix("\ufeff"))
     return tuple(_blocks(iter(tokens), 0, 0))
 
 

@@ -7,11 +7,15 @@ from contextlib import contextmanager
 
 from renderlist import Error, InvalidValueError
 
+_LONGEST = 600
+
 
 class StyleError(Error):
     """A style sheet has a mistake. `line` counts from 1, and is None if the whole file is at fault."""
 
     def __init__(self, file: str, line: int | None, cause: str) -> None:
+        if len(cause) > _LONGEST:  # it quotes the sheet, in which a name may have any length
+            cause = f"{cause[: _LONGEST // 2]}…{cause[-_LONGEST // 3 :]}"
         super().__init__(file, line, cause)
         self.file, self.line, self.cause = file, line, cause
 

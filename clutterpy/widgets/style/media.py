@@ -34,7 +34,7 @@ def parse_query(tokens: Tokens) -> Query:
 
 
 def _condition(tokens: list[Token]) -> Query:
-    if is_word(tokens[:1], "not"):
+    if is_word(tokens[:1], "not") and not is_word(tokens[1:2], "not"):
         denied = _condition(tokens[1:])
         return lambda medium: not denied(medium)
     tokens = tokens[is_word(tokens[:1], "only") :]

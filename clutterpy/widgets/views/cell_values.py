@@ -139,6 +139,11 @@ def _moment_text(dates_only: bool, value: Any) -> str:
     return str(value.date()) if dates_only and _is_midnight(value) else exact_text(value)
 
 
+def abridged(text: str) -> str:
+    """For a message about text that was pasted, and may have any length."""
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
 def parse(text: str, cell_type: CellType) -> Any:
     """The value that some text stands for; None if it is blank. A `ValueError` says what was expected."""
     kind, word = cell_type.kind, text.strip()
@@ -151,7 +156,7 @@ def parse(text: str, cell_type: CellType) -> Any:
         if found := exact or [each for each in cell_type.choices if exact_text(each).casefold() == word.casefold()]:
             return found[0]
         names = ", ".join(map(exact_text, cell_type.choices[:8])) + "…" * (len(cell_type.choices) > 8)
-        raise ValueError(f"{text!r} is not one of {names}")
+        raise ValueError(f"{abridged(text)!r} is not one of {names}")
     if kind == "other":
         raise ValueError("Values of this type cannot be typed")
     if cell_type.is_number:
@@ -160,11 +165,11 @@ def parse(text: str, cell_type: CellType) -> Any:
     try:
         value = _PARSERS[kind](word.replace("_", "?"))  # Python would read "1_0" as ten
     except (ValueError, KeyError, ArithmeticError):
-        raise ValueError(f"{text!r} is not {_EXPECTED[kind]}") from None
+        raise ValueError(f"{abridged(text)!r} is not {_EXPECTED[kind]}") from None
     if kind == "real" and math.isinf(value) and "inf" not in word.lower():
-        raise ValueError(f"{word} is out of this column's range")
+        raise ValueError(f"{abridged(word)} is out of this column's range")
     if kind == "real" and word.lstrip("+-").isdecimal() and Decimal(word) != Decimal(repr(value)):
-        raise ValueError(f"{word} has more digits than this column holds")
+        raise ValueError(f"{abridged(word)} has more digits than this column holds")
     if kind in ("datetime", "time") and re.search(r"[.,]\d{6}0*[1-9]", word):
         raise ValueError("Times are entered to the microsecond at most")
     return value

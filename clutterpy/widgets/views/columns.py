@@ -25,6 +25,8 @@ from .sources import Field, NoSuchField, Source, read_field
 #: The columns that are sorted by, the most important first, each with whether it is descending.
 Order: TypeAlias = tuple[tuple["TableColumn", bool], ...]
 MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH = 40.0, 10_000.0
+#: A cell shows this many characters of its text.
+MAX_SHOWN = 100_000
 #: The least width of a column that has none of its own.
 SHARED_WIDTH = 96.0
 # For a guess at a column's width: a character's in ems, the most that are made room for, and the padding.
@@ -182,7 +184,7 @@ class ShownColumn:
     def text_of(self, item: Any) -> str:
         try:
             value = self.column._value_of(item)
-            return "" if type(value) is not str and is_missing(value) else str(self._format(value))
+            return "" if type(value) is not str and is_missing(value) else str(self._format(value))[:MAX_SHOWN]
         except Exception as error:  # one bad value leaves one empty cell
             report(error)
             return ""

@@ -238,12 +238,12 @@ class FrameSource(ColumnSource):
 def _distinct(names: Sequence[Any]) -> dict[Any, int]:
     """The place of each name. A second "a" becomes "a (2)", and NaN, which no lookup would find, becomes text."""
     places: dict[Any, int] = {}
-    given = set(names)
+    given, counts = set(names), dict[Any, int]()
     for place, name in enumerate(names):
         first = name = str(name) if name is not None and is_missing(name) else name
-        count = 1
-        while name in places or (count > 1 and name in given):
-            name = f"{first} ({(count := count + 1)})"
+        while name in places or (name is not first and name in given):
+            counts[first] = counts.get(first, 1) + 1
+            name = f"{first} ({counts[first]})"
         places[name] = place
     return places
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import datetime as dt
-from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping, MutableSequence, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, MutableMapping, MutableSequence, Sequence
 from contextlib import suppress
 from operator import attrgetter, itemgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,8 +19,11 @@ from .cell_values import CellType, is_missing, type_of
 from .model import sequence
 
 Field: TypeAlias = str | int | Callable[[Any], object]
+_T = TypeVar("_T")
 #: How many rows are looked at to find the columns, their types and their formats.
 SAMPLES = 32
+#: Each column has a header, which is a widget.
+MAX_COLUMNS = 10_000
 
 
 def read_field(item: Any, field: Any) -> Any:
@@ -41,6 +44,13 @@ def read_field(item: Any, field: Any) -> Any:
         if isinstance(field, int) and isinstance(item, Sequence):
             return None  # a short row, as files of values often have
         raise NoSuchField from None
+
+
+def _few(fields: Collection[_T]) -> Collection[_T]:
+    if len(fields) > MAX_COLUMNS:
+        limit = f"a table finds at most {MAX_COLUMNS:,} by itself, so name those to show in columns"
+        raise InvalidValueError(f"the data has {len(fields):,} columns; {limit}")
+    return fields
 
 
 class NoSuchField(LookupError):
@@ -79,8 +89,8 @@ class Source:
         """The title of each column that the data has."""
         fields: dict[Any, None] = {}
         for index in self.sample_indices():
-            fields |= dict.fromkeys(_fields_of(self.rows[index]))
-        return {_as_field(name): "Value" if name is _itself else str(name) for name in fields}
+            fields |= dict.fromkeys(_few(_fields_of(self.rows[index])))
+        return {_as_field(name): "Value" if name is _itself else str(name) for name in _few(fields)}
 
     def check_field(self, field: Field) -> None:
         """Raise if it is known that no row has a field."""
@@ -229,7 +239,7 @@ class ArraySource(Source):
     is_positional = True
 
     def fields(self) -> dict[Field, str]:
-        return {name: str(name) for name in self.data.dtype.names or range(self.data.shape[1])}
+        return {name: str(name) for name in _few(self.data.dtype.names or range(self.data.shape[1]))}
 
     def cell_type(self, field: Field) -> CellType | None:
         return None if (array := self.column(field)) is None else type_of_dtype(array.dtype)
@@ -332,7 +342,8 @@ class ColumnSource(Source):
 
     def fields(self) -> dict[Field, str]:
         titles = {
-            name: " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in self.names
+            name: " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
+            for name in _few(self.names)
         }
         return {_as_field(name): title for name, title in titles.items()}
 

@@ -13,9 +13,10 @@ from renderlist.base.geometry import Array
 
 from .cell_values import exact_text
 
+MAX_PASTED_CELLS, MAX_PASTED_CHARACTERS = 1_000_000, 100_000_000
 # A spreadsheet runs such text as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-_NEEDS_QUOTES = re.compile(r'[\t\r\n]|^"')
+_NEEDS_QUOTES = re.compile(r'[\t\r\n]|^["\ufeff]')
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\r\n]*))(\t|\r\n|\r|\n|\Z)')
 
 
@@ -42,13 +43,19 @@ def to_text(rows: Iterable[Iterable[str]]) -> str:
 
 
 def from_text(text: str) -> list[list[str]]:
+    """Raises `ValueError` past a limit."""
+    if len(text) > MAX_PASTED_CHARACTERS:
+        raise ValueError(f"{len(text):,} characters are too many to paste; the limit is {MAX_PASTED_CHARACTERS:,}")
     rows: list[list[str]] = [[]]
-    for match in _CELL.finditer(text):
+    for count, match in enumerate(_CELL.finditer(text.removeprefix("\ufeff"))):
         quoted, bare, end = match.groups()
         if not match[0] and not rows[-1]:
             break
-        cell = bare if quoted is None else quoted.replace('""', '"').replace("\r\n", "\n")
-        rows[-1].append(cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+        if count == MAX_PASTED_CELLS:
+            raise ValueError(f"There are too many cells to paste at once; the limit is {MAX_PASTED_CELLS:,}")
+        cell = bare if quoted is None else quoted.replace('""', '"')
+        cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+        rows[-1].append(cell.replace("\r\n", "\n"))
         if end != "\t":
             rows.append([])
     return rows[:-1]

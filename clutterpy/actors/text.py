@@ -216,7 +216,7 @@ class Text(Actor, Typeset):
     def _scale(self, painter: Painter, x: float, y: float, width: float, height: float) -> float | None:
         overhang = self.font_size / 2  # accents, swashes and slants reach out of the line boxes
         if "text_outline_width" in self._node.values:
-            overhang += self._own(Text.text_outline_width)
+            overhang += self.text_outline_width
         return painter.pixel_scale(x - overhang, y - overhang, width + 2 * overhang, height + 2 * overhang)
 
     def _paint_layout(
@@ -237,8 +237,8 @@ class Text(Actor, Typeset):
         if ("text_gradient" in values or "text_outline_width" in values) and self._is_lettered():
             from .lettering import Look, lines_box, paint_lettering
 
-            gradient, width = self._own(Text.text_gradient), self._own(Text.text_outline_width)
-            look = Look(gradient or self.color, lines_box(layout, x, y), self._own(Text.text_outline_color), width)
+            gradient, width = self.text_gradient, self.text_outline_width
+            look = Look(gradient or self.color, lines_box(layout, x, y), self.text_outline_color, width)
             lines = layout.lines(top - width, bottom + width)
             paint_lettering(painter, lines, (x, y), scale, look, across, highlights)
         else:
@@ -247,11 +247,7 @@ class Text(Actor, Typeset):
 
     def _is_lettered(self) -> bool:
         """Whether its glyphs are drawn as paths."""
-        return bool(self._own(Text.text_gradient) or self._own(Text.text_outline_width))
-
-    def _own(self, prop: Property[Any]) -> Any:
-        """The value of one of `Text`'s properties; its default if a subclass uses the name for something else."""
-        return prop.__get__(self, Text) if self._properties.get(prop.name) is prop else prop.default
+        return bool(self.text_gradient or self.text_outline_width)
 
     def _part_to_paint(
         self, painter: Painter, layout: Layout, x: float, y: float, scale: float | None, window: Rectangle | None

@@ -19,7 +19,9 @@ ADDED = {
     "Label": "link_activated selectable selected_text selection",
     "ListView": "follow selected_count sideways",
     "PanAction": "velocity",
+    "Shape": "morphs trim_end trim_offset trim_start",
     "Splitter": "keep kept_size",
+    "Sprites": "additive rotations",
     "Stage": "decorated fullscreen icon maximized maximum_size minimized minimum_size modal owner position resizable "
     "resolved_theme screen text_input",
     "Table": "cells_changed current_cell editable edited filter_changed follow frozen_columns is_editing "
@@ -27,6 +29,7 @@ ADDED = {
     "undo_stack",
     "TableColumn": "choices editable editor parse sort_key validate visible",
     "Tabs": "closable close_requested reorderable reordered",
+    "Text": "text_gradient text_outline_color text_outline_width",
     "TextArea": "bars error follow input_filter validator",
     "TextField": "completions error input_filter validator",
 }

@@ -143,16 +143,10 @@ class Shape(Actor):
         return parts
 
     def _trim(self) -> _Trim:
-        node = self._node
-        values = node.values if node.motion is None else node.current()
-        if "trim_start" not in values and "trim_end" not in values:
+        values = self._node.values
+        if ("trim_start" not in values and "trim_end" not in values) or self.trim_end - self.trim_start == 1:
             return _WHOLE
-        # A subclass may have properties of its own with these names.
-        start, end, offset = (
-            values.get(each.name, each.default) if self._properties.get(each.name) is each else each.default
-            for each in (Shape.trim_start, Shape.trim_end, Shape.trim_offset)
-        )
-        return _WHOLE if end - start == 1 else (start, end, offset)
+        return self.trim_start, self.trim_end, self.trim_offset
 
     def _line(self, trim: _Trim) -> Path:
         return self.path if trim is _WHOLE else self.path.trimmed(*trim)

@@ -194,10 +194,9 @@ class Sprites(Actor):
     def paint(self, painter: Painter) -> None:
         if count := self.count:
             degrees = self._columns["rotations"]
-            adds = self._node.current().get("additive") and self._properties.get("additive") is Sprites.additive
             painter.rectangles(
                 np.add(self._boxes, (self.padding[3], self.padding[0], 0, 0)) if any(self.padding) else self._boxes,
-                _LIGHT if adds else None,
+                _LIGHT if self.additive else None,
                 colors=np.broadcast_to(self.colors, (count, self.colors.shape[1])),
                 corner_radius=self.roundness and np.minimum(*self._boxes.T[2:]) * (self.roundness / 2),
                 textures=self.textures,

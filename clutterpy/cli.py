@@ -6,7 +6,7 @@ import argparse
 import math
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
@@ -68,6 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     diff.add_argument("--max-pixels", type=int, default=0, metavar="COUNT", help="how many may differ by more")
     diff.add_argument("--antialiasing", action="store_true", help="forgive edges that are blended differently")
     diff.set_defaults(command=_diff)
+    _add_review_commands(commands.add_parser)
     commands.add_parser("doctor", help="check OpenGL and the display").set_defaults(command=_doctor)
     options = parser.parse_args(arguments)
     try:
@@ -85,6 +86,23 @@ def _add_scene_options(command: argparse.ArgumentParser) -> None:
         "--style", type=Path, action="append", default=[], metavar="FILE", help="a style sheet; may be given again"
     )
     command.add_argument("--theme", choices=("light", "dark", "system"), help="how widgets look")
+
+
+def _add_review_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
+    review = add("review", help="accept or reject the goldens that failed, in the browser")
+    review.add_argument("--port", type=int, default=0, help="of 127.0.0.1 (default: any that is free)")
+    review.add_argument("--no-browser", action="store_true", help="only print the address")
+    review.set_defaults(command=_review)
+    accept = add("accept", help="make the pictures that failed the new goldens, without running the tests")
+    accept.add_argument("patterns", nargs="*", metavar="PATTERN", help="words of a test's id or a golden's path")
+    accept.add_argument("--cause", metavar="TEXT", help="only the groups with this in their title")
+    accept.add_argument("--list", action="store_true", help="show the failures by cause, and change nothing")
+    accept.add_argument("--reject", action="store_true", help="reject them instead")
+    accept.add_argument("--force", action="store_true", help="also those that were rejected, or have changed since")
+    accept.set_defaults(command=_accept)
+    for command in review, accept:
+        command.add_argument("--report", type=Path, metavar="PATH", help="a report's folder, page or zip file")
+        command.add_argument("--root", type=Path, metavar="DIR", help="pytest's root folder (default: found from here)")
 
 
 def _complain(error: Exception) -> None:
@@ -166,6 +184,18 @@ def _diff(options: argparse.Namespace) -> int:
         write_atomically(output, png(result.diff()))
     print(result)
     return 0 if result else 1
+
+
+def _review(options: argparse.Namespace) -> int:
+    from .testing.review.commands import review
+
+    return review(options)
+
+
+def _accept(options: argparse.Namespace) -> int:
+    from .testing.review.commands import accept
+
+    return accept(options)
 
 
 def _doctor(options: argparse.Namespace) -> int:

@@ -32,7 +32,7 @@ NEEDS = {
         _IS_LINUX,
         ["widgets/views/test_applications.py::test_the_photo_browser_searches_and_zooms"],
     ),
-    "Linux, for Chromium": (_IS_LINUX, ["plugin/test_report.py"]),
+    "Linux, for Chromium": (_IS_LINUX, ["plugin/test_report.py", "plugin/test_review_page.py"]),
     "Linux, for D-Bus": (_IS_LINUX, ["widgets/test_file_dialogs.py"]),
     "POSIX, for its pipes, links, permissions and error messages": (
         os.name == "posix",
@@ -42,6 +42,7 @@ NEEDS = {
             "test_cli.py::test_output_goes_through_a_link",
             "test_cli.py::test_a_picture_that_is_replaced_keeps_its_permissions",
             "images/test_decoding.py::test_a_bad_file_is_named_and_changes_nothing[None",
+            "plugin/test_accept.py::test_links",
             "plugin/test_diff_command.py",
             "text/test_text.py::test_system_fonts_are_found",
             "widgets/test_sheets.py::test_files_that_cannot_be_sheets",

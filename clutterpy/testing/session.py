@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import posixpath
+import shlex
 from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,62 +13,84 @@ from renderlist.base.writing import write_atomically
 
 from .environment import plural
 from .golden import PICTURE, RECORD
-from .report import SIGNATURE, page
+from .review import report
+from .review.failure import Failure, checksum
+from .review.groups import by_cause
+from .review.summary import summary
+from .unused import Census
 
 if TYPE_CHECKING:
     import pytest
-
-_KINDS = "expected", "actual", "diff"
 
 
 class Session:
     def __init__(self, config: pytest.Config) -> None:
         self._config, self._root = config, config.rootpath
-        chosen = config.getoption("cp_report")
-        self._folder = config.invocation_params.dir / chosen if chosen else self._root / "clutterpy-report"
-        #: The id of each collected test, selected or not, by the start of its goldens' paths.
-        self.owners: dict[str, str] = {}
-        self._used: set[str] = set()
-        self._failures: dict[str, dict[str, Any]] = {}
+        self._folder = self._chosen("cp_report") or self._root / report.FOLDER
+        self.census = Census(self._root)
+        self._failures: dict[str, Failure] = {}
+        #: The failures of earlier runs, on whose goldens this one has nothing to say.
+        self._kept: list[Failure] = []
+        self._is_reported = False
         self._written: list[str] = []
         self._unused: list[str] = []
+        self._unused_files: list[str] = []
         self._errors: list[str] = []
 
-    def accept(self, report: pytest.TestReport, result: dict[str, Any]) -> None:
+    def accept(self, test: pytest.TestReport, result: dict[str, Any]) -> None:
         base = result["base"]
-        self._used.add(base)
-        if "picture" in result:
-            picture, scene = self._root / (base + PICTURE), self._root / (base + RECORD)
-            if self._write(picture, b64decode(result["picture"])) and self._write(scene, result["record"].encode()):
-                self._written.append(base)
-        elif "images" in result and report.failed:
-            self._failures[base] = {**result, "test": report.nodeid}
+        self.census.used.add(base)
+        self._failures.pop(base, None)  # a test may be run again
+        picture, scene = self._root / (base + PICTURE), self._root / (base + RECORD)
+        if "images" in result:
+            if test.failed:
+                self._failures[base] = Failure.from_json(result | {"test": test.nodeid, "golden": checksum(picture)})
+        elif "record" in result:
+            has_picture = "picture" not in result or self._write(picture, b64decode(result["picture"]))
+            if has_picture and self._write(scene, result["record"].encode()):
+                self._written.append(base + (PICTURE if "picture" in result else RECORD))
 
-    def finish(self, passed: set[str]) -> bool:
-        """Write the report and look for unused goldens. Returns whether every file could be written."""
-        if self._used:
-            try:
-                self._clear_report()
-                if self._failures:
-                    self._write_report()
-            except (OSError, InvalidValueError) as error:
-                self._errors.append(f"cannot write the report: {error}")
-                self._failures.clear()
-        self._unused = sorted(self._find_unused(passed))
+    def finish(self) -> bool:
+        """Write the report and see to unused goldens. Returns whether the run may pass."""
+        self._unused = self.census.unused(self._config.getini("python_files"))
+        names = (base + suffix for base in self._unused for suffix in (PICTURE, RECORD))
+        self._unused_files = [name for name in names if (self._root / name).exists()]
+        try:
+            self._update_report()
+        except (OSError, InvalidValueError) as error:
+            self._errors.append(f"cannot write the report: {error}")
+        if deletes := self._config.getoption("cp_delete_unused"):
+            self._delete_unused()
+        unused = [] if deletes else self._unused
+        if path := self._chosen("cp_summary"):
+            self._write(path, summary([*self._failures.values(), *self._kept], unused))
+        if unused and self._config.getoption("cp_fail_unused"):
+            self._errors.append("the run fails because goldens are unused; --cp-delete-unused deletes them")
         return not self._errors
 
     def summary(self) -> list[str]:
-        lines = list(self._errors)
+        lines = []
         if self._written:
             lines.append(f"{plural(len(self._written), 'golden')} written:")
-            lines += [f"  {base}{PICTURE}" for base in sorted(self._written)]
+            lines += [f"  {name}" for name in sorted(self._written)]
         if self._unused:
-            lines.append(f"{plural(len(self._unused), 'golden')} unused:")
-            names = (base + suffix for base in self._unused for suffix in (PICTURE, RECORD))
-            lines += [f"  {name}" for name in names if (self._root / name).exists()]
-        if self._failures:
-            lines.append(f"{plural(len(self._failures), 'golden')} failed: {(self._folder / 'index.html').as_uri()}")
-        return lines
+            fate = "unused, and deleted" if self._config.getoption("cp_delete_unused") else "unused"
+            lines.append(f"{plural(len(self._unused), 'golden')} {fate}:")
+            lines += [f"  {name}" for name in self._unused_files]
+        if self._is_reported and (self._failures or self._kept):
+            address = (self._folder / report.INDEX).as_uri()
+            if self._failures:
+                lines.append(f"{plural(len(self._failures), 'golden')} failed: {address}")
+            if self._kept:
+                lines.append(f"{plural(len(self._kept), 'failure')} kept from earlier runs: {address}")
+            causes = plural(len(by_cause([*self._failures.values(), *self._kept])), "cause")
+            chosen = f" --report {shlex.quote(given)}" if (given := self._config.getoption("cp_report")) else ""
+            lines.append(f"{causes} to decide on: clutterpy review{chosen}")
+        return lines + self._errors
+
+    def _chosen(self, option: str) -> Path | None:
+        given: str | None = self._config.getoption(option)
+        return self._config.invocation_params.dir / given if given else None
 
     def _write(self, path: Path, data: bytes) -> bool:
         try:
@@ -78,43 +100,29 @@ class Session:
             return False
         return True
 
-    def _clear_report(self) -> None:
-        """An older run's failures would mislead. The folder may be the user's, so only our own files go."""
-        index = self._folder / "index.html"
-        if not index.is_file():
-            return
-        if SIGNATURE.encode() in index.read_bytes()[:1000]:
-            for path in [index, *(each for kind in _KINDS for each in self._folder.glob(f"*.{kind}.png"))]:
-                path.unlink(missing_ok=True)
-        elif self._failures:
-            raise FileExistsError(f"{index} is not a report of clutterpy's; choose another folder with --cp-report")
+    def _update_report(self) -> None:
+        earlier: list[Failure] = []
+        with suppress(InvalidValueError):  # One that is missing or cannot be read has nothing to keep.
+            earlier = report.read(self._folder / report.INDEX)
+        for old in earlier:
+            if (new := self._failures.get(old.base)) is not None and new.id == old.id:
+                new.decision = old.decision
+        self._kept = list(filter(self._still_stands, earlier))
+        if self.census.used or len(self._kept) < len(earlier):
+            report.write(self._folder, [*self._failures.values(), *self._kept])
+            self._is_reported = True
 
-    def _write_report(self) -> None:
-        if not self._folder.exists():
-            write_atomically(self._folder / ".gitignore", b"*\n")
-        failures = [self._failures[base] for base in sorted(self._failures)]
-        for number, failure in enumerate(failures, 1):
-            for kind, data in failure["images"].items():
-                name = f"{number}-{posixpath.basename(failure['base'])}.{kind}.png"
-                write_atomically(self._folder / name, b64decode(data))
-        write_atomically(self._folder / "index.html", page(failures).encode(errors="backslashreplace"))
+    def _still_stands(self, failure: Failure) -> bool:
+        census = self.census
+        if failure.base in census.used or failure.test in census.passed or census.is_unused(failure.base):
+            return False
+        return failure.golden == checksum(self._root / (failure.base + PICTURE))
 
-    def _find_unused(self, passed: set[str]) -> list[str]:
-        """Those whose test passed without them, or no longer exists. A test that did not run keeps its goldens."""
-        config = self._config
-        whole = not any("::" in each for each in config.args) and not config.getoption("lf", False)
-        modules = {posixpath.dirname(base) for base in self.owners}
-        found = []
-        for folder in {posixpath.dirname(module) for module in modules}:
-            for path in (self._root / folder).glob(f"*/*{RECORD}"):
-                base = f"{folder}/{path.parent.name}/{path.name.removesuffix(RECORD)}"
-                module, name = posixpath.split(base)
-                if (test := self.owners.get(f"{module}/{name.partition('@')[0]}")) is not None:
-                    unused = test in passed
-                elif module in modules:
-                    unused = whole
-                else:
-                    unused = not os.path.exists(path.parent.parent.parent / f"{path.parent.name}.py")
-                if unused and base not in self._used:
-                    found.append(base)
-        return found
+    def _delete_unused(self) -> None:
+        for name in self._unused_files:
+            try:
+                (path := self._root / name).unlink()
+                if not path.parent.is_symlink() and not any(path.parent.iterdir()):
+                    path.parent.rmdir()
+            except OSError as error:
+                self._errors.append(f"cannot delete {name}: {error.strerror}")

@@ -18,7 +18,7 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 
 
 @contextmanager
-def browse(path, profile):
+def browse(url, profile):
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
     assert program, "install Chromium, or set CHROMIUM to its path"
     flags = [*FLAGS.split(), f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
@@ -26,7 +26,7 @@ def browse(path, profile):
     command = ["sh", "-c", 'exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', program, *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         try:
-            yield Page(process, path.as_uri())
+            yield Page(process, url)
         finally:
             process.terminate()
 
@@ -39,8 +39,12 @@ class Page:
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Network", "Log":
             self.call(f"{domain}.enable")
+        self.open(url)
+
+    def open(self, url):
+        self.evaluate("window.isOld = true")
         self.call("Page.navigate", url=url)
-        while self.evaluate("location.protocol + document.readyState") != "file:complete":
+        while self.evaluate("window.isOld || document.readyState != 'complete'"):
             self._receive()
 
     def call(self, method, **params):
@@ -62,9 +66,15 @@ class Page:
         return round(box["x"] + box["width"] * across), round(box["y"] + box["height"] * down)
 
     def click(self, selector, across=0.5):
+        self.evaluate(f"document.querySelector({selector!r}).scrollIntoView({{block: 'center'}})")
         x, y = self.point(selector, across)
         for kind, buttons in ("mousePressed", 1), ("mouseReleased", 0):
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", buttons=buttons, clickCount=1)
+
+    def press(self, keys):
+        for key in keys:
+            for kind in "keyDown", "keyUp":
+                self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=8 * key.isupper())
 
     def screenshot(self):
         return np.asarray(Image.open(io.BytesIO(base64.b64decode(self.call("Page.captureScreenshot")["data"]))))

@@ -22,7 +22,7 @@ def test_the_report_in_a_browser(project, tmp_path):
     alone = shutil.copy(project.path / "clutterpy-report/index.html", tmp_path / "alone.html")
     red, blue = [255, 0, 0], [0, 0, 255]
 
-    with browse(alone, tmp_path / "profile") as page:
+    with browse(alone.as_uri(), tmp_path / "profile") as page:
 
         def colors(*places):
             pixels = page.screenshot()

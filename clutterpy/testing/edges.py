@@ -6,12 +6,12 @@ import numpy as np
 
 from renderlist.base.geometry import Array
 
-#: An area is wide if a square that reaches this far from its middle fits in it. No stroke of a glyph or icon is.
-_WIDE = 6
+#: An area is wide if a square that reaches this far from its middle fits in it. No glyph or small icon is.
+_WIDE = 10
 #: The levels by which an area's colour may vary among three by three pixels, as in a gradient.
 _SMOOTH = 8
 #: How far a blended pixel may be from the areas on its two sides, and how far around it the differences must cancel.
-_NEAR, _AROUND = 3, 12
+_NEAR, _AROUND = 5, 12
 #: The pixels around a difference that bear on whether it is antialiasing.
 REACH = 2 * _WIDE + _NEAR + 1
 
@@ -31,7 +31,9 @@ def is_antialiasing(old: Array, new: Array, tolerance: int) -> Array:
     found = differs & greatest(blended) & _is_within(gaps, np.minimum(*contrasts) >> 1, tolerance)
     if found.any():
         smooth = (greatest(np.maximum(*contrasts)) <= _SMOOTH) & ~differs
-        wide = around(around(smooth, np.minimum, _WIDE - 1), np.maximum, _WIDE - 1)
+        # An area goes on past the edge of the picture.
+        middles = around(np.pad(smooth, _WIDE, "edge"), np.minimum, _WIDE - 1)
+        wide = around(middles, np.maximum, _WIDE - 1)[_WIDE:-_WIDE, _WIDE:-_WIDE]
         outside = (~wide * np.uint8(255))[..., None]
         low, high = around(old | outside, np.minimum, _NEAR), around(old & ~outside, np.maximum, _NEAR)
         found &= _is_within(gaps, (high - np.minimum(low, high)) >> 1, tolerance)

@@ -7,7 +7,7 @@ Two scenes that agree in a pixel's hash ask the same of the driver there, howeve
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Digest(NamedTuple):
     pixels: Array
     #: The pixels that may lie on an edge without antialiasing.
     jagged: Array
-    #: For each marker that shows, a hash of what it painted.
+    #: For each marker that shows, the sum of the hashes of what it painted, so that those of several add up.
     markers: dict[Marker, int]
 
 
@@ -61,11 +61,12 @@ def digest(
     left, top, right, bottom = box
     pixels = np.full((bottom - top, right - left), flat_hash(background) & _LOW, np.uint32)
     jagged, steps = np.zeros(pixels.shape, bool), schedule_of(graph).on(surface_name)
-    parts, pictures = defaultdict[int, list[Stroke]](list), []
+    parts, pictures = Counter[int](), []
     for step in (each for each in steps if each.passes):
         camera = step.camera(size, (scale, scale))
         (a, b, c, d, tx, ty), (x0, y0, x1, y1) = camera.matrix, camera.box
-        admitted, canvas = shown & scene.labels.admitted(step.view.layers), pixels.copy()
+        admitted, canvas = scene.labels.admitted(step.view.layers), pixels.copy()
+        admitted = admitted & shown[: len(admitted)]  # the rows of helpers may have been added since
         if step.view.target and step.view.target.size:  # it may be shown anywhere
             strokes = Strokes(scene, (a, b, c, d, tx, ty), (x0, y0, x1, y1), admitted, of)
             pictures.append(hash_of(strokes.picture))
@@ -75,7 +76,7 @@ def digest(
             _paint(strokes.picture, canvas, jagged)
             pictures.append(hashed(canvas.tobytes()))
         for stroke in strokes.parts:
-            parts[stroke.marker].append(stroke)
+            parts[stroke.marker] += hash_of([stroke])
     work = [_work(step) for step in steps]
     if (
         len(pictures) == 1
@@ -86,7 +87,7 @@ def digest(
     else:  # any view may have a part in any pixel
         pixels[:] = hashed(np.array([*pictures, of(work), flat_hash(background)], "<u8").tobytes()) & _LOW
     markers = markers_by_row(scene)
-    return Digest(pixels, jagged, {each: hash_of(own) for row, own in parts.items() if (each := markers[row])})
+    return Digest(pixels, jagged, {each: total for row, total in parts.items() if (each := markers[row])})
 
 
 def _fingerprints(stand_in: Callable[[object], object]) -> Fingerprints:
@@ -103,14 +104,16 @@ def _fingerprints(stand_in: Callable[[object], object]) -> Fingerprints:
 
 
 def _paint(strokes: Sequence[Stroke], canvas: Array, jagged: Array) -> None:
-    for _, value, (x0, y0, x1, y1), covers, is_jagged, reads in strokes:
+    for _, value, box, covers, is_jagged, reads, hole in strokes:
         if reads is not None:
+            x0, y0, x1, y1 = box
             value ^= hashed(canvas[max(y0 - reads, 0) : y1 + reads, max(x0 - reads, 0) : x1 + reads].tobytes())
-        area = canvas[y0:y1, x0:x1]
-        area *= np.uint32(0) if covers else _MULTIPLIER
-        area += np.uint32(value & _LOW)
-        if is_jagged or covers:
-            jagged[y0:y1, x0:x1] = is_jagged
+        for x0, y0, x1, y1 in geo.subtract(box, hole):
+            area = canvas[y0:y1, x0:x1]
+            area *= np.uint32(0) if covers else _MULTIPLIER
+            area += np.uint32(value & _LOW)
+            if is_jagged or covers:
+                jagged[y0:y1, x0:x1] = is_jagged
 
 
 def _work(step: Step) -> list[RenderView]:

@@ -17,6 +17,7 @@ from ..base.table import Column, Table
 from ..resources.filter import Filter
 from ..resources.fingerprint import Fingerprints, Rehearsal, hashed, mixed, steps
 from ..resources.material import MaterialKey, TextureFilter
+from ..resources.outline import Outline
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST, OWN_PIPELINE, VERTEX_PROGRAM, WARPED
 from ..scene.entries import DEAD, DEFERRED
 from ..scene.nodes import FILTERED_LAYER, PATH_CLIP, PLAIN_LAYER
@@ -33,6 +34,7 @@ _NODE_COLUMNS = """
     opacity opens parent pose promoted redirect relative scale self_overlapping shown split static visible window
 """
 _PROBE = geo.column((0, 0, 256, 256))
+_NO_BOX = 0, 0, 0, 0
 
 
 class Stroke(NamedTuple):
@@ -47,6 +49,8 @@ class Stroke(NamedTuple):
     jagged: bool = False
     #: For a backdrop filter, how many pixels around its box it reads.
     reads: int | None = None
+    #: The part of its box that it leaves alone.
+    hole: PixelBox = _NO_BOX
 
 
 def flat_hash(color: Sequence[int]) -> int:
@@ -106,38 +110,31 @@ class Strokes:
 
     def _strokes(self, items: Items) -> list[Stroke]:
         entries, rows = self._scene.entries, items.row
-        materials, shapes, marker = entries.materials, entries.shapes, entries.marker[rows]
-        trait, in_layer = materials.trait[items.material], self._scene.anchors.layer[items.anchor] != 0
-        paint = mixed(0, steps(np.vstack((items.color, items.opacity))))
-        extras = mixed(self._node_extras[marker], [_other_columns(entries, _ENTRY_COLUMNS)[rows]])
-        is_plain = extras == mixed(0, [np.uint64(0)])
-
-        # An upright box goes to whole pixels, with its texture. In a layer, those are the layer's pixels.
-        box = np.where(np.abs(items.box).max(0) < geo.FAR, items.box, _PROBE)
-        corners = _corners(items.matrix, box)
-        snaps = items.sharp & items.upright & ~items.styled & ~in_layer & (trait & (WARPED | OWN_PIPELINE) == 0)
-        corners[:, snaps] -= corners[[0, 0, 0, 0, 4, 4, 4, 4]][:, snaps]
-        columns = (
-            corners,
-            items.outer * snaps,
-            box[2:] - box[:2],
-            *(each[:, rows] for each in (entries.radii, entries.edge)),
-        )
-        hashes = mixed(paint, steps(np.vstack((*columns, entries.tex_coords[:, rows] * (items.material != 0)))))
-        material = _each(items.material, lambda handle: self._of(_without_backdrop(materials.items[handle])))
-        shape = _each(items.shape, lambda handle: self._of(shapes.items.get(handle)))
-        hashes = mixed(hashes, (material, shape, items.clip, extras))
+        materials, shapes = entries.materials, entries.shapes
+        is_direct = items.upright & (self._scene.anchors.layer[items.anchor] == 0)
+        marker, trait = entries.marker[rows], materials.trait[items.material]
         is_mesh = (items.shape >= 0) & shapes.is_mesh[items.shape]
+        paint = mixed(0, steps(np.vstack((items.color, items.opacity))))
+        extras = self._node_extras[marker] + _other_columns(entries, _ENTRY_COLUMNS)[rows]
+        material = _each(items.material, lambda handle: self._of(materials.items[handle]._replace(backdrop=())))
+        shape = _each(items.shape, lambda handle: self._of(shapes.items.get(handle)))
+        # An upright box goes to whole pixels, with its texture. In a layer, those are the layer's pixels.
+        snaps = is_direct & items.sharp & ~items.styled & (trait & (WARPED | OWN_PIPELINE) == 0)
+        hashes = mixed(paint, (*steps(self._geometry(items, snaps)), material, shape, items.clip, extras))
         if len(deep := geo.which(is_mesh | (trait & (DEPTH_TEST | VERTEX_PROGRAM) != 0))):
-            hashes[deep] = mixed(hashes[deep], steps(self._depths(items.take(deep), box[:, deep])))
+            hashes[deep] = mixed(hashes[deep], steps(self._depths(items.take(deep))))
 
         # A flat colour is the same in every pixel, so it does not matter how an area was cut into rectangles.
-        flat = snaps & (items.material == 0) & (items.clip == 0) & is_plain
+        is_colour = is_direct & (items.material == 0) & (items.clip == 0) & (extras == 0)
+        flat, holes = self._flat(items, is_colour & ~snaps)
+        flat |= is_colour & snaps
         hashes[flat] = paint[flat]
         covers = flat & (items.color[3] == 255) & (items.opacity == 1)
         jagged = is_mesh | _each(items.material, lambda handle: _is_jagged(materials.items[handle])).astype(bool)
         boxes = map(tuple, items.visible.T.astype(int).tolist())
         strokes = list(map(Stroke, marker.tolist(), hashes.tolist(), boxes, covers.tolist(), jagged.tolist()))
+        for index, hole in holes.items():
+            strokes[index] = strokes[index]._replace(hole=hole)
         for index in geo.which(trait & BACKDROP).tolist():
             filters, matrix = materials.items[int(items.material[index])].backdrop, items.matrix[:, [index]]
             work = self._of(_rehearsed(filters, matrix).calls)
@@ -145,11 +142,30 @@ class Strokes:
             strokes[index] = strokes[index]._replace(hash=_both(strokes[index].hash, work), reads=reach)
         return strokes
 
-    def _depths(self, items: Items, box: Array) -> Array:
+    def _geometry(self, items: Items, snaps: Array) -> Array:
+        entries, rows, box = self._scene.entries, items.row, _finite(items.box)
+        corners = _corners(items.matrix, box)
+        corners -= corners[[0, 0, 0, 0, 4, 4, 4, 4]] * snaps
+        shape = box[2:] - box[:2], entries.radii[:, rows], entries.edge[:, rows]
+        return np.vstack((corners, items.outer * snaps, *shape, entries.tex_coords[:, rows] * (items.material != 0)))
+
+    def _flat(self, items: Items, candidates: Array) -> tuple[Array, dict[int, PixelBox]]:
+        """Which borders and paths are only rectangles of whole pixels, and the inside of each such border."""
+        entries, outer = self._scene.entries, geo.map_boxes(items.matrix, items.box)
+        inner = geo.map_boxes(items.matrix, geo.pad(items.box, -entries.edge[0, items.row]))
+        edges = np.vstack((outer, inner))
+        flat = candidates & (np.abs(edges - edges.round()).max(0) < 1e-6) & (items.sharp | (items.shape >= 0))
+        for index in geo.which(flat & ~items.sharp).tolist():
+            flat[index] = _is_rectangle(entries.shapes.items[int(items.shape[index])])
+        return flat, {
+            index: geo.bounding(inner[:, [index]].round()) for index in geo.which(flat & items.sharp).tolist()
+        }
+
+    def _depths(self, items: Items) -> Array:
         """What a flat matrix does not tell: the z of each corner, and where the entry's own z axis points."""
         nodes, world = self._scene.nodes, self._scene.anchors.world[:, items.anchor]
         relative = nodes.relative[:, self._scene.entries.space[items.row]]
-        places = _corners(np.vstack((relative, geo.repeated((0, 0, 1), len(items)))), box)
+        places = _corners(np.vstack((relative, geo.repeated((0, 0, 1), len(items)))), _finite(items.box))
         return np.vstack((world[8] * places[:4] + world[9] * places[4:] + world[11], world[[2, 6, 10]]))
 
     def _layer(self, layer: int, content: list[Stroke], crop: PixelBox) -> Stroke | None:
@@ -164,9 +180,12 @@ class Strokes:
         rehearsal = _rehearsed(nodes.filters.get(node, ()), matrix)
         settings = self._of((anchors.layer_alpha[layer], rehearsal.calls, _corners(matrix, _PROBE) * bool(reach)))
         settings = _both(_both(settings, clip), int(self._node_extras[node]))
-        self.parts.append(Stroke(node, settings, (0, 0, 0, 0)))
+        self.parts.append(Stroke(node, settings, _NO_BOX))
         jagged = rehearsal.has_mesh or any(each.jagged for each in content)
-        return Stroke(node, _both(settings, hash_of(content)), box, jagged=jagged)
+        reads = max((each.reads for each in content if each.reads is not None), default=None)
+        return Stroke(
+            node, _both(settings, hash_of(content)), box, False, jagged, None if reads is None else reads + reach
+        )
 
     def _clip(self, innermost: int) -> tuple[int, PixelBox]:
         """For a chain of clips: a hash of those that are not upright boxes, and the pixels that all of them leave."""
@@ -200,7 +219,10 @@ class Strokes:
 
 def hash_of(strokes: Sequence[Stroke]) -> int:
     """Of strokes in their order, with their boxes."""
-    hashes, boxes = np.array([each.hash for each in strokes], "<u8"), np.array([each.box for each in strokes], "<i8")
+    hashes, boxes = (
+        np.array([each.hash for each in strokes], "<u8"),
+        np.array([each.box + each.hole for each in strokes], "<i8"),
+    )
     return hashed(hashes.tobytes(), boxes.tobytes())
 
 
@@ -223,8 +245,16 @@ def _corners(matrix: Array, box: Array) -> Array:
     return np.vstack((x, y))
 
 
-def _without_backdrop(material: MaterialKey) -> MaterialKey:
-    return material._replace(backdrop=())
+def _finite(box: Array) -> Array:
+    """The box of what may reach anywhere says nothing of its place, so a fixed one stands in."""
+    return np.where(np.abs(box).max(0) < geo.FAR, box, _PROBE)
+
+
+def _is_rectangle(shape: object) -> bool:
+    if type(shape) is not Outline or len(points := shape.line()) > 5:
+        return False
+    x, y = points.T
+    return bool(abs(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 - geo.box_area(shape.bounds)) < 1e-6)
 
 
 def _is_jagged(material: MaterialKey) -> bool:

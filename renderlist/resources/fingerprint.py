@@ -16,6 +16,7 @@ import numpy as np
 
 from ..base.geometry import Array
 from .filter import Surface
+from .outline import Outline
 from .raster import Raster
 from .texture import Texture, pixels_of
 
@@ -91,6 +92,8 @@ class Fingerprints:
         names = {name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())}
         names = (names | getattr(value, "__dict__", {}).keys()) - _DERIVED
         fields = {name: getattr(value, name, None) for name in names}
+        if type(value) is Outline:  # whatever holds one also holds its bounds, so its place does not count here
+            fields["_points"] = value._points - value.bounds[:2]
         return self._fields({name: each for name, each in fields.items() if each is not None and each is not False})
 
     def _fields(self, fields: dict[str, Any]) -> int:

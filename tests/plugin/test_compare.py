@@ -87,6 +87,39 @@ def test_antialiasing_forgives_no_real_change(stage, which, name, value):
     assert not compare(before, stage.snapshot(), tolerance=2, antialiasing=True)
 
 
+def card(**properties):
+    look = {"background_color": "#222", "border_width": 1, "border_color": "#808080"}
+    return cp.Actor(x=10, y=10, width=80, height=50, **look | properties)
+
+
+THIN_CHANGES = {
+    "a border turns red": lambda n: card(border_color=("#808080", "#e02020")[n]),
+    "a border gets paler": lambda n: card(border_color=("#808080", "#868686")[n]),
+    "a border goes": lambda n: card(border_color=("#808080", "#222222")[n]),
+    "a round border": lambda n: card(corner_radius=25, border_color=("#808080", "#8c8c8c")[n]),
+    "a slanted border": lambda n: card(rotation_z=7, border_color=("#808080", "#8c8c8c")[n]),
+    "a border moves": lambda n: card(corner_radius=9, translation_x=n / 4),
+    "a hairline moves": lambda n: cp.Shape("M10 10 L90 40", y=n / 4, stroke="black"),
+    "a hairline thins": lambda n: cp.Shape("M10 10 L90 40", stroke="black", stroke_width=0.5 - n / 10),
+    "small text pales": lambda n: cp.Text("ill", x=9, y=9, font_size=8, color=("#000", "#222")[n]),
+    "a comma": lambda n: cp.Text(",."[n], x=9, y=9, font_size=8, color="#888"),
+    "a weight": lambda n: cp.Text("Hi", x=9, y=9, font_size=40, font_family="Inter", font_weight=600 + 10 * n),
+    "an icon grows": lambda n: cp.Shape(cp.Path().arc(20, 20, 10 + n / 5, 0, 360), fill="black"),
+    "an icon turns": lambda n: cp.Actor(
+        x=20, y=20, width=20, height=20, background_color="black", rotation_z=20 + n, pivot=(0.5, 0.5)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", THIN_CHANGES)
+def test_antialiasing_forgives_no_changed_hairline_glyph_or_icon(name):
+    def picture(step):
+        with cp.Stage(100, 80, children=[THIN_CHANGES[name](step)]) as stage:
+            return stage.snapshot()
+
+    assert compare(picture(0), picture(1), tolerance=3, antialiasing=True).count > 0
+
+
 @pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "RGBA", "I;16"])
 def test_a_file_gives_the_same_pixels_however_it_was_saved(tmp_path, mode):
     grey = Image.linear_gradient("L")

@@ -103,7 +103,7 @@ class Golden:
             return None
         images, causes = {"actual": taken.pixels}, []
         if verdict is None:
-            headline = f"{problem}; look at the picture in the report, and accept it with --cp-update"
+            headline = f"{problem}; look at the picture with `clutterpy review`, or accept it with --cp-update"
         elif comparison := verdict.comparison:
             return None
         else:

@@ -223,6 +223,6 @@ def check_random_edits(seed, frames):
         live.edit(dice)
 
 
-@pytest.mark.parametrize("seed", range(150 if os.environ.get("CLUTTERPY_FULL") else 3))
+@pytest.mark.parametrize("seed", range(150 if os.environ.get("CLUTTERPY_FULL") else 2))
 def test_random_scenes_equal_fresh_ones_and_no_pixel_changes_without_its_hash(seed):
     check_random_edits(seed, 8)

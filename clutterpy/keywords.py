@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from .layout.flow import FlowLayoutKeywords as FlowLayoutKeywords
     from .layout.grid import GridLayoutKeywords as GridLayoutKeywords
     from .layout.manager import LayoutManagerKeywords as LayoutManagerKeywords
+    from .media.lottie import LottieKeywords as LottieKeywords
     from .media.playable import PlayableKeywords as PlayableKeywords
     from .media.video import VideoKeywords as VideoKeywords
     from .shapes.particles import ParticlesKeywords as ParticlesKeywords

@@ -86,7 +86,7 @@ class Playable(Actor):
     The natural size is the file's; with one side set, the other keeps the proportions.
     """
 
-    __slots__ = ("_content", "_end", "_error", "_given", "_since", "_speed", "_stage", "_time", "_timers")
+    __slots__ = ("_content", "_end", "_error", "_given", "_shown_at", "_since", "_speed", "_stage", "_time", "_timers")
 
     playing = Property(
         flag, True, on_change=lambda self: self._playing_changed(), doc="It turns false at the end, and on an error."
@@ -121,6 +121,8 @@ class Playable(Actor):
         # The playhead was at `_time` when the stage's clock was at `_since`, and moves at `_speed` until `_end`.
         self._time = self._since = self._speed = 0.0
         self._end = math.inf
+        #: The time on the stage's clock for which the picture was last chosen.
+        self._shown_at = 0.0
         super().__init__(**with_defaults(properties))
 
     @property
@@ -176,7 +178,8 @@ class Playable(Actor):
         (_, _, width, height), box, content = allocation(self._node), self.content_box, self._content
         if content is not None and box.width and box.height:
             across, down = placing.fitted(self.fit, content.size, box.width, box.height)
-            picture = (box.width - across) * self.gravity[0], (box.height - down) * self.gravity[1], across, down
+            # Half a pixel would blur it.
+            x, y = int((box.width - across) * self.gravity[0]), int((box.height - down) * self.gravity[1])
             # Inside padding, corners keep their centres.
             inset = min(box.x1, box.y1, width - box.x2, height - box.y2)
             radii = tuple(max(each - inset, 0.0) for each in corner_radii(self.corner_radius, width, height))
@@ -184,7 +187,7 @@ class Playable(Actor):
             with painter.saved():
                 painter.translate(box.x1, box.y1)
                 if (texture := content.texture(painter, box.width, box.height, (across, down))) is not None:
-                    placing.paint_fitted(painter, texture, style, picture, box.width, box.height)
+                    placing.paint_fitted(painter, texture, style, (x, y, across, down), box.width, box.height)
         paint_border(painter, self._node.values, width, height)
 
     def _use(self, given: object, content: Content | None) -> None:
@@ -248,8 +251,12 @@ class Playable(Actor):
         if self._speed and not self.loop:
             self._timers.append(stage.call_later(max(self._end - self._time, 0.0) / self._speed, self._finish))
         if self._speed:  # a timer that is made during a step of the clock is first called in the next
-            (stage if self._node.host is None else self)._node.defer(self._show)
+            (stage if self._node.host is None else self)._node.defer(self._catch_up)
         self._show()
+
+    def _catch_up(self) -> None:
+        if self._speed and (stage := self._clock_stage()) is not None and stage.time != self._shown_at:
+            self._step(0.0)
 
     def _step(self, seconds: float) -> None:
         if self._clock_stage() is not showing_stage(self._node):
@@ -262,6 +269,7 @@ class Playable(Actor):
         content, stage = self._content, self._clock_stage()
         if content is None or stage is None or self._error is not None:
             return self._stop_timers()
+        self._shown_at = stage.time
         try:
             is_there = content.show(min(self._now(), self._end - _LAST), stage, bool(self._speed))
         except MediaError as error:

@@ -55,7 +55,9 @@ def _catches(frame: FrameType) -> bool:
         return False
     for node in ast.walk(tree):
         if isinstance(node, ast.With | ast.AsyncWith):
-            waits = any(_CATCHING_BLOCKS.search(ast.unparse(each.context_expr)) for each in node.items)
+            # A variable may hold what `pytest.raises` returned.
+            texts = [ast.unparse(each.context_expr) for each in node.items]
+            waits = any(_CATCHING_BLOCKS.search(f"{text} {type(frame.f_locals.get(text))}") for text in texts)
         elif isinstance(node, ast.Try | ast.TryStar):
             waits = any(each.type is None or _CAUGHT.search(ast.unparse(each.type)) for each in node.handlers)
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from base64 import b64decode
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -107,7 +108,7 @@ class Session:
         for old in earlier:
             if (new := self._failures.get(old.base)) is not None and new.id == old.id:
                 new.decision = old.decision
-        self._kept = list(filter(self._still_stands, earlier))
+        self._kept = [replace(each, is_earlier=True) for each in earlier if self._still_stands(each)]
         if self.census.used or len(self._kept) < len(earlier):
             report.write(self._folder, [*self._failures.values(), *self._kept])
             self._is_reported = True

@@ -19,6 +19,9 @@ def test_a_run_keeps_the_failures_on_which_it_has_nothing_to_say(shop):
     assert "4 failures kept from earlier runs: file://" in said and "3 causes to decide on: clutterpy review" in said
     assert sorted(reported(shop)) == ["fill-10", "fill-20", "fill_and_move", "filled"]
     assert len(list(shop.report.glob("*.png"))) == 4 * 3
+    shop.test("-k", "20", NEW=1)
+    assert shop.command("accept", "--list")[1].count("(from an earlier run)") == 3
+    assert (shop.report / "index.html").read_text("utf-8").count("<small>from an earlier run</small>") == 3
 
     shop.test("-k", "10")  # it passes again
     shop.write("test_shop.py", SHOP.replace("test_filled", "test_renamed"))
@@ -61,6 +64,9 @@ def test_caught(cp_golden):
     with pytest.raises(CheckError, match="there is no golden"):
         helper(cp_golden, "a")
     pytest.raises(AssertionError, cp_golden, box(), "b")
+    expectation = pytest.raises(CheckError)
+    with expectation:
+        cp_golden(box(), "d")
     try:
         cp_golden(box(), "c")
     except AssertionError:

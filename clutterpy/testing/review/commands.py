@@ -68,7 +68,7 @@ def accept(options: argparse.Namespace) -> int:
             print(_printable(f"{group.title} ({plural(len(shown), 'golden')})"))
         for failure in shown:
             state = "refused" if failure.id in errors else failure.decision
-            print(_printable(f"  {state:8} {failure.base}{PICTURE}"))
+            print(_printable(f"  {state:8} {failure.base}{PICTURE}" + " (from an earlier run)" * failure.is_earlier))
     sys.stdout.flush()
     for failure in (each for each in failures if each.id in errors):
         print(_printable(f"clutterpy: cannot accept {failure.base}{PICTURE}: {errors[failure.id]}"), file=sys.stderr)

@@ -42,6 +42,8 @@ class Failure:
     #: The edges of the pixels that differ, if both pictures have any.
     box: list[int]
     decision: Decision
+    #: Whether the last run left it out, so that the code may have changed since.
+    is_earlier: bool = False
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Failure:
@@ -56,6 +58,7 @@ class Failure:
             images=images,
             box=[int(edge) for edge in data.get("box") or ()],
             decision="rejected" if data.get("decision") == "rejected" else "open",
+            is_earlier=bool(data.get("is_earlier")),
             **{name: str(data[name]) for name in ("base", "test", "headline", "record", "golden")},
             **{name: str(data.get(name, "")) for name in ("group", "variant")},
         )

@@ -93,6 +93,7 @@ def _section(failure: Failure, heading: str, causes: list[str], live: bool) -> s
         for kind in KINDS
         if kind in failure.images
     )
+    heading += "<small>from an earlier run</small>" * failure.is_earlier
     stored = "" if live else escape(json.dumps(failure.to_json()), quote=False).replace("'", "&#39;")
     return (
         f'<section data-id="{failure.id}" data-decision="{failure.decision}" data-box="{failure.box}"'

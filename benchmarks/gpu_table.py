@@ -92,7 +92,8 @@ def planning_ms(render_list, seconds):
     # With no images, the views share nothing that planning writes to.
     def plan(placed):
         placed.planner.focus(placed.camera, placed.region, placed.options)
-        return placed.planner.plan(placed.passes, Textures(renderer._residency, True, 4096, rl.Stats()))
+        textures = Textures(renderer._residency, True, 4096, rl.Stats())
+        return placed.planner.plan(placed.planner.view_job(textures.stats), placed.passes, textures)
 
     with ThreadPoolExecutor(4) as pool:
         return [median_ms(lambda run=run: list(run(plan, steps)), seconds) for run in (map, pool.map)]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack, overload
 
@@ -17,8 +18,8 @@ from .core.flags import Dirty, Feature
 from .core.node import Node
 from .core.properties import Property, properties_of
 from .core.signals import SignalSlot
-from .core.transform import pose
-from .effects.decorated import Decorated
+from .core.transform import pose, seen_from
+from .effects.decorated import Decorated, own_value
 from .input.interactive import Interactive
 from .layout import engine
 from .layout.placeable import Placeable
@@ -40,8 +41,6 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
     _state_type = Node
     #: The features that every actor of the class has.
     _class_features: ClassVar[int] = 0
-    #: Draws an actor for a notebook. That takes a stage, which lies above this module, so the package supplies it.
-    _portray: ClassVar[Callable[[Actor], tuple[bytes, dict[str, int]] | None]]
 
     id = Property(optional(string), None)
     visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
@@ -199,7 +198,8 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         """The picture that Jupyter shows, and its size in logical pixels."""
-        return Actor._portray(self)
+        # Drawing takes a stage, which lies above this module.
+        return import_module("clutterpy.testing.portrait").portrait(self)  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
         name = self._node.values.get("id") if hasattr(self, "_node") else None
@@ -261,15 +261,25 @@ def _node_of(actor: Actor) -> Node:
 def _stage_matrix(node: Node) -> Matrix:
     """From an actor's space to the stage's homogeneous x, y and w."""
     matrix = Matrix()
+    eyes: list[tuple[Point, float, Matrix]] = []
     for each in node.lineage():
         values = each.current()
-        box = engine.allocation(each) if "pivot" in values else (*engine.position(each), 0.0, 0.0)
-        matrix = pose(values, *box) @ matrix
+        distance = "perspective" in values and own_value(each, "perspective")
+        box = engine.allocation(each) if distance or "pivot" in values else (*engine.position(each), 0.0, 0.0)
+        own = pose(values, *box)
+        matrix = own @ matrix
+        if distance:
+            eyes.append((own.apply(box[2] / 2, box[3] / 2)[:2], distance, matrix))
+            matrix = Matrix()
     if node.host is None:
-        return Matrix(zz=0.0, tz=1.0) @ matrix
-    width, height = node.host.stage.width, node.host.stage.height
-    inverse = -1 / eye_distance(height)
-    return Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix
+        matrix = Matrix(zz=0.0, tz=1.0) @ matrix
+    else:
+        width, height = node.host.stage.width, node.host.stage.height
+        inverse = -1 / eye_distance(height)
+        matrix = Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix
+    for foot, distance, inner in eyes[::-1]:
+        matrix = seen_from(matrix, *foot, distance) @ inner
+    return matrix
 
 
 # Written by `python -m tests.keywords` from the declarations above.
@@ -280,7 +290,7 @@ if TYPE_CHECKING:
     from .layout.manager import LayoutManager
     from .layout.placeable import PlaceableKeywords
 
-    class ActorCommonKeywords(PlaceableKeywords, DecoratedKeywords, InteractiveKeywords, total=False):
+    class ActorCommonKeywords(DecoratedKeywords, PlaceableKeywords, InteractiveKeywords, total=False):
         width: Bindable[float | None]
         height: Bindable[float | None]
         id: Bindable[str | None]

@@ -203,7 +203,7 @@ if TYPE_CHECKING:
     from .layout.manager import LayoutManager
     from .layout.placeable import PlaceableKeywords
 
-    class StageKeywords(PlaceableKeywords, DecoratedKeywords, InteractiveKeywords, total=False):
+    class StageKeywords(DecoratedKeywords, PlaceableKeywords, InteractiveKeywords, total=False):
         fullscreen: Bindable[bool]
         maximized: Bindable[bool]
         minimized: Bindable[bool]

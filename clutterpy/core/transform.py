@@ -38,6 +38,14 @@ def pose(values: dict[str, Any], x: float, y: float, width: float, height: float
     )
 
 
+def seen_from(view: Matrix, x: float, y: float, distance: float) -> Matrix:
+    """A map to homogeneous x, y and w, changed so that the eye is `distance` from (x, y), on the side it was on."""
+    x_axis, y_axis, z_axis = (view.a, view.b, view.zx), (view.c, view.d, view.zy), (view.xz, view.yz, view.zz)
+    normal, foot = np.cross(x_axis, y_axis), view.apply(x, y)
+    step = 1 / distance if (normal @ foot) * (normal @ z_axis) > 0 else -1 / distance
+    return view._replace(xz=foot[0] * step, yz=foot[1] * step, zz=foot[2] * step)
+
+
 def flat_poses(columns: Array, turning: bool) -> Array:
     """`pose` in the plane for many actors: a, b, c, d, tx, ty, of shape (6, n).
 

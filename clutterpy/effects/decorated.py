@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from renderlist import Clip, InvalidValueError, Painter, Path, Redirect
-from renderlist.base.checks import numbers
+from renderlist import Blend, Clip, InvalidValueError, Painter, Path, Redirect, Texture
+from renderlist.base.checks import numbers, within
 from renderlist.base.color import TRANSPARENT
 
 from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
 from ..core.node import Node
-from ..core.properties import Property, PropertyObject
+from ..core.properties import DerivedProperty, Property, PropertyObject, State, properties_of
 from .box import BLACK, paint_face, paint_underlay
 
 # Most programs use none of these, so the checks import them when they are first given one.
 if TYPE_CHECKING:
+    from ..core.forward import Actor
     from .effect import Effect
     from .gradients import Gradient
+    from .pictures import PictureLike
 
 
 def _clip(value: Sequence[float] | Path | Clip | None, name: str) -> tuple[float, ...] | Clip | None:
@@ -39,7 +41,9 @@ def _gradient(value: Gradient | None, name: str) -> Gradient | None:
 
     if isinstance(value, Gradient):
         return value
-    raise InvalidValueError(f"{name} must be a LinearGradient, a RadialGradient, a ConicGradient or None, not {value!r}")
+    raise InvalidValueError(
+        f"{name} must be a LinearGradient, a RadialGradient, a ConicGradient or None, not {value!r}"
+    )
 
 
 def _effects(value: Iterable[Effect], name: str) -> tuple[Effect, ...]:
@@ -55,6 +59,57 @@ def _blur(value: float, name: str) -> float:
     from .effect import blur_radius
 
     return blur_radius(value, name)
+
+
+def _perspective(value: float | None, name: str) -> float | None:
+    return None if value is None else within(value, name, 1.0, 1e9)
+
+
+def _mask(value: Actor | Gradient | PictureLike | None, name: str) -> Actor | Gradient | Texture | None:
+    from .gradients import Gradient
+    from .pictures import coverage_for
+
+    if value is None or isinstance(value, Gradient):
+        return value
+    if isinstance(value, Decorated):
+        value._node.check_usable()
+        return value
+    if (texture := coverage_for(value)) is None:
+        raise InvalidValueError(f"{name} must be a gradient, a picture, an actor or None, not {value!r}")
+    return texture
+
+
+class _Mask(DerivedProperty["Actor | Gradient | Texture | None", "Actor | Gradient | PictureLike | None"]):
+    """Refuses a cycle, and reads as None once the actor that was the mask is destroyed."""
+
+    def read(self, instance: Decorated) -> Actor | Gradient | Texture | None:
+        mask: Actor | Gradient | Texture | None = instance._node.values.get(self.name)
+        return None if isinstance(mask, Decorated) and mask._node.dead else mask
+
+    def store(self, state: State, value: Actor | Gradient | Texture | None) -> None:
+        if isinstance(value, Decorated):
+            check_mask(state.owner._node, value._node)
+        super().store(state, value)
+
+
+def check_mask(node: Node, mask: Node) -> int:
+    """Refuse a mask that shows the actor it is for. Returns how many actors the mask shows."""
+    seen, stack = {mask}, [mask]
+    while stack:
+        if (each := stack.pop()) is node:
+            raise InvalidValueError(f"{mask.owner!r} cannot be the mask of {node.owner!r}: that would make a cycle")
+        further = own_value(each, "mask") if "mask" in each.values else None
+        for shown in (*(each.children or ()), each.source, further._node if isinstance(further, Decorated) else None):
+            if shown is not None and shown not in seen:
+                seen.add(shown)
+                stack.append(shown)
+    return len(seen)
+
+
+def own_value(node: Node, name: str) -> Any:
+    """A property of `Decorated`; its default if the actor's class uses the name for something else."""
+    prop = properties_of(Decorated)[name]
+    return prop.__get__(node.owner, Decorated) if properties_of(node.owner).get(name) is prop else prop.default
 
 
 def _join_effects(actor: Decorated) -> None:
@@ -90,6 +145,18 @@ class Decorated(PropertyObject):
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
     effects = Property["tuple[Effect, ...]", "Iterable[Effect]"](
         _effects, (), Dirty.COMPOSITE, on_change=_join_effects, doc="Applied in turn to the actor and its children."
+    )
+    blend = Property(
+        converted(Blend), Blend.OVER, Dirty.COMPOSITE, doc="How it and its children combine with what is behind them."
+    )
+    mask = _Mask(
+        _mask, None, Dirty.COMPOSITE, doc="A gradient, a picture or an actor. It shows as far as this is opaque."
+    )
+    perspective = Property(
+        _perspective, None, Dirty.COMPOSITE, doc="How far in front of its centre the eye is, for it and its children."
+    )
+    backface_visible = Property(
+        flag, True, Dirty.COMPOSITE, doc="If False, it and its children are hidden while it is seen from behind."
     )
 
     def add_effect(self, effect: Effect) -> None:
@@ -145,3 +212,7 @@ if TYPE_CHECKING:
         clip_to_allocation: Bindable[bool]
         offscreen_redirect: Bindable[Redirect | str]
         effects: Bindable[Iterable[Effect]]
+        blend: Bindable[Blend | str]
+        mask: Bindable[Actor | Gradient | PictureLike | None]
+        perspective: Bindable[float | None]
+        backface_visible: Bindable[bool]

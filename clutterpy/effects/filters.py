@@ -12,10 +12,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from renderlist import Color, Filter, FilterContext, Surface, VertexBuffer
+from renderlist import Color, Filter, FilterContext, Layer, Surface, TextureFilter, TextureWrap, VertexBuffer, toolkit
 from renderlist.base.geometry import Array
 from renderlist.resources.filter import CropInvariantFilter
 from renderlist.resources.program import Uniforms
+from renderlist.resources.texture import Pixels
 
 #: The largest standard deviation of a blur, in logical pixels.
 MAX_BLUR = 256.0
@@ -175,6 +176,8 @@ class Shader(Filter):
     uniforms: Uniforms
     size: tuple[float, float]
     reach: float
+    #: The name, picture and sampling of each `sampler2D`.
+    textures: tuple[tuple[str, Pixels, TextureFilter, TextureWrap], ...] = ()
 
     @property
     def outset(self) -> float:
@@ -188,7 +191,11 @@ class Shader(Filter):
             "rl_reach": 0.5 + self.reach / np.array(self.size),
             "actor_size": self.size,
         }
-        return context.run(_SHADER_HEAD + self.program, source, uniforms=dict(self.uniforms) | given)
+        textures = {
+            name: Layer(toolkit.texture_from(pixels), filter=sampling, wrap=wrap)
+            for name, pixels, sampling, wrap in self.textures
+        }
+        return context.run(_SHADER_HEAD + self.program, source, uniforms=dict(self.uniforms) | given, textures=textures)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from renderlist import Filter, Marker, Matrix, Painter, Redirect, UsageError, toolkit
+from renderlist import Filter, InvalidValueError, Marker, Matrix, Painter, Redirect, UsageError, toolkit
 from renderlist.base.color import TRANSPARENT
 
 from ..core.flags import Dirty, Feature
@@ -16,14 +16,15 @@ from ..layout import engine
 from ..text.labelled import Labelled
 from .fast_paths import record_plain_boxes
 from .paint_batch import PaintBatch
+from .parts import Extra
 from .sight import Windows, scale_to_use, window_within
 
-_NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects"}
+_NEEDS_SIZE = BACKGROUND | {"pivot", "clip_to_allocation", "effects", "mask", "perspective"}
 _MAY_TURN = Feature.TRANSFORMED | Feature.ANIMATED
 #: All that `_write_appearance` looks for.
 _APPEARANCE = frozenset(
     ("visible", "opacity", "clip", "clip_to_allocation", "offscreen_redirect", "effects", "layers", "static")
-)
+) | {"blend", "mask", "perspective", "backface_visible"}
 # Looking these up in their classes would show in a page of new actors.
 _POSE, _PAINT, _PLACEMENT, _PAINTS = Dirty.POSE, Dirty.PAINT, Dirty.PLACEMENT, Feature.PAINTS
 
@@ -33,6 +34,8 @@ class MarkerWriter:
         self._host, self._painter = host, Painter(host.render_list)
         self._batch = PaintBatch(host, self._painter, self._paint)
         self._windows: Windows | None = None
+        #: Whether any effect so far has had a texture, which may be streaming.
+        self._has_textures = False
 
     def write_all(self, dirty: list[Instance], in_view: bool = False) -> None:
         """What goes wrong is kept for the end of the frame, so that one actor does not hold up the others."""
@@ -79,7 +82,8 @@ class MarkerWriter:
                 instance.size = width, height
                 bits |= _POSE | _PAINT if paints else _POSE
                 if has_appearance:
-                    bits |= Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.COMPOSITE * ("effects" in values)
+                    is_fitted = "effects" in values or "mask" in values or "perspective" in values
+                    bits |= Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.COMPOSITE * is_fitted
                 if instance is node:
                     inside.hit_box = 0.0, 0.0, width, height
                 if node.source is not None:
@@ -112,7 +116,7 @@ class MarkerWriter:
 
     def _add_inside(self, instance: Instance, marker: Marker) -> None:
         """It stays until the actor leaves the stage, so a shadow that comes and goes costs this only once."""
-        children = marker.children
+        children = [child for child in marker.children if type(child.owner) is not Extra]
         inside = self._host.insides[instance] = marker.add_child(instance)
         for child in children:
             child.move(inside)
@@ -126,7 +130,8 @@ class MarkerWriter:
         marker = instance.marker
         assert marker is not None
         if own and bits & Dirty.VISIBILITY and "visible" in values:
-            marker.visible = values["visible"]
+            # An actor that is to show only as a mask is hidden where it stands.
+            marker.visible = values["visible"] or (type(instance) is Copy and (marker.parent or marker).is_mask)
         fades = "opacity" in values
         if own and bits & Dirty.OPACITY and fades:
             marker.opacity = values["opacity"]
@@ -148,7 +153,21 @@ class MarkerWriter:
                 for effect in values["effects"]:
                     filters += effect.filters(width, height) if effect.enabled else ()
                 marker.filters = filters
+                self._has_textures = self._has_textures or any(getattr(each, "textures", ()) for each in filters)
+                if self._has_textures:
+                    from . import compositing
+
+                    compositing.watch_streams(self._host, self._painter, instance, marker, filters)
             except Exception as error:  # the actor keeps its old effects, and must still be painted
+                self._host.failed(error)
+        if bits & Dirty.COMPOSITE and (
+            "blend" in values or "mask" in values or "perspective" in values or "backface_visible" in values
+        ):
+            from . import compositing
+
+            try:
+                compositing.write(self._host, self._painter, instance, marker, width, height)
+            except InvalidValueError as error:  # the actor goes without its mask, and must still be painted
                 self._host.failed(error)
         if own and bits & Dirty.LABELS and "layers" in values:
             marker.layers = values["layers"]

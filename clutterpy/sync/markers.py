@@ -87,7 +87,7 @@ def attach(parent: Node, index: int, child: Node) -> None:
 def detach(node: Node) -> None:
     """Take a subtree off its stage, if it is on one."""
     if node.marker is not None:
-        _remove(node.marker)
+        remove(node.marker)
 
 
 def drop_copies(parent: Node, index: int) -> None:
@@ -95,7 +95,14 @@ def drop_copies(parent: Node, index: int) -> None:
     index += parent.source is not None
     for copy in parent.copies or ():
         if copy.marker is not None and (marker := toolkit.child_at(copy.host.inside(copy), index)):
-            _remove(marker)
+            remove(marker)
+
+
+def drop_masks(node: Node) -> None:
+    """Take away the masks that a node is, as it is destroyed."""
+    for copy in list(node.copies or ()):
+        if copy.marker is not None and (holder := copy.marker.parent) is not None and holder.is_mask:
+            remove(holder)
 
 
 def show_source(clone: Node) -> None:
@@ -108,7 +115,7 @@ def show_source(clone: Node) -> None:
 def hide_source(clone: Node) -> None:
     for instance in _instances(clone) if clone.source is not None else ():
         if instance.host is not None and instance.marker is not None:
-            _remove(instance.host.inside(instance).children[0])
+            remove(instance.host.inside(instance).children[0])
 
 
 def leave(host: Host, node: Node) -> bool:
@@ -136,7 +143,8 @@ def _instances(node: Node) -> list[Instance]:
     return [node, *(node.copies or ())]
 
 
-def _remove(root: Marker) -> None:
+def remove(root: Marker) -> None:
+    """Remove a marker and all below it, and tell their owners."""
     instances: list[Instance] = toolkit.owners_within(root)
     host: Host = root.owner.host
     host.focus_version += 1

@@ -21,3 +21,14 @@ class Part(Copy):
 
     def forget(self) -> None:
         pass
+
+
+class Extra(Part):
+    """The owner of a marker that the toolkit adds after an actor's children, such as its mask."""
+
+    __slots__ = ("shown",)
+
+    def __init__(self, node: Node, host: Host, shown: object) -> None:
+        self.node, self.host, self.clone, self.dirty, self.size, self.marker = node, host, None, 0, None, None
+        #: What the marker was recorded from; None if it must be recorded again.
+        self.shown = shown

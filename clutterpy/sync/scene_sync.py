@@ -18,7 +18,7 @@ from . import clone_budget, markers
 from .fast_paths import place_moved
 from .lookahead import Lookahead
 from .marker_writer import MarkerWriter
-from .parts import Part
+from .parts import Extra, Part
 from .settling import Settling, is_settled
 
 # An actor's paint may change other actors, whose paint may do the same. The rest waits for the next frame.
@@ -123,6 +123,9 @@ class SceneSync:
         for index, instance in enumerate(instances):
             if type(instance) is Part:
                 instance.dirty, instances[index] = Dirty.PAINT, instance.node
+            elif type(instance) is Extra and instance.marker and (above := instance.marker.parent):
+                instance.shown, instances[index] = None, above.owner
+                instances[index].dirty |= Dirty.COMPOSITE
             instances[index].dirty |= Dirty.PAINT
         self._writer.write_all(instances, in_view=True)
 

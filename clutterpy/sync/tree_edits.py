@@ -118,6 +118,8 @@ def destroy(root: Node) -> None:
         if node.clones:
             for clone in list(node.clones):
                 set_source(clone, None)
+        if node.copies:
+            markers.drop_masks(node)
         if node.layout is not None and node.layout.followers:
             changes.invalidate(node)
         if node.source is not None:

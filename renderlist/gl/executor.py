@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import colorsys
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..base.errors import ShaderError
 from ..base.geometry import Array, PixelBox, box_area, subtract
@@ -15,12 +15,12 @@ from ..plan.residency import Residency
 from ..plan.scrolling import Scroll
 from ..plan.table_draws import TableDraws
 from ..resources.filter import Surface
-from ..resources.material import Blend
+from ..resources.material import SHADED_BLENDS, Blend
 from ..resources.texture import Pixels
 from .api import GL, RAW
 from .calls import CallLog
 from .device import Device
-from .filters import Filters
+from .filters import Filters, upload
 from .programs import MASK_UNIT, Program
 from .state import Stenciling
 from .targets import Screen, Target
@@ -32,6 +32,7 @@ _CHUNK = 16384
 # Red is full after 6 layers, green after 16 and blue after 43.
 _HEAT = (43 / 255, 16 / 255, 6 / 255, 0.0)
 _GOLDEN = 0.6180339887
+_OVER = Blend.OVER
 
 IN_ORDER = (("painter", AS_RECORDED),)
 
@@ -44,10 +45,13 @@ class Executor:
     ) -> None:
         self._device, self._residency, self._stats, self._draw_nested = device, residency, stats, draw_nested
         self.errors: list[Exception] = []
-        self.filters = Filters(device, stats, self.errors)
+        self.filters = Filters(device, stats, self.errors, draw_nested)
         self._state = device.state
         self.log: CallLog | None = None
         self.chunks = True
+        #: A surface that is known to have no transparency where it is drawn.
+        self.opaque: Surface | Pixels | None = None
+        self._alpha_only = False
         self._tinted = 0
         self._stenciling = Stenciling.OFF
         #: A target whose depth is clear already.
@@ -116,6 +120,13 @@ class Executor:
         finally:
             target.attach(attached, False)
 
+    def draw_alpha(self, surface: Surface, plan: Plan, passes: Sequence[tuple[str, Style]]) -> None:
+        """Draw a plan again, for its alpha alone. Its backdrops stay as they were."""
+        self._alpha_only = True
+        self.begin(None, "")
+        self.draw(surface, plan, passes)
+        self._alpha_only = False
+
     def draw_table(self, surface: Surface | Pixels, box: PixelBox, draws: TableDraws) -> None:
         """Clear the depth in `box`, and draw the table's entries with theirs."""
         device, layout, target = self._device, draws.layout(), self._device.target(surface)
@@ -142,7 +153,7 @@ class Executor:
         self, surface: Surface | Pixels, target: Target, plan: Plan, passes: Sequence[tuple[str, Style]], outputs: int
     ) -> None:
         for number, sublist in enumerate(plan.sublists):
-            if sublist.backdrop:
+            if sublist.backdrop and not self._alpha_only:
                 self.filters.backdrop(surface, sublist.backdrop)
             mask = self._draw_mask(target, plan, sublist) if sublist.mask else None
             target.bind(sublist.clear_depth)
@@ -150,10 +161,31 @@ class Executor:
                 self._clear_depth(target, plan.box)
             for name, style in passes:
                 for batch in sublist.passes.get(name, ()):
-                    self._draw_batch(target, plan, batch, style, outputs)
+                    if batch.pipeline.blend is _OVER and style.blend is None:
+                        self._draw_batch(target, plan, batch, style, outputs)
+                    else:
+                        self._draw_blended(surface, plan, batch, style, outputs)
                     if self.log:
                         self.log.add(plan, number, name, batch)
             del mask  # it must not return to the pool before the sublist is drawn
+
+    def _draw_blended(self, surface: Surface | Pixels, plan: Plan, batch: Batch, style: Style, outputs: int) -> None:
+        target, blend = self._device.target(surface), batch.pipeline.blend
+        parts: Iterable[Batch] = (batch,)
+        if Blend.ERASE in (blend, style.blend):
+            self.opaque = None
+        if style.blend or style.tint or self._alpha_only:
+            if blend in SHADED_BLENDS:
+                parts = (batch._replace(pipeline=batch.pipeline._replace(blend=_OVER)),)
+        elif blend is Blend.MULTIPLY and (outputs or style.color_mask != "rgba"):
+            style = style._replace(blend=blend)  # further attachments and single channels hold data, not pictures
+        elif blend in SHADED_BLENDS or (blend is Blend.MULTIPLY and surface is not self.opaque):
+            from .blending import prepared
+
+            parts = prepared(self._device, target, plan, batch)
+            self._stats.draw_calls += 2 * (blend is Blend.MULTIPLY)
+        for part in parts:
+            self._draw_batch(target, plan, part, style, outputs)
 
     def _clear_depth(self, target: Target, box: PixelBox) -> None:
         if target is self._cleared:
@@ -174,15 +206,8 @@ class Executor:
             atlas.pending.clear()
         sources = {batch.binding.source for batch in batches if batch.binding}
         for source in sources | {layer.pixels for batch in batches for layer in batch.pipeline.layers}:
-            if isinstance(source, Pixels) and (target := device.target(source)).version != source.version:
-                if source.planes is not None:
-                    device.convert(source, self._stats)
-                elif source.data is None:
-                    self._draw_nested(source)
-                else:
-                    for part in source.written_since(target.version):
-                        target.upload(source, 0, 0, self._stats, part)
-                target.mipmapped, target.version = False, source.version
+            if isinstance(source, Pixels) and device.target(source).version != source.version:
+                upload(device, source, self._stats, self._draw_nested)
 
     def _draw_mask(self, target: Target, plan: Plan, sublist: Sublist) -> Surface:
         surface = Surface(target.width, target.height)

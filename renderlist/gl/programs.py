@@ -15,17 +15,17 @@ from ..base.errors import ShaderError
 from ..base.geometry import NEAR
 from ..plan import commands
 from ..plan.commands import FLAGS, Tint
-from ..resources.material import MAX_LAYERS, Combine, MaterialKey
+from ..resources.material import MAX_LAYERS, SHADED_BLENDS, Blend, Combine, MaterialKey
 from ..resources.program import Uniforms
 from .api import GL
 from .state import State
 
 # Texture units. A material's layers and a filter's sources take those from 0.
-STREAM_UNIT, MASK_UNIT = MAX_LAYERS, MAX_LAYERS + 1
+STREAM_UNIT, MASK_UNIT, BEHIND_UNIT = range(MAX_LAYERS, MAX_LAYERS + 3)
 # The samplers that users declare take these.
 _USER_UNITS = range(8, 16)
 STREAM_WIDTH = 1024
-_SAMPLERS = {"rl_image": 0, "rl_stream": STREAM_UNIT, "rl_mask": MASK_UNIT}
+_SAMPLERS = {"rl_image": 0, "rl_stream": STREAM_UNIT, "rl_mask": MASK_UNIT, "rl_behind": BEHIND_UNIT}
 _SAMPLERS |= {f"{stem}{unit}": unit for stem in ("layer", "source") for unit in range(MAX_LAYERS)}
 _MAX_PROGRAMS = 256
 
@@ -64,8 +64,9 @@ def entry_sources(
     fragment: str | None,
     outputs: int = 0,
     tint: Tint = Tint.NONE,
+    blend: Blend | None = None,
 ) -> tuple[str, str]:
-    """The vertex and fragment source that draw entries."""
+    """The vertex and fragment source that draw entries. `blend` is one of `SHADED_BLENDS`."""
     defines: dict[str, object] = {f"RL_{name}": bit for name, bit in FLAGS.items()}
     defines |= {f"RL_HAS_{name}": int(bool(flags & bit)) for name, bit in FLAGS.items()}
     defines |= {f"RL_{name}": getattr(commands, name) for name in ("PIECE_SIZE", "MAX_SHADER_CLIPS")}
@@ -81,9 +82,11 @@ def entry_sources(
         f"texel = texture(layer{index}, rl_layer_uv({index}, uv, {str(radial).lower()})); color = {_COMBINE[combine]};"
         for index, (combine, radial) in enumerate(layers)
     )
+    blending = {"RL_BLEND": f"rl_{blend.name.lower()}"} if blend else {}
+    parts = ("common", "coverage", *(("blend",) if blend else ()), "entry.frag")
     return (
         _assemble(("common", "entry.vert"), defines | {"RL_VARYING": "out"}, vertex),
-        _assemble(("common", "coverage", "entry.frag"), defines | {"RL_VARYING": "in"}, fragment),
+        _assemble(parts, defines | blending | {"RL_VARYING": "in"}, fragment),
     )
 
 
@@ -167,13 +170,16 @@ class Program:
             if not isinstance(value, tuple):
                 bound.append(name)
                 if name in self._uniforms:
-                    raise ShaderError(f"the parameter {name!r} is an attachment, so it must be declared as a sampler2D")
+                    raise ShaderError(
+                        f"the parameter {name!r} is an attachment or a texture, so it must be declared as a sampler2D"
+                    )
             elif name in self._uniforms:
                 given[name] = value
         for name in self.samplers:
             if name not in bound:
                 raise ShaderError(
-                    f"no parameter of the frame graph is the sampler {name!r}; other samplers are built in"
+                    f"no parameter of the frame graph is the sampler {name!r}, nor any texture of an effect; "
+                    "other samplers are built in"
                 )
         for name in self._users:
             _, size, kind = self._uniforms[name]
@@ -227,7 +233,8 @@ class Programs:
         self, flags: int, mesh: bool, user_depth: bool, material: MaterialKey, outputs: int = 0, tint: Tint = Tint.NONE
     ) -> Program:
         layers = tuple([(layer.combine, layer.radial) for layer in material.layers])
-        key = flags, mesh, user_depth, layers, material.vertex_program, material.fragment_program, outputs, tint
+        blend = material.blend if material.blend in SHADED_BLENDS else None
+        key = flags, mesh, user_depth, layers, material.vertex_program, material.fragment_program, outputs, tint, blend
         return self._use(key, self._programs.get(key) or self._compile(*entry_sources(*key)))
 
     def for_filter(self, fragment: str, mesh: bool = False) -> Program:

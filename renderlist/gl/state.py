@@ -26,14 +26,18 @@ _MODES = {
     Mode.MINIMUM: (None, False, True, True),
     Mode.KEEP_COVERED: (None, False, True, True),
 }
-# All leave the target alone where the source is zero.
-_BLENDS = {
-    Blend.OVER: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
-    Blend.ADD: (GL.GL_ONE, GL.GL_ONE),
-    Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA),
-    Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR),
-    Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA),
+# The factors of source and target for colour, then for alpha. All leave the target alone where the source is zero.
+_OVER = GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA
+_BLENDS = dict.fromkeys(Blend, _OVER * 2) | {
+    Blend.ADD: (GL.GL_ONE, GL.GL_ONE) * 2,
+    Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA, *_OVER),
+    Blend.SCREEN: (GL.GL_ONE, GL.GL_ONE_MINUS_SRC_COLOR) * 2,
+    Blend.ERASE: (GL.GL_ZERO, GL.GL_ONE_MINUS_SRC_ALPHA) * 2,
+    Blend.EXCLUSION: (GL.GL_ONE_MINUS_DST_COLOR, GL.GL_ONE_MINUS_SRC_COLOR, *_OVER),
 }
+# A view that overrides the blend gets GL's own multiplication, which leaves alpha alone.
+_OVERRIDES = _BLENDS | {Blend.MULTIPLY: (GL.GL_DST_COLOR, GL.GL_ONE_MINUS_SRC_ALPHA) * 2}
+_KEEP_COVERED = (GL.GL_ZERO, GL.GL_SRC_ALPHA) * 2
 
 
 class Stenciling(Enum):
@@ -97,7 +101,13 @@ class State:
         self.enable(GL.GL_BLEND, blends)
         if blends:
             self.set("glBlendEquation", GL.GL_MIN if mode is Mode.MINIMUM else GL.GL_FUNC_ADD)
-            self.set("glBlendFunc", *((GL.GL_ZERO, GL.GL_SRC_ALPHA) if mode is Mode.KEEP_COVERED else _BLENDS[blend]))
+            self.set("glBlendFuncSeparate", *(_KEEP_COVERED if mode is Mode.KEEP_COVERED else _BLENDS[blend]))
+
+    def blend_behind(self, equation: int) -> None:
+        """Add or subtract the source's colour as far as the target is transparent, and leave alpha alone."""
+        self.mode(Mode.BLEND)
+        self.set("glBlendEquation", equation)
+        self.set("glBlendFuncSeparate", GL.GL_ONE_MINUS_DST_ALPHA, GL.GL_ONE, GL.GL_ZERO, GL.GL_ONE)
 
     def stencil(self, use: Stenciling) -> None:
         self.enable(GL.GL_STENCIL_TEST, use is not Stenciling.OFF)
@@ -111,7 +121,7 @@ class State:
         if blend is not None:
             self.enable(GL.GL_BLEND, True)
             self.set("glBlendEquation", GL.GL_FUNC_ADD)
-            self.set("glBlendFunc", *_BLENDS[blend])
+            self.set("glBlendFuncSeparate", *_OVERRIDES[blend])
         if mode is not Mode.DEPTH_ONLY:
             self.set("glColorMask", *(channel in channels for channel in "rgba"))
 

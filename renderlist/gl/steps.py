@@ -57,6 +57,7 @@ class Steps:
             if view.clears:
                 color = view.clear_color or (background if view.target is None else TRANSPARENT)
                 fill = (_BLACK if view.debug in _TINTS else color).premultiplied
+                executor.opaque = surfaces[0] if fill[3] == 1 and frame.sole else None
                 for surface in surfaces:
                     if frame.may_hide_clear:
                         waiting = fill
@@ -82,36 +83,48 @@ class Steps:
         """With a `fill`, the region is first cleared to it, where the plan does not cover it."""
         planner, view = placed.planner, placed.step.view
         assert planner
-        for layer in planner.layer_plans(placed.passes, textures):
+        compositor = None
+        if planner.has_layers:
             # The view's states apply to a layer's finished picture.
             style = Style(passes[-1][1].parameters)
-            if not len(layer.layers):
+            inside = [(name, style) for name in PASSES]
+            if planner.splits_jobs:
+                from .compositor import Compositor
+
+                compositor = Compositor(placed, inside, executor, textures)
+            for surface, plan in planner.allocate_layers(textures.stats):
                 executor.begin(None, "")
-                executor.draw(layer.surface, layer.plan, IN_ORDER)
-                continue
-            executor.clear(layer.surface, layer.boxes, layer.plan.box, (0.0,) * 4)
-            executor.begin(view.path, "layer")
-            executor.draw(layer.surface, layer.plan, [(name, style) for name in PASSES])
-            planner.layers.finish(
-                layer.layers, layer.filtering and executor.filters.apply(layer.surface, layer.filtering)
-            )
-        plan = planner.plan(placed.passes, textures)
-        textures.stats.sublists += len(plan.sublists)
-        if fill is not None and placed.region:
-            left = placed.region.without(plan.covered)
-            textures.stats.clears_occluded += sum(map(box_area, left)) < placed.region.pixels
-            if left:
-                executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
-        executor.begin(view.path, "view")
-        if planner.table_draws is not None:
-            executor.draw_table(surfaces[0], plan.box, planner.table_draws)
-        if view.loop is not None or len(passes) == 1:
-            executor.draw(surfaces[0], plan, passes, surfaces[1:])
-        else:
-            for each in passes:
-                executor.draw(surfaces[0], plan, [each], surfaces[1:])
-                for sublist in plan.sublists:
-                    sublist.clear_depth = False
+                executor.draw(surface, plan, IN_ORDER)
+            for layer in planner.layer_jobs():
+                executor.clear(layer.surface, layer.boxes, layer.job.region.box, (0.0,) * 4)
+                if compositor is None:
+                    executor.begin(view.path, "layer")
+                    executor.draw(layer.surface, planner.plan(layer.job, placed.passes, textures), inside)
+                else:
+                    compositor.draw_layers(layer)
+                planner.layers.finish(
+                    layer.layers, layer.filtering and executor.filters.apply(layer.surface, layer.filtering)
+                )
+        whole = planner.view_job(textures.stats)
+        for job in (whole,) if compositor is None else compositor.parts(whole, surfaces[0]):
+            plan = planner.plan(job, placed.passes, textures)
+            textures.stats.sublists += len(plan.sublists)
+            if fill is not None and placed.region:
+                left = placed.region.without(plan.covered)
+                textures.stats.clears_occluded += sum(map(box_area, left)) < placed.region.pixels
+                if left:
+                    executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
+                fill = None
+            executor.begin(view.path, "view")
+            if planner.table_draws is not None:
+                executor.draw_table(surfaces[0], plan.box, planner.table_draws)
+            if view.loop is not None or len(passes) == 1:
+                executor.draw(surfaces[0], plan, passes, surfaces[1:])
+            else:
+                for each in passes:
+                    executor.draw(surfaces[0], plan, [each], surfaces[1:])
+                    for sublist in plan.sublists:
+                        sublist.clear_depth = False
         executor.begin(None, "")
         if view.debug is Debug.CLIPS:
             for overlay in planner.clip_overlay():

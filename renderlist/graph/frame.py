@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from ..scene.render_list import RenderList, finish_sketches, request_recordings,
 from .resources import Attachment
 from .steps import Step, with_first_clears
 from .view import Debug
+
+if TYPE_CHECKING:
+    from ..plan.see_through import SeeThrough
 
 # Recording one marker can bring another into view, so the rounds need a limit.
 _MAX_ROUNDS = 12
@@ -60,6 +64,7 @@ class Frame:
         self._box: PixelBox = (0, 0, 0, 0)
         self._edited: list[PixelBox] = []
         self._safe = True
+        self._see_through: SeeThrough | None = None
 
     def arrange(
         self, steps: Sequence[Step], size: tuple[int, int], scale: tuple[float, float], options: RenderOptions
@@ -113,6 +118,8 @@ class Frame:
         for turn in range(_MAX_ROUNDS + 1):
             scene.damage.everything |= whole or turn >= _PARTIAL_ROUNDS
             scene.update()
+            if self._see_through or (scene.entries.materials.readers and scene.anchors.layers.size):
+                self._look_through()
             if not turn:
                 scene.drafts.begin(draft and self.sole is not None and table is None)
                 for placed, planner in self._drawing:
@@ -129,6 +136,15 @@ class Frame:
                 break
         scene.damage, self._edited = Damage(), []
         scene.anchors.forget_changes()
+
+    def _look_through(self) -> None:
+        from ..plan.see_through import SeeThrough
+
+        through = self._see_through or SeeThrough(self._scene)
+        through.follow()
+        self._see_through = through if len(through.layers) else None
+        for _, planner in self._drawing:
+            planner.layers.see_through = self._see_through
 
     def _record_again(self, asked: set[object]) -> bool:
         """Have the markers in view that are out of date recorded, unless `asked` before. Returns whether any were."""
@@ -189,7 +205,7 @@ class Frame:
         boxes = [planner.damaged(placed.camera, damage) for placed, planner in self._drawing]
         self.damaged = region = region_of(np.hstack((*boxes, np.empty((4, 0)))), self._box, self._edited)
         # A backdrop reads round the damage, and through whichever views lie below.
-        if not self._safe or entries.materials.traits() & BACKDROP:
+        if not self._safe or entries.materials.traits() & BACKDROP or self._see_through:
             return whole
         if region is not None and (self.table or (region.mask is not None and entries.shapes.is_mesh.any())):
             return Region([region.box])

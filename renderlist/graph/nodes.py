@@ -9,7 +9,7 @@ from ..base.checks import numbers
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError
 from ..plan.selection import Sort
-from ..resources.material import PASSES, Blend, Keys, filter_key
+from ..resources.material import PASSES, SHADED_BLENDS, Blend, Keys, filter_key
 from ..resources.program import frozen_uniforms
 from ..scene.labels import LayerRule, layer_names
 from .node import Node, NodeKeywords, kind_of
@@ -166,6 +166,13 @@ class RenderSurfaceSelector(Node):
         return view._replace(target=None, surface_name=view.surface_name if self.name is None else self.name)
 
 
+def _view_blend(value: Blend | str) -> Blend:
+    if (blend := Blend(value)) in SHADED_BLENDS:
+        names = ", ".join(each.value for each in Blend if each not in SHADED_BLENDS)
+        raise InvalidValueError(f"a whole view cannot have the blend {blend.value!r}; choose from {names}")
+    return blend
+
+
 class RenderStateSet(Node):
     """Overrides GL state: the `blend` of every material, and the channels written, such as "rg".
 
@@ -173,7 +180,9 @@ class RenderStateSet(Node):
     """
 
     fields = ("blend", "color_mask", "depth_test")
-    _checks: ClassVar[_Checks] = _checks(blend=_optional(Blend), color_mask=_channels, depth_test=kind_of(bool, True))
+    _checks: ClassVar[_Checks] = _checks(
+        blend=_optional(_view_blend), color_mask=_channels, depth_test=kind_of(bool, True)
+    )
 
     def __init__(
         self,

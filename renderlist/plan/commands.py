@@ -15,6 +15,7 @@ any pieces, or be drawn twice, and each pixel comes out the same.
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -167,6 +168,7 @@ class Stream:
     def __init__(self) -> None:
         self.blocks: list[Array] = [np.zeros((1, 4), np.float32)]
         self.pieces: list[Array] = []
+        self._firsts: list[int] = []
         self.size = 1
         self.piece_count = 0
 
@@ -181,8 +183,14 @@ class Stream:
         """Append pieces (8, n), and return the number of the first. They follow all other data."""
         self.pieces.append(values.T)
         first = self.piece_count
+        self._firsts += (first,)
         self.piece_count += values.shape[1]
         return first
+
+    def pieces_of(self, batch: Batch) -> Array:
+        """The pieces (8, n) that a batch draws."""
+        index = bisect_right(self._firsts, batch.first) - 1
+        return self.pieces[index][batch.first - self._firsts[index] :][: batch.pieces].T
 
     def __len__(self) -> int:
         return self.size + PIECE_SIZE * self.piece_count

@@ -38,6 +38,9 @@ class Composites(NamedTuple):
     stretched: Array
     clipped: Array
 
+    def take(self, index: Array) -> Composites:
+        return Composites._make(each if isinstance(each, list) else each[..., index] for each in self)
+
 
 @dataclass(slots=True)
 class Items:
@@ -99,7 +102,7 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
     pictures = Items(
         -1 - np.arange(count),
         anchors.parent[layers],
-        np.zeros(count, np.intp),
+        np.zeros(count, np.intp) if nodes.compositing is None else nodes.compositing.material[node],
         np.full(count, -1),
         composites.matrix,
         composites.box,

@@ -14,6 +14,7 @@ clip of its own is then applied to the picture, once, so that blending it costs 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -31,6 +32,9 @@ from .commands import Binding, Plan
 from .items import Composites
 from .records import on_grid
 from .view import View
+
+if TYPE_CHECKING:
+    from .see_through import SeeThrough
 
 _PAGE = 1024
 _MAX_SHARED = 256
@@ -75,6 +79,8 @@ class Layers(Table):
         self.pages: dict[int, Page] = {}
         self._clock = self._last_page = 0
         self._epoch = scene.anchors.epoch
+        #: None while no layer is see-through.
+        self.see_through: SeeThrough | None = None
         #: The layers that this frame blends, and those of them that it must draw first.
         self.shown = self.outdated = np.empty(0, np.intp)
 
@@ -94,7 +100,10 @@ class Layers(Table):
             reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
             needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
             own = matrix[:, layers]
-            crop = self._crop(layers, own, output, needed, limit)
+            if self.see_through is None:
+                crop = self._crop(layers, own, output, needed, limit)
+            else:
+                output, crop = self._crop_seeing(view, layers, output, needed, boxes[:, host[wanted]], damage)
             kept = self._reuse(layers, own, needed, crop, reuse)
             stretched = self.stretched[layers] = self._stretches(layers, own) & ~kept & reuse
             self.drafted[layers[stretched]], fresh = True, ~(kept | stretched)
@@ -131,6 +140,9 @@ class Layers(Table):
         anchors = self._scene.anchors
         self.resize(max(self.size, anchors.size))
         drafted = layers[self.drafted[layers]]
+        if (through := self.see_through) is not None:
+            reads_around = (through.flags[layers] & ~through.pixelwise[layers]) | anchors.crop_sensitive[layers]
+            return np.append(drafted, layers[reads_around])
         if not len(layers := layers[anchors.crop_sensitive[layers]]):
             return drafted
         return np.append(drafted, layers[~self._is_whole(_pixels(view, layers, anchors.output), view.camera.box)])
@@ -152,6 +164,8 @@ class Layers(Table):
         size = (boxes[2:, layers] - boxes[:2, layers]).astype(int)
         # A mesh is rasterised a little differently at each place on a page, so it gets a surface to itself.
         alone = (anchors.layer_kind[layers] == FILTERED_LAYER) | anchors.has_mesh[layers]
+        if self.see_through is not None:
+            alone |= self.see_through.flags[layers]
         depth_of = np.full(self._last_page + 2, -1)
         depth_of[list(self.pages)] = [page.depth for page in self.pages.values()]
         fits = (size <= self.slot[2:, layers]).all(0) & (depth_of[self.page[layers]] == anchors.layer_depth[layers])
@@ -274,6 +288,21 @@ class Layers(Table):
         box = np.where(self._scene.anchors.layer_kind[layers] == FILTERED_LAYER, on_grid(box, origin), box)
         middle = np.floor((needed[:2] + needed[2:]) / 2)
         return geo.intersect(box, geo.pad(np.vstack((middle, middle)), self._max_size // 2))
+
+    def _crop_seeing(
+        self, view: View, layers: Array, output: Array, needed: Array, host: Array, damage: PixelBox
+    ) -> tuple[Array, Array]:
+        """The outputs and the crops, where some layers are see-through: those hold what is needed and what it reads."""
+        anchors, through = self._scene.anchors, self.see_through
+        assert through is not None
+        seeing, is_outermost = through.flags[layers], anchors.layer_depth[layers] == 1
+        needed = np.where(through.pixelwise[layers] & is_outermost, geo.intersect(needed, geo.column(damage)), needed)
+        read = _within_budget(geo.pad(needed, through.margin(view, layers)), needed)
+        read = np.where(anchors.layer_kind[layers] == PLAIN_LAYER, geo.intersect(read, host), read)
+        most, least = np.where(seeing, read, output), np.where(seeing, read, needed)
+        return np.where(seeing, needed, output), self._crop(
+            layers, view.matrix[:, layers], most, least, view.camera.box
+        )
 
     def _place(self, row: int, width: int, height: int, depth: int, exact: bool) -> None:
         shared = not exact and max(width, height) <= _MAX_SHARED and depth <= _MAX_SHARED_DEPTH

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array, PixelBox
-from ..base.options import RenderOptions
+from ..base.options import RenderOptions, Stats
 from ..resources.filter import Surface
 from ..scene.damage import Damage
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST
@@ -37,22 +37,19 @@ from .view import Camera, View
 
 
 @dataclass(slots=True)
-class LayerPlan:
-    """Clear `boxes` of `surface`, draw `plan` there, and apply the `filtering` if there is one.
-
-    With no `layers`, the plan only changes the pictures that are there.
-    """
+class LayerJob:
+    """Clear `boxes` of `surface`, draw `job` there, and apply the `filtering` if there is one."""
 
     layers: Array
     surface: Surface
     boxes: Array
-    plan: Plan
+    job: Job
     filtering: Filtering | None
 
 
 class Planner:
     def __init__(self, scene: Scene, max_size: int, selection: Selection = EVERYTHING) -> None:
-        self._scene, self._selection = scene, selection
+        self.scene, self._selection = scene, selection
         self._selects = bool(selection.layers) or selection.pass_keys is not None
         self._last_view: View | None = None
         self.layers = Layers(scene, max_size)
@@ -65,6 +62,8 @@ class Planner:
         self.scroll: Scroll | None = None
         self.region: Region | None = None
         self.table_draws: TableDraws | None = None
+        #: Whether this frame may have layers to draw, and whether any of them may be masked or see-through.
+        self.has_layers = self.splits_jobs = False
 
     @property
     def has_drafts(self) -> bool:
@@ -73,7 +72,7 @@ class Planner:
 
     def follow_motion(self, camera: Camera) -> None:
         """Note what moved since the last frame. Call this once a frame, before `prepare`."""
-        scene, anchors = self._scene, self._scene.anchors
+        scene, anchors = self.scene, self.scene.anchors
         self._scroll_snap.follow(camera)
         self._moving = None
         if scene.drafts.allowed:
@@ -106,14 +105,14 @@ class Planner:
         """The markers in view that must record again, and their exposures (see `culling.out_of_date`)."""
         if self.region is None:
             return np.empty(0, np.intp), np.empty((5, 0))
-        moving, size = self._moving, self._scene.anchors.size
+        moving, size = self._moving, self.scene.anchors.size
         if moving is not None and len(moving) != size:  # a recording made or unmade an anchor
             moving = np.append(moving, np.zeros(size, bool))[:size]
-        return culling.out_of_date(self._scene, self._view, self._near, self._limits(self._view), moving)
+        return culling.out_of_date(self.scene, self._view, self._near, self._limits(self._view), moving)
 
     def exposures(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
         """Which of these sorted markers the camera sees, damaged or not; which are deferred; and their exposures."""
-        scene, entries, view = self._scene, self._scene.entries, self._view_for(camera)
+        scene, entries, view = self.scene, self.scene.entries, self._view_for(camera)
         limits = self._limits(view)
         rows = culling.in_regions(scene, view, limits, rows=self._selection.keep(scene, entries.of(markers)))
         sees, waits = np.zeros((2, len(markers)), bool)
@@ -122,28 +121,30 @@ class Planner:
         return sees, waits, culling.exposures(scene, view, markers, limits)
 
     def _view_for(self, camera: Camera) -> View:
-        anchors, view, shift = self._scene.anchors, self._last_view, self._scroll_snap.shift()
+        anchors, view, shift = self.scene.anchors, self._last_view, self._scroll_snap.shift()
         if view is None or view.version != anchors.clock or view.camera != camera or view.shift != shift:
             view = self._last_view = View(anchors, camera, shift)
         return view
 
     def _limits(self, view: View) -> Array:
         """The device box that each anchor's entries are wanted in."""
-        anchors, box = self._scene.anchors, geo.column(view.camera.box)
+        anchors, box = self.scene.anchors, geo.column(view.camera.box)
         if not len(anchors.layers) or self.region is None:
             return box
         return np.where(geo.has_area(self._boxes), self._boxes, box)[:, anchors.layer[: anchors.size]]
 
     def _choose(self, region: Region | None) -> None:
-        scene, anchors, view, options = self._scene, self._scene.anchors, self._view, self._options
+        scene, anchors, view, options = self.scene, self.scene.anchors, self._view, self._options
         self.region, self.table_draws = region, None
         if region is None:
             return
         regions = geo.column(region.box)
-        if len(anchors.layers):
+        self.has_layers = len(anchors.layers) > 0
+        self.splits_jobs = self.has_layers and bool(self.layers.see_through or scene.nodes.compositing)
+        if self.has_layers:
             self._boxes = self.layers.choose(view, region.box, options, self._wanted_layers())
             regions = np.hstack((regions, self._boxes[:, 1:]))[:, anchors.layer[: anchors.size]]
-        if self.table and self._choose_with_table(self.table, region.box, regions):
+        if self.table and not self.layers.see_through and self._choose_with_table(self.table, region.box, regions):
             return
         if len(anchors.layers):
             near = culling.in_regions(scene, view, regions)
@@ -160,7 +161,7 @@ class Planner:
 
     def _choose_with_table(self, table: GpuTable, box: PixelBox, regions: Array) -> bool:
         """Choose only the entries that the table leaves. Returns False if this frame must do without it."""
-        scene, entries, view, keep = self._scene, self._scene.entries, self._view, self._selection.keep
+        scene, entries, view, keep = self.scene, self.scene.entries, self._view, self._selection.keep
         draws = TableDraws(scene, table, view, box, self._selection.layers, self._options.shader_clips)
         near = culling.in_regions(scene, view, regions, ~draws.bypassed, table.dynamic)
         near = rows = keep(scene, np.append(near, culling.in_regions(scene, view, regions, draws.bypassed)))
@@ -178,68 +179,83 @@ class Planner:
 
     def _wanted_layers(self) -> Array:
         """The offscreen layers that hold something for this view. A filter could make a picture of an empty one."""
-        anchors, entries = self._scene.anchors, self._scene.entries
+        anchors, entries = self.scene.anchors, self.scene.entries
         if not self._selects:
             return anchors.layers
         inside = geo.which((anchors.layer[entries.anchor[: entries.size]] != 0) & (entries.kind[: entries.size] != 0))
         wanted = np.zeros(anchors.size, bool)
-        wanted[anchors.layer[entries.anchor[self._selection.keep(self._scene, inside)]]] = True
+        wanted[anchors.layer[entries.anchor[self._selection.keep(self.scene, inside)]]] = True
         for layers in reversed(geo.by_level(anchors.layers, anchors.layer_depth)):
             wanted[anchors.layer[anchors.parent[layers[wanted[layers]]]]] = True
         return np.asarray(anchors.layers[wanted[anchors.layers]])
 
-    def layer_plans(self, passes: frozenset[str], textures: Textures) -> Iterator[LayerPlan]:
-        """The outdated layers, innermost first. Call `layers.finish` for each before taking the next."""
-        anchors, layers = self._scene.anchors, self.layers
-        if self.region is None or not len(anchors.layers):
-            return
-        layers.allocate(self._boxes, self._view.matrix, textures.stats)
-        for surface, plan in layers.clip_plans():
-            yield LayerPlan(layers.outdated[:0], surface, np.empty((4, 0)), plan, None)
-        if not len(layers.outdated):
-            return
-        offset = np.zeros((2, anchors.size))
-        offset[:, layers.outdated] = layers.slot[:2, layers.outdated] - layers.box[:2, layers.outdated]
-        layer_of = anchors.layer[: anchors.size]
-        page_of = layers.page[layer_of[self._scene.entries.anchor[self._rows]]]
-        for level in reversed(geo.by_level(layers.outdated, anchors.layer_depth)):
-            for group in geo.by_level(level, layers.page):
-                page = int(layers.page[group[0]])
-                inner = layers.shown[layers.page[layer_of[anchors.parent[layers.shown]]] == page]
-                # A layer's own clip is applied on its host, so its anchor goes with the host here.
-                host = layer_of.copy()
-                host[inner] = layer_of[anchors.parent[inner]]
-                views = self._view.views.copy()
-                views[4:6] += offset[:, host]
-                boxes = geo.shift(self._boxes[:, group], offset[:, group])
-                limit = geo.repeated(geo.bounding(boxes), anchors.size)
-                limit[:, group] = geo.shift(layers.box[:, group], offset[:, group])
-                job = Job(
-                    self._drawable(self._rows[page_of == page]),
-                    layers.composites(inner, self._view, offset[:, host[inner]]),
-                    views,
-                    geo.viewed(views, anchors.matrix[:, : anchors.size]),
-                    limit[:, host],
-                    Region([geo.bounding(boxes)]),
-                    self._selection._replace(strict=False),
-                )
-                plan = TargetPlanner(self._scene, job, passes, self._options, textures).plan()
-                yield LayerPlan(group, layers.pages[page].surface, boxes, plan, self._filtering(int(group[0])))
+    def allocate_layers(self, stats: Stats) -> Iterator[tuple[Surface, Plan]]:
+        """Give the outdated layers room. Returns the plans that cut the kept pictures of drafts to their clips."""
+        self.layers.allocate(self._boxes, self._view.matrix, stats)
+        return self.layers.clip_plans()
 
-    def plan(self, passes: frozenset[str], textures: Textures) -> Plan:
-        """The view's own plan. `region` must not be None."""
+    def layer_jobs(self) -> Iterator[LayerJob]:
+        """The outdated layers, innermost first. Call `layers.finish` for each before taking the next.
+
+        See-through layers are left out: each is drawn when its host has been drawn as far as it.
+        """
+        anchors, layers = self.scene.anchors, self.layers
+        if not len(outdated := layers.outdated):
+            return
+        #: From device pixels to those of each layer's surface.
+        self.offsets = np.zeros((2, anchors.size))
+        self.offsets[:, outdated] = layers.slot[:2, outdated] - layers.box[:2, outdated]
+        self._page_of = layers.page[anchors.layer[self.scene.entries.anchor[self._rows]]]
+        if layers.see_through is not None:
+            outdated = outdated[~layers.see_through.flags[outdated]]
+        for level in reversed(geo.by_level(outdated, anchors.layer_depth)):
+            for group in geo.by_level(level, layers.page):
+                yield self.layer_job(group)
+
+    def layer_job(self, group: Array) -> LayerJob:
+        """For outdated layers that share a page."""
+        anchors, layers, offset = self.scene.anchors, self.layers, self.offsets
+        layer_of, first = anchors.layer[: anchors.size], int(group[0])
+        page = int(layers.page[first])
+        inner = layers.shown[layers.page[layer_of[anchors.parent[layers.shown]]] == page]
+        # A layer's own clip is applied on its host, so its anchor goes with the host here.
+        host = layer_of.copy()
+        host[inner] = layer_of[anchors.parent[inner]]
+        views = self._view.views.copy()
+        views[4:6] += offset[:, host]
+        boxes = self._boxes[:, group]
+        if layers.see_through is not None and layers.see_through.flags[first]:
+            boxes = geo.intersect(boxes, layers.output[:, group])  # the rest is only read
+        boxes = geo.shift(boxes, offset[:, group])
+        box = geo.bounding(boxes)
+        limit = geo.repeated(box, anchors.size)
+        limit[:, group] = geo.shift(layers.box[:, group], offset[:, group])
+        job = Job(
+            self._rows[(self._page_of == page) & (self.scene.entries.kind[self._rows] != DEFERRED)],
+            layers.composites(inner, self._view, offset[:, host[inner]]),
+            views,
+            geo.viewed(views, anchors.matrix[:, : anchors.size]),
+            limit[:, host],
+            Region([box]),
+            self._selection._replace(strict=False),
+        )
+        filtered = self._filtering(first) if anchors.layer_kind[first] == FILTERED_LAYER else None
+        return LayerJob(group, layers.pages[page].surface, boxes, job, filtered)
+
+    def view_job(self, stats: Stats) -> Job:
+        """The view's own job. `region` must not be None."""
         assert self.region
         table = self.table_draws
-        textures.stats.scrolls_drafted += self._scroll_snap.is_draft
-        scene, anchors, view, rows, composites = self._scene, self._scene.anchors, self._view, self._rows, None
+        stats.scrolls_drafted += self._scroll_snap.is_draft
+        scene, anchors, view, rows, composites = self.scene, self.scene.anchors, self._view, self._rows, None
         if self._options.culling:
-            textures.stats.entries_culled += scene.entries.live - len(rows) - (table.served if table else 0)
-        if len(anchors.layers):
+            stats.entries_culled += scene.entries.live - len(rows) - (table.served if table else 0)
+        if self.has_layers:
             rows = rows[anchors.layer[scene.entries.anchor[rows]] == 0]
             outermost = self.layers.shown[anchors.layer_depth[self.layers.shown] == 1]
             composites = self.layers.composites(outermost, view, np.zeros((2, 1)))
-        job = Job(
-            self._drawable(rows),
+        return Job(
+            rows.compress(scene.entries.kind[rows] != DEFERRED),
             composites,
             view.views,
             view.matrix,
@@ -248,48 +264,45 @@ class Planner:
             self._selection,
             table,
         )
-        return TargetPlanner(scene, job, passes, self._options, textures).plan()
+
+    def plan(self, job: Job, passes: frozenset[str], textures: Textures) -> Plan:
+        return TargetPlanner(self.scene, job, passes, self._options, textures).plan()
 
     def clip_overlay(self) -> Iterator[Plan]:
         """Plans that mark the clips of what was drawn."""
-        nodes, anchors = self._scene.nodes, self._scene.anchors
+        nodes, anchors = self.scene.nodes, self.scene.anchors
         layers = anchors.node[self.layers.shown if len(anchors.layers) else anchors.layers]
-        used = np.concatenate((nodes.clip[self._scene.entries.space[self._rows]], nodes.clip[nodes.parent[layers]]))
+        used = np.concatenate((nodes.clip[self.scene.entries.space[self._rows]], nodes.clip[nodes.parent[layers]]))
         used = np.concatenate((used, layers[nodes.clip_kind[layers] != 0]))
-        return clip_overlay(self._scene, used, self._view.matrix, self._options.shader_clips, self._view.camera.box)
+        return clip_overlay(self.scene, used, self._view.matrix, self._options.shader_clips, self._view.camera.box)
 
-    def _drawable(self, rows: Array) -> Array:
-        return rows.compress(self._scene.entries.kind[rows] != DEFERRED)
-
-    def _filtering(self, layer: int) -> Filtering | None:
-        anchors = self._scene.anchors
-        if anchors.layer_kind[layer] != FILTERED_LAYER:
-            return None
-        filters = self._scene.nodes.filters[int(anchors.node[layer])]
+    def _filtering(self, layer: int) -> Filtering:
+        anchors = self.scene.anchors
+        filters = self.scene.nodes.filters[int(anchors.node[layer])]
         return filtering(filters, self._view.matrix[:, [layer]], geo.bounding(self._boxes[:, [layer]]))
 
     def _region(self, damage: Damage) -> Region | None:
         view, move = self._view, damage.move
-        damage.settle_probes(lambda markers: culling.is_rescaled(self._scene, view, markers))
+        damage.settle_probes(lambda markers: culling.is_rescaled(self.scene, view, markers))
         boxes = view.to_device(np.concatenate(damage.boxes, 1)) if damage.boxes else np.empty((4, 0))
         uncovered: list[PixelBox] = []
         if move is not None:
             step = self._scroll_snap.step
-            if self._options.scroll_copy and (found := plan_scroll(self._scene, view, self.layers, move, damage, step)):
+            if self._options.scroll_copy and (found := plan_scroll(self.scene, view, self.layers, move, damage, step)):
                 self.scroll, boxes, uncovered = found
             else:
                 boxes = np.concatenate((boxes, view.to_device(move.boxes)), 1)
-        if self._scene.entries.materials.traits() & BACKDROP:
+        if self.scene.entries.materials.traits() & BACKDROP or self.layers.see_through:
             boxes = with_backdrops(boxes[:, geo.has_area(geo.pad(boxes, geo.MARGIN))], self._backdrops())
         is_plain = move is None and not view.shift and not any(view.camera.matrix[1:3])
         edge = 0 if damage.upright and is_plain else EDGE
-        all_changed = not uncovered and 0.9 * self._scene.entries.live <= self._scene.entries_updated
+        all_changed = not uncovered and 0.9 * self.scene.entries.live <= self.scene.entries_updated
         most = MUCH if all_changed else NEARLY_ALL
         return region_of(boxes, view.camera.box, uncovered, stencil=self._options.damage_stencil, edge=edge, most=most)
 
     def _backdrops(self) -> Array:
-        """The device boxes that backdrop filters read."""
-        nodes, anchors, entries = self._scene.nodes, self._scene.anchors, self._scene.entries
+        """The device boxes that backdrop filters and see-through layers read."""
+        nodes, anchors, entries = self.scene.nodes, self.scene.anchors, self.scene.entries
         rows = geo.which(np.append(entries.materials.trait & BACKDROP, 0)[entries.material[: entries.size]])
         anchor, materials = entries.anchor[rows], entries.materials.items
         matrix = geo.compose(self._view.matrix[:, anchor], nodes.relative[:, entries.space[rows]])
@@ -297,4 +310,6 @@ class Planner:
             sum(each.outset for each in materials[material].backdrop) for material in entries.material[rows].tolist()
         ]
         boxes = self._view.to_device(anchors.to_stage(anchor, entries.bounds[:, rows]))
-        return geo.pad(boxes, np.array(outsets) * geo.scale_of(matrix) + 1)
+        boxes = geo.pad(boxes, np.array(outsets) * geo.scale_of(matrix) + 1)
+        through = self.layers.see_through
+        return boxes if through is None else np.hstack((boxes, through.boxes_read(self._view)))

@@ -87,6 +87,7 @@ class Residency:
         entries, materials = self._scene.entries, self._scene.entries.materials
         evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
         lost = np.append(np.isin(materials.image, evicted) & (materials.trait & BARRIERS == 0), False)
+        lost[[*materials.readers]] = False  # they decide how the layers round them are drawn
         rows = np.flatnonzero(lost[entries.material[: entries.size]])
         entries.release(rows, DEFERRED)
         materials.sweep()

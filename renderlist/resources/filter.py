@@ -34,6 +34,7 @@ class FilterContext(Protocol):
         uniforms: Mapping[str, Any] | None = None,
         size: tuple[int, int] | None = None,
         mesh: VertexBuffer | None = None,
+        textures: Mapping[str, Any] | None = None,
     ) -> Surface:
         """Draw a new surface of `size` (default: that of the first source) and return it.
 
@@ -41,6 +42,7 @@ class FilterContext(Protocol):
         samplers `source0`, `source1`, ... uv runs from (0, 0) at the top left to (1, 1). With a `mesh`,
         its triangles are blended in order instead of filling the surface: positions are in pixels (a third
         coordinate is the homogeneous w), uv comes from its texture coordinates, and its colours multiply.
+        `textures` gives a `Texture` or a `Layer` to each further `sampler2D` that the program declares.
         """
 
 

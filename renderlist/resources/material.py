@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from ..base.checks import numbers
 from ..base.choice import Choice
@@ -27,13 +27,30 @@ PASSES = ("prepass", "opaque", "translucent", "painter")
 
 
 class Blend(Choice):
-    """How a primitive combines with what is behind it."""
+    """How a picture combines with what is behind it. All but ADD and ERASE are the W3C's; it calls OVER "normal"."""
 
     OVER = "over"
     ADD = "add"
     MULTIPLY = "multiply"
     SCREEN = "screen"
     ERASE = "erase"
+    OVERLAY = "overlay"
+    DARKEN = "darken"
+    LIGHTEN = "lighten"
+    COLOR_DODGE = "color-dodge"
+    COLOR_BURN = "color-burn"
+    HARD_LIGHT = "hard-light"
+    SOFT_LIGHT = "soft-light"
+    DIFFERENCE = "difference"
+    EXCLUSION = "exclusion"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        return super()._missing_("over" if value == "normal" else value)
+
+
+#: The modes that GL's own blending cannot express. A shader works them out from a copy of what is behind.
+SHADED_BLENDS = frozenset(Blend) - {Blend.OVER, Blend.ADD, Blend.MULTIPLY, Blend.SCREEN, Blend.ERASE, Blend.EXCLUSION}
 
 
 class Combine(Choice):
@@ -182,6 +199,11 @@ class Layer:
         return LayerState._make(
             (self.texture._pixels, self.combine, self.filter, self.wrap, self.transform, self.radial)
         )
+
+
+def state_of(picture: Texture | Layer) -> LayerState:
+    """The present state of a layer, or of a texture with the default settings."""
+    return (picture if isinstance(picture, Layer) else Layer(picture))._state()
 
 
 class Material:

@@ -76,6 +76,7 @@ class Anchors(Table):
         #: Whether any row is `crop_sensitive`. Most frames need not look at the column.
         self.any_crop_sensitive = False
         self.projection = np.eye(4)[[0, 1, 3]]
+        self._eye = np.array((0.0, 0.0, 1.0))
 
     def __len__(self) -> int:
         return self.size - len(self._free)
@@ -83,6 +84,7 @@ class Anchors(Table):
     def project(self, width: float, height: float) -> None:
         """Set the perspective for a stage of this size."""
         self.projection[:, 2] = np.array([width / 2, height / 2, 1.0]) / -eye_distance(height)
+        self._eye[:] = width / 2, height / 2, eye_distance(height)
         self.dirty[0] = True
 
     def allocate(self, nodes: Array) -> Array:
@@ -145,6 +147,7 @@ class Anchors(Table):
         if not np.count_nonzero(dirty):
             return np.empty(0, np.intp)
         own = geo.which(dirty)
+        was_shown = self._nodes.compositing and self.shown.copy()
         for rows in geo.by_level(geo.which(self.node[: self.size] > 0), self.level):
             rows = rows[dirty[rows] | dirty[self.parent[rows]]]
             if len(rows):
@@ -156,6 +159,8 @@ class Anchors(Table):
         if len(self.layers):
             self.changed[:, moved] = geo.column(EVERYWHERE)
             self.content_changed(self.parent[own])
+            if was_shown is not None:  # turning a layer over hides the faces in it
+                self.content_changed(moved[(self.shown[moved] != was_shown[moved]) & self.shown[self.layer[moved]]])
             # Under perspective, a picture changes with its place.
             self.content_changed(moved[self.world[8:12, moved][[0, 1, 3]].any(0) | self.world[[2, 6]][:, moved].any(0)])
         return moved
@@ -221,7 +226,10 @@ class Anchors(Table):
         self._transform(rows, up, nodes.relative.take(above, 1), node)
 
         opacity = nodes.alpha[above] * nodes.opacity[node]
-        shown = self.shown[rows] = self.shown[up] & nodes.shown[above] & nodes.visible[node]
+        shown = self.shown[up] & nodes.shown[above] & nodes.visible[node]
+        if nodes.compositing is not None and np.count_nonzero(one_sided := nodes.compositing.one_sided[node]):
+            shown &= ~(one_sided & self._from_behind(self.world.take(rows, 1).T.reshape(-1, 4, 4)))
+        self.shown[rows] = shown
         seen = self.seen[rows] = shown & self.seen[up] & (opacity > 0)
         clips = nodes.window.take(above, 1)
         # A plane that is scaled to nothing maps even "everywhere" to a line, but a 3D child can stand out of it.
@@ -247,10 +255,32 @@ class Anchors(Table):
         both[..., ::5] = 1.0
         step[:, _PLANE] = between.T
         own[:, _PLANE], own[:, _Z_PART] = self._nodes.local.take(node, 1).T, self.z_part.take(rows, 1).T
-        world = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4) @ own.reshape(-1, 4, 4)
+        outer = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4)
+        own = own.reshape(-1, 4, 4)
+        if self._nodes.compositing is not None:
+            self._move_eyes(outer, own, self._nodes.compositing.covering(self._nodes.size).eye.take(node, 1))
+        world = outer @ own
         self.world[:, rows] = world.reshape(-1, 16).T
         matrix = (self.projection @ world).reshape(-1, 12).T[[0, 4, 1, 5, 3, 7, 8, 9, 11]]
         matrix[6:8][np.abs(matrix[6:8]) < 1e-15] = 0.0
         facing = (matrix[6] == 0) & (matrix[7] == 0) & (matrix[8] > geo.NEAR)
         distance = self.distance[rows] = np.where(facing, matrix[8], 1.0)
         self.matrix[:, rows] = matrix / distance
+
+    def _move_eyes(self, outer: Array, own: Array, eyes: Array) -> None:
+        """Give the nodes that have an eye of their own the view from it, by changing the spaces `outer` they lie in.
+
+        Such a space keeps its plane, and its z axis is bent so that the node's eye falls on the stage's.
+        """
+        if len(which := geo.which(eyes[2])):
+            x, y, distance = eyes.take(which, 1)
+            foot = own[which] @ np.column_stack((x, y, 0 * x, 0 * x + 1))[..., None]
+            foot[:, 2] = 0.0
+            distance = np.where(self._from_behind(outer[which]), -distance, distance)
+            outer[which, :3, 2] = (self._eye - (outer[which] @ foot)[:, :3, 0]) / distance[:, None]
+
+    def _from_behind(self, world: Array) -> Array:
+        """Which of these spaces (n, 4, 4) have the eye on the other side of their plane than their z axis."""
+        x_axis, y_axis, z_axis, origin = world[:, :3].transpose(2, 0, 1)
+        normal = np.cross(x_axis, y_axis)
+        return np.asarray((normal * z_axis).sum(1) * (normal * (self._eye - origin)).sum(1) < 0)

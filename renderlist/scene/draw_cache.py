@@ -76,6 +76,8 @@ class Materials(Pool[MaterialKey]):
         self.pipelines = Pool[MaterialKey]()
         #: For each material that has techniques: their keys, and the keys and material of each of their passes.
         self.techniques: dict[int, list[tuple[Keys, list[tuple[Keys, int]]]]] = {}
+        #: The materials whose colour depends on what is behind them, and how far round a pixel each looks.
+        self.readers: dict[int, float] = {}
         self._traits = -1, 0
         self._image_handles: dict[Pixels, int] = {}
         plain = self.intern(PLAIN)
@@ -119,6 +121,8 @@ class Materials(Pool[MaterialKey]):
             self.images.users[image] += 1
         trait = VERTEX_PROGRAM * bool(item.vertex_program) | FRAGMENT_PROGRAM * bool(item.fragment_program)
         trait |= DEPTH_TEST * item.depth_test | BACKDROP * bool(item.backdrop)
+        if item.backdrop or item.blend not in (Blend.OVER, Blend.ERASE):
+            self.readers[handle] = sum(each.outset for each in item.backdrop)
         state = item._replace(backdrop=(), techniques=()) if item.backdrop or item.techniques else item
         if len(layers) == 1 and layers[0].combine is Combine.MODULATE and not trait & PROGRAMS:
             layer, state = layers[0], MaterialKey((), *state[1:])
@@ -160,6 +164,8 @@ class Materials(Pool[MaterialKey]):
         for image in self.images_read[:, handle].tolist():
             if image >= 0:
                 self.images.users[image] -= 1
+        if handle in self.readers:
+            del self.readers[handle]
         if handle in self.techniques:
             self._count_passes(self.techniques.pop(handle), -1)
 

@@ -15,14 +15,22 @@ from ..base.errors import InvalidValueError, StaleHandleError, UsageError
 from ..base.geometry import Array, Box
 from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
-from ..resources.material import Material, material_from
+from ..resources.material import Blend, Material, material_from
 from .clips import Clip, ClipStack
 from .entries import DEAD, Entries
 from .labels import HINTS, Static, layer_names
 from .links import MarkerLink
-from .nodes import Nodes
+from .nodes import Compositing, Nodes
 from .scene import Scene
-from .values import checked_matrix, property_value, read_clip, read_transform, stage_clip, stage_transform
+from .values import (
+    checked_matrix,
+    property_value,
+    read_clip,
+    read_transform,
+    stage_clip,
+    stage_transform,
+    stage_viewing,
+)
 
 
 class Redirect(Choice):
@@ -31,6 +39,7 @@ class Redirect(Choice):
     NEVER = "never"
     #: While it is faded and its content may overlap.
     AUTO = "auto"
+    #: This also isolates it: blend modes and backdrop filters inside see nothing that lies behind it.
     ALWAYS = "always"
 
 
@@ -90,6 +99,8 @@ class Marker(MarkerLink):
     def move(self, parent: Marker, index: int | None = None) -> None:
         """Put this marker, with its entries and children, at `index` under `parent`."""
         self._settable()
+        if self._scene.nodes.compositing is not None and self.is_mask:
+            raise UsageError("a mask cannot move; remove it, and add another")
         ancestor: Marker | None = parent
         while ancestor is not None and ancestor is not self:
             ancestor = ancestor._parent
@@ -105,6 +116,8 @@ class Marker(MarkerLink):
         """Remove this marker, its entries and its children for good."""
         self._settable()
         nodes, removed = self._scene.nodes, self._scene.edits.removed
+        if nodes.compositing is not None and self._parent and self.is_mask:
+            self._parent._set_masked(False)
         self._detach()
         for marker in list(self._subtree()) if self._children else (self,):
             removed.append(marker._row)
@@ -206,6 +219,75 @@ class Marker(MarkerLink):
                 del known[row]
 
     @property
+    def blend(self) -> Blend:
+        """How the picture of this marker and its children combines with what is behind it."""
+        return tuple(Blend)[self._compositing().blend[self._live()]] if self._scene.nodes.compositing else Blend.OVER
+
+    @blend.setter
+    def blend(self, value: Blend | str) -> None:
+        row, blend = self._settable(), Blend(value)
+        if blend is not self.blend:
+            self._compositing().set_blend(row, blend)
+            self._scene.edits.filters.add(row)
+
+    @property
+    def mask(self) -> Marker | None:
+        """The child that `add_mask` made, until it is removed."""
+        if self._scene.nodes.compositing and self._compositing().masked[self._live()]:
+            return next(child for child in reversed(self._children or ()) if child.is_mask)
+        return None
+
+    @property
+    def is_mask(self) -> bool:
+        """Whether this marker is its parent's `mask`."""
+        return bool(self._scene.nodes.compositing and self._compositing().is_mask[self._live()])
+
+    def add_mask(self, owner: Any = None) -> Marker:
+        """A new, empty child that is not drawn itself. The rest of this marker shows as far as that child is opaque.
+
+        It takes the place of an earlier mask, applies before the filters, and has no effect on picks.
+        """
+        self._settable()
+        if (old := self.mask) is not None:
+            old.remove()
+        mask = self.add_child(owner)
+        self._compositing().is_mask[mask._row] = True
+        self._set_masked(True)
+        return mask
+
+    @property
+    def perspective(self) -> tuple[float, float, float] | None:
+        """x, y and distance: the eye that sees this marker and its children is that far in front of its point (x, y).
+
+        The distance is measured from the parent's plane. With None, the eye is the parent's.
+        """
+        x, y, distance = (
+            self._compositing().eye[:, self._live()].tolist() if self._scene.nodes.compositing else (0,) * 3
+        )
+        return (x, y, distance) if distance else None
+
+    @perspective.setter
+    def perspective(self, eye: tuple[float, float, float] | None) -> None:
+        row, checked = self._settable(), None if eye is None else numbers(eye, 3, "perspective")
+        if checked is not None:
+            within(checked[2], "the distance of a perspective", 1e-3)
+        if checked != self.perspective:
+            (settings := self._compositing()).eye[:, row] = checked or 0.0
+            stage_viewing(self._scene, row, settings)
+
+    @property
+    def backface_visible(self) -> bool:
+        """If False, this marker and its children are hidden while it is seen from behind."""
+        return not (self._scene.nodes.compositing and self._compositing().one_sided[self._live()])
+
+    @backface_visible.setter
+    def backface_visible(self, value: bool) -> None:
+        row = self._settable()
+        if bool(value) != self.backface_visible:
+            (settings := self._compositing()).one_sided[row] = not value
+            stage_viewing(self._scene, row, settings)
+
+    @property
     def layers(self) -> frozenset[str]:
         """The names by which a graph's `LayerFilter` knows this marker and all below it."""
         return self._scene.labels.sets[int(self._read().layer_set[self._row])]
@@ -236,6 +318,15 @@ class Marker(MarkerLink):
             self._live()
             raise UsageError("the root marker cannot be changed; add a child to it")
         return self._row
+
+    def _compositing(self) -> Compositing:
+        nodes = self._scene.nodes
+        nodes.compositing = nodes.compositing or Compositing(self._scene.entries.materials)
+        return nodes.compositing.covering(len(nodes.markers))
+
+    def _set_masked(self, masked: bool) -> None:
+        self._compositing().masked[self._row] = masked
+        self._scene.edits.filters.add(self._row)
 
     def _read(self) -> Nodes:
         self._live()

@@ -11,12 +11,53 @@ import numpy as np
 from ..base.geometry import EVERYWHERE, IDENTITY, Array
 from ..base.table import Staged, Table, column_of
 from ..resources.filter import Filter
+from ..resources.material import Blend, MaterialKey
 from .clips import ClipStack
+from .draw_cache import Materials
 from .links import MarkerLink
 
 NO_CLIP, BOX_CLIP, PATH_CLIP = range(3)
 NEVER, AUTO, ALWAYS = range(3)
 NO_LAYER, PLAIN_LAYER, FILTERED_LAYER = range(3)
+
+
+class Compositing(Table):
+    """The settings of markers that most lists never use, by node row. Such lists do not have this table."""
+
+    blend = column_of(np.uint8)  # an index into `Blend`
+    material = column_of(np.int32)  # the one that has that blend
+    is_mask = column_of(bool)
+    masked = column_of(bool)  # a child is its mask
+    one_sided = column_of(bool)
+    eye = column_of(float, (0, 0, 0))  # the point that it faces, and its distance; 0 for none
+
+    def __init__(self, materials: Materials) -> None:
+        super().__init__()
+        self._materials = materials
+
+    def covering(self, size: int) -> Compositing:
+        """Itself, with at least this many rows."""
+        if size > self.size:
+            self.resize(size)
+        return self
+
+    def set_blend(self, row: int, blend: Blend) -> None:
+        materials, handle = self._materials, self._materials.intern(MaterialKey(blend=blend))
+        materials.users[handle] += handle != 0
+        materials.users[self.material[row]] -= self.material[row] != 0
+        self.blend[row], self.material[row] = tuple(Blend).index(blend), handle
+
+    def needs_layer(self, rows: Array) -> Array:
+        return np.asarray((self.blend[rows] != 0) | self.masked[rows])
+
+    def needs_anchor(self, row: int) -> bool:
+        """Only an anchor knows how it lies in three dimensions."""
+        return row < self.size and bool(self.one_sided[row] or self.eye[2, row])
+
+    def release(self, rows: Array) -> None:
+        held = self.material[rows]
+        self._materials.count(held[held != 0], -1)
+        self.reset(rows)
 
 
 class Nodes(Table):
@@ -75,6 +116,7 @@ class Nodes(Table):
         self.markers: list[MarkerLink | None] = []
         self.z_parts: dict[int, tuple[float, ...]] = {}
         self.filters: dict[int, tuple[Filter, ...]] = {}
+        self.compositing: Compositing | None = None
         self.helpers: dict[int, list[int]] = {}
         self.clip_stacks: dict[int, ClipStack] = {}
         #: The part of a marker that `Painter.visible_part` last chose.
@@ -94,6 +136,8 @@ class Nodes(Table):
 
     def release(self, rows: list[int]) -> None:
         self.reset(np.array(rows))
+        if self.compositing is not None:
+            self.compositing.covering(self.size).release(np.array(rows))
         for side in (self.z_parts, self.filters, self.clip_stacks, self.parts):
             for row in rows if side else ():
                 side.pop(row, None)
@@ -105,6 +149,8 @@ class Nodes(Table):
         alive[self.free] = False
         rows = np.flatnonzero(alive)
         new = np.append(np.cumsum(alive) - 1, -1).astype(np.int32)
+        if self.compositing is not None:
+            self.compositing.covering(self.size).keep(rows)
         self.keep(rows)
         for links in (self.parent, self.clip_parent, self.clip, self.next_clip):
             links[: self.size] = new[links[: self.size]]

@@ -31,6 +31,8 @@ def wanted_layers(nodes: Nodes, rows: Array) -> Array:
     redirect = nodes.redirect[rows]
     may_overlap = nodes.self_overlapping[rows] | (nodes.closes[rows] - nodes.opens[rows] > 1)
     flattened = (redirect == ALWAYS) | ((redirect == AUTO) & (nodes.opacity[rows] < 1) & may_overlap)
+    if nodes.compositing is not None:
+        flattened |= nodes.compositing.covering(nodes.size).needs_layer(rows)
     return np.where(nodes.filtered[rows], FILTERED_LAYER, flattened * PLAIN_LAYER)
 
 

@@ -12,7 +12,7 @@ from ..base.matrix import NO_DEPTH, Matrix
 from ..resources.path import Outline
 from .clips import Clip
 from .entries import Entries
-from .nodes import BOX_CLIP, NO_CLIP, PATH_CLIP, Nodes
+from .nodes import BOX_CLIP, NO_CLIP, PATH_CLIP, Compositing, Nodes
 from .scene import Scene
 
 
@@ -23,8 +23,20 @@ def stage_transform(scene: Scene, row: int, matrix: Matrix) -> None:
         z_parts[row] = z_part
         edits.z_parts.add(row)
     elif row in z_parts:
+        if not (scene.nodes.compositing and scene.nodes.compositing.needs_anchor(row)):
+            del z_parts[row]
+            edits.z_parts.add(row)
+        elif z_parts[row] != NO_DEPTH:
+            z_parts[row] = NO_DEPTH
+            edits.z_parts.add(row)
+
+
+def stage_viewing(scene: Scene, row: int, settings: Compositing) -> None:
+    """Note a new perspective or sidedness. A 3D part, even one that does nothing, keeps a node an anchor."""
+    z_parts = scene.nodes.z_parts
+    if z_parts.setdefault(row, NO_DEPTH) == NO_DEPTH and not settings.needs_anchor(row):
         del z_parts[row]
-        edits.z_parts.add(row)
+    scene.edits.z_parts.add(row)
 
 
 def stage_clip(scene: Scene, row: int, clip: Clip | None) -> None:

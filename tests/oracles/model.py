@@ -13,6 +13,11 @@ SHEAR = "vec3 vertex(vec3 p) { return p + vec3(0.25 * p.y, 0.0, 0.0); }"
 SWAP = "vec4 fragment(vec4 color, vec2 uv) { return color.bgra; }"
 
 
+SETTINGS = ("transform", "opacity", "visible", "clip", "redirect", "filtered")
+COMPOSITING = ("blend", "mask", "perspective", "backface_visible")
+BLENDS = tuple(each.value for each in rl.Blend if each != "over")
+
+
 def quadrants(colors, side):
     return np.array(colors, np.uint8).reshape(2, 2, 4).repeat(side // 2, 0).repeat(side // 2, 1)
 
@@ -80,15 +85,21 @@ class Group:
     primitives: list = field(default_factory=list)
     split: int = 0
     children: list = field(default_factory=list)
+    blend: str = "over"
+    mask: "Group | None" = None
+    perspective: tuple | None = None
+    backface_visible: bool = True
 
     def walk(self):
         yield self
-        for child in self.children:
+        for child in (*self.children, *filter(None, [self.mask])):
             yield from child.walk()
 
 
 class Dice(random.Random):
     """`exotic` is how often anything but plain, upright rectangles turns up."""
+
+    settings = SETTINGS
 
     def __init__(self, seed, exotic, scrollable=False):
         super().__init__(seed)
@@ -184,6 +195,58 @@ class Dice(random.Random):
         setattr(group, name, value)
 
 
+class CompositingDice(Dice):
+    """Also blends groups in every mode, masks them, gives them eyes of their own, and turns them over."""
+
+    settings = (*SETTINGS, *COMPOSITING, "opacity", "mask")
+
+    def __init__(self, seed, exotic, scrollable=False, blends=BLENDS):
+        super().__init__(seed, exotic, scrollable)
+        self.blends, self.masks_open = blends, 0
+
+    def matrix(self):
+        matrix = super().matrix()
+        if self.spatial and self.random() < 0.1:
+            turn = rl.Matrix.rotation(self.choice((180, 180, 160, 25)), self.choice("xy"))
+            matrix @= rl.Matrix.translation(20, 20) @ turn @ rl.Matrix.translation(-20, -20)
+        return matrix
+
+    def primitive(self):
+        primitive = super().primitive()
+        if primitive.special is None and self.random() < 0.15:
+            primitive.blend = self.choice(self.blends)
+        return primitive
+
+    def group(self, depth):
+        group = super().group(depth)
+        for name in COMPOSITING:
+            if self.random() < 0.2:
+                self.change(group, name)
+        return group
+
+    def mask(self):
+        if self.masks_open > 1 or self.random() < 0.2:
+            return None
+        self.masks_open += 1
+        mask = self.group(self.randint(0, 1))
+        self.masks_open -= 1
+        mask.transform = rl.Matrix.translation(self.coordinate(-9, 9), 0) @ rl.Matrix.scaling(self.choice((1, 2)))
+        return mask
+
+    def change(self, group, name):
+        value = {
+            "blend": lambda: self.choice(("over", self.choice(self.blends), self.choice(self.blends))),
+            "mask": self.mask,
+            "perspective": lambda: self.choice((None, (self.randint(0, 60), 20, self.choice((150, 400, 2000))))),
+            "backface_visible": lambda: self.random() < 0.3,
+            "redirect": lambda: self.choice(("never", "auto", "auto", "auto", "always")),
+        }.get(name)
+        if value is None:
+            super().change(group, name)
+        else:
+            setattr(group, name, value())
+
+
 class Live:
     """A model, and a render list that is kept in step with it."""
 
@@ -200,11 +263,14 @@ class Live:
         return cls(Group(children=[dice.group(2) for _ in range(5)]))
 
     def build(self, group, under, index):
-        self.markers[group] = marker = under.add_child(group, index)
-        self.configure(group, "transform", "opacity", "visible", "clip", "redirect", "filtered")
+        self.fill(group, under.add_child(group, index))
+
+    def fill(self, group, marker):
+        self.markers[group] = marker
         self.record(group)
         for child in group.children:
             self.build(child, marker, None)
+        self.configure(group, *SETTINGS, *COMPOSITING)
 
     def configure(self, group, *names):
         marker = self.markers[group]
@@ -213,6 +279,11 @@ class Live:
                 marker.clip = group.clip and group.clip.clip()
             elif name == "filtered":
                 marker.filters = [Slide()] * group.filtered
+            elif name == "mask" and group.mask:
+                self.fill(group.mask, marker.add_mask(group.mask))
+            elif name == "mask":
+                if marker.mask:
+                    marker.mask.remove()
             else:
                 setattr(marker, name, getattr(group, name))
 
@@ -256,7 +327,8 @@ class Live:
 
     def edit(self, dice, among=None):
         parents = {child: group for group in self.root.walk() for child in group.children}
-        group = dice.choice(among or [*parents] or [self.root])
+        masks = [group.mask for group in self.root.walk() if group.mask]
+        group = dice.choice(among or [*parents, *masks] or [self.root])
         if not among and dice.random() < 0.3:
             group = max(self.root.walk(), key=lambda each: len(each.children))
         marker, action = (
@@ -267,7 +339,7 @@ class Live:
             group.transform = rl.Matrix.translation(dice.randint(-6, 6), dice.randint(-6, 6)) @ group.transform
             self.configure(group, "transform")
         elif action == "set" and group is not self.root:
-            dice.change(group, name := dice.choice(("transform", "opacity", "visible", "clip", "redirect", "filtered")))
+            dice.change(group, name := dice.choice(dice.settings))
             self.configure(group, name)
         elif action == "paint":
             dice.repaint(group)
@@ -278,10 +350,10 @@ class Live:
             primitive.color = entry.color = dice.color()
             primitive.hidden = dice.random() < 0.5
             entry.visible = not primitive.hidden
-        elif action == "remove" and group is not self.root:
+        elif action == "remove" and group in parents:
             parents[group].children.remove(group)
             marker.remove()
-        elif action == "move" and group is not self.root:
+        elif action == "move" and group in parents:
             inside = set(group.walk())
             parent = dice.choice([each for each in self.root.walk() if each not in inside])
             parents[group].children.remove(group)

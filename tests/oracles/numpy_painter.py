@@ -92,27 +92,78 @@ def slide(picture, scale):
     return np.roll(picture, 2 * (scale >= 0.5), axis=1)[..., [1, 2, 0, 3, 4]]
 
 
+def hard_light(b, s):
+    return np.where(s <= 0.5, 2 * s * b, b + (2 * s - 1) - b * (2 * s - 1))
+
+
+def soft_light(b, s):
+    d = np.where(b <= 0.25, ((16 * b - 12) * b + 4) * b, np.sqrt(b))
+    return np.where(s <= 0.5, b - (1 - 2 * s) * b * (1 - b), b + (2 * s - 1) * (d - b))
+
+
+#: The W3C's functions of the straight colours behind and in front.
+SEPARABLE = {
+    "over": lambda b, s: s,
+    "multiply": lambda b, s: b * s,
+    "screen": lambda b, s: b + s - b * s,
+    "overlay": lambda b, s: hard_light(s, b),
+    "darken": np.minimum,
+    "lighten": np.maximum,
+    "color-dodge": lambda b, s: np.where(b == 0, 0, np.where(s == 1, 1, np.minimum(1, b / (1 - s).clip(1e-9)))),
+    "color-burn": lambda b, s: np.where(b == 1, 1, np.where(s == 0, 0, 1 - np.minimum(1, (1 - b) / s.clip(1e-9)))),
+    "hard-light": hard_light,
+    "soft-light": soft_light,
+    "difference": lambda b, s: abs(b - s),
+    "exclusion": lambda b, s: b + s - 2 * b * s,
+}
+
+
+def straight(picture):
+    return (picture[..., :3] / picture[..., 3:4].clip(1e-9)).clip(0, 1)
+
+
+def over(top, under):
+    """Of two pictures with their doubts."""
+    through = 1 - top[..., 3:4]
+    return np.dstack((top[..., :4] + under[..., :4] * through, top[..., 4] + under[..., 4] * (through[..., 0] > 0)))
+
+
 class Canvas:
-    def __init__(self, color=(0, 0, 0, 0)):
+    """A picture. Blend modes and backdrops on it also see `ground`, as in a W3C group that is not isolated."""
+
+    def __init__(self, color=(0, 0, 0, 0), ground=None):
         self.picture = np.zeros((*X.shape, 5))
         self.picture[..., :4] = np.array(color) / 255
-        self.depth = None
+        self.ground, self.depth = ground, None
+
+    def seen(self):
+        return self.picture if self.ground is None else over(self.picture, self.ground)
 
     def blend(self, source, region, mode="over"):
         inside, doubt = region
         source = source * inside[..., None]
-        top, under, alpha = source[..., :4], self.picture[..., :4], source[..., 3:4]
-        result = top + under * (1 - alpha)
-        if mode == "add":
-            result = np.minimum(top + under, 1)
-        elif mode == "screen":
-            result = top + under * (1 - top)
-        elif mode == "multiply":
-            result = top * under + under * (1 - alpha)
-        hidden = (alpha[..., 0] == 1) & (mode == "over")
-        self.picture = np.dstack(
-            (np.round(result * 255) / 255, self.picture[..., 4] * ~hidden + source[..., 4] + doubt)
-        )
+        alpha = source[..., 3:4]
+        if mode == "erase":
+            result = np.dstack((self.picture[..., :4] * (1 - alpha), self.picture[..., 4] + source[..., 4]))
+        elif mode == "add":
+            seen, result = self.seen(), self.picture + source
+            total = np.minimum(seen[..., :3] + source[..., :3], 1)
+            result[..., 3] = result[..., 3].clip(0, 1)
+            result[..., :3] = total - (0 if self.ground is None else self.ground[..., :3] * (1 - result[..., 3:4]))
+            result[..., 4] += seen[..., 4] * (alpha[..., 0] > 0)
+        else:
+            if mode != "over":
+                seen, function = self.seen(), SEPARABLE[mode]
+                b, s, weight = straight(seen), straight(source), seen[..., 3:4]
+                # Where a function is steep, or a colour brighter than its alpha, rounding decides.
+                step_b, step_s = 1 / 255 / weight.clip(1e-3), 1 / 255 / alpha.clip(1e-3)
+                ends = [function((b + k * step_b).clip(0, 1), (s + k * step_s).clip(0, 1)) for k in (-1, 1)]
+                steep = (abs(ends[0] - ends[1]) * weight * alpha).max(2) > 7 / 255
+                bright = (seen[..., :3] > weight + 0.01).any(2) | (source[..., :3] > alpha + 0.01).any(2)
+                source[..., :3] = source[..., :3] * (1 - weight) + function(b, s) * alpha * weight
+                source[..., 4] += (seen[..., 4] + steep + bright) * (alpha[..., 0] > 0)
+            result = over(source, self.picture)
+        self.picture = np.dstack((np.round(result[..., :4] * 255) / 255, result[..., 4] + doubt))
 
     def draw(self, primitive, world, offset, opacity, region):
         shape, special, own = primitive.shape, primitive.special, world @ four_by_four(primitive.modelview)
@@ -143,7 +194,7 @@ class Canvas:
         if special == "fragment":
             source = source[..., [2, 1, 0, 3, 4]]
         if special == "backdrop":
-            behind = slide(self.picture, plane.scale)
+            behind = slide(self.seen(), plane.scale)
             behind[:, : BORDER + 2, 4] = 1
             source = np.dstack((source[..., :4] * behind[..., :4], behind[..., 4]))
         source[..., :4] *= opacity
@@ -169,10 +220,29 @@ def premultiplied(color):
     return np.append(np.array(color[:3]) * (color[3] / 255), color[3]) / 255
 
 
+def eye_in(world):
+    """Where the stage's eye is in a space."""
+    return np.linalg.solve(world, (WIDTH / 2, HEIGHT / 2, EYE, 1))
+
+
+def with_perspective(world, group):
+    """The parent's space, sheared and scaled along z so that the stage's eye lies where the group wants its own."""
+    x, y, distance = group.perspective
+    x, y, _, _ = four_by_four(group.transform) @ (x, y, 0, 1)
+    eye_x, eye_y, eye_z, _ = eye_in(world)
+    change = np.eye(4)
+    change[:3, 2] = np.array([eye_x - x, eye_y - y, eye_z]) / math.copysign(distance, eye_z)
+    return world @ change
+
+
 def paint_group(canvas, group, world, offset, opacity, region):
     if not group.visible:
         return
+    if group.perspective:
+        world = with_perspective(world, group)
     world, opacity = world @ four_by_four(group.transform), opacity * group.opacity
+    if not group.backface_visible and eye_in(world)[2] < 0:
+        return
     plane = Plane(world, offset)
     if group.filtered and plane.flat:
         origin = plane.forward[:2, 2] / plane.forward[2, 2]
@@ -180,14 +250,30 @@ def paint_group(canvas, group, world, offset, opacity, region):
         plane = Plane(world, offset)
     clip = plane.cover(group.clip) if group.clip else EVERYTHING
     overlaps = len(group.primitives) > 1 or group.children
-    if group.filtered or group.redirect == "always" or (group.redirect == "auto" and group.opacity < 1 and overlaps):
-        layer = Canvas()
+    fades = group.redirect == "auto" and group.opacity < 1 and overlaps
+    if group.filtered or group.redirect == "always" or fades or group.mask or group.blend != "over":
+        ground = None if group.redirect == "always" else canvas.seen().copy()
+        layer = Canvas(ground=ground)
         if paint_content(layer, group, world, offset, 1.0, clip):
             canvas.depth = None
-        picture = slide(layer.picture, plane.scale) if group.filtered else layer.picture
-        canvas.blend(picture * [*[opacity] * 4, opacity > 0], region)
+        picture = layer.picture
+        if group.mask:
+            mask = Canvas()
+            paint_group(mask, group.mask, world, offset, 1.0, EVERYTHING)
+            kept, unsure = mask.picture[..., 3:4], mask.picture[..., 4]
+            shows = (picture[..., 3] > 0) | (picture[..., 4] > 0)
+            picture = np.dstack((picture[..., :4] * kept, picture[..., 4] * (kept[..., 0] > 0) + unsure * shows))
+        if group.filtered:
+            picture = slide(picture, plane.scale)
+            picture[:, : BORDER + 2, 4] += ground is not None and has_readers(group)  # nothing is behind it out there
+        canvas.blend(picture * [*[opacity] * 4, opacity > 0], region, group.blend)
     else:
         paint_content(canvas, group, world, offset, opacity, both(region, clip))
+
+
+def has_readers(group):
+    drawn = [each for inner in group.walk() for each in (*inner.primitives, *inner.children)]
+    return any(each.blend != "over" or getattr(each, "special", None) == "backdrop" for each in drawn)
 
 
 def paint_content(canvas, group, world, offset, opacity, region):

@@ -26,9 +26,9 @@ def in_paint_order(live, scale=1.0):
     return renderer_of(Live(live.root), scale=scale, options=reference, frame_graph=rl.graph.painter()).snapshot()
 
 
-def check_edits(seed, options, frames, graph=None):
+def check_edits(seed, options, frames, graph=None, kind=Dice):
     """Returns the counters summed over the frames."""
-    dice = Dice(seed, EXOTIC[seed % 3])
+    dice = kind(seed, EXOTIC[seed % 3])
     live, scale, totals = Live.random(dice), dice.choice((1, 1, 1.25, 2)), Counter()
     renderer = renderer_of(live, scale=scale, options=options, frame_graph=graph)
     for _ in range(frames):
@@ -67,9 +67,9 @@ def test_edited_scenes_equal_fresh_ones_with_one_switch_changed(number, switch):
     check_edits(401 + number, dataclasses.replace(rl.RenderOptions.reference(), **{switch: True}), 5)
 
 
-def check_scrolling(seed):
+def check_scrolling(seed, kind=Dice):
     """Returns the pixels that were copied."""
-    dice = Dice(seed, EXOTIC[seed % 3], scrollable=True)
+    dice = kind(seed, EXOTIC[seed % 3], scrollable=True)
     content = Group(children=[dice.group(0) for _ in range(40)])
     for child in content.children:
         child.transform = rl.Matrix.translation(dice.randint(-40, 120), dice.randint(-40, 80)) @ child.transform
@@ -94,9 +94,9 @@ def test_scrolled_scenes_equal_fresh_ones():
     assert sum(check_scrolling(seed) > 0 for seed in range(600, 609)) >= 5
 
 
-def check_scattered(seed, options):
+def check_scattered(seed, options, kind=Dice):
     """Scores of small things change in each frame, among a few large ones. Returns the boxes in the stencil."""
-    dice = Dice(seed, EXOTIC[seed % 3], scrollable=seed % 4)
+    dice = kind(seed, EXOTIC[seed % 3], scrollable=seed % 4)
     specks = [Group(children=[dice.group(0)]) for _ in range(200)]
     for speck in specks:
         place = rl.Matrix.translation(dice.coordinate(-5, 160), dice.coordinate(-5, 120))

@@ -142,6 +142,9 @@ void main() {
     if (coverage == 0.0) color = vec4(0.0);
 #endif
     rl_result = color * (rl_opacity * coverage);
+#ifdef RL_BLEND
+    rl_result.rgb = rl_blended(rl_result);
+#endif
 #if RL_OUTPUTS
     // An output that the program did not set becomes black, so that an opaque entry covers on every attachment.
 #define RL_OUTPUT(value) (value.a < 0.0 || coverage == 0.0 ? vec4(0.0, 0.0, 0.0, rl_result.a) : value * (rl_opacity * coverage))

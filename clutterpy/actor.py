@@ -19,7 +19,7 @@ from .core.node import Node
 from .core.properties import Property, properties_of
 from .core.signals import SignalSlot
 from .core.transform import pose, seen_from
-from .effects.decorated import Decorated, own_value
+from .effects.decorated import Decorated
 from .input.interactive import Interactive
 from .layout import engine
 from .layout.placeable import Placeable
@@ -264,7 +264,7 @@ def _stage_matrix(node: Node) -> Matrix:
     eyes: list[tuple[Point, float, Matrix]] = []
     for each in node.lineage():
         values = each.current()
-        distance = "perspective" in values and own_value(each, "perspective")
+        distance = "perspective" in values and each.owner.perspective
         box = engine.allocation(each) if distance or "pivot" in values else (*engine.position(each), 0.0, 0.0)
         own = pose(values, *box)
         matrix = own @ matrix

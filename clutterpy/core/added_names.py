@@ -13,7 +13,7 @@ from typing import Any
 
 #: By class, the attributes that it has gained since its first release. A test checks that none is missing.
 ADDED = {
-    "Actor": "pointer_cancelled preedit_changed",
+    "Actor": "backface_visible blend mask perspective pointer_cancelled preedit_changed",
     "EditableText": "preedit",
     "GridView": "follow selected_count",
     "Label": "link_activated selectable selected_text selection",

@@ -12,7 +12,7 @@ from renderlist.base.color import TRANSPARENT
 from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
 from ..core.node import Node
-from ..core.properties import DerivedProperty, Property, PropertyObject, State, properties_of
+from ..core.properties import DerivedProperty, Property, PropertyObject, State
 from .box import BLACK, paint_face, paint_underlay
 
 # Most programs use none of these, so the checks import them when they are first given one.
@@ -98,18 +98,12 @@ def check_mask(node: Node, mask: Node) -> int:
     while stack:
         if (each := stack.pop()) is node:
             raise InvalidValueError(f"{mask.owner!r} cannot be the mask of {node.owner!r}: that would make a cycle")
-        further = own_value(each, "mask") if "mask" in each.values else None
+        further = each.owner.mask
         for shown in (*(each.children or ()), each.source, further._node if isinstance(further, Decorated) else None):
             if shown is not None and shown not in seen:
                 seen.add(shown)
                 stack.append(shown)
     return len(seen)
-
-
-def own_value(node: Node, name: str) -> Any:
-    """A property of `Decorated`; its default if the actor's class uses the name for something else."""
-    prop = properties_of(Decorated)[name]
-    return prop.__get__(node.owner, Decorated) if properties_of(node.owner).get(name) is prop else prop.default
 
 
 def _join_effects(actor: Decorated) -> None:

@@ -55,7 +55,7 @@ def _declared(program: str, kind: str = "") -> list[str]:
 @cache
 def _with_uniforms(names: tuple[str, ...], samplers: frozenset[str]) -> type:
     """Properties belong to classes, so each set of uniforms gets a subclass."""
-    members = {name: Property(_sampler if name in samplers else _uniform, 0.0) for name in names}
+    members = {name: Property[Any](_sampler if name in samplers else _uniform, 0.0) for name in names}
     return type("ShaderEffect", (ShaderEffect,), {"__slots__": (), "__module__": __name__, **members})
 
 

@@ -11,32 +11,31 @@ from renderlist import Filter, Marker, Material, Painter, Texture, toolkit
 from renderlist.base.color import TRANSPARENT
 
 from ..core.node import Host, Instance
-from ..effects.decorated import Decorated, check_mask, own_value
+from ..effects.decorated import Decorated, check_mask
 from ..effects.filters import Shader
 from . import clone_budget, markers
 from .parts import Extra
 
 
 def write(host: Host, painter: Painter, instance: Instance, marker: Marker, width: float, height: float) -> None:
-    node = instance.node
-    marker.blend, marker.backface_visible = own_value(node, "blend"), own_value(node, "backface_visible")
-    distance = own_value(node, "perspective")
-    marker.perspective = distance and (width / 2, height / 2, distance)
+    node, actor = instance.node, instance.node.owner
+    marker.blend, marker.backface_visible = actor.blend, actor.backface_visible
+    marker.perspective = None if actor.perspective is None else (width / 2, height / 2, actor.perspective)
 
-    mask, old = own_value(node, "mask"), marker.mask
-    is_actor = isinstance(mask, Decorated)
-    shown = mask if is_actor else (toolkit.pixels_of(mask) if isinstance(mask, Texture) else mask, width, height)
+    mask, old = actor.mask, marker.mask
+    source = toolkit.pixels_of(mask) if isinstance(mask, Texture) else mask
+    shown = mask if isinstance(mask, Decorated) else (source, width, height)
     if old is not None and old.owner.shown == shown:
         return
     if old is not None:
         markers.remove(old)
     if mask is None:
         return
-    if is_actor:
+    if isinstance(mask, Decorated):
         clone_budget.check_room({host: check_mask(node, mask._node)}, mask._node)
     owner = Extra(node, host, shown)
     holder = owner.marker = marker.add_mask(owner)
-    if is_actor:
+    if isinstance(mask, Decorated):
         markers.build(host, mask._node, holder, None, copy=True)
     else:
         with painter.marker(holder):

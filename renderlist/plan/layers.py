@@ -140,9 +140,8 @@ class Layers(Table):
         anchors = self._scene.anchors
         self.resize(max(self.size, anchors.size))
         drafted = layers[self.drafted[layers]]
-        if (through := self.see_through) is not None:
-            reads_around = (through.flags[layers] & ~through.pixelwise[layers]) | anchors.crop_sensitive[layers]
-            return np.append(drafted, layers[reads_around])
+        if self.see_through is not None:
+            drafted = np.append(drafted, layers[self.see_through.spreads[layers]])
         if not len(layers := layers[anchors.crop_sensitive[layers]]):
             return drafted
         return np.append(drafted, layers[~self._is_whole(_pixels(view, layers, anchors.output), view.camera.box)])

@@ -29,6 +29,8 @@ class SeeThrough:
         self.layers, self.flags = np.empty(0, np.intp), np.zeros(0, bool)
         #: Those in which a pixel depends on no other, so that only their damaged part need be drawn.
         self.pixelwise = self.flags
+        #: The other see-through layers, and all that hold one of those.
+        self.spreads = self.flags
         #: How far round itself a layer reads, on the stage; and how many see-through layers deep that goes.
         self._reach = self._depth = np.zeros(0)
 
@@ -83,10 +85,11 @@ class SeeThrough:
             self.pixelwise = self.flags & (reach == 0) & plain[: anchors.size]
         self.layers, self._reach, self._depth = geo.which(self.flags), reach, depth
         # What a filter in a see-through layer finds at the edge of its host depends on how that is cropped.
-        hosts = self.layers[~self.pixelwise[self.layers]]
+        self.spreads = self.flags & ~self.pixelwise
+        hosts = geo.which(self.spreads)
         while len(hosts := geo.distinct(anchors.layer[anchors.parent[hosts[hosts != 0]]])):
             anchors.crop_sensitive[hosts[hosts != 0]] = anchors.any_crop_sensitive = True
-            self.pixelwise[hosts] = False
+            self.pixelwise[hosts], self.spreads[hosts] = False, True
 
     def _note_readers(self, reach: Array) -> None:
         """Raise the reach of each layer to that of the readers in it. Neither clips nor the view have a say."""

@@ -147,7 +147,7 @@ class Anchors(Table):
         if not np.count_nonzero(dirty):
             return np.empty(0, np.intp)
         own = geo.which(dirty)
-        was_shown = self._nodes.compositing and self.shown.copy()
+        was_shown = None if self._nodes.compositing is None else self.shown.copy()
         for rows in geo.by_level(geo.which(self.node[: self.size] > 0), self.level):
             rows = rows[dirty[rows] | dirty[self.parent[rows]]]
             if len(rows):

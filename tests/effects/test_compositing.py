@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import clutterpy as cp
+import renderlist as rl
 from clutterpy import widgets as w
 from tests.oracles.numpy_painter import SEPARABLE
 from tests.pictures import assert_same
@@ -322,7 +323,7 @@ def test_a_shader_reads_pictures_with_the_sampling_of_their_layers(stage):
     add(stage, box(effects=[effect]))
     assert_same(stage.snapshot()[..., :1], RAMP[..., None], tolerance=1)
     effect.program = SHOW.replace("SCALE", "8.0")
-    effect.picture = cp.Layer(cp.Texture(np.uint8([[0, 255]])), filter="nearest", wrap="repeat")
+    effect.picture = rl.Layer(cp.Texture(np.uint8([[0, 255]])), filter="nearest", wrap="repeat")
     assert_same(stage.snapshot()[..., :1], STRIPES[..., None])
     with pytest.raises(cp.InvalidValueError, match="picture is a sampler2D"):
         effect.picture = 3

@@ -311,7 +311,8 @@ class Widget(Actor):
     def _default_name(self) -> str:
         if self.role not in NAMED_BY_TEXT:
             return ""
-        return " ".join(each.text for each in self.walk() if isinstance(each, Text) and each.visible and each.text)
+        texts = (each for each in self.walk() if isinstance(each, Text) and each.visible and each.text)
+        return " ".join(each.text for each in texts if not each._node.values.get("password"))
 
     def _switch_state(self, name: str, on: bool) -> None:
         element = self._node.style or self._element

@@ -357,3 +357,9 @@ def test_a_widget_checks_what_it_is_given():
 def test_an_unknown_icon_gets_the_list_of_names():
     with pytest.raises(cp.InvalidValueError, match="not 'trash'; the names are check, close"):
         Icon("trash")
+
+
+def test_a_password_is_no_part_of_the_name_of_what_holds_it():
+    button = Button("Unlock")
+    button.add_child(TextField("secret", password=True))
+    assert button._default_name() == "Unlock"

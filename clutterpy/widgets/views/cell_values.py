@@ -18,7 +18,10 @@ Kind = Literal["text", "integer", "real", "decimal", "boolean", "date", "datetim
 
 _MOST_DECIMALS = 6
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,'’ \u00a0\u202f])\d{3}(\1\d{3})*(\.\d*)?")
+# The wide forms that a Chinese or Japanese keyboard types, and the true minus sign.
+_NARROW = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | {ord("−"): ord("-")}
+_YEAR_FIRST = re.compile(r"\A(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)")
 _EXPECTED = {
     "integer": "a whole number",
     "real": "a number",
@@ -159,9 +162,7 @@ def parse(text: str, cell_type: CellType) -> Any:
         raise ValueError(f"{abridged(text)!r} is not one of {names}")
     if kind == "other":
         raise ValueError("Values of this type cannot be typed")
-    if cell_type.is_number:
-        word = word.replace("−", "-")
-        word = word.replace(",", "") if _GROUPED.fullmatch(word) else word
+    word = (_plain_number if cell_type.is_number else _plain_date)(word.translate(_NARROW))
     try:
         value = _PARSERS[kind](word.replace("_", "?"))  # Python would read "1_0" as ten
     except (ValueError, KeyError, ArithmeticError):
@@ -173,6 +174,17 @@ def parse(text: str, cell_type: CellType) -> Any:
     if kind in ("datetime", "time") and re.search(r"[.,]\d{6}0*[1-9]", word):
         raise ValueError("Times are entered to the microsecond at most")
     return value
+
+
+def _plain_number(word: str) -> str:
+    """Accountants put a negative number in brackets."""
+    word = f"-{word[1:-1]}" if word[0] + word[-1] == "()" else word
+    return word.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(word)) else word
+
+
+def _plain_date(word: str) -> str:
+    """Only with the year first is it certain which is the month."""
+    return _YEAR_FIRST.sub(lambda date: f"{date[1]}-{date[3]:0>2}-{date[4]:0>2}", word)
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {

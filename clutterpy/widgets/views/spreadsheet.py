@@ -58,4 +58,9 @@ def from_text(text: str) -> list[list[str]]:
         rows[-1].append(cell.replace("\r\n", "\n"))
         if end != "\t":
             rows.append([])
-    return rows[:-1]
+    rows.pop()
+    # Among rows of several cells, a blank line at the end is an editor's, and would empty a cell below them.
+    if any(len(row) > 1 for row in rows):
+        while len(rows[-1]) == 1 and not rows[-1][0].strip():
+            rows.pop()
+    return rows

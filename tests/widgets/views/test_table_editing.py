@@ -247,3 +247,21 @@ def test_a_handler_may_destroy_the_table(signal, sheet, cp_driver):
         if not table.is_destroyed:
             break
     assert turn > 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a\t-1234.5\t2024-03-05",
+        "\ufeffa\t-1,234.5\t2024/03/05\r\n",
+        "a\t(1\u00a0234.50)\t2024.3.5\n\n \n",
+        '"a"\t−1’234.5 \t 2024-3-5\r',
+        "a\t－１２３４．５\t２０２４／０３／０５",
+    ],
+)
+def test_a_row_is_pasted_alike_however_it_was_written(text, sheet, cp_stage):
+    below = ["below", 2.0, dt.date(2000, 1, 2)]
+    table = sheet(rows := [["old", 1.0, dt.date(2000, 1, 1)], [*below], [*below]])
+    table.current_cell, cp_stage.clipboard = (0, "0"), text
+    table.paste()
+    assert rows == [["a", -1234.5, dt.date(2024, 3, 5)], below, below]

@@ -8,12 +8,16 @@ import gc
 import os
 import random
 import sys
+import tempfile
+from functools import cache
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
 import clutterpy as cp
 from clutterpy import widgets as w
+from clutterpy.testing import export_animation
 
 CARDS = 12
 
@@ -59,10 +63,22 @@ def table(number):
     )
 
 
+@cache
+def film():
+    with cp.Stage(64, 48, children=[w.Spinner()]) as stage, tempfile.TemporaryDirectory() as folder:
+        stage.background_color = "teal"
+        export_animation(stage, path := Path(folder, "film.mp4"), 1, fps=10)
+        return path.read_bytes()
+
+
+def video(number):
+    return w.Column(w.Label(f"Film {number}"), cp.Video(film(), loop=True))
+
+
 def pages(stage, dice):
     stage.add_child(stack := w.PageStack(w.Button("Home"), width=stage.width, height=stage.height))
     for number in count():
-        stack.push(page := dice.choice((form, table))(number))
+        stack.push(page := dice.choice((form, table, video))(number))
         stage.advance(0.5)
         for event in cp.KeyPressEvent("down"), cp.TextEvent("7"), cp.KeyPressEvent("enter"):
             stage.dispatch(event)
@@ -82,12 +98,14 @@ def is_level(run, steps):
     )
     with cp.Stage(240, 160) as stage:
         for step, _ in zip(range(1, steps + 1), run(stage, random.Random(1)), strict=False):
-            if step % max(steps // 10, 1) == 0:
+            # A cache of text is emptied whenever it is full, so it takes many looks to see its peaks.
+            if step % max(steps // 100, 1) == 0:
                 gc.collect()
                 stats, files, threads = stage.stats, *(len(os.listdir(f"/proc/self/{each}")) for each in ("fd", "task"))
                 counts = len(gc.get_objects()), stats.entries, stats.gl_objects, stats.atlas_images, files, threads
                 rows.append((resident_mb(), *counts))
-                print(f"{step:8}" + "".join(f"{value:10.0f}" for value in rows[-1]), flush=True)
+                if len(rows) % 10 == 0:
+                    print(f"{step:8}" + "".join(f"{value:10.0f}" for value in rows[-1]), flush=True)
     # Caches fill during the first half. The counts vary with what happens to be on the stage.
     early, late = np.max(rows[: len(rows) // 2], 0), np.max(rows[len(rows) // 2 :], 0)
     level = (late <= early * (1.05, 1.05, 1.5, 1.5, 1.5, 1, 1)).all()

@@ -172,6 +172,13 @@ def change_effect_or_layout(dice):
 
 
 @action(1)
+def restyle_a_drawing(dice):
+    element = f"{dice.actor('Drawing')}[{dice.literal('room', 'hall')}]"
+    name, value = dice.pick(("fill", dice.color()), ("opacity", dice.pick(0.4, 1)), ("rotation_z", dice.number(0, 40)))
+    return f"put({element!r}, {name!r}, {str(value)!r}, {dice.pick(0, 0.2)})"
+
+
+@action(1)
 def write_texture(dice):
     return f"write({dice.randrange(99)})"
 

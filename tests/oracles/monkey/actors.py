@@ -26,6 +26,11 @@ def _image(dice):
     return f"cp.Image({source}, width=50, height=40, fit={dice.literal('fill', 'cover', 'tile')})"
 
 
+def _particles(dice):
+    looks = dice.pick("", ", additive=True", ", spin=(-90, 90), textures=[t0]")
+    return f"cp.Particles(rate=30, lifetime=(.3, 1), speed=40, size_over_life=(9, 3){looks})"
+
+
 def _table(dice):
     fixed = "sortable=False, resizable=False"
     columns = f"[w.TableColumn('A', 0, {fixed}), w.TableColumn('B', 1, {fixed})]"
@@ -59,9 +64,14 @@ PLAIN = [
     lambda dice: f"cp.Clone({dice.actor()})",
     lambda dice: f"cp.Clone({dice.actor()}, width=70, height=50)",
     _image,
-    lambda dice: "cp.Shape('M4 13 l5 5 L20 7z', view_box=(0, 0, 24, 24), width=60, stroke='green', fill='#f008')",
+    lambda dice: (
+        "cp.Shape(m.OUTLINES[0], view_box=(0, 0, 24, 24), width=60, stroke='green', fill='#f008', morphs=True)"
+    ),
     lambda dice: f"cp.Polyline(m.WAVE, stroke={dice.color()}, stroke_width={dice.number(1, 5)})",
     lambda dice: "m.Viewer()",
+    lambda dice: f"cp.Drawing(m.PLAN, width={dice.number(30, 120)})",
+    lambda dice: f"cp.Video(m.film(), loop={dice.chance(0.5)}, width=70)",
+    _particles,
 ]
 WIDGETS = [
     lambda dice: "w.Row()",

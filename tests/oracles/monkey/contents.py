@@ -1,6 +1,7 @@
 """Data for the widgets that show some, and actors that take several steps to make. Lines know this module as `m`."""
 
 import datetime as dt
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +10,22 @@ from clutterpy import widgets as w
 
 DAY = dt.date(2024, 2, 27)
 WAVE = np.stack([np.arange(40) * 2.5, 30 + 25 * np.sin(np.arange(40))], 1)
+OUTLINES = "M4 13 l5 5 L20 7z", "M2 2 H22 V22 H2z", "M2 12 C2 0 22 0 22 12 M4 20 h16"
+PLAN = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 30">
+<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="gold"/></linearGradient>
+<clipPath id="c"><circle cx="28" cy="12" r="9"/></clipPath>
+<rect id="room" x="2" y="2" width="20" height="16" fill="url(#g)" stroke="black"/>
+<g opacity=".7" clip-path="url(#c)"><path id="hall" d="M16 4 h22 l-8 18z" fill="teal"/></g>
+<text x="3" y="27" font-size="8">Hall</text>
+</svg>"""
+
+
+@cache
+def film():
+    from tests.media import films
+
+    pictures = np.random.default_rng(0).integers(0, 256, (6, 32, 48, 3))
+    return films.film([films.from_rgb(each) for each in pictures])
 
 
 def records():

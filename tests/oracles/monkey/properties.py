@@ -7,6 +7,20 @@ def _flag(dice):
     return dice.chance(0.5)
 
 
+def _fraction(dice):
+    return dice.pick(0, 1, round(dice.random(), 2))
+
+
+def _gradient(dice):
+    colors = f"{dice.color()}, {dice.color()}"
+    conic, pie = f"cp.ConicGradient({colors})", f"cp.ConicGradient({colors}, 'gold', stops=(0, .6, .6))"
+    return dice.pick(None, f"cp.LinearGradient({colors})", f"cp.RadialGradient({colors})", conic, pie)
+
+
+def _fit(dice):
+    return dice.literal("fill", "contain", "cover")
+
+
 def _effects(dice):
     chosen = dice.sample(range(EFFECTS), dice.pick(0, 1, 1, 2))
     return f"[{', '.join(f'e{index}' for index in chosen)}]"
@@ -26,6 +40,7 @@ COMMON = {
     "opacity": lambda dice: dice.pick(0, 0.3, 0.7, 1, 1),
     "visible": lambda dice: dice.chance(0.7),
     "background_color": Dice.color,
+    "background_gradient": _gradient,
     "corner_radius": lambda dice: dice.number(0, 20),
     "rotation_z": lambda dice: dice.pick(0, 0, 90, dice.number(-60, 60)),
     "rotation_y": lambda dice: dice.pick(0, 0, dice.number(-70, 70)),
@@ -64,6 +79,8 @@ TEXT = {
     "ellipsize": lambda dice: dice.literal("none", "end", "middle"),
     "text_align": lambda dice: dice.literal("start", "center", "justify", "end"),
     "line_spacing": lambda dice: dice.pick(1, 1.5),
+    "text_gradient": _gradient,
+    "text_outline_width": lambda dice: dice.pick(0, 1, 2.5),
 }
 WIDGET = {
     "classes": lambda dice: dice.literal("", "a", "b", "a b", "primary"),
@@ -78,6 +95,14 @@ BY_KIND = {
         "points": lambda dice: f"m.WAVE[:{dice.pick(0, 1, 9, 40)}]",
         "stroke_width": lambda dice: dice.number(0, 9),
     },
+    "Shape": {
+        **dict.fromkeys(("trim_start", "trim_end", "trim_offset"), _fraction),
+        "path": lambda dice: f"m.OUTLINES[{dice.randrange(3)}]",
+        "fill": _gradient,
+    },
+    "Drawing": {"fit": _fit},
+    "Particles": {"emitter": Dice.point, "gravity": Dice.point, "additive": _flag},
+    **{kind: {"fit": _fit, "loop": _flag, "rate": lambda dice: dice.pick(0.5, 1, 3)} for kind in ("Video", "Lottie")},
     "Markdown": {**WIDGET, "text": Dice.document, "selectable": _flag},
     "Table": {**WIDGET, "frozen_columns": lambda dice: dice.randrange(3), "selects_cells": _flag, "editable": _flag},
     "TreeView": {**WIDGET, "checkable": _flag, "frozen_columns": lambda dice: dice.randrange(2)},
@@ -128,7 +153,10 @@ def change(dice):
 def eased_change(dice):
     """A line that starts a transition on some actor."""
     actor, name = dice.actor(), dice.choice(EASED)
-    value = str(COMMON[name](dice))
+    table = COMMON
+    if dice.kinds[actor] == "Shape":
+        table, name = BY_KIND["Shape"], dice.pick("trim_start", "trim_end", "trim_offset", "path")
+    value = str(table[name](dice))
     return f"put({actor!r}, {name!r}, {value!r}, {dice.pick(0.1, 0.5)}, {dice.literal('linear', 'ease-out-back')})"
 
 

@@ -22,6 +22,7 @@ STATE = {
     "Splitter": ("position", "kept_size"),
     "ScrollView": ("scroll_x", "scroll_y"),
     "Calendar": ("value", "current"),
+    "Particles": ("emitting",),
     "Plot": ("x_range", "y_range"),
 }
 _COPIERS = {}
@@ -128,6 +129,12 @@ def _form(ours, fresh):
             _assign(line.field, other.field, line.holder)
     if ours.errors:
         fresh.validate()
+
+
+@_copies("Video", "Lottie")
+def _playable(ours, fresh):
+    fresh.pause()
+    fresh.seek(ours.position)
 
 
 @_copies("Viewer")

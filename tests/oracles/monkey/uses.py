@@ -19,6 +19,10 @@ def _with_a_row(dice):
     return f"[{use} for item in n.shown_items[{dice.randrange(6)}:][:1]]"
 
 
+def _play(dice):
+    return dice.pick("n.play()", "n.pause()", f"n.seek({dice.random():.2f})")
+
+
 USES = {
     "Table": [
         lambda dice: f"n.sort({_column(dice)}, descending={dice.chance(0.5)})",
@@ -45,6 +49,8 @@ USES = {
         lambda dice: f"n.{dice.pick('push', 'push', 'replace')}(m.page({dice.randrange(9)}))",
         lambda dice: "n.pop()",
     ],
+    "Particles": [lambda dice: dice.pick("n.burst(20)", "n.burst(5, at=(30, 20))", "n.emitting = True", "n.clear()")],
+    **{kind: [_play] for kind in ("Video", "Lottie")},
     "Form": [lambda dice: "n.validate()"],
     "StatusBar": [lambda dice: f"n.show_message({dice.text()}, .5)"],
     **{kind: [lambda dice: "n.open()"] for kind in ("DateField", "ColorField")},

@@ -216,6 +216,9 @@ class World:
         self.tick(0.2)
         for finger in list(self._fingers):
             self.lift(finger, cp.CancelEvent)
+        for actor in self.actors.values():
+            if not actor.is_destroyed:
+                _stop_playing(actor)
         for stage in self.stages:
             stage.dispatch(cp.ReleaseEvent(*_OUTSIDE))
             for actor in [*self._popups, *stage.walk()]:
@@ -256,6 +259,15 @@ class World:
 
 def holder_of_children(actor):
     return actor.content if isinstance(actor, widgets.ScrollView) and not actor.is_destroyed else actor
+
+
+def _stop_playing(actor):
+    if isinstance(actor, cp.Playable):
+        actor.pause()
+    elif isinstance(actor, cp.Particles):
+        actor.emitting = False
+        if not actor.stage:  # they do not age there
+            actor.clear()
 
 
 def _read_allocations(stage):

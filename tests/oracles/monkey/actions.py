@@ -15,11 +15,15 @@ SIGNALS = (
 )
 #: Each action's weight, which says how often it is chosen.
 WEIGHTS = {properties.change: 26, properties.eased_change: 6}
+#: The actions that a run of the flavour "input" chooses this many times as often.
+INPUT, INPUT_FACTOR = set(), 5
 
 
-def action(weight):
+def action(weight, is_input=False):
     def register(function):
         WEIGHTS[function] = weight
+        if is_input:
+            INPUT.add(function)
         return function
 
     return register
@@ -55,17 +59,17 @@ def destroy(dice):
     return f"{dice.actor()}.destroy()"
 
 
-@action(5)
+@action(5, is_input=True)
 def click(dice):
     return f"click({dice.spot()})"
 
 
-@action(2)
+@action(2, is_input=True)
 def hover(dice):
     return f"pointer(cp.MotionEvent, {dice.spot()})"
 
 
-@action(2)
+@action(2, is_input=True)
 def drag(dice):
     if dice.chance(0.5):
         start, end = (f"{actor}, {dice.place()}" for actor in [dice.actor()] * 2)
@@ -78,27 +82,27 @@ def drag(dice):
     )
 
 
-@action(3)
+@action(3, is_input=True)
 def turn_wheel(dice):
     return f"pointer(cp.ScrollEvent, {dice.spot()}, dx=0, dy={dice.pick(48, -48, 7, 300)})"
 
 
-@action(4)
+@action(4, is_input=True)
 def press_key(dice):
     return f"key({dice.literal(*KEYS)}, {dice.pick([], [], [], ['shift'], ['ctrl'], ['alt'])})"
 
 
-@action(1)
+@action(1, is_input=True)
 def press_shortcut(dice):
     return f"key({dice.literal(*'azxcvy')}, ['ctrl'])"
 
 
-@action(3)
+@action(3, is_input=True)
 def type_text(dice):
     return f"s0.dispatch(cp.TextEvent({dice.literal('x', '7', ' ', 'שלום', 'many more words here ')}))"
 
 
-@action(2)
+@action(2, is_input=True)
 def compose(dice):
     """An input method's pre-edit, which is left open, accepted or given up."""
     preedit = dice.pick("'ni'", "'ni hao', 2, (0, 2)", "'שלום', 0", "'a long phrase that is being composed'", "''")
@@ -107,7 +111,7 @@ def compose(dice):
     return f"{start}s0.dispatch(cp.PreeditEvent({preedit})){ending}"
 
 
-@action(3)
+@action(3, is_input=True)
 def focus(dice):
     return f"focus({dice.actor(*EDITORS, *ITEM_VIEWS, 'Dropdown', 'Calendar', 'Plot', 'Markdown', 'Tabs')})"
 
@@ -116,7 +120,7 @@ def _slide(dice, finger):
     return f"slide({finger}, {dice.number(-60, 60)}, {dice.number(-60, 60)})"
 
 
-@action(3)
+@action(3, is_input=True)
 def use_a_finger(dice):
     """Fingers may stay down while other things happen."""
     finger = dice.randint(1, 3)
@@ -128,14 +132,14 @@ def use_a_finger(dice):
     )
 
 
-@action(1)
+@action(1, is_input=True)
 def pinch(dice):
     actor = dice.actor("Viewer", "Plot", "FigureView", "ScrollView") if dice.chance(0.7) else dice.actor()
     touches = f"touch(1, {actor}, {dice.place()}); touch(2, {actor}, {dice.place()})"
     return f"{touches}; {_slide(dice, 1)}; {_slide(dice, 2)}; frame(); lift(1)" + "; lift(2)" * dice.chance(0.7)
 
 
-@action(6)
+@action(6, is_input=True)
 def use_a_widget(dice):
     actor = dice.actor(*USES)
     return f"n = {actor}; {dice.choice(USES[dice.kinds[actor]])(dice)}" if actor in dice.kinds else draw(dice)

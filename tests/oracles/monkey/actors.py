@@ -125,16 +125,17 @@ def new_actor(dice):
     module, dice.kinds[name] = re.search(r"(\w+)\.([A-Z]\w+)", source).groups()
     if module == "w":
         dice.widgets.add(name)
+    reach = (100, 60) if dice.flavour == "input" else (160, 110)
     return [
         f"new({name!r}, {source!r})",
-        f"put({name!r}, 'x', '{dice.number(0, 160)}')",
-        f"put({name!r}, 'y', '{dice.number(0, 110)}')",
+        f"put({name!r}, 'x', '{dice.number(0, reach[0])}')",
+        f"put({name!r}, 'y', '{dice.number(0, reach[1])}')",
         f"add({'s0' if parent == 'missing' else parent}, {name})",
     ]
 
 
 def _constructor(dice):
-    source = dice.choice(PLAIN + WIDGETS)(dice)
+    source = dice.choice(WIDGETS if dice.flavour == "input" else PLAIN + WIDGETS)(dice)
     if dice.flavour == "layout":
         if dice.chance(0.3):
             return dice.pick("w.Row()", "w.Column()", "w.Card()")

@@ -250,7 +250,10 @@ class World:
                 elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):
                     part.scroll_x = 0
                 elif isinstance(part, widgets.LogView):
-                    part.scroll_y = 0  # rows that were never in view have heights that are guessed
+                    # Its range follows from the rows that have been in view.
+                    part.scroll_x = part.scroll_y = 0
+                    part.sideways = False
+                    part.sideways = True
                 elif isinstance(part, widgets.FigureView):
                     part.reset_view()
         self.tick(SETTLING_SECONDS)

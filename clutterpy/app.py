@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _in_turn = False
 #: When the next frame was due, as of the last turn.
 _due = 0.0
+#: While a test drives a program, this is called with its stages in place of the main loop.
+stand_in: Callable[..., None] | None = None
 
 
 def run(stage: Stage, *others: Stage, backend: str | None = None) -> None:
@@ -30,6 +32,8 @@ def run(stage: Stage, *others: Stage, backend: str | None = None) -> None:
     Ctrl-C closes the stages' windows and raises `KeyboardInterrupt`. `backend` is "pyglet" or "sdl3"; by default, the
     environment variable CLUTTERPY_BACKEND, or else pyglet.
     """
+    if stand_in is not None:
+        return stand_in(stage, *others)
     from .backends.window import open_windows
 
     with _showing(backend, stage, *others):
@@ -46,6 +50,8 @@ async def run_async(stage: Stage, *others: Stage, backend: str | None = None) ->
 
     Cancelling it closes the stages' windows.
     """
+    if stand_in is not None:
+        return stand_in(stage, *others)
     import asyncio
 
     from .backends import idle

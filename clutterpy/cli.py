@@ -60,6 +60,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _add_scene_options(view)
     view.add_argument("--watch", action="store_true", help="load the files again whenever they are saved")
     view.set_defaults(command=_view)
+    record = commands.add_parser("record", help="run a program, and write what you do in its window as a test")
+    record.add_argument("program", type=Path, metavar="APP.py")
+    record.add_argument("arguments", nargs="*", metavar="ARGUMENT", help="for the program; put -- before them")
+    record.add_argument("-o", "--output", type=Path, metavar="TEST.py", help="a new file; by default test_APP.py")
+    record.set_defaults(command=_record)
     diff = commands.add_parser("diff", help="compare two pictures: exit with 0 if they match, and 1 if they differ")
     diff.add_argument("expected", type=Path, metavar="A.png")
     diff.add_argument("actual", type=Path, metavar="B.png")
@@ -170,6 +175,13 @@ def _view(options: argparse.Namespace) -> int:
     Inspector(live.stage)
     with live.watching(report=_complain) if options.watch else nullcontext():
         run(live.stage)
+    return 0
+
+
+def _record(options: argparse.Namespace) -> int:
+    from .testing.recording import record
+
+    record(options.program, options.arguments, options.output)
     return 0
 
 

@@ -8,6 +8,7 @@ from .environment import CheckError, reproducible
 from .film import export_animation, filmstrip
 from .finger import Finger
 from .golden import Golden
+from .program import ProgramDriver, with_program
 
 __all__ = [
     "CheckError",
@@ -15,6 +16,7 @@ __all__ = [
     "Driver",
     "Finger",
     "Golden",
+    "ProgramDriver",
     "assert_accessible",
     "assert_cost",
     "assert_fits",
@@ -24,4 +26,5 @@ __all__ = [
     "export_animation",
     "filmstrip",
     "reproducible",
+    "with_program",
 ]

@@ -66,15 +66,16 @@ class Driver:
         if text is not None or role == "cell":
             for row in [each for each in root.walk() if isinstance(each, TableRow)]:
                 row.complete()
-        found, inside = [], None
-        for actor, depth, _ in survey(root) if is_shown(root) else ():
-            if inside is not None and depth > inside:
+        found, stack = [], [root] if is_shown(root) else []
+        while stack:
+            if not (actor := stack.pop()).visible:
                 continue
-            inside = None
-            matches = actor.visible and id in (None, actor.id) and role in (None, getattr(actor, "role", None))
+            matches = id in (None, actor.id) and (role is None or role == getattr(actor, "role", None))
             if matches and (text is None or _says(actor, text)):
                 found.append(actor)
-                inside = None if text is None else depth
+                if text is not None:
+                    continue
+            stack += reversed(actor.children)
         return found
 
     def find(
@@ -93,6 +94,11 @@ class Driver:
         if not wanted:
             raise InvalidValueError("find needs an id, a text or a role")
         return self._only(found, wanted, id or text or role)
+
+    def point_of(self, target: Target, *, at: Point | None = None) -> Point:
+        """The point of the window at which the pointer would go for the target."""
+        __tracebackhide__ = True
+        return self._aim(target, at, "hover over")
 
     # The pointer
 

@@ -9,10 +9,6 @@ from renderlist.base.checks import within as bounded
 from ...actor import Actor
 from ...core.checks import flag
 from ...stage import Stage
-from .contrast import faint_texts
-from .controls import unusable_controls
-from .fit import misfits
-from .scope import Scope, fail_with
 
 __all__ = ["assert_accessible", "assert_fits"]
 
@@ -29,6 +25,11 @@ def assert_accessible(
     Contrast is WCAG's ratio, measured in the drawn pixels; large text needs two thirds of `min_contrast`.
     `min_target` is in logical pixels. `ignore` holds actors or ids, which are left out with their descendants.
     """
+    # Importing these takes in views and effects, which other tests need not wait for.
+    from .contrast import faint_texts
+    from .controls import unusable_controls
+    from .scope import Scope, fail_with
+
     __tracebackhide__ = True
     min_contrast, min_target = bounded(min_contrast, "min_contrast", 1, 21), bounded(min_target, "min_target")
     scope = Scope(stage, ignore)
@@ -41,6 +42,9 @@ def assert_fits(stage: Stage, *, allow_ellipsis: bool = True, ignore: Actor | st
     An ellipsis that a widget had to put in its own text fails. One that the program asked for with `ellipsize`
     passes, unless `allow_ellipsis` is false. `ignore` holds actors or ids, which are left out with their descendants.
     """
+    from .fit import misfits
+    from .scope import Scope, fail_with
+
     __tracebackhide__ = True
     allow_ellipsis = flag(allow_ellipsis, "allow_ellipsis")
     fail_with("layout", [*misfits(Scope(stage, ignore), allow_ellipsis)])

@@ -13,6 +13,7 @@ from ...input import ClickAction, DragAction
 from ...input.dispatcher import Dispatcher
 from ...input.routing import heard_signal
 from ...widgets.readable import Readable
+from ...widgets.views.plot_parts import LegendEntry
 from ...widgets.views.popup import Popup
 from ...widgets.widget import Widget
 from ..survey import lineage
@@ -72,8 +73,8 @@ def _is_stock(handler: object) -> bool:
 
 
 def _is_running_text(actor: Actor) -> bool:
-    """Text that can be selected, a link within a text, or a line of a log. Its size is that of its words."""
-    if isinstance(actor, Readable) and actor.selectable:
+    """Selectable text, a link in a text, a line of a log or an entry of a legend: the words decide its size."""
+    if (isinstance(actor, Readable) and actor.selectable) or isinstance(actor, LegendEntry):
         return True
     is_link = role_of(actor) == "link"
     return any(role_of(each) == "log" or (is_link and isinstance(each, Readable)) for each in lineage(actor)[1:])

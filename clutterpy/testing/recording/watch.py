@@ -122,10 +122,11 @@ class Watch:
             self._busy, self._is_busy = self.stage.time, self._is_under_way()
 
     def _is_under_way(self) -> bool:
-        """A change of colour moves nothing, and is not waited for."""
+        """A change of colour moves nothing, and a spinner never ends, so neither is waited for."""
         moves = (
             not hasattr(each, "properties") or any("color" not in name for name in each.properties)
             for each in self.stage.animations
+            if not each.is_endless
         )
         return bool(self.stage.timers) or any(moves) or self._is_working()
 

@@ -11,12 +11,13 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from renderlist import Color, Entry, EntryKind, Marker, StaleHandleError
-from renderlist.base.geometry import Array
+from renderlist.base.geometry import TIE, Array
 from renderlist.graph.lenses import Lens
 from renderlist.resources.texture import Pixels
 from renderlist.toolkit import pixels_of
@@ -34,6 +35,21 @@ _KEEP_PIXELS_IN_PLACE = BrightnessContrastEffect, ColorizeEffect, DesaturateEffe
 _LARGE, _LARGE_BOLD = 24, 18.66
 #: Of 255. With less of a glyph in a pixel, rounding would decide the result.
 _LEAST_SHARE = 16
+
+
+_PeakOf = Callable[[Pixels], tuple[int, int, float] | None]
+
+
+class _Piece(NamedTuple):
+    entry: Entry
+    #: The marker that holds it, and those above that, up to the actor's own.
+    chain: list[Marker]
+
+
+class _Contrast(NamedTuple):
+    ratio: float
+    ink: Color
+    paper: Color
 
 
 class _Glyph(NamedTuple):
@@ -59,53 +75,60 @@ def faint_texts(scope: Scope, least: float) -> Iterator[Problem]:
     drawn = stage.snapshot()
     peak_of = cache(_peak_of)
     texts = [each for each in scope.actors(scope.top) if isinstance(each, Text) and each.is_enabled]
-    found: dict[Text, str] = {}
-    for runs in _apart([run for text in texts if (run := _run_of(text, scope, peak_of))], drawn.shape[:2]):
-        behind, black, white = _redrawn(stage, [glyph for run in runs for glyph in run.glyphs])
+    runs = [run for text in texts for run in _runs_of(text, scope, peak_of)]
+    measured: dict[Text, list[_Contrast]] = {text: [] for text in texts}
+    for group in _apart(runs, drawn.shape[:2]):
+        behind, black, white = _redrawn(stage, [glyph for run in group for glyph in run.glyphs])
         shares = (white[..., :3].astype(np.int16) - black[..., :3]).max(axis=2)
-        for run in runs:
-            size = run.text.font_size * run.zoom
-            is_large = size >= (_LARGE_BOLD if run.text.font_weight >= 700 else _LARGE)
-            needed = least * 2 / 3 if is_large else least
-            if (worst := _worst(run, drawn, behind, shares)) is not None and worst[0] < needed:
-                ratio, ink, paper = worst
-                shown = math.floor(ratio * 100) / 100
-                found[run.text] = f"has a contrast of {shown:g} ({ink} on {paper}), where {needed:.3g} is needed"
-    yield from ((text, found[text]) for text in texts if text in found)
+        for run in group:
+            measured[run.text] += filter(None, [_worst(run, drawn, behind, shares)])
+    for text, zoom in {run.text: run.zoom for run in runs}.items():
+        is_large = text.font_size * zoom >= (_LARGE_BOLD if text.font_weight >= 700 else _LARGE)
+        needed = least * 2 / 3 if is_large else least
+        # With an outline, it is enough that the fill or the outline stands out from what surrounds it.
+        if (best := max(measured[text], default=None)) is not None and best.ratio < needed:
+            ratio = math.floor(best.ratio * 100) / 100
+            yield text, f"has a contrast of {ratio:g} ({best.ink} on {best.paper}), where {needed:.3g} is needed"
 
 
-def _run_of(text: Text, scope: Scope, peak_of: Callable[[Pixels], tuple[int, int, float] | None]) -> _Run | None:
-    """Its glyphs in the most enlarging view that shows any."""
-    entries = [(entry, chain) for chain in _markers_of(text) for entry in chain[0].entries if entry.visible]
-    pictured = [
-        (entry, chain, pixels_of(layers[0].texture))
-        for entry, chain in entries
-        if entry.kind is EntryKind.RECTANGLE and (layers := entry.material.layers) and layers[0].texture
-    ]
-    # Glyphs that are too large for a texture are paths.
-    outlines = [] if pictured or not text.text else [each for each in entries if each[0].kind is EntryKind.PATH]
-    if not (pictured or outlines):
-        return None
+def _runs_of(text: Text, scope: Scope, peak_of: _PeakOf) -> Iterator[_Run]:
+    """Its glyphs, and apart from them their outline, in the most enlarging view that shows any."""
+    pieces = [_Piece(entry, chain) for chain in _markers_of(text) for entry in chain[0].entries if entry.visible]
+    pictures = [each for each in pieces if each.entry.kind is EntryKind.RECTANGLE and each.entry.material.layers]
+    paths = [each for each in pieces if each.entry.kind is EntryKind.PATH] if text.text else []
+    # Glyphs are paths if they are huge, outlined or filled with a gradient. Beside textured ones, a path is an icon.
+    kinds = [pictures or paths]
+    if Text.text_outline_width.__get__(text) and paths:
+        border = paths[0].entry.color
+        kinds = [[each for each in paths if (each.entry.color == border) == is_border] for is_border in (False, True)]
     is_moved = any(not isinstance(each, _KEEP_PIXELS_IN_PLACE) for above in lineage(text) for each in above.effects)
-    for lens in scope.lenses_on(text):
-        to_device, is_upright = _mapping(text, lens)
-        glyphs = []
-        for entry, chain, pixels in [*pictured, *((*each, None) for each in outlines)]:
-            local = entry.geometry if pixels else entry.geometry.bounds
-            for matrix in (entry.modelview, *(marker.transform for marker in chain[:-1])):
-                local = bounds_of(local, lambda x, y: matrix.apply(x, y)[:2])  # noqa: B023
-            box, coverage = bounds_of(local, to_device), None
-            if pixels is not None:
-                if (peak := peak_of(pixels)) is None:
-                    continue
-                if is_upright and not is_moved and math.isclose(box[2] - box[0], pixels.width, abs_tol=0.01):
-                    x, y = math.floor(box[0] + 0.5) + peak[0], math.floor(box[1] + 0.5) + peak[1]
-                    box, coverage = (x, y, x + 1, y + 1), peak[2]
-            if (seen := overlap(box, lens.box)) is not None:
-                glyphs.append(_Glyph(entry, entry.color, _area(seen), coverage))
-        if glyphs:
-            return _Run(text, glyphs, math.dist(text.to_stage(0, 0), text.to_stage(0, 1)) * zoom_of(lens))
-    return None
+    for kind in filter(None, kinds):
+        for lens in scope.lenses_on(text):
+            zoom = math.dist(text.to_stage(0, 0), text.to_stage(0, 1)) * zoom_of(lens)
+            if glyphs := list(_glyphs_of(text, kind, lens, is_moved, peak_of)):
+                yield _Run(text, glyphs, zoom)
+                break
+
+
+def _glyphs_of(text: Text, pieces: list[_Piece], lens: Lens, is_moved: bool, peak_of: _PeakOf) -> Iterator[_Glyph]:
+    to_device, is_upright = _mapping(text, lens)
+    for entry, chain in pieces:
+        is_path = entry.kind is EntryKind.PATH
+        local = entry.geometry.bounds if is_path else entry.geometry
+        for matrix in (entry.modelview, *(marker.transform for marker in chain[:-1])):
+            local = bounds_of(local, lambda x, y: matrix.apply(x, y)[:2])  # noqa: B023
+        coverage = None
+        if is_path:  # it may hold a whole line
+            edges = np.linspace(local[0], local[2], max(int((local[2] - local[0]) / text.font_size), 1) + 1).tolist()
+            boxes = [bounds_of((left, local[1], right, local[3]), to_device) for left, right in pairwise(edges)]
+        elif (peak := peak_of(pixels := pixels_of(entry.material.layers[0].texture))) is None:
+            continue
+        else:
+            [(x1, y1, x2, _)] = boxes = [bounds_of(local, to_device)]
+            if is_upright and not is_moved and math.isclose(x2 - x1, pixels.width, abs_tol=0.01):
+                x, y, coverage = math.ceil(x1 - TIE) + peak[0], math.ceil(y1 - TIE) + peak[1], peak[2]
+                boxes = [(x, y, x + 1, y + 1)]
+        yield from (_Glyph(entry, entry.color, _area(seen), coverage) for box in boxes if (seen := overlap(box, lens.box)))
 
 
 def _markers_of(text: Text) -> Iterator[list[Marker]]:
@@ -127,7 +150,7 @@ def _mapping(text: Text, lens: Lens) -> tuple[Callable[[float, float], tuple[flo
     (left, top), right, below = exact(0, 0), exact(1, 0), exact(0, 1)
     scale = right[0] - left
     if scale > 0 and math.dist(right, (left + scale, top)) + math.dist(below, (left, top + scale)) < 1e-6:
-        return lambda x, y: (round(left + x * scale, 6), round(top + y * scale, 6)), True
+        return lambda x, y: (left + x * scale, top + y * scale), True
     return exact, False
 
 
@@ -178,8 +201,10 @@ def _redrawn(stage: Stage, glyphs: list[_Glyph]) -> list[Array]:
     return pictures
 
 
-def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> tuple[float, Color, Color] | None:
-    """The ratio and the colours of the faintest glyph that shows."""
+def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> _Contrast | None:
+    """That of the faintest glyph that shows."""
+    # A gradient tints the glyphs' white, so their shares tell nothing of their coverage.
+    is_tinted = Text.text_gradient.__get__(run.text) is not None
     opacity = math.prod(each.opacity for each in lineage(run.text))
     samples, veiled = list[tuple[float, ...]](), list[tuple[float, ...]]()
     for _, _, (rows, columns), coverage in run.glyphs:
@@ -189,7 +214,9 @@ def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> tuple[float
         share, place = int(part[row, column]), (rows.start + row, columns.start + column)
         # On a transparent stage, what lies behind the text is unknown.
         if share and (coverage or share >= _LEAST_SHARE * opacity) and behind[place][3] >= 128:
-            reach = share / 255 / opacity
+            if is_tinted and not shares[place[0], max(place[1] - 1, 0) : place[1] + 2].all():
+                continue  # only the soft edge of a glyph is here
+            reach = 1 if is_tinted else share / 255 / opacity
             sample = *drawn[place][:3], *behind[place][:3], min(max(coverage or 0, reach), 1)
             (veiled if reach < 0.9 * (coverage or 0) else samples).append(sample)
     # A veil over the text counts. The soft edge of what covers a few of its glyphs does not.
@@ -204,7 +231,7 @@ def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> tuple[float
     one, other = _luminance(ink) + 0.05, _luminance(paper) + 0.05
     ratios = np.maximum(one, other) / np.minimum(one, other)
     at = int(ratios.argmin())
-    return float(ratios[at]), Color(*ink[at].astype(int).tolist()), Color(*paper[at].astype(int).tolist())
+    return _Contrast(float(ratios[at]), *(Color(*each[at].astype(int).tolist()) for each in (ink, paper)))
 
 
 def _luminance(colors: Array) -> Array:

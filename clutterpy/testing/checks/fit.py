@@ -11,6 +11,7 @@ from ...input import PanAction, PinchAction, SwipeAction
 from ...layout import FixedLayout
 from ...stage import Stage
 from ...text.style import Ellipsize
+from ...vector import Drawing
 from ...widgets.views.scroll_view import Overflow
 from ..sight import views
 from ..survey import Box, bounds_of, clip_of, lineage, name_of, overlap
@@ -26,7 +27,7 @@ def misfits(scope: Scope, allow_ellipsis: bool) -> Iterator[Problem]:
     direct = (stage.scale_factor, 0, 0, stage.scale_factor, 0, 0)
     # A camera shows a part of a larger world.
     has_camera = any(tuple(lens.matrix) != direct for lens in views(stage))
-    for actor in scope.actors(stage):
+    for actor in scope.actors(stage, whole=Drawing):
         words = _overflow(actor, has_camera)
         if words is None and isinstance(actor, Text):
             words = _shortening(actor, allow_ellipsis) or _spill(actor) or _clipping(actor, has_camera)

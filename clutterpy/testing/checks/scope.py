@@ -39,13 +39,13 @@ class Scope:
         listed = ignore if isinstance(ignore, Iterable) and not isinstance(ignore, str) else [ignore]
         self._ignored = {actor for each in listed for actor in self._resolve(each)}
 
-    def actors(self, root: Actor) -> Iterator[Actor]:
-        """In paint order."""
+    def actors(self, root: Actor, whole: type[Actor] | tuple[()] = ()) -> Iterator[Actor]:
+        """In paint order, without the parts of an actor of the class `whole`."""
         stack = [] if self._ignored.intersection(lineage(root)) else [root]
         while stack:
             if (actor := stack.pop()).visible and actor not in self._ignored:
                 yield actor
-                stack += reversed(actor.children)
+                stack += () if isinstance(actor, whole) else reversed(actor.children)
 
     def lenses_on(self, actor: Actor) -> list[Lens]:
         """The views whose layers admit an actor, the most enlarging first."""

@@ -79,7 +79,7 @@ def test_the_stock_widgets_pass_both(theme, direction, scale):
     link = w.Label(markup="See <a href='x'>this</a>", selectable=True)
     splitter = w.Splitter(w.Column(*left, tabs, link), w.Column(*right))
     fill = cp.BinLayout(x_align="fill", y_align="fill")
-    with cp.Stage(560, 400, theme=theme, text_direction=direction, scale_factor=scale, layout=fill) as stage:
+    with cp.Stage(560, 480, theme=theme, text_direction=direction, scale_factor=scale, layout=fill) as stage:
         stage.add_child(splitter)
         driver = Driver(stage)
         for keys in (), ("alt+down",):

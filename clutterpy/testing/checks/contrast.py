@@ -97,8 +97,8 @@ def _runs_of(text: Text, scope: Scope, peak_of: _PeakOf) -> Iterator[_Run]:
     pictures = [each for each in pieces if each.entry.kind is EntryKind.RECTANGLE and each.entry.material.layers]
     paths = [each for each in pieces if each.entry.kind is EntryKind.PATH] if text.text else []
     # Glyphs are paths if they are huge, outlined or filled with a gradient. Beside textured ones, a path is an icon.
-    kinds = [pictures or paths]
-    if Text.text_outline_width.__get__(text) and paths:
+    kinds = [paths if text._node.values.get("text_gradient") else pictures or paths]
+    if text._node.values.get("text_outline_width") and paths:
         border = paths[0].entry.color
         kinds = [[each for each in paths if (each.entry.color == border) == is_border] for is_border in (False, True)]
     is_moved = any(not isinstance(each, _KEEP_PIXELS_IN_PLACE) for above in lineage(text) for each in above.effects)
@@ -128,7 +128,9 @@ def _glyphs_of(text: Text, pieces: list[_Piece], lens: Lens, is_moved: bool, pea
             if is_upright and not is_moved and math.isclose(x2 - x1, pixels.width, abs_tol=0.01):
                 x, y, coverage = math.ceil(x1 - TIE) + peak[0], math.ceil(y1 - TIE) + peak[1], peak[2]
                 boxes = [(x, y, x + 1, y + 1)]
-        yield from (_Glyph(entry, entry.color, _area(seen), coverage) for box in boxes if (seen := overlap(box, lens.box)))
+        yield from (
+            _Glyph(entry, entry.color, _area(seen), coverage) for box in boxes if (seen := overlap(box, lens.box))
+        )
 
 
 def _markers_of(text: Text) -> Iterator[list[Marker]]:
@@ -204,7 +206,7 @@ def _redrawn(stage: Stage, glyphs: list[_Glyph]) -> list[Array]:
 def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> _Contrast | None:
     """That of the faintest glyph that shows."""
     # A gradient tints the glyphs' white, so their shares tell nothing of their coverage.
-    is_tinted = Text.text_gradient.__get__(run.text) is not None
+    is_tinted = run.text._node.values.get("text_gradient") is not None
     opacity = math.prod(each.opacity for each in lineage(run.text))
     samples, veiled = list[tuple[float, ...]](), list[tuple[float, ...]]()
     for _, _, (rows, columns), coverage in run.glyphs:

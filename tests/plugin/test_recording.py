@@ -321,6 +321,23 @@ def test_a_password_is_not_written_when_a_twin_shows_it_or_a_label_or_an_argumen
     assert "Zq" not in record.text and "letters" not in record.text and '"--key=" + PASSWORD' in record.text
 
 
+def test_a_phrase_that_the_program_takes_at_its_last_character_is_one_password(record, monkeypatch):
+    monkeypatch.setenv("TEST_PASSWORD", "zq xv")
+    source = """
+    def check(text):
+        if len(text) == 5:
+            pin.text, echo.text = "", text
+    pin, echo = add(w.TextField(id="pin", password=True, on_change=check), w.Label(id="echo"))
+    """
+
+    def person(driver):
+        driver.type("zq xv")
+        driver.type("zq xv", into="pin")
+
+    lines = record(source, person, then="assert echo.text == 'zq xv'")
+    assert acts(lines) == ["driver.type(PASSWORD)", 'driver.click("pin")', "driver.type(PASSWORD)"]
+
+
 def test_the_keys_of_a_keypad_on_the_screen_are_not_written(record, monkeypatch):
     monkeypatch.setenv("TEST_PASSWORD", "cab")
     source = """

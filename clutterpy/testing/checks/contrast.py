@@ -97,8 +97,8 @@ def _runs_of(text: Text, scope: Scope, peak_of: _PeakOf) -> Iterator[_Run]:
     pictures = [each for each in pieces if each.entry.kind is EntryKind.RECTANGLE and each.entry.material.layers]
     paths = [each for each in pieces if each.entry.kind is EntryKind.PATH] if text.text else []
     # Glyphs are paths if they are huge, outlined or filled with a gradient. Beside textured ones, a path is an icon.
-    kinds = [paths if text._node.values.get("text_gradient") else pictures or paths]
-    if text._node.values.get("text_outline_width") and paths:
+    kinds = [paths if text.text_gradient else pictures or paths]
+    if text.text_outline_width and paths:
         border = paths[0].entry.color
         kinds = [[each for each in paths if (each.entry.color == border) == is_border] for is_border in (False, True)]
     is_moved = any(not isinstance(each, _KEEP_PIXELS_IN_PLACE) for above in lineage(text) for each in above.effects)
@@ -206,7 +206,7 @@ def _redrawn(stage: Stage, glyphs: list[_Glyph]) -> list[Array]:
 def _worst(run: _Run, drawn: Array, behind: Array, shares: Array) -> _Contrast | None:
     """That of the faintest glyph that shows."""
     # A gradient tints the glyphs' white, so their shares tell nothing of their coverage.
-    is_tinted = run.text._node.values.get("text_gradient") is not None
+    is_tinted = run.text.text_gradient is not None
     opacity = math.prod(each.opacity for each in lineage(run.text))
     samples, veiled = list[tuple[float, ...]](), list[tuple[float, ...]]()
     for _, _, (rows, columns), coverage in run.glyphs:

@@ -18,7 +18,7 @@ from ..program import replace, working_threads
 from ..survey import lineage
 from . import steps
 from .naming import drop_place, names_of, place_of
-from .passwords import Passwords, is_field
+from .passwords import Passwords, content_of, is_field
 from .watch import Watch
 
 MAX_STEPS = 100_000
@@ -76,7 +76,7 @@ class Recorder:
     @property
     def _is_on(self) -> bool:
         """A test stands in for one main loop, so the recording ends with the first."""
-        return not self.stages or any(each.is_shown for each in self.stages)
+        return not self.steps or any(each.is_shown for each in self.stages)
 
     def _dispatch(self, stage: Stage, event: events.Event, dispatch: Callable[[Stage, events.Event], bool]) -> bool:
         watch = self._watches.get(stage)
@@ -122,17 +122,32 @@ class Recorder:
 
     def _after(self, watch: Watch, event: events.Event, focus: Actor | None) -> None:
         stage = watch.stage
-        if isinstance(event, events.PressEvent) and (held := self._held.get(_pointer_of(event))):
-            held[0].count = event.click_count
+        if isinstance(event, events.PressEvent) and (pressed := self._held.get(_pointer_of(event))):
+            pressed[0].count = event.click_count
+        self._follow_fields(watch, event, focus)
+        watch.after(is_secret=focus in self.passwords.fields)
+        if stage.is_destroyed:
+            watch.outcomes.clear()
+
+    def _follow_fields(self, watch: Watch, event: events.Event, focus: Actor | None) -> None:
+        """Note what the event has pasted, and what it has left in any field."""
+        stage = watch.stage
         now = focus if stage.is_destroyed else stage.key_focus
         is_typing = isinstance(event, events.TextEvent | events.KeyPressEvent) and is_field(focus)
         edited = focus if is_typing else now
+        held = self.passwords.contents.get(edited, "") if edited else ""
         changes = dict(self.passwords.look_at(watch.fields(), edited if is_typing or self._read else None))
         if (text := self._read) and (edited in changes or _is_paste(event)):
             if edited is not None:
                 self.passwords.note(edited, text)
             if text != self._written:
                 self.steps.insert(self._first, steps.Clipboard(text, edited, window=self.stages.index(stage)))
+        entered = event.text if isinstance(event, events.TextEvent) else self._read if is_typing else None
+        if entered and edited is not None and is_typing and (edited.is_destroyed or not content_of(edited)):
+            # The program took it at once, as it takes the last digit of a PIN.
+            self.passwords.note(edited, held + entered)
+            self.steps.append(steps.Edit(edited, held, held + entered, is_taken=True, window=self.stages.index(stage)))
+            changes.pop(edited, None)
         for field, before in changes.items():
             after = self.passwords.contents[field]
             if field is edited and (is_typing or self._read):
@@ -140,9 +155,6 @@ class Recorder:
                     self.steps.append(steps.Edit(field, before, after, window=self.stages.index(stage)))
             elif not is_typing and field in self.passwords.fields and _is_keyed(before, after):
                 self._keyed(watch, field, before, after)
-        watch.after(is_secret=focus in self.passwords.fields)
-        if stage.is_destroyed:
-            watch.outcomes.clear()
 
     def _keyed(self, watch: Watch, field: Actor, before: str, after: str) -> None:
         """A key on the screen has changed a password, so which key it was is secret, and so is the way there."""
@@ -241,7 +253,12 @@ class Recorder:
     def _text(self, watch: Watch, text: str, focus: Actor | None) -> None:
         last = self.steps[-1] if self.steps[self._first :] else None
         if isinstance(last, steps.Key) and (last.keys[-2:-1] in ("", "+") or last.keys.endswith("space")):
-            if text == " " and not is_field(focus):
+            # Space works a button, but amid other text it must stay a part of that, which may be a password.
+            if (
+                text == " "
+                and not is_field(focus)
+                and not any(isinstance(each, steps.Typed) for each in self.steps[-2:])
+            ):
                 return
             del self.steps[-1]  # the key that typed it, perhaps with AltGr or Option
             watch.owe(last.pause)

@@ -47,7 +47,9 @@ def _join(last: Step, step: Step) -> bool:
     """Returns whether `last` now does the work of both."""
     match last, step:
         case Edit(), Edit() if last.focus is step.focus and (last.names is None) == (step.names is None):
-            last.after = step.after
+            if last.is_taken:
+                return False
+            last.after, last.is_taken = step.after, step.is_taken
         case Typed(), Typed() if last.focus is step.focus:
             last.text += step.text
         case Key(), Key() if step.pause < _BRIEF * (last.focus is step.focus) + 1e-9:

@@ -98,6 +98,8 @@ class Edit(Step):
     after: str
     #: Set if the program put it there, as the keys of a keypad on the screen do.
     names: list[Name] | None = None
+    #: Whether the program then emptied the field.
+    is_taken: bool = False
 
 
 @dataclass

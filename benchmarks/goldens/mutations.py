@@ -18,17 +18,25 @@ STEPS = {
     "rotation_z": 0.1,
 }
 EFFECT_STEPS = {"radius": 0.25, "amount": 0.01, "brightness": 0.005, "period": 0.002}
+#: Few scenes allow these kinds, or few tries of them show, so they are picked more often.
+RARE = (
+    "an effect's parameter",
+    "inside paint",
+    "one level of one texel",
+    "a quarter of a pixel",
+    "one level of a colour",
+)
 LOOKALIKES = dict(zip("eoil,1a0ns", "ccli.7o8hz", strict=True))
 
 
 def mutate(stage, seed):
-    """Make one change, of a kind that is picked first so that rare kinds come up too. Returns the kind."""
+    """Make one change, and return its kind."""
     chance, kinds = random.Random(seed), {}
     for actor in stage.walk():
         if actor is not stage and actor.visible:
             for kind, *change in _possible(actor, chance):
                 kinds.setdefault(kind, []).append(change)
-    kind = chance.choice(sorted(kinds))
+    kind = chance.choices(sorted(kinds), [4 if each in RARE else 1 for each in sorted(kinds)])[0]
     target, name, value = chance.choice(kinds[kind])
     setattr(target, name, value)
     if isinstance(target, Gauge):

@@ -289,3 +289,39 @@ def page_turn():
 @scene()
 def perspective():
     return [card(rotation_y=35, pivot=(0.5, 0.5))]
+
+
+@scene()
+def blend_modes():
+    modes = "multiply", "overlay", "color-dodge", "soft-light"
+    look = {"y": 30, "width": 52, "height": 90, "corner_radius": 12, "background_color": "#d08030"}
+    discs = [cp.Actor(x=6 + 58 * at, blend=mode, **look) for at, mode in enumerate(modes)]
+    return [cp.Image(photo(), width=WIDTH, height=HEIGHT), *discs]
+
+
+@scene()
+def masks():
+    return [
+        card(mask=cp.LinearGradient("black", "transparent")),
+        cp.Image(photo(), x=170, y=95, mask=cp.Text("Hi", font_size=44)),
+    ]
+
+
+@scene()
+def conic_gradient():
+    fill = cp.ConicGradient("red", "gold", "teal", "navy")
+    return [cp.Actor(x=60, y=15, width=120, height=120, corner_radius=60, background_gradient=fill)]
+
+
+@scene()
+def particles():
+    return [
+        cp.Particles(
+            emitter=(120, 75),
+            rate=200,
+            speed=(20, 70),
+            size_over_life=(9, 3),
+            color_over_life=("gold", "#ff634700"),
+            seed=7,
+        )
+    ]

@@ -97,7 +97,7 @@ def compare(
 
     def forgiven(old: Array, new: Array, area: Area) -> Array:
         near = greatest(gaps_of(old, new)) <= tolerance
-        return near | is_antialiasing(old, new, int(tolerance)) if antialiasing and not near.all() else near
+        return near | is_antialiasing(old, new, ~near, int(tolerance)) if antialiasing and not near.all() else near
 
     return compare_by(forgiven, as_pixels(expected), as_pixels(actual), mask, max_pixels)
 

@@ -16,43 +16,45 @@ _NEAR, _AROUND = 5, 12
 REACH = 2 * _WIDE + _NEAR + 1
 
 
-def is_antialiasing(old: Array, new: Array, tolerance: int) -> Array:
-    """The pixels that lie on an edge between two wide areas, and are off as another rasteriser's might be.
+def is_antialiasing(old: Array, new: Array, differs: Array, tolerance: int) -> Array:
+    """Those of the pixels `differs` that lie on an edge between two wide areas, and are off as a rasteriser's may be.
 
     Each is a blend of its neighbours, and off by at most half the contrast. A hairline, a glyph or a small icon is no
     wide area. One that runs along such an edge is off in one direction all along, and so is an edge that has moved.
     """
-    gaps, contrasts, blended = gaps_of(old, new), [], np.zeros(old.shape, bool)
-    for picture in old, new:
-        low, high = around(picture, np.minimum), around(picture, np.maximum)
-        blended |= (low < picture) & (picture < high)
-        contrasts.append(high - low)
-    differs = greatest(gaps) > tolerance
-    found = differs & greatest(blended) & _is_within(gaps, np.minimum(*contrasts) >> 1, tolerance)
-    if found.any():
-        smooth = (greatest(np.maximum(*contrasts)) <= _SMOOTH) & ~differs
-        # An area goes on past the edge of the picture.
-        middles = around(np.pad(smooth, _WIDE, "edge"), np.minimum, _WIDE - 1)
-        wide = around(middles, np.maximum, _WIDE - 1)[_WIDE:-_WIDE, _WIDE:-_WIDE]
-        outside = (~wide * np.uint8(255))[..., None]
-        low, high = around(old | outside, np.minimum, _NEAR), around(old & ~outside, np.maximum, _NEAR)
-        found &= _is_within(gaps, (high - np.minimum(low, high)) >> 1, tolerance)
-        for picture in old, new:
-            found &= greatest(gaps_of(picture, picture.clip(low, high))) <= max(tolerance, _SMOOTH)
-    if found.any():
-        found &= ~_is_one_sided(old, new, gaps > tolerance)
-    return np.asarray(found)
+    at, found = differs.nonzero(), np.zeros_like(differs)
+    before, after = old[at], new[at]
+    gaps = gaps_of(before, after)
+    low, high = around(old, np.minimum), around(old, np.maximum)
+    smooth = (greatest(high - low) <= _SMOOTH) & ~differs
+    ranges = (low[at], high[at]), (around(new, np.minimum)[at], around(new, np.maximum)[at])
+    blended = [(low < each) & (each < high) for (low, high), each in zip(ranges, (before, after), strict=True)]
+    contrast = np.minimum(*(high - low for low, high in ranges))
+    kept = greatest(blended[0] | blended[1]) & _is_within(gaps, contrast >> 1, tolerance)
+    if kept.any():
+        low, high = (each[at] for each in _colors_of_wide_areas(old, smooth))
+        kept &= _is_within(gaps, (high - np.minimum(low, high)) >> 1, tolerance)
+        for each in before, after:
+            kept &= greatest(gaps_of(each, each.clip(low, high))) <= max(tolerance, _SMOOTH)
+    if kept.any():
+        # Nearby, the same channel must be off by a quarter as much in the other direction.
+        least = np.minimum(old, new)
+        darker, lighter = (around(each - least, np.maximum, _AROUND)[at] for each in (old, new))
+        kept &= ~greatest((gaps > tolerance) & (np.minimum(darker, lighter) <= gaps >> 2))
+    found[at] = kept
+    return found
+
+
+def _colors_of_wide_areas(picture: Array, smooth: Array) -> tuple[Array, Array]:
+    """The least and the greatest near each pixel. An area goes on past the edge of the picture."""
+    middles = around(np.pad(smooth, _WIDE, "edge"), np.minimum, _WIDE - 1)
+    wide = around(middles, np.maximum, _WIDE - 1)[_WIDE:-_WIDE, _WIDE:-_WIDE]
+    inside = (wide * np.uint32(0xFFFFFFFF))[..., None].view(np.uint8)
+    return around(picture | ~inside, np.minimum, _NEAR), around(picture & inside, np.maximum, _NEAR)
 
 
 def _is_within(gaps: Array, allowed: Array, tolerance: int) -> Array:
     return greatest(gaps - np.minimum(gaps, allowed)) <= tolerance
-
-
-def _is_one_sided(old: Array, new: Array, differs: Array) -> Array:
-    """Where a channel differs, and nowhere around by a quarter as much in the other direction."""
-    least = np.minimum(old, new)
-    darker, lighter = (around(each - least, np.maximum, _AROUND) for each in (old, new))
-    return greatest(differs & (np.minimum(darker, lighter) <= gaps_of(old, new) >> 2))
 
 
 def gaps_of(first: Array, second: Array) -> Array:
@@ -73,5 +75,5 @@ def around(picture: Array, extreme: np.ufunc, reach: int = 1) -> Array:
 
 def greatest(channels: Array) -> Array:
     # Many times faster than a reduction along so short an axis.
-    red, green, blue, alpha = np.moveaxis(channels, 2, 0)
+    red, green, blue, alpha = np.moveaxis(channels, -1, 0)
     return np.asarray(np.maximum(np.maximum(red, green), np.maximum(blue, alpha)))

@@ -20,7 +20,7 @@ from ..resources.material import MaterialKey, TextureFilter
 from ..resources.outline import Outline
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST, OWN_PIPELINE, VERTEX_PROGRAM, WARPED
 from ..scene.entries import DEAD, DEFERRED
-from ..scene.nodes import FILTERED_LAYER, PATH_CLIP, PLAIN_LAYER
+from ..scene.nodes import ALWAYS, FILTERED_LAYER, PATH_CLIP, PLAIN_LAYER
 from ..scene.scene import Scene
 from .items import Items, gather, place
 
@@ -33,6 +33,7 @@ _NODE_COLUMNS = """
     filtered first helper hit_bounds hit_box hit_stale is_3d is_anchor layer_kind layer_set local next_clip offered_at
     opacity opens parent pose promoted redirect relative scale self_overlapping shown split static visible window
 """
+_COMPOSITING_COLUMNS = "eye material one_sided"
 _PROBE = geo.column((0, 0, 256, 256))
 _NO_BOX = 0, 0, 0, 0
 
@@ -69,7 +70,10 @@ class Strokes:
         anchors, entries = scene.anchors, scene.entries
         self._matrix = geo.viewed(geo.column(view), anchors.matrix[:, : anchors.size])
         self._clips: dict[int, tuple[int, PixelBox]] = {-1: (0, (-(2**30), -(2**30), 2**30, 2**30))}
-        self._node_extras = self._inherited(_other_columns(scene.nodes, _NODE_COLUMNS))
+        extras = _other_columns(scene.nodes, _NODE_COLUMNS)
+        if (compositing := scene.nodes.compositing) is not None:
+            extras += _other_columns(compositing.covering(len(extras)), _COMPOSITING_COLUMNS)[: len(extras)]
+        self._node_extras = self._inherited(extras)
         self._reach = np.zeros(anchors.size)
         crops = geo.repeated(crop, anchors.size)
         layers = sorted(anchors.layers.tolist(), key=anchors.layer_depth.item)
@@ -180,6 +184,8 @@ class Strokes:
         rehearsal = _rehearsed(nodes.filters.get(node, ()), matrix)
         settings = self._of((anchors.layer_alpha[layer], rehearsal.calls, _corners(matrix, _PROBE) * bool(reach)))
         settings = _both(_both(settings, clip), int(self._node_extras[node]))
+        if nodes.redirect[node] == ALWAYS:  # what blends inside it does not see through it
+            settings = _both(settings, ALWAYS)
         self.parts.append(Stroke(node, settings, _NO_BOX))
         jagged = rehearsal.has_mesh or any(each.jagged for each in content)
         reads = max((each.reads for each in content if each.reads is not None), default=None)

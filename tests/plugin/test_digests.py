@@ -14,6 +14,8 @@ from renderlist import Filter, graph
 from renderlist.gl import Renderer
 from renderlist.graph.digest import digest
 from tests.conftest import ROOT
+from tests.media.films import film, flat
+from tests.media.lotties import DISC, animation, fill, layer
 from tests.oracles.model import BACKGROUND, Dice, Live
 
 pytestmark = pytest.mark.usefixtures("cp_environment")
@@ -43,7 +45,7 @@ def box(x=10, y=10, width=40, height=30, color="teal", **properties):
     return cp.Actor(x=x, y=y, width=width, height=height, background_color=color, **properties)
 
 
-@pytest.mark.parametrize("name", ["table", "text_area", "faded_group", "page_turn"])
+@pytest.mark.parametrize("name", ["table", "text_area", "blend_modes", "page_turn"])
 def test_switches_and_history_leave_no_trace(name):
     with SCENES["build"](name) as stage:
         expected = digests(stage)
@@ -142,6 +144,13 @@ def backdrop(step):
     return Painting(lambda p: p.rectangle(0, 0, 40, 40, cp.Material(backdrop=[kind()])))
 
 
+def particles(step):
+    actor = cp.Particles(emitter=(30, 30 + step / 4), seed=1)
+    actor.burst(5)
+    return actor
+
+
+LOOK_UP = "uniform sampler2D table; vec4 effect(vec2 uv) { return texture(table, uv); }"
 CHANGES = {
     "colour": lambda n: box(color=(9, 9, 9 + n)),
     "opacity": lambda n: box(opacity=0.5 + n / 255),
@@ -164,6 +173,20 @@ CHANGES = {
     "glass": lambda n: box(color="transparent", backdrop_blur=2 + n / 20),
     "depth": lambda n: box(rotation_y=20 + n / 10),
     "order": lambda n: cp.Actor(children=[box(color="#ff000002"), box(color="#00ff0002")][:: 1 - 2 * n]),
+    "conic gradient": lambda n: box(background_gradient=cp.ConicGradient("red", "blue", angle=n / 4)),
+    "blend": lambda n: box(blend=("darken", "lighten")[n]),
+    "mask": lambda n: box(mask=cp.LinearGradient("black", (0, 0, 0, n))),
+    "a mask's actor": lambda n: box(mask=cp.Text("eo"[n])),
+    "a mask or a child": lambda n: box(**({"mask": label()}, {"children": [label()]})[n]),
+    "an empty mask": lambda n: box(mask=(None, cp.Actor())[n], offscreen_redirect="always"),
+    "isolation": lambda n: box(opacity=0.5, offscreen_redirect=("auto", "always")[n], children=[box(blend="overlay")]),
+    "perspective": lambda n: box(rotation_y=30, perspective=200 + n),
+    "hidden back": lambda n: box(50, rotation_y=170, backface_visible=not n),
+    "a shader's texture": lambda n: box(effects=[cp.ShaderEffect(LOOK_UP, table=texture(n))]),
+    "particles": particles,
+    "drawing": lambda n: cp.Drawing(f'<svg width="30" height="30"><circle r="{20 + n / 4}"/></svg>'),
+    "video": lambda n: cp.Video(film([flat(100 + n)])),
+    "lottie": lambda n: cp.Lottie(animation(layer(DISC, fill(0.5 + n / 200, 0, 0)))),
     "clone": lambda n: cp.Clone(box(color=(9, 9, 9 + n))),
     "outside its box": lambda n: Painting(lambda p: p.rectangle(-90, 0, 9, 9, (9, 9, 9 + n)), x=100),
 }

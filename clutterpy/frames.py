@@ -14,7 +14,7 @@ from operator import attrgetter
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from renderlist import DrawCall, Error, graph
+from renderlist import Color, DrawCall, Error, RenderList, graph
 from renderlist.base.geometry import Array
 from renderlist.scene.drafts import REST
 
@@ -150,6 +150,13 @@ class Frames:
         host.root.emit("frame_drawn")
         self._raise_first(errors)
         return pixels
+
+    def picture_of(self, render_list: RenderList, scale: float, background: Color) -> Array:
+        """Draw another list, in the context that drew the last frame."""
+        from .backends.headless import picture_of
+
+        assert self.output is not None
+        return picture_of(render_list, self.output.renderer, scale, background)
 
     def report_once(self, error: Exception) -> None:
         """Report an error of a frame, which is likely to come again in the next."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Self, Unpack
@@ -142,6 +143,21 @@ class Stage(Actor, Timed, Windowed, Receiving):
     def snapshot(self) -> Array:
         """Draw a frame, and return its device pixels: uint8 (height, width, 4), top row first, straight alpha."""
         return self._draw(read=True)  # type: ignore[return-value]
+
+    def to_svg(self, path: str | os.PathLike[str] | None = None) -> str:
+        """What the stage shows, as the text of an SVG file, which is also written to `path` if that is given.
+
+        Shapes stay vectors and text stays text. What has no vector form, such as an effect, is an embedded picture.
+        """
+        from renderlist.base.writing import write_atomically
+
+        from .vector.export import stage_svg
+
+        self._node.check_usable()
+        text = stage_svg(self, self._stage_host, self._frames.picture_of)
+        if path is not None:
+            write_atomically(path, text.encode())
+        return text
 
     def explain_frame(self) -> list[DrawCall]:
         """Draw a whole frame, and list its draw calls, each with the reason why it is not part of the one before."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from renderlist import RenderList
+from renderlist import Color, RenderList
+from renderlist.base.geometry import Array
 from renderlist.gl import Renderer, headless_context
 
 
@@ -17,6 +18,12 @@ class Headless:
 
     def present(self) -> None:
         """There is nowhere to show the frame."""
+
+
+def picture_of(render_list: RenderList, beside: Renderer, scale: float, background: Color) -> Array:
+    """The pixels of a list, drawn once. Another program's context, as an overlay has, is left alone."""
+    context = beside.context if type(beside) is Renderer else None
+    return Renderer(render_list, context, scale=scale, background=background).snapshot()
 
 
 def describe_gl() -> tuple[str, str]:

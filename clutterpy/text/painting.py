@@ -7,7 +7,7 @@ glyphs are never resampled, wherever the actor moves. The fraction of a glyph's 
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import compress
 from threading import Lock
 from typing import NamedTuple
@@ -49,10 +49,10 @@ class Ink:
     width, height and colour.
     """
 
-    __slots__ = ("backgrounds", "line", "outlines", "quads", "rules", "scale", "textures", "weight")
+    __slots__ = ("backgrounds", "color", "line", "outlines", "quads", "rules", "scale", "textures", "weight")
 
     def __init__(self, line: Line, scale: float, color: Color) -> None:
-        self.line, self.scale = line, scale
+        self.line, self.scale, self.color = line, scale, color
         self.textures: list[Texture] = []
         self.outlines: list[Outline] = []
         self.backgrounds: list[tuple[int, int, int, int, Color]] = []
@@ -146,6 +146,8 @@ class InkCache:
 cache = InkCache()
 #: An ink, and the device pixel at which its baseline begins.
 PlacedInk = tuple[Ink, int, int]
+#: Told of the lines whose glyphs are being recorded, for an export that writes them as text.
+listeners: list[Callable[[Painter, list[PlacedInk]], object]] = []
 
 
 def paint_lines(
@@ -203,6 +205,8 @@ def paint_overlay(painter: Painter, inks: list[PlacedInk], scale: float, across:
 
 def paint_glyphs(painter: Painter, inks: list[PlacedInk], scale: float, across: Range | None) -> None:
     """`across` is in device pixels."""
+    for listener in listeners:
+        listener(painter, inks)
     textures: list[Texture] = []
     for ink, _, _ in inks:
         textures += ink.textures

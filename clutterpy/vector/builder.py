@@ -6,21 +6,30 @@ raises a `ValueError` that names it, and that element alone is rasterised.
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from xml.etree.ElementTree import Element
 
-from renderlist import Color, FillRule, Matrix, Path
+from renderlist import Blend, Color, FillRule, Matrix, Path
 
 from ..actor import Actor
+from ..effects.shader import ShaderEffect
 from ..images.svg import Document
 from ..images.svg_style import Style, declared, href, inherit, inline_sheets, name_of
-from .elements import figure, group, has_markers
+from .elements import Group, figure, group, has_markers, is_white, silhouette
 from .expansion import LimitError, check_expansion
 from .geometry import SHAPES, path_of, unit_box
-from .labels import label
+from .labels import Label, label
 from .raster import Excerpt, Rasterized
 from .scope import URL, Scope, fraction, scale_of
+from .shadows import underlay_of
 
 MAX_RASTERIZED = 2000
+_UNDERLAY = "clutterpy-underlay"
+_BLENDS = {each.value: each for each in Blend if each not in (Blend.OVER, Blend.ERASE)} | {"plus-lighter": Blend.ADD}
+_REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
+_LUMINANCE = "vec4 effect(vec2 uv) { return vec4(dot(source(uv).rgb, vec3(0.2126, 0.7152, 0.0722))); }"
 _GROUPS = frozenset(("g", "a", "switch", "svg"))
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "image"}
 #: What is left out even by resvg.
@@ -42,11 +51,21 @@ class Builder:
         if inline_sheets(root):  # a sheet may name clips and masks too
             check_expansion(root, self._ids)
         self._paths: dict[str, Path] = {}
-        self._rasters = self._uses = 0
+        self._rasters = self._copying = 0
         self.sources: dict[Actor, Element] = {}
         self.rasterized: list[str] = []
         self.omitted = [_note(each, _BEYOND[name_of(each)]) for each in root.iter() if name_of(each) in _BEYOND]
+        self._open: set[Element] = set()
+        self._sealed: list[Actor] = []
+        self._has_blends = False
+        self._root_style = inherit({"color": str(color)}, declared(root))
         self.page = self._build(root, Scope(Matrix(), {"color": str(color)}, document.size)) or group([])
+        # In SVG, a blend mode sees nothing behind the drawing, or behind a group that is faded, clipped or masked.
+        for actor in (self.page, *self._sealed) if self._has_blends else ():
+            if not actor.is_destroyed and any(
+                each.blend is not Blend.OVER for each in actor.walk() if each is not actor
+            ):
+                actor.offscreen_redirect = "always"
 
     def _build(self, element: Element, outer: Scope) -> Actor | None:
         name, own = name_of(element), declared(element)
@@ -63,50 +82,76 @@ class Builder:
             del self.rasterized[marks[0] :]
             while len(self.sources) > marks[1]:
                 self.sources.popitem()[0].destroy()
-            actor = self._rasterize(element, outer, str(cause))
+            if (actor := self._rasterize(element, outer, str(cause))) is not None:
+                self._name(actor, element)
         if actor is not None:
             if own.get("display") == "none":
                 actor.visible = False
-            # What `use` shows is a copy, and an id must find one actor.
-            if "id" in own and not self._uses:
-                actor.id = own["id"]
-            self.sources[actor] = element
+            if (blend := own.get("mix-blend-mode", "normal")) in _BLENDS:
+                actor.blend, self._has_blends = _BLENDS[blend], True
+            elif blend != "normal":
+                self.omitted.append(_note(element, f"the blend mode {blend[:20]!r}"))
         return actor
 
+    def _name(self, actor: Actor, element: Element) -> None:
+        # What `use` or a mask shows is a copy, and an id must find one actor.
+        if "id" in element.attrib and not self._copying:
+            actor.id = element.attrib["id"]
+        self.sources[actor] = element
+
     def _convert(self, element: Element, name: str, own: Style, outer: Scope) -> Actor | None:
-        for effect in ("filter", "mask"):
-            if own.get(effect, "none") != "none":
-                raise ValueError(f"a {effect}")
-        if own.get("mix-blend-mode", "normal") != "normal":
-            raise ValueError("a blend mode")
-        scope, path = outer.enter(element), None
+        scope, underlay = outer.enter(element), None
+        if own.get("filter", "none") != "none":
+            effect = self._named(own["filter"], "filter") if URL.fullmatch(own["filter"]) else None
+            if effect is None or (underlay := underlay_of(effect)) is None:
+                raise ValueError("a filter")
         if not scale_of(scope.matrix):
             return None
-        if name == "image":
-            raise ValueError("a picture")
-        if name in SHAPES:
-            if has_markers(scope):
-                raise ValueError("markers")
-            if (path := self._path(name, own, scope)).current_point is None:
-                return None
-            actor: Actor = figure(path, scope, self._ids)
-            actor.visible = scope.style.get("visibility", "visible") == "visible"
-        elif name == "text":
-            actor = label(element, scope, self._ids)
-        elif name == "use":
+        path = self._path(name, own, scope) if name in SHAPES else None
+        if name == "use":
             scope = scope.under(Matrix(tx=scope.length(own, "x"), ty=scope.length(own, "y")))
-            actor = self._use(element, own, scope)
-        elif name == "svg":
-            actor = self._viewport(element, own, scope)
-        else:
-            actor = self._children(element, scope)
-        if (match := URL.match(own.get("clip-path", ""))) and match[1] in self._ids:
-            actor = self._clip(actor, self._ids[match[1]], scope, path)
-        elif own.get("clip-path", "none") != "none" and not match:
+        if (actor := self._content(element, name, own, scope, path)) is None:
+            return None
+        # A shape stays what its id finds, even in a group with its shadow, so that it can be restyled.
+        named = None if underlay is not None and isinstance(actor, Group) else actor
+        if underlay is not None:
+            actor = group([self._underlay(element, outer, underlay), actor])
+        self._name(named or actor, element)
+        if (clip := self._named(own.get("clip-path", ""), "clipPath")) is not None:
+            actor = self._clip(actor, clip, scope, path)
+        elif own.get("clip-path", "none") != "none" and not URL.match(own["clip-path"]):
             self.omitted.append(_note(element, "a clip-path that is not an element of the file"))
+        if (mask := self._named(own.get("mask", ""), "mask")) is not None:
+            actor = self._mask(actor, mask, scope, path)
         if (opacity := fraction(own, "opacity")) < 1:
             actor.opacity = opacity
+        if name in _GROUPS and (
+            opacity < 1 or own.get("isolation") == "isolate" or clip is not None or mask is not None
+        ):
+            self._sealed.append(actor)
         return actor
+
+    def _content(self, element: Element, name: str, own: Style, scope: Scope, path: Path | None) -> Actor | None:
+        if name == "image":
+            raise ValueError("a picture")
+        if path is not None:
+            if has_markers(scope):
+                raise ValueError("markers")
+            if path.current_point is None:
+                return None
+            actor = figure(path, scope, self._ids)
+            if scope.style.get("visibility", "visible") != "visible":
+                actor.visible = False
+            return actor
+        if name == "text":
+            return label(element, scope, self._ids)
+        if name == "use":
+            return self._use(element, own, scope)
+        return self._viewport(element, own, scope) if name == "svg" else self._children(element, scope)
+
+    def _named(self, value: str, kind: str) -> Element | None:
+        found = self._ids.get(match[1]) if (match := URL.match(value)) else None
+        return found if found is not None and name_of(found) == kind else None
 
     def _path(self, name: str, own: Style, scope: Scope) -> Path:
         if name != "path":
@@ -126,7 +171,7 @@ class Builder:
         if target is None:
             self.omitted.append(_note(element, f"{href(element)[:60]!r} is not in the file"))
             return group([])
-        self._uses += 1
+        self._copying += 1
         try:
             if name_of(target) not in ("symbol", "svg"):
                 actor = self._build(target, scope)
@@ -137,7 +182,7 @@ class Builder:
                 raise ValueError("a symbol with effects of its own")
             return self._viewport(target, {**inner, **size}, scope._replace(style=inherit(scope.style, inner)))
         finally:
-            self._uses -= 1
+            self._copying -= 1
 
     def _viewport(self, element: Element, own: Style, scope: Scope) -> Actor:
         if element is self._document.root:
@@ -149,51 +194,125 @@ class Builder:
             return actor
         return _clipped(actor, Path().rectangle(0, 0, width, height).transformed(scope.matrix))
 
-    def _clip(self, actor: Actor, clip: Element, scope: Scope, path: Path | None) -> Actor:
-        own = declared(clip)
-        scope = scope._replace(style={}).enter(clip)
-        if own.get("clipPathUnits") == "objectBoundingBox":
-            if path is None:
-                raise ValueError("a clip in fractions of a group")
-            scope = scope.under(unit_box(path))
+    def _clip(self, actor: Actor, clip: Element, user: Scope, path: Path | None) -> Actor:
+        own, scope = declared(clip), user._replace(style={}).enter(clip)
+        scope = _in_units(own.get("clipPathUnits"), scope, path)
         parts = [each for each in clip if name_of(each) in _DRAWN and declared(each).get("display") != "none"]
-        if len(parts) != 1 or any("clip-path" in declared(each) for each in (clip, *parts)):
-            raise ValueError("a clip of several shapes")
-        part, scope = parts[0], scope.enter(parts[0])
+        outlines = [self._outline(part, scope) for part in parts]
+        if len(outlines) == 1:
+            actor = _clipped(actor, outlines[0])
+        else:
+            actor = _masked(actor, group([silhouette(each) for each in outlines]))
+        if (outer := self._named(own.get("clip-path", ""), "clipPath")) is not None:
+            with self._inside(clip):
+                return self._clip(actor, outer, user, path)
+        return actor
+
+    def _outline(self, part: Element, scope: Scope) -> Path:
+        """One shape of a clip, on the page."""
+        scope, is_clipped = scope.enter(part), "clip-path" in declared(part)
         if name_of(part) == "use" and (target := self._ids.get(href(part)[1:])) is not None:
             shift = Matrix(tx=scope.length(part.attrib, "x"), ty=scope.length(part.attrib, "y"))
             part, scope = target, scope.under(shift).enter(target)
-        if name_of(part) not in SHAPES:
-            raise ValueError("a clip that is not a shape")
+        if name_of(part) not in SHAPES or is_clipped or "clip-path" in declared(part):
+            raise ValueError("a clip that is not made of plain shapes")
         outline = self._path(name_of(part), declared(part), scope).transformed(scope.matrix)
         outline.fill_rule = FillRule.EVEN_ODD if scope.style.get("clip-rule") == "evenodd" else FillRule.NON_ZERO
-        return _clipped(actor, outline)
+        return outline
+
+    def _mask(self, actor: Actor, mask: Element, user: Scope, path: Path | None) -> Actor:
+        own = declared(mask)
+        if "mask" in own:
+            raise ValueError("a mask with a mask")
+        scope = user._replace(style=inherit(self._root_style, own))
+        with self._inside(mask):
+            content = self._children(mask, _in_units(own.get("maskContentUnits"), scope, path))
+        # The default region of a group's mask is a tenth larger than its shapes all round, and is taken to cut nothing.
+        if (
+            (units := own.get("maskUnits", "objectBoundingBox")) == "userSpaceOnUse"
+            or path
+            or _REGION.keys() & own.keys()
+        ):
+            scope = _in_units(units, scope, path)
+            scope = scope if units == "userSpaceOnUse" else scope._replace(viewport=(1.0, 1.0))
+            x, y, width, height = (scope.length(own, *each) for each in _REGION.items())
+            content = _clipped(content, Path().rectangle(x, y, width, height).transformed(scope.matrix))
+        if own.get("mask-type") != "alpha" and not all(map(is_white, content.walk())):
+            content.effects = [ShaderEffect(_LUMINANCE)]
+        return _masked(actor, content)
+
+    @contextmanager
+    def _inside(self, element: Element) -> Iterator[None]:
+        """What a clip or a mask holds is a copy, and may not refer to it again."""
+        if element in self._open:
+            raise ValueError(f"a {name_of(element)} that refers to itself")
+        self._open.add(element)
+        self._copying += 1
+        try:
+            yield
+        finally:
+            self._open.remove(element)
+            self._copying -= 1
+
+    def _underlay(self, element: Element, scope: Scope, effect: Element) -> Actor:
+        effect.set("id", _UNDERLAY)
+        plain = f"filter:url(#{_UNDERLAY});opacity:1;clip-path:none;mask:none"
+        excerpt = self._excerpt(element, scope, plain, ChainMap({_UNDERLAY: effect}, self._ids))
+        self.rasterized.append(_note(element, "its shadow"))
+        return Rasterized(excerpt, excerpt.bounds() or (0.0, 0.0, 1.0, 1.0), Path())
 
     def _rasterize(self, element: Element, scope: Scope, cause: str) -> Actor | None:
+        excerpt, outline = self._excerpt(element, scope, "", self._ids), None
+        if (box := excerpt.bounds()) is None and name_of(element) == "image":
+            self.omitted.append(_note(element, f"nothing shows of the picture {href(element)[:60]!r}"))
+            return None
+        self.rasterized.append(_note(element, cause))
+        # A hatched room is picked between its lines too.
+        if name_of(element) in SHAPES and cause.endswith("as its fill"):
+            inner = scope.enter(element)
+            outline = self._path(name_of(element), declared(element), inner).transformed(inner.matrix)
+        return Rasterized(excerpt, box or (0.0, 0.0, *self._document.size), outline)
+
+    def _excerpt(self, element: Element, scope: Scope, style: str, ids: Mapping[str, Element]) -> Excerpt:
         self._rasters += 1
         if self._rasters > MAX_RASTERIZED:
             raise LimitError(f"more than {MAX_RASTERIZED:,} of its elements would be rasterised; show it as an Image")
         shown, size = Element(element.tag, element.attrib), self._document.size
         shown.text = element.text
         shown.extend(element)
-        shown.set("style", f"{element.get('style', '')};display:inline".lstrip(";"))
+        # The actor hides and blends itself.
+        shown.set(
+            "style", ";".join(filter(None, (element.get("style"), "display:inline;mix-blend-mode:normal", style)))
+        )
         if element is self._document.root:
             shown.attrib |= {"width": repr(size[0]), "height": repr(size[1]), "x": "0", "y": "0"}
             shown.attrib.pop("xmlns", None)
-        excerpt = Excerpt(shown, scope, self._ids, self._document)
-        box = excerpt.bounds(size)
-        if box is None and name_of(element) == "image":
-            self.omitted.append(_note(element, f"nothing shows of the picture {href(element)[:60]!r}"))
-            return None
-        self.rasterized.append(_note(element, cause))
-        return Rasterized(excerpt, box or (0.0, 0.0, *size))
+        return Excerpt(shown, scope, ids, self._document)
+
+
+def _in_units(units: str | None, scope: Scope, path: Path | None) -> Scope:
+    if units != "objectBoundingBox":
+        return scope
+    if path is None:
+        raise ValueError("a clip or a mask in fractions of a group")
+    return scope.under(unit_box(path))
 
 
 def _clipped(actor: Actor, outline: Path) -> Actor:
     """`outline` is on the page."""
-    if actor.clip is not None or actor.rotation_z:
+    if actor.clip is not None or isinstance(actor, Label):
         actor = group([actor])
     actor.clip = outline.transformed(Matrix(tx=-actor.x, ty=-actor.y))
+    return actor
+
+
+def _masked(actor: Actor, mask: Actor) -> Actor:
+    """`mask` is on the page."""
+    if actor.mask is not None or isinstance(actor, Label):
+        actor = group([actor])
+    mask.x, mask.y = mask.x - actor.x, mask.y - actor.y
+    actor.mask = mask
+    actor.destroyed.connect(mask.destroy)
     return actor
 
 

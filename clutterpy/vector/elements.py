@@ -8,6 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from renderlist import Clip, Color, FillRule, Matrix, Painter, Path
+from renderlist.base.color import WHITE
 from renderlist.base.matrix import UNIT
 
 from ..actor import Actor
@@ -33,16 +34,18 @@ class Group(Actor):
 class Figure(Shape):
     """A shape whose path may be under a further transform, which makes its stroke wider one way than the other."""
 
-    __slots__ = ("_hits", "_stretch")
+    __slots__ = ("_hits", "_is_filled_last", "_stretch")
 
-    def __init__(self, path: Path, stretch: Matrix, hits: str, **properties: Any) -> None:
-        self._stretch, self._hits = stretch, hits
+    def __init__(self, path: Path, stretch: Matrix, hits: str, is_filled_last: bool, **properties: Any) -> None:
+        self._stretch, self._hits, self._is_filled_last = stretch, hits, is_filled_last
         super().__init__(path, **properties)
 
     def paint(self, painter: Painter) -> None:
         if self._stretch is not UNIT:
             painter.transform(self._stretch)
         super().paint(painter)
+        if self._is_filled_last and isinstance(fill := self.fill, Color) and fill.alpha == 255:
+            painter.fill(self.path, fill)
 
     def contains(self, x: float, y: float) -> bool:
         if self._stretch is not UNIT:
@@ -58,9 +61,9 @@ def figure(path: Path, scope: Scope, ids: Mapping[str, Element]) -> Figure:
     fill, stroke = paint_of("fill", scope, path, ids), paint_of("stroke", scope, path, ids)
     scale, width = scale_of(matrix), scope.length(style, "stroke-width", "1")
     stroke = stroke if width > 0 else None
-    order = [*style.get("paint-order", "").split(), "fill", "stroke"]
-    if fill and stroke and order.index("stroke") < order.index("fill"):
-        raise ValueError("a stroke under its fill")
+    is_filled_last = bool(fill and stroke and has_stroke_under(scope))
+    if is_filled_last and not (isinstance(fill, Color) and fill.alpha == 255):
+        raise ValueError("a stroke under a fill that is not one opaque colour")
 
     placed = path.transformed(matrix)
     x0, y0, x1, y1 = placed.bounds
@@ -90,6 +93,7 @@ def figure(path: Path, scope: Scope, ids: Mapping[str, Element]) -> Figure:
         placed,
         stretch,
         "none" if events == "none" else "inside" if fill or events in ("all", "fill", "visible") else "painted",
+        is_filled_last,
         x=x,
         y=y,
         width=x1 + across - x,
@@ -99,6 +103,26 @@ def figure(path: Path, scope: Scope, ids: Mapping[str, Element]) -> Figure:
         stroke_width=max(width, 0.0) * scale,
         **{f"stroke_{name}" if name in ("join", "cap") else name: value for name, value in pen.items()},
     )
+
+
+def silhouette(outline: Path) -> Shape:
+    """For a mask: a path on the page, filled."""
+    x0, y0, x1, y1 = outline.bounds
+    return Shape(outline.transformed(Matrix(tx=-x0, ty=-y0)), fill=WHITE, x=x0, y=y0, width=x1 - x0, height=y1 - y0)
+
+
+def is_white(actor: Actor) -> bool:
+    """Whether its alpha is also its luminance."""
+    if not isinstance(actor, Shape):
+        return isinstance(actor, Group)
+    return all(
+        isinstance(each, Color) and (not each.alpha or each[:3] == WHITE[:3]) for each in (actor.fill, actor.stroke)
+    )
+
+
+def has_stroke_under(scope: Scope) -> bool:
+    order = [*scope.style.get("paint-order", "").split(), "fill", "stroke"]
+    return order.index("stroke") < order.index("fill")
 
 
 def has_markers(scope: Scope) -> bool:

@@ -18,7 +18,7 @@ from ..images.svg_style import XML_SPACE, Style, declared, font_families, font_s
 from ..layout.placeable import Allocation
 from ..text import fonts
 from ..text.style import Span
-from .elements import group
+from .elements import group, has_stroke_under
 from .paints import paint_of
 from .scope import Scope, is_similarity, scale_of
 
@@ -79,11 +79,14 @@ def label(element: Element, scope: Scope, ids: Mapping[str, Element]) -> Actor:
         share, base = _SHARES.get(first.style.get("text-anchor", ""), 0.0), _look(first, scale, ids)
         if piece.x is None and share and labels:
             raise ValueError("centred text with shifted parts")
+        outline = _outline(first, scale, ids)
         for run, inner in piece.runs:
+            if _outline(inner, scale, ids) != outline:
+                raise ValueError("text with several strokes")
             if changes := {name: value for name, value in _look(inner, scale, ids).items() if value != base[name]}:
                 spans.append(Span(len(text), len(text) + len(run), **changes))
             text += run
-        actor = Label(text, spans=spans, text_direction="ltr", **base)
+        actor = Label(text, spans=spans, text_direction="ltr", **base, **outline)
         if angle:
             actor.rotation_z = angle
         pen = (pen if piece.x is None else piece.x) + piece.dx
@@ -95,8 +98,6 @@ def label(element: Element, scope: Scope, ids: Mapping[str, Element]) -> Actor:
 
 def _look(scope: Scope, scale: float, ids: Mapping[str, Element]) -> dict[str, Any]:
     style = scope.style
-    if paint_of("stroke", scope, None, ids) and scope.length(style, "stroke-width", "1") > 0:
-        raise ValueError("text with a stroke")
     fill, spacing = paint_of("fill", scope, None, ids), style.get("letter-spacing", "normal")
     return {
         "font_family": font_families(style),
@@ -108,6 +109,17 @@ def _look(scope: Scope, scale: float, ids: Mapping[str, Element]) -> dict[str, A
         "strikethrough": "line-through" in style.get("text-decoration", ""),
         "color": fill if isinstance(fill, Color) and style.get("visibility", "visible") == "visible" else TRANSPARENT,
     }
+
+
+def _outline(scope: Scope, scale: float, ids: Mapping[str, Element]) -> dict[str, Any]:
+    """A stroke is an outline where its inner half does not show, as in the halo round a name on a map."""
+    stroke, width = paint_of("stroke", scope, None, ids), scope.length(scope.style, "stroke-width", "1")
+    if not isinstance(stroke, Color) or width <= 0:
+        return {}
+    fill, is_dashed = paint_of("fill", scope, None, ids), scope.style.get("stroke-dasharray", "none") != "none"
+    if is_dashed or not isinstance(fill, Color) or fill.alpha < 255 or not (fill == stroke or has_stroke_under(scope)):
+        raise ValueError("text with a stroke that shows inside it")
+    return {"text_outline_color": stroke, "text_outline_width": width * scale / 2}
 
 
 def _drop(style: Style) -> float:

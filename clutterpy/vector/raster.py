@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from renderlist import Matrix, Painter, Texture
+from renderlist import Matrix, Painter, Path, Texture
 from renderlist.base.geometry import Array, Box
 
 from ..actor import Actor
@@ -27,7 +27,7 @@ class Excerpt:
     """One element as a document of its own, with all that it inherits and refers to."""
 
     def __init__(self, element: Element, scope: Scope, ids: Mapping[str, Element], document: svg.Document) -> None:
-        self._folder, self._matrix = document.folder, scope.matrix
+        self._folder, self._page, self._matrix = document.folder, document.size, scope.matrix
         # resvg wants a namespace on every element, and a file that has none gets it from its root.
         self._prefix = element.tag[: element.tag.find("}") + 1]
         width, height = map(repr, scope.viewport)
@@ -57,9 +57,10 @@ class Excerpt:
         across, down = math.ceil((x1 - x0) * scale), math.ceil((y1 - y0) * scale)
         return self.render(x0, y0, across, down, scale, boxed)[..., 3], scale
 
-    def bounds(self, page: tuple[float, float]) -> Box | None:
+    def bounds(self) -> Box | None:
         """The whole units of the page that it touches; None if none are seen."""
         # A hairline may not show in so small a picture, but its box does.
+        page = self._page
         alpha, scale = self.probe((0.0, 0.0, *page), boxed=True)
         rows, columns = np.flatnonzero(alpha.any(1)), np.flatnonzero(alpha.any(0))
         if not len(rows):
@@ -74,12 +75,12 @@ class Excerpt:
 
 
 class Rasterized(Actor):
-    """Shows a box of an excerpt's page. It is picked where it is not transparent."""
+    """Shows a box of an excerpt's page. It is picked inside `outline`, or else where it is not transparent."""
 
-    __slots__ = ("_box", "_excerpt", "_kept", "_probe")
+    __slots__ = ("_box", "_excerpt", "_kept", "_outline", "_probe")
 
-    def __init__(self, excerpt: Excerpt, box: Box) -> None:
-        self._excerpt, self._box = excerpt, box
+    def __init__(self, excerpt: Excerpt, box: Box, outline: Path | None) -> None:
+        self._excerpt, self._box, self._outline = excerpt, box, outline
         self._kept: tuple[object, Texture] | None = None
         self._probe: tuple[Array, float] | None = None
         super().__init__(x=box[0], y=box[1], width=box[2] - box[0], height=box[3] - box[1])
@@ -104,6 +105,8 @@ class Rasterized(Actor):
         painter.rectangle(left / scale - x, top / scale - y, across / scale, down / scale, self._kept[1])
 
     def contains(self, x: float, y: float) -> bool:
+        if self._outline is not None:
+            return self._outline.contains(x + self._box[0], y + self._box[1])
         alpha, scale = self._probe = self._probe or self._excerpt.probe(self._box)
         row, column = int(y * scale), int(x * scale)
         return 0 <= row < alpha.shape[0] and 0 <= column < alpha.shape[1] and bool(alpha[row, column] > 32)

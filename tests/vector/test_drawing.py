@@ -54,6 +54,16 @@ AS_ACTORS = {
         <g clip-path="url(#c)" transform="translate(9 4)"><rect {BOX}/></g>""",
     "clip in fractions": f"""<clipPath id="c" clipPathUnits="objectBoundingBox"><path d="M0 0 1 .5 0 1z"/></clipPath>
         <rect {BOX} clip-path="url(#c)"/>""",
+    "clip of two": f"""<clipPath id="o"><rect width="60" height="99"/></clipPath><clipPath id="c" clip-path="url(#o)">
+        <circle cx="30" cy="40" r="15"/><path d="M30 30v35h45z"/></clipPath><rect {BOX} clip-path="url(#c)"/>""",
+    "mask": f"""<mask id="m"><rect width="99" height="60" fill="white"/><circle cx="40" cy="40" r="15" fill="#0a0"/></mask>
+        <g mask="url(#m)" transform="translate(3 4)"><rect {BOX} fill="navy"/></g>""",
+    "alpha mask": f"""<mask id="m" style="mask-type: alpha" maskUnits="userSpaceOnUse" x="0" y="0" width="50" height="99">
+        <circle cx="40" cy="40" r="25" fill-opacity=".7"/></mask><rect {BOX} mask="url(#m)"/>""",
+    "blend": f"""<rect {BOX} fill="orange"/><circle cx="70" cy="70" r="25" fill="cyan" style="mix-blend-mode: difference"/>
+        <g opacity=".9"><circle cx="20" cy="20" r="18" fill="cyan" style="mix-blend-mode: multiply"/></g>""",
+    "paint order": f"""<g paint-order="stroke" stroke="red" stroke-linejoin="round"><rect {BOX} fill="gold" stroke-width="12"/>
+        <text x="9" y="95" stroke-width="4">Halo</text></g>""",
     "hidden": f"""<rect {BOX} display="none"/><g visibility="hidden"><rect {BOX}/><circle r="30" visibility="visible"/></g>
         <switch><rect {BOX} systemLanguage="de"/><circle cx="99" r="30"/><rect {BOX}/></switch>""",
     "text": """<text x="50" y="20" text-anchor="middle">  Room
@@ -107,6 +117,24 @@ def test_what_actors_cannot_express_is_rasterised_in_its_place(stage, cause):
     )
     drawing = cp.Drawing(data, width=200)
     assert len(drawing.rasterized) == 1 and cause in drawing.rasterized[0] and isinstance(drawing["top"], cp.Shape)
+    assert_like_resvg(stage, drawing, data)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        '<feDropShadow dx="4" dy="5" flood-color="red" flood-opacity=".7"/>',
+        '<feOffset in="SourceAlpha" dx="5"/><feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge>',
+        '<feGaussianBlur stdDeviation="2" result="glow"/><feBlend in="SourceGraphic" in2="glow"/>',
+    ],
+)
+def test_only_the_shadow_of_an_element_is_rasterised(stage, steps):
+    data = svg(f"""<filter id="f">{steps}</filter><circle id="dot" cx="85" cy="85" r="9" filter="url(#f)"/>
+        <g id="floor" filter="url(#f)" opacity=".8" transform="rotate(3)"><rect id="room" {BOX} fill="teal"/></g>""")
+    drawing = cp.Drawing(data, width=200)
+    assert drawing.rasterized == ("<circle id='dot'>: its shadow", "<g id='floor'>: its shadow")
+    assert drawing["room"].fill == cp.Color("teal") and isinstance(drawing["dot"], cp.Shape)
+    assert drawing.element_at(80, 80).id == "room" and drawing.element_at(161, 80) is None
     assert_like_resvg(stage, drawing, data)
 
 
@@ -183,6 +211,8 @@ def test_a_transparent_fill_is_picked_and_no_fill_is_not():
 def test_a_rasterised_element_is_picked_where_it_shows():
     drawing = cp.Drawing(svg(AS_PICTURES["markers"].replace("<path", '<path id="arrow"')))
     assert drawing.element_at(74, 70).id == "arrow" and drawing.element_at(60, 20) is None
+    hatched = cp.Drawing(svg(AS_PICTURES["a pattern as its fill"].replace("<rect", '<rect id="room"')))
+    assert all(hatched.element_at(x, 50).id == "room" for x in range(30, 45))
 
 
 def test_elements_are_restyled_and_animated(stage):
@@ -268,8 +298,8 @@ def test_the_count_of_pictures_is_limited(monkeypatch):
 def test_a_destroyed_drawing_is_freed_without_the_collector(stage):
     gc.disable()
     try:
-        drawing = cp.Drawing(PLAN.replace(b"</svg>", AS_PICTURES["a textPath"].encode() + b"</svg>"))
-        actors = [weakref.ref(each) for each in drawing.walk()]
+        drawing = cp.Drawing(PLAN.replace(b"</svg>", f"{AS_PICTURES['a textPath']}{AS_ACTORS['mask']}</svg>".encode()))
+        actors = [weakref.ref(each) for actor in drawing.walk() for each in (actor, actor.mask) if each]
         picture(stage, drawing)
         del drawing
         stage.update()

@@ -91,6 +91,10 @@ class _Stretch(Line):
                     run.item = run.item._replace(style=bare)
             self._runs += runs
 
+    @property
+    def pieces(self) -> None:
+        return None
+
     def forget_glyphs(self) -> None:
         """It has nothing to shape them from, and is small."""
 

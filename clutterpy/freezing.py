@@ -11,7 +11,7 @@ import renderlist
 _FOLDERS = {"clutterpy": Path(__file__).parent, "renderlist": Path(renderlist.__file__).parent}
 #: A program that wants one of these imports it itself.
 _TOOLS = {"__main__", "cli", "freezing", "hooks", "keywords", "testing"}
-_BY_NAME = re.compile(r'\b(import_module|pyopengl)\("([\w.]+)"\)')
+_BY_NAME = re.compile(r'\b(import_module|extra|pyopengl)\("([\w.]+)"\)')
 
 
 def hook_folders() -> list[str]:

@@ -21,6 +21,10 @@ _MAX_LAG = 1.0
 PATIENCE = 1.0
 
 
+class _CalledOff(Exception):
+    """Ends the decoding of frames that nobody wants any more, as on the way to an earlier seek."""
+
+
 class Decoder:
     """It owns the file, which only its thread uses while there is one."""
 
@@ -36,20 +40,23 @@ class Decoder:
         #: Where the thread must start again; and whether the next request sets that.
         self._jump: float | None = None
         self._must_jump = True
-        self._is_exact = self._is_resting = self._is_closed = False
+        self._is_exact = self._has_skipped = self._is_resting = self._is_closed = False
 
     def go_to(self, time: float, wait: bool, ahead: bool) -> bool:
         """Bring `frame` up to a time, and return whether it is there. With `ahead`, prepare the next frames too."""
         time += SLACK
         with self._changed:
+            if self._has_skipped and (wait or not ahead):  # the frame may stand for those that were skipped
+                self.frame, self._must_jump = self.frame._replace(start=-1.0, end=-1.0), True
             is_there = self.frame.start <= time < self.frame.end
             if is_there and not ahead:
                 return True
-            if self._must_jump or time > self._wanted + _LONG_STEP or (wait and not self._is_exact):
+            if self._must_jump or time > self._wanted + _LONG_STEP:
+                self._jump, self._error, self._is_resting = time - SLACK, None, False
                 self._ready.clear()
-                self._jump, self._error, self._is_resting, self._must_jump = time - SLACK, None, False, False
                 if not is_there:
                     self.frame = self.frame._replace(start=-1.0, end=-1.0)
+                self._must_jump = self._has_skipped = False
             self._wanted, self._is_exact = time, wait
             if self._thread is None:
                 thread = threading.Thread(target=self._run, name="clutterpy-video", daemon=True)
@@ -57,9 +64,10 @@ class Decoder:
                 self._thread = thread
             while True:
                 while self._ready and self._ready[0].start <= time:
-                    frame = self._ready.popleft()
+                    frame = self._ready[0]
                     # After a start, the frame that is shown comes again, and need not be drawn again.
                     self.frame = frame._replace(planes=self.frame.planes) if frame.start == self.frame.start else frame
+                    self._ready.popleft()
                 self._changed.notify_all()
                 if time < self.frame.end:
                     return True
@@ -114,8 +122,12 @@ class Decoder:
         duration = self.file.duration
 
         def is_late(time: float) -> bool:
-            lag = self._wanted - max(offset + time, start)
-            return self._is_called_off() or (lag > _MAX_LAG and not self._is_exact)
+            with self._changed:
+                if self._is_called_off():
+                    raise _CalledOff
+                is_late = not self._is_exact and self._wanted - max(offset + time, start) > _MAX_LAG
+                self._has_skipped |= is_late
+                return is_late
 
         for lap in count(int((start + SLACK) // duration)):
             offset = lap * duration

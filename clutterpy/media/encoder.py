@@ -12,6 +12,7 @@ import numpy as np
 from renderlist.base.geometry import Array
 
 from .ffmpeg import av
+from .sources import MediaError
 
 #: By suffix: the container, its options, the encoder, and its options. Both qualities keep small text legible.
 _FORMATS = {
@@ -26,8 +27,15 @@ _EXACT = _FLAGS.BILINEAR | _FLAGS.ACCURATE_RND | _FLAGS.FULL_CHR_H_INP
 _KEY_PERIOD = 2
 
 
-def encode(file: Path, suffix: str, frames: Iterable[Array], fps: float, with_alpha: bool) -> None:
-    """`frames` are RGBA of one size, with straight alpha. Unless that is kept, they are laid over black."""
+def encode(file: Path, name: Path, frames: Iterable[Array], fps: float, with_alpha: bool) -> None:
+    """Write `file`, which is to get `name`. `frames` are RGBA of one size; unless alpha is kept, they go over black."""
+    try:
+        _encode(file, name.suffix.lower(), frames, fps, with_alpha)
+    except av.FFmpegError as error:
+        raise MediaError(f"cannot write {name}: {error.strerror}") from None
+
+
+def _encode(file: Path, suffix: str, frames: Iterable[Array], fps: float, with_alpha: bool) -> None:
     container_name, container_options, codec_name, codec_options = _FORMATS[suffix]
     first = next(rest := iter(frames))
     # Chroma is stored for 2 x 2 pixels, and H.264 allows no half of such a block.

@@ -17,9 +17,10 @@ from renderlist.resources.texture import Pixels
 from renderlist.toolkit import pixels_of, texture_from
 
 from ..animation.clock import EPSILON
+from ..core.observable import Bindable
 from ..core.properties import with_defaults
 from .lottie_file import LottieFile
-from .playable import Playable
+from .playable import Content, Playable, Source
 from .sources import MediaError, MediaSource, failure
 
 if TYPE_CHECKING:
@@ -106,22 +107,12 @@ class Lottie(Playable):
 
     __slots__ = ()
 
+    source = Source[MediaSource | Mapping[str, object] | None]()
+
     def __init__(
-        self, source: MediaSource | Mapping[str, object] | None = None, **properties: Unpack[LottieKeywords]
+        self, source: Bindable[MediaSource | Mapping[str, object] | None] = None, **properties: Unpack[LottieKeywords]
     ) -> None:
-        super().__init__(**with_defaults(properties))
-        self.source = source
-
-    @property
-    def source(self) -> MediaSource | Mapping[str, object] | None:
-        """What it plays. Setting it starts from the beginning; if that raises `MediaError`, nothing has changed."""
-        given: MediaSource | Mapping[str, object] | None = self._given
-        return given
-
-    @source.setter
-    def source(self, source: MediaSource | Mapping[str, object] | None) -> None:
-        self._node.check_usable()
-        self._use(source, None if source is None else Renderings(source))
+        super().__init__(source, **with_defaults(properties))
 
     @property
     def markers(self) -> dict[str, float]:
@@ -132,6 +123,9 @@ class Lottie(Playable):
     def omitted(self) -> tuple[str, ...]:
         """The features that the file uses and that are left out, such as "text". A `LottieWarning` names them too."""
         return self._content.omitted if isinstance(self._content, Renderings) else ()
+
+    def _open(self, source: MediaSource | Mapping[str, object]) -> Content:
+        return Renderings(source)
 
 
 # Written by `python -m tests.keywords` from the declarations above.

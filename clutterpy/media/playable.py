@@ -6,19 +6,20 @@ import math
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, cast
 
-from renderlist import InvalidValueError, Painter, Texture, TextureFilter
+from renderlist import InvalidValueError, Painter, Texture, TextureFilter, UsageError
 from renderlist.base.checks import within
 from renderlist.base.color import WHITE
 from renderlist.resources.path import corner_radii
 
 from ..actor import Actor
 from ..animation.clock import EPSILON, Timer
-from ..core.checks import between, converted, flag
+from ..core.checks import anything, between, converted, flag
 from ..core.flags import Dirty, Feature
 from ..core.node import showing_stage
-from ..core.properties import Property, properties_of, with_defaults
+from ..core.observable import Bindable, Observable
+from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
 from ..core.signals import SignalSlot, report
 from ..effects.box import paint_border
 from ..images import Fit, Image, placing
@@ -27,6 +28,8 @@ from .sources import MediaError
 
 if TYPE_CHECKING:
     from ..core.forward import Stage
+
+T = TypeVar("T")
 
 #: Seconds before the end at which the last frame is looked for.
 _LAST = 0.002
@@ -39,7 +42,9 @@ def filming(stage: Stage) -> Iterator[None]:
     """Within the block, the stage's media follow its clock exactly and are silent, even in a window."""
     _filmed.add(stage)
     try:
-        stage.advance(0)
+        for actor in list(stage.walk()):
+            if isinstance(actor, Playable):
+                actor._steer()
         yield
     finally:
         _filmed.discard(stage)
@@ -80,6 +85,28 @@ def _fit(value: Fit | str, name: str) -> Fit:
     return fit
 
 
+class Source(DerivedProperty[T, T]):
+    """What is played. Setting it opens the file, and starts from the beginning; if that fails, nothing changes."""
+
+    def __init__(self) -> None:
+        doc = "What it plays. Setting it starts from the beginning; if that raises `MediaError`, nothing has changed."
+        super().__init__(anything, cast(T, None), Dirty.PAINT | Dirty.GEOMETRY, doc=doc)
+
+    def read(self, instance: Any) -> Any:
+        return instance._given
+
+    def __set__(self, instance: Any, value: Bindable[T]) -> None:
+        instance._node.check_usable()
+        self.store(instance._node, value)
+
+    def store(self, state: Any, value: Any) -> None:
+        actor: Playable = state.owner
+        actor._use(value, None if value is None else actor._open(value))
+        if not state.dead:
+            state.changed(self)
+            state.emit(self.signal_name, value)
+
+
 class Playable(Actor):
     """The base of `Video` and `Lottie`. It plays on the clock of its stage, and stands still while it is on none.
 
@@ -112,7 +139,10 @@ class Playable(Actor):
         super().__init_subclass__()
         cls._class_features |= Feature.PAINTS_BORDER
 
-    def __init__(self, **properties: Unpack[PlayableKeywords]) -> None:
+    def __init__(self, source: object = None, **properties: Unpack[PlayableKeywords]) -> None:
+        bound = source if isinstance(source, Observable) else None
+        # A file that is refused must leave the children where they were.
+        content = None if source is None or bound is not None else self._open(source)
         self._content: Content | None = None
         self._error: MediaError | None = None
         self._given: Any = None
@@ -124,6 +154,10 @@ class Playable(Actor):
         #: The time on the stage's clock for which the picture was last chosen.
         self._shown_at = 0.0
         super().__init__(**with_defaults(properties))
+        if bound is None:
+            self._use(source, content)
+        else:
+            self.bind("source", bound)
 
     @property
     def duration(self) -> float:
@@ -190,15 +224,21 @@ class Playable(Actor):
                     placing.paint_fitted(painter, texture, style, (x, y, across, down), box.width, box.height)
         paint_border(painter, self._node.values, width, height)
 
+    def _open(self, source: Any) -> Content:
+        raise UsageError("Playable is only a base class; use Video or Lottie")
+
     def _use(self, given: object, content: Content | None) -> None:
         """Play another file, from its start."""
         old, self._given, self._content = self._content, given, content
         if old is not None:
             old.close()
         self._move_to(0.0)
-        self.queue_relayout()
-        self.queue_redraw()
         self._steer()
+
+    def _forget_caches(self) -> None:
+        super()._forget_caches()
+        if (stage := showing_stage(self._node)) is not None:
+            stage.post(self._steer)  # an interrupt may have come between stopping the timers and starting them
 
     def _break_cycles(self) -> None:
         self._time, self._speed, self._given = self._now(), 0.0, None
@@ -299,7 +339,6 @@ class Playable(Actor):
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
     from ..actor import ActorKeywords
-    from ..core.observable import Bindable
 
     class PlayableKeywords(ActorKeywords, total=False):
         playing: Bindable[bool]

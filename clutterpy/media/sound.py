@@ -12,6 +12,7 @@ import numpy as np
 from renderlist.base.geometry import Array
 
 from ..backends.pyglet import audio
+from ..core.signals import report
 from .decoder import PATIENCE
 from .ffmpeg import av
 from .sources import MediaError, failure
@@ -40,14 +41,21 @@ class Sound:
         self._thread = threading.Thread(target=self._run, args=(file, loops), name="clutterpy-sound", daemon=True)
         self._thread.start()
 
-    def play(self, volume: float) -> float:
-        """Start as soon as enough is decoded. Returns the time in the video that is heard now."""
+    def play(self, volume: float) -> float | None:
+        """Start as soon as enough is decoded. Returns the time in the video that is heard; None if the device fails."""
+        if self._is_closed:
+            return None
         if self._error is not None:
             raise MediaError(*self._error.args)
         if self._speaker is None:
             if len(self._buffer) < _ENOUGH:
                 return self._start
-            self._speaker = audio.Speaker(self._read, RATE, volume)
+            try:
+                self._speaker = audio.Speaker(self._read, RATE, volume)
+            except Exception as error:  # each of pyglet's drivers has its own; the picture goes on without it
+                report(error)
+                self.close()
+                return None
         self._speaker.set_volume(volume)
         return self._start + self._speaker.time * self._speed
 

@@ -11,8 +11,9 @@ from renderlist.resources.texture import Pixels
 from renderlist.toolkit import texture_from
 
 from ..core.checks import flag, fraction
+from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from .playable import Playable, is_live
+from .playable import Content, Playable, Source, is_live
 from .sources import MediaError, MediaSource
 
 if TYPE_CHECKING:
@@ -82,34 +83,32 @@ class Video(Playable):
 
     __slots__ = ("_allows_urls", "_sound")
 
+    source = Source[MediaSource | None]()
     volume = Property(fraction, 1.0, doc="How loud its sound is, from 0 to 1.")
     muted = Property(flag, False, doc="Whether its sound is off.")
 
     def __init__(
-        self, source: MediaSource | None = None, *, allow_urls: bool = False, **properties: Unpack[VideoProperties]
+        self,
+        source: Bindable[MediaSource | None] = None,
+        *,
+        allow_urls: bool = False,
+        **properties: Unpack[VideoProperties],
     ) -> None:
         self._allows_urls = flag(allow_urls, "allow_urls")
         self._sound: Sound | None = None
-        super().__init__(**with_defaults(properties))
-        self.source = source
-
-    @property
-    def source(self) -> MediaSource | None:
-        """What it plays. Setting it starts from the beginning; if that raises `MediaError`, nothing has changed."""
-        given: MediaSource | None = self._given
-        return given
-
-    @source.setter
-    def source(self, source: MediaSource | None) -> None:
-        self._node.check_usable()
-        content = None if source is None else Pictures(source, self._allows_urls)
-        self._silence()
-        self._use(source, content)
+        super().__init__(source, **with_defaults(properties))
 
     @property
     def has_sound(self) -> bool:
         """Whether the file has a sound track."""
         return isinstance(self._content, Pictures) and self._content.file.has_sound
+
+    def _open(self, source: MediaSource) -> Content:
+        return Pictures(source, self._allows_urls)
+
+    def _use(self, given: object, content: Content | None) -> None:
+        self._silence()  # before its file is closed
+        super()._use(given, content)
 
     def _steer(self, time: float | None = None) -> None:
         if time is None:
@@ -137,7 +136,8 @@ class Video(Playable):
                 return
             self._sound = Sound(content.file, self._now(), self._speed, self.loop)
             stage.closed.connect(self._silence)  # its clock stops then, so no step would notice
-        if abs((heard := self._sound.play(self.volume)) - self._now()) > _MAX_DRIFT * self._speed:
+        heard = self._sound.play(self.volume)
+        if heard is not None and abs(heard - self._now()) > _MAX_DRIFT * self._speed:
             self._steer(heard)
 
     def _silence(self) -> None:
@@ -150,7 +150,6 @@ class Video(Playable):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..core.observable import Bindable
     from .playable import PlayableKeywords
 
     class VideoProperties(PlayableKeywords, total=False):

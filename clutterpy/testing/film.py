@@ -83,7 +83,7 @@ def export_animation(
         if is_video:
             from ..media.encoder import encode
 
-            encode(file, suffix, frames, fps, suffix == ".webm" and stage.background_color.alpha < 255)
+            encode(file, path, frames, fps, suffix == ".webm" and stage.background_color.alpha < 255)
         else:
             _write_pictures(file, suffix, list(frames), fps)
 

@@ -101,6 +101,19 @@ def test_the_picture_keeps_in_step_with_the_sound(stage, device):
     assert players()[0].volume == 0.25
 
 
+def test_the_picture_goes_on_if_the_device_fails(stage, device, monkeypatch):
+    monkeypatch.setattr(audio, "Speaker", lambda *given: 1 / 0)
+    stage.add_child(video := cp.Video(FILM))
+    with cp.collect_errors() as errors:
+        for _ in range(2000):
+            stage.advance(0)
+            if errors:
+                break
+            time.sleep(0.005)
+        stage.advance(0.5)
+    assert len(errors) == 1 and video.playing and video.position == 0.5
+
+
 STOPS = {
     "pause": lambda video: video.pause(),
     "mute": lambda video: (setattr(video, "muted", True), video.stage.advance(0)),

@@ -2,10 +2,16 @@
 
 import gc
 import io
+import shutil
+import subprocess
+import sys
 import threading
+import time
 import weakref
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +19,8 @@ import pytest
 import clutterpy as cp
 from clutterpy.media import playable, video_file
 from clutterpy.testing import Driver, assert_idle
+from renderlist.gl.planes import conversion_source
+from renderlist.gl.programs import filter_sources, for_es
 from tests.media.films import counting, film, flat, from_rgb, shown
 
 TWO_SECONDS = counting()
@@ -165,6 +173,26 @@ def test_in_a_window_a_slow_decoder_holds_up_no_frame(stage, monkeypatch):
         assert shown(stage) == 19 and not stage.timers
 
 
+def test_a_decoder_that_lags_skips_to_a_key_frame_and_is_exact_again_at_rest(stage, monkeypatch):
+    def until_shown(frame):
+        for _ in range(2000):
+            stage.advance(0)
+            if shown(stage) == frame:
+                return True
+            time.sleep(0.002)
+
+    monkeypatch.setattr("clutterpy.media.video.is_live", lambda stage: True)
+    may_go_on, frames = threading.Event(), video_file.VideoFile.frames
+    monkeypatch.setattr(video_file.VideoFile, "frames", lambda *given: may_go_on.wait(20) and frames(*given))
+    video = playing(stage, counting(60, setup=lambda stream: stream.options.update(g="20", sc_threshold="0")))
+    stage.advance(1.9)
+    stage.advance(1.9)
+    may_go_on.set()
+    assert until_shown(20)
+    video.pause()
+    assert until_shown(38)
+
+
 @pytest.mark.parametrize(
     ("matrix", "is_full", "stored"),
     [
@@ -281,6 +309,50 @@ def test_a_forgotten_stage_ends_its_thread():
     assert threads() == []
 
 
+def test_the_source_can_be_bound(stage):
+    chosen, told = cp.Observable(None), []
+    video = playing(stage, chosen)
+    video.notify("source").connect(told.append)
+    assert video.width == 0
+    chosen.value = TWO_SECONDS
+    stage.advance(0.3)
+    assert told == [TWO_SECONDS] and video.width == 32 and shown(stage) == 3
+
+
+def test_a_refused_file_leaves_the_children_where_they_were(stage):
+    stage.add_child(child := cp.Actor())
+    with pytest.raises(cp.MediaError):
+        cp.Video(b"", children=[child])
+    assert child.parent is stage
+
+
+def test_it_plays_on_after_an_interrupt_on_any_of_its_lines(stage):
+    def interrupt(frame, event, _):
+        if "media" not in Path(frame.f_code.co_filename).parts[-2:]:
+            return None
+        if event == "line" and next(lines) == line:
+            raise KeyboardInterrupt
+        return interrupt
+
+    video, line = playing(stage, loop=True), 0
+    stage.call_every(0.1, lambda: setattr(video, "rate", 3 - video.rate))
+    while True:
+        line, lines, tracer = line + 3, count(), sys.gettrace()
+        try:
+            sys.settrace(interrupt)
+            stage.advance(0.1)
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(tracer)
+        stage.advance(0)
+        before = video.position
+        stage.advance(0.1)
+        assert video.position != before and shown(stage) == int(video.position * 10 + 0.01) % 20
+    assert line > 60
+
+
 def test_a_file_object_is_read_from_where_it_stands_and_left_open(stage):
     file = io.BytesIO(b"head" + TWO_SECONDS)
     file.seek(4)
@@ -289,3 +361,11 @@ def test_a_file_object_is_read_from_where_it_stands_and_left_open(stage):
     assert shown(stage) == 10 and video.source is file
     video.source = None
     assert not file.closed and (video.duration, video.position, video.width) == (0, 0, 0)
+
+
+@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="needs glslangValidator")
+def test_its_shader_compiles_for_opengl_es(tmp_path):
+    for has_alpha in (False, True):
+        (tmp_path / f"{has_alpha}.frag").write_text(for_es(filter_sources(conversion_source(has_alpha), False)[1]))
+    done = subprocess.run(["glslangValidator", "--quiet", *tmp_path.iterdir()], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

@@ -71,6 +71,7 @@ PLAIN = [
     lambda dice: "m.Viewer()",
     lambda dice: f"cp.Drawing(m.PLAN, width={dice.number(30, 120)})",
     lambda dice: f"cp.Video(m.film(), loop={dice.chance(0.5)}, width=70)",
+    lambda dice: f"cp.Lottie(m.SLIDING, loop={dice.chance(0.5)}, width=100)",
     _particles,
 ]
 WIDGETS = [

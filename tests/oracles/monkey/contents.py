@@ -7,6 +7,7 @@ import numpy as np
 
 import clutterpy as cp
 from clutterpy import widgets as w
+from tests.media.lotties import SLIDING as SLIDING
 
 DAY = dt.date(2024, 2, 27)
 WAVE = np.stack([np.arange(40) * 2.5, 30 + 25 * np.sin(np.arange(40))], 1)

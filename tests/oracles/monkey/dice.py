@@ -7,7 +7,7 @@ from .samples import COLORS, DOCUMENTS, TEXTS
 #: A run's flavour says what most of its actors and edits are about.
 FLAVOURS = ("mixed", "layout", "render", "input")
 #: How many shared layout managers (l0, l1, ...) and effects (e0, e1, ...) a world has.
-LAYOUTS = EFFECTS = 5
+LAYOUTS, EFFECTS = 5, 6
 
 
 class Dice(random.Random):

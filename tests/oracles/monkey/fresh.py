@@ -9,10 +9,11 @@ from .world import SETTLING_SECONDS, holder_of_children
 
 
 def depends_on_history(world):
-    """Whether a clone or a constraint sees into a tree that is off stage, where styles and transitions wait."""
+    """Whether a clone, a mask or a constraint sees into a tree that is off stage, where styles and transitions wait."""
     living = [actor for actor in world.actors.values() if not actor.is_destroyed]
     followers = [each for actor in living for each in (*actor.constraints, actor)]
-    for source in (each.source for each in followers if isinstance(each, cp.Constraint | cp.Clone)):
+    sources = [each.source for each in followers if isinstance(each, cp.Constraint | cp.Clone)]
+    for source in sources + [actor.mask for actor in living if isinstance(actor.mask, cp.Actor)]:
         if source and not source.is_destroyed and not source.stage:
             root = source
             while root.parent:

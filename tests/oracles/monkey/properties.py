@@ -1,5 +1,7 @@
 """The properties that a run can set. Each row takes the dice, and returns a value whose `str` is its source."""
 
+from renderlist import Blend
+
 from .dice import EFFECTS, Dice
 
 
@@ -43,7 +45,7 @@ COMMON = {
     "background_gradient": _gradient,
     "corner_radius": lambda dice: dice.number(0, 20),
     "rotation_z": lambda dice: dice.pick(0, 0, 90, dice.number(-60, 60)),
-    "rotation_y": lambda dice: dice.pick(0, 0, dice.number(-70, 70)),
+    "rotation_y": lambda dice: dice.pick(0, 0, dice.number(-70, 70), dice.number(110, 250)),
     "rotation_x": lambda dice: dice.pick(0, 0, dice.number(-70, 70)),
     "z": lambda dice: dice.pick(0, dice.number(-100, 100)),
     "scale_x": lambda dice: dice.pick(1, 1, 0.5, 2, -1, 0),
@@ -64,6 +66,10 @@ COMMON = {
     "offscreen_redirect": lambda dice: dice.literal("auto", "always", "never"),
     "backdrop_blur": lambda dice: dice.pick(0, 0, 3),
     "effects": _effects,
+    "blend": lambda dice: dice.literal("over", "over", *(each.value for each in Blend)),
+    "mask": lambda dice: dice.pick(None, _gradient(dice), "t1", "PICTURE", dice.actor(), dice.actor()),
+    "perspective": lambda dice: dice.pick(None, dice.number(60, 600)),
+    "backface_visible": _flag,
     "shadow_color": Dice.color,
     "shadow_blur": lambda dice: dice.number(0, 6),
     "border_width": lambda dice: dice.number(0, 4),
@@ -133,6 +139,7 @@ FAVOURITES = {
         *_MOVES,
         *("translation_x", "translation_y", "opacity", "effects", "effects", "clip", "clip_to_allocation"),
         *("backdrop_blur", "offscreen_redirect", "rotation_y", "scale_x", "visible"),
+        *("blend", "blend", "mask", "mask", "perspective", "backface_visible"),
     ),
 }
 

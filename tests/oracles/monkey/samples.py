@@ -29,4 +29,5 @@ SHEETS = [
     "@media (max-width:200px){Label{font-size:1.3em}} .a{width:50%;padding:calc(2% + 1px)} *:last-child{color:red}",
     ".a{background:linear-gradient(red,#00f4)} .b{border:2px solid currentColor} :nth-child(odd)>Label{color:teal}",
 ]
+SHADER = "uniform sampler2D grain; vec4 effect(vec2 uv) { return source(uv) * texture(grain, uv).a; }"
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 4), np.uint8)

@@ -13,7 +13,7 @@ from clutterpy import widgets
 
 from . import contents
 from .failure import Failure, allowing_refusals
-from .samples import COLORS, DOCUMENTS, PICTURE, SHEETS, TEXTS
+from .samples import COLORS, DOCUMENTS, PICTURE, SHADER, SHEETS, TEXTS
 
 _COMMANDS = []
 _OUTSIDE = -500, -500
@@ -287,6 +287,7 @@ def _refusing_nothing():
 
 
 def _starting_names():
+    changing = cp.Texture(PICTURE.copy(), streaming=True)
     return {
         "cp": cp,
         "w": widgets,
@@ -304,11 +305,12 @@ def _starting_names():
         "e2": cp.DesaturateEffect(0.7),
         "e3": cp.ColorizeEffect("teal"),
         "e4": cp.PageTurnEffect(period=0.3, angle=30),
+        "e5": cp.ShaderEffect(SHADER, grain=changing),
         "l0": cp.BoxLayout(),
         "l1": cp.BoxLayout("vertical"),
         "l2": cp.FlowLayout(),
         "l3": cp.GridLayout(columns=2),
         "l4": cp.BinLayout(),
         "t0": cp.Texture(PICTURE[..., :3].copy()),
-        "t1": cp.Texture(PICTURE.copy(), streaming=True),
+        "t1": changing,
     }

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from renderlist import (
+    Blend,
     Clip,
     Color,
     ContextError,
@@ -70,6 +71,7 @@ properties, clones = checks, clone_budget
 __all__ = [
     "Actor",
     "Affects",
+    "Blend",
     "Clip",
     "Color",
     "ContextError",

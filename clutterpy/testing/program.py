@@ -38,6 +38,7 @@ class ProgramDriver(Driver):
         for thread in working_threads(self._earlier_threads):
             thread.join(max(deadline - time.monotonic(), 0))
         for each in [each for each in self.windows if not each.stage.is_destroyed]:
+            wait_for_images(each.stage)
             each.stage.advance(0)
             Driver.wait(each, seconds, draw=draw)
 

@@ -106,6 +106,32 @@ def test_twins_are_told_apart_and_what_has_no_name_is_a_point(record):
     assert third.startswith("driver.click((") and third.endswith('button="right", modifiers=["ctrl"])')
 
 
+def test_a_cell_with_no_name_of_its_own_is_a_point_of_its_row(record):
+    source = 'table = add(w.Table([{"a": "x", "b": n, "c": "x"} for n in (1, 2)], editable=True))[0]'
+    lines = record(
+        source,
+        lambda driver: driver.click(driver.find_all(text="x")[3].to_stage(9, -2)),
+        then="assert table.current_cell[1].title.lower() == 'c'",
+    )
+    assert lines[0].startswith('driver.click("x, 2, x", at=(')
+
+
+def test_the_parts_of_a_tree_and_a_number_field_replay(record):
+    source = """
+    tree = w.TreeView(["a", "b"], children_of=lambda item: ["z"] * (item == "b"), checkable=True, id="tree")
+    count, _ = add(w.NumberField(1, id="count"), tree)
+    """
+
+    def person(driver):
+        row = driver.find(text="b", role="tree-item")
+        for x in 14, 36:
+            driver.click(row, at=(x, row.height / 2))
+        driver.click("count", at=(driver.find("count").width - 16, 16))
+        driver.settle()
+
+    record(source, person, then="assert (count.value, tree.is_expanded('b'), tree.is_checked('b')) == (2, True, True)")
+
+
 def test_drags_wheels_menus_and_sizes_replay(record):
     source = """
     log = add(w.Label(id="log"))[0]

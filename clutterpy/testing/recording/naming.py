@@ -36,14 +36,15 @@ def place_of(stage: Stage, point: Point, *, exact: bool = False, scrolled: bool 
     if target is None or not hits:
         return Place([], point)
     above = lineage(target)
-    # What is drawn inside the target may name it better: a cell in a row, or the text on a plain box.
+    # What is drawn inside the target may name it better, like the text on a plain box.
     inside = next((lineage(node.owner) for node, _ in hits if target in lineage(node.owner)), above)
-    inside = [each for each in inside[: -len(above)] if each.id or _role(each) == "cell" or _words(each)]
-    cells = [each for each in inside if _role(each) == "cell"]
-    view = next((each for each in above if _role(each) in _VIEWS), None) if scrolled else None
-    is_loose = not exact and (view is not None or _is_whole(target))
+    inside = [each for each in inside[: -len(above)] if each.id or _words(each)]
     lens = next((lens for node, lens in hits if node.owner is target), None)
     spot = point if lens is None else lens.to_stage(*point)
+    # Cells and texts may be lower than their row, so only the column counts.
+    cells = [each for each in target.children if _role(each) == "cell" and _spans(each, spot)]
+    view = next((each for each in above if _role(each) in _VIEWS), None) if scrolled else None
+    is_loose = not exact and (view is not None or _is_whole(target, spot))
 
     def names() -> Iterator[Name]:
         actors = [view] if view is not None else [*cells, target, *inside, *above[1:3]]
@@ -51,7 +52,9 @@ def place_of(stage: Stage, point: Point, *, exact: bool = False, scrolled: bool 
         for is_counted in (False, True):
             for actor in (each for each in actors if each is not stage or each.id):
                 local = actor.from_stage(*spot)
-                if is_loose and (actor is view or _aims_at(driver, actor, target)):
+                is_apt = actor in cells if _role(target) == "row" else True
+                is_enough = actor is view or (is_apt and _aims_at(driver, actor, target))
+                if is_loose and is_enough:
                     local = None
                 elif local is None or not _aims_at(driver, actor, target, local):
                     continue
@@ -107,7 +110,14 @@ def _role(actor: Actor) -> str | None:
     return None if role in ("none", "group") else role
 
 
-def _is_whole(actor: Actor) -> bool:
+def _spans(actor: Actor, spot: Point) -> bool:
+    return 0 <= (actor.from_stage(*spot) or (-1, 0))[0] < actor.width
+
+
+def _is_whole(actor: Actor, spot: Point) -> bool:
+    """Whether a press in its middle does the same."""
+    if _role(actor) == "tree-item":  # its arrow is no actor of its own to the pointer
+        return any(text_of(each) and _spans(each, spot) and _spans(each, middle_of(actor)) for each in actor.walk())
     if isinstance(actor, EditableText):
         return not actor.text
     return _role(actor) in _WHOLE or any(isinstance(each, ClickAction) for each in actor.actions)
@@ -118,3 +128,7 @@ def _aims_at(driver: Driver, actor: Actor, target: Actor, at: Point | None = Non
         return driver.stage.actor_at(*driver.point_of(actor, at=at), reactive_only=True) is target
     except CheckError:
         return False
+
+
+def middle_of(actor: Actor) -> Point:
+    return actor.to_stage(actor.width / 2, actor.height / 2)

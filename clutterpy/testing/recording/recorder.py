@@ -17,7 +17,7 @@ from ...stage import Stage
 from ..program import replace, working_threads
 from ..survey import lineage
 from . import steps
-from .naming import drop_place, names_of, place_of
+from .naming import drop_place, middle_of, names_of, place_of
 from .passwords import Passwords, content_of, is_field
 from .watch import Watch
 
@@ -186,7 +186,7 @@ class Recorder:
             watch.owe(seconds)
         place = place_of(stage, point)
         if target in self.passwords.fields:  # where its text ends tells its length
-            place = steps.Place([name._replace(at=None) for name in place.names], watch.middle_of(target))
+            place = steps.Place([name._replace(at=None) for name in place.names], middle_of(target))
         stroke = steps.Stroke(
             place, event.button, frozenset(event.modifiers), event.pointer_kind == "touch", stage.time
         )

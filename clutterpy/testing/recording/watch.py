@@ -15,6 +15,8 @@ from .passwords import is_field
 from .steps import Outcome, Place
 
 _MOST_OUTCOMES = 12
+#: The least wait after a step that started a thread, which may be slower in the test.
+_FOR_THREADS = 1.0
 _STATE_OF = dict.fromkeys(("checkbox", "switch", "toggle-button", "radio-button"), "checked")
 _STATE_OF |= dict.fromkeys(("slider", "number-field", "dropdown"), "value")
 _STATE_OF |= dict.fromkeys(("label", "heading", "text-field", "text-area"), "text")
@@ -56,9 +58,6 @@ class Watch:
         old, self._size = self._size, (self.stage.width, self.stage.height)
         return None if old == self._size else self._size
 
-    def middle_of(self, actor: Actor) -> Point:
-        return actor.to_stage(actor.width / 2, actor.height / 2)
-
     def before(self, is_secret: bool) -> None:
         if is_secret:
             self._latest = self._states()
@@ -71,7 +70,9 @@ class Watch:
         self._survey()
         self._revealed.clear()
         self._rest, self._size = None, (self.stage.width, self.stage.height)
-        self._is_busy |= self._is_under_way()
+        if self._is_under_way():
+            self._is_busy = True
+            self._owed = max(self._owed, _FOR_THREADS if self._is_working() else 0.0)
 
     def take_pause(self) -> float:
         """How long a test must wait since the last step."""
@@ -82,7 +83,7 @@ class Watch:
         return pause
 
     def owe(self, seconds: float) -> None:
-        self._owed = seconds
+        self._owed = max(self._owed, seconds)
 
     def hover(self, point: Point) -> None:
         self._survey()

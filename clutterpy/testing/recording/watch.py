@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...actor import Actor, Point
 from ...actors import EditableText, Text
 from ...core.node import host_of
+from ...input.dispatcher import Dispatcher
 from ...stage import Stage
 from ..driver import MAX_WAIT, Driver
 from .naming import names_of, place_of
@@ -70,9 +71,10 @@ class Watch:
         self._survey()
         self._revealed.clear()
         self._rest, self._size = None, (self.stage.width, self.stage.height)
-        if self._is_under_way():
-            self._is_busy = True
-            self._owed = max(self._owed, _FOR_THREADS if self._is_working() else 0.0)
+        self._is_busy |= self._is_under_way()
+        # A quick thread may have ended already, and left its result.
+        if self._is_working() or host_of(self.stage).service(Dispatcher).posted:
+            self.owe(_FOR_THREADS)
 
     def take_pause(self) -> float:
         """How long a test must wait since the last step."""

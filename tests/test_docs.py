@@ -1,51 +1,99 @@
-"""Every Python block of the manual runs, and its links lead somewhere."""
+"""Every Python block of the manual runs, its pictures are those of its examples, and its links lead somewhere."""
 
 import ast
 import inspect
+import os
 import re
-from collections import defaultdict
-from functools import partial
+from collections import Counter, defaultdict
+from functools import cache, partial
 from importlib import import_module
 
 import pytest
+from PIL import Image
 
 import clutterpy as cp
+from clutterpy import widgets
 from clutterpy.core.properties import PropertyObject, properties_of
 from tests import api
 from tests.conftest import ROOT
+from tests.manual import DOCS, FOLDERS, IN_A_WINDOW, PAGES, check, examples, has_examples, pictures_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # One is made from the code, and the other shows Clutter's names.
+NOT_OURS = "reference.md", "reference", "from-clutter.md"
+WRITTEN = [page for page in PAGES if not {page.name, page.parent.name} & {*NOT_OURS}]
 BARE_KEYWORD = r"\b\w+=(?=,|$)"
-NOT_OURS = "reference.md", "from-clutter.md"
+CODE_BLOCK = r"(?ms)^```.*?^```"
 
 
-def blocks_of(page):
-    return list(re.finditer(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
+def name_of(page):
+    return page.relative_to(DOCS if DOCS in page.parents else ROOT).as_posix()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.name)
+def has_the_size(path, stage):
+    assert Image.open(path).size == (stage.width, stage.height)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if has_examples(page) and page not in IN_A_WINDOW], ids=name_of
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cp, "run", lambda *stages: [stage.snapshot() for stage in stages])
-    namespace = {"__name__": "__main__"}
-    for block in blocks_of(page):
-        # Leading newlines make a traceback give the page's own line numbers.
-        lines = block.string.count("\n", 0, block.start(1))
-        exec(compile("\n" * lines + block[1], str(page), "exec"), namespace)
-    assert len(namespace) > 2
+    # The catalogue has so many stages that drawing them all takes ten seconds. Otherwise they are only painted.
+    is_drawn = not page.name.startswith("catalogue") or os.environ.get("CLUTTERPY_FULL")
+    with examples(page, check if is_drawn else has_the_size) as namespace:
+        assert len(namespace) > 2
 
 
-def test_links_lead_to_files_and_the_readme_lists_every_page():
-    for page in PAGES:
-        for target in re.findall(
-            r"\]\((?!\w+:)([^)#\s]+)[^)]*\)", re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text("utf-8"))
-        ):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+@cache
+def anchors_of(page):
+    """The anchors that GitHub gives a page's headings, and those that the page names itself."""
+    text, anchors, seen = re.sub(CODE_BLOCK, "", page.read_text("utf-8")), set(), Counter()
+    for heading in re.findall(r"(?m)^#+ (.*)", text):
+        slug = re.sub(r"[^\w -]", "", re.sub(r"\]\([^)]*\)", "", heading)).lower().replace(" ", "-")
+        anchors.add(f"{slug}-{seen[slug]}" if seen[slug] else slug)
+        seen[slug] += 1
+    return anchors | {*re.findall(r'<a (?:id|name)="([^"]+)"', text)}
 
 
+def links_of(page):
+    """Each link within the project, as its file and its anchor."""
+    prose = re.sub(r"`[^`]*`", "", re.sub(CODE_BLOCK, "", page.read_text("utf-8")))
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose):
+        yield (page.parent / target).resolve() if target else page, anchor
+
+
+def test_links_lead_to_files_and_headings():
+    broken = [
+        f"{name_of(page)} links to {target.name}#{anchor}"
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]
+        for target, anchor in {*links_of(page)}
+        if not target.exists() or (anchor and target.suffix == ".md" and anchor not in anchors_of(target))
+    ]
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    listed = {target for target, _ in links_of(PAGES[0])}
+    listed |= {target for page in listed if "reference" in page.as_posix() for target, _ in links_of(page)}
+    assert [name_of(page) for page in PAGES[1:] if page not in listed] == []
+
+
+def test_the_catalogue_shows_every_widget_effect_and_actor():
+    public = [(name, getattr(module, name)) for module in (cp, widgets) for name in module.__all__]
+    wanted = {name for name, each in public if inspect.isclass(each) and issubclass(each, cp.Actor | cp.Effect)}
+    text = "".join(page.read_text("utf-8") for page in DOCS.glob("catalogue*.md"))
+    entry = r"(?m)^### (\w+)\n\n.+\.\n\n```python\n((?:(?!```).*\n)+)```\n\n(?:<!--.*\n)*!\[\1\]\(images/catalogue/"
+    shown = {name for name, example in re.findall(entry, text) if re.search(rf"\.{name}\b", example)}
+    assert wanted - shown == {"Stage", "Effect", "Playable"}  # Every picture is of a stage, and the others are bases.
+
+
+def test_each_picture_is_small_and_belongs_to_one_example():
+    files = sorted(path for folder in FOLDERS for path in folder.iterdir())
+    assert sorted(path for page in PAGES for path in pictures_of(page)) == files
+    assert [path.name for path in files if path.stat().st_size > 50_000] == []
+
+
+@cache
 def callables():
     """Every public class, function and method, by its bare name. Methods are listed without `self`."""
     found = defaultdict(list)
@@ -82,7 +130,7 @@ def takes(function, shown):
     return all(bound.get(name) == name for name in defaults)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name not in NOT_OURS], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", WRITTEN, ids=name_of)
 def test_each_signature_can_be_called_as_it_is_shown(page):
     known, wrong, prose = callables(), [], re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
     for name, text in re.findall(r"`(?:\w+\.)*(\w+)\(([^`]*)\)`", prose):

@@ -15,6 +15,8 @@ from ..text.painting import Fill, PlacedInk, Range, backgrounds_of, paint_glyphs
 from ..text.tracing import tracing
 
 _FEW_LINES = 100
+# A tracing is made of integers, which a larger scale could overflow.
+_MAX_SCALE = 1e4
 
 
 class Look(NamedTuple):
@@ -45,6 +47,7 @@ def paint_lettering(
     highlights: Iterable[Fill],
 ) -> None:
     """As `paint_lines`. The outlines of all lines lie under the glyphs of all."""
+    scale = min(scale, _MAX_SCALE)
     fill, (x0, x1), (left, top) = look.fill, across or (-np.inf, np.inf), origin
     is_hollow = any(color.alpha < 255 for color in (fill.colors if isinstance(fill, Gradient) else (fill,)))
     width, traced = look.outline_width if look.outline_color.alpha else 0.0, []

@@ -72,6 +72,11 @@ def test_changes_show_and_taking_them_away_gives_the_plain_label(stage):
             assert_same(stage.snapshot(), plain)
 
 
+def test_no_scale_or_spacing_is_too_large():
+    look = {"x": 0, "y": 0, "text_outline_width": 100, "text_outline_color": "red", "letter_spacing": 1000}
+    assert_color(drawn(scale_x=1e18, scale_y=1e18, **look), "red")
+
+
 @pytest.mark.parametrize("bad", [{"text_gradient": "red"}, {"text_outline_width": 101}])
 def test_bad_values_are_named(bad):
     with pytest.raises(cp.InvalidValueError, match=next(iter(bad))):

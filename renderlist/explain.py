@@ -57,7 +57,7 @@ class Touch(NamedTuple):
 def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.0) -> list[Touch]:
     """The entries that paint the device pixel at a stage point, topmost first.
 
-    Shapes, clips and the alpha of textures count. What programs and filters make of an entry does not.
+    Shapes, clips and the alpha of textures count. What programs, filters and masks make of an entry does not.
     """
     scale = within(scale, "scale", 1e-3)
     direct = Lens("", (scale, 0, 0, scale, 0, 0), scale, (0, 0, 0, 0), ())
@@ -76,10 +76,21 @@ def entries_through(render_list: RenderList, lenses: Sequence[Lens], x: float, y
         points = [lens.to_stage((left + dx) / lens.scale, (top + dy) / lens.scale) for dx, dy in _PROBES]
         rows = _near(scene, points)
         for row in rows[scene.labels.admitted(lens.layers)[scene.entries.marker[rows]]].tolist():
+            above = _lineage(_entry(scene, row).marker) if scene.nodes.compositing else []
+            if any(each.is_mask for each in above):
+                continue
             if any(_alpha(scene, row, point, points[0]) for point in points[:5]):
                 found.append(Touch(_entry(scene, row), covered))
-                covered = covered or all(_alpha(scene, row, point, points[0]) == 1 for point in points)
+                if not (covered or any(each.mask or each.blend is not Blend.OVER for each in above)):
+                    covered = all(_alpha(scene, row, point, points[0]) == 1 for point in points)
     return found
+
+
+def _lineage(marker: Marker) -> list[Marker]:
+    markers = [marker]
+    while (parent := markers[-1].parent) is not None:
+        markers.append(parent)
+    return markers
 
 
 def _near(scene: Scene, points: list[tuple[float, float]]) -> Array:
@@ -178,6 +189,13 @@ def _settings(marker: Marker) -> Iterator[str]:
         yield f"opacity {marker.opacity:g}"
     if (clip := marker.clip) is not None:
         yield f"{'path' if clip.outline else 'rounded' if any(clip.radii) else 'box'} clip"
+    traits = {
+        f"blend {marker.blend.value}": marker.blend is not Blend.OVER,
+        "the mask of its parent": marker.is_mask,
+        "own perspective": marker.perspective,
+        "back hidden": not marker.backface_visible,
+    }
+    yield from (name for name, found in traits.items() if found)
     scene, row = locate(marker)
     if scene.nodes.layer_kind[row]:
         yield "offscreen layer" + f" with {len(marker.filters)} filters" * bool(marker.filters)

@@ -10,6 +10,7 @@ from PIL import Image
 import clutterpy as cp
 import renderlist as rl
 from clutterpy import widgets as w
+from renderlist import explain
 from tests.oracles.numpy_painter import SEPARABLE
 from tests.pictures import assert_same
 
@@ -220,6 +221,15 @@ def test_a_hidden_child_can_be_the_mask_while_children_and_a_shadow_come_and_go(
         actor.add_child(box(color=(0, 0, 253 + change)))
         assert [pixel(stage, x) for x in (5, 25, 37, 57)] == [(0, 0, 253 + change, 255), WHITE] * 2
         actor.shadow_color = "black"
+
+
+def test_a_frame_explains_its_masks_and_blends(stage):
+    under, actor = add(stage, box()), add(stage, box(mask=box(width=5), blend="screen"))
+    stage.update()
+    render_list = actor._node.host.render_list
+    assert all(words in explain.dump(render_list) for words in ("blend screen", "the mask of its parent"))
+    touches = [(entry.marker.owner.owner, covered) for entry, covered in explain.entries_at(render_list, 2, 2)]
+    assert touches == [(actor, False), (under, False)]
 
 
 def test_a_shadow_follows_the_masked_shape(stage):

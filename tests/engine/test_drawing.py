@@ -10,6 +10,7 @@ import renderlist as rl
 from renderlist.gl.programs import entry_sources, filter_sources, for_es
 from renderlist.plan import target
 from renderlist.plan.commands import COMPILED_FLAGS, FLAGS, Flag
+from renderlist.resources.material import SHADED_BLENDS
 from tests.engine.conftest import Board
 from tests.pictures import assert_color, assert_same, without
 
@@ -196,6 +197,7 @@ def test_every_shader_variant_is_valid_glsl(tmp_path):
         for depth in (False, True)
         for custom in (((), None, None), (layers, vertex if mesh else None, fragment))
     ]
+    pairs += [entry_sources(0, False, False, (), None, None, blend=blend) for blend in SHADED_BLENDS]
     pairs += [filter_sources("vec4 fragment(vec2 uv) { return vec4(uv, 0, 1); }", mesh) for mesh in (False, True)]
     pairs += [tuple(map(for_es, pair)) for pair in pairs[len(possible) :]]
     for number, pair in enumerate(pairs):

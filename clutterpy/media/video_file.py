@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,6 +33,10 @@ _REMOTE = {"protocol_whitelist": "http,https,tcp,tls", "tls_verify": "1"}
 _DECODING = {"max_pixels": str(MAX_PIXELS)}
 # A smaller picture is decoded faster than its threads are woken.
 _THREADED_PIXELS = 1280 * 720
+
+
+class _Damage(OSError):
+    """A packet cannot be read or decoded."""
 
 
 class Frame(NamedTuple):
@@ -63,6 +69,12 @@ class VideoFile:
 
     def open(self) -> InputContainer:
         options = {"format_whitelist": _FORMATS, "max_streams": str(MAX_STREAMS), **(_REMOTE if self._url else _LOCAL)}
+        if self._url:
+            import ssl
+
+            # FFmpeg knows only where the machine that built it kept its certificates.
+            if certificates := ssl.get_default_verify_paths().cafile:
+                options["ca_file"] = certificates
         try:
             return av.open(
                 self._url if self._data is None else Reader(self._data),
@@ -77,6 +89,10 @@ class VideoFile:
         except (av.InvalidDataError, av.EOFError, av.ArgumentError):
             causes = f"it is damaged, is a playlist, has over {MAX_STREAMS} streams, or is in no known video format"
             raise OSError(causes) from None
+        except av.FFmpegError as error:
+            if self._url and error.errno == errno.EIO:
+                raise OSError("its host is unknown, its certificate is not trusted, or the connection broke") from None
+            raise
 
     def rest(self) -> None:
         """Free the decoder. The next call of `frames` makes another."""
@@ -166,11 +182,12 @@ class VideoFile:
         while True:
             try:
                 container.seek(round((self.origin + start + SLACK - back) / (stream.time_base or 1)), stream=stream)
-                first = next(frames := self._decoded(is_late), None)
             except av.FFmpegError:
                 break
-            if first is not None and first[0] <= start + SLACK:
-                return chain([first], frames)
+            with suppress(_Damage):  # it may have landed inside a packet
+                first = next(frames := self._decoded(is_late), None)
+                if first is not None and first[0] <= start + SLACK:
+                    return chain([first], frames)
             if back >= start:
                 break
             back = back * 4 or 1.0
@@ -185,15 +202,20 @@ class VideoFile:
             codec.options = dict(_DECODING)
         assert isinstance(codec, av.VideoCodecContext)
         time, reached, is_skipping = -self._period, -math.inf, False
-        for packet in self._container.demux():
-            end = self._end_of(packet) - self.origin
-            reached = max(reached, end) if packet.size else reached
-            if packet.stream.index != self._index:
-                continue
-            is_skipping = bool(packet.size) and not packet.is_keyframe and (is_skipping or is_late(end))
-            for frame in () if is_skipping else codec.decode(packet):
-                time = time + self._period if frame.pts is None else frame.time - self.origin
-                yield time, frame
+        try:
+            for packet in self._container.demux():
+                end = self._end_of(packet) - self.origin
+                reached = max(reached, end) if packet.size else reached
+                if packet.stream.index != self._index:
+                    continue
+                is_skipping = bool(packet.size) and not packet.is_keyframe and (is_skipping or is_late(end))
+                for frame in () if is_skipping else codec.decode(packet):
+                    time = time + self._period if frame.pts is None else frame.time - self.origin
+                    yield time, frame
+        except av.FFmpegError as error:
+            if self._url and not isinstance(error, av.InvalidDataError):
+                raise OSError(f"the connection was lost: {error.strerror}") from None
+            raise _Damage(f"it is damaged near {max(reached, 0):.1f} s: {error.strerror}") from None
         if -math.inf < reached < self.duration - 1 - self._period:
             raise OSError(f"it is cut short: it should last {self.duration:.4g} s")
 

@@ -100,6 +100,14 @@ def test_a_gif_keeps_flat_colours_exactly_and_gradients_without_bands(tmp_path):
     assert path.stat().st_size < 1.5 * (tmp_path / "one.gif").stat().st_size
 
 
+def test_a_gif_of_nothing_is_clear(tmp_path):
+    with (
+        cp.Stage(4, 4, background_color="transparent") as stage,
+        Image.open(quietly(stage, tmp_path / "a.gif", 1)) as gif,
+    ):
+        assert gif.convert("RGBA").getchannel("A").getextrema() == (0, 0)
+
+
 def test_the_command_writes_a_film(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.json").write_text(json.dumps({"type": "ClutterStage", "width": 20, "height": 10}))

@@ -3,7 +3,6 @@
 import gc
 import io
 import shutil
-import subprocess
 import sys
 import threading
 import time
@@ -19,8 +18,10 @@ import pytest
 import clutterpy as cp
 from clutterpy.media import playable, video_file
 from clutterpy.testing import Driver, assert_idle
+from clutterpy.testing.digests import painted
 from renderlist.gl.planes import conversion_source
 from renderlist.gl.programs import filter_sources, for_es
+from tests.engine.strict import Strict
 from tests.media.films import counting, film, flat, from_rgb, shown
 
 TWO_SECONDS = counting()
@@ -364,8 +365,23 @@ def test_a_file_object_is_read_from_where_it_stands_and_left_open(stage):
 
 
 @pytest.mark.skipif(not shutil.which("glslangValidator"), reason="needs glslangValidator")
-def test_its_shader_compiles_for_opengl_es(tmp_path):
-    for has_alpha in (False, True):
-        (tmp_path / f"{has_alpha}.frag").write_text(for_es(filter_sources(conversion_source(has_alpha), False)[1]))
-    done = subprocess.run(["glslangValidator", "--quiet", *tmp_path.iterdir()], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout
+def test_it_leaves_nothing_to_the_driver(monkeypatch, tmp_path):
+    strict, clear = Strict(monkeypatch), film([from_rgb(np.full((8, 8, 4), 99), "rgba")], "mov", "png")
+    sources = {"source": TWO_SECONDS}, {"source": TWO_SECONDS, "width": 5}, {"source": clear}
+    clean = [picture(**each) for each in sources]
+    strict.garbage = 201
+    assert all(np.array_equal(picture(**each), expected) for each, expected in zip(sources, clean, strict=True))
+    strict.shaders |= {("frag", for_es(filter_sources(conversion_source(each), False)[1]).encode()) for each in (0, 1)}
+    strict.validate(tmp_path)
+
+
+def test_a_goldens_digest_tells_its_frames_apart(stage):
+    def digest():
+        stage.update()
+        return painted(stage, (0, 0, 32, 16), ()).actors[video]
+
+    video, seen = playing(stage, playing=False), []
+    for position in (0, 1, 0):
+        video.seek(position)
+        seen.append(digest())
+    assert seen[0] == seen[2] != seen[1]

@@ -176,7 +176,7 @@ def test_it_plays_up_to_the_damage_and_fails_there(stage, damage):
     assert errors == [] and shown(stage) == 15
     for _ in range(30):
         stage.advance(0.1)
-    assert errors == [video.error] and ("cut short" if damage == "cut" else "Invalid data") in str(video.error)
+    assert errors == [video.error] and ("cut short" if damage == "cut" else "damaged near 2") in str(video.error)
     assert not video.playing and ends == stage.timers == [] and 16 <= shown(stage) < 20
     video.seek(0.5)
     assert video.error is None and shown(stage) == 5

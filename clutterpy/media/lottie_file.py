@@ -60,7 +60,7 @@ class LottieFile:
         self._image_pixels, self._items = 0, 0.0
         try:
             text, read_image = _read(source)
-            self._check(json.loads(text, object_hook=_tidied), read_image)
+            self._check(json.loads(text, object_hook=_tidied, parse_float=_number), read_image)
         except Error:
             raise
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
@@ -163,6 +163,11 @@ class LottieFile:
                 f"its image {name!r} cannot be read: {getattr(error, 'strerror', None) or cause}"
             ) from None
         return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+
+
+def _number(text: str) -> float:
+    """rlottie refuses 4.0 where it expects 4."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _tidied(members: dict[str, Any]) -> dict[str, Any]:

@@ -102,10 +102,11 @@ def test_a_frame_is_drawn_once_and_only_in_view(stage, monkeypatch):
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         json.dumps(SLIDING, sort_keys=True, indent=2).replace("\n", "\r\n").encode(),
+        json.dumps(json.loads(TEXT, parse_int=float)).encode(),
         gzip.compress(TEXT.encode()),
         zipped({"manifest.json": "{}", "animations/one.json": TEXT}),
     ],
-    ids=["with a mark", "UTF-16", "sorted", "tgs", "dotLottie"],
+    ids=["with a mark", "UTF-16", "sorted", "floats", "tgs", "dotLottie"],
 )
 def test_however_it_was_saved(data, tmp_path):
     (tmp_path / "é.json").write_bytes(data)

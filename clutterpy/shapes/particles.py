@@ -1,7 +1,7 @@
 """An emitter of sprites that fly, change and die on the stage's clock.
 
 A particle's place is a function of its age, and its random numbers follow from the seed and its place in the order of
-birth. Nothing is accumulated, so one large step of the clock gives the same picture as many small ones.
+birth. Nothing is accumulated, so under steady settings one large step of the clock gives the same as many small ones.
 """
 
 from __future__ import annotations

@@ -15,9 +15,9 @@ from .digests import changed_bands
 from .edges import around, gaps_of, greatest
 from .record import Record
 
-#: The levels by which two renderers may differ. Each offscreen pass rounds again: after a chain of effects, Mesa's
-#: drivers are up to 5 apart.
-ROUNDING = 8
+#: The levels by which two renderers may differ. Each offscreen pass rounds again, and a shader may magnify that: Mesa's
+#: drivers are up to 5 apart after a chain of effects, and 8 where a map of normals is lit.
+ROUNDING = 12
 #: The share of the pixels of meshes and of unfiltered textures that may fall on the other side of an edge.
 _MAX_FLIPPED = 0.02
 

@@ -107,7 +107,9 @@ def test_on_another_renderer_the_least_change_fails(elsewhere, stage, name, valu
 
 
 def test_a_gross_difference_is_laid_at_the_drivers_door(elsewhere, stage):
-    elsewhere.edit_picture((20, 20), 9)
+    elsewhere.edit_picture((20, 20), 12)
+    elsewhere(stage)
+    elsewhere.edit_picture((20, 20), 1)
     message = elsewhere.failure(stage)
     assert "1 pixel of" in message and "a fault of the driver or the toolkit" in message and "Other GPU" in message
     assert [change["what"] for change in elsewhere.outbox[0]["changes"]] == ["driver"]

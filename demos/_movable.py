@@ -16,10 +16,11 @@ class Movable(w.Widget):
         super().__init__(**properties)
         self.drag = cp.DragAction()
         self.accessible_name, self.focusable, self.cursor, self.actions = name, True, "move", [self.drag]
-        self.key_pressed.connect(self.nudge)
+        self.key_pressed.connect(lambda event: nudge(self, event))
 
-    def nudge(self, event: cp.KeyPressEvent) -> None:
-        if event.key in STEPS:
-            self.x += STEPS[event.key][0]
-            self.y += STEPS[event.key][1]
-            event.stop()
+
+def nudge(actor: cp.Actor, event: cp.KeyPressEvent) -> None:
+    if event.key in STEPS:
+        actor.x += STEPS[event.key][0]
+        actor.y += STEPS[event.key][1]
+        event.stop()

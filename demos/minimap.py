@@ -51,11 +51,16 @@ def build() -> cp.Stage:
             look(camera.x + 4 * STEPS[event.key][0], camera.y + 4 * STEPS[event.key][1])
             event.stop()
 
+    def follow(actor: cp.Actor | None) -> None:
+        if actor is not None and actor.parent is world and not actor.has_pointer:
+            look(actor.x, actor.y)
+
     stage.actions = [pan := cp.PanAction()]
     pan.panned.connect(lambda dx, dy: look(camera.x - dx, camera.y - dy))
     stage.scrolled.connect(lambda event: look(camera.x, camera.y, 1.1 if event.dy < 0 else 1 / 1.1))
     chart.pressed.connect(jump)
     stage.key_pressed.connect(steer)
+    stage.focus_changed.connect(follow)
     look(camera.x, camera.y)
     return stage
 

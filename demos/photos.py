@@ -45,7 +45,7 @@ class Viewer(w.Column):
         self.image.failed.connect(lambda error: setattr(self.title, "text", str(error)))
         pan = cp.PanAction(content=self.image, confined=False, momentum=False)
         self.frame = w.Widget(layout=cp.BinLayout(x_align="fill", y_align="fill"), children=[self.image], actions=[pan])
-        self.frame.role, self.frame.outline_width = "image", 0
+        self.frame.role, self.frame.accessible_name, self.frame.outline_width = "image", "Picture", 0
         self.frame.y_expand = self.frame.clip_to_allocation = self.frame.focusable = True
         bar = w.Row(
             w.Button("Library", icon="arrow-left", classes="flat", on_click=close),
@@ -62,7 +62,7 @@ class Viewer(w.Column):
 
     def step(self, by: int) -> None:
         self.index = (self.index + by) % len(self.paths)
-        self.title.text = self.frame.accessible_name = self.paths[self.index].name
+        self.title.text = self.paths[self.index].name
         if by:
             self.image.source = self.paths[self.index]
             self.zoom_by(0)

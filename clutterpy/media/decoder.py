@@ -68,7 +68,8 @@ class Decoder:
                     # After a start, the frame that is shown comes again, and need not be drawn again.
                     self.frame = frame._replace(planes=self.frame.planes) if frame.start == self.frame.start else frame
                     self._ready.popleft()
-                self._changed.notify_all()
+                if self._jump is not None or len(self._ready) < _AHEAD:
+                    self._changed.notify_all()
                 if time < self.frame.end:
                     return True
                 if self._error is not None:

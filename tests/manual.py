@@ -26,6 +26,8 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 FOLDERS = DOCS / "images" / "catalogue", DOCS / "images" / "tasks"
 #: These open a window of pyglet's own, so they need a display and a process to themselves.
 IN_A_WINDOW = {DOCS / "tasks" / "game-overlay.md"}
+#: The parts of pictures that matplotlib and pyglet draw, which change with their versions and the system's fonts.
+NOT_OURS = {"figure-view": [(12, 12, 348, 168)], "game-overlay": [(280, 0, 560, 300)]}
 
 STEP = re.compile(
     r"^```(?P<language>\w+)\n(?P<block>(?s:.*?))^```|^<!-- pose: (?P<pose>.*) -->|^!\[.*\]\((?P<picture>\S+)\)$",
@@ -115,11 +117,10 @@ def save(path, subject):
 
 
 def check(path, subject):
-    """The limits allow for the palette and for another renderer. matplotlib's picture changes with its version."""
+    """The limits allow for the palette and for another renderer."""
     stored, drawn = Image.open(path).convert("RGB"), picture_of(subject)
-    assert stored.size == drawn.size
-    if path.stem != "figure-view":
-        assert compare(stored, drawn, tolerance=32, max_pixels=20), f"{path.name} is outdated: python -m tests.manual"
+    result = compare(stored, drawn, tolerance=32, max_pixels=20, mask=NOT_OURS.get(path.stem, ()))
+    assert result, f"{path.name} is outdated; `python -m tests.manual` makes it again"
 
 
 def main(names):

@@ -143,3 +143,13 @@ def test_each_signature_can_be_called_as_it_is_shown(page):
         if name in known and not any(takes(each, shown) for each in known[name]):
             wrong.append(f"{name}({text})")
     assert wrong == []
+
+
+def test_the_names_in_the_prose_exist():
+    unknown = [
+        f"{name_of(page)}: {module}.{name}"
+        for page in WRITTEN
+        for module, name in re.findall(r"`(cp|w)\.(\w+)", page.read_text("utf-8"))
+        if not hasattr(cp if module == "cp" else widgets, name)
+    ]
+    assert unknown == []

@@ -32,13 +32,16 @@ def test_the_main_window_asks_before_it_loses_a_change(program):
     app, driver = program("main-window")
     driver.type("Hi")
     assert app.stage.title == "Untitled*"
-    assert app.stage.dispatch(cp.CloseEvent())
+    assert app.stage.dispatch(cp.CloseEvent()) and app.stage.dispatch(cp.CloseEvent())
+    driver.click("Cancel")
+    assert not driver.find_all(role="dialog")
+    driver.press("primary+q")
     driver.click(driver.find(text="Save", role="button", within=driver.find(role="dialog")))
     driver.press("enter")
     assert (Path("notes.md").read_text(), app.stage.title, app.save_file.enabled) == ("Hi", "notes.md", False)
 
     driver.press("f9")
-    assert not app.preview.visible
+    assert app.editor.read_only
     app.read(Path("missing.md"))
     assert driver.find(role="dialog").title == "Cannot open missing.md" and app.editor.text == "Hi"
 

@@ -26,8 +26,8 @@ PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 FOLDERS = DOCS / "images" / "catalogue", DOCS / "images" / "tasks"
 #: These open a window of pyglet's own, so they need a display and a process to themselves.
 IN_A_WINDOW = {DOCS / "tasks" / "game-overlay.md"}
-#: The parts of pictures that matplotlib and pyglet draw, which change with their versions and the system's fonts.
-NOT_OURS = {"figure-view": [(12, 12, 348, 168)], "game-overlay": [(280, 0, 560, 300)]}
+#: The parts of pictures that matplotlib, pyglet and an encoder make, which change with their versions and fonts.
+NOT_OURS = {"figure-view": [(12, 12, 348, 168)], "game-overlay": [(280, 0, 560, 300)], "video": [(128, 30, 232, 100)]}
 
 STEP = re.compile(
     r"^```(?P<language>\w+)\n(?P<block>(?s:.*?))^```|^<!-- pose: (?P<pose>.*) -->|^!\[.*\]\((?P<picture>\S+)\)$",
@@ -58,7 +58,7 @@ def pictures_of(page):
 def examples(page, on_picture=None, draws=True):
     """Runs a page in the current folder, and gives its namespace. A main loop `draws` one frame, and ends.
 
-    With `on_picture`, the poses are struck, and it is called with each picture's path and its stage or pixels.
+    With `on_picture`, the poses are struck, and it is called with each picture's path and its pixels.
     """
     namespace, here = {"__name__": "__main__"}, Path.cwd()
 
@@ -90,35 +90,30 @@ def examples(page, on_picture=None, draws=True):
                 namespace |= {"np": np, "Driver": Driver, "driver": "stage" in namespace and Driver(namespace["stage"])}
                 execute(step, "pose")
             elif on_picture and (path := picture_at(page, step)):
-                on_picture(path, namespace.pop("picture") if "picture" in namespace else settled(namespace["stage"]))
+                on_picture(path, namespace.pop("picture") if "picture" in namespace else shoot(namespace["stage"]))
         yield namespace
 
 
-def settled(stage):
+def shoot(stage):
     cp.wait_for_images(stage)
     len(stage.render_list)  # Layout can start transitions.
     stage.advance(1)
-    len(stage.render_list)
-    return stage
+    return stage.snapshot()
 
 
-def picture_of(subject):
-    return Image.fromarray(subject.snapshot() if isinstance(subject, cp.Stage) else subject).convert("RGB")
-
-
-def save(path, subject):
+def save(path, pixels):
     """A palette makes the file about a third as large, but it would put bands into wide gradients."""
     path.parent.mkdir(exist_ok=True)
-    picture = picture_of(subject)
+    picture = Image.fromarray(pixels).convert("RGB")
     if len(picture.getcolors(2**24)) < 1500:
         picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
     picture.save(path, optimize=True)
     print(path.relative_to(ROOT))
 
 
-def check(path, subject):
+def check(path, pixels):
     """The limits allow for the palette and for another renderer."""
-    stored, drawn = Image.open(path).convert("RGB"), picture_of(subject)
+    stored, drawn = Image.open(path).convert("RGB"), Image.fromarray(pixels).convert("RGB")
     result = compare(stored, drawn, tolerance=32, max_pixels=20, mask=NOT_OURS.get(path.stem, ()))
     assert result, f"{path.name} is outdated; `python -m tests.manual` makes it again"
 

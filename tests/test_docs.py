@@ -2,14 +2,12 @@
 
 import ast
 import inspect
-import os
 import re
 from collections import Counter, defaultdict
 from functools import cache, partial
 from importlib import import_module
 
 import pytest
-from PIL import Image
 
 import clutterpy as cp
 from clutterpy import widgets
@@ -29,18 +27,12 @@ def name_of(page):
     return page.relative_to(DOCS if DOCS in page.parents else ROOT).as_posix()
 
 
-def has_the_size(path, stage):
-    assert Image.open(path).size == (stage.width, stage.height)
-
-
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if has_examples(page) and page not in IN_A_WINDOW], ids=name_of
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # The catalogue has so many stages that drawing them all takes ten seconds. Otherwise they are only painted.
-    is_drawn = not page.name.startswith("catalogue") or os.environ.get("CLUTTERPY_FULL")
-    with examples(page, check if is_drawn else has_the_size) as namespace:
+    with examples(page, check) as namespace:
         assert len(namespace) > 2
 
 

@@ -18,6 +18,7 @@ import numpy as np
 import PIL.Image
 
 import clutterpy as cp
+from clutterpy.images import svg
 
 _WRONG_BY, _WRONG_SHARE, _SHOWN = 40, 0.001, 8
 
@@ -43,12 +44,11 @@ def compare(stage, file, side):
     began = time.process_time()
     drawing = cp.Drawing(file)
     seconds, notes = time.process_time() - began, (drawing.rasterized, drawing.omitted)
-    size = [max(round(each * side / max(drawing.natural_size)), 1) for each in drawing.natural_size]
-    # resvg draws at whole pixels, and fits the view box in them.
-    scale = min(size[0] / drawing.natural_size[0], size[1] / drawing.natural_size[1])
-    drawing.width, drawing.height = size
-    ours = picture(stage, drawing)
-    theirs = picture(stage, cp.Image(file, width=drawing.natural_size[0] * scale, x=0))
+    with file.open("rb") as opened:
+        document = svg.Document(opened, str(file.parent))
+    reference = svg.render(document.sized(side / max(document.size)), document.folder)
+    drawing.height, drawing.width = reference.shape[:2]
+    ours, theirs = picture(stage, drawing), picture(stage, cp.Image(reference))
     return wrong_share(ours, theirs), np.abs(ours - theirs).mean(), seconds, notes, np.vstack((ours, theirs))
 
 

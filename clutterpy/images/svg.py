@@ -39,7 +39,10 @@ class Document:
 
     def __init__(self, file: IO[bytes], folder: str | None, limit: int | None = None) -> None:
         self.root = root = _parse(file.read(MAX_BYTES + 1))
-        view = [float(each) for each in root.get("viewBox", "").replace(",", " ").split()]
+        try:
+            view = [float(each) for each in root.get("viewBox", "").replace(",", " ").split()]
+        except ValueError:
+            raise ValueError(f"its viewBox must be numbers, not {root.attrib['viewBox'][:40]!r}") from None
         across, down = view[2:] if len(view) == 4 and min(view[2:]) > 0 else (300.0, 150.0)
         width, height = _length(root.get("width", "")), _length(root.get("height", ""))
         if view:
@@ -102,7 +105,13 @@ def render(root: ElementTree.Element, folder: str | None) -> Array:
                 with open(path, "wb") as file:
                     file.write(data)
         text = ElementTree.tostring(root, "unicode")
-        png = resvg.svg_to_bytes(text, dpi=96, resources_dir=folder, skip_system_fonts=True, **options)
+        try:
+            png = resvg.svg_to_bytes(text, dpi=96, resources_dir=folder, skip_system_fonts=True, **options)
+        except BaseException as error:
+            # A failure inside resvg comes as a class that cannot be imported, and is no `Exception`.
+            if type(error).__name__ != "PanicException":
+                raise
+            raise ValueError(f"resvg cannot draw it: {error}") from None
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
 
 

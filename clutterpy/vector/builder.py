@@ -21,24 +21,19 @@ from .elements import Group, figure, group, has_markers, is_white, silhouette
 from .expansion import LimitError, check_expansion
 from .geometry import SHAPES, path_of, unit_box
 from .labels import Label, label
+from .omissions import note, omissions, skipped_rules
 from .raster import Excerpt, Rasterized
 from .scope import URL, Scope, fraction, scale_of
 from .shadows import underlay_of
 
 MAX_RASTERIZED = 2000
+MAX_RASTERIZED_BYTES = 64 * 2**20
 _UNDERLAY = "clutterpy-underlay"
 _BLENDS = {each.value: each for each in Blend if each not in (Blend.OVER, Blend.ERASE)} | {"plus-lighter": Blend.ADD}
 _REGION = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
 _LUMINANCE = "vec4 effect(vec2 uv) { return vec4(dot(source(uv).rgb, vec3(0.2126, 0.7152, 0.0722))); }"
 _GROUPS = frozenset(("g", "a", "switch", "svg"))
 _DRAWN = SHAPES | _GROUPS | {"use", "text", "image"}
-#: What is left out even by resvg.
-_BEYOND = {
-    **dict.fromkeys(("animate", "animateColor", "animateMotion", "animateTransform", "set"), "an animation"),
-    **dict.fromkeys(("meshgradient", "hatch", "solidcolor", "font"), "a kind of paint or font that browsers lack too"),
-    "script": "a script",
-    "flowRoot": "flowed text",
-}
 
 
 class Builder:
@@ -48,13 +43,14 @@ class Builder:
         self._document, root = document, document.root
         self._ids = {each.attrib["id"]: each for each in reversed(list(root.iter())) if "id" in each.attrib}
         check_expansion(root, self._ids)
+        self.omitted = list(skipped_rules(root))
         if inline_sheets(root):  # a sheet may name clips and masks too
             check_expansion(root, self._ids)
         self._paths: dict[str, Path] = {}
-        self._rasters = self._copying = 0
+        self._rasters = self._raster_bytes = self._copying = 0
         self.sources: dict[Actor, Element] = {}
         self.rasterized: list[str] = []
-        self.omitted = [_note(each, _BEYOND[name_of(each)]) for each in root.iter() if name_of(each) in _BEYOND]
+        self.omitted += omissions(root, self._ids, document.folder)
         self._open: set[Element] = set()
         self._sealed: list[Actor] = []
         self._has_blends = False
@@ -69,12 +65,8 @@ class Builder:
 
     def _build(self, element: Element, outer: Scope) -> Actor | None:
         name, own = name_of(element), declared(element)
-        if name == "foreignObject":
-            self.omitted.append(_note(element, "content that is not SVG"))
         if name not in _DRAWN or not _passes(own):
             return None
-        if own.get("vector-effect", "none") != "none":
-            self.omitted.append(_note(element, "its vector-effect"))
         marks = len(self.rasterized), len(self.sources)
         try:
             actor = self._convert(element, name, own, outer)
@@ -90,7 +82,7 @@ class Builder:
             if (blend := own.get("mix-blend-mode", "normal")) in _BLENDS:
                 actor.blend, self._has_blends = _BLENDS[blend], True
             elif blend != "normal":
-                self.omitted.append(_note(element, f"the blend mode {blend[:20]!r}"))
+                self.omitted.append(note(element, f"the blend mode {blend[:20]!r}"))
         return actor
 
     def _name(self, actor: Actor, element: Element) -> None:
@@ -119,8 +111,6 @@ class Builder:
         self._name(named or actor, element)
         if (clip := self._named(own.get("clip-path", ""), "clipPath")) is not None:
             actor = self._clip(actor, clip, scope, path)
-        elif own.get("clip-path", "none") != "none" and not URL.match(own["clip-path"]):
-            self.omitted.append(_note(element, "a clip-path that is not an element of the file"))
         if (mask := self._named(own.get("mask", ""), "mask")) is not None:
             actor = self._mask(actor, mask, scope, path)
         if (opacity := fraction(own, "opacity")) < 1:
@@ -169,7 +159,6 @@ class Builder:
     def _use(self, element: Element, own: Style, scope: Scope) -> Actor:
         target = self._ids.get(href(element)[1:]) if href(element).startswith("#") else None
         if target is None:
-            self.omitted.append(_note(element, f"{href(element)[:60]!r} is not in the file"))
             return group([])
         self._copying += 1
         try:
@@ -258,15 +247,16 @@ class Builder:
         effect.set("id", _UNDERLAY)
         plain = f"filter:url(#{_UNDERLAY});opacity:1;clip-path:none;mask:none"
         excerpt = self._excerpt(element, scope, plain, ChainMap({_UNDERLAY: effect}, self._ids))
-        self.rasterized.append(_note(element, "its shadow"))
+        self.rasterized.append(note(element, "its shadow"))
         return Rasterized(excerpt, excerpt.bounds() or (0.0, 0.0, 1.0, 1.0), Path())
 
     def _rasterize(self, element: Element, scope: Scope, cause: str) -> Actor | None:
         excerpt, outline = self._excerpt(element, scope, "", self._ids), None
         if (box := excerpt.bounds()) is None and name_of(element) == "image":
-            self.omitted.append(_note(element, f"nothing shows of the picture {href(element)[:60]!r}"))
+            if not any(each.endswith(f"{href(element)[:60]!r} is not a local file") for each in self.omitted):
+                self.omitted.append(note(element, f"nothing shows of the picture {href(element)[:60]!r}"))
             return None
-        self.rasterized.append(_note(element, cause))
+        self.rasterized.append(note(element, cause))
         # A hatched room is picked between its lines too.
         if name_of(element) in SHAPES and cause.endswith("as its fill"):
             inner = scope.enter(element)
@@ -287,7 +277,13 @@ class Builder:
         if element is self._document.root:
             shown.attrib |= {"width": repr(size[0]), "height": repr(size[1]), "x": "0", "y": "0"}
             shown.attrib.pop("xmlns", None)
-        return Excerpt(shown, scope, ids, self._document)
+        excerpt = Excerpt(shown, scope, ids, self._document)
+        self._raster_bytes += excerpt.size
+        if self._raster_bytes > MAX_RASTERIZED_BYTES:
+            raise LimitError(
+                f"its rasterised elements, each with what it uses, have more than {MAX_RASTERIZED_BYTES:,} bytes"
+            )
+        return excerpt
 
 
 def _in_units(units: str | None, scope: Scope, path: Path | None) -> Scope:
@@ -320,8 +316,3 @@ def _passes(own: Style) -> bool:
     """Whether its conditions hold. As for resvg, the language is English."""
     languages = [each.strip().partition("-")[0] for each in own.get("systemLanguage", "en").split(",")]
     return "requiredExtensions" not in own and "en" in languages
-
-
-def _note(element: Element, cause: str) -> str:
-    name = f" id={element.attrib['id']!r}" if "id" in element.attrib else ""
-    return f"<{name_of(element)}{name}>: {cause}"

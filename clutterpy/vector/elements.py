@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from renderlist import Clip, Color, FillRule, Matrix, Painter, Path
 from renderlist.base.color import WHITE
 from renderlist.base.matrix import UNIT
+from renderlist.resources.stroke import MAX_EXTENT
 
 from ..actor import Actor
 from ..core.transform import TURNING
@@ -87,7 +88,8 @@ def figure(path: Path, scope: Scope, ids: Mapping[str, Element]) -> Figure:
             ]
             pen["dash_offset"] = scale * scope.length(style, "stroke-dashoffset")
     # A stroke that is past the engine's limits must be found now, while it can still be rasterised.
-    outline = placed.stroked(width * scale, **pen) if isinstance(stroke, Ramp) or "dashes" in pen else placed
+    is_vast = stroke and max(x1 - x0, y1 - y0, width * scale) > MAX_EXTENT / 100
+    outline = placed.stroked(width * scale, **pen) if isinstance(stroke, Ramp) or "dashes" in pen or is_vast else placed
     events = style.get("pointer-events", "")
     return Figure(
         placed,

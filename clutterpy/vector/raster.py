@@ -36,6 +36,10 @@ class Excerpt:
         space = {XML_SPACE: scope.style[XML_SPACE]} if XML_SPACE in scope.style else {}
         SubElement(self._content, f"{self._prefix}g", space, style=as_css(scope.style)).append(element)
         self._content.set("color", scope.style.get("color", "black"))
+        #: About how many bytes resvg must read for each picture.
+        self.size = sum(
+            len(each.tag) + len(each.text or "") + sum(map(len, each.attrib.values())) for each in self._content.iter()
+        )
         self.has_text = svg.has_text(self._content)
 
     def render(self, x: float, y: float, across: int, down: int, scale: float, boxed: bool = False) -> Array:

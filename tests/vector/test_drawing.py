@@ -155,17 +155,14 @@ def test_an_edge_is_sharp_at_any_zoom(stage, paint):
 
 
 def test_what_is_left_out_is_reported():
-    body = """<script>1</script><foreignObject id="html"/><rect width="9" height="9"><animate/></rect>
-        <use href="other.svg#a"/><image href="absent.png" width="9" height="9"/>"""
-    with pytest.warns(cp.DrawingWarning, match="<foreignObject id='html'>: content that is not SVG"):
+    body = """<style>@media print { rect { fill: red } }</style><script>1</script><foreignObject id="html"/>
+        <rect width="9" height="9" vector-effect="non-scaling-stroke"><animate/></rect><use href="other.svg#a"/>
+        <image href="absent.png" width="9" height="9"/><image href="data:image/png;base64,AAAA" width="9" height="9"/>
+        <switch><foreignObject/><text>Instead</text></switch>"""
+    with pytest.warns(cp.DrawingWarning, match="<foreignObject id='html'>: content that is not SVG.*and 3 more"):
         notes = cp.Drawing(svg(body)).omitted
-    assert [each.split(">")[0].split()[0] for each in notes] == [
-        "<script",
-        "<animate",
-        "<foreignObject",
-        "<use",
-        "<image",
-    ]
+    tags = ["style", "script", "foreignObject", "rect", "animate", "use", "image", "image"]
+    assert [each[1:].split(">")[0].split()[0] for each in notes] == tags
 
 
 def test_a_picture_is_found_beside_the_file(stage, tmp_path):
@@ -270,6 +267,7 @@ def _doubling(step, count=30):
     ("data", "message"),
     [
         (PLAN[:-9], "SVG cannot be read"),
+        (svg("", 'viewBox="auto"'), "viewBox must be numbers, not 'auto'"),
         ("absent.svg", "absent.svg.*No such file"),
         (svg("<g>" * 5000 + "</g>" * 5000), "nested more than 100 deep"),
         (svg('<g id="a"><use href="#a"/></g>'), "'#a' is used inside itself"),
@@ -293,6 +291,9 @@ def test_the_count_of_pictures_is_limited(monkeypatch):
     monkeypatch.setattr(builder, "MAX_RASTERIZED", 2)
     with pytest.raises(cp.ImageError, match="more than 2 of its elements"):
         cp.Drawing(svg(AS_PICTURES["a filter"] * 3))
+    monkeypatch.setattr(builder, "MAX_RASTERIZED_BYTES", 400)
+    with pytest.raises(cp.ImageError, match="more than 400 bytes"):
+        cp.Drawing(svg(AS_PICTURES["a filter"] * 2))
 
 
 def test_a_destroyed_drawing_is_freed_without_the_collector(stage):

@@ -158,15 +158,15 @@ class Drawing(Actor):
         return MappingProxyType(source.attrib | ({} if title is None else {"title": "".join(title.itertext()).strip()}))
 
     def element_at(self, x: float, y: float) -> Actor | None:
-        """The topmost element at a point of the drawing; if it has no id, the nearest group round it that has one."""
+        """The topmost shape, text or picture of the file that is painted at a point of the drawing."""
         point = self._page.from_stage(*self.to_stage(finite(x, "x"), finite(y, "y")))
         width, height = self.natural_size
         if point is None or not (0 <= point[0] < width and 0 <= point[1] < height):
             return None
-        found = named = topmost(self._page, *point)
-        while named is not None and named.id is None:
-            named = None if named.parent is self._page or named.parent in self._page.children else named.parent
-        return named or found
+        found = topmost(self._page, *point)
+        while found is not None and found not in self._sources:
+            found = found.parent
+        return found
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         across, down = self.natural_size

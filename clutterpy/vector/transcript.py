@@ -10,7 +10,9 @@ import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 from renderlist import Color, Marker, Matrix, Painter, toolkit
 from renderlist.base.geometry import Array
@@ -19,7 +21,7 @@ from renderlist.scene.reading import Primitive
 
 from ..core.flags import Dirty
 from ..core.node import Copy, Host, Node
-from ..text import fonts, painting, raster, segments
+from ..text import fonts, painting, raster
 from ..text.labelled import Labelled
 from ..text.painting import Ink, PlacedInk
 from ..text.shaping import Run
@@ -134,9 +136,13 @@ class Transcript:
                     break
                 lead += advance
             # On its own, punctuation at the end of a run would not know which way it goes.
-            if level & 1 and not all(map(segments.has_right_to_left, (words[0], words[-1]))):
+            if level & 1 and not {bidirectional(words[0]), bidirectional(words[-1])} <= {"R", "AL"}:
                 words = f"{_RIGHT_TO_LEFT_MARK}{words}{_RIGHT_TO_LEFT_MARK}"
-            spans.append((escaped(words), {"x": x + run.x + lead, "y": y - style.rise, **look}))
+            places = [x + run.x + lead]
+            # Not every viewer has digits of equal width, so each is put in its place.
+            if font.features and words.isascii() and run.clusters == list(range(first, last)):
+                places = list(accumulate(run.advances[:-1], initial=places[0]))
+            spans.append((escaped(words), {"x": " ".join(map(number, places)), "y": y - style.rise, **look}))
         return spans
 
 

@@ -196,7 +196,7 @@ def test_elements_are_picked_by_their_shapes(stage):
         driver.click(point)
     assert taps == ["hall", "tower", "wing"]
     found = [drawing.element_at(*point) for point in ((30, 150), (130, 130), (88, 76), (165, 165))]
-    assert [each and each.id for each in found] == ["hall", "name", "stairs", None]
+    assert found == [drawing["hall"], drawing["name"], drawing["stairs"].children[0], None]
 
 
 def test_a_transparent_fill_is_picked_and_no_fill_is_not():

@@ -94,6 +94,7 @@ VECTORS = {
         cp.Text(markup="Plain <b>bold</b> <span color='red'><u>red</u></span>", font_size=15),
         cp.Text("some words that are justified here", y=20, width=120, wrap=True, text_align="justify"),
         cp.Text("abc (שלום!) 12", y=60, letter_spacing=1),
+        cp.Text("أسطر، وتبدأ", x=80, y=100, font_family="Inter"),
         cp.Text("Cut short at the end", y=80, width=90, ellipsize=True, font_family="Inter", rotation_z=10),
     ],
     "large text": lambda: [cp.Text("g", font_size=210, y=-130, color="navy")],
@@ -193,7 +194,7 @@ def test_a_drawing_comes_back_with_its_ids(show):
     ramp = f'<linearGradient id="g" x2=".3" spreadMethod="reflect">{stops}</linearGradient>'
     plan = svg(f'{ramp}<path id="hall" d="{STAR}" fill="url(#g)"/><text id="name" y="20">Hall</text>')
     again = cp.Drawing(checked(show(cp.Drawing(plan))))
-    assert again.rasterized == () and again.element_at(50, 50).id == "hall"
+    assert again.rasterized == () and again.element_at(50, 50) in again["hall"].walk()
     assert [each.text for each in again["name"].walk() if isinstance(each, cp.Text)] == ["Hall"]
 
 

@@ -193,7 +193,8 @@ def test_a_drawing_comes_back_with_its_ids(show):
     stops = '<stop/><stop offset="1" stop-color="red"/>'
     ramp = f'<linearGradient id="g" x2=".3" spreadMethod="reflect">{stops}</linearGradient>'
     plan = svg(f'{ramp}<path id="hall" d="{STAR}" fill="url(#g)"/><text id="name" y="20">Hall</text>')
-    again = cp.Drawing(checked(show(cp.Drawing(plan))))
+    with pytest.warns(cp.DrawingWarning, match="its @font-face rules$"):
+        again = cp.Drawing(checked(show(cp.Drawing(plan))))
     assert again.rasterized == () and again.element_at(50, 50) in again["hall"].walk()
     assert [each.text for each in again["name"].walk() if isinstance(each, cp.Text)] == ["Hall"]
 

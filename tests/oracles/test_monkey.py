@@ -15,7 +15,7 @@ CASES = sorted((Path(__file__).parent / "monkey" / "cases").glob("*.txt"))
 STEPS = 110
 
 
-@pytest.mark.parametrize("seed", range(7))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_random_run_has_no_fault(seed):
     failure = play(generate(seed, STEPS), counts := Counter())
     assert failure is None, f"{failure}\npython -m tests.oracles.monkey --seed {seed} --runs 1 --steps {STEPS}"

@@ -26,8 +26,10 @@ SHEETS = [
     "Card Button{translate:3px 4px;scale:1.2} :disabled{color:blue} Row{gap:17px} ListRow{padding:9px}",
     ".b{--text:green;--control-height:50px;font-weight:bold;box-shadow:0 3px 8px #0008} :dark .a{min-width:90px}",
     ":focus-within{background:pink} Button:hover{padding:7px} :rtl{border:2px solid red} .b{backdrop-blur:3px}",
-    "@media (max-width:200px){Label{font-size:1.3em}} .a{width:50%;padding:calc(2% + 1px)} *:last-child{color:red}",
-    ".a{background:linear-gradient(red,#00f4)} .b{border:2px solid currentColor} :nth-child(odd)>Label{color:teal}",
+    "@media (max-width:200px){Label{font-size:1.3em}} .a{width:50%;padding:calc(2% + 1px)}",
+    ".a{background:linear-gradient(red,#00f4)} .b{border:2px solid currentColor}",
+    # The order of some widgets' own parts depends on history, so only children of columns are counted.
+    "Column > :last-child{color:red;padding:6px} Column > :nth-child(odd){background:teal}",
 ]
 SHADER = "uniform sampler2D grain; vec4 effect(vec2 uv) { return source(uv) * texture(grain, uv).a; }"
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 4), np.uint8)

@@ -59,7 +59,9 @@ def visit(driver: Driver) -> Iterator[float]:
 def film(stage: cp.Stage, path: str) -> None:
     with stage:
         # A GIF stores what changes, and a slow sky changes in few frames.
-        stage.find("sky").rate = 1 / 8
+        sky = stage.find("sky")
+        assert isinstance(sky, cp.Video)
+        sky.rate = 1 / 8
         steps = visit(Driver(stage))
         export_animation(stage, path, SECONDS, fps=FPS, progress=lambda done, total: next(steps))
     print(path)

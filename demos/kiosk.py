@@ -6,6 +6,8 @@ It fills the screen, which F11 changes; Ctrl+Q quits. Ctrl and the wheel stand f
 
 import math
 import sys
+from functools import partial
+from typing import Any
 
 from _kiosk_media import ENTRANCE, ROOMS, floor_plan, mountains, plate, sky
 from _landscapes import LIGHTS
@@ -33,7 +35,7 @@ Button { min-width: 3em; height: 3em; color: white; background: #27345c; border:
 Button:pressed { background: #3d4f88; }
 Button Icon { width: 1em; height: 1em; }
 """
-FILL = {"x_expand": True, "y_expand": True}
+FILL: dict[str, Any] = {"x_expand": True, "y_expand": True}
 
 
 def title(text: str, **properties) -> w.Label:
@@ -70,7 +72,7 @@ class FloorPlan(w.Widget):
         for signal in pan.panned, pinch.pinched, self.allocation_changed:
             signal.connect(lambda *_: self.look(self.zoom, self.drawing.translation_x, self.drawing.translation_y))
         for key, step in {"left": (60, 0), "right": (-60, 0), "up": (0, 60), "down": (0, -60)}.items():
-            self.shortcut(key).connect(lambda step=step: pan.pan_by(*step))
+            self.shortcut(key).connect(partial(pan.pan_by, *step))
         self.shortcut("+").connect(lambda: self.zoom_by(2))
         self.shortcut("-").connect(lambda: self.zoom_by(0.5))
 
@@ -86,7 +88,7 @@ class FloorPlan(w.Widget):
 
     def zoom_by(self, factor: float) -> None:
         zoom, x, y = min(max(self.zoom * factor, 1), MAX_ZOOM), self.width / 2, self.height / 2
-        across, down = self.drawing.from_stage(*self.to_stage(x, y))
+        across, down = self.drawing.from_stage(*self.to_stage(x, y)) or (x, y)
         with self.drawing.easing(0.35):
             self.look(zoom, x - across * zoom, y - down * zoom)
 
@@ -98,8 +100,10 @@ class FloorPlan(w.Widget):
     def choose(self, index: int) -> None:
         self.room = index % len(ROOMS)
         for other, (id, _, _, color, *_) in enumerate(ROOMS):
-            with self.drawing[id].easing():
-                self.drawing[id].fill = cp.Color.parse(color).mix("white", 0.14 * (other == self.room))
+            shape = self.drawing[id]
+            assert isinstance(shape, cp.Shape)
+            with shape.easing():
+                shape.fill = cp.Color.parse(color).mix("white", 0.14 * (other == self.room))
         (x, y), (start, middle) = ROOMS[self.room][4], ENTRANCE
         self.route.path = f"M{start} {middle} H{x} V{y + (y - middle)}"
         cp.PropertyTransition(self.route, "trim_end", 1, from_=0, duration=0.9, mode="ease-in-out").start()
@@ -131,7 +135,8 @@ class Cover(cp.Actor):
 
     def __init__(self, seed: int, light: str) -> None:
         self.caption, side = f"{light.title()}, plate {seed + 1}", self.SIDE
-        picture, square = plate(seed, light), {"width": side, "height": side}
+        picture = plate(seed, light)
+        square: dict[str, Any] = {"width": side, "height": side}
         front = cp.Image(picture, fit="cover", backface_visible=False, **square)
         story = f"{self.caption}\nPrinted from the glass negative that the expedition brought home."
         self.back = cp.Text(story, font_size=24, font_family="Inter", wrap=True, padding=30, color="#2b2113", **square)
@@ -170,9 +175,9 @@ class CoverFlow(w.Widget):
             layout=cp.BinLayout(),
             children=[self.shelf, self.caption],
             actions=[click, pan],
-            position=self.goal,
             **FILL,
         )
+        self.position = self.goal
         click.clicked.connect(self.tap)
         pan.began.connect(lambda event: setattr(self, "turn", 0))
         pan.panned.connect(lambda dx, dy: setattr(self, "position", self.position - dx / self.pixels_a_step))
@@ -232,7 +237,7 @@ class Attract(w.Pressable):
     """What calls to passers-by while nobody uses the kiosk."""
 
     def __init__(self, on_click) -> None:
-        square = {"view_box": (-50, -50, 100, 100), **FILL}
+        square: dict[str, Any] = {"view_box": (-50, -50, 100, 100), **FILL}
         emblem = cp.Shape(star(4, 12), fill=cp.ConicGradient(MINT, SKY, VIOLET, GOLD, MINT), morphs=True, **square)
         ring = cp.Shape(cp.Path().ellipse(0, 0, 48), stroke="white", stroke_cap="round", trim_end=0.3, **square)
         halo = cp.Shape(
@@ -307,7 +312,11 @@ class Kiosk(w.PageStack):
     def open(self, name: str, content: cp.Actor) -> None:
         bar = w.Row(icon_button("arrow-left", "Back", self.back), w.Label(name, classes="heading"), spacing=16)
         self.replace(w.Column(bar, content, classes="page"))
-        self.stage.key_focus = next(each for each in content.walk() if each.focusable)
+        self.give_focus(next(each for each in content.walk() if each.focusable))
+
+    def give_focus(self, actor: cp.Actor) -> None:
+        if self.stage is not None:
+            self.stage.key_focus = actor
 
     def back(self) -> None:
         self.replace(self.home())
@@ -315,12 +324,13 @@ class Kiosk(w.PageStack):
     def attract(self) -> None:
         if not isinstance(self.page, Attract):
             self.replace(page := Attract(self.back))
-            self.stage.key_focus = page
+            self.give_focus(page)
 
     def stay_awake(self, event: cp.Event | None = None) -> None:
         if self.idle is not None:
             self.idle.cancel()
-        self.idle = self.stage.call_later(IDLE_SECONDS, self.attract)
+        if self.stage is not None:
+            self.idle = self.stage.call_later(IDLE_SECONDS, self.attract)
 
 
 def build(width: int = 960, height: int = 540) -> cp.Stage:

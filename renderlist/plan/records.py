@@ -20,6 +20,8 @@ from .shapes import beyond_layer_clip, local_frames, origin_near
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
 HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
+# How far past its target a backdrop repeats the edge, however it is zoomed. The widest blur reads 1,056 pixels.
+_MAX_BEYOND = 1152
 
 
 @dataclass(slots=True)
@@ -211,7 +213,8 @@ class Records:
         limit = self._limit[:, [min(index, self._limit.shape[1] - 1)]]
         scale = float(geo.scale_of(matrix)[0])
         reach = np.ceil(sum(each.outset for each in filters) * scale)
-        box = geo.bounding(on_grid(geo.pad(geo.intersect(outer, limit), reach), self._origin[:, [index]]))
+        read = geo.intersect(geo.pad(geo.intersect(outer, limit), reach), geo.pad(limit, _MAX_BEYOND))
+        box = geo.bounding(on_grid(read, self._origin[:, [index]]))
         size = np.array([box[2] - box[0], box[3] - box[1]])
         surface = Surface(*size.tolist())
         self.backdrops[index] = Backdrop(box, geo.bounding(limit), filtering(filters, matrix, box), surface)

@@ -135,6 +135,12 @@ def test_glass_stays_frosted_while_a_page_arrives(stage, transition):
     assert np.ptp(stage.snapshot()[20, 20:44, 0]) < 10
 
 
+def test_glass_can_be_zoomed_into_without_limit(stage):
+    add(stage, box(color="blue"))
+    add(stage, cp.Actor(width=9, height=9, backdrop_blur=3, scale_x=3000, scale_y=3000))
+    assert pixel(stage, 5) == BLUE
+
+
 def test_a_group_that_is_always_offscreen_is_isolated(stage):
     add(stage, box(color="blue"))
     hole = box(30, width=10, blend="erase")

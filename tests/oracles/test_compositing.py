@@ -110,7 +110,9 @@ def test_a_change_to_a_mask_redraws_only_that_part_of_a_large_kept_layer():
 def test_drafts_are_near_the_picture_and_leave_no_trace(seed, monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr(drafts, "monotonic", lambda: 1000 + next(ticks) / 1000)
-    others = [] if seed is None else Live.random(CompositingDice(seed, EXOTIC[seed % 3])).root.children
+    dice = CompositingDice(seed, EXOTIC[(seed or 0) % 3])
+    dice.specials = ("fragment", "backdrop", "vertex")  # with a depth test anywhere, no layer is kept
+    others = [] if seed is None else Live.random(dice).root.children
     live = Live(Group(children=[*chips(), *others]))
     renderer = renderer_of(live)
     for _ in range(4):

@@ -88,7 +88,9 @@ def render(root: ElementTree.Element, folder: str | None) -> Array:
     """The RGBA pixels of a document, with straight alpha. Pictures that it names are looked for in `folder`."""
     from PIL import Image
 
-    resvg, options = extra("resvg_py"), dict[str, Any]()
+    with extra():
+        import resvg_py
+    options: dict[str, Any] = {}
     with ExitStack() as stack:
         if has_text(root):
             root = deepcopy(root)
@@ -106,7 +108,7 @@ def render(root: ElementTree.Element, folder: str | None) -> Array:
                     file.write(data)
         text = ElementTree.tostring(root, "unicode")
         try:
-            png = resvg.svg_to_bytes(text, dpi=96, resources_dir=folder, skip_system_fonts=True, **options)
+            png = resvg_py.svg_to_bytes(text, dpi=96, resources_dir=folder, skip_system_fonts=True, **options)
         except BaseException as error:
             # A failure inside resvg comes as a class that cannot be imported, and is no `Exception`.
             if type(error).__name__ != "PanicException":

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from importlib import import_module
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element
 
@@ -33,10 +32,11 @@ _SIZE_STEPS = ("xx-small", "x-small", "small", "medium", "large", "x-large", "xx
 _FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*\S+)?\s+(.+)")
 
 
-def extra(module: str) -> Any:
-    """One of the libraries that SVG needs."""
+@contextmanager
+def extra() -> Iterator[None]:
+    """Goes round the import of a library that SVG needs."""
     try:
-        return import_module(module)
+        yield
     except ImportError:
         raise ValueError("SVG needs an extra: pip install 'clutterpy[svg]'") from None
 
@@ -99,20 +99,21 @@ def inline_sheets(root: Element) -> bool:
     ]
     if not any(each.text for each in sheets):
         return False
-    selecting = extra("cssselect2")
-    matcher, broad = selecting.Matcher(), 0
+    with extra():
+        import cssselect2
+    matcher, broad = cssselect2.Matcher(), 0
     for sheet in sheets:
         for rule in tinycss2.parse_stylesheet(sheet.text or "", skip_comments=True, skip_whitespace=True):
             if rule.type == "qualified-rule":
                 declarations = _declarations(rule.content)
-                with suppress(selecting.SelectorError):  # CSS skips a rule that it cannot read
-                    for selector in selecting.compile_selector_list(rule.prelude):
+                with suppress(cssselect2.SelectorError):  # CSS skips a rule that it cannot read
+                    for selector in cssselect2.compile_selector_list(rule.prelude):
                         matcher.add_selector(selector, declarations)
                         broad += selector.id is None and selector.class_name is None
         sheet.text = None
     if broad * sum(1 for _ in root.iter()) > MAX_SELECTOR_TESTS:
         raise ValueError(f"its selectors without a class or an id take more than {MAX_SELECTOR_TESTS:,} tests")
-    for wrapper in selecting.ElementWrapper.from_xml_root(root).iter_subtree():
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
         if found := [
             each for *_, pseudo, declarations in matcher.match(wrapper) if not pseudo for each in declarations
         ]:

@@ -129,12 +129,21 @@ class Builder:
                 raise ValueError("markers")
             if path.current_point is None:
                 return None
-            actor = figure(path, scope, self._ids)
-            if scope.style.get("visibility", "visible") != "visible":
-                actor.visible = False
-            return actor
-        if name == "text":
-            return label(element, scope, self._ids)
+            actor: Actor = figure(path, scope, self._ids)
+        elif name == "text":
+            # Hidden as a whole, it keeps its colours, so that it can be shown.
+            is_whole = not any("visibility" in declared(each) for each in element.iterfind(".//*"))
+            shown = scope._replace(style={**scope.style, "visibility": "visible"}) if is_whole else scope
+            actor = label(element, shown, self._ids)
+            if not is_whole:
+                return actor
+        else:
+            return self._container(element, name, own, scope)
+        if scope.style.get("visibility", "visible") != "visible":
+            actor.visible = False
+        return actor
+
+    def _container(self, element: Element, name: str, own: Style, scope: Scope) -> Actor:
         if name == "use":
             return self._use(element, own, scope)
         return self._viewport(element, own, scope) if name == "svg" else self._children(element, scope)

@@ -93,8 +93,10 @@ class Drawing(Actor):
         try:
             with io.BytesIO(given) if isinstance(given, bytes) else open(given, "rb") as file:
                 self._document = Document(file, None if isinstance(given, bytes) else os.path.dirname(given))
-            for library in ("resvg_py", "svgelements"):
-                extra(library)
+            with extra():
+                import cssselect2  # noqa: F401
+                import resvg_py  # noqa: F401
+                import svgelements  # noqa: F401
             built = Builder(self._document, current)
         except (OSError, ValueError, LimitError) as error:
             raise failure(given, error) from error
@@ -142,11 +144,12 @@ class Drawing(Actor):
 
     def select(self, selector: str) -> list[Actor]:
         """The actors of the elements that a CSS selector such as ".room" matches, in paint order."""
-        selecting = extra("cssselect2")
+        import cssselect2
+
         try:
-            found = selecting.ElementWrapper.from_xml_root(self._document.root).query_all(selector)
+            found = cssselect2.ElementWrapper.from_xml_root(self._document.root).query_all(selector)
             matches = {each.etree_element for each in found}
-        except selecting.SelectorError:
+        except cssselect2.SelectorError:
             raise InvalidValueError(f"{selector!r} is not a CSS selector") from None
         return [actor for actor in self._page.walk() if self._sources.get(actor) in matches]
 

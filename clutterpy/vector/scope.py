@@ -15,7 +15,7 @@ from tinycss2 import color4
 
 from renderlist import Color, Matrix
 
-from ..images.svg_style import LENGTH, UNITS, Style, declared, extra, font_size, inherit
+from ..images.svg_style import LENGTH, UNITS, Style, declared, font_size, inherit
 
 URL = re.compile(r"""url\(\s*['"]?#([^'")]*)['"]?\s*\)""")
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -95,9 +95,10 @@ def fraction(values: Style, name: str, default: float = 1.0) -> float:
 
 @lru_cache(maxsize=1024)
 def transform(text: str) -> Matrix:
-    parse = extra("svgelements").Matrix
+    import svgelements
+
     try:
-        found = parse(text)
+        found = svgelements.Matrix(text)
         values = [found.a, found.b, found.c, found.d, found.e, found.f]
         if all(isinstance(each, int | float) and math.isfinite(each) for each in values):
             return Matrix(*map(float, values))

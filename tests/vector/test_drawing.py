@@ -5,6 +5,7 @@
 
 import gc
 import io
+import sys
 import weakref
 
 import numpy as np
@@ -210,6 +211,18 @@ def test_a_rasterised_element_is_picked_where_it_shows():
     assert drawing.element_at(74, 70).id == "arrow" and drawing.element_at(60, 20) is None
     hatched = cp.Drawing(svg(AS_PICTURES["a pattern as its fill"].replace("<rect", '<rect id="room"')))
     assert all(hatched.element_at(x, 50).id == "room" for x in range(30, 45))
+
+
+def test_hidden_elements_are_there_to_be_shown():
+    drawing = cp.Drawing(svg('<g id="g" display="none"/><text id="t" visibility="hidden" fill="red">Closed</text>'))
+    assert not drawing["g"].visible and not drawing["t"].visible and drawing["t"].color == cp.Color("red")
+
+
+@pytest.mark.parametrize("library", ["cssselect2", "resvg_py", "svgelements"])
+def test_a_missing_library_names_the_extra(library, monkeypatch):
+    monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(cp.ImageError, match=r"clutterpy\[svg\]"):
+        cp.Drawing(svg(""))
 
 
 def test_elements_are_restyled_and_animated(stage):

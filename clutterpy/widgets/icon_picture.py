@@ -88,7 +88,8 @@ class _Shape:
     def texture(self, side: int) -> Texture:
         from PIL import Image
 
-        if side not in self._textures:
+        # Text follows the fonts that are at hand now.
+        if side not in self._textures or (self._drawing is not None and self._drawing.has_text):
             if self._drawing is not None:
                 cover = _cover(self._drawing.texture(side / max(self._drawing.size)))
             else:

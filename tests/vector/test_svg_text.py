@@ -5,12 +5,26 @@ import pytest
 
 import clutterpy as cp
 from clutterpy import testing
+from clutterpy import widgets as w
 from clutterpy.text import fonts
 from tests.vector.files import ink, svg
 
 
 def text(attributes="", words="Room 12", more=""):
     return svg(f'{more}<text x="5" y="35" font-size="30" {attributes}>{words}</text>', 'width="200" height="50"')
+
+
+@pytest.fixture
+def installed_font(monkeypatch):
+    """The system has one font, named "Installed"."""
+    face = fonts.Face(fonts.font_stack("monospace", 400, False).primary.face.hb.blob, 0)
+    face.families = ["DejaVu Sans Mono", "Installed"]
+    monkeypatch.setattr(fonts, "_system_faces", lambda: [face])
+    before = cp.use_system_fonts(False)
+    cp.use_system_fonts(True)
+    yield
+    cp.use_system_fonts(False)
+    cp.use_system_fonts(before)
 
 
 def reach(pixels):
@@ -59,22 +73,12 @@ def test_what_a_font_lacks_comes_from_another():
 
 
 @pytest.mark.parametrize("kind", [cp.Image, cp.Drawing])
-def test_reproducible_keeps_system_fonts_out_even_of_what_is_shown_already(kind, monkeypatch):
-    face = fonts.Face(fonts.font_stack("monospace", 400, False).primary.face.hb.blob, 0)
-    face.families = ["DejaVu Sans Mono", "Installed"]
-    monkeypatch.setattr(fonts, "_system_faces", lambda: [face])
-    before = cp.use_system_fonts(True)
-    try:
-        for stroke in ("none", "black"):
-            with cp.Stage(200, 50, children=[kind(text(f'font-family="Installed" stroke="{stroke}"'))]) as stage:
-                installed = reach(stage.snapshot()[..., 0] < 128)
-                with testing.reproducible():
-                    assert (
-                        reach(stage.snapshot()[..., 0] < 128) == pytest.approx(reach(ink(text())), abs=2) != installed
-                    )
-    finally:
-        cp.use_system_fonts(False)
-        cp.use_system_fonts(before)
+def test_reproducible_keeps_system_fonts_out_even_of_what_is_shown_already(kind, installed_font):
+    for stroke in ("none", "black"):
+        with cp.Stage(200, 50, children=[kind(text(f'font-family="Installed" stroke="{stroke}"'))]) as stage:
+            installed = reach(stage.snapshot()[..., 0] < 128)
+            with testing.reproducible():
+                assert reach(stage.snapshot()[..., 0] < 128) == pytest.approx(reach(ink(text())), abs=2) != installed
 
 
 def test_text_in_an_svg_inside_the_svg_is_drawn(tmp_path):
@@ -83,3 +87,13 @@ def test_text_in_an_svg_inside_the_svg_is_drawn(tmp_path):
         svg('<image href="inner.svg" width="200" height="50"/>', 'viewBox="0 0 200 50"')
     )
     assert ink(tmp_path / "outer.svg").sum() > 300
+
+
+def test_an_icon_with_text_follows_the_fonts(installed_font):
+    def icon(family):
+        with cp.Stage(64, 64, children=[w.Icon(text(f'font-family="{family}"'), width=64, height=64)]) as stage:
+            return stage.snapshot()
+
+    installed = icon("Installed")
+    with testing.reproducible():
+        assert (icon("Installed") == icon("sans-serif")).all() and (icon("Installed") != installed).any()

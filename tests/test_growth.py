@@ -10,7 +10,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy import widgets as w
-from clutterpy.text import fonts, painting
+from clutterpy.text import fonts, painting, raster
 from tests.counting import python_calls
 
 SHEETS = {
@@ -181,6 +181,7 @@ def test_a_page_of_new_words_leaves_only_what_the_bounded_caches_of_text_keep():
         for clear in fonts.dependent_caches:
             clear()
         painting.cache.__init__()
+        raster.cache.__init__()
 
     def page(number):
         return w.Column(w.TextField(f"Name {number}"), w.Label(f"Page {number}"))

@@ -107,6 +107,7 @@ class Plot(Zoomable):
         self._axes.pressed.connect(self._pressed)
         self._axes.allocation_changed.connect(self._update)
         self.restyled.connect(self._redraw)
+        self.focus_lost.connect(self._blurred)
 
     @property
     def series(self) -> list[Series]:
@@ -335,6 +336,11 @@ class Plot(Zoomable):
         if not self.is_destroyed:
             self._pointer = None
             self._tell_of(None)
+
+    def _blurred(self) -> None:
+        """A read-out that the keys have placed goes with the focus."""
+        if self._pointer is None:
+            self._left()
 
     @ends_if_destroyed
     def _step(self, along: int, other: int) -> None:

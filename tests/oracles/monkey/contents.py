@@ -84,6 +84,8 @@ def checked(form):
 class Viewer(cp.Actor):
     """A picture that is panned, pinched and swiped."""
 
+    __slots__ = ("picture",)  # with a dict, it would keep a refused value as its own attribute
+
     def __init__(self):
         self.picture = cp.Actor(width=90, height=70, background_color="gold", children=[cp.Text("Hi")])
         gestures = [cp.PanAction(content=self.picture, confined=False), cp.SwipeAction()]

@@ -250,7 +250,8 @@ class World:
                 elif isinstance(actor, widgets.Tabs) and hasattr(part, "scroll_x"):
                     part.scroll_x = 0
                 elif isinstance(part, widgets.LogView):
-                    # Its range follows from the rows that have been in view.
+                    # Its ranges follow from the sizes of the rows that have been in view.
+                    part.row_height = 24
                     part.scroll_x = part.scroll_y = 0
                     part.sideways = False
                     part.sideways = True

@@ -1,4 +1,4 @@
-"""Lists the public API. `python -m tests.api` rewrites tests/api.txt and docs/reference.md from it."""
+"""Lists the public API. `python -m tests.api` rewrites tests/api.txt from it."""
 
 import ast
 import enum
@@ -8,7 +8,7 @@ import textwrap
 from importlib import import_module
 from pathlib import Path
 
-from clutterpy import Property, SignalSlot
+from clutterpy import SignalSlot
 
 MODULES = [
     "clutterpy",
@@ -20,7 +20,7 @@ MODULES = [
     "renderlist.gl",
     "renderlist.explain",
 ]
-LIST, REFERENCE = Path(__file__).with_name("api.txt"), Path(__file__).parent.parent / "docs" / "reference.md"
+LIST = Path(__file__).with_name("api.txt")
 # The toolkit makes these and hands them out; their constructors are not public.
 HANDLES = {
     *("Clip", "ClipStack", "Comparison", "DrawCall", "Entry", "FilterContext", "Golden", "Grab", "LayoutChild"),
@@ -29,7 +29,8 @@ HANDLES = {
 # Not public, despite their names: what the toolkit's modules use on one another, and what a class refuses.
 INTERNAL = {
     "DrawCall": {"rows"},
-    "Property": {"affects", "announce", "check", "on_change", "store"},
+    "Property": {"affects", "announce", "check", "name", "on_change", "store"},
+    "SignalSlot": {"name"},
     "RenderView": {"layers", "loop", "parameters", "pass_keys", "technique_keys"},
     "Renderer": {"finished", "redrawn"},
     "Stats": {"entry_capacity", "marker_capacity"},
@@ -49,10 +50,6 @@ def signature(function, skip_first=False):
         return ""
     text = str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
     return re.sub(r"<(\w+\.\w+): [^>]*>", r"\1", re.sub(r" at 0x\w+", "", text))
-
-
-def summary(thing):
-    return " ".join(inspect.cleandoc(thing.__doc__ or "").partition("\n\n")[0].split())
 
 
 def attributes(kind):
@@ -77,83 +74,73 @@ def constructor(kind, public):
 
 
 def members(kind, public):
-    """(text, summary) of the members that no public base class has already, or has with another signature."""
+    """(name, member, the class that declares it) for what no public base has already, or has with another signature."""
     if issubclass(kind, enum.Enum):
-        return [(name, "") for name in kind.__members__]
+        return [(name, member, kind) for name, member in kind.__members__.items()]
     shown = {base for other in kind.__mro__[1:] if other in public for base in other.__mro__}
     found = {}
     for base in (base for base in reversed(kind.__mro__) if is_ours(base) and base not in shown):
         names = [*vars(base).get("__annotations__", ()), *attributes(base)]
-        found = dict.fromkeys(names) | found | vars(base)
+        found = dict.fromkeys(names, (None, base)) | found | {name: (each, base) for name, each in vars(base).items()}
     rows = []
-    for name, member in sorted(found.items()):
+    for name, (member, base) in sorted(found.items()):
         if (name.startswith("_") and name not in PROTOCOLS) or name in INTERNAL.get(kind.__name__, ()):
             continue
         inherited = [vars(base)[name] for base in shown if name in vars(base)]
-        if any(not inspect.isfunction(member) or signature(member) == signature(each) for each in inherited):
-            continue
-        if isinstance(member, staticmethod | classmethod):
-            rows.append((name + signature(getattr(kind, name)), summary(member.__func__)))
-        elif inspect.isfunction(member):
-            rows.append((name + signature(member, skip_first=True), summary(member)))
-        elif isinstance(member, property):
-            rows.append((name + ("" if member.fset else " (read-only)"), summary(member)))
-        elif isinstance(member, SignalSlot):
-            rows.append((f"{name} (signal)", ""))
-        else:
-            rows.append((name, summary(member) if isinstance(member, Property) else ""))
+        if not any(not inspect.isfunction(member) or signature(member) == signature(each) for each in inherited):
+            rows.append((name, member, base))
     return rows
 
 
-def describe():
-    """(module, name, heading, summary, members) for each public name, under the first module that exports it."""
-    exports = [
-        (module, name, getattr(import_module(module), name))
-        for module in MODULES
-        for name in sorted(import_module(module).__all__)
-    ]
-    public, homes = {thing for _, _, thing in exports if inspect.isclass(thing)}, {}
-    for module, name, thing in exports:
-        home = homes.setdefault(id(thing), f"{module}.{name}")
-        if home != f"{module}.{name}":
-            yield module, name, f"{name} = {home}", "", []
-        elif inspect.isclass(thing):
-            bases = [base for base in thing.__mro__[1:] if base in public]
-            base = ", ".join(each.__name__ for each in bases if not any(each in other.__mro__[1:] for other in bases))
-            call = "" if name in HANDLES or issubclass(thing, enum.Enum | Exception) else constructor(thing, public)
-            yield module, name, f"{name}{call}{f': {base}' if base else ''}", summary(thing), members(thing, public)
-        elif callable(thing):
-            yield module, name, name + signature(thing), summary(thing), []
-        else:
-            yield module, name, name, summary(thing), members(type(thing), public)
+def spelling(kind, name, member):
+    if isinstance(member, staticmethod | classmethod):
+        return name + signature(getattr(kind, name))
+    if inspect.isfunction(member):
+        return name + signature(member, skip_first=True)
+    if isinstance(member, property) and not member.fset:
+        return f"{name} (read-only)"
+    return f"{name} (signal)" if isinstance(member, SignalSlot) else name
+
+
+def exports():
+    """(module, name, thing, home) for each public name. Its home is the first module that exports it."""
+    homes = {}
+    for module in MODULES:
+        for name in sorted(import_module(module).__all__):
+            thing = getattr(import_module(module), name)
+            yield module, name, thing, homes.setdefault(id(thing), f"{module}.{name}")
+
+
+def public_classes():
+    return {thing for _, _, thing, _ in exports() if inspect.isclass(thing)}
+
+
+def direct_bases(kind, public):
+    bases = [base for base in kind.__mro__[1:] if base in public]
+    return [each for each in bases if not any(each in other.__mro__[1:] for other in bases)]
+
+
+def has_public_constructor(kind):
+    return kind.__name__ not in HANDLES and not issubclass(kind, enum.Enum | Exception)
 
 
 def listing():
-    lines = []
-    for module, name, heading, _, rows in describe():
-        lines += [f"{module}.{heading}", *(f"{module}.{name}.{text}" for text, _ in rows)]
-    return "\n".join(lines) + "\n"
-
-
-def reference():
-    lines, last = (
-        [
-            "# API reference",
-            "",
-            "Made from the docstrings by `python -m tests.api`. The classes after a colon are the bases.",
-        ],
-        None,
-    )
-    for module, _, heading, text, rows in describe():
-        if module != last:
-            lines += ["", f"## {(last := module)}", ""]
-        lines.append(f"- **`{heading}`** {text}".rstrip())
-        lines += [f"  - `{row}` {note}" for row, note in rows if note]
-        if bare := [f"`{row}`" for row, note in rows if not note]:
-            lines.append(f"  - {', '.join(bare)}")
+    lines, public = [], public_classes()
+    for module, name, thing, home in exports():
+        kind, heading = None, ""
+        if home != f"{module}.{name}":
+            heading = f" = {home}"
+        elif inspect.isclass(thing):
+            kind, bases = thing, ", ".join(each.__name__ for each in direct_bases(thing, public))
+            heading = (constructor(thing, public) if has_public_constructor(thing) else "") + f": {bases}" * bool(bases)
+        elif callable(thing):
+            heading = signature(thing)
+        else:
+            kind = type(thing)
+        lines.append(f"{module}.{name}{heading}")
+        lines += [f"{module}.{name}.{spelling(kind, *row[:2])}" for row in (members(kind, public) if kind else ())]
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
     LIST.write_text(listing(), "utf-8")
-    REFERENCE.write_text(reference(), "utf-8")

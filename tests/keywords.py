@@ -15,6 +15,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from mypy.maptype import map_instance_to_supertype
 
 import clutterpy
 from clutterpy.core.properties import PropertyObject, properties_of
+from tests import api
 
 ROOT = Path(__file__).parent.parent
 HEADING = "# Written by `python -m tests.keywords` from the declarations above."
@@ -111,7 +113,9 @@ class Checker:
 
     def __init__(self):
         # A program given as text is never cached, so mypy loads all that it imports.
-        program = "".join(f"import {module}\n" for module in {kind.__module__ for kind in classes()})
+        program = "".join(
+            f"import {module}\n" for module in sorted({*api.MODULES, *(kind.__module__ for kind in classes())})
+        )
         sources, options = process_options(["--config-file=", "--follow-imports=silent", "-c", program])
         options.mypy_path, options.incremental = [str(ROOT)], True
         options.cache_dir = str(ROOT / ".mypy_cache" / "keywords")
@@ -120,7 +124,7 @@ class Checker:
     def info(self, kind):
         return self.modules[kind.__module__].names[kind.__name__].node
 
-    def keyword(self, kind, name, base):
+    def keyword(self, kind, name, base, strict=True):
         """The type as text, and the (module, name) pairs that the text uses."""
         used = set()
         if base is not None:
@@ -133,11 +137,24 @@ class Checker:
         if name not in properties_of(kind):  # an `Accessor`
             return self.spell(declared.args[1], used), frozenset(used)
         given, taken = map_instance_to_supertype(declared, self.info(clutterpy.Property)).args
-        assert not isinstance(types.get_proper_type(taken), types.AnyType), f"{kind.__name__}.{name} takes Any"
+        assert not strict or not isinstance(types.get_proper_type(taken), types.AnyType), (
+            f"{kind.__name__}.{name} takes Any"
+        )
         used.add(("clutterpy.core.observable", "Bindable"))
         # mypy folds an enum of strings into `str`, but a reader wants its name.
         choices = [each for each in union_items(given) if getattr(getattr(each, "type", None), "is_enum", False)]
         return f"Bindable[{self.spell(types.UnionType([*choices, *union_items(taken)]), used)}]", frozenset(used)
+
+    def member(self, kind, name):
+        """The type of an attribute as text; for a signal, the types of what it gives."""
+        node = self.info(kind).get(name).node
+        if isinstance(node, nodes.OverloadedFuncDef):
+            return self.spell(node.items[0].func.type.ret_type, set())
+        declared = node.func.type.ret_type if isinstance(node, nodes.Decorator) else node.type
+        generic = getattr(getattr(types.get_proper_type(declared), "type", None), "name", "")
+        if generic == "SignalSlot":
+            return ", ".join(self.spell(each, set()) for each in declared.args[0].arg_types)
+        return self.spell(declared.args[1] if generic == "Accessor" else declared, set())
 
     def spell(self, kind, used):
         def named(fullname, arguments=()):
@@ -171,6 +188,18 @@ class Checker:
                 return f"{named('typing.Callable')}[[{arguments}], {self.spell(kind.ret_type, used)}]"
             case types.TypeVarType():
                 return named(f"clutterpy.widgets.generic.{kind.name}")
+            case types.LiteralType():
+                return repr(kind.value)
+            case types.TypeType():
+                return f"type[{self.spell(kind.item, used)}]"
+            case types.Parameters():
+                return (
+                    "..."
+                    if kind.is_ellipsis_args
+                    else f"[{', '.join(self.spell(each, used) for each in kind.arg_types)}]"
+                )
+            case types.UninhabitedType():
+                return "Never"
             case types.NoneType():
                 return "None"
             case types.AnyType():
@@ -179,12 +208,15 @@ class Checker:
         raise TypeError(f"cannot spell the type {kind}")
 
 
+shared_checker = cache(Checker)
+
+
 def union_items(kind):
     return kind.items if isinstance(kind, types.UnionType) else [kind]
 
 
 def dictionaries():
-    checker, made = Checker(), []
+    checker, made = shared_checker(), []
     kinds = [kind for kind in classes() if has_keywords(kind) or kind.__name__ in MIXINS]
     wanted = {kind: keyword_names(kind) for kind in kinds}
 

@@ -1,4 +1,8 @@
-from tests import api
+import inspect
+import pydoc
+
+import clutterpy as cp
+from tests import api, reference
 
 ADVICE = "If you added to the API, run 'python -m tests.api'. What was released must not be removed or changed."
 
@@ -8,5 +12,27 @@ def test_no_public_name_or_signature_has_gone_or_come_unnoticed():
     assert (sorted(kept - now), sorted(now - kept)) == ([], []), ADVICE
 
 
-def test_the_reference_is_current():
-    assert api.REFERENCE.read_text("utf-8") == api.reference(), ADVICE
+def test_every_public_name_is_described():
+    assert reference.missing() == []
+
+
+def test_help_shows_what_the_reference_says():
+    unseen = []
+    for _, name, thing, members in reference.entries():
+        if inspect.isclass(thing):
+            shown = reference.one_line(pydoc.plaintext.document(thing).replace(" | ", " "))
+            unseen += [f"{name}.{each.name}" for each in members if reference.one_line(each.doc) not in shown]
+    assert unseen == [], "run 'python -m tests.reference'; a class with plain attributes needs @describe_attributes"
+
+
+def test_help_gives_a_propertys_type_and_default():
+    assert "[float, default 1.0]" in pydoc.plaintext.document(cp.Actor.opacity)
+    assert "[signal(PressEvent)]" in pydoc.plaintext.document(cp.Actor.pressed)
+
+
+def test_a_programs_property_keeps_its_own_description():
+    class Gauge(cp.Actor):
+        level = cp.Property(lambda value, name: value, 0, doc="How full it is.")
+
+    assert Gauge.level.__doc__ == "How full it is."
+    assert cp.Property.__doc__.startswith("Declares a property")

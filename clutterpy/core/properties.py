@@ -12,6 +12,7 @@ from weakref import ref
 
 from renderlist import InvalidValueError, StaleHandleError, UsageError
 from renderlist.base.checks import suggestion
+from renderlist.base.help import Described
 
 from .added_names import SharedName, adopt, shared_names
 from .binding import Binding
@@ -153,7 +154,7 @@ class ChangeSignal(Signal[...]):
             state.watchers_changed()
 
 
-class Property(Generic[T, S]):
+class Property(Described, Generic[T, S]):
     """Declares a property. `check(value, name)` returns the value to store, or raises.
 
     `affects` is the `Affects` of a change to an actor. `on_change(owner)` runs after a change,
@@ -171,13 +172,13 @@ class Property(Generic[T, S]):
     ) -> None:
         self.check: Check[Any, T] = check
         self.default, self.affects, self.on_change = default, int(affects), on_change
-        self.__doc__, self._is_stock = doc, False
+        self._doc, self._is_stock = doc, False
 
     if not TYPE_CHECKING:  # `Property[T]` leaves `S` out, which `Generic` only allows from Python 3.13 on
         __class_getitem__ = classmethod(GenericAlias)
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self._owner, self.name = owner, name
         self.signal_name = f"notify {name}"
         self._is_stock = owner.__module__.startswith("clutterpy.")
 

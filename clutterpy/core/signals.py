@@ -12,6 +12,7 @@ from types import CoroutineType
 from typing import Any, Generic, ParamSpec, Self, TypeVar, overload
 
 from renderlist import InvalidValueError, UsageError
+from renderlist.base.help import Described
 
 P = ParamSpec("P")
 Method = TypeVar("Method", bound=Callable[..., object])
@@ -127,11 +128,11 @@ def handles(*signals: str) -> Callable[[Method], Method]:
     return mark
 
 
-class SignalSlot(Generic[P]):
+class SignalSlot(Described, Generic[P]):
     """Declares a signal in a `PropertyObject` class. Each object makes its own on first use."""
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self._owner, self.name = owner, name
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...

@@ -64,7 +64,7 @@ class Markdown(Readable):
 
     text = Property(_markdown, "", on_change=_show, doc="Blocks that stay as they were at its start are kept.")
     folder = Property(optional(_folder), None, on_change=_show, doc="Where images are. None: the current folder.")
-    selectable = Property(flag, True, on_change=Readable.selectable.on_change, doc=Readable.selectable.__doc__ or "")
+    selectable = Property(flag, True, on_change=Readable.selectable.on_change)
 
     def __init__(
         self,

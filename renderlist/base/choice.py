@@ -7,10 +7,15 @@ from typing import Self
 
 from .checks import suggestion
 from .errors import InvalidValueError
+from .help import describe_attributes
 
 
 class Choice(StrEnum):
     """An enum whose members equal their lower-case names, and are made from them."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        describe_attributes(cls)
 
     @classmethod
     def _missing_(cls, value: object) -> Self:

@@ -9,7 +9,7 @@ import pytest
 import clutterpy as cp
 from clutterpy import widgets as w
 from clutterpy.core.properties import properties_of
-from tests import keywords
+from tests import keywords, reference
 
 #: What a constructor must be given.
 ARGUMENTS = {
@@ -43,9 +43,12 @@ def make(kind, **properties):
     return kind(*ARGUMENTS.get(kind, list)(), **properties)
 
 
-def test_the_generated_types_are_current():
+def test_the_generated_types_and_the_reference_are_current():
     stale = [path.name for path, text in keywords.files().items() if path.read_text("utf-8") != text]
     assert stale == [], "run 'python -m tests.keywords'"
+    # It is checked here, since asking mypy again would take as long again.
+    stale = [path.name for path, text in reference.files().items() if path.read_text("utf-8") != text]
+    assert stale == [], "run 'python -m tests.reference'"
 
 
 @pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)

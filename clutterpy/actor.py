@@ -44,26 +44,24 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     id = Property(optional(string), None)
     visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
-    pivot = Property(point, (0.0, 0.0), Dirty.POSE, doc="The centre of scaling and rotation, in fractions of the size.")
+    pivot = Property(point, (0.0, 0.0), Dirty.POSE)
+    """The centre of scaling and rotation, in fractions of the size."""
     pivot_z = Property(number, 0.0, Dirty.POSE)
     scale_x = Property(number, 1.0, Dirty.POSE)
     scale_y = Property(number, 1.0, Dirty.POSE)
     rotation_x = Property(number, 0.0, Dirty.POSE)
     rotation_y = Property(number, 0.0, Dirty.POSE)
     rotation_z = Property(number, 0.0, Dirty.POSE)
-    translation_x = Property(number, 0.0, Dirty.POSE, doc="An offset that layout does not see.")
+    translation_x = Property(number, 0.0, Dirty.POSE)
+    """An offset that layout does not see."""
     translation_y = Property(number, 0.0, Dirty.POSE)
     translation_z = Property(number, 0.0, Dirty.POSE)
-    z = Property(number, 0.0, Dirty.POSE, doc="Distance towards the viewer. It changes size, not paint order.")
-    layers = Property[frozenset[str], str | Iterable[str]](
-        layer_names,
-        frozenset[str](),
-        Dirty.LABELS,
-        doc="The names by which a `LayerFilter` knows it and its descendants.",
-    )
-    static = Property(
-        converted(Static), Static.AUTO, Dirty.LABELS, doc="When it and its descendants may go into the GPU table."
-    )
+    z = Property(number, 0.0, Dirty.POSE)
+    """Distance towards the viewer. It changes size, not paint order."""
+    layers = Property[frozenset[str], str | Iterable[str]](layer_names, frozenset[str](), Dirty.LABELS)
+    """The names by which a `LayerFilter` knows it and its descendants."""
+    static = Property(converted(Static), Static.AUTO, Dirty.LABELS)
+    """When it and its descendants may go into the GPU table."""
 
     destroyed = SignalSlot[[]]()
     child_added = SignalSlot[["Actor"]]()

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from renderlist import Color, DrawCall, Error, RenderList, graph
 from renderlist.base.geometry import Array
+from renderlist.base.help import describe_attributes
 from renderlist.scene.drafts import REST
 
 from .animation.clock import Clock
@@ -42,14 +43,15 @@ _RENDERER_SETTINGS = {
 _settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
 
 
+@describe_attributes
 @dataclass(frozen=True, slots=True)
 class Timings:
     """The seconds that each phase of a frame took. A GPU may go on working after `draw`."""
 
     clock: float = 0.0
     events: float = 0.0
-    #: Style, layout, and recording the actors that changed
     record: float = 0.0
+    """Style, layout, and recording the actors that changed"""
     draw: float = 0.0
     present: float = 0.0
 

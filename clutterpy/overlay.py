@@ -8,6 +8,7 @@ from time import perf_counter
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT
+from renderlist.base.help import describe_attributes
 
 from .backends.overlay import Guest
 from .core.events import Cursor, Event, KeyEvent, PointerEvent, PressEvent
@@ -17,6 +18,7 @@ from .input.dispatcher import Dispatcher
 from .stage import Stage
 
 
+@describe_attributes
 class Overlay:
     """Draws a stage in the GL context that is current, and leaves that context's state as it found it.
 

@@ -58,16 +58,13 @@ class Stage(Actor, Timed, Windowed, Receiving):
 
     title = Property(string, "clutterpy")
     background_color = Property(color, Color(255, 255, 255))
-    scale_factor = Property(
-        between(0.01, 64),
-        1.0,
-        doc="Device pixels to a logical one. Unless set, the screen's.",
-    )
+    scale_factor = Property(between(0.01, 64), 1.0)
+    """Device pixels to a logical one. Unless set, the screen's."""
     options = Property(instance_of(RenderOptions), RenderOptions(), on_change=_options_changed)
     frame_graph = Property(_possible_graph, graph.Node())
 
-    #: After each frame, when `stats` and `timings` describe it.
     frame_drawn = SignalSlot[[]]()
+    """After each frame, when `stats` and `timings` describe it."""
 
     def __init__(
         self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]

@@ -11,6 +11,7 @@ import numpy as np
 from .base import geometry as geo
 from .base.checks import finite, within
 from .base.geometry import Array
+from .base.help import describe_attributes
 from .base.options import DrawCall
 from .graph.lenses import Lens
 from .resources.material import Blend, Combine, MaterialKey, TextureWrap
@@ -48,10 +49,11 @@ _REASONS = {
 }
 
 
+@describe_attributes
 class Touch(NamedTuple):
     entry: Entry
-    #: Whether an opaque entry above it keeps it out of the picture.
     covered: bool
+    """Whether an opaque entry above it keeps it out of the picture."""
 
 
 def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.0) -> list[Touch]:

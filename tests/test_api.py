@@ -1,5 +1,6 @@
 import inspect
 import pydoc
+import re
 
 import clutterpy as cp
 from tests import api, reference
@@ -20,9 +21,9 @@ def test_help_shows_what_the_reference_says():
     unseen = []
     for _, name, thing, members in reference.entries():
         if inspect.isclass(thing):
-            shown = reference.one_line(pydoc.plaintext.document(thing).replace(" | ", " "))
+            shown = reference.one_line(re.sub(r"(?m)^ \|", "", pydoc.plaintext.document(thing)))
             unseen += [f"{name}.{each.name}" for each in members if reference.one_line(each.doc) not in shown]
-    assert unseen == [], "run 'python -m tests.reference'; a class with plain attributes needs @describe_attributes"
+    assert not unseen, f"run 'python -m tests.reference', or add @describe_attributes: {' '.join(unseen)}"
 
 
 def test_help_gives_a_propertys_type_and_default():

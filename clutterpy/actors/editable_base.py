@@ -48,17 +48,21 @@ class EditableTextBase(Text):
     _scroll: tuple[float, float] | None
     _upstream: bool
 
-    multiline = Property(flag, False, RESHAPE, doc="Whether Enter starts a new line. It then wraps unless told not to.")
-    read_only = Property(flag, False, Dirty.PAINT, on_change=_refresh, doc="It can still be selected and copied.")
-    password = Property(flag, False, RESHAPE, on_change=_password_changed, doc="Shows dots; no copying and no undo.")
-    max_length = Property(optional(at_least_one), None, doc="The most code points that editing may leave.")
+    multiline = Property(flag, False, RESHAPE)
+    """Whether Enter starts a new line. It then wraps unless told not to."""
+    read_only = Property(flag, False, Dirty.PAINT, on_change=_refresh)
+    """It can still be selected and copied."""
+    password = Property(flag, False, RESHAPE, on_change=_password_changed)
+    """Shows dots; no copying and no undo."""
+    max_length = Property(optional(at_least_one), None)
+    """The most code points that editing may leave."""
 
-    #: With the new text, after an edit. Assigning `text` is not an edit; `notify("text")` tells of both.
     changed = SignalSlot[[str]]()
-    #: With the text, for Enter on one line and for Ctrl+Enter (Command+Enter) on many.
+    """With the new text, after an edit. Assigning `text` is not an edit; `notify("text")` tells of both."""
     submitted = SignalSlot[[str]]()
-    #: The caret or the selection has changed, or an edit has been made there.
+    """With the text, for Enter on one line and for Ctrl+Enter (Command+Enter) on many."""
     caret_moved = SignalSlot[[]]()
+    """The caret or the selection has changed, or an edit has been made there."""
 
     @property
     def caret(self) -> int:

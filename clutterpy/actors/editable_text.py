@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Unpack
 
 from renderlist import Clip, Color, Painter
+from renderlist.base.help import describe_attributes
 from renderlist.toolkit import expect_small_edit, open_marker
 
 from ..actor import Actor
@@ -34,6 +35,7 @@ _AT_FIRST = {"_upstream": True, "_reveal": False, "_caret_recorded": False} | di
 )
 
 
+@describe_attributes
 class EditableText(EditableTextBase):
     """Text with a caret, a selection and a history, and no frame of its own.
 
@@ -43,13 +45,17 @@ class EditableText(EditableTextBase):
 
     __slots__ = ("_blinker", "_caret_recorded", "_controller", "_line_sheet")
 
-    #: Set it to False on the class to keep every caret lit, as a test that compares pictures wants.
     caret_blinks: ClassVar[bool] = True
+    """Set it to False on the class to keep every caret lit, as a test that compares pictures wants."""
 
-    placeholder = Property(check_text, "", RESHAPE, doc="Shown while there is no text.")
-    placeholder_color = Property(optional(checks.color), None, Dirty.PAINT, doc="None: the text's, half transparent.")
-    caret_color = Property(optional(checks.color), None, Dirty.PAINT, doc="None: the text's.")
-    selection_color = Property(checks.color, Color(53, 132, 228, 90), Dirty.PAINT, doc="It lies under the glyphs.")
+    placeholder = Property(check_text, "", RESHAPE)
+    """Shown while there is no text."""
+    placeholder_color = Property(optional(checks.color), None, Dirty.PAINT)
+    """None: the text's, half transparent."""
+    caret_color = Property(optional(checks.color), None, Dirty.PAINT)
+    """None: the text's."""
+    selection_color = Property(checks.color, Color(53, 132, 228, 90), Dirty.PAINT)
+    """It lies under the glyphs."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[EditableTextKeywords]) -> None:
         self._blinker: Blinker

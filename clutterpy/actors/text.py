@@ -95,32 +95,37 @@ class Text(Actor, Typeset):
     _paints_plainly = _knows_both_sizes = True
 
     text = _Content(styles.check_text, "", RESHAPE)
-    spans = _Spans(_spans, (), RESHAPE, doc="Styles for parts of the text.")
+    spans = _Spans(_spans, (), RESHAPE)
+    """Styles for parts of the text."""
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
-    text_gradient = Property(_gradient, None, Dirty.PAINT, doc="Fills the glyphs in place of `color`.")
-    text_outline_color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT, doc="The colour of the glyphs' outline.")
-    text_outline_width = Property(
-        between(0.0, MAX_OUTLINE_WIDTH), 0.0, Dirty.PAINT, doc="How far an outline reaches out from the glyphs."
-    )
-    font_family = Property(styles.check_text, "sans-serif", RESHAPE, doc="A name, or several with commas between.")
-    font_size = Property(styles.check_size, 14.0, RESHAPE, doc="Logical pixels to the em.")
-    font_weight = Property(styles.check_weight, 400.0, RESHAPE, doc="From 1 to 1000, or a name such as 'bold'.")
+    text_gradient = Property(_gradient, None, Dirty.PAINT)
+    """Fills the glyphs in place of `color`."""
+    text_outline_color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
+    """The colour of the glyphs' outline."""
+    text_outline_width = Property(between(0.0, MAX_OUTLINE_WIDTH), 0.0, Dirty.PAINT)
+    """How far an outline reaches out from the glyphs."""
+    font_family = Property(styles.check_text, "sans-serif", RESHAPE)
+    """A name, or several with commas between."""
+    font_size = Property(styles.check_size, 14.0, RESHAPE)
+    """Logical pixels to the em."""
+    font_weight = Property(styles.check_weight, 400.0, RESHAPE)
+    """From 1 to 1000, or a name such as 'bold'."""
     italic = Property(flag, False, RESHAPE)
     underline = Property(flag, False, Dirty.PAINT)
     strikethrough = Property(flag, False, Dirty.PAINT)
     letter_spacing = Property(styles.check_shift, 0.0, RESHAPE)
-    line_spacing = Property(between(0.1, 100.0), 1.0, RESHAPE, doc="A factor.")
-    wrap = Property(converted(_wrap), Wrap.NONE, RESHAPE, doc="True stands for 'word'.")
-    ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, RESHAPE, doc="True stands for 'end'.")
+    line_spacing = Property(between(0.1, 100.0), 1.0, RESHAPE)
+    """A factor."""
+    wrap = Property(converted(_wrap), Wrap.NONE, RESHAPE)
+    """True stands for 'word'."""
+    ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, RESHAPE)
+    """True stands for 'end'."""
     max_lines = Property(optional(at_least_one), None, RESHAPE)
     text_align = Property(converted(TextAlign), TextAlign.START, Dirty.PAINT)
     text_direction = Property(
-        optional(converted(TextDirection)),
-        None,
-        RESHAPE,
-        on_change=Actor.text_direction.on_change,
-        doc="None: each paragraph follows its first letter.",
+        optional(converted(TextDirection)), None, RESHAPE, on_change=Actor.text_direction.on_change
     )
+    """None: each paragraph follows its first letter."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

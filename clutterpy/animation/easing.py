@@ -17,6 +17,7 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, suggestion, within
 from renderlist.base.choice import Choice
+from renderlist.base.help import describe_attributes
 
 #: From a float to a float, or from an array to an array. Equal curves are evaluated together.
 Curve: TypeAlias = Callable[[Any], Any]
@@ -36,6 +37,7 @@ class StepPosition(Choice):
     END = "end"
 
 
+@describe_attributes
 @dataclass(frozen=True)
 class Steps:
     """`count` equal jumps, each at the start or the end of its share of the time."""
@@ -54,6 +56,7 @@ class Steps:
         return np.floor(t * self.count + _NEAR) / self.count
 
 
+@describe_attributes
 @dataclass(frozen=True)
 class CubicBezier:
     """The curve from (0, 0) to (1, 1) with these two control points, as in CSS."""
@@ -78,6 +81,7 @@ def _bezier_points(x1: float, y1: float, x2: float, y2: float) -> tuple[Any, Any
     return first * x1 + second * x2 + s**3, first * y1 + second * y2 + s**3
 
 
+@describe_attributes
 @dataclass(frozen=True)
 class Spring:
     """The motion of a mass on a damped spring. It overshoots if `damping` is below 2 * sqrt(stiffness * mass).

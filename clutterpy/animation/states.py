@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import suggestion, within
+from renderlist.base.help import describe_attributes
 
 from ..core.checks import string
 from ..core.properties import PropertyObject
@@ -27,6 +28,7 @@ class _Rule(NamedTuple):
     animation: Callable[[], Timeline] | None = None
 
 
+@describe_attributes
 class StateMachine:
     """Takes objects between named sets of values: `{state: {object: {property: value}}}`.
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, numbers, suggestion, within
 from renderlist.base.choice import Choice
+from renderlist.base.help import describe_attributes
 
 if TYPE_CHECKING:
     from renderlist.graph.lenses import Lens
@@ -23,8 +24,8 @@ class Modifier(Choice):
     CTRL = "ctrl"
     ALT = "alt"
     SHIFT = "shift"
-    #: Command on macOS, the logo key elsewhere
     META = "meta"
+    """Command on macOS, the logo key elsewhere"""
 
 
 class PointerButton(Choice):
@@ -106,6 +107,7 @@ def _modifiers(names: Collection[str]) -> frozenset[Modifier]:
     return frozenset(Modifier(_ALIASES.get(str(name).lower(), name)) for name in names)
 
 
+@describe_attributes
 @dataclass(eq=False)
 class Event:
     """`Stage.dispatch` fills in `target`, and `time` from the stage's clock."""
@@ -114,8 +116,8 @@ class Event:
     _signal: ClassVar[str] = ""
 
     _: KW_ONLY
-    #: Reads as a frozenset of `Modifier`: `"shift" in event.modifiers`.
     modifiers: Collection[str] = frozenset()
+    """Reads as a frozenset of `Modifier`: `"shift" in event.modifiers`."""
     target: Actor | None = field(default=None, init=False)
     time: float = field(default=0.0, init=False, repr=False)
     is_stopped: bool = field(default=False, init=False, repr=False)
@@ -128,6 +130,7 @@ class Event:
         self.is_stopped = True
 
 
+@describe_attributes
 @dataclass(eq=False)
 class PointerEvent(Event):
     """Something that happened at a point of the stage.
@@ -137,10 +140,10 @@ class PointerEvent(Event):
 
     x: float
     y: float
-    #: Tells apart the pointers of one kind. A finger keeps its number from its press to its release.
     pointer_id: int = field(default=0, kw_only=True, repr=False)
-    #: Reads as a `PointerKind`.
+    """Tells apart the pointers of one kind. A finger keeps its number from its press to its release."""
     pointer_kind: str = field(default=PointerKind.MOUSE, kw_only=True, repr=False)
+    """Reads as a `PointerKind`."""
     _seen: tuple[Lens, tuple[float, float]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -161,12 +164,13 @@ class PointerEvent(Event):
         return actor.from_stage(self.x, self.y) or (0.0, 0.0)
 
 
+@describe_attributes
 @dataclass(eq=False)
 class ButtonEvent(PointerEvent):
-    #: Reads as a `PointerButton`.
     button: str = PointerButton.LEFT
-    #: 1 for a single press and its release, 2 for the second of a double click, and so on. The stage counts.
+    """Reads as a `PointerButton`."""
     click_count: int = field(default=1, init=False)
+    """1 for a single press and its release, 2 for the second of a double click, and so on. The stage counts."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -181,12 +185,13 @@ class ReleaseEvent(ButtonEvent):
     _signal = "released"
 
 
+@describe_attributes
 @dataclass(eq=False)
 class MotionEvent(PointerEvent):
     _signal = "pointer_moved"
 
-    #: The buttons that are down. The stage fills it in.
     buttons: frozenset[str] = field(default=frozenset(), init=False)
+    """The buttons that are down. The stage fills it in."""
 
 
 class CancelEvent(PointerEvent):
@@ -207,6 +212,7 @@ class LeaveEvent(PointerEvent):
     _signal = "left"
 
 
+@describe_attributes
 @dataclass(eq=False)
 class ScrollEvent(PointerEvent):
     """`dx` and `dy` are logical pixels, positive towards the right and the end of a page."""
@@ -221,6 +227,7 @@ class ScrollEvent(PointerEvent):
         self.dx, self.dy = finite(self.dx, "dx"), finite(self.dy, "dy")
 
 
+@describe_attributes
 @dataclass(eq=False)
 class FileDropEvent(PointerEvent):
     _signal = "files_dropped"
@@ -234,6 +241,7 @@ class FileDropEvent(PointerEvent):
         self.paths = tuple(map(Path, self.paths))
 
 
+@describe_attributes
 @dataclass(eq=False)
 class KeyEvent(Event):
     """`key` is a lower-case character or a name such as "page-up". What was typed comes in a `TextEvent`."""
@@ -249,18 +257,20 @@ class KeyEvent(Event):
         return any(parse_shortcut(shortcut) in key_combinations(self) for shortcut in shortcuts)
 
 
+@describe_attributes
 @dataclass(eq=False)
 class KeyPressEvent(KeyEvent):
     _signal = "key_pressed"
 
-    #: Whether the key is repeating because it is held.
     repeat: bool = field(default=False, kw_only=True)
+    """Whether the key is repeating because it is held."""
 
 
 class KeyReleaseEvent(KeyEvent):
     _signal = "key_released"
 
 
+@describe_attributes
 @dataclass(eq=False)
 class TextEvent(Event):
     """Characters that were typed, after dead keys and composition. Enter, Tab and shortcuts make none."""
@@ -275,6 +285,7 @@ class TextEvent(Event):
             raise InvalidValueError(f"text must be a string, not {self.text!r}")
 
 
+@describe_attributes
 @dataclass(eq=False)
 class PreeditEvent(Event):
     """All that an input method is composing, which replaces what it sent before. Empty text ends the composition.
@@ -285,10 +296,10 @@ class PreeditEvent(Event):
     _signal = "preedit_changed"
 
     text: str
-    #: An offset in `text`. None is its end.
     caret: int | None = None
-    #: The start and end in `text` of the clause that is being converted, if there is one.
+    """An offset in `text`. None is its end."""
     clause: tuple[int, int] | None = None
+    """The start and end in `text` of the clause that is being converted, if there is one."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

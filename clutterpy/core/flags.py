@@ -5,6 +5,8 @@ They are plain integers, because flag enums are slow.
 
 from enum import IntFlag
 
+from renderlist.base.help import describe_attributes
+
 
 class Dirty:
     """What a change puts out of date."""
@@ -26,13 +28,14 @@ class Dirty:
     EVERYTHING = PLACEMENT | OPACITY | VISIBILITY | CLIP | PAINT | COMPOSITE | LABELS
 
 
+@describe_attributes
 class Affects(IntFlag):
     """What must be done again when a `Property` of an actor changes. Combine them with `|`."""
 
-    #: `paint` is called.
     PAINT = Dirty.PAINT
-    #: `content_size` is asked.
+    """`paint` is called."""
     LAYOUT = Dirty.GEOMETRY
+    """`content_size` is asked."""
 
 
 class Feature:

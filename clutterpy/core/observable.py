@@ -10,6 +10,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
 from renderlist import InvalidValueError, UsageError
+from renderlist.base.help import describe_attributes
 
 from .signals import Signal, invoke
 
@@ -35,6 +36,7 @@ class Observed(Protocol[T_co]):
 Bindable: TypeAlias = T | Observed[T]
 
 
+@describe_attributes
 class Observable(Generic[T]):
     """A value that properties can be bound to. It keeps neither their owners nor its mapped values alive."""
 
@@ -48,8 +50,8 @@ class Observable(Generic[T]):
     def __init__(self, value: T) -> None:
         self._value = value
         self._followers: WeakKeyDictionary[Follower, None] = WeakKeyDictionary()
-        #: With the new value, on the thread that set it.
         self.changed: Signal[[T]] = Signal()
+        """With the new value, on the thread that set it."""
 
     @property
     def value(self) -> T:

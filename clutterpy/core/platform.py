@@ -11,12 +11,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from renderlist.base.geometry import Array
+from renderlist.base.help import describe_attributes
 
 from .events import Cursor, Event
 
 Size = tuple[int, int]
 
 
+@describe_attributes
 class Screen(NamedTuple):
     """A monitor. Its box is in the units of `Stage.position`: points on macOS and Wayland, else pixels."""
 
@@ -25,10 +27,10 @@ class Screen(NamedTuple):
     y: int
     width: int
     height: int
-    #: Device pixels to a logical one.
     scale_factor: float
-    #: Frames a second; None if the system does not say.
+    """Device pixels to a logical one."""
     refresh_rate: float | None
+    """Frames a second; None if the system does not say."""
     is_primary: bool
 
 

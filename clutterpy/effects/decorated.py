@@ -122,36 +122,38 @@ class Decorated(PropertyObject):
     _node: Node
 
     background_color = Property(color, TRANSPARENT, Dirty.PAINT)
-    corner_radius = Property[float | tuple[float, ...], float | Sequence[float]](
-        corners, 0.0, Dirty.PAINT | Dirty.CLIP, doc="One radius, or four from the top left clockwise."
-    )
-    background_gradient = Property(_gradient, None, Dirty.PAINT, doc="Painted over `background_color`.")
-    border_width = Property(length, 0.0, Dirty.PAINT, doc="The border lies inside the allocation, and takes no room.")
+    corner_radius = Property[float | tuple[float, ...], float | Sequence[float]](corners, 0.0, Dirty.PAINT | Dirty.CLIP)
+    """One radius, or four from the top left clockwise."""
+    background_gradient = Property(_gradient, None, Dirty.PAINT)
+    """Painted over `background_color`."""
+    border_width = Property(length, 0.0, Dirty.PAINT)
+    """The border lies inside the allocation, and takes no room."""
     border_color = Property(color, BLACK, Dirty.PAINT)
-    shadow_color = Property(color, TRANSPARENT, Dirty.PAINT, doc="The box casts a shadow unless this is transparent.")
-    shadow_blur = Property(length, 0.0, Dirty.PAINT, doc="The standard deviation of the shadow's edge.")
+    shadow_color = Property(color, TRANSPARENT, Dirty.PAINT)
+    """The box casts a shadow unless this is transparent."""
+    shadow_blur = Property(length, 0.0, Dirty.PAINT)
+    """The standard deviation of the shadow's edge."""
     shadow_offset = Property(point, (0.0, 0.0), Dirty.PAINT)
-    shadow_spread = Property(number, 0.0, Dirty.PAINT, doc="How far the shadow's box reaches past the actor's.")
-    backdrop_blur = Property(_blur, 0.0, Dirty.PAINT, doc="Blurs what lies behind the rounded allocation.")
+    shadow_spread = Property(number, 0.0, Dirty.PAINT)
+    """How far the shadow's box reaches past the actor's."""
+    backdrop_blur = Property(_blur, 0.0, Dirty.PAINT)
+    """Blurs what lies behind the rounded allocation."""
     opacity = Property(fraction, 1.0, Dirty.OPACITY)
-    clip = Property(_clip, None, Dirty.CLIP, doc="(x, y, width, height) or a Path. It overrides `clip_to_allocation`.")
-    clip_to_allocation = Property(flag, False, Dirty.CLIP, doc="Cut content and children to the rounded allocation.")
+    clip = Property(_clip, None, Dirty.CLIP)
+    """(x, y, width, height) or a Path. It overrides `clip_to_allocation`."""
+    clip_to_allocation = Property(flag, False, Dirty.CLIP)
+    """Cut content and children to the rounded allocation."""
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
-    effects = Property["tuple[Effect, ...]", "Iterable[Effect]"](
-        _effects, (), Dirty.COMPOSITE, on_change=_join_effects, doc="Applied in turn to the actor and its children."
-    )
-    blend = Property(
-        converted(Blend), Blend.OVER, Dirty.COMPOSITE, doc="How it and its children combine with what is behind them."
-    )
-    mask = _Mask(
-        _mask, None, Dirty.COMPOSITE, doc="A gradient, a picture or an actor. It shows as far as this is opaque."
-    )
-    perspective = Property(
-        _perspective, None, Dirty.COMPOSITE, doc="How far in front of its centre the eye is, for it and its children."
-    )
-    backface_visible = Property(
-        flag, True, Dirty.COMPOSITE, doc="If False, it and its children are hidden while it is seen from behind."
-    )
+    effects = Property["tuple[Effect, ...]", "Iterable[Effect]"](_effects, (), Dirty.COMPOSITE, on_change=_join_effects)
+    """Applied in turn to the actor and its children."""
+    blend = Property(converted(Blend), Blend.OVER, Dirty.COMPOSITE)
+    """How it and its children combine with what is behind them."""
+    mask = _Mask(_mask, None, Dirty.COMPOSITE)
+    """A gradient, a picture or an actor. It shows as far as this is opaque."""
+    perspective = Property(_perspective, None, Dirty.COMPOSITE)
+    """How far in front of its centre the eye is, for it and its children."""
+    backface_visible = Property(flag, True, Dirty.COMPOSITE)
+    """If False, it and its children are hidden while it is seen from behind."""
 
     def add_effect(self, effect: Effect) -> None:
         """Apply `effect` after the actor's other effects."""

@@ -43,7 +43,8 @@ class DeformEffect(Effect):
 
     columns = Property(_cells, 64)
     rows = Property(_cells, 64)
-    back_color = Property(color, TRANSPARENT, doc="Laid over the picture where it is seen from behind.")
+    back_color = Property(color, TRANSPARENT)
+    """Laid over the picture where it is seen from behind."""
 
     def __init__(
         self,

@@ -18,6 +18,7 @@ from renderlist import Color, InvalidValueError, Layer, Material, Matrix, Textur
 from renderlist.base.checks import finite, numbers, within
 from renderlist.base.color import ColorLike
 from renderlist.base.geometry import Array
+from renderlist.base.help import describe_attributes
 
 _RAMP, _FINE_RAMP = 256, 4096
 #: A gradient with more changes of colour than this does not fit in a program's uniforms, and reads a fine ramp.
@@ -95,8 +96,8 @@ class Gradient(ABC):
     """Colours that blend across a box. Gradients are immutable, and equal ones share their texture."""
 
     colors: tuple[Color, ...]
-    #: Where each colour lies, from 0 to 1.
     stops: tuple[float, ...]
+    """Where each colour lies, from 0 to 1."""
     _kind = _LINEAR
 
     def __init__(self, colors: tuple[ColorLike, ...], stops: Iterable[float] | None) -> None:
@@ -163,6 +164,7 @@ def material_across(gradient: Gradient, box: Sequence[float], bounds: Sequence[f
     return material
 
 
+@describe_attributes
 @dataclass(frozen=True, init=False)
 class LinearGradient(Gradient):
     """Runs from corner to corner of its box, towards `angle`: 0 is to the right, and 90 down."""
@@ -179,6 +181,7 @@ class LinearGradient(Gradient):
         return across / length, 0.0, down / length, 0.0, 0.5 - (across + down) / length / 2, 0.5
 
 
+@describe_attributes
 @dataclass(frozen=True, init=False)
 class RadialGradient(Gradient):
     """Runs outwards from `center` to `radius` (one, or x and y). Both are in fractions of the box."""
@@ -204,6 +207,7 @@ class RadialGradient(Gradient):
         return 1 / across, 0.0, 0.0, 1 / down, -x / across, -y / down
 
 
+@describe_attributes
 @dataclass(frozen=True, init=False)
 class ConicGradient(Gradient):
     """Runs clockwise round `center`, which is in fractions of the box, from `angle`: 0 is to the right, and -90 up."""

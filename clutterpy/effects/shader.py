@@ -70,11 +70,8 @@ class ShaderEffect(Effect):
     __slots__ = ()
 
     program = Property(string, "")
-    outset = Property(
-        between(0.0, MAX_REACH),
-        0.0,
-        doc="How far from a pixel, in logical pixels, the program reads the picture.",
-    )
+    outset = Property(between(0.0, MAX_REACH), 0.0)
+    """How far from a pixel, in logical pixels, the program reads the picture."""
 
     def __new__(cls, program: str = "", outset: Bindable[float] | None = None, **properties: Bindable[Uniform]) -> Self:
         names = tuple(sorted(properties.keys() - cls._properties.keys()))

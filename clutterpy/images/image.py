@@ -116,19 +116,19 @@ class Image(Actor):
 
     source = _Source(anything, None, _RESHAPE)
     fit = Property(converted(Fit), Fit.FILL, _RESHAPE)
-    gravity = Property[tuple[float, ...], str | Sequence[float]](
-        _gravity, (0.5, 0.5), Dirty.PAINT, doc='Where the picture sits: "top-left", or (0, 0).'
-    )
-    slices = Property(_slices, None, _RESHAPE, doc="Top, right, bottom and left margins that do not stretch.")
-    tint = Property(color, WHITE, Dirty.PAINT, doc="It multiplies the picture.")
+    gravity = Property[tuple[float, ...], str | Sequence[float]](_gravity, (0.5, 0.5), Dirty.PAINT)
+    """Where the picture sits: "top-left", or (0, 0)."""
+    slices = Property(_slices, None, _RESHAPE)
+    """Top, right, bottom and left margins that do not stretch."""
+    tint = Property(color, WHITE, Dirty.PAINT)
+    """It multiplies the picture."""
     filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
-    placeholder = Property[Color | Texture, ColorLike | Texture](
-        _placeholder, TRANSPARENT, Dirty.PAINT, doc="Shown for want of a picture."
-    )
+    placeholder = Property[Color | Texture, ColorLike | Texture](_placeholder, TRANSPARENT, Dirty.PAINT)
+    """Shown for want of a picture."""
     playing = Property(flag, True, on_change=lambda image: image._loader and image._loader.play())
 
-    #: A load on another thread has ended. With no handler for `failed`, the error is logged.
     loaded = SignalSlot[[]]()
+    """A load on another thread has ended. With no handler for `failed`, the error is logged."""
     failed = SignalSlot[[ImageError]]()
 
     def __init_subclass__(cls) -> None:

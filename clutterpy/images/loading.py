@@ -33,12 +33,12 @@ if TYPE_CHECKING:
 class Load(Choice):
     """When an image decodes its source."""
 
-    #: Before the constructor or the assignment returns.
     NOW = "now"
-    #: On another thread, once the image is on a stage.
+    """Before the constructor or the assignment returns."""
     BACKGROUND = "background"
-    #: On another thread, once the image is in view. Out of view, the cache may take the picture back.
+    """On another thread, once the image is on a stage."""
     VISIBLE = "visible"
+    """On another thread, once the image is in view. Out of view, the cache may take the picture back."""
 
 
 #: For each stage, its loads that are under way, oldest first.

@@ -24,18 +24,18 @@ _parts: WeakKeyDictionary[Pixels, dict[tuple[int, ...], Texture]] = WeakKeyDicti
 class Fit(Choice):
     """How a picture is sized to its actor."""
 
-    #: Stretched over the allocation.
     FILL = "fill"
-    #: As large as fits, in its own proportions.
+    """Stretched over the allocation."""
     CONTAIN = "contain"
-    #: As small as covers the allocation, in its own proportions, and cropped.
+    """As large as fits, in its own proportions."""
     COVER = "cover"
-    #: At its natural size, and cropped.
+    """As small as covers the allocation, in its own proportions, and cropped."""
     NONE = "none"
-    #: The smaller of NONE and CONTAIN.
+    """At its natural size, and cropped."""
     SCALE_DOWN = "scale-down"
-    #: At its natural size, repeated.
+    """The smaller of NONE and CONTAIN."""
     TILE = "tile"
+    """At its natural size, repeated."""
 
 
 class Style(NamedTuple):

@@ -24,10 +24,10 @@ class ClickAction(Action):
     long_press_time = Property(length, 0.5)
 
     clicked = SignalSlot[[ReleaseEvent]]()
-    #: Follows `clicked` on the second click.
     double_clicked = SignalSlot[[ReleaseEvent]]()
-    #: While it has a handler, a press that is held still ends here, without a click.
+    """Follows `clicked` on the second click."""
     long_pressed = SignalSlot[[PressEvent]]()
+    """While it has a handler, a press that is held still ends here, without a click."""
 
     def __init__(self, **properties: Unpack[ClickActionKeywords]) -> None:
         self._timer: Timer | None = None

@@ -44,12 +44,13 @@ class DropAction(Action):
     __slots__ = ()
 
     accepts = Property["Callable[[Actor], object] | None", "Callable[[Actor], object] | None"](
-        optional(_function), None, doc="Asked with the dragged actor. None accepts all."
+        optional(_function), None
     )
+    """Asked with the dragged actor. None accepts all."""
 
     entered = SignalSlot[["Actor"]]()
-    #: The drag has moved on, was cancelled, or is about to be `dropped`.
     left = SignalSlot[["Actor"]]()
+    """The drag has moved on, was cancelled, or is about to be `dropped`."""
     dropped = SignalSlot[["Actor", ReleaseEvent]]()
 
     def __init__(self, **properties: Unpack[DropActionKeywords]) -> None:
@@ -68,14 +69,14 @@ class DragAction(Stroke):
 
     __slots__ = ("_anchor", "_carried", "_drop", "_origin")
 
-    handle = Property(optional(an_actor), None, doc="What is moved, if not the action's actor.")
-    area = Property(optional(_area), None, doc="(x, y, width, height) in the parent, which the moved box stays inside.")
-    moves = Property(flag, True, doc="If False, nothing is moved: only the signals and drops happen.")
-    preview = Property["Callable[[Actor], Actor] | None", "Callable[[Actor], Actor] | None"](
-        optional(_function),
-        None,
-        doc="Makes, from the actor, another that moves in its place, over the whole stage. `Clone` will do.",
-    )
+    handle = Property(optional(an_actor), None)
+    """What is moved, if not the action's actor."""
+    area = Property(optional(_area), None)
+    """(x, y, width, height) in the parent, which the moved box stays inside."""
+    moves = Property(flag, True)
+    """If False, nothing is moved: only the signals and drops happen."""
+    preview = Property["Callable[[Actor], Actor] | None", "Callable[[Actor], Actor] | None"](optional(_function), None)
+    """Makes, from the actor, another that moves in its place, over the whole stage. `Clone` will do."""
 
     moved = SignalSlot[[MotionEvent]]()
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Self
 from weakref import ref
 
+from renderlist.base.help import describe_attributes
+
 from ..core.events import PressEvent
 from ..core.signals import Signal
 from .focus import Focus
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from ..core.forward import Actor
 
 
+@describe_attributes
 class Grab:
     """Made by `Stage.grab`. It ends with `release`, its `with` block, or when its actor is hidden or removed."""
 
@@ -22,8 +25,8 @@ class Grab:
     def __init__(self, state: InputState, focus: Focus, grabs: list[Grab], actor: Actor) -> None:
         self._state, self._focus, self._grabs, self.actor = state, focus, grabs, actor
         self._earlier_focus = None if state.focus is None else ref(state.focus)
-        #: A press that hit neither the actor nor a descendant.
         self.pressed_outside: Signal[[PressEvent]] = Signal()
+        """A press that hit neither the actor nor a descendant."""
         self.ended: Signal[[]] = Signal()
         grabs.append(self)
         state.grabbed.append(actor._node)

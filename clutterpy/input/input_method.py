@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from renderlist.base.help import describe_attributes
+
 from .routing import heard_signal
 from .state import InputState
 
 
+@describe_attributes
 class TextInput(NamedTuple):
     """The actor with the key focus takes composed text: it has a handler of `preedit_changed`."""
 
-    #: The caret's x, y, width and height in the window, in logical pixels. Candidates are shown beside it.
     caret: tuple[float, float, float, float]
+    """The caret's x, y, width and height in the window, in logical pixels. Candidates are shown beside it."""
     is_password: bool
-    #: When this changes, the stage has ended the composition, and the input method must forget it.
     serial: int
+    """When this changes, the stage has ended the composition, and the input method must forget it."""
 
 
 def text_input(state: InputState) -> TextInput | None:

@@ -48,13 +48,17 @@ class Interactive(PropertyObject):
     #: Once a class computes what decides the Tab order, that can change unannounced, and is no longer kept.
     _any_computed: ClassVar[bool] = False
 
-    reactive = Property(flag, False, on_change=_reactive_changed, doc="Whether pointer events can aim at this actor.")
-    enabled = Property(flag, True, on_change=_invalidate_hover, doc="If False, it and its descendants get no input.")
-    focusable = Property(flag, False, doc="Whether a press or the Tab key gives it the key focus.")
-    cursor = Property(optional(converted(Cursor)), None, on_change=_invalidate_hover, doc="None takes the parent's.")
+    reactive = Property(flag, False, on_change=_reactive_changed)
+    """Whether pointer events can aim at this actor."""
+    enabled = Property(flag, True, on_change=_invalidate_hover)
+    """If False, it and its descendants get no input."""
+    focusable = Property(flag, False)
+    """Whether a press or the Tab key gives it the key focus."""
+    cursor = Property(optional(converted(Cursor)), None, on_change=_invalidate_hover)
+    """None takes the parent's."""
 
-    #: Every event on its way down to its target, before any of the signals below.
     captured = SignalSlot[[events.Event]]()
+    """Every event on its way down to its target, before any of the signals below."""
     pressed = SignalSlot[[events.PressEvent]]()
     released = SignalSlot[[events.ReleaseEvent]]()
     pointer_moved = SignalSlot[[events.MotionEvent]]()

@@ -28,14 +28,17 @@ class PanAction(Stroke):
     __slots__ = ("_momentum_timer", "_trail", "_velocity")
 
     content = Property(optional(an_actor), None)
-    confined = Property(flag, True, doc="Whether the content stops where its edges meet those of its parent.")
-    momentum = Property(flag, True, doc="Whether it glides on after a flick.")
-    friction = Property(between(0.1, 1000), 3.0, doc="A glide covers its first speed divided by this.")
+    confined = Property(flag, True)
+    """Whether the content stops where its edges meet those of its parent."""
+    momentum = Property(flag, True)
+    """Whether it glides on after a flick."""
+    friction = Property(between(0.1, 1000), 3.0)
+    """A glide covers its first speed divided by this."""
 
-    #: dx and dy in the actor's space, from the pointer or from a glide.
     panned = SignalSlot[[float, float]]()
-    #: The pan has ended, and so has its glide.
+    """dx and dy in the actor's space, from the pointer or from a glide."""
     stopped = SignalSlot[[]]()
+    """The pan has ended, and so has its glide."""
 
     def __init__(self, **properties: Unpack[PanActionKeywords]) -> None:
         self._momentum_timer: Timer | None = None

@@ -81,16 +81,20 @@ class PinchAction(Action):
     __slots__ = ("_center", "_fingers", "_rotation", "_scale")
 
     content = Property(optional(an_actor), None)
-    rotates = Property(flag, True, doc="Whether the content is turned too.")
-    min_scale = Property(_a_scale, 0.01, doc="The least `scale_x` that it gives the content.")
+    rotates = Property(flag, True)
+    """Whether the content is turned too."""
+    min_scale = Property(_a_scale, 0.01)
+    """The least `scale_x` that it gives the content."""
     max_scale = Property(_a_scale, 100.0)
-    wheel = Property(flag, True, doc="Whether Ctrl and the wheel pinch too.")
-    threshold = Property(length, THRESHOLD, doc="How far a finger must move in the window before it begins.")
+    wheel = Property(flag, True)
+    """Whether Ctrl and the wheel pinch too."""
+    threshold = Property(length, THRESHOLD)
+    """How far a finger must move in the window before it begins."""
     is_active = status("Whether the gesture is under way.")
 
     began = SignalSlot[[PointerEvent]]()
-    #: One step: its factor, its degrees clockwise, and `center`.
     pinched = SignalSlot[[float, float, tuple[float, float]]]()
+    """One step: its factor, its degrees clockwise, and `center`."""
     ended = SignalSlot[[PointerEvent]]()
     cancelled = SignalSlot[[]]()
 

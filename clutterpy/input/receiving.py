@@ -31,8 +31,8 @@ class Receiving(PropertyObject):
     #: It has the stage rebuilt if the block is interrupted.
     _frames: AbstractContextManager[None]
 
-    #: A key press that no handler or shortcut stopped, also within a grab.
     key_unhandled = SignalSlot[[KeyPressEvent]]()
+    """A key press that no handler or shortcut stopped, also within a grab."""
     focus_changed = SignalSlot[["Actor | None"]]()
     close_requested = SignalSlot[[CloseEvent]]()
 

@@ -36,8 +36,10 @@ class Stroke(Action):
 
     __slots__ = ("_press",)
 
-    axis = Property(converted(DragAxis), DragAxis.BOTH, doc="Strokes mostly across it are left to other actions.")
-    threshold = Property(length, THRESHOLD, doc="How far the pointer must move in the window before it begins.")
+    axis = Property(converted(DragAxis), DragAxis.BOTH)
+    """Strokes mostly across it are left to other actions."""
+    threshold = Property(length, THRESHOLD)
+    """How far the pointer must move in the window before it begins."""
     is_active = status("Whether the gesture is under way.")
 
     began = SignalSlot[[PressEvent]]()

@@ -27,11 +27,13 @@ class SwipeAction(Stroke):
 
     __slots__ = ("_start", "_trail", "_velocity")
 
-    min_distance = Property(length, 24.0, doc="In the parent's space, as is the speed.")
-    min_speed = Property(length, 200.0, doc="Logical pixels a second, at the release.")
+    min_distance = Property(length, 24.0)
+    """In the parent's space, as is the speed."""
+    min_speed = Property(length, 200.0)
+    """Logical pixels a second, at the release."""
 
-    #: Comes just before `ended`.
     swiped = SignalSlot[[SwipeDirection]]()
+    """Comes just before `ended`."""
 
     def __init__(self, **properties: Unpack[SwipeActionKeywords]) -> None:
         self._trail: Trail | None = None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from renderlist import Entry, Marker, explain
 from renderlist.base.checks import finite
+from renderlist.base.help import describe_attributes
 
 from ..actor import Actor
 from ..core.node import Copy, host_of
@@ -14,14 +15,15 @@ from ..testing.sight import views
 from ..testing.survey import shorten, text_of
 
 
+@describe_attributes
 class Paint(NamedTuple):
     """One entry that paints a pixel."""
 
-    #: The actor that recorded it. In a clone's picture, that is the source.
     actor: Actor
+    """The actor that recorded it. In a clone's picture, that is the source."""
     entry: Entry
-    #: Whether an opaque entry above it keeps it out of the picture.
     covered: bool
+    """Whether an opaque entry above it keeps it out of the picture."""
 
     def __repr__(self) -> str:
         return f"<{label(self.actor)}: {self.entry.kind.value} {self.entry.color}{', covered' * self.covered}>"

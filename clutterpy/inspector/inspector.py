@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from renderlist import InvalidValueError, graph
+from renderlist.base.help import describe_attributes
 
 from ..actor import Actor
 from ..animation.clock import Timer
@@ -22,6 +23,7 @@ from .panel import Panel
 _REFRESH_SECONDS = 0.2
 
 
+@describe_attributes
 class Inspector:
     """Lets F12 open and close an inspector for `stage`. The stage keeps it alive."""
 

@@ -34,9 +34,12 @@ class BoxLayout(LayoutManager):
 
     orientation = Property(converted(Orientation), HORIZONTAL)
     spacing = Property(length, 0.0)
-    homogeneous = Property(flag, False, doc="Give every child the same room.")
-    reverse = Property(flag, False, doc="Pack from the far end, the first child outermost.")
-    align = Property(optional(converted(Align)), None, doc="Across the line, for children with no alignment of theirs.")
+    homogeneous = Property(flag, False)
+    """Give every child the same room."""
+    reverse = Property(flag, False)
+    """Pack from the far end, the first child outermost."""
+    align = Property(optional(converted(Align)), None)
+    """Across the line, for children with no alignment of theirs."""
 
     def __init__(
         self, orientation: Bindable[Orientation | str] = HORIZONTAL, **properties: Unpack[BoxLayoutKeywords]
@@ -152,7 +155,8 @@ class BinLayout(LayoutManager):
     _is_incremental = True
     mirrors = False
 
-    x_align = Property(optional(converted(Align)), None, doc="For children with no alignment of theirs.")
+    x_align = Property(optional(converted(Align)), None)
+    """For children with no alignment of theirs."""
     y_align = Property(optional(converted(Align)), None)
 
     def __init__(self, **properties: Unpack[BinLayoutKeywords]) -> None:

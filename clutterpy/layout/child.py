@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from renderlist.base.checks import finite
 from renderlist.base.choice import Choice
+from renderlist.base.help import describe_attributes
 
 from ..core.layout_state import Align, Slot
 from ..core.node import Node
@@ -31,6 +32,7 @@ ORIENTATIONS = HORIZONTAL, VERTICAL = Orientation.HORIZONTAL, Orientation.VERTIC
 _FILL, _ALIGNS = Align.FILL, {each.value: each for each in Align}
 
 
+@describe_attributes
 class Request(NamedTuple):
     """The least room that something can do with on one axis, and the room that it would like."""
 

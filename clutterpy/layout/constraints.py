@@ -84,9 +84,8 @@ class Constraint(Attachment):
 
     __slots__ = ("_nodes",)
 
-    source = _Source(
-        _actor, None, on_change=_source_changed, doc="Any actor but the constrained one and its descendants."
-    )
+    source = _Source(_actor, None, on_change=_source_changed)
+    """Any actor but the constrained one and its descendants."""
     enabled = Property(flag, True)
 
     def __init__(self, source: Bindable[Actor | None] = None, **properties: Unpack[ConstraintKeywords]) -> None:

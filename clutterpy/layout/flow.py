@@ -52,9 +52,12 @@ class FlowLayout(LayoutManager):
     orientation = Property(converted(Orientation), HORIZONTAL)
     column_spacing = Property(length, 0.0)
     row_spacing = Property(length, 0.0)
-    snap_to_grid = Property(flag, False, doc="Divide each line into equal cells that hold the largest child.")
-    homogeneous = Property(flag, False, doc="Have every child fill its cell.")
-    min_column_width = Property(length, 0.0, doc="With the next three, bounds for the cells that children snap to.")
+    snap_to_grid = Property(flag, False)
+    """Divide each line into equal cells that hold the largest child."""
+    homogeneous = Property(flag, False)
+    """Have every child fill its cell."""
+    min_column_width = Property(length, 0.0)
+    """With the next three, bounds for the cells that children snap to."""
     max_column_width = Property(optional(length), None)
     min_row_height = Property(length, 0.0)
     max_row_height = Property(optional(length), None)

@@ -55,7 +55,8 @@ class GridLayout(LayoutManager):
     __slots__ = ()
     _is_incremental = True
 
-    columns = Property(optional(count), None, doc="Where children without a cell start a new row.")
+    columns = Property(optional(count), None)
+    """Where children without a cell start a new row."""
     column_spacing = Property(length, 0.0)
     row_spacing = Property(length, 0.0)
     column_homogeneous = Property(flag, False)

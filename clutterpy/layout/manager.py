@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 from weakref import WeakSet, ref
 
 from renderlist import UsageError
+from renderlist.base.help import describe_attributes
 
 from ..animation.attachment import Attachment
 from ..animation.easing import curve
@@ -27,6 +28,7 @@ _SLACK = 1e-6
 _set = object.__setattr__
 
 
+@describe_attributes
 class LayoutManager(Attachment):
     """Places the children of each actor whose `layout` it is. Subclasses override `measure` and `arrange`.
 
@@ -35,13 +37,14 @@ class LayoutManager(Attachment):
 
     __slots__ = ("_container", "_more_containers")
 
-    #: Whether places are mirrored in a right-to-left container.
     mirrors: ClassVar[bool] = True
+    """Whether places are mirrored in a right-to-left container."""
 
     #: Whether `measure` and `arrange` can go on from what they did for the unchanged children at the front.
     _is_incremental: ClassVar[bool] = True
 
-    easing_duration = Property(length, 0.0, doc="Seconds that a child takes to reach a new place.")
+    easing_duration = Property(length, 0.0)
+    """Seconds that a child takes to reach a new place."""
     easing_mode = Property(converted(curve), curve("ease-out-cubic"))
 
     def __init_subclass__(cls) -> None:

@@ -8,6 +8,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, overload
 
 from renderlist import InvalidValueError
+from renderlist.base.help import describe_attributes
 
 from ..core.checks import converted, flag, instance_of, length, number, optional
 from ..core.flags import Blocks, Dirty
@@ -28,6 +29,7 @@ _WHOLE = tuple(map(float, range(_WHOLE_COUNT)))
 _POSE, _BLOCKS_DIRECT_MOVE = Dirty.POSE, Blocks.DIRECT_MOVE
 
 
+@describe_attributes
 class Allocation(NamedTuple):
     """A box by its edges."""
 
@@ -194,31 +196,34 @@ class Placeable(PropertyObject):
     y = Coordinate(1)
     width = Extent(2)
     height = Extent(3)
-    min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state, doc="Unless `width` is set.")
+    min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    """Unless `width` is set."""
     min_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
     natural_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
     natural_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
     request_mode = Property(optional(converted(RequestMode)), None, Dirty.GEOMETRY, on_change=_needs_state)
-    margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_needs_state, doc="Room outside the allocation.")
-    padding = Property(
-        edges, NO_EDGES, Dirty.PAINT, on_change=_padding_changed, doc="Room inside it, round content and children."
-    )
-    x_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY, doc="None leaves it to the parent's layout.")
+    margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_needs_state)
+    """Room outside the allocation."""
+    padding = Property(edges, NO_EDGES, Dirty.PAINT, on_change=_padding_changed)
+    """Room inside it, round content and children."""
+    x_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY)
+    """None leaves it to the parent's layout."""
     y_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY)
-    x_expand = Property(optional(flag), None, on_change=_expand_changed, doc="None: if any visible child does.")
+    x_expand = Property(optional(flag), None, on_change=_expand_changed)
+    """None: if any visible child does."""
     y_expand = Property(optional(flag), None, on_change=_expand_changed)
-    text_direction = Property(
-        optional(converted(TextDirection)), None, on_change=_direction_changed, doc="None: that of the parent."
-    )
+    text_direction = Property(optional(converted(TextDirection)), None, on_change=_direction_changed)
+    """None: that of the parent."""
     layout = Property(optional(instance_of(LayoutManager)), None, on_change=_manager_changed)
-    floating = Property(
-        flag, False, on_change=_floating_changed, doc="Stand at x and y, outside the parent's layout, size and padding."
-    )
-    cell = Property(optional(grid.cell), None, Dirty.GEOMETRY, doc="In a grid: (column, row[, columns, rows]).")
-    constraints = Constraints(_constraints, (), Dirty.GEOMETRY, on_change=_constraints_changed, doc="Applied in order.")
+    floating = Property(flag, False, on_change=_floating_changed)
+    """Stand at x and y, outside the parent's layout, size and padding."""
+    cell = Property(optional(grid.cell), None, Dirty.GEOMETRY)
+    """In a grid: (column, row[, columns, rows])."""
+    constraints = Constraints(_constraints, (), Dirty.GEOMETRY, on_change=_constraints_changed)
+    """Applied in order."""
 
-    #: Emitted in the frame in which an actor on a stage gets a new allocation.
     allocation_changed = SignalSlot[[Allocation]]()
+    """Emitted in the frame in which an actor on a stage gets a new allocation."""
 
     @property
     def allocation(self) -> Allocation:

@@ -115,25 +115,25 @@ class Playable(Actor):
 
     __slots__ = ("_content", "_end", "_error", "_given", "_shown_at", "_since", "_speed", "_stage", "_time", "_timers")
 
-    playing = Property(
-        flag, True, on_change=lambda self: self._playing_changed(), doc="It turns false at the end, and on an error."
-    )
-    loop = Property(flag, False, on_change=lambda self: self._steer(), doc="Whether it starts again at its end.")
-    rate = Property(between(1 / 16, 16), 1.0, on_change=lambda self: self._steer(), doc="2 plays twice as fast.")
-    fit = Property(_fit, Fit.CONTAIN, Dirty.PAINT | Dirty.GEOMETRY, doc="How the picture is sized to the actor.")
+    playing = Property(flag, True, on_change=lambda self: self._playing_changed())
+    """It turns false at the end, and on an error."""
+    loop = Property(flag, False, on_change=lambda self: self._steer())
+    """Whether it starts again at its end."""
+    rate = Property(between(1 / 16, 16), 1.0, on_change=lambda self: self._steer())
+    """2 plays twice as fast."""
+    fit = Property(_fit, Fit.CONTAIN, Dirty.PAINT | Dirty.GEOMETRY)
+    """How the picture is sized to the actor."""
     gravity = Property[tuple[float, ...], str | Sequence[float]](
-        properties_of(Image)["gravity"].check,
-        (0.5, 0.5),
-        Dirty.PAINT,
-        doc='Where the picture sits: "top-left", or (0, 0).',
+        properties_of(Image)["gravity"].check, (0.5, 0.5), Dirty.PAINT
     )
+    """Where the picture sits: "top-left", or (0, 0)."""
 
-    #: It has played to its end, and shows its last frame. One that loops never ends.
     ended = SignalSlot[[]]()
-    #: It has stopped at a part that cannot be read. With no handler, the error is logged.
+    """It has played to its end, and shows its last frame. One that loops never ends."""
     failed = SignalSlot[[MediaError]]()
-    #: With the position, at each step of the clock while it plays, and after a seek.
+    """It has stopped at a part that cannot be read. With no handler, the error is logged."""
     new_frame = SignalSlot[[float]]()
+    """With the position, at each step of the clock while it plays, and after a seek."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

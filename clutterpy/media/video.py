@@ -84,8 +84,10 @@ class Video(Playable):
     __slots__ = ("_allows_urls", "_sound")
 
     source = Source[MediaSource | None]()
-    volume = Property(fraction, 1.0, doc="How loud its sound is, from 0 to 1.")
-    muted = Property(flag, False, doc="Whether its sound is off.")
+    volume = Property(fraction, 1.0)
+    """How loud its sound is, from 0 to 1."""
+    muted = Property(flag, False)
+    """Whether its sound is off."""
 
     def __init__(
         self,

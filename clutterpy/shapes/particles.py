@@ -89,26 +89,36 @@ class Particles(Sprites):
 
     __slots__ = ("_born", "_due", "_now", "_random", "_settings", "_source", "_state", "_ticker", "_tuned")
 
-    rate = Property(between(0.0, _LARGEST), 50.0, on_change=_retune, doc="Particles born in a second.")
-    emitting = Property(flag, True, on_change=_retune, doc="Whether particles are born at `rate`.")
-    emitter = Property(_pair(-_LARGEST), (0.0, 0.0), doc="The x and y of birth. Moving it leaves a trail.")
-    emitter_size = Property(_pair(0.0), (0.0, 0.0), on_change=_retune, doc="The box of birth, centred on `emitter`.")
-    lifetime = Property(_range(0.001, _LONGEST), (1.0, 1.0), on_change=_retune, doc="A range of seconds.")
-    speed = Property(_range(0.0, _LARGEST), (100.0, 100.0), on_change=_retune, doc="A range of pixels a second.")
-    direction = Property(
-        _range(-_LARGEST, _LARGEST), (0.0, 360.0), on_change=_retune, doc="A range of degrees: 0 is right, 90 down."
-    )
-    gravity = Property(_pair(-_LARGEST), (0.0, 0.0), on_change=_retune, doc="The acceleration in x and y.")
-    drag = Property(between(0.0, 1000.0), 0.0, on_change=_retune, doc="Speed falls by a factor of e in 1 / drag s.")
-    angle = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune, doc="A range of rotations at birth.")
-    spin = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune, doc="A range of degrees a second.")
-    size_variation = Property(fraction, 0.0, on_change=_retune, doc="The share of its size that a particle may lack.")
-    size_over_life = Property[tuple[float, ...], float | Sequence[float]](
-        _sizes, (6.0,), on_change=_redraw, doc="A width, or several from birth to death."
-    )
+    rate = Property(between(0.0, _LARGEST), 50.0, on_change=_retune)
+    """Particles born in a second."""
+    emitting = Property(flag, True, on_change=_retune)
+    """Whether particles are born at `rate`."""
+    emitter = Property(_pair(-_LARGEST), (0.0, 0.0))
+    """The x and y of birth. Moving it leaves a trail."""
+    emitter_size = Property(_pair(0.0), (0.0, 0.0), on_change=_retune)
+    """The box of birth, centred on `emitter`."""
+    lifetime = Property(_range(0.001, _LONGEST), (1.0, 1.0), on_change=_retune)
+    """A range of seconds."""
+    speed = Property(_range(0.0, _LARGEST), (100.0, 100.0), on_change=_retune)
+    """A range of pixels a second."""
+    direction = Property(_range(-_LARGEST, _LARGEST), (0.0, 360.0), on_change=_retune)
+    """A range of degrees: 0 is right, 90 down."""
+    gravity = Property(_pair(-_LARGEST), (0.0, 0.0), on_change=_retune)
+    """The acceleration in x and y."""
+    drag = Property(between(0.0, 1000.0), 0.0, on_change=_retune)
+    """Speed falls by a factor of e in 1 / drag s."""
+    angle = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune)
+    """A range of rotations at birth."""
+    spin = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune)
+    """A range of degrees a second."""
+    size_variation = Property(fraction, 0.0, on_change=_retune)
+    """The share of its size that a particle may lack."""
+    size_over_life = Property[tuple[float, ...], float | Sequence[float]](_sizes, (6.0,), on_change=_redraw)
+    """A width, or several from birth to death."""
     color_over_life = Property[tuple[Color, ...], ColorLike | Sequence[ColorLike]](
-        _colors, (WHITE, TRANSPARENT), on_change=_redraw, doc="A colour, or several from birth to death."
+        _colors, (WHITE, TRANSPARENT), on_change=_redraw
     )
+    """A colour, or several from birth to death."""
 
     def __init__(
         self, *, seed: int = 0, textures: Iterable[Texture | Array] = (), **properties: Unpack[ParticlesProperties]

@@ -58,21 +58,25 @@ class Shape(Actor):
     __slots__ = ("_stroked",)
 
     path = Property(converted(_path), Path(), _RESHAPE)
-    view_box = Property(_view_box, None, _RESHAPE, doc="The x, y, width, height of the path to fit in the allocation.")
+    view_box = Property(_view_box, None, _RESHAPE)
+    """The x, y, width, height of the path to fit in the allocation."""
     fill = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, Dirty.PAINT)
     stroke = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, _RESHAPE)
     stroke_width = Property(between(0.0, MAX_EXTENT), 1.0, _RESHAPE)
     stroke_join = Property(converted(LineJoin), LineJoin.MITER, _RESHAPE)
     stroke_cap = Property(converted(LineCap), LineCap.BUTT, _RESHAPE)
     miter_limit = Property(between(1.0), 4.0, _RESHAPE)
-    dashes = Property[tuple[float, ...], Sequence[float]](
-        dash_pattern, (), Dirty.PAINT, doc="The lengths of dash, gap, dash, ..."
-    )
+    dashes = Property[tuple[float, ...], Sequence[float]](dash_pattern, (), Dirty.PAINT)
+    """The lengths of dash, gap, dash, ..."""
     dash_offset = Property(number, 0.0, Dirty.PAINT)
-    trim_start = Property(fraction, 0.0, Dirty.PAINT, doc="The fraction of the path's length where the stroke begins.")
-    trim_end = Property(fraction, 1.0, Dirty.PAINT, doc="The fraction of the path's length where the stroke ends.")
-    trim_offset = Property(number, 0.0, Dirty.PAINT, doc="Moves a trimmed stroke along the path; 1 is once round.")
-    morphs = Property(flag, False, doc="Whether a transition of `path` passes through the shapes in between.")
+    trim_start = Property(fraction, 0.0, Dirty.PAINT)
+    """The fraction of the path's length where the stroke begins."""
+    trim_end = Property(fraction, 1.0, Dirty.PAINT)
+    """The fraction of the path's length where the stroke ends."""
+    trim_offset = Property(number, 0.0, Dirty.PAINT)
+    """Moves a trimmed stroke along the path; 1 is once round."""
+    morphs = Property(flag, False)
+    """Whether a transition of `path` passes through the shapes in between."""
 
     def __init__(self, path: Bindable[Path | str] = "", **properties: Unpack[ShapeKeywords]) -> None:
         #: The last outline of the stroke, by whether it is dashed and trimmed, and what each was made from.

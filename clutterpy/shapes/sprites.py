@@ -131,8 +131,10 @@ class Sprites(Actor):
     rotations: Accessor[Array | None, ArrayLike | None] = _column(
         "rotations", "Degrees clockwise about each centre: a number, or shape (n,). None: all are upright."
     )
-    roundness = Property(fraction, 0.0, Dirty.PAINT, doc="From 0 for square corners to 1 for circles.")
-    additive = Property(flag, False, Dirty.PAINT, doc="Whether each sprite adds its light to what is behind it.")
+    roundness = Property(fraction, 0.0, Dirty.PAINT)
+    """From 0 for square corners to 1 for circles."""
+    additive = Property(flag, False, Dirty.PAINT)
+    """Whether each sprite adds its light to what is behind it."""
 
     def __init__(
         self,

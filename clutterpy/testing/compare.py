@@ -12,6 +12,7 @@ import numpy as np
 from renderlist import Color, InvalidValueError
 from renderlist.base.checks import numbers, within
 from renderlist.base.geometry import Array
+from renderlist.base.help import describe_attributes
 
 from .edges import REACH, gaps_of, greatest, is_antialiasing
 from .environment import plural
@@ -24,6 +25,7 @@ Area = tuple[slice, slice]
 _WRONG, _FORGIVEN, _MASKED, _ABSENT = (230, 0, 70), (255, 190, 0), (190, 210, 245), (170, 60, 220)
 
 
+@describe_attributes
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """What `compare` found. It is true if the pictures match, and its `str` says how they differ."""
@@ -31,10 +33,10 @@ class Comparison:
     expected: Array = field(repr=False)
     actual: Array = field(repr=False)
     matches: bool
-    #: How many pixels differ by more than is forgiven. If the sizes differ, of those that both pictures have.
     count: int
-    #: The greatest difference of a channel among those pixels, and the edges of the box that holds them.
+    """How many pixels differ by more than is forgiven. If the sizes differ, of those that both pictures have."""
     largest: int
+    """The greatest difference of a channel among those pixels, and the edges of the box that holds them."""
     box: tuple[int, int, int, int] | None
     _wrong: Array = field(repr=False)
     _changed: Array = field(repr=False)

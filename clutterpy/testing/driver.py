@@ -11,6 +11,7 @@ from itertools import product
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, numbers, suggestion, within
 from renderlist.base.geometry import box_area
+from renderlist.base.help import describe_attributes
 from renderlist.graph.lenses import Lens
 
 from ..actor import Actor, Point
@@ -36,6 +37,7 @@ _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _TYPED_KEYS = {"\n": "enter", "\t": "tab"}
 
 
+@describe_attributes
 class Driver:
     """Acts on a stage as a person does. Only `wait`, `settle`, `drag`, `swipe` and `pinch` move the clock."""
 

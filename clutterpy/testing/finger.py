@@ -7,6 +7,7 @@ from typing import Self
 
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.checks import numbers
+from renderlist.base.help import describe_attributes
 
 from ..actor import Actor, Point
 from ..core import events
@@ -14,6 +15,7 @@ from ..core import events
 _Kind = type[events.PressEvent | events.MotionEvent | events.ReleaseEvent | events.CancelEvent]
 
 
+@describe_attributes
 class Finger:
     """Made by `Driver.touch`. It stays down until `lift`, `cancel` or the end of its `with` block."""
 
@@ -21,10 +23,10 @@ class Finger:
         self, id: int, point: Point, send: Callable[[events.Event], None], aim: Callable[[Actor | str | Point], Point]
     ) -> None:
         self._send, self._aim = send, aim
-        #: The `pointer_id` of its events.
         self.id = id
-        #: Where it is in the window.
+        """The `pointer_id` of its events."""
         self.position = point
+        """Where it is in the window."""
         self.is_down = True
         self._tell(events.PressEvent)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import within
+from renderlist.base.help import describe_attributes
 
 from .. import app
 from ..images import wait_for_images
@@ -23,13 +24,14 @@ from .driver import MAX_WAIT, Driver
 from .environment import CheckError, reproducible
 
 
+@describe_attributes
 class ProgramDriver(Driver):
     """Made by `with_program`, for one of the program's windows."""
 
     def __init__(self, stage: Stage, windows: list[ProgramDriver], threads: set[threading.Thread]) -> None:
         super().__init__(stage)
-        #: A driver for each stage that the program has shown, in that order.
         self.windows = windows
+        """A driver for each stage that the program has shown, in that order."""
         self._earlier_threads = threads
 
     def wait(self, seconds: float, *, draw: bool = False) -> None:

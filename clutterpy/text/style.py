@@ -13,6 +13,7 @@ from renderlist import Color, InvalidValueError
 from renderlist.base.checks import suggestion, within
 from renderlist.base.choice import Choice
 from renderlist.base.color import ColorLike
+from renderlist.base.help import describe_attributes
 
 from ..core.errors import UnknownPropertyError
 
@@ -127,6 +128,7 @@ _SPAN_CHECKS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
+@describe_attributes
 @dataclass(frozen=True, slots=True, repr=False)
 class Span:
     """Styles `text[start:end]`. What is left as None is inherited, and later spans override earlier ones.

@@ -78,9 +78,8 @@ class Drawing(Actor):
 
     __slots__ = ("_document", "_notes", "_page", "_sources")
 
-    fit = Property(
-        converted(_fit), Fit.CONTAIN, Dirty.GEOMETRY, on_change=_refit, doc='As for `Image`, but not "tile".'
-    )
+    fit = Property(converted(_fit), Fit.CONTAIN, Dirty.GEOMETRY, on_change=_refit)
+    """As for `Image`, but not "tile"."""
 
     def __init__(
         self,

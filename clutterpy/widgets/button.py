@@ -115,7 +115,8 @@ class Button(Pressable):
     __slots__ = ("_icon", "_label")
 
     text = Property(check_text, "", on_change=_show)
-    icon = Property(optional(check_icon), None, on_change=_show, doc="As for `Icon`.")
+    icon = Property(optional(check_icon), None, on_change=_show)
+    """As for `Icon`."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
@@ -138,8 +139,8 @@ class Checkable(Pressable):
 
     checked = state_flag("checked")
 
-    #: With the new value of `checked`, when the user has changed it.
     changed = SignalSlot[[bool]]()
+    """With the new value of `checked`, when the user has changed it."""
 
     def __init__(
         self, *, on_change: Callable[[bool], object] | None = None, **properties: Unpack[CheckableKeywords]

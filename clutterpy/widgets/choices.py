@@ -49,7 +49,8 @@ def _show_mark(box: Checkbox) -> None:
 class Checkbox(Checkable, _Marked):
     __slots__ = ("_mark",)
 
-    indeterminate = Property(flag, False, on_change=_show_mark, doc="Neither on nor off. A click makes it checked.")
+    indeterminate = Property(flag, False, on_change=_show_mark)
+    """Neither on nor off. A click makes it checked."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[CheckboxKeywords]) -> None:
         self._mark = Icon("check", classes="mark", stroke_width=2.4)
@@ -151,16 +152,14 @@ class RadioGroup(Widget, Generic[ItemT]):
 
     __slots__ = ("_buttons",)
 
-    options: Property[dict[ItemT, str], Iterable[ItemT]] = _Options(
-        _options, {}, on_change=_build, doc="A value that is no longer among them becomes None."
-    )
-    value: Property[ItemT | None, ItemT | None] = _Chosen(
-        anything, None, on_change=_show_choice, doc="One of the options, or None."
-    )
+    options: Property[dict[ItemT, str], Iterable[ItemT]] = _Options(_options, {}, on_change=_build)
+    """A value that is no longer among them becomes None."""
+    value: Property[ItemT | None, ItemT | None] = _Chosen(anything, None, on_change=_show_choice)
+    """One of the options, or None."""
     vertical = Property(flag, True, on_change=_orient)
 
-    #: With the new value, when the user has chosen another.
     changed: SignalSlot[[ItemT]] = SignalSlot()
+    """With the new value, when the user has chosen another."""
 
     def __init__(
         self,

@@ -66,11 +66,15 @@ class Command(PropertyObject):
 
     __slots__ = ("_presenters", "_scopes")
 
-    text = Property(check_text, "", doc='"&" marks the mnemonic, as in "&Save". "&&" is an ampersand.')
-    icon = Property(optional(check_icon), None, doc="As for `Icon`.")
-    shortcut = Property(optional(_shortcut), None, doc='Such as "primary+s".')
+    text = Property(check_text, "")
+    """"&" marks the mnemonic, as in "&Save". "&&" is an ampersand."""
+    icon = Property(optional(check_icon), None)
+    """As for `Icon`."""
+    shortcut = Property(optional(_shortcut), None)
+    """Such as "primary+s"."""
     enabled = Property(flag, True)
-    checked = Property(optional(flag), None, doc="Unless it is None, triggering turns it over.")
+    checked = Property(optional(flag), None)
+    """Unless it is None, triggering turns it over."""
 
     triggered = SignalSlot[[]]()
 

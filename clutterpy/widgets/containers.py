@@ -33,10 +33,10 @@ def _pass_on(line: _Line) -> None:
 class _Line(Widget):
     __slots__ = ()
 
-    align = Property(
-        optional(converted(Align)), None, on_change=_pass_on, doc="Across the line, for children with none of theirs."
-    )
-    homogeneous = Property(flag, False, on_change=_pass_on, doc="Give every child the same room.")
+    align = Property(optional(converted(Align)), None, on_change=_pass_on)
+    """Across the line, for children with none of theirs."""
+    homogeneous = Property(flag, False, on_change=_pass_on)
+    """Give every child the same room."""
 
     def __init__(self, *actors: Actor, **properties: Unpack[LineKeywords]) -> None:
         properties["children"] = [*actors, *properties.get("children", ())]

@@ -54,19 +54,14 @@ class FramedText(Widget, EditableText):
     _drag_timer: Timer | None
     _is_edited: bool
 
-    invalid = state_flag("invalid", doc="Marks the text as wrong.")
-    error = Property(string, "", on_change=_error_changed, doc="Why the text is wrong. It sets `invalid`.")
-    validator = Property(
-        optional(check_validator),
-        None,
-        on_change=_validator_changed,
-        doc="Given the text, it returns a message or False if that is wrong, or raises `ValueError`.",
-    )
-    input_filter = Property(
-        optional(check_filter),
-        None,
-        doc="A pattern for what is kept of typed or pasted text, or a function that returns it.",
-    )
+    invalid = state_flag("invalid")
+    """Marks the text as wrong."""
+    error = Property(string, "", on_change=_error_changed)
+    """Why the text is wrong. It sets `invalid`."""
+    validator = Property(optional(check_validator), None, on_change=_validator_changed)
+    """Given the text, it returns a message or False if that is wrong, or raises `ValueError`."""
+    input_filter = Property(optional(check_filter), None)
+    """A pattern for what is kept of typed or pasted text, or a function that returns it."""
 
     def __init__(
         self,
@@ -220,8 +215,10 @@ class TextField(FramedText):
     #: The list of completions, while it is open.
     _suggestions: Widget | None
 
-    icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed, doc="Shown before the text.")
-    completions = Property(optional(_completions), None, doc="Texts to offer, or a function from the text to them.")
+    icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed)
+    """Shown before the text."""
+    completions = Property(optional(_completions), None)
+    """Texts to offer, or a function from the text to them."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextFieldKeywords]) -> None:
         super().__init__(text, **with_defaults(properties, role="text-field"))

@@ -153,10 +153,10 @@ class Icon(Widget):
 
     __slots__ = ()
 
-    icon = Property(
-        optional(check_icon), None, Dirty.PAINT, doc="A name, an SVG, an image, or a Path on a square of 16."
-    )
-    stroke_width = Property(length, _STROKE, Dirty.PAINT, doc="That of a named icon, on the same square.")
+    icon = Property(optional(check_icon), None, Dirty.PAINT)
+    """A name, an SVG, an image, or a Path on a square of 16."""
+    stroke_width = Property(length, _STROKE, Dirty.PAINT)
+    """That of a named icon, on the same square."""
 
     def __init__(self, icon: Bindable[IconLike | None] = None, **properties: Unpack[IconKeywords]) -> None:
         super().__init__(

@@ -62,8 +62,10 @@ class Markdown(Readable):
     __slots__ = ("_parts", "_shown_folder")
     _default_sheet = "data/markdown.css"
 
-    text = Property(_markdown, "", on_change=_show, doc="Blocks that stay as they were at its start are kept.")
-    folder = Property(optional(_folder), None, on_change=_show, doc="Where images are. None: the current folder.")
+    text = Property(_markdown, "", on_change=_show)
+    """Blocks that stay as they were at its start are kept."""
+    folder = Property(optional(_folder), None, on_change=_show)
+    """Where images are. None: the current folder."""
     selectable = Property(flag, True, on_change=Readable.selectable.on_change)
 
     def __init__(

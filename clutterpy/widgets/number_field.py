@@ -46,8 +46,10 @@ class NumberField(Ranged):
 
     minimum = Bound(-LARGEST)
     maximum = Bound(LARGEST)
-    step = Property[float, float](positive, 1, on_change=_reformat, doc="For the buttons and the arrow keys.")
-    decimals = Property(optional(_decimals), None, on_change=_reformat, doc="None: as many as `step` has.")
+    step = Property[float, float](positive, 1, on_change=_reformat)
+    """For the buttons and the arrow keys."""
+    decimals = Property(optional(_decimals), None, on_change=_reformat)
+    """None: as many as `step` has."""
 
     def __init__(
         self,

@@ -96,9 +96,8 @@ def _show_progress(bar: ProgressBar) -> None:
 class ProgressBar(_Moving):
     __slots__ = ("_stretch",)
 
-    value = Property[float | None, float | None](
-        optional(_part), 0.0, on_change=methodcaller("_watch"), doc="From 0 to 1, or None if the end is not known."
-    )
+    value = Property[float | None, float | None](optional(_part), 0.0, on_change=methodcaller("_watch"))
+    """From 0 to 1, or None if the end is not known."""
     _sweep = Property(fraction, 0.0, on_change=_show_progress)
 
     def __init__(self, value: Bindable[float | None] = 0.0, **properties: Unpack[ProgressBarKeywords]) -> None:
@@ -142,9 +141,8 @@ class Spinner(_Moving):
 
     __slots__ = ("_rotor",)
 
-    spinning = Property(
-        flag, True, on_change=methodcaller("_watch"), doc="If False it shows nothing, but keeps its room."
-    )
+    spinning = Property(flag, True, on_change=methodcaller("_watch"))
+    """If False it shows nothing, but keeps its room."""
 
     def __init__(self, **properties: Unpack[SpinnerKeywords]) -> None:
         self._rotor = _Rotor(role="none", pivot=(0.5, 0.5))

@@ -77,12 +77,13 @@ class Ranged(Widget):
 
     __slots__ = ("_is_ready",)
 
-    value = _Value(amount, 0, on_change=_changed, doc="One that is out of range is taken to the nearer bound.")
+    value = _Value(amount, 0, on_change=_changed)
+    """One that is out of range is taken to the nearer bound."""
     minimum = Bound(0)
     maximum = Bound(1)
 
-    #: With the new value, when the user has changed it.
     changed = SignalSlot[[float]]()
+    """With the new value, when the user has changed it."""
 
     def __init__(
         self, value: Bindable[float], on_change: Callable[[float], object] | None, **properties: Unpack[RangedKeywords]
@@ -206,7 +207,8 @@ class Slider(Ranged):
 
     __slots__ = ("_rail", "_thumb")
 
-    step = Property(optional(positive), None, doc="What the user's values are multiples of, counted from `minimum`.")
+    step = Property(optional(positive), None)
+    """What the user's values are multiples of, counted from `minimum`."""
     vertical = state_flag("vertical", _changed)
 
     def __init__(

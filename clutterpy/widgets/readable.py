@@ -29,10 +29,11 @@ class Readable(Widget):
 
     __slots__ = ()
 
-    selectable = Property(flag, False, on_change=_selectable_changed, doc="Whether the user can select and copy.")
+    selectable = Property(flag, False, on_change=_selectable_changed)
+    """Whether the user can select and copy."""
 
-    #: With the target of a link that the user has followed. Nothing else happens.
     link_activated = SignalSlot[[str]]()
+    """With the target of a link that the user has followed. Nothing else happens."""
 
     @property
     def selection(self) -> tuple[int, int]:

@@ -45,12 +45,10 @@ class TextArea(FramedText):
 
     __slots__ = ("_grip", "_is_at_end", "_is_on_bar", "_linger", "_pending")
 
-    follow = Property(
-        flag, False, Dirty.PAINT, on_change=_follow_changed, doc="Keep the end in view, until the user scrolls away."
-    )
-    bars = Property(
-        optional(flag), None, Dirty.PAINT, doc="None shows the scroll bar while it is in use, and in a log."
-    )
+    follow = Property(flag, False, Dirty.PAINT, on_change=_follow_changed)
+    """Keep the end in view, until the user scrolls away."""
+    bars = Property(optional(flag), None, Dirty.PAINT)
+    """None shows the scroll bar while it is in use, and in a log."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextAreaKeywords]) -> None:
         self._is_at_end, self._is_on_bar = True, False

@@ -153,21 +153,27 @@ class Widget(Actor):
     __slots__ = ()
 
     role = Property(converted(Role), Role.GROUP, Dirty.PAINT)
-    accessible_name = _Name(string, "", Dirty.PAINT, doc="What a screen reader calls it. Unless set, its text.")
-    classes = Property[frozenset[str], str | Iterable[str]](_classes, frozenset(), doc="For `.class` selectors.")
-    spacing = Property(length, 0.0, on_change=_spacing_changed, doc="Passed on to its layout. `gap` in a sheet.")
-    accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="For subclasses to paint with.")
-    outline_color = Property(checks.color, TRANSPARENT, Dirty.PAINT, doc="That of the focus ring.")
+    accessible_name = _Name(string, "", Dirty.PAINT)
+    """What a screen reader calls it. Unless set, its text."""
+    classes = Property[frozenset[str], str | Iterable[str]](_classes, frozenset())
+    """For `.class` selectors."""
+    spacing = Property(length, 0.0, on_change=_spacing_changed)
+    """Passed on to its layout. `gap` in a sheet."""
+    accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT)
+    """For subclasses to paint with."""
+    outline_color = Property(checks.color, TRANSPARENT, Dirty.PAINT)
+    """That of the focus ring."""
     outline_width = Property(length, 0.0, Dirty.PAINT)
-    outline_offset = Property(number, 0.0, Dirty.PAINT, doc="The gap between the allocation and the ring.")
+    outline_offset = Property(number, 0.0, Dirty.PAINT)
+    """The gap between the allocation and the ring."""
     color = Text.color
     font_family = Text.font_family
     font_size = Text.font_size
     font_weight = Text.font_weight
     italic = Text.italic
 
-    #: Its style or its variables have changed.
     restyled = SignalSlot[[]]()
+    """Its style or its variables have changed."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -33,8 +33,8 @@ _FURTHEST = 32767
 class Theme(Choice):
     LIGHT = "light"
     DARK = "dark"
-    #: Whichever of the two the desktop is set to.
     SYSTEM = "system"
+    """Whichever of the two the desktop is set to."""
 
 
 def _position(value: Sequence[float], name: str) -> tuple[int, int]:
@@ -104,22 +104,27 @@ class Windowed(PropertyObject):
     fullscreen = Property(flag, False, on_change=_tell_window)
     maximized = Property(flag, False, on_change=_tell_window)
     minimized = Property(flag, False, on_change=_tell_window)
-    resizable = Property(flag, True, on_change=_tell_window, doc="Whether the user can resize the window.")
-    decorated = Property(flag, True, on_change=_tell_window, doc="Whether the window has a title bar and a frame.")
-    position = Property(
-        optional(_position), None, on_change=_tell_window, doc="Of the top left corner on the desktop, in its units."
-    )
-    minimum_size = Property(
-        optional(_limit), None, on_change=_tell_window, doc='Of the window: (width, height), or "layout".'
-    )
-    maximum_size = Property(optional(_limit), None, on_change=_tell_window, doc='Here "layout" is the natural size.')
-    icon = Property(optional(_icon), None, on_change=_tell_window, doc="A file, its bytes, or pixels.")
-    owner = _Owner(optional(_owner), None, on_change=_tell_window, doc="The stage of which this is a dialog window.")
-    modal = Property(flag, False, doc="Whether its owner gets no input while it is shown.")
-    theme = Property(converted(Theme), Theme.LIGHT, on_change=_theme_changed, doc="How the widgets on it look.")
+    resizable = Property(flag, True, on_change=_tell_window)
+    """Whether the user can resize the window."""
+    decorated = Property(flag, True, on_change=_tell_window)
+    """Whether the window has a title bar and a frame."""
+    position = Property(optional(_position), None, on_change=_tell_window)
+    """Of the top left corner on the desktop, in its units."""
+    minimum_size = Property(optional(_limit), None, on_change=_tell_window)
+    """Of the window: (width, height), or "layout"."""
+    maximum_size = Property(optional(_limit), None, on_change=_tell_window)
+    """Here "layout" is the natural size."""
+    icon = Property(optional(_icon), None, on_change=_tell_window)
+    """A file, its bytes, or pixels."""
+    owner = _Owner(optional(_owner), None, on_change=_tell_window)
+    """The stage of which this is a dialog window."""
+    modal = Property(flag, False)
+    """Whether its owner gets no input while it is shown."""
+    theme = Property(converted(Theme), Theme.LIGHT, on_change=_theme_changed)
+    """How the widgets on it look."""
 
-    #: The window has closed.
     closed = SignalSlot[[]]()
+    """The window has closed."""
 
     @property
     def is_shown(self) -> bool:

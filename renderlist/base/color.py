@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .checks import suggestion, within
 from .errors import InvalidValueError
+from .help import describe_attributes
 
 
 class _Channels(NamedTuple):
@@ -20,6 +21,7 @@ class _Channels(NamedTuple):
     alpha: int
 
 
+@describe_attributes
 class Color(_Channels):
     """Red, green, blue and straight alpha, each from 0 to 255; or one string, as for `parse`."""
 

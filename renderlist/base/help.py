@@ -7,6 +7,7 @@ the types and defaults, in a `help.json` that is made with the API reference. It
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from inspect import cleandoc
 from typing import Any, TypeVar
@@ -28,11 +29,19 @@ def descriptions(kind: type) -> dict[str, str]:
     return _read(kind.__module__.partition(".")[0]).get(f"{kind.__module__}.{kind.__name__}", {})
 
 
-class LazyDoc:
-    """A `__doc__` that is worked out when it is read, from the instance if there is one."""
+class LazyDoc(str):
+    """A class's docstring, which works out those of the class and its instances when they are read.
 
-    def __init__(self, make: Callable[[Any], str | None]) -> None:
-        self._make = make
+    It is a string too, since `help()` takes it as it is from a class with a metaclass, such as an enumeration.
+    """
+
+    _make: Callable[[Any], str | None]
+
+    @classmethod
+    def install(cls, kind: type, of_instance: Callable[[Any], str | None]) -> None:
+        doc = cls(own := kind.__doc__ or "")
+        doc._make = lambda each: _with_attributes(kind, own) if each is None else of_instance(each)
+        kind.__doc__ = doc
 
     def __get__(self, instance: object, owner: type) -> str | None:
         return self._make(instance)
@@ -40,8 +49,7 @@ class LazyDoc:
 
 def describe_attributes(kind: Kind) -> Kind:
     """Have a class's docstring end with its fields, members or plain attributes."""
-    own = kind.__doc__
-    kind.__doc__ = LazyDoc(lambda _: _with_attributes(kind, own))  # type: ignore[assignment]
+    LazyDoc.install(kind, lambda each: descriptions(kind).get(each.name) if isinstance(each, Enum) else kind.__doc__)
     return kind
 
 
@@ -54,14 +62,13 @@ class Described:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        own = cls.__doc__
-        cls.__doc__ = LazyDoc(lambda each: _with_attributes(cls, own) if each is None else each._description())  # type: ignore[assignment]
+        LazyDoc.install(cls, cls._description)
 
     def _description(self) -> str:
         return self._doc or (descriptions(self._owner).get(self.name, "") if self._owner else "")
 
 
-def _with_attributes(kind: type, doc: str | None) -> str | None:
+def _with_attributes(kind: type, doc: str) -> str:
     found = {name: text for base in kind.__mro__[::-1] for name, text in descriptions(base).items()}
     rows = [f"    {name}: {text}" for name, text in found.items() if not isinstance(getattr(kind, name, 0), Described)]
-    return "\n".join([cleandoc(doc or ""), "", "Attributes:", *rows]) if rows else doc
+    return "\n".join([cleandoc(doc), "", "Attributes:", *rows]) if rows else doc

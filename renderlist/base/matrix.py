@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from .help import describe_attributes
+
 
 def _cos_sin(degrees: float) -> tuple[float, float]:
     # Exact quarter turns keep rectangles aligned with the pixels.
@@ -14,6 +16,7 @@ def _cos_sin(degrees: float) -> tuple[float, float]:
     return math.cos(angle), math.sin(angle)
 
 
+@describe_attributes
 class Matrix(NamedTuple):
     """An affine transform of 3D space. The first six values are its 2D part.
 

@@ -10,6 +10,7 @@ from ..base.checks import numbers
 from ..base.color import TRANSPARENT, ColorLike
 from ..base.errors import InvalidValueError
 from ..base.geometry import Array, PixelBox
+from ..base.help import describe_attributes
 from ..base.options import RenderOptions
 from ..graph import Node
 from ..graph.resources import Attachment
@@ -29,6 +30,7 @@ vec4 fragment(vec2 uv) {
 """
 
 
+@describe_attributes
 class Overlay(Renderer):
     """Draws in whichever GL context is current, and leaves that context's state as it found it.
 

@@ -15,6 +15,7 @@ from ..base.checks import within
 from ..base.color import TRANSPARENT, Color, ColorLike
 from ..base.errors import ContextError, Error, UsageError
 from ..base.geometry import Array, PixelBox, hull
+from ..base.help import describe_attributes
 from ..base.options import DrawCall, RenderOptions, Stats
 from ..graph import Node, adaptive
 from ..graph.frame import Frame
@@ -45,6 +46,7 @@ def _warn_once(message: str) -> None:
     logging.getLogger("renderlist").warning(message)
 
 
+@describe_attributes
 class Renderer:
     """Draws `render_list` with `context`; by default with no display.
 
@@ -67,8 +69,8 @@ class Renderer:
         self.render_list, self.context = render_list, context or headless_context()
         self.scale, self.background, self.surface_name = scale, background, surface_name
         self.options, self.frame_graph = options or RenderOptions(), frame_graph or adaptive()
-        #: The cost of the last frame.
         self.stats = Stats()
+        """The cost of the last frame."""
         #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.
         self.redrawn: PixelBox | None = None
         #: False during a frame, and after one that an interrupt or an unexpected exception cut short. The list may

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, MutableSequence
 from typing import Any, ClassVar, TypedDict
 
 from ..base.errors import Error, GraphError, InvalidValueError
+from ..base.help import describe_attributes
 from .steps import Schedule, schedule
 from .view import RenderView
 from .watched import Check, Edits, Watched, WatchedList, is_built_in
@@ -49,6 +50,7 @@ class NodeKeywords(TypedDict, total=False):
     enabled: bool
 
 
+@describe_attributes
 class Node(Watched):
     """A node that only groups its children. A subclass overrides `configure`.
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias, Unpack
 from ..base.checks import numbers
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError
+from ..base.help import describe_attributes
 from ..plan.selection import Sort
 from ..resources.material import PASSES, SHADED_BLENDS, Blend, Keys, filter_key
 from ..resources.program import frozen_uniforms
@@ -52,6 +53,7 @@ def _parameter(value: Any, name: str) -> Any:
     return flat[0] if len(flat) == 1 else flat
 
 
+@describe_attributes
 class Viewport(Node):
     """Draws into `rect`: x, y, width and height, in fractions of the viewport above."""
 
@@ -69,6 +71,7 @@ class Viewport(Node):
         return view._replace(viewport=(left + x * across, top + y * down, width * across, height * down))
 
 
+@describe_attributes
 class ClearBuffers(Node):
     """Each leaf below fills its viewport with `color` before it draws. As a leaf with siblings, it only clears.
 
@@ -96,6 +99,7 @@ class NoDraw(Node):
         return view._replace(draws=False)
 
 
+@describe_attributes
 class CameraSelector(Node):
     """Looks at the stage through `camera`."""
 
@@ -112,6 +116,7 @@ class CameraSelector(Node):
         return view._replace(camera=(camera.x, camera.y, camera.zoom, camera.rotation))
 
 
+@describe_attributes
 class LayerFilter(Node):
     """Draws what is in any of `layers`, if some are given, and in none of `exclude`. Nested filters all apply."""
 
@@ -132,6 +137,7 @@ class LayerFilter(Node):
         return view._replace(layers=(*view.layers, LayerRule(frozenset(self.layers), frozenset(self.exclude))))
 
 
+@describe_attributes
 class RenderTargetSelector(Node):
     """Draws into the attachments of `target`. Viewports below it are fractions of the target."""
 
@@ -149,6 +155,7 @@ class RenderTargetSelector(Node):
         return view._replace(target=self.target, viewport=WHOLE if self.target.size else view.viewport)
 
 
+@describe_attributes
 class RenderSurfaceSelector(Node):
     """Draws on the renderer's own surface, not on a target. With a `name`, only where the surface has that name.
 
@@ -173,6 +180,7 @@ def _view_blend(value: Blend | str) -> Blend:
     return blend
 
 
+@describe_attributes
 class RenderStateSet(Node):
     """Overrides GL state: the `blend` of every material, and the channels written, such as "rg".
 
@@ -213,6 +221,7 @@ class _Filter(Node):
         return view._replace(parameters=tuple((dict(view.parameters) | own).items()))
 
 
+@describe_attributes
 class TechniqueFilter(_Filter):
     """Draws each material by its first technique that has all of `keys`; one that has none, as it is.
 
@@ -236,6 +245,7 @@ class TechniqueFilter(_Filter):
         return view._replace(technique_keys=_joined(view.technique_keys, self.keys)) if self.keys else view
 
 
+@describe_attributes
 class RenderPassFilter(_Filter):
     """Draws one pass: "prepass", "opaque", "translucent", or "painter" for everything in paint order.
 
@@ -270,6 +280,7 @@ def _joined(above: Keys | None, keys: Mapping[str, Any]) -> Keys:
     return frozenset((dict(above or ()) | dict(keys)).items())
 
 
+@describe_attributes
 class SortPolicy(Node):
     """The order in which the views below draw their entries."""
 
@@ -284,6 +295,7 @@ class SortPolicy(Node):
         return view.replace(sort=self.sort)
 
 
+@describe_attributes
 class ForEachSublist(Node):
     """Runs all its leaves on one sublist before it goes on to the next, as barriers require.
 
@@ -302,6 +314,7 @@ class ForEachSublist(Node):
         return view._replace(loop=view.loop or view.path, adaptive=self.adaptive)
 
 
+@describe_attributes
 class DebugView(Node):
     """The views below show how they are drawn."""
 

@@ -7,12 +7,14 @@ from typing import ClassVar, NamedTuple
 
 from ..base.checks import numbers, suggestion, within
 from ..base.errors import InvalidValueError
+from ..base.help import describe_attributes
 from .watched import Check, Watched
 
 MAX_ATTACHMENTS = 4
 _REACH = 1e12
 
 
+@describe_attributes
 class Camera(Watched):
     """Shows the stage point (x, y) in the middle of a viewport, `zoom` times as large.
 

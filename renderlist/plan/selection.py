@@ -18,13 +18,13 @@ from .items import Items
 class Sort(Choice):
     """The first two give the picture of paint order. The others change it wherever entries overlap."""
 
-    #: By GL state, as far as the picture allows.
     STATE = "state"
-    #: Strictly in paint order.
+    """By GL state, as far as the picture allows."""
     BACK_TO_FRONT = "back-to-front"
+    """Strictly in paint order."""
     FRONT_TO_BACK = "front-to-back"
-    #: By program and texture, whatever overlaps: the fewest draw calls, for blends that do not depend on order.
     MATERIAL = "material"
+    """By program and texture, whatever overlaps: the fewest draw calls, for blends that do not depend on order."""
 
 
 class Selection(NamedTuple):

@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from ..base.geometry import Array
+from ..base.help import describe_attributes
 from .vertex_buffer import VertexBuffer
 
 
+@describe_attributes
 class Surface:
     """A picture that lives on the GPU. Its memory is recycled once nothing refers to it."""
 
@@ -19,13 +21,14 @@ class Surface:
         self.width, self.height = width, height
 
 
+@describe_attributes
 class FilterContext(Protocol):
     """What a filter is told, and how it draws."""
 
-    #: Device pixels to one local unit.
     scale: float
-    #: The 3x3 homography from local coordinates to the pixels of the first source.
+    """Device pixels to one local unit."""
     matrix: Array
+    """The 3x3 homography from local coordinates to the pixels of the first source."""
 
     def run(
         self,

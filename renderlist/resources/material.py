@@ -17,6 +17,7 @@ from ..base.choice import Choice
 from ..base.color import WHITE, Color, ColorLike
 from ..base.errors import InvalidValueError
 from ..base.geometry import IDENTITY
+from ..base.help import describe_attributes
 from .filter import Filter
 from .program import Uniforms, checked_source, frozen_uniforms
 from .texture import Pixels, Texture, texture_from
@@ -95,6 +96,7 @@ def _keys(keys: Mapping[str, Any] | None) -> Keys:
     return frozenset((name, filter_key(value, name)) for name, value in (keys or {}).items())
 
 
+@describe_attributes
 @dataclass(frozen=True, slots=True, init=False)
 class RenderPass:
     """One way to draw a material, for the views of a frame graph that ask for its `name` or its `keys`.
@@ -126,6 +128,7 @@ class RenderPass:
         keep(self, "uniforms", frozen_uniforms(uniforms or {}))
 
 
+@describe_attributes
 @dataclass(frozen=True, slots=True, init=False)
 class Technique:
     """The passes of a material for the views whose `TechniqueFilter` asks for nothing beyond `keys`."""
@@ -165,6 +168,7 @@ class MaterialKey(NamedTuple):
 PLAIN = MaterialKey()
 
 
+@describe_attributes
 @dataclass(slots=True)
 class Layer:
     """One texture of a material.
@@ -206,6 +210,7 @@ def state_of(picture: Texture | Layer) -> LayerState:
     return (picture if isinstance(picture, Layer) else Layer(picture))._state()
 
 
+@describe_attributes
 class Material:
     """How primitives are filled. Recording takes a snapshot, so later changes leave entries as they were.
 

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..base.checks import finite, within
+from ..base.help import describe_attributes
 from ..base.matrix import Matrix
 from ..resources.path import Outline, Path, corner_radii, outline_of
 
 
+@describe_attributes
 class Clip(NamedTuple):
     """A region that content is cut to. Make one with `Clip.rectangle` or `Clip.path`."""
 
-    #: x0, y0, x1, y1
     box: tuple[float, ...]
+    """x0, y0, x1, y1"""
     radii: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
     outline: Outline | None = None
 

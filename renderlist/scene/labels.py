@@ -24,11 +24,11 @@ _MAX_KEPT = 64
 class Static(Choice):
     """When entries may go into the table on the GPU (see `RenderOptions.gpu_draws`)."""
 
-    #: Once they have been left alone for four frames.
     AUTO = "auto"
+    """Once they have been left alone for four frames."""
     NEVER = "never"
-    #: Without that wait. Moving the marker makes it AUTO again.
     ALWAYS = "always"
+    """Without that wait. Moving the marker makes it AUTO again."""
 
 
 HINTS = tuple(Static)

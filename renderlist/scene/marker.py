@@ -13,6 +13,7 @@ from ..base.choice import Choice
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError, StaleHandleError, UsageError
 from ..base.geometry import Array, Box
+from ..base.help import describe_attributes
 from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
 from ..resources.material import Blend, Material, material_from
@@ -37,10 +38,10 @@ class Redirect(Choice):
     """When a marker and its children are drawn offscreen first, and then blended as one picture."""
 
     NEVER = "never"
-    #: While it is faded and its content may overlap.
     AUTO = "auto"
-    #: This also isolates it: blend modes and backdrop filters inside see nothing that lies behind it.
+    """While it is faded and its content may overlap."""
     ALWAYS = "always"
+    """This also isolates it: blend modes and backdrop filters inside see nothing that lies behind it."""
 
 
 _REDIRECTS = {member: code for code, member in enumerate(Redirect)}
@@ -51,10 +52,11 @@ class EntryKind(Choice):
     POLYGON = "polygon"
     PATH = "path"
     VERTEX_BUFFER = "vertex-buffer"
-    #: Only bounds: scrapped, or not recorded yet. The owner is told when they come into view.
     DEFERRED = "deferred"
+    """Only bounds: scrapped, or not recorded yet. The owner is told when they come into view."""
 
 
+@describe_attributes
 class Marker(MarkerLink):
     """Holds one owner's entries, and its child markers among them.
 
@@ -68,8 +70,8 @@ class Marker(MarkerLink):
     _children: list[Marker] | None
 
     def __init__(self, scene: Scene, owner: Any = None) -> None:
-        #: Whatever the user wants to find again from a pick or a scrap notice.
         self.owner = owner
+        """Whatever the user wants to find again from a pick or a scrap notice."""
         self._scene = scene
         self._row = scene.nodes.allocate(self)
         self._parent = None

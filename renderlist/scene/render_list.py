@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.checks import finite, within
 from ..base.errors import InvalidValueError
+from ..base.help import describe_attributes
 from ..base.options import RenderOptions
 from ..base.table import Column
 from .marker import Entry, Marker, markers_by_row
@@ -16,6 +17,7 @@ from .picking import nodes_at
 from .scene import Scene
 
 
+@describe_attributes
 class RenderList:
     """Everything that is drawn on a stage of `width` by `height` logical pixels.
 

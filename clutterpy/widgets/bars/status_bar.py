@@ -28,7 +28,8 @@ class StatusBar(Widget):
     __slots__ = ("_duration", "_label", "_message", "_timer")
     _default_sheet = "bars/data/bars.css"
 
-    text = Property(check_text, "", on_change=_show, doc="What it says while there is no message.")
+    text = Property(check_text, "", on_change=_show)
+    """What it says while there is no message."""
 
     def __init__(self, text: Bindable[str] = "", *actors: Actor, **properties: Unpack[StatusBarKeywords]) -> None:
         self._message = ""

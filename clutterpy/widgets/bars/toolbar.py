@@ -122,7 +122,8 @@ class Toolbar(CommandBar):
 
     __slots__ = ("_line", "_menu", "_more", "_stop")
 
-    labels = Property(flag, False, on_change=_relabel, doc="Whether a button with an icon shows its text too.")
+    labels = Property(flag, False, on_change=_relabel)
+    """Whether a button with an icon shows its text too."""
 
     def __init__(self, *items: Command | Actor | None, **properties: Unpack[ToolbarKeywords]) -> None:
         self._line, self._menu = _Overflowing(), Menu(accessible_name="More")

@@ -97,15 +97,17 @@ class Calendar(Widget):
     __slots__ = ("_current", "_days", "_is_ready", "_names", "_steps", "_title")
     _default_sheet = SHEET
 
-    value = Property(optional(a_date), None, on_change=_changed, doc="One out of range is taken to the nearer bound.")
+    value = Property(optional(a_date), None, on_change=_changed)
+    """One out of range is taken to the nearer bound."""
     minimum = DateBound(a_date, date.min, on_change=_changed)
     maximum = DateBound(a_date, date.max, on_change=_changed)
-    first_weekday = Property(a_weekday, 0, on_change=_changed, doc="0 is Monday, and 6 Sunday.")
+    first_weekday = Property(a_weekday, 0, on_change=_changed)
+    """0 is Monday, and 6 Sunday."""
 
-    #: With the new value, when the user has chosen another day.
     changed = SignalSlot[[date]]()
-    #: With the day that the user has chosen, even if it was the value already.
+    """With the new value, when the user has chosen another day."""
     activated = SignalSlot[[date]]()
+    """With the day that the user has chosen, even if it was the value already."""
 
     def __init__(
         self,

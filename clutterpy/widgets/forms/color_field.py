@@ -161,10 +161,11 @@ class ColorField(PickerField):
     __slots__ = ("_chip",)
 
     value: Property[Color, ColorLike] = Property(checks.color, _BLACK, on_change=reformat)
-    alpha = Property(checks.flag, False, doc="Whether the user can choose how opaque it is.")
+    alpha = Property(checks.flag, False)
+    """Whether the user can choose how opaque it is."""
 
-    #: With the new value, when the user has changed it.
     changed = SignalSlot[[Color]]()
+    """With the new value, when the user has changed it."""
 
     def __init__(
         self,

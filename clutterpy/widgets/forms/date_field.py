@@ -47,16 +47,17 @@ class DateField(PickerField):
 
     __slots__ = ()
 
-    value: Property[date | None, date | None] = Property(
-        optional(a_date), None, on_change=_changed, doc="One out of range is taken to the nearer bound."
-    )
+    value: Property[date | None, date | None] = Property(optional(a_date), None, on_change=_changed)
+    """One out of range is taken to the nearer bound."""
     minimum = DateBound(a_date, date.min, on_change=_changed)
     maximum = DateBound(a_date, date.max, on_change=_changed)
-    format = Property(_format, "%Y-%m-%d", on_change=reformat, doc="As for `strftime`. ISO dates can always be typed.")
-    first_weekday = Property(a_weekday, 0, doc="0 is Monday, and 6 Sunday.")
+    format = Property(_format, "%Y-%m-%d", on_change=reformat)
+    """As for `strftime`. ISO dates can always be typed."""
+    first_weekday = Property(a_weekday, 0)
+    """0 is Monday, and 6 Sunday."""
 
-    #: With the new value, when the user has changed it.
     changed = SignalSlot[[date | None]]()
+    """With the new value, when the user has changed it."""
 
     def __init__(
         self,

@@ -51,12 +51,8 @@ class PickerField(Widget):
     _default_sheet = SHEET
     value: Any
 
-    error = Property(
-        string,
-        "",
-        on_change=lambda field: field.toggle_state("invalid", bool(field.error)),
-        doc="Why what was typed is wrong.",
-    )
+    error = Property(string, "", on_change=lambda field: field.toggle_state("invalid", bool(field.error)))
+    """Why what was typed is wrong."""
 
     def __init__(
         self, opener: Pressable, on_change: Callable[[Any], object] | None, **properties: Unpack[PickerFieldKeywords]

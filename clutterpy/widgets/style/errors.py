@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from renderlist import Error, InvalidValueError
+from renderlist.base.help import describe_attributes
 
 _LONGEST = 600
 
 
+@describe_attributes
 class StyleError(Error):
     """A style sheet has a mistake. `line` counts from 1, and is None if the whole file is at fault."""
 

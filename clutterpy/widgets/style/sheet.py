@@ -6,6 +6,7 @@ import os
 from typing import Self
 
 from renderlist import InvalidValueError
+from renderlist.base.help import describe_attributes
 
 from ...core.checks import string
 from ...stage import Stage
@@ -13,6 +14,7 @@ from .rules import parse_rules, read_rules
 from .styler import Styler
 
 
+@describe_attributes
 class StyleSheet:
     """Rules in a subset of CSS. A mistake raises `StyleError`, which names `name` as the file."""
 

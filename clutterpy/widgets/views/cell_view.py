@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from renderlist import InvalidValueError, Painter
+from renderlist.base.help import describe_attributes
 
 from ...core.checks import flag
 from ...core.events import KeyPressEvent, PressEvent, ReleaseEvent
@@ -28,6 +29,7 @@ MAX_CELLS = 10_000_000
 _READ_WHOLE = 50
 
 
+@describe_attributes
 class Cell(NamedTuple):
     """A cell of a table: the index of its item, and its column."""
 
@@ -84,10 +86,11 @@ class CellView(DataView[ItemT]):
     __slots__ = ("_across", "_has_cursor", "_told_cells")
     _default_sheet = "views/data/table.css"
 
-    selects_cells = Property(flag, False, on_change=cursor_changed, doc="An editable table always does.")
+    selects_cells = Property(flag, False, on_change=cursor_changed)
+    """An editable table always does."""
 
-    #: The current cell or the range of cells is another.
     cells_changed = SignalSlot[[]]()
+    """The current cell or the range of cells is another."""
 
     def __init__(
         self, items: Bindable[Items[ItemT] | TableData] = (), **properties: Unpack[CellViewKeywords[ItemT]]

@@ -56,10 +56,10 @@ class ColumnView(Selecting[ItemT]):
     row_height = Property[float | None, float | None](
         optional(row_height), 34.0, on_change=lambda table: table._update()
     )
-    frozen_columns = Property(_count, 0, on_change=_divide_again, doc="How many stay as the others scroll sideways.")
-    movable_columns = Property(
-        flag, False, on_change=lambda view: view._show_columns(), doc="Whether the user can reorder the columns."
-    )
+    frozen_columns = Property(_count, 0, on_change=_divide_again)
+    """How many stay as the others scroll sideways."""
+    movable_columns = Property(flag, False, on_change=lambda view: view._show_columns())
+    """Whether the user can reorder the columns."""
 
     sort_changed = SignalSlot[[]]()
 

@@ -51,35 +51,32 @@ class TableColumn(PropertyObject):
 
     title = Property(string, "")
     field = Property[Field, Field](_field, "")
-    width = Property(
-        optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)),
-        None,
-        doc="None takes a share of the room that is left.",
-    )
+    width = Property(optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)), None)
+    """None takes a share of the room that is left."""
     align = Property(converted(Align), Align.START)
-    format = Property[Callable[[Any], object], Callable[[Any], object]](
-        function, str, doc="Makes a cell's text from a value that is not missing."
-    )
-    create: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(
-        optional(function), None, doc="Makes a cell's actor from the item, in place of text."
-    )
+    format = Property[Callable[[Any], object], Callable[[Any], object]](function, str)
+    """Makes a cell's text from a value that is not missing."""
+    create: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(optional(function), None)
+    """Makes a cell's actor from the item, in place of text."""
     visible = Property(flag, True)
     sortable = Property(flag, True)
     resizable = Property(flag, True)
     sort_key: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
-        optional(function), None, doc="Makes what is sorted from a value that is not missing."
+        optional(function), None
     )
-    editable = Property(flag, True, doc="Whether an editable table lets its cells be changed.")
-    choices = Property(optional(_choices), None, doc="The only values that an edit may give it.")
-    parse: Property[Callable[[str], object] | None, Callable[[str], object] | None] = Property(
-        optional(function), None, doc="Makes a value from typed or pasted text, or raises `ValueError`."
-    )
+    """Makes what is sorted from a value that is not missing."""
+    editable = Property(flag, True)
+    """Whether an editable table lets its cells be changed."""
+    choices = Property(optional(_choices), None)
+    """The only values that an edit may give it."""
+    parse: Property[Callable[[str], object] | None, Callable[[str], object] | None] = Property(optional(function), None)
+    """Makes a value from typed or pasted text, or raises `ValueError`."""
     validate: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
-        optional(function), None, doc="Refuses a new value by returning a message or False."
+        optional(function), None
     )
-    editor: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(
-        optional(function), None, doc="Makes an editor from a cell's value: a widget that has a `value`."
-    )
+    """Refuses a new value by returning a message or False."""
+    editor: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(optional(function), None)
+    """Makes an editor from a cell's value: a widget that has a `value`."""
 
     def __init__(
         self,

@@ -70,9 +70,8 @@ class DataView(ColumnView[ItemT]):
     __slots__ = ("_filter", "_infers", "_next_columns")
     _model: TableModel
 
-    items: Property[Any, Items[ItemT] | TableData] = Contents(
-        table_data, (), on_change=lambda view: view.refresh(), doc="It is not copied; see `refresh`."
-    )
+    items: Property[Any, Items[ItemT] | TableData] = Contents(table_data, (), on_change=lambda view: view.refresh())
+    """It is not copied; see `refresh`."""
     columns = _Columns(check_columns, (), on_change=lambda view: view._columns_changed())
 
     filter_changed = SignalSlot[[]]()

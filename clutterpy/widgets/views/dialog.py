@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from renderlist import InvalidValueError, UsageError
+from renderlist.base.help import describe_attributes
 
 from ...actor import Actor
 from ...backends.accessibility import Item
@@ -38,6 +39,7 @@ def _show(dialog: Dialog) -> None:
     dialog._title.text, dialog._title.visible = dialog.title, bool(dialog.title)
 
 
+@describe_attributes
 class Dialog(Widget):
     """While it is open, the pointer, the keys and Tab stay inside it.
 
@@ -49,11 +51,12 @@ class Dialog(Widget):
     __slots__ = ("_body", "_buttons", "_grab", "_ownership", "_scrim", "_title", "_waiters", "result")
 
     title = Property(check_text, "", on_change=_show)
-    dismissible = Property(flag, True, doc="Whether Escape and a press outside close it, with the result None.")
+    dismissible = Property(flag, True)
+    """Whether Escape and a press outside close it, with the result None."""
 
     opened = SignalSlot[[]]()
-    #: With the result.
     closed = SignalSlot[[Any]]()
+    """With the result."""
 
     def __init__(
         self,

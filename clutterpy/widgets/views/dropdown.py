@@ -105,17 +105,18 @@ class Dropdown(Pressable, Generic[ItemT]):
 
     __slots__ = ("_is_made", "_label", "_popup", "_typing")
 
-    options: Property[Sequence[ItemT], Iterable[ItemT]] = Contents(
-        _options, (), on_change=_options_changed, doc="It is copied."
-    )
+    options: Property[Sequence[ItemT], Iterable[ItemT]] = Contents(_options, (), on_change=_options_changed)
+    """It is copied."""
     value: Property[ItemT | None, ItemT | None] = _Value(anything, None, on_change=_show)
     format: Property[Callable[[ItemT], object], Callable[[ItemT], object]] = Property(
-        function, str, on_change=_options_changed, doc="Makes an option's text."
+        function, str, on_change=_options_changed
     )
-    placeholder = Property(string, "", on_change=_options_changed, doc="Shown while there is no value.")
+    """Makes an option's text."""
+    placeholder = Property(string, "", on_change=_options_changed)
+    """Shown while there is no value."""
 
-    #: With the new value, when the user has chosen another.
     changed: SignalSlot[[ItemT]] = SignalSlot()
+    """With the new value, when the user has chosen another."""
 
     def __init__(
         self,

@@ -31,7 +31,8 @@ class FigureView(Widget):
     __slots__ = ("_canvas", "_dpi", "_home", "_natural", "_panned", "_picture")
     _default_sheet = "views/data/plot.css"
 
-    interactive = Property(flag, True, doc="Whether the user can pan and zoom. The figure gets the events either way.")
+    interactive = Property(flag, True)
+    """Whether the user can pan and zoom. The figure gets the events either way."""
 
     def __init__(self, figure: Figure | None = None, **properties: Unpack[FigureViewKeywords]) -> None:
         try:

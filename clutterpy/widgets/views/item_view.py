@@ -61,19 +61,22 @@ class ItemView(Scrolling, Generic[ItemT]):
         "_top",
     )
 
-    items: Property[Sequence[ItemT], Items[ItemT]] = Contents(
-        sequence, (), on_change=_refresh, doc="It is not copied; see `refresh`."
-    )
+    items: Property[Sequence[ItemT], Items[ItemT]] = Contents(sequence, (), on_change=_refresh)
+    """It is not copied; see `refresh`."""
     key: Property[Callable[[ItemT], Hashable] | None, Callable[[ItemT], Hashable] | None] = Property(
-        optional(function), None, on_change=_refresh, doc="What identifies an item, if not itself."
+        optional(function), None, on_change=_refresh
     )
+    """What identifies an item, if not itself."""
     create: Property[Callable[[ItemT], Actor] | None, Callable[[ItemT], Actor] | None] = Property(
-        optional(function), None, on_change=_restart, doc="Makes the actor for an item."
+        optional(function), None, on_change=_restart
     )
+    """Makes the actor for an item."""
     update: Property[Callable[[Any, ItemT], object] | None, Callable[[Any, ItemT], object] | None] = Property(
-        optional(function), None, doc="Called by `refresh` with such an actor and its item."
+        optional(function), None
     )
-    follow = Property(flag, False, doc="Whether a view that shows its end stays there as items are added.")
+    """Called by `refresh` with such an actor and its item."""
+    follow = Property(flag, False)
+    """Whether a view that shows its end stays there as items are added."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ItemViewKeywords[ItemT]]) -> None:
         self._model, self._heights = Model((), None), Heights(0, 1.0)

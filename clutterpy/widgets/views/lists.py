@@ -33,8 +33,10 @@ class ListView(Selecting[ItemT]):
 
     __slots__ = ("_widest",)
 
-    row_height = Property(optional(row_height), None, on_change=_update, doc="None lets each row have its own.")
-    sideways = Property(flag, False, on_change=_update, doc="Whether wide rows scroll, instead of being cut short.")
+    row_height = Property(optional(row_height), None, on_change=_update)
+    """None lets each row have its own."""
+    sideways = Property(flag, False, on_change=_update)
+    """Whether wide rows scroll, instead of being cut short."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ListViewKeywords[ItemT]]) -> None:
         #: The natural width of the widest row that has been in view.
@@ -82,7 +84,8 @@ class GridView(Selecting[ItemT]):
 
     __slots__ = ()
 
-    cell_width = Property(row_height, 120.0, on_change=_update, doc="The least width of a column.")
+    cell_width = Property(row_height, 120.0, on_change=_update)
+    """The least width of a column."""
     cell_height = Property(row_height, 120.0, on_change=_update)
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[GridViewKeywords[ItemT]]) -> None:

@@ -64,9 +64,8 @@ class LogView(ListView[str]):
     __slots__ = ("_first", "_is_cleared", "_is_posted", "_lock", "_unfinished", "_waiting")
     _default_sheet = "views/data/log.css"
 
-    max_lines = Property[int | None, int | None](
-        optional(_cap), 10_000, on_change=_cap_changed, doc="The oldest lines beyond this many are dropped."
-    )
+    max_lines = Property[int | None, int | None](optional(_cap), 10_000, on_change=_cap_changed)
+    """The oldest lines beyond this many are dropped."""
 
     def __init__(self, lines: Iterable[str] = (), **properties: Unpack[LogViewKeywords]) -> None:
         for name in ("items", "key"):

@@ -64,8 +64,10 @@ class MenuItem(Pressable):
 
     text = Property(check_text, "", on_change=_show)
     icon = Property(optional(check_icon), None, on_change=_show)
-    hint = Property(string, "", on_change=_show, doc="Shown at the end, such as the keys of a shortcut.")
-    checked = Property(optional(flag), None, on_change=_show, doc="Unless it is None, a click turns it over.")
+    hint = Property(string, "", on_change=_show)
+    """Shown at the end, such as the keys of a shortcut."""
+    checked = Property(optional(flag), None, on_change=_show)
+    """Unless it is None, a click turns it over."""
     submenu: Property[Menu | None, Menu | None] = Property(optional(_menu), None, on_change=_show)
 
     def __init__(

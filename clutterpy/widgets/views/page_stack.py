@@ -57,8 +57,8 @@ class PageStack(Widget):
     transition = Property(converted(PageTransition), PageTransition.SLIDE)
     duration = Property(length, 0.28)
 
-    #: With the page that now shows.
     changed = SignalSlot[["Actor | None"]]()
+    """With the page that now shows."""
 
     def __init__(
         self,

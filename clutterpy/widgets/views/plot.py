@@ -10,6 +10,7 @@ import numpy as np
 
 from renderlist import Color, InvalidValueError, Painter
 from renderlist.base.checks import finite
+from renderlist.base.help import describe_attributes
 
 from ...backends.accessibility import Item
 from ...core.checks import flag, string
@@ -39,6 +40,7 @@ _ZOOM, _PAN = 1.5, 0.1
 _BAR = 0.8
 
 
+@describe_attributes
 class PlotPoint(NamedTuple):
     """A point of a series, by its place in the arrays that were given."""
 
@@ -67,10 +69,11 @@ class Plot(Zoomable):
     title = Property(string, "", on_change=update_soon)
     x_label = Property(string, "", on_change=update_soon)
     y_label = Property(string, "", on_change=update_soon)
-    legend = Property(flag, True, on_change=update_soon, doc="Whether the series that have names are listed.")
+    legend = Property(flag, True, on_change=update_soon)
+    """Whether the series that have names are listed."""
 
-    #: With the point that the read-out now tells of, or None.
     point_changed = SignalSlot[[PlotPoint | None]]()
+    """With the point that the read-out now tells of, or None."""
 
     def __init__(self, **properties: Unpack[PlotKeywords]) -> None:
         for name in ("children", "layout"):

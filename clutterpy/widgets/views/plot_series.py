@@ -35,9 +35,12 @@ class Series(PropertyObject):
     __slots__ = ("_by_x", "_extents", "_kind", "_names", "_plot", "_rises", "_scales", "_shade", "_spacing", "_x", "_y")
     _state_type = AttachedState
 
-    name = Property(checks.string, "", doc="With one, it is in the legend.")
-    color = Property(checks.optional(checks.color), None, doc="None takes the next of the theme's.")
-    size = Property(checks.between(0.5, 24.0), 1.5, doc="The width of a line, or of a point.")
+    name = Property(checks.string, "")
+    """With one, it is in the legend."""
+    color = Property(checks.optional(checks.color), None)
+    """None takes the next of the theme's."""
+    size = Property(checks.between(0.5, 24.0), 1.5)
+    """The width of a line, or of a point."""
     visible = Property(checks.flag, True)
 
     def __init__(

@@ -28,9 +28,12 @@ class Zoomable(Widget):
     __slots__ = ("_axes",)
     _axes: PlotAxes
 
-    x_range = Property(optional(check_range), None, on_change=update_soon, doc="None fits the data.")
-    y_range = Property(optional(check_range), None, on_change=update_soon, doc="None fits the data.")
-    interactive = Property(flag, True, on_change=update_soon, doc="Whether the user can pan and zoom.")
+    x_range = Property(optional(check_range), None, on_change=update_soon)
+    """None fits the data."""
+    y_range = Property(optional(check_range), None, on_change=update_soon)
+    """None fits the data."""
+    interactive = Property(flag, True, on_change=update_soon)
+    """Whether the user can pan and zoom."""
 
     @property
     def shown_range(self) -> tuple[Range, Range]:

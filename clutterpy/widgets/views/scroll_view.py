@@ -110,10 +110,13 @@ class Scrolling(Widget):
 
     __slots__ = ("_bars", "_by_pointer", "_followed", "_overflow", "_pan", "_sheet", "_updating", "_viewport")
 
-    scroll_x = _Offset(number, 0.0, on_change=lambda view: None, doc="From the edge where lines of text start.")
+    scroll_x = _Offset(number, 0.0, on_change=lambda view: None)
+    """From the edge where lines of text start."""
     scroll_y = _Offset(number, 0.0, on_change=lambda view: None)
-    bars = Property(flag, True, on_change=lambda view: view._update(), doc="Whether bars show when it can scroll.")
-    drag = Property(flag, True, on_change=lambda view: view._update(), doc="Whether the content can be dragged.")
+    bars = Property(flag, True, on_change=lambda view: view._update())
+    """Whether bars show when it can scroll."""
+    drag = Property(flag, True, on_change=lambda view: view._update())
+    """Whether the content can be dragged."""
 
     def __init__(self, sheet: Actor, **properties: Unpack[ScrollingKeywords]) -> None:
         for name in ("children", "layout"):
@@ -307,7 +310,8 @@ class ScrollView(Scrolling):
 
     __slots__ = ("_chooses_focus",)
 
-    axis = Property(converted(DragAxis), DragAxis.Y, on_change=_update, doc='"y", "x" or "both".')
+    axis = Property(converted(DragAxis), DragAxis.Y, on_change=_update)
+    """"y", "x" or "both"."""
 
     def __init__(self, content: Actor | None = None, **properties: Unpack[ScrollViewKeywords]) -> None:
         self._chooses_focus = "focusable" not in properties

@@ -83,13 +83,14 @@ class Selecting(ItemView[ItemT]):
 
     __slots__ = ("_current", "_origin", "_selected", "_untold")
 
-    selection = _Selection(_indices, [], doc="The indices of the selected items, in rising order.")
+    selection = _Selection(_indices, [])
+    """The indices of the selected items, in rising order."""
     selection_mode = Property(converted(SelectionMode), SelectionMode.SINGLE, on_change=_mode_changed)
 
-    #: `selection` has changed, whoever changed it.
     selection_changed = SignalSlot[[]]()
-    #: With the item, on a double click or Enter.
+    """`selection` has changed, whoever changed it."""
     activated: SignalSlot[[ItemT]] = SignalSlot()
+    """With the item, on a double click or Enter."""
 
     def __init__(
         self,

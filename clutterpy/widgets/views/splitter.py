@@ -110,15 +110,13 @@ class Splitter(Widget):
 
     __slots__ = ("_handle", "_is_tracking", "_split", "_start")
 
-    vertical = Property(flag, False, on_change=_arrange, doc="Whether the first pane lies above the second.")
+    vertical = Property(flag, False, on_change=_arrange)
+    """Whether the first pane lies above the second."""
     position = Property(fraction, 0.5, on_change=_position_changed)
-    keep = Property(
-        optional(converted(Pane)),
-        None,
-        on_change=_keep_changed,
-        doc="The pane that keeps its size when the splitter is resized.",
-    )
-    kept_size = Property(optional(length), None, on_change=_arrange, doc="That size. None takes it from `position`.")
+    keep = Property(optional(converted(Pane)), None, on_change=_keep_changed)
+    """The pane that keeps its size when the splitter is resized."""
+    kept_size = Property(optional(length), None, on_change=_arrange)
+    """That size. None takes it from `position`."""
 
     def __init__(self, first: Actor, second: Actor, **properties: Unpack[SplitterKeywords]) -> None:
         contents = an_actor(first, "first"), an_actor(second, "second")

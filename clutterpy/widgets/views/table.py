@@ -62,13 +62,15 @@ class Table(CellView[ItemT]):
 
     __slots__ = ("_editor", "_own_stack")
 
-    editable = Property(flag, False, on_change=cursor_changed, doc="Whether the user can change the data.")
-    undo_stack = _History(optional(instance_of(UndoStack)), None, doc="Where edits go. Unless set, one of its own.")  # type: ignore[arg-type]
+    editable = Property(flag, False, on_change=cursor_changed)
+    """Whether the user can change the data."""
+    undo_stack = _History(optional(instance_of(UndoStack)), None)  # type: ignore[arg-type]
+    """Where edits go. Unless set, one of its own."""
 
-    #: With the cells that an edit, an undo or a redo has changed.
     edited = SignalSlot[[list[Cell]]]()
-    #: With the reason why something that the user typed, pasted or deleted was refused.
+    """With the cells that an edit, an undo or a redo has changed."""
     rejected = SignalSlot[[str]]()
+    """With the reason why something that the user typed, pasted or deleted was refused."""
 
     def __init__(
         self,

@@ -66,16 +66,19 @@ class Tabs(Widget):
 
     __slots__ = ("_closable", "_grip", "_indicator", "_panels", "_row", "_strip", "_tabs")
 
-    index = _Index(_whole, 0, on_change=lambda tabs: tabs._show(eased=True), doc="That of the page that shows.")
-    closable = Property(flag, False, on_change=lambda tabs: tabs._equip(), doc="Whether tabs have a close button.")
-    reorderable = Property(flag, False, on_change=lambda tabs: tabs._equip(), doc="Whether tabs can be dragged.")
+    index = _Index(_whole, 0, on_change=lambda tabs: tabs._show(eased=True))
+    """That of the page that shows."""
+    closable = Property(flag, False, on_change=lambda tabs: tabs._equip())
+    """Whether tabs have a close button."""
+    reorderable = Property(flag, False, on_change=lambda tabs: tabs._equip())
+    """Whether tabs can be dragged."""
 
-    #: With the new index, when the user has chosen another tab.
     changed = SignalSlot[[int]]()
-    #: With the page. While it has a handler, it is for that to `remove` the page, or to keep it.
+    """With the new index, when the user has chosen another tab."""
     close_requested = SignalSlot[[Actor]]()
-    #: With the old index and the new, when the user has moved a tab.
+    """With the page. While it has a handler, it is for that to `remove` the page, or to keep it."""
     reordered = SignalSlot[[int, int]]()
+    """With the old index and the new, when the user has moved a tab."""
 
     def __init__(
         self,

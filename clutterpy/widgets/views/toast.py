@@ -58,7 +58,8 @@ class Toast(Widget):
     __slots__ = ("_earlier_focus", "_label", "_leaving", "_ownership", "_timer")
 
     text = Property(check_text, "", on_change=_show)
-    duration = Property[float | None, float | None](optional(length), 4.0, doc="None keeps it until it is closed.")
+    duration = Property[float | None, float | None](optional(length), 4.0)
+    """None keeps it until it is closed."""
 
     opened = SignalSlot[[]]()
     closed = SignalSlot[[]]()

@@ -51,30 +51,37 @@ class TreeView(ColumnView[ItemT]):
     _model: TreeModel
 
     children_of: Property[Callable[[ItemT], Iterable[ItemT] | None], Callable[[ItemT], Iterable[ItemT] | None]] = (
-        Property(function, _own_children, on_change=_refresh, doc='None for a leaf. By default its "children".')
+        Property(function, _own_children, on_change=_refresh)
     )
+    """None for a leaf. By default its "children"."""
     has_children: Property[Callable[[ItemT], object] | None, Callable[[ItemT], object] | None] = Property(
-        optional(function), None, on_change=_refresh, doc="Spares reading the children of closed items in view."
+        optional(function), None, on_change=_refresh
     )
+    """Spares reading the children of closed items in view."""
     text: Property[Callable[[ItemT], object], Callable[[ItemT], object]] = Property(
-        function, str, on_change=_show_columns, doc="What a row says, if there are no columns."
+        function, str, on_change=_show_columns
     )
+    """What a row says, if there are no columns."""
     icon: Property[Callable[[ItemT], Any] | None, Callable[[ItemT], Any] | None] = Property(
-        optional(function), None, on_change=_show_columns, doc="Gives an item's icon, or None."
+        optional(function), None, on_change=_show_columns
     )
+    """Gives an item's icon, or None."""
     row_height = Property[float | None, float | None](optional(row_height), 28.0, on_change=lambda tree: tree._update())
-    checkable = Property(flag, False, on_change=_show_columns, doc="Whether rows have check boxes.")
-    reorderable = Property(flag, False, doc="Whether the user can move items, while the tree is not sorted.")
+    checkable = Property(flag, False, on_change=_show_columns)
+    """Whether rows have check boxes."""
+    reorderable = Property(flag, False)
+    """Whether the user can move items, while the tree is not sorted."""
     move: Property[
         Callable[[ItemT, ItemT | None, int], object] | None, Callable[[ItemT, ItemT | None, int], object] | None
-    ] = Property(optional(function), None, doc="Puts an item under a parent at an index, or returns False.")
+    ] = Property(optional(function), None)
+    """Puts an item under a parent at an index, or returns False."""
 
-    #: Each with the item.
     expanded: SignalSlot[[ItemT]] = SignalSlot()
+    """Each with the item."""
     collapsed: SignalSlot[[ItemT]] = SignalSlot()
     check_changed: SignalSlot[[ItemT]] = SignalSlot()
-    #: With the item, its new parent or None, and its index there.
     moved: SignalSlot[[ItemT, ItemT | None, int]] = SignalSlot()
+    """With the item, its new parent or None, and its index there."""
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from renderlist import InvalidValueError, UsageError
+from renderlist.base.help import describe_attributes
 
 from ...core.checks import string
 from ...core.observable import Observable
@@ -32,6 +33,7 @@ def _run(pairs: Sequence[tuple[Callable[[], object], Callable[[], object]]]) -> 
             raise
 
 
+@describe_attributes
 class UndoStack:
     """Changes that can be taken back and made again. `computed` follows all that can be read of it.
 
@@ -50,8 +52,8 @@ class UndoStack:
         self._done = 0
         self._clean: int | None = 0
         self._version = Observable(0)
-        #: A step has been added, undone or redone, or `is_clean` has changed.
         self.changed: Signal[[]] = Signal()
+        """A step has been added, undone or redone, or `is_clean` has changed."""
 
     @property
     def can_undo(self) -> bool:

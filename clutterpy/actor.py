@@ -32,7 +32,7 @@ Point = tuple[float, float]
 
 
 class Actor(Placeable, Decorated, Animatable, Interactive):
-    """A box in a tree of boxes. Children are painted in order, over their parent.
+    """A rectangular part of the scene, which may have children. They are painted in order, over their parent.
 
     Subclasses draw by overriding `paint`. Moving, fading, hiding or clipping an actor does not paint it again.
     """
@@ -43,29 +43,42 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
     _class_features: ClassVar[int] = 0
 
     id = Property(optional(string), None)
+    """A name by which `find`, style sheets and tests can pick the actor out. It need not be unique."""
     visible = Property(flag, True, Dirty.VISIBILITY | Dirty.GEOMETRY)
+    """Whether the actor and its descendants are shown. A hidden actor gets no input and takes no room in layout."""
     pivot = Property(point, (0.0, 0.0), Dirty.POSE)
-    """The centre of scaling and rotation, in fractions of the size."""
+    """The point about which the actor is scaled and rotated, in fractions of its size: (0.5, 0.5) is its centre."""
     pivot_z = Property(number, 0.0, Dirty.POSE)
+    """How far in front of the actor the pivot lies, in logical pixels, for `rotation_x` and `rotation_y`."""
     scale_x = Property(number, 1.0, Dirty.POSE)
+    """The factor by which the actor is stretched sideways about its `pivot`. A negative one mirrors it."""
     scale_y = Property(number, 1.0, Dirty.POSE)
+    """The factor by which the actor is stretched vertically about its `pivot`. A negative one mirrors it."""
     rotation_x = Property(number, 0.0, Dirty.POSE)
+    """The degrees by which the actor is tilted about the horizontal line through its `pivot`."""
     rotation_y = Property(number, 0.0, Dirty.POSE)
+    """The degrees by which the actor is swung about the vertical line through its `pivot`, as a door is."""
     rotation_z = Property(number, 0.0, Dirty.POSE)
+    """The degrees by which the actor is turned clockwise about its `pivot`."""
     translation_x = Property(number, 0.0, Dirty.POSE)
-    """An offset that layout does not see."""
+    """How far the actor is drawn to the right of where layout put it, in logical pixels."""
     translation_y = Property(number, 0.0, Dirty.POSE)
+    """How far the actor is drawn below where layout put it, in logical pixels."""
     translation_z = Property(number, 0.0, Dirty.POSE)
+    """A distance towards the viewer that is added to `z`, in logical pixels."""
     z = Property(number, 0.0, Dirty.POSE)
-    """Distance towards the viewer. It changes size, not paint order."""
+    """The actor's distance towards the viewer, in logical pixels. It changes the apparent size, not the paint order."""
     layers = Property[frozenset[str], str | Iterable[str]](layer_names, frozenset[str](), Dirty.LABELS)
-    """The names by which a `LayerFilter` knows it and its descendants."""
+    """The names by which a `LayerFilter` in a frame graph selects the actor and its descendants."""
     static = Property(converted(Static), Static.AUTO, Dirty.LABELS)
-    """When it and its descendants may go into the GPU table."""
+    """Whether the actor and its descendants count as unchanging. It matters only with `RenderOptions.gpu_draws`."""
 
     destroyed = SignalSlot[[]]()
+    """Emitted once, when the actor or one of its ancestors is destroyed."""
     child_added = SignalSlot[["Actor"]]()
+    """Emitted with an actor that has just become a child of this one."""
     child_removed = SignalSlot[["Actor"]]()
+    """Emitted with a child that has just been removed, destroyed or moved to another parent."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -90,19 +103,22 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     @property
     def parent(self) -> Actor | None:
+        """The actor of which this one is a child, or None if there is none."""
         return None if self._node.parent is None else self._node.parent.owner
 
     @property
     def children(self) -> Children:
-        """A live, read-only sequence, from the bottom one to the top one."""
+        """The actor's children from the bottom one to the top one, as a read-only sequence that stays up to date."""
         return Children(self._node)
 
     @property
     def stage(self) -> Stage | None:
+        """The stage at the root of the actor's tree, or None if the actor is not on one."""
         return None if self._node.host is None else self._node.host.stage
 
     @property
     def is_destroyed(self) -> bool:
+        """Whether the actor was destroyed. Changing it then raises `StaleHandleError`."""
         return self._node.dead
 
     def add_child(self, child: Actor) -> None:
@@ -138,11 +154,11 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
             tree.destroy(self._node)
 
     def walk(self) -> Iterator[Actor]:
-        """This actor and its descendants, in paint order."""
+        """Iterate over this actor and its descendants, in the order in which they are painted."""
         return (node.owner for node in self._node.subtree())
 
     def find(self, id: str) -> Actor | None:
-        """The first actor of this subtree with that `id`."""
+        """Return the first actor with that `id` among this one and its descendants, or None."""
         return next((node.owner for node in self._node.subtree() if node.values.get("id") == id), None)
 
     def paint(self, painter: Painter) -> None:
@@ -177,12 +193,12 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         self._node.invalidate(Dirty.PAINT)
 
     def to_stage(self, x: float, y: float) -> Point:
-        """Where a point of this actor's space is on the stage, after transforms and perspective."""
+        """Return where a point of this actor's own space is on the stage, after transforms and perspective."""
         x, y, w = _stage_matrix(self._node).apply(x, y)
         return x / (w or 1e-300), y / (w or 1e-300)
 
     def from_stage(self, x: float, y: float) -> Point | None:
-        """The point of this actor's plane that is seen at a stage point; None if it is seen edge-on."""
+        """Return the point of this actor's own space that shows at a point of the stage, or None if it is edge-on."""
         m = _stage_matrix(self._node)
         a, c, u = m.a - x * m.zx, m.c - x * m.zy, x * m.tz - m.tx
         b, d, v = m.b - y * m.zx, m.d - y * m.zy, y * m.tz - m.ty
@@ -190,7 +206,7 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
         return ((u * d - c * v) / determinant, (a * v - u * b) / determinant) if abs(determinant) > 1e-24 else None
 
     def stage_vertices(self) -> tuple[Point, ...]:
-        """The corners on the stage: top left, top right, bottom left, bottom right."""
+        """Return the actor's corners on the stage: top left, top right, bottom left and bottom right."""
         _, _, width, height = engine.allocation(self._node)
         return tuple(self.to_stage(x, y) for y in (0.0, height) for x in (0.0, width))
 

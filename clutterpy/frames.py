@@ -49,14 +49,19 @@ class Timings:
     """The seconds that each phase of a frame took. A GPU may go on working after `draw`."""
 
     clock: float = 0.0
+    """The seconds spent on timers and animations."""
     events: float = 0.0
+    """The seconds spent on input and on posted calls."""
     record: float = 0.0
-    """Style, layout, and recording the actors that changed"""
+    """The seconds spent on style and layout, and on painting the actors that changed."""
     draw: float = 0.0
+    """The seconds spent on planning the frame and handing it to OpenGL."""
     present: float = 0.0
+    """The seconds spent on showing the frame in the window, which may include a wait for the screen."""
 
     @property
     def total(self) -> float:
+        """The seconds of all the phases together."""
         return self.clock + self.events + self.record + self.draw + self.present
 
 

@@ -29,7 +29,10 @@ class Overlay:
         if not isinstance(stage, Stage):
             raise InvalidValueError(f"an overlay needs a Stage, not {stage!r}")
         stage._node.check_usable()
-        self.stage, self.resize = stage, resize
+        self.stage = stage
+        """The stage that is drawn."""
+        self.resize = resize
+        """Whether `draw` gives the stage the size of the viewport."""
         self._frames, self._input = host_of(stage).service(Frames), host_of(stage).service(Dispatcher)
         self._drawn_at: float | None = None
         if not _has_own_background(stage):
@@ -37,7 +40,7 @@ class Overlay:
 
     @property
     def cursor(self) -> Cursor:
-        """The one that the host should show."""
+        """The mouse cursor that the stage asks for, which the host program should show."""
         return self._input.pointer.cursor
 
     def dispatch(self, event: Event) -> bool:

@@ -47,9 +47,9 @@ def _possible_graph(value: graph.Node, name: str) -> graph.Node:
 
 
 class Stage(Actor, Timed, Windowed, Receiving):
-    """The root of a scene. It is headless until it is shown, and makes no GL context until it draws.
+    """The root actor of a scene. It is drawn in a window once it is shown, and until then with no display.
 
-    The thread that makes a stage owns it. Leaving a `with` block destroys it.
+    It makes no GL context until it draws. The thread that makes a stage owns it. Leaving a `with` block destroys it.
     """
 
     __slots__ = ("_clock", "_desktop_is_dark", "_frames", "_input", "_stage_host", "_sync")
@@ -57,14 +57,18 @@ class Stage(Actor, Timed, Windowed, Receiving):
     _frames: Frames
 
     title = Property(string, "clutterpy")
+    """The text in the window's title bar."""
     background_color = Property(color, Color(255, 255, 255))
+    """The colour that fills the stage behind everything on it."""
     scale_factor = Property(between(0.01, 64), 1.0)
-    """Device pixels to a logical one. Unless set, the screen's."""
+    """The number of device pixels to a logical one. Unless it is set, a window takes that of its screen."""
     options = Property(instance_of(RenderOptions), RenderOptions(), on_change=_options_changed)
+    """The switches of the renderer's optimisations. To change one, assign a copy made by `dataclasses.replace`."""
     frame_graph = Property(_possible_graph, graph.Node())
+    """The tree of nodes that says which passes and views make up a frame. A stage starts with `graph.adaptive()`."""
 
     frame_drawn = SignalSlot[[]]()
-    """After each frame, when `stats` and `timings` describe it."""
+    """Emitted after each frame, when `stats` and `timings` describe it."""
 
     def __init__(
         self, width: Bindable[float] = 640, height: Bindable[float] = 480, **properties: Unpack[StageKeywords]
@@ -87,6 +91,7 @@ class Stage(Actor, Timed, Windowed, Receiving):
         self._sync.adopt_root()
 
     def __enter__(self) -> Self:
+        """Return the stage, which is destroyed when the `with` block ends."""
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -94,17 +99,17 @@ class Stage(Actor, Timed, Windowed, Receiving):
 
     @property
     def stats(self) -> Stats:
-        """What the last frame cost."""
+        """The counters of the work that the last frame took, such as draw calls and pixels redrawn."""
         return Stats() if self._frames.output is None else self._frames.output.renderer.stats
 
     @property
     def timings(self) -> Timings:
-        """How long the last frame took."""
+        """How long each phase of the last frame took."""
         return Timings(*self._frames.timings)
 
     @property
     def render_list(self) -> RenderList:
-        """What the actors have recorded, brought up to date. It is for reading."""
+        """The drawing commands that the actors have recorded, brought up to date. Do not change it."""
         self._node.check_usable()
         self._sync.flush()
         return self._stage_host.render_list
@@ -128,7 +133,7 @@ class Stage(Actor, Timed, Windowed, Receiving):
         return True
 
     def advance(self, seconds: float) -> None:
-        """Make the calls that were posted, and move the stage's clock on."""
+        """Make the calls that were posted, and move the clock on by `seconds`, running timers and animations."""
         self._node.check_usable()
         seconds = within(seconds, "seconds")
         with self._frames:
@@ -163,7 +168,11 @@ class Stage(Actor, Timed, Windowed, Receiving):
         return calls
 
     def actor_at(self, x: float, y: float, reactive_only: bool = False) -> Actor | None:
-        """The topmost actor at a point of the window, however transparent; the stage if no other; None outside it."""
+        """Return the topmost actor at a point of the window, however transparent it is.
+
+        That is the stage if no other is there, and None outside the stage. `reactive_only` skips actors that are not
+        `reactive`.
+        """
         # A pick applies the pending changes, so hover must be checked even if no frame is needed afterwards.
         self._input.state.stale |= self._input.pointer.position is not None and self.needs_frame
         hits = self._stage_host.service(Picker).hits(finite(x, "x"), finite(y, "y"), reactive_only)
@@ -175,6 +184,7 @@ class Stage(Actor, Timed, Windowed, Receiving):
         self._stage_host.render_list.resize(self.width, self.height)
 
     def destroy(self) -> None:
+        """Close the window, cancel all timers and animations, and destroy every actor on the stage."""
         if not self._node.dead:
             self._node.check_usable()
             self.hide()

@@ -44,7 +44,7 @@ class Timed(PropertyObject):
 
     @property
     def time(self) -> float:
-        """Seconds on the stage's clock."""
+        """The seconds that have passed on the stage's clock, which the main loop or `advance` moves on."""
         return self._clock.now
 
     @property

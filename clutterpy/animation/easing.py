@@ -40,10 +40,12 @@ class StepPosition(Choice):
 @describe_attributes
 @dataclass(frozen=True)
 class Steps:
-    """`count` equal jumps, each at the start or the end of its share of the time."""
+    """An easing mode that moves in equal jumps, and stands still between them."""
 
     count: int
+    """The number of jumps."""
     position: StepPosition | str = StepPosition.END
+    """Whether each jump comes at the "start" or the "end" of its share of the time."""
 
     def __post_init__(self) -> None:
         if within(self.count, "count", 1, 1e6) % 1:
@@ -51,6 +53,7 @@ class Steps:
         object.__setattr__(self, "position", StepPosition(self.position))
 
     def __call__(self, t: Any) -> Any:
+        """Return the fraction of the way that is covered after the fraction `t` of the time, which may be an array."""
         if self.position is StepPosition.START:
             return np.ceil(t * self.count - _NEAR) / self.count + 0.0
         return np.floor(t * self.count + _NEAR) / self.count
@@ -59,18 +62,23 @@ class Steps:
 @describe_attributes
 @dataclass(frozen=True)
 class CubicBezier:
-    """The curve from (0, 0) to (1, 1) with these two control points, as in CSS."""
+    """An easing mode given as a curve from (0, 0) to (1, 1) with two control points, as in CSS."""
 
     x1: float
+    """The first control point's fraction of the time, from 0 to 1."""
     y1: float
+    """The first control point's fraction of the way. Outside 0 to 1, the motion may overshoot."""
     x2: float
+    """The second control point's fraction of the time, from 0 to 1."""
     y2: float
+    """The second control point's fraction of the way. Outside 0 to 1, the motion may overshoot."""
 
     def __post_init__(self) -> None:
         for name, low, high in (("x1", 0, 1), ("y1", -1e6, 1e6), ("x2", 0, 1), ("y2", -1e6, 1e6)):
             object.__setattr__(self, name, within(getattr(self, name), name, low, high))
 
     def __call__(self, t: Any) -> Any:
+        """Return the fraction of the way that is covered after the fraction `t` of the time, which may be an array."""
         return np.interp(t, *_bezier_points(self.x1, self.y1, self.x2, self.y2))
 
 
@@ -84,14 +92,18 @@ def _bezier_points(x1: float, y1: float, x2: float, y2: float) -> tuple[Any, Any
 @describe_attributes
 @dataclass(frozen=True)
 class Spring:
-    """The motion of a mass on a damped spring. It overshoots if `damping` is below 2 * sqrt(stiffness * mass).
+    """An easing mode that moves as a mass on a damped spring does, and so has a duration of its own.
 
-    A spring that takes over from another transition keeps that one's velocity.
+    It overshoots if `damping` is below 2 * sqrt(stiffness * mass). A spring that takes over from another transition
+    keeps that one's velocity.
     """
 
     stiffness: float = 170.0
+    """How hard the spring pulls. A stiffer one moves faster."""
     damping: float = 26.0
+    """How much the motion is braked. With less, it bounces for longer."""
     mass: float = 1.0
+    """How heavy the moved thing is. A heavier one is slower to start and to stop."""
 
     def __post_init__(self) -> None:
         for name in ("stiffness", "damping", "mass"):
@@ -99,10 +111,11 @@ class Spring:
 
     @cached_property
     def duration(self) -> float:
-        """Seconds until it comes to rest."""
+        """The seconds until the spring comes to rest."""
         return _settling_time(self)
 
     def __call__(self, t: Any) -> Any:
+        """Return the fraction of the way that is covered after the fraction `t` of `duration`, which may be an array."""
         return 1 - self._respond(t * self.duration)[0] * (t < 1)
 
     def _respond(self, seconds: Any) -> tuple[Any, Any]:
@@ -234,7 +247,7 @@ def takes_arrays(function: Curve) -> bool:
 
 
 def ease(mode: Mode, t: float) -> float:
-    """The fraction of the way that `mode` has covered after the fraction `t` of the time."""
+    """Return the fraction of the way that an easing mode has covered after the fraction `t` of the time."""
     return float(curve(mode)(within(t, "t", 0, 1)))
 
 

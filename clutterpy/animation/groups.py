@@ -42,6 +42,7 @@ class _Composite(Timeline):
 
     @property
     def members(self) -> tuple[Timeline, ...]:
+        """The timelines that it plays, in the order in which they were given."""
         return self._members
 
     def _may_last(self, duration: float) -> bool:

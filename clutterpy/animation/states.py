@@ -30,10 +30,7 @@ class _Rule(NamedTuple):
 
 @describe_attributes
 class StateMachine:
-    """Takes objects between named sets of values: `{state: {object: {property: value}}}`.
-
-    `changed` is emitted with a state's name as the machine sets off for it, and `arrived` when it gets there.
-    """
+    """Animates objects between named sets of values, given as `{state: {object: {property: value}}}`."""
 
     __slots__ = ("__weakref__", "_rules", "_state", "_states", "_timeline", "arrived", "changed")
 
@@ -46,7 +43,9 @@ class StateMachine:
         mode: Mode = DEFAULT_MODE,
     ) -> None:
         self.changed: Signal[[str]] = Signal()
+        """Emitted with a state's name as the machine sets off for it."""
         self.arrived: Signal[[str]] = Signal()
+        """Emitted with a state's name when the objects have reached its values."""
         self._states: dict[str, dict[tuple[PropertyObject, str], Any]] = {}
         self._rules: dict[tuple[str | None, str | None], _Rule] = {}
         self._state: str | None = None
@@ -59,6 +58,7 @@ class StateMachine:
 
     @property
     def states(self) -> tuple[str, ...]:
+        """The names of the states, in the order in which they were added."""
         return tuple(self._states)
 
     @property
@@ -72,7 +72,7 @@ class StateMachine:
 
     @property
     def timeline(self) -> Timeline | None:
-        """That of the last `go`."""
+        """The animation that the last `go` started, or None before the first and after a `jump`."""
         return self._timeline
 
     def add_state(self, name: str, values: Values) -> None:
@@ -158,7 +158,7 @@ class StateMachine:
         return timeline
 
     def jump(self, name: str) -> None:
-        """Be in a state at once."""
+        """Give the objects a state's values at once, with no animation."""
         values, old = self._values(name), self._timeline
         self._timeline = None
         for (target, key), value in values.items():

@@ -75,20 +75,22 @@ class Timeline(Playhead):
 
     @property
     def duration(self) -> float:
-        """Seconds in one pass."""
+        """The seconds that one pass takes. A timeline that repeats makes several passes."""
         return self._duration
 
     @property
     def delay(self) -> float:
+        """The seconds that it waits after `start` before the first pass begins."""
         return self._delay
 
     @property
     def total_duration(self) -> float:
-        """Seconds in the delay and all passes; infinite if it is endless."""
+        """The seconds of the delay and all passes together, which is infinite if the timeline is endless."""
         return self._end
 
     @property
     def is_endless(self) -> bool:
+        """Whether it never completes, because it or one of its members repeats for ever."""
         return self.total_duration == math.inf
 
     @property
@@ -98,11 +100,12 @@ class Timeline(Playhead):
 
     @property
     def is_paused(self) -> bool:
+        """Whether it has been started and is now paused, itself or with its group."""
         return self._live and self._root()._paused
 
     @property
     def elapsed(self) -> float:
-        """Seconds since the end of the delay, over all passes."""
+        """The seconds that it has played since the end of the delay, over all passes."""
         return self._elapsed()
 
     @property
@@ -112,7 +115,7 @@ class Timeline(Playhead):
 
     @property
     def speed(self) -> float:
-        """Its seconds to one of the clock's."""
+        """How fast it plays: at 2, it takes half as long on the stage's clock."""
         return self._speed
 
     @speed.setter
@@ -123,7 +126,7 @@ class Timeline(Playhead):
 
     @property
     def markers(self) -> dict[str, float]:
-        """A copy of the markers' names and times, in order."""
+        """A copy of the named times at which `marker_reached` is emitted, in seconds from the start of a pass."""
         return dict(self._markers or {})
 
     def add_marker(self, name: str, seconds: float) -> None:
@@ -134,6 +137,7 @@ class Timeline(Playhead):
         self._root()._steer()
 
     def remove_marker(self, name: str) -> None:
+        """Remove the marker of that name. Raises `InvalidValueError` if there is none."""
         self._check_thread()
         self._marker(name)
         self._markers = {other: seconds for other, seconds in self.markers.items() if other != name}
@@ -154,6 +158,7 @@ class Timeline(Playhead):
 
     @property
     def marker_reached(self) -> Signal[[str]]:
+        """Emitted with a marker's name whenever a pass comes to its time."""
         return self._signal("marker_reached")
 
     @property
@@ -163,10 +168,12 @@ class Timeline(Playhead):
 
     @property
     def completed(self) -> Signal[[]]:
+        """Emitted when it has played to its end, or `finish` has taken it there."""
         return self._signal("completed")
 
     @property
     def cancelled(self) -> Signal[[]]:
+        """Emitted when it is stopped early: by `cancel`, by losing its properties, or with its destroyed owner."""
         return self._signal("cancelled")
 
     # Control
@@ -177,11 +184,13 @@ class Timeline(Playhead):
         return self
 
     def pause(self) -> None:
+        """Hold the timeline where it is, until `resume` is called."""
         self._check_free()
         self._paused = self._live
         self._steer()
 
     def resume(self) -> None:
+        """Play on from where it was paused."""
         self._check_free()
         self._paused = False
         self._steer()
@@ -225,6 +234,7 @@ class Timeline(Playhead):
             self._cancel()
 
     def __await__(self) -> Generator[Any, None, bool]:
+        """Wait for the end, starting it if it never was started. Gives True if it completed, and False if cancelled."""
         import asyncio
 
         if not self._live and self._outcome is None and self._parent is None:

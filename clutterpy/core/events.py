@@ -21,43 +21,77 @@ if TYPE_CHECKING:
 
 
 class Modifier(Choice):
+    """A key that is held to change the meaning of another key or of a click."""
+
     CTRL = "ctrl"
+    """The Control key."""
     ALT = "alt"
+    """The Alt key, which is Option on macOS."""
     SHIFT = "shift"
+    """The Shift key."""
     META = "meta"
-    """Command on macOS, the logo key elsewhere"""
+    """The Command key on macOS, and the logo key elsewhere."""
 
 
 class PointerButton(Choice):
+    """A button of the mouse."""
+
     LEFT = "left"
+    """The main button. A finger's touch counts as this one too."""
     MIDDLE = "middle"
+    """The middle button, which is often the wheel."""
     RIGHT = "right"
+    """The button that opens context menus."""
     BACK = "back"
+    """The side button that goes back in a browser."""
     FORWARD = "forward"
+    """The side button that goes forward in a browser."""
 
 
 class PointerKind(Choice):
+    """The kind of device that a pointer event comes from."""
+
     MOUSE = "mouse"
+    """A mouse or a trackpad."""
     TOUCH = "touch"
+    """A finger on a touch screen."""
     PEN = "pen"
+    """A pen on a tablet or a screen."""
 
 
 class Cursor(Choice):
+    """The shape of the mouse cursor."""
+
     DEFAULT = "default"
+    """The system's usual arrow."""
     NONE = "none"
+    """No cursor is shown."""
     TEXT = "text"
+    """An I-beam, for text that can be selected or edited."""
     HAND = "hand"
+    """A pointing hand, for links."""
     CROSSHAIR = "crosshair"
+    """A thin cross, for picking a point."""
     MOVE = "move"
+    """Arrows in four directions, for something that can be moved."""
     WAIT = "wait"
+    """The system's sign that a program is busy."""
     HELP = "help"
+    """A question mark, for something that has help."""
     NOT_ALLOWED = "not-allowed"
+    """A barred circle, for something that cannot be done."""
     RESIZE_HORIZONTAL = "resize-horizontal"
+    """Arrows to the left and right, for dragging a side edge."""
     RESIZE_VERTICAL = "resize-vertical"
+    """Arrows up and down, for dragging a top or bottom edge."""
     RESIZE_TOP_LEFT = "resize-top-left"
+    """A diagonal arrow, for dragging a top left corner."""
     RESIZE_TOP_RIGHT = "resize-top-right"
+    """A diagonal arrow, for dragging a top right corner."""
     RESIZE_BOTTOM_LEFT = "resize-bottom-left"
+    """A diagonal arrow, for dragging a bottom left corner."""
     RESIZE_BOTTOM_RIGHT = "resize-bottom-right"
+    """A diagonal arrow, for dragging a bottom right corner."""
 
 
 #: The keys that are not named by their character.
@@ -110,17 +144,20 @@ def _modifiers(names: Collection[str]) -> frozenset[Modifier]:
 @describe_attributes
 @dataclass(eq=False)
 class Event:
-    """`Stage.dispatch` fills in `target`, and `time` from the stage's clock."""
+    """The base of all input events. A window makes them, and so may a program, to pass to `Stage.dispatch`."""
 
     #: The actors' signal that carries events of this class.
     _signal: ClassVar[str] = ""
 
     _: KW_ONLY
     modifiers: Collection[str] = frozenset()
-    """Reads as a frozenset of `Modifier`: `"shift" in event.modifiers`."""
+    """The modifier keys that were held, as a frozenset of `Modifier`. Test it as in `"shift" in event.modifiers`."""
     target: Actor | None = field(default=None, init=False)
+    """The actor that the event is aimed at, which may be a descendant of the one that hears it. The stage sets it."""
     time: float = field(default=0.0, init=False, repr=False)
+    """The seconds on the stage's clock when the event was dispatched."""
     is_stopped: bool = field(default=False, init=False, repr=False)
+    """Whether a handler has called `stop`."""
 
     def __post_init__(self) -> None:
         self.modifiers = _modifiers(self.modifiers)
@@ -133,17 +170,20 @@ class Event:
 @describe_attributes
 @dataclass(eq=False)
 class PointerEvent(Event):
-    """Something that happened at a point of the stage.
+    """Something that a mouse, a finger or a pen did at a point of the stage.
 
-    It is made with a point of the window. Where that shows a camera's view, dispatch takes `x` and `y` through it.
+    It is made with a point of the window. Where the window shows a camera's view, dispatch converts `x` and `y` to the
+    point of the stage that is seen there.
     """
 
     x: float
+    """The distance from the stage's left edge, in logical pixels."""
     y: float
+    """The distance from the stage's top edge, in logical pixels."""
     pointer_id: int = field(default=0, kw_only=True, repr=False)
-    """Tells apart the pointers of one kind. A finger keeps its number from its press to its release."""
+    """A number that tells apart the pointers of one kind. A finger keeps its number from its press to its release."""
     pointer_kind: str = field(default=PointerKind.MOUSE, kw_only=True, repr=False)
-    """Reads as a `PointerKind`."""
+    """Whether a mouse, a finger or a pen made the event, as a `PointerKind`."""
     _seen: tuple[Lens, tuple[float, float]] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -156,21 +196,23 @@ class PointerEvent(Event):
 
     @property
     def window_position(self) -> tuple[float, float]:
-        """The point before any viewport or camera."""
+        """The point in the window. It differs from `x` and `y` only under a frame graph's viewport or camera."""
         return (self.x, self.y) if self._seen is None else self._seen[1]
 
     def position_in(self, actor: Actor) -> tuple[float, float]:
-        """The point in an actor's own space; (0, 0) if the actor is seen edge-on."""
+        """Return the event's point in an actor's own space, or (0, 0) if the actor is seen edge-on."""
         return actor.from_stage(self.x, self.y) or (0.0, 0.0)
 
 
 @describe_attributes
 @dataclass(eq=False)
 class ButtonEvent(PointerEvent):
+    """The base of the events in which a pointer's button goes down or up."""
+
     button: str = PointerButton.LEFT
-    """Reads as a `PointerButton`."""
+    """The button that went down or up, as a `PointerButton`."""
     click_count: int = field(default=1, init=False)
-    """1 for a single press and its release, 2 for the second of a double click, and so on. The stage counts."""
+    """Which click of a quick series this is: 1 for the first, 2 for the second of a double click, and so on."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -178,20 +220,26 @@ class ButtonEvent(PointerEvent):
 
 
 class PressEvent(ButtonEvent):
+    """A mouse button went down, or a finger or a pen touched the screen."""
+
     _signal = "pressed"
 
 
 class ReleaseEvent(ButtonEvent):
+    """A mouse button came up, or a finger or a pen left the screen."""
+
     _signal = "released"
 
 
 @describe_attributes
 @dataclass(eq=False)
 class MotionEvent(PointerEvent):
+    """A mouse, a finger or a pen has moved."""
+
     _signal = "pointer_moved"
 
     buttons: frozenset[str] = field(default=frozenset(), init=False)
-    """The buttons that are down. The stage fills it in."""
+    """The buttons that are held down. The stage fills this in."""
 
 
 class CancelEvent(PointerEvent):
@@ -215,12 +263,14 @@ class LeaveEvent(PointerEvent):
 @describe_attributes
 @dataclass(eq=False)
 class ScrollEvent(PointerEvent):
-    """`dx` and `dy` are logical pixels, positive towards the right and the end of a page."""
+    """The wheel was turned, or a trackpad was scrolled. One notch of a wheel is 48 logical pixels."""
 
     _signal = "scrolled"
 
     dx: float = 0.0
+    """The logical pixels to scroll sideways, positive towards the right."""
     dy: float = 0.0
+    """The logical pixels to scroll vertically, positive towards the end of a page."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -230,9 +280,12 @@ class ScrollEvent(PointerEvent):
 @describe_attributes
 @dataclass(eq=False)
 class FileDropEvent(PointerEvent):
+    """Files were dragged from another program and dropped on the window."""
+
     _signal = "files_dropped"
 
     paths: Sequence[Path]
+    """The paths of the files and folders that were dropped."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -244,9 +297,10 @@ class FileDropEvent(PointerEvent):
 @describe_attributes
 @dataclass(eq=False)
 class KeyEvent(Event):
-    """`key` is a lower-case character or a name such as "page-up". What was typed comes in a `TextEvent`."""
+    """The base of the events in which a key goes down or up. The text that is typed comes in a `TextEvent`."""
 
     key: str
+    """The key, as its lower-case character or as a name such as "enter" or "page-up"."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -260,6 +314,8 @@ class KeyEvent(Event):
 @describe_attributes
 @dataclass(eq=False)
 class KeyPressEvent(KeyEvent):
+    """A key went down, or is repeating because it is held."""
+
     _signal = "key_pressed"
 
     repeat: bool = field(default=False, kw_only=True)
@@ -267,6 +323,8 @@ class KeyPressEvent(KeyEvent):
 
 
 class KeyReleaseEvent(KeyEvent):
+    """A key that was down came up."""
+
     _signal = "key_released"
 
 
@@ -278,6 +336,7 @@ class TextEvent(Event):
     _signal = "text_entered"
 
     text: str
+    """The characters that were typed, which may be more than one."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -288,18 +347,19 @@ class TextEvent(Event):
 @describe_attributes
 @dataclass(eq=False)
 class PreeditEvent(Event):
-    """All that an input method is composing, which replaces what it sent before. Empty text ends the composition.
+    """The unfinished text that an input method is composing, as when Japanese or Chinese is typed.
 
-    What the user accepts comes in a `TextEvent`.
+    It replaces what was sent before. What the user then accepts comes in a `TextEvent`.
     """
 
     _signal = "preedit_changed"
 
     text: str
+    """All of the text that is being composed. It is empty when the composition ends."""
     caret: int | None = None
-    """An offset in `text`. None is its end."""
+    """The offset of the caret in `text`. Passing None puts it at the end."""
     clause: tuple[int, int] | None = None
-    """The start and end in `text` of the clause that is being converted, if there is one."""
+    """The start and end in `text` of the part that is being converted, or None if there is none."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

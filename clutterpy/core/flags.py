@@ -33,9 +33,9 @@ class Affects(IntFlag):
     """What must be done again when a `Property` of an actor changes. Combine them with `|`."""
 
     PAINT = Dirty.PAINT
-    """`paint` is called."""
+    """The actor's `paint` method is called again before the next frame."""
     LAYOUT = Dirty.GEOMETRY
-    """`content_size` is asked."""
+    """The actor's `content_size` is asked again, and the actor is laid out anew."""
 
 
 class Feature:

@@ -21,16 +21,22 @@ class Align(Choice):
     """Where an actor goes in room that is larger than its natural size."""
 
     FILL = "fill"
+    """The actor is stretched to fill the room."""
     START = "start"
+    """The actor goes to the top, or to the side on which text starts."""
     CENTER = "center"
+    """The actor goes to the middle of the room."""
     END = "end"
+    """The actor goes to the bottom, or to the side on which text ends."""
 
 
 class RequestMode(Choice):
-    """Which side of an actor is decided first."""
+    """Which of an actor's width and height is decided first, so that the other can depend on it."""
 
     HEIGHT_FOR_WIDTH = "height-for-width"
+    """The width is decided first, as for text that wraps."""
     WIDTH_FOR_HEIGHT = "width-for-height"
+    """The height is decided first, as for columns that wrap."""
 
 
 #: The room that a manager gives a child, and the alignments for a child that has none of its own.

@@ -38,7 +38,10 @@ Bindable: TypeAlias = T | Observed[T]
 
 @describe_attributes
 class Observable(Generic[T]):
-    """A value that properties can be bound to. It keeps neither their owners nor its mapped values alive."""
+    """A value that tells of its changes, and that properties can be bound to.
+
+    It keeps neither the owners of those properties nor its mapped values alive.
+    """
 
     __slots__ = ("__weakref__", "_followers", "_value", "changed")
     _is_derived = False
@@ -51,10 +54,11 @@ class Observable(Generic[T]):
         self._value = value
         self._followers: WeakKeyDictionary[Follower, None] = WeakKeyDictionary()
         self.changed: Signal[[T]] = Signal()
-        """With the new value, on the thread that set it."""
+        """Emitted with the new value after each change, on the thread that set it."""
 
     @property
     def value(self) -> T:
+        """The present value. Setting it updates all that is bound to it. A computed or mapped one cannot be set."""
         if (reads := _reads.get()) is not None:
             reads[self] = None
         return self._observed_value()
@@ -66,7 +70,7 @@ class Observable(Generic[T]):
         self._store(value)
 
     def map(self, function: Callable[[T], U]) -> Observable[U]:
-        """A read-only value that is always `function` of this one. A binding to it goes one way."""
+        """Return a read-only observable that is always `function` of this one's value. A binding to it goes one way."""
         return computed(lambda: _untracked(function, self.value))
 
     def _observed_value(self) -> T:
@@ -153,7 +157,7 @@ class _Computed(Observable[T]):
 
 
 def computed(function: Callable[[], T]) -> Observable[T]:
-    """A read-only `Observable` of what `function()` returns. It follows every observable that the function reads."""
+    """Return a read-only `Observable` of `function()`, which follows every observable that the function reads."""
     if not callable(function):
         raise InvalidValueError(f"computed needs a function, not {function!r}")
     return _Computed(function)

@@ -20,18 +20,24 @@ Size = tuple[int, int]
 
 @describe_attributes
 class Screen(NamedTuple):
-    """A monitor. Its box is in the units of `Stage.position`: points on macOS and Wayland, else pixels."""
+    """A monitor. Its position and size are in the desktop's units: points on macOS and Wayland, and else pixels."""
 
     name: str
+    """What the system calls the monitor."""
     x: int
+    """The position of its left edge on the desktop."""
     y: int
+    """The position of its top edge on the desktop."""
     width: int
+    """Its width, in the desktop's units."""
     height: int
+    """Its height, in the desktop's units."""
     scale_factor: float
-    """Device pixels to a logical one."""
+    """The number of device pixels to a logical one on this monitor."""
     refresh_rate: float | None
-    """Frames a second; None if the system does not say."""
+    """The frames that it shows each second, or None if the system does not say."""
     is_primary: bool
+    """Whether it is the desktop's main monitor."""
 
 
 class WindowState(NamedTuple):

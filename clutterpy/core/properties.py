@@ -155,10 +155,10 @@ class ChangeSignal(Signal[...]):
 
 
 class Property(Described, Generic[T, S]):
-    """Declares a property. `check(value, name)` returns the value to store, or raises.
+    """Declares an attribute of an actor, effect or action that is checked, and can be watched, bound and animated.
 
-    `affects` is the `Affects` of a change to an actor. `on_change(owner)` runs after a change,
-    and once after construction if a value was given.
+    `check(value, name)` returns the value to store, or raises. `affects` says, as `Affects` flags, what an actor must
+    do again after a change. `on_change(owner)` runs after a change, and once after construction if a value was given.
     """
 
     def __init__(
@@ -171,7 +171,9 @@ class Property(Described, Generic[T, S]):
         doc: str = "",
     ) -> None:
         self.check: Check[Any, T] = check
-        self.default, self.affects, self.on_change = default, int(affects), on_change
+        self.default = default
+        """The value that the property has until it is set."""
+        self.affects, self.on_change = int(affects), on_change
         self._doc, self._is_stock = doc, False
 
     if not TYPE_CHECKING:  # `Property[T]` leaves `S` out, which `Generic` only allows from Python 3.13 on
@@ -347,7 +349,7 @@ class PropertyObject:
                 on_change(self)
 
     def notify(self, name: str) -> Signal[[Any]]:
-        """The signal that is emitted with the new value whenever the property `name` changes."""
+        """Return the signal that is emitted with the new value whenever the property `name` changes."""
         return self._change_signal(name)
 
     def bind(self, name: str, observable: Observable[Any]) -> None:

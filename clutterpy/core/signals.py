@@ -78,7 +78,10 @@ def _start(coroutine: Coroutine[Any, Any, object]) -> None:
 
 
 class Signal(Generic[P]):
-    """`connect` also works as a decorator. Handlers run in order; one that raises is reported, and the rest run."""
+    """A list of functions, its handlers, that are called when something happens.
+
+    Handlers run in the order in which they were connected. If one raises, the error is logged and the rest still run.
+    """
 
     __slots__ = ("_handlers",)
 
@@ -86,24 +89,28 @@ class Signal(Generic[P]):
         self._handlers: tuple[Callable[P, object], ...] = ()
 
     def __len__(self) -> int:
+        """Return the number of handlers, so that a signal with none is false."""
         return len(self._handlers)
 
     def __contains__(self, handler: object) -> bool:
         return handler in self._handlers
 
     def connect(self, handler: Callable[P, object]) -> Callable[P, object]:
+        """Have `handler` called at each emission. It is returned, so this also works as a decorator."""
         if not callable(handler):
             raise InvalidValueError(f"a handler must be callable, not {handler!r}")
         self._handlers += (handler,)
         return handler
 
     def disconnect(self, handler: Callable[P, object]) -> None:
+        """Stop calling `handler`. Raises `InvalidValueError` if it is not connected."""
         if handler not in self._handlers:
             raise InvalidValueError(f"{handler!r} is not connected")
         index = self._handlers.index(handler)
         self._handlers = self._handlers[:index] + self._handlers[index + 1 :]
 
     def emit(self, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Call each handler with these arguments."""
         handlers = self._handlers
         for handler in handlers:
             if handlers is self._handlers or handler in self._handlers:
@@ -129,7 +136,7 @@ def handles(*signals: str) -> Callable[[Method], Method]:
 
 
 class SignalSlot(Described, Generic[P]):
-    """Declares a signal in a `PropertyObject` class. Each object makes its own on first use."""
+    """Declares a signal in a subclass of an actor, effect or action. Each instance gets a `Signal` of its own."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._owner, self.name = owner, name

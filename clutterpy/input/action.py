@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 THRESHOLD = 6.0
 
 
-def status(doc: str) -> Property[bool, Never]:
+def status() -> Property[bool, Never]:
     """A flag that can be observed with `notify`, and that only the action sets."""
 
     def refuse(value: Any, name: str) -> bool:
         raise InvalidValueError(f"{name} is read-only; cancel() ends a gesture")
 
-    return Property(refuse, False, doc=f"{doc} Read-only.")
+    return Property(refuse, False)
 
 
 def _enabled_changed(action: Action) -> None:
@@ -47,7 +47,9 @@ class Action(PropertyObject):
     _state_type = AttachedState
 
     enabled = Property(flag, True, on_change=_enabled_changed)
+    """Whether the action follows presses. Turning it off cancels a gesture that is under way."""
     button = Property(converted(PointerButton), PointerButton.LEFT)
+    """The mouse button that starts the gesture."""
 
     def __init__(self, **properties: Unpack[ActionKeywords]) -> None:
         self._host: Node | None = None
@@ -61,6 +63,7 @@ class Action(PropertyObject):
 
     @property
     def actor(self) -> Actor | None:
+        """The actor that the action was added to, or None."""
         return None if self._host is None or self._host.dead else self._host.owner
 
     def claim(self) -> None:
@@ -81,13 +84,13 @@ class Action(PropertyObject):
         return False
 
     def on_motion(self, event: MotionEvent) -> None:
-        """The pointer has moved while the press is followed."""
+        """Called when the pointer moves while the press is followed."""
 
     def on_release(self, event: ReleaseEvent) -> None:
-        """The button was released."""
+        """Called when the button of the followed press is released."""
 
     def on_cancel(self) -> None:
-        """Another action claimed the press, or the actor was hidden, disabled or removed."""
+        """Called when another action claims the press, or the actor is hidden, disabled or removed."""
 
     @property
     def _is_usable(self) -> bool:

@@ -16,18 +16,21 @@ if TYPE_CHECKING:
 
 
 class ClickAction(Action):
-    """A press and a release on the same actor. Of nested actors that have one, the innermost is clicked."""
+    """Recognises a press and a release on the same actor. Of nested actors that have one, the innermost is clicked."""
 
     __slots__ = ("_start", "_timer")
 
-    is_held = status("Whether a release now would click.")
+    is_held = status()
+    """Whether the actor is pressed, so that a release now would click. It cannot be set."""
     long_press_time = Property(length, 0.5)
+    """The seconds for which a press must be held still to emit `long_pressed`."""
 
     clicked = SignalSlot[[ReleaseEvent]]()
+    """Emitted when a press on the actor is released over it."""
     double_clicked = SignalSlot[[ReleaseEvent]]()
-    """Follows `clicked` on the second click."""
+    """Emitted after `clicked`, on the second click of a quick series."""
     long_pressed = SignalSlot[[PressEvent]]()
-    """While it has a handler, a press that is held still ends here, without a click."""
+    """Emitted when a press has been held still for `long_press_time`. If this has a handler, no click follows."""
 
     def __init__(self, **properties: Unpack[ClickActionKeywords]) -> None:
         self._timer: Timer | None = None

@@ -46,12 +46,14 @@ class DropAction(Action):
     accepts = Property["Callable[[Actor], object] | None", "Callable[[Actor], object] | None"](
         optional(_function), None
     )
-    """Asked with the dragged actor. None accepts all."""
+    """A function that is given the dragged actor, and returns whether it may be dropped here. None accepts all."""
 
     entered = SignalSlot[["Actor"]]()
+    """Emitted when an accepted actor is dragged over this one."""
     left = SignalSlot[["Actor"]]()
-    """The drag has moved on, was cancelled, or is about to be `dropped`."""
+    """Emitted when that actor is dragged away again, when its drag is cancelled, and just before `dropped`."""
     dropped = SignalSlot[["Actor", ReleaseEvent]]()
+    """Emitted with the dragged actor and the release, when an accepted actor is let go here."""
 
     def __init__(self, **properties: Unpack[DropActionKeywords]) -> None:
         super().__init__(**with_defaults(properties))
@@ -70,15 +72,19 @@ class DragAction(Stroke):
     __slots__ = ("_anchor", "_carried", "_drop", "_origin")
 
     handle = Property(optional(an_actor), None)
-    """What is moved, if not the action's actor."""
+    """The actor that the drag moves, such as a panel by its title bar. None moves the action's own actor."""
     area = Property(optional(_area), None)
-    """(x, y, width, height) in the parent, which the moved box stays inside."""
+    """The x, y, width and height of a rectangle in the parent that the moved actor stays inside. None sets no limit."""
     moves = Property(flag, True)
-    """If False, nothing is moved: only the signals and drops happen."""
+    """Whether the drag moves anything. If not, it only emits its signals and makes drops."""
     preview = Property["Callable[[Actor], Actor] | None", "Callable[[Actor], Actor] | None"](optional(_function), None)
-    """Makes, from the actor, another that moves in its place, over the whole stage. `Clone` will do."""
+    """A function, such as `Clone`, that is given the actor and returns another to move over the stage in its place.
+
+    With None, the actor itself moves.
+    """
 
     moved = SignalSlot[[MotionEvent]]()
+    """Emitted at each motion of the pointer during the drag, after the actor has been moved."""
 
     def __init__(self, **properties: Unpack[DragActionKeywords]) -> None:
         self._drop: DropAction | None = None

@@ -18,21 +18,28 @@ if TYPE_CHECKING:
 
 @describe_attributes
 class Grab:
-    """Made by `Stage.grab`. It ends with `release`, its `with` block, or when its actor is hidden or removed."""
+    """Confines input to one actor and its descendants, as a menu or a dialog needs. `Stage.grab` makes one.
+
+    It ends with `release`, at the end of its `with` block, or when its actor is hidden or removed.
+    """
 
     __slots__ = ("_earlier_focus", "_focus", "_grabs", "_state", "actor", "ended", "pressed_outside")
 
     def __init__(self, state: InputState, focus: Focus, grabs: list[Grab], actor: Actor) -> None:
-        self._state, self._focus, self._grabs, self.actor = state, focus, grabs, actor
+        self._state, self._focus, self._grabs = state, focus, grabs
+        self.actor = actor
+        """The actor to which input is confined."""
         self._earlier_focus = None if state.focus is None else ref(state.focus)
         self.pressed_outside: Signal[[PressEvent]] = Signal()
-        """A press that hit neither the actor nor a descendant."""
+        """Emitted with a press that hit neither the actor nor a descendant."""
         self.ended: Signal[[]] = Signal()
+        """Emitted once, when the grab ends for whatever reason."""
         grabs.append(self)
         state.grabbed.append(actor._node)
 
     @property
     def is_active(self) -> bool:
+        """Whether the grab has yet to end."""
         return self in self._grabs
 
     def release(self) -> None:
@@ -44,6 +51,7 @@ class Grab:
             self._finish()
 
     def __enter__(self) -> Self:
+        """Return the grab, which is released when the `with` block ends."""
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -12,13 +12,17 @@ from .state import InputState
 
 @describe_attributes
 class TextInput(NamedTuple):
-    """The actor with the key focus takes composed text: it has a handler of `preedit_changed`."""
+    """What an input method or an on-screen keyboard needs to know about the text that has the key focus.
+
+    An actor counts as taking text if its `preedit_changed` signal has a handler.
+    """
 
     caret: tuple[float, float, float, float]
     """The caret's x, y, width and height in the window, in logical pixels. Candidates are shown beside it."""
     is_password: bool
+    """Whether the text is secret, so that the input method must neither show nor remember it."""
     serial: int
-    """When this changes, the stage has ended the composition, and the input method must forget it."""
+    """A number that changes when the stage ends a composition, which the input method must then forget."""
 
 
 def text_input(state: InputState) -> TextInput | None:

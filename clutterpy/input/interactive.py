@@ -49,30 +49,44 @@ class Interactive(PropertyObject):
     _any_computed: ClassVar[bool] = False
 
     reactive = Property(flag, False, on_change=_reactive_changed)
-    """Whether pointer events can aim at this actor."""
+    """Whether the actor can be the target of pointer events. If not, they go to what lies under it."""
     enabled = Property(flag, True, on_change=_invalidate_hover)
-    """If False, it and its descendants get no input."""
+    """Whether the actor and its descendants get input. If not, they still shield what lies under them."""
     focusable = Property(flag, False)
-    """Whether a press or the Tab key gives it the key focus."""
+    """Whether a press or the Tab key gives the actor the key focus."""
     cursor = Property(optional(converted(Cursor)), None, on_change=_invalidate_hover)
-    """None takes the parent's."""
+    """The shape of the mouse cursor over the actor. None takes that of the parent."""
 
     captured = SignalSlot[[events.Event]]()
-    """Every event on its way down to its target, before any of the signals below."""
+    """Emitted with each event on its way down to this actor or a descendant, before the event's own signal."""
     pressed = SignalSlot[[events.PressEvent]]()
+    """Emitted when a button or a finger goes down on the actor or a descendant."""
     released = SignalSlot[[events.ReleaseEvent]]()
+    """Emitted when a press on the actor or a descendant is released, wherever the pointer then is."""
     pointer_moved = SignalSlot[[events.MotionEvent]]()
+    """Emitted when a pointer moves over the actor or a descendant, or anywhere during a press on them."""
     pointer_cancelled = SignalSlot[[events.CancelEvent]]()
+    """Emitted when a press ends with no release, as when the system takes over a touch."""
     entered = SignalSlot[[events.EnterEvent]]()
+    """Emitted when the mouse or a pen comes over the actor or its descendants."""
     left = SignalSlot[[events.LeaveEvent]]()
+    """Emitted when the mouse or a pen is no longer over the actor or any of its descendants."""
     scrolled = SignalSlot[[events.ScrollEvent]]()
+    """Emitted when the wheel is turned, or a trackpad is scrolled, over the actor or a descendant."""
     files_dropped = SignalSlot[[events.FileDropEvent]]()
+    """Emitted when files from another program are dropped on the actor or a descendant."""
     key_pressed = SignalSlot[[events.KeyPressEvent]]()
+    """Emitted when a key goes down or repeats while the actor or a descendant has the key focus."""
     key_released = SignalSlot[[events.KeyReleaseEvent]]()
+    """Emitted when a key comes up while the actor or a descendant has the key focus."""
     text_entered = SignalSlot[[events.TextEvent]]()
+    """Emitted when text is typed while the actor or a descendant has the key focus."""
     preedit_changed = SignalSlot[[events.PreeditEvent]]()
+    """Emitted when an input method's unfinished text changes. A handler turns the input method on for this actor."""
     focus_gained = SignalSlot[[]]()
+    """Emitted when the actor gets the key focus."""
     focus_lost = SignalSlot[[]]()
+    """Emitted when the actor loses the key focus."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -89,6 +103,7 @@ class Interactive(PropertyObject):
 
     @property
     def has_focus(self) -> bool:
+        """Whether this actor itself has the key focus, and so gets key and text events first."""
         state = input_of(self._node)
         return state is not None and state.focus is self._node
 
@@ -99,7 +114,7 @@ class Interactive(PropertyObject):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        """What recognises gestures on this actor. Giving it one makes it reactive, unless `reactive` was set."""
+        """The actions that recognise gestures on this actor. Giving it one makes it reactive, unless that was set."""
         return actions_of(self._node)
 
     @actions.setter
@@ -125,16 +140,18 @@ class Interactive(PropertyObject):
             self.reactive = True
 
     def add_action(self, action: Action) -> None:
+        """Add an action, such as a `ClickAction`, to the actor's `actions`."""
         self.actions = (*self.actions, action)
 
     def remove_action(self, action: Action) -> None:
+        """Take an action off the actor, and cancel its gesture if one is under way."""
         self._node.check_usable()
         if action not in self.actions:
             raise InvalidValueError(f"{action!r} is not an action of {self!r}")
         self.actions = [other for other in self.actions if other is not action]
 
     def shortcut(self, keys: str) -> Signal[[]]:
-        """The signal for a combination such as "ctrl+s", pressed while the focus is on or in this actor."""
+        """Return the signal emitted when keys such as "ctrl+s" are pressed with the focus on or in this actor."""
         self._node.check_usable()
         signal: Signal[Any] = self._node.signal(shortcut_signal(*events.parse_shortcut(keys)))
         return signal

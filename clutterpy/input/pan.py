@@ -23,22 +23,27 @@ _FLICK, _REST, _FASTEST = 50.0, 8.0, 8000.0
 
 
 class PanAction(Stroke):
-    """Slides `content` with the pointer, by its translation. With no content there is only the `panned` signal."""
+    """Slides `content` with the pointer, by changing its translation, as a map is dragged about."""
 
     __slots__ = ("_momentum_timer", "_trail", "_velocity")
 
     content = Property(optional(an_actor), None)
+    """The actor that is slid. With None, the action only emits its signals."""
     confined = Property(flag, True)
-    """Whether the content stops where its edges meet those of its parent."""
+    """Whether the content stops where its edges meet those of its parent.
+
+    If a `PinchAction` on the same actor has the same content, these are the edges as scaled and turned, and the pinch
+    is confined too.
+    """
     momentum = Property(flag, True)
-    """Whether it glides on after a flick."""
+    """Whether the content glides on when it is let go while moving."""
     friction = Property(between(0.1, 1000), 3.0)
-    """A glide covers its first speed divided by this."""
+    """How quickly a glide slows down. It covers its first speed, in pixels a second, divided by this."""
 
     panned = SignalSlot[[float, float]]()
-    """dx and dy in the actor's space, from the pointer or from a glide."""
+    """Emitted at each step of a pan or a glide, with the distances right and down in the actor's space."""
     stopped = SignalSlot[[]]()
-    """The pan has ended, and so has its glide."""
+    """Emitted when the pan has ended, and so has any glide after it."""
 
     def __init__(self, **properties: Unpack[PanActionKeywords]) -> None:
         self._momentum_timer: Timer | None = None
@@ -48,11 +53,15 @@ class PanAction(Stroke):
 
     @property
     def is_gliding(self) -> bool:
+        """Whether the content is still moving after it was let go."""
         return self._momentum_timer is not None
 
     @property
     def velocity(self) -> tuple[float, float]:
-        """Logical pixels a second in the actor's space: the pointer's, that of the release in `ended`, or a glide's."""
+        """The speeds right and down, in logical pixels a second in the actor's space.
+
+        They are those of the pointer during a pan, of the release in `ended`, and of the glide afterwards.
+        """
         if self._trail is None or self.actor is None or self.actor.stage is None:
             return self._velocity
         return self._along(*self._trail.velocity(self.actor.stage.time, self.actor))

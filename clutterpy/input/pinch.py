@@ -73,7 +73,7 @@ class _Finger(Action):
 
 
 class PinchAction(Action):
-    """Scales, turns and moves `content` so that it stays under two fingers. With none there is only `pinched`.
+    """Scales, turns and moves `content` so that it stays under two fingers.
 
     After `began` comes exactly one of `ended` and `cancelled`. Each step of Ctrl and the wheel is a whole pinch.
     """
@@ -81,22 +81,28 @@ class PinchAction(Action):
     __slots__ = ("_center", "_fingers", "_rotation", "_scale")
 
     content = Property(optional(an_actor), None)
+    """The actor that is scaled, turned and moved. With None, the action only emits its signals."""
     rotates = Property(flag, True)
-    """Whether the content is turned too."""
+    """Whether the content turns with the fingers, as well as being scaled."""
     min_scale = Property(_a_scale, 0.01)
-    """The least `scale_x` that it gives the content."""
+    """The least `scale_x` that a pinch gives the content."""
     max_scale = Property(_a_scale, 100.0)
+    """The greatest `scale_x` that a pinch gives the content."""
     wheel = Property(flag, True)
-    """Whether Ctrl and the wheel pinch too."""
+    """Whether the wheel zooms too while Ctrl is held, which is also what a trackpad's pinch sends."""
     threshold = Property(length, THRESHOLD)
-    """How far a finger must move in the window before it begins."""
-    is_active = status("Whether the gesture is under way.")
+    """How far a finger must move before the pinch begins, in logical pixels of the window."""
+    is_active = status()
+    """Whether the gesture has begun and has yet to end. It cannot be set."""
 
     began = SignalSlot[[PointerEvent]]()
+    """Emitted when the pinch begins, with the event that began it."""
     pinched = SignalSlot[[float, float, tuple[float, float]]]()
-    """One step: its factor, its degrees clockwise, and `center`."""
+    """Emitted at each step, with the step's factor of scale, its degrees clockwise, and the new `center`."""
     ended = SignalSlot[[PointerEvent]]()
+    """Emitted when a finger is lifted from the pinch, and after each step of the wheel."""
     cancelled = SignalSlot[[]]()
+    """Emitted when the pinch is cut short, as by `cancel` or by hiding the actor."""
 
     def __init__(self, **properties: Unpack[PinchActionKeywords]) -> None:
         self._fingers: list[_Finger] = []
@@ -110,15 +116,16 @@ class PinchAction(Action):
 
     @property
     def rotation(self) -> float:
-        """The degrees that they have turned clockwise since then. It goes on past a half turn."""
+        """The degrees that the fingers have turned clockwise since the pinch began. It may pass 180."""
         return self._rotation
 
     @property
     def center(self) -> tuple[float, float]:
-        """The point between them, in the actor's space."""
+        """The point half way between the fingers, in the actor's space."""
         return self._center
 
     def cancel(self) -> None:
+        """Give up the pinch that is under way, if any. The content stays as it is."""
         self._node.check_usable()
         for finger in list(self._fingers):
             finger.cancel()

@@ -32,9 +32,11 @@ class Receiving(PropertyObject):
     _frames: AbstractContextManager[None]
 
     key_unhandled = SignalSlot[[KeyPressEvent]]()
-    """A key press that no handler or shortcut stopped, also within a grab."""
+    """Emitted with a key press that no handler or shortcut has stopped, even while a grab is active."""
     focus_changed = SignalSlot[["Actor | None"]]()
+    """Emitted when the key focus moves, with the actor that now has it or None."""
     close_requested = SignalSlot[[CloseEvent]]()
+    """Emitted when the user asks to close the window. Stop the event to keep the window open."""
 
     def dispatch(self, event: Event) -> bool:
         """Handle an event as if the window had sent it. Returns whether it was stopped."""
@@ -59,7 +61,7 @@ class Receiving(PropertyObject):
 
     @property
     def pointer_position(self) -> tuple[float, float] | None:
-        """Where the mouse is, or else a pen or a finger; None while all are outside the window."""
+        """Where the mouse is in the window, or else a pen or a finger. It is None while all are outside."""
         return next((each.position for each in self._input.pointers if each.over), None)
 
     @property
@@ -79,7 +81,7 @@ class Receiving(PropertyObject):
 
     @property
     def text_input(self) -> TextInput | None:
-        """What an input method or an on-screen keyboard needs to know; None unless the focus takes text."""
+        """What an input method or an on-screen keyboard needs to know, or None unless the focus takes text."""
         self._node.check_usable()
         return text_input(self._input.state)
 

@@ -20,9 +20,14 @@ if TYPE_CHECKING:
 
 
 class DragAxis(Choice):
+    """The directions in which a drag, a pan or a swipe may go."""
+
     BOTH = "both"
+    """It may go in any direction."""
     X = "x"
+    """It goes only left and right."""
     Y = "y"
+    """It goes only up and down."""
 
 
 def an_actor(value: Actor, name: str) -> Actor:
@@ -37,14 +42,18 @@ class Stroke(Action):
     __slots__ = ("_press",)
 
     axis = Property(converted(DragAxis), DragAxis.BOTH)
-    """Strokes mostly across it are left to other actions."""
+    """The directions that the gesture follows. A stroke that starts mostly across them is left to other actions."""
     threshold = Property(length, THRESHOLD)
-    """How far the pointer must move in the window before it begins."""
-    is_active = status("Whether the gesture is under way.")
+    """How far the pointer must move before the gesture begins, in logical pixels of the window."""
+    is_active = status()
+    """Whether the gesture has begun and has yet to end. It cannot be set."""
 
     began = SignalSlot[[PressEvent]]()
+    """Emitted with the press, once the pointer has moved further than `threshold` from it."""
     ended = SignalSlot[[ReleaseEvent]]()
+    """Emitted when a gesture that has begun is released."""
     cancelled = SignalSlot[[]]()
+    """Emitted in place of `ended` when the gesture is cut short, as by `cancel` or by hiding the actor."""
 
     def __init__(self, **properties: Unpack[StrokeKeywords]) -> None:
         self._press: PressEvent | None = None

@@ -16,24 +16,30 @@ from .trail import Trail, travel
 
 
 class SwipeDirection(Choice):
+    """The direction in which the pointer moved in a swipe."""
+
     LEFT = "left"
+    """The pointer moved to the left."""
     RIGHT = "right"
+    """The pointer moved to the right."""
     UP = "up"
+    """The pointer moved towards the top."""
     DOWN = "down"
+    """The pointer moved towards the bottom."""
 
 
 class SwipeAction(Stroke):
-    """A stroke that has gone far enough, and is still moving that way when it is let go. It moves nothing."""
+    """Recognises a stroke that is long enough, and is still moving that way when it is let go. It moves nothing."""
 
     __slots__ = ("_start", "_trail", "_velocity")
 
     min_distance = Property(length, 24.0)
-    """In the parent's space, as is the speed."""
+    """How far a stroke must go to be a swipe, in logical pixels of the parent's space."""
     min_speed = Property(length, 200.0)
-    """Logical pixels a second, at the release."""
+    """How fast a stroke must still be going when it is let go, in logical pixels a second."""
 
     swiped = SignalSlot[[SwipeDirection]]()
-    """Comes just before `ended`."""
+    """Emitted with the direction of a stroke that counts as a swipe, just before `ended`."""
 
     def __init__(self, **properties: Unpack[SwipeActionKeywords]) -> None:
         self._trail: Trail | None = None
@@ -42,7 +48,7 @@ class SwipeAction(Stroke):
 
     @property
     def velocity(self) -> tuple[float, float]:
-        """That of the last stroke, when it was let go."""
+        """The speeds right and down with which the last stroke was let go, in logical pixels a second."""
         return self._velocity
 
     def _begin(self, press: PressEvent) -> None:

@@ -27,19 +27,24 @@ _Totals = tuple[float, float, bool]
 
 
 class BoxLayout(LayoutManager):
-    """A row or a column. Across it, a child that expands on either axis fills; any other is centred."""
+    """Places children in one row or column.
+
+    Across the line, a child that expands on either axis fills the room, and any other is centred.
+    """
 
     __slots__ = ()
     _is_incremental = True
 
     orientation = Property(converted(Orientation), HORIZONTAL)
+    """Whether the children form a row, which is "horizontal", or a column."""
     spacing = Property(length, 0.0)
+    """The gap between neighbouring children, in logical pixels."""
     homogeneous = Property(flag, False)
-    """Give every child the same room."""
+    """Whether every child gets the same room along the line."""
     reverse = Property(flag, False)
-    """Pack from the far end, the first child outermost."""
+    """Whether the children are placed from the far end, so that the first is at the right or the bottom."""
     align = Property(optional(converted(Align)), None)
-    """Across the line, for children with no alignment of theirs."""
+    """How children with no alignment of their own are placed across the line. None fills or centres them."""
 
     def __init__(
         self, orientation: Bindable[Orientation | str] = HORIZONTAL, **properties: Unpack[BoxLayoutKeywords]
@@ -149,15 +154,19 @@ class BoxLayout(LayoutManager):
 
 
 class BinLayout(LayoutManager):
-    """Layers. On each axis a child fills the room if it expands, and is centred if not; an x or y pins it there."""
+    """Places children on top of each other, each in the whole of the container.
+
+    On each axis, a child fills the room if it expands, and is centred if not. Setting its `x` or `y` pins it there.
+    """
 
     __slots__ = ()
     _is_incremental = True
     mirrors = False
 
     x_align = Property(optional(converted(Align)), None)
-    """For children with no alignment of theirs."""
+    """The horizontal alignment of children that have none of their own and do not expand. None centres them."""
     y_align = Property(optional(converted(Align)), None)
+    """The vertical alignment of children that have none of their own and do not expand. None centres them."""
 
     def __init__(self, **properties: Unpack[BinLayoutKeywords]) -> None:
         super().__init__(**with_defaults(properties))

@@ -20,11 +20,16 @@ if TYPE_CHECKING:
 
 
 class Orientation(Choice):
+    """One of the two directions in which things are lined up or measured."""
+
     HORIZONTAL = "horizontal"
+    """From side to side, which concerns x and the width."""
     VERTICAL = "vertical"
+    """From top to bottom, which concerns y and the height."""
 
     @property
     def other(self) -> Orientation:
+        """The orientation at right angles to this one."""
         return ORIENTATIONS[self is Orientation.HORIZONTAL]
 
 
@@ -37,11 +42,13 @@ class Request(NamedTuple):
     """The least room that something can do with on one axis, and the room that it would like."""
 
     minimum: float
+    """The least size that it can do with, in logical pixels."""
     natural: float
+    """The size that it would like, in logical pixels."""
 
 
 class LayoutChild:
-    """A child that takes room, as a manager sees it. Its sizes include its margins."""
+    """A child as a layout manager sees it, in `measure` and `arrange`. Its sizes include its margins."""
 
     __slots__ = ("_end", "_lead", "_memo", "_node", "_slot")
 
@@ -57,15 +64,17 @@ class LayoutChild:
 
     @property
     def actor(self) -> Actor:
+        """The child itself. A manager may read its properties, but not its allocation."""
         return self._node.owner
 
     @property
     def natural_size(self) -> tuple[float, float]:
+        """The width and height that the child would like if it had all the room."""
         (_, width), (_, height) = sizes.requests(self._node)
         return width, height
 
     def measure(self, orientation: Orientation | str, across: float | None = None) -> Request:
-        """The width or height that the child asks for, given the other if that is decided."""
+        """Return the width or height that the child asks for. `across` is its other side, if that is decided."""
         return tuple.__new__(Request, sizes.measure(self._node, axis_of(orientation), across))
 
     def expands(self, orientation: Orientation | str) -> bool:
@@ -81,7 +90,7 @@ class LayoutChild:
         x_align: Align | str = Align.FILL,
         y_align: Align | str = Align.FILL,
     ) -> None:
-        """Give the child room. The alignments apply where it has none of its own."""
+        """Give the child a rectangle of room. The alignments apply where it has none of its own."""
         if not (type(x) is type(y) is type(width) is type(height) is float and isfinite(x + y + width + height)):
             x, y, width, height = finite(x, "x"), finite(y, "y"), finite(width, "width"), finite(height, "height")
         self._slot = (

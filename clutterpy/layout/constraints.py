@@ -28,26 +28,46 @@ if TYPE_CHECKING:
 
 
 class AlignAxis(Choice):
+    """The axes on which an `AlignConstraint` moves its actor."""
+
     X = "x"
+    """Only the horizontal position is changed."""
     Y = "y"
+    """Only the vertical position is changed."""
     BOTH = "both"
+    """Both the horizontal and the vertical position are changed."""
 
 
 class BindCoordinate(Choice):
+    """What a `BindConstraint` copies from its source."""
+
     X = "x"
+    """The position of the left edge."""
     Y = "y"
+    """The position of the top edge."""
     WIDTH = "width"
+    """The width and nothing else."""
     HEIGHT = "height"
+    """The height and nothing else."""
     POSITION = "position"
+    """Both x and y."""
     SIZE = "size"
+    """Both the width and the height."""
     ALL = "all"
+    """The position and the size."""
 
 
 class Edge(Choice):
+    """One of the four sides of a box."""
+
     LEFT = "left"
+    """The side with the least x."""
     TOP = "top"
+    """The side with the least y."""
     RIGHT = "right"
+    """The side with the greatest x."""
     BOTTOM = "bottom"
+    """The side with the greatest y."""
 
 
 _EDGES = {edge: index for index, edge in enumerate(Edge)}
@@ -80,13 +100,14 @@ _sourced: set[ref[Constraint]] = set()
 
 
 class Constraint(Attachment):
-    """Adjusts the box that layout gave an actor. Subclasses override `constrain`."""
+    """A rule that adjusts the box that layout gave an actor, from that of another. Subclasses override `constrain`."""
 
     __slots__ = ("_nodes",)
 
     source = _Source(_actor, None, on_change=_source_changed)
-    """Any actor but the constrained one and its descendants."""
+    """The actor to follow, which may be any but the constrained one and its descendants. None turns the rule off."""
     enabled = Property(flag, True)
+    """Whether the constraint is applied."""
 
     def __init__(self, source: Bindable[Actor | None] = None, **properties: Unpack[ConstraintKeywords]) -> None:
         self._nodes: WeakSet[Node] = WeakSet()
@@ -130,12 +151,14 @@ class Constraint(Attachment):
 
 
 class AlignConstraint(Constraint):
-    """Aligns the actor with its source: `factor` 0 at the left or top, 0.5 in the middle, 1 at the far edge."""
+    """Aligns the actor with its source, as to centre it there."""
 
     __slots__ = ()
 
     axis = Property(converted(AlignAxis), AlignAxis.BOTH)
+    """Whether the actor is aligned horizontally, vertically or both ways."""
     factor = Property(fraction, 0.5)
+    """Where the actor goes in its source: 0 is the left or top, 0.5 the middle, and 1 the right or bottom."""
 
     def __init__(
         self,
@@ -161,7 +184,9 @@ class BindConstraint(Constraint):
     __slots__ = ()
 
     coordinate = Property(converted(BindCoordinate), BindCoordinate.ALL)
+    """Which parts of the source's position and size are copied."""
     offset = Property(number, 0.0)
+    """The logical pixels that are added to each value that is copied."""
 
     def __init__(
         self,
@@ -189,8 +214,11 @@ class SnapConstraint(Constraint):
     __slots__ = ()
 
     from_edge = _SnapEdge(converted(Edge), Edge.RIGHT)
+    """The edge of the constrained actor that is moved."""
     to_edge = _SnapEdge(converted(Edge), Edge.RIGHT)
+    """The edge of the source that it is moved to. The two must be parallel."""
     offset = Property(number, 0.0)
+    """How far to the right of or below the source's edge it goes, in logical pixels."""
 
     def __init__(
         self,

@@ -44,23 +44,29 @@ Line = list[tuple[LayoutChild, float, float]]
 
 
 class FlowLayout(LayoutManager):
-    """Rows that wrap at the container's width, or columns that wrap at its height."""
+    """Places children in rows that wrap at the container's width, or in columns that wrap at its height."""
 
     __slots__ = ()
     _is_incremental = True
 
     orientation = Property(converted(Orientation), HORIZONTAL)
+    """Whether the children fill rows, which is "horizontal", or columns."""
     column_spacing = Property(length, 0.0)
+    """The horizontal gap between children, in logical pixels."""
     row_spacing = Property(length, 0.0)
+    """The vertical gap between children, in logical pixels."""
     snap_to_grid = Property(flag, False)
-    """Divide each line into equal cells that hold the largest child."""
+    """Whether each line is divided into equal cells that hold the largest child."""
     homogeneous = Property(flag, False)
-    """Have every child fill its cell."""
+    """Whether every child is stretched to fill its cell."""
     min_column_width = Property(length, 0.0)
-    """With the next three, bounds for the cells that children snap to."""
+    """With `snap_to_grid` in rows, the least width that a cell asks for, in logical pixels."""
     max_column_width = Property(optional(length), None)
+    """With `snap_to_grid` in rows, the greatest width that a cell asks for. None sets no limit."""
     min_row_height = Property(length, 0.0)
+    """With `snap_to_grid` in columns, the least height that a cell asks for, in logical pixels."""
     max_row_height = Property(optional(length), None)
+    """With `snap_to_grid` in columns, the greatest height that a cell asks for. None sets no limit."""
 
     def __init__(
         self,
@@ -76,6 +82,7 @@ class FlowLayout(LayoutManager):
 
     @property
     def request_mode(self) -> RequestMode:
+        """Which side of the container is decided first: the width for rows, and the height for columns."""
         return RequestMode.WIDTH_FOR_HEIGHT if self.orientation is VERTICAL else RequestMode.HEIGHT_FOR_WIDTH
 
     def measure(

@@ -50,17 +50,24 @@ class _Rows(NamedTuple):
 
 
 class GridLayout(LayoutManager):
-    """Each child fills its `cell`. Children without one take the free cells, row by row. Empty lines take no room."""
+    """Places children in rows and columns. Each fills its `cell`, and those without one take the free cells in order.
+
+    An empty row or column takes no room.
+    """
 
     __slots__ = ()
     _is_incremental = True
 
     columns = Property(optional(count), None)
-    """Where children without a cell start a new row."""
+    """How many children without a `cell` go in a row before the next is begun. None puts them all in one row."""
     column_spacing = Property(length, 0.0)
+    """The gap between columns, in logical pixels."""
     row_spacing = Property(length, 0.0)
+    """The gap between rows, in logical pixels."""
     column_homogeneous = Property(flag, False)
+    """Whether all columns have the same width."""
     row_homogeneous = Property(flag, False)
+    """Whether all rows have the same height."""
 
     def __init__(self, *, spacing: float = 0, **properties: Unpack[GridLayoutProperties]) -> None:
         spacing = length(spacing, "spacing")

@@ -38,14 +38,15 @@ class LayoutManager(Attachment):
     __slots__ = ("_container", "_more_containers")
 
     mirrors: ClassVar[bool] = True
-    """Whether places are mirrored in a right-to-left container."""
+    """Whether the places that `arrange` gives are mirrored in a right-to-left container."""
 
     #: Whether `measure` and `arrange` can go on from what they did for the unchanged children at the front.
     _is_incremental: ClassVar[bool] = True
 
     easing_duration = Property(length, 0.0)
-    """Seconds that a child takes to reach a new place."""
+    """The seconds that a child takes to glide to a new place. With 0, it jumps there."""
     easing_mode = Property(converted(curve), curve("ease-out-cubic"))
+    """The easing mode with which a child glides to a new place, such as "ease-out-cubic"."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -65,13 +66,16 @@ class LayoutManager(Attachment):
 
     @property
     def request_mode(self) -> RequestMode:
-        """That of a container which sets none itself."""
+        """Which side of the container is decided first, unless the container has a `request_mode` of its own."""
         return _HEIGHT_FOR_WIDTH
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
-        """The minimum and natural width or height, given the other if it is decided. Here, the largest child's."""
+        """Return the minimum and natural width or height that the children need together.
+
+        `across` is the other side, if that is decided. Unless it is overridden, this gives the largest child's.
+        """
         return largest_request(children, orientation, across)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:

@@ -31,19 +31,25 @@ _POSE, _BLOCKS_DIRECT_MOVE = Dirty.POSE, Blocks.DIRECT_MOVE
 
 @describe_attributes
 class Allocation(NamedTuple):
-    """A box by its edges."""
+    """A rectangle given by its edges, in logical pixels, such as the one that layout gives an actor."""
 
     x1: float
+    """The position of the left edge."""
     y1: float
+    """The position of the top edge."""
     x2: float
+    """The position of the right edge."""
     y2: float
+    """The position of the bottom edge."""
 
     @property
     def width(self) -> float:
+        """The distance from the left edge to the right one."""
         return self.x2 - self.x1
 
     @property
     def height(self) -> float:
+        """The distance from the top edge to the bottom one."""
         return self.y2 - self.y1
 
 
@@ -193,34 +199,60 @@ class Placeable(PropertyObject):
     _node: Node
 
     x = Coordinate(0)
+    """The position of the actor's left edge in its parent, in logical pixels.
+
+    Where a layout manager or a constraint places the actor, it reads as their result. Assigning None unsets it.
+    """
     y = Coordinate(1)
+    """The position of the actor's top edge in its parent, in logical pixels.
+
+    Where a layout manager or a constraint places the actor, it reads as their result. Assigning None unsets it.
+    """
     width = Extent(2)
+    """The actor's width in logical pixels. It reads as what layout has given, which may be more than was set.
+
+    Until it is set, and after None is assigned, the actor asks for the width of its content.
+    """
     height = Extent(3)
+    """The actor's height in logical pixels. It reads as what layout has given, which may be more than was set.
+
+    Until it is set, and after None is assigned, the actor asks for the height of its content.
+    """
     min_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
-    """Unless `width` is set."""
+    """The least width that layout may give the actor while `width` is not set. None leaves it to the content."""
     min_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    """The least height that layout may give the actor while `height` is not set. None leaves it to the content."""
     natural_width = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    """The width that the actor asks for while `width` is not set. None leaves it to the content."""
     natural_height = Property(optional(length), None, Dirty.GEOMETRY, on_change=_needs_state)
+    """The height that the actor asks for while `height` is not set. None leaves it to the content."""
     request_mode = Property(optional(converted(RequestMode)), None, Dirty.GEOMETRY, on_change=_needs_state)
+    """Which of the width and the height is decided first. None leaves it to the actor's `layout`, or else the width."""
     margin = Property(edges, NO_EDGES, Dirty.GEOMETRY, on_change=_needs_state)
-    """Room outside the allocation."""
+    """The room kept free round the actor, in logical pixels: one to four numbers from the top clockwise, as in CSS."""
     padding = Property(edges, NO_EDGES, Dirty.PAINT, on_change=_padding_changed)
-    """Room inside it, round content and children."""
+    """The room between the actor's edges and its content and children: one to four numbers, as for `margin`."""
     x_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY)
-    """None leaves it to the parent's layout."""
+    """Where the actor goes horizontally in the room that it is given. None leaves it to the parent's layout."""
     y_align = Property(optional(converted(Align)), None, Dirty.GEOMETRY)
+    """Where the actor goes vertically in the room that it is given. None leaves it to the parent's layout."""
     x_expand = Property(optional(flag), None, on_change=_expand_changed)
-    """None: if any visible child does."""
+    """Whether the actor asks for a share of spare width. With None, it does if any visible child does."""
     y_expand = Property(optional(flag), None, on_change=_expand_changed)
+    """Whether the actor asks for a share of spare height. With None, it does if any visible child does."""
     text_direction = Property(optional(converted(TextDirection)), None, on_change=_direction_changed)
-    """None: that of the parent."""
+    """Whether text and layout run from left to right or from right to left. None takes the parent's direction."""
     layout = Property(optional(instance_of(LayoutManager)), None, on_change=_manager_changed)
+    """The layout manager that places the actor's children. With None, each stands at its own `x` and `y`."""
     floating = Property(flag, False, on_change=_floating_changed)
-    """Stand at x and y, outside the parent's layout, size and padding."""
+    """Whether the actor stands at its `x` and `y` whatever the parent's layout and padding, and takes no room there."""
     cell = Property(optional(grid.cell), None, Dirty.GEOMETRY)
-    """In a grid: (column, row[, columns, rows])."""
+    """The actor's place in a `GridLayout`: (column, row), or (column, row, columns, rows) to span several.
+
+    With None, it takes the next free cell.
+    """
     constraints = Constraints(_constraints, (), Dirty.GEOMETRY, on_change=_constraints_changed)
-    """Applied in order."""
+    """The rules that adjust the actor's position or size from those of other actors, applied in order after layout."""
 
     allocation_changed = SignalSlot[[Allocation]]()
     """Emitted in the frame in which an actor on a stage gets a new allocation."""
@@ -245,11 +277,14 @@ class Placeable(PropertyObject):
         return self._node.layout is not None and self._node.layout.rtl
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        """The natural size of what the actor itself paints. Override it; a side that is given is already decided."""
+        """Return the natural size of what the actor itself paints. Override it in an actor that paints.
+
+        A side that is given is already decided, as the width is when text is asked how tall it wraps.
+        """
         return 0.0, 0.0
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        """Override it if the content can do with less than `content_size`."""
+        """Return the least size of what the actor paints. Override it if that is less than `content_size`."""
         return self.content_size(width, height)
 
     def _content_request(self, axis: int, width: float | None, height: float | None) -> tuple[float, float]:
@@ -257,7 +292,7 @@ class Placeable(PropertyObject):
         raise NotImplementedError
 
     def queue_relayout(self) -> None:
-        """Say that `content_size` would now answer differently."""
+        """Have the actor laid out again, because `content_size` would now answer differently."""
         self._node.check_usable()
         if not changes.asks_in_vain(self._node):
             changes.invalidate(self._node)

@@ -13,8 +13,12 @@ NO_EDGES = (0.0, 0.0, 0.0, 0.0)
 
 
 class TextDirection(Choice):
+    """The direction in which text is read, and in which layout places children."""
+
     LTR = "ltr"
+    """From left to right, as in English."""
     RTL = "rtl"
+    """From right to left, as in Arabic and Hebrew."""
 
 
 def state_of(node: Node) -> LayoutState[Node]:

@@ -22,7 +22,7 @@ class UnknownIdError(ScriptError, KeyError):
 
 
 class Script(Mapping[str, Any]):
-    """The objects of a ClutterScript file, by id. Loading runs no code from the file.
+    """The objects of a scene file in ClutterScript's JSON format, by id. Loading runs no code from the file.
 
     `types` maps further type names to classes, which are made with no arguments. `handlers`, if given, goes to
     `connect_signals`.
@@ -65,7 +65,7 @@ class Script(Mapping[str, Any]):
 
     @property
     def stage(self) -> Stage | None:
-        """The file's first stage."""
+        """The file's first stage, or None if it has none."""
         return next((each for each in self._all if isinstance(each, Stage)), None)
 
     def connect_signals(self, handlers: object) -> None:
@@ -82,6 +82,7 @@ class Script(Mapping[str, Any]):
                 each.destroy()
 
     def __getitem__(self, id: str) -> Any:
+        """Return the object with that id. An unknown id raises a `ScriptError` that is also a `KeyError`."""
         if id not in self._objects:
             raise UnknownIdError(f"{self._name}: there is no object {id!r}{suggestion(str(id), self._objects)}")
         return self._objects[id]
@@ -90,9 +91,11 @@ class Script(Mapping[str, Any]):
         return id in self._objects
 
     def __iter__(self) -> Iterator[str]:
+        """Iterate over the ids, in the order of the file."""
         return iter(self._objects)
 
     def __len__(self) -> int:
+        """Return the number of objects that have an id."""
         return len(self._objects)
 
     def __repr__(self) -> str:

@@ -31,10 +31,14 @@ _FURTHEST = 32767
 
 
 class Theme(Choice):
+    """The set of colours that widgets have by default."""
+
     LIGHT = "light"
+    """Dark text on light surfaces."""
     DARK = "dark"
+    """Light text on dark surfaces."""
     SYSTEM = "system"
-    """Whichever of the two the desktop is set to."""
+    """Whichever of the two the desktop is set to. A stage with no window takes the light one."""
 
 
 def _position(value: Sequence[float], name: str) -> tuple[int, int]:
@@ -102,50 +106,60 @@ class Windowed(PropertyObject):
     _desktop_is_dark: bool
 
     fullscreen = Property(flag, False, on_change=_tell_window)
+    """Whether the window fills the screen that it is on, with no frame."""
     maximized = Property(flag, False, on_change=_tell_window)
+    """Whether the window is as large as the desktop allows. The desktop then decides the stage's size."""
     minimized = Property(flag, False, on_change=_tell_window)
+    """Whether the window is put away in the task bar or the Dock. No frames are drawn meanwhile."""
     resizable = Property(flag, True, on_change=_tell_window)
     """Whether the user can resize the window."""
     decorated = Property(flag, True, on_change=_tell_window)
     """Whether the window has a title bar and a frame."""
     position = Property(optional(_position), None, on_change=_tell_window)
-    """Of the top left corner on the desktop, in its units."""
+    """Where the stage's top left corner is on the desktop, in the units of `Screen`. None lets the desktop choose."""
     minimum_size = Property(optional(_limit), None, on_change=_tell_window)
-    """Of the window: (width, height), or "layout"."""
+    """The least width and height of the window in logical pixels, or "layout" for the least that its children need.
+
+    None sets no limit.
+    """
     maximum_size = Property(optional(_limit), None, on_change=_tell_window)
-    """Here "layout" is the natural size."""
+    """The greatest width and height of the window in logical pixels, or "layout" for its children's natural size.
+
+    None sets no limit, nor does `math.inf` for one side.
+    """
     icon = Property(optional(_icon), None, on_change=_tell_window)
-    """A file, its bytes, or pixels."""
+    """The window's icon: a picture's file or bytes, a Pillow image, an array or a texture. None is the system's."""
     owner = _Owner(optional(_owner), None, on_change=_tell_window)
-    """The stage of which this is a dialog window."""
+    """The stage of which this one is a dialog. The window stays above its owner's, and closes with it."""
     modal = Property(flag, False)
-    """Whether its owner gets no input while it is shown."""
+    """Whether the `owner` gets no input while this stage is shown."""
     theme = Property(converted(Theme), Theme.LIGHT, on_change=_theme_changed)
-    """How the widgets on it look."""
+    """Whether the widgets on the stage are light or dark, or follow the desktop."""
 
     closed = SignalSlot[[]]()
-    """The window has closed."""
+    """Emitted when the window has closed, whether the user or the program closed it."""
 
     @property
     def is_shown(self) -> bool:
+        """Whether the stage has a window now."""
         return self._window is not None
 
     @property
     def resolved_theme(self) -> Theme:
-        """`theme`, with "system" read as light or dark. `notify("theme")` tells of its changes too."""
+        """The theme in use, which is light or dark even if `theme` is "system". `notify("theme")` tells of changes."""
         if (theme := self.theme) is Theme.SYSTEM:
             return Theme.DARK if self._desktop_is_dark else Theme.LIGHT
         return theme
 
     @property
     def screen(self) -> Screen | None:
-        """The screen that the window is on; None while the stage is headless."""
+        """The screen that the window is on, or None while the stage has no window."""
         self._node.check_usable()
         return None if self._window is None else self._window.platform.screen
 
     @staticmethod
     def screens() -> list[Screen]:
-        """The desktop's screens, the primary one first. Raises `ContextError` if there is no display."""
+        """Return the desktop's screens, the primary one first. Raises `ContextError` if there is no display."""
         return sorted(get_backend().screens(), key=lambda screen: not screen.is_primary)
 
     def show(

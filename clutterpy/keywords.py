@@ -87,23 +87,23 @@ if TYPE_CHECKING:
     from .widgets.ranges import SliderKeywords as SliderKeywords
     from .widgets.text_area import TextAreaKeywords as TextAreaKeywords
     from .widgets.views.columns import TableColumnKeywords as TableColumnKeywords
-    from .widgets.views.dialog import DialogKeywords as DialogKeywords
-    from .widgets.views.dropdown import DropdownKeywords as DropdownKeywords
-    from .widgets.views.figure import FigureViewKeywords as FigureViewKeywords
     from .widgets.views.lists import GridViewKeywords as GridViewKeywords
     from .widgets.views.lists import ListViewKeywords as ListViewKeywords
     from .widgets.views.log import LogViewKeywords as LogViewKeywords
-    from .widgets.views.menu import ContextMenuKeywords as ContextMenuKeywords
-    from .widgets.views.menu import MenuItemKeywords as MenuItemKeywords
-    from .widgets.views.menu import MenuKeywords as MenuKeywords
     from .widgets.views.page_stack import PageStackKeywords as PageStackKeywords
-    from .widgets.views.plot import PlotKeywords as PlotKeywords
-    from .widgets.views.plot_series import SeriesKeywords as SeriesKeywords
+    from .widgets.views.plots.figure import FigureViewKeywords as FigureViewKeywords
+    from .widgets.views.plots.plot import PlotKeywords as PlotKeywords
+    from .widgets.views.plots.plot_series import SeriesKeywords as SeriesKeywords
+    from .widgets.views.popups.dialog import DialogKeywords as DialogKeywords
+    from .widgets.views.popups.dropdown import DropdownKeywords as DropdownKeywords
+    from .widgets.views.popups.menu import ContextMenuKeywords as ContextMenuKeywords
+    from .widgets.views.popups.menu import MenuItemKeywords as MenuItemKeywords
+    from .widgets.views.popups.menu import MenuKeywords as MenuKeywords
+    from .widgets.views.popups.toast import ToastKeywords as ToastKeywords
+    from .widgets.views.popups.tooltip import TooltipKeywords as TooltipKeywords
     from .widgets.views.scroll_view import ScrollViewKeywords as ScrollViewKeywords
     from .widgets.views.splitter import SplitterKeywords as SplitterKeywords
     from .widgets.views.table import TableKeywords as TableKeywords
     from .widgets.views.tabs import TabsKeywords as TabsKeywords
-    from .widgets.views.toast import ToastKeywords as ToastKeywords
-    from .widgets.views.tooltip import TooltipKeywords as TooltipKeywords
     from .widgets.views.tree import TreeViewKeywords as TreeViewKeywords
     from .widgets.widget import WidgetKeywords as WidgetKeywords

@@ -117,7 +117,7 @@ class Workbench:
         self.table.filter_changed.connect(self.draw)
         self.table.edited.connect(self.edited)
         self.table.rejected.connect(self.status.show_message)
-        self.table.cells_changed.connect(lambda: setattr(place, "text", self.place()))
+        self.table.cell_selection_changed.connect(lambda: setattr(place, "text", self.place()))
         self.browse(folder)
         self.show("readings.csv", frame)
 

@@ -17,7 +17,7 @@ import clutterpy as cp
 from clutterpy import widgets as w
 from clutterpy.text import fonts
 from clutterpy.widgets.style import values
-from clutterpy.widgets.views import cell_values, spreadsheet
+from clutterpy.widgets.views.models import cell_values, spreadsheet
 
 LENGTH = 30 if os.environ.get("CLUTTERPY_FULL") else 1
 ODD = ["\0", "\ufeff", "\ud800", "\r", "\u2028", "ש", "²", "٣", "İ", "\U0001f600", "9" * 400, "\\"]

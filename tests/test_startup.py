@@ -46,7 +46,7 @@ UNNEEDED = [
     *("clutterpy.actors.clone", "clutterpy.animation.states", "clutterpy.effects.deform", "clutterpy.images.image"),
     *(
         f"clutterpy.widgets.views.{name}"
-        for name in ("dialog", "lists", "menu", "page_stack", "splitter", "table", "tabs")
+        for name in ("popups.dialog", "lists", "popups.menu", "page_stack", "splitter", "table", "tabs")
     ),
 ]
 

@@ -24,10 +24,10 @@ ADDED = {
     "Sprites": "additive rotations",
     "Stage": "decorated fullscreen icon maximized maximum_size minimized minimum_size modal owner position resizable "
     "resolved_theme screen text_input",
-    "Table": "cells_changed current_cell editable edited filter_changed follow frozen_columns is_editing "
+    "Table": "cell_selection_changed current_cell editable edited filter_changed follow frozen_columns is_editing "
     "movable_columns rejected row_count selected_columns selected_count selects_cells shown_indices sort_order "
     "undo_stack",
-    "TableColumn": "choices editable editor parse sort_key validate visible",
+    "TableColumn": "choices editable editor parse sort_key validator visible",
     "Tabs": "closable close_requested reorderable reordered",
     "Text": "text_gradient text_outline_color text_outline_width",
     "TextArea": "bars error follow input_filter validator",

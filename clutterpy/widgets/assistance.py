@@ -55,18 +55,18 @@ def _offer_menu(event: Event, at: tuple[float, float] | None) -> None:
         return
     above = (node.owner for node in event.target._node.lineage())
     if isinstance(field := event.target, FramedText) and field.has_focus:
-        from .views.text_menu import open_text_menu
+        from .views.popups.text_menu import open_text_menu
 
         event.stop()
         open_text_menu(field, at)
     elif text := next((each for each in above if isinstance(each, Readable) and each.selectable), None):
-        from .views.text_menu import open_copy_menu
+        from .views.popups.text_menu import open_copy_menu
 
         event.stop()
         open_copy_menu(text, at or event.target.to_stage(0, 0))
 
 
 def _complete(field: TextField) -> None:
-    from .views.completion import complete
+    from .views.popups.completion import complete
 
     complete(field)

@@ -57,13 +57,13 @@ class TextArea(FramedText):
         self._pending: deque[str] = deque()
         super().__init__(text, **with_defaults(properties, role="text-area", multiline=True))
 
-    def append(self, line: str) -> None:
+    def append(self, text: str) -> None:
         """Add a line at the end, and drop the first ones beyond `max_lines`. Any thread may call it.
 
         The selection and the place stay. What is appended to a destroyed area is dropped.
         """
         if not self._node.dead:
-            self._pending.append(check_text(line, "line").removesuffix("\n"))
+            self._pending.append(check_text(text, "text").removesuffix("\n"))
             if (post := self._node.poster()) is None:
                 self._take_pending()
             else:

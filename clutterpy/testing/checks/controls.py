@@ -13,8 +13,8 @@ from ...input import ClickAction, DragAction
 from ...input.dispatcher import Dispatcher
 from ...input.routing import heard_signal
 from ...widgets.readable import Readable
-from ...widgets.views.plot_parts import LegendEntry
-from ...widgets.views.popup import Popup
+from ...widgets.views.plots.plot_parts import LegendEntry
+from ...widgets.views.popups.popup import Popup
 from ...widgets.widget import Widget
 from ..survey import lineage
 from .scope import Problem, Scope, role_of, zoom_of

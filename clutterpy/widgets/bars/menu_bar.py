@@ -19,7 +19,7 @@ from ..command import Command, add_scope, split_mnemonic, underline
 from ..containers import Separator
 from ..label import Label
 from ..views.common import holds_focus, is_shown, key_for, lineage
-from ..views.menu import Menu, MenuItem, drop_down
+from ..views.popups.menu import Menu, MenuItem, drop_down
 from ..widget import Widget
 from .bar import CommandBar
 

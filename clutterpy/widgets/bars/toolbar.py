@@ -16,8 +16,8 @@ from ..button import Button
 from ..command import Command, add_scope, present, shortcut_text, split_mnemonic
 from ..containers import Separator
 from ..views.common import an_actor, give_focus, key_for, lineage
-from ..views.menu import Menu
-from ..views.tooltip import Tooltip
+from ..views.popups.menu import Menu
+from ..views.popups.tooltip import Tooltip
 from .bar import CommandBar
 
 

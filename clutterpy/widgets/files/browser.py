@@ -16,9 +16,9 @@ from ..containers import Column, Row
 from ..fields import TextField
 from ..label import Icon, Label
 from ..views.common import TypeAhead, give_focus
-from ..views.dialog import Dialog
-from ..views.dropdown import Dropdown
 from ..views.lists import ListView
+from ..views.popups.dialog import Dialog
+from ..views.popups.dropdown import Dropdown
 from .request import FileMode, Request, passes, with_suffix
 
 

@@ -19,7 +19,7 @@ from ...core.node import host_of
 from ...core.properties import with_defaults
 from ...stage import Stage
 from ..button import Button
-from ..views.dialog import Dialog
+from ..views.popups.dialog import Dialog
 from .browser import FileBrowser
 from .request import FileMode, Request, check_filters
 
@@ -157,7 +157,7 @@ class FileDialog(Dialog):
 if TYPE_CHECKING:
     from os import PathLike
 
-    from ..views.dialog import DialogProperties
+    from ..views.popups.dialog import DialogProperties
 
     class FileDialogProperties(DialogProperties, total=False):
         pass

@@ -17,7 +17,7 @@ from ..button import Pressable
 from ..fields import TextField, leaves_field
 from ..views.common import first_focusable, give_focus, stage_of
 from ..views.placement import Side, box_in
-from ..views.popup import Popup
+from ..views.popups.popup import Popup
 from ..widget import Widget
 
 SHEET = "forms/data/forms.css"

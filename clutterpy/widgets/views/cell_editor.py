@@ -13,10 +13,10 @@ from ..fields import TextField
 from ..label import Label
 from ..widget import Widget, cell_editors
 from .cell_edits import parsed
-from .cell_values import CellType, exact_text, is_missing, plain, type_of
 from .columns import ShownColumn
 from .common import an_actor, first_focusable, give_focus
-from .dropdown import Dropdown
+from .models.cell_values import CellType, exact_text, is_missing, plain, type_of
+from .popups.dropdown import Dropdown
 
 
 class CellEditor(Widget):

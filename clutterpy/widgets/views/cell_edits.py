@@ -8,10 +8,10 @@ from contextlib import suppress
 from numbers import Number
 from typing import Any, NamedTuple
 
-from .cell_values import CellType, exact_text, is_missing, parse, plain, type_of
 from .columns import TableColumn, type_in
-from .model import Model
-from .sources import Source
+from .models.cell_values import CellType, exact_text, is_missing, parse, plain, type_of
+from .models.model import Model
+from .models.sources import Source
 
 
 class Change(NamedTuple):
@@ -38,8 +38,8 @@ def parsed(column: TableColumn, text: str, cell_type: CellType) -> Any:
 def validate(column: TableColumn, value: Any) -> None:
     if column.choices is not None and not is_missing(value) and value not in column.choices:
         raise ValueError(f"{value!r} is not one of the choices")
-    if column.validate is not None:
-        verdict = plain(column.validate(value))
+    if column.validator is not None:
+        verdict = plain(column.validator(value))
         if verdict is False or (isinstance(verdict, str) and verdict):
             raise ValueError(verdict or "This value is not allowed")
 

@@ -16,12 +16,12 @@ from ...core.properties import Property, with_defaults
 from ...core.signals import SignalSlot
 from ..generic import Items, ItemT
 from ..widget import Widget
-from . import chosen, spreadsheet
-from .chosen import Chosen
 from .columns import ShownColumn, TableColumn
 from .common import index_in, key_for, stage_of
 from .data_view import DataView, TableData
 from .list_row import ListRow
+from .models import chosen, spreadsheet
+from .models.chosen import Chosen
 from .table_rows import Cells, TableRow
 
 MAX_CELLS = 10_000_000
@@ -89,7 +89,7 @@ class CellView(DataView[ItemT]):
     selects_cells = Property(flag, False, on_change=cursor_changed)
     """An editable table always does."""
 
-    cells_changed = SignalSlot[[]]()
+    cell_selection_changed = SignalSlot[[]]()
     """The current cell or the range of cells is another."""
 
     def __init__(
@@ -238,7 +238,7 @@ class CellView(DataView[ItemT]):
         if self._has_cursor and not self.is_destroyed:
             before, self._told_cells = self._told_cells, (self._across, *self._current)
             if is_other or (before != self._told_cells and (self._current or before)):
-                self._node.emit("cells_changed")
+                self._node.emit("cell_selection_changed")
 
     def _focused_part(self) -> Widget:
         row = super()._focused_part()

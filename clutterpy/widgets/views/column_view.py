@@ -164,7 +164,7 @@ class ColumnView(Selecting[ItemT]):
     def _column_changed(self, column: TableColumn, name: str) -> None:
         if name == "width":
             _divide_again(self)
-        elif name not in ("editable", "parse", "validate", "editor"):
+        elif name not in ("editable", "parse", "validator", "editor"):
             self._show_columns()
             if name in ("field", "sort_key") and column in dict(self._order):
                 self._sort(self._order)

@@ -17,10 +17,10 @@ from ...core.observable import Bindable
 from ...core.properties import Property, PropertyObject, with_defaults
 from ...core.signals import report
 from ...layout import Align
-from .cell_values import CellType, exact_text, format_for, is_missing, type_of
 from .common import function
-from .model import sequence
-from .sources import Field, NoSuchField, Source, read_field
+from .models.cell_values import CellType, exact_text, format_for, is_missing, type_of
+from .models.model import sequence
+from .models.sources import Field, NoSuchField, Source, read_field
 
 #: The columns that are sorted by, the most important first, each with whether it is descending.
 Order: TypeAlias = tuple[tuple["TableColumn", bool], ...]
@@ -71,7 +71,7 @@ class TableColumn(PropertyObject):
     """The only values that an edit may give it."""
     parse: Property[Callable[[str], object] | None, Callable[[str], object] | None] = Property(optional(function), None)
     """Makes a value from typed or pasted text, or raises `ValueError`."""
-    validate: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
+    validator: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
         optional(function), None
     )
     """Refuses a new value by returning a message or False."""
@@ -203,5 +203,5 @@ if TYPE_CHECKING:
         editable: Bindable[bool]
         choices: Bindable[Sequence[object] | None]
         parse: Bindable[Callable[[str], object] | None]
-        validate: Bindable[Callable[[Any], object] | None]
+        validator: Bindable[Callable[[Any], object] | None]
         editor: Bindable[Callable[[Any], Actor] | None]

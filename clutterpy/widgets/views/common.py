@@ -15,6 +15,7 @@ from ...core.events import KeyPressEvent
 from ...core.properties import Property, S, State, T
 from ...input.state import input_of
 from ...stage import Stage
+from ..widget import Widget
 
 an_actor = instance_of(Actor)
 _TURNED = {"left": "right", "right": "left"}
@@ -116,6 +117,14 @@ def give_focus(actor: Actor) -> None:
 
 def first_focusable(root: Actor) -> Actor | None:
     return next((each for each in root.walk() if each.focusable and each.is_enabled and is_shown(each)), None)
+
+
+def first_refusing(root: Actor) -> Widget | None:
+    """The first usable widget under `root` whose content may not be accepted, such as a field with an error."""
+    widgets = [each for each in root.walk() if isinstance(each, Widget) and is_shown(each)]
+    return next(
+        (each for each in widgets if not each.is_destroyed and each.is_enabled and not each._may_accept()), None
+    )
 
 
 def key_for(actor: Actor, event: KeyPressEvent) -> str:

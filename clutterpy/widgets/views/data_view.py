@@ -14,15 +14,15 @@ from ...core.observable import Bindable
 from ...core.properties import Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ..generic import Items, ItemT
-from . import chosen
 from .column_view import ColumnView
 from .columns import Order, ShownColumn, TableColumn, check_columns, inferred_columns
 from .common import Contents, index_in
 from .list_row import ListRow
-from .model import Model, check_count, sequence
+from .models import chosen
+from .models.model import Model, check_count, sequence
+from .models.sources import SAMPLES, ArraySource, ColumnSource, Source, is_frame, table_data
+from .models.table_model import TableModel
 from .queries import as_array, checked_mask, passing, precedence, sorted_indices
-from .sources import SAMPLES, ArraySource, ColumnSource, Source, is_frame, table_data
-from .table_model import TableModel
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -45,7 +45,7 @@ TableData: TypeAlias = Frame | Mapping[Any, Any]
 
 def source_of(data: Any) -> Source:
     if is_frame(data):
-        from .frames import FrameSource
+        from .models.frames import FrameSource
 
         return FrameSource(data)
     if isinstance(data, Mapping):

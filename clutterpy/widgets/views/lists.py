@@ -14,7 +14,7 @@ from ...layout.sizes import natural_size
 from ..generic import Items, ItemT
 from .item_view import row_height
 from .list_row import ListRow
-from .model import Model
+from .models.model import Model
 from .scroll_bar import THICKNESS
 from .selection import Selecting
 

@@ -15,7 +15,7 @@ from ...core.events import KeyPressEvent
 from ...core.properties import Property, with_defaults
 from .common import stage_of
 from .lists import ListView
-from .model import Model
+from .models.model import Model
 
 # A row is one line of text, and a line that is longer than this goes on in the next row.
 _LONGEST = 10_000

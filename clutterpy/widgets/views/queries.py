@@ -11,11 +11,11 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
 
-from .cell_values import exact_text, is_missing
 from .columns import Order, TableColumn, type_in
-from .model import check_count
-from .ordering import compare, order_of
-from .sources import Source
+from .models.cell_values import exact_text, is_missing
+from .models.model import check_count
+from .models.ordering import compare, order_of
+from .models.sources import Source
 
 
 def column_values(column: TableColumn, source: Source) -> Array | list[Any]:

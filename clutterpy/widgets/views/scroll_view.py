@@ -305,6 +305,11 @@ def nearest(start: float, length: float, offset: float, room: float) -> float:
     return min(max(offset, start + length - room), start)
 
 
+def expect_pointer_focus(view: Scrolling) -> None:
+    """The pointer is about to move the focus, so the view must not scroll to it."""
+    view._by_pointer = True
+
+
 class ScrollView(Scrolling):
     """Shows part of its `content`. Across `axis` the content has the view's size, so that text wraps."""
 

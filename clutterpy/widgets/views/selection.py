@@ -16,13 +16,13 @@ from ...core.properties import DerivedProperty, Property, State, with_defaults
 from ...core.signals import SignalSlot
 from ..generic import Items, ItemT
 from ..widget import Widget
-from . import chosen
-from .chosen import Chosen
 from .common import give_focus, index_in, key_for
 from .dragging import RowDrag
 from .item_view import ItemView
 from .list_row import ListRow
-from .model import Model, check_count
+from .models import chosen
+from .models.chosen import Chosen
+from .models.model import Model, check_count
 
 (_PRIMARY,) = parse_shortcut("primary+a")[1]
 

@@ -17,9 +17,7 @@ from ...core.observable import Bindable
 from ...core.properties import DerivedProperty, Property, with_defaults
 from ...core.signals import SignalSlot, handles
 from ..generic import Items, ItemT
-from . import spreadsheet
 from .cell_edits import Change, Edit, is_same, parsed, type_for, validate
-from .cell_values import CellType, exact_text, is_missing
 from .cell_view import Cell as Cell
 from .cell_view import CellView, cursor_changed
 from .columns import Order, type_in
@@ -27,7 +25,9 @@ from .columns import TableColumn as TableColumn
 from .common import give_focus, holds_focus, index_in, stage_of
 from .data_view import TableData
 from .list_row import ListRow
-from .model import Model
+from .models import spreadsheet
+from .models.cell_values import CellType, exact_text, is_missing
+from .models.model import Model
 from .undo import UndoStack
 
 if TYPE_CHECKING:
@@ -177,7 +177,7 @@ class Table(CellView[ItemT]):
         if self.rejected:
             self._node.emit("rejected", message)
         elif self._editor is None and self.stage is not None:
-            from .toast import Toast
+            from .popups.toast import Toast
 
             toast = Toast(message, icon="warning")
             toast.closed.connect(toast.destroy)

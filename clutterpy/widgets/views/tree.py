@@ -20,10 +20,10 @@ from .columns import Order, ShownColumn, TableColumn
 from .common import TypeAhead, function, key_for
 from .item_view import row_height
 from .list_row import ListRow
-from .model import Model, check_count, own_key
+from .models.model import Model, check_count, own_key
+from .models.sources import Source
+from .models.tree_model import TreeModel, TreeNode
 from .queries import sorted_indices
-from .sources import Source
-from .tree_model import TreeModel, TreeNode
 from .tree_moves import step_node
 from .tree_rows import INDENT, TreeDrag, TreeRow
 

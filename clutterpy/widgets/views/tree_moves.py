@@ -8,8 +8,8 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from ...core.lifetime import ends_if_destroyed
-from .model import own_key
-from .tree_model import TreeNode
+from .models.model import own_key
+from .models.tree_model import TreeNode
 
 
 def takes_children(tree: Any, node: TreeNode) -> bool:

@@ -12,8 +12,8 @@ from ..label import Icon, Label
 from ..widget import Widget
 from .columns import ShownColumn
 from .dragging import RowDrag
+from .models.tree_model import TreeNode
 from .table_rows import CellBox, TableRow
-from .tree_model import TreeNode
 from .tree_moves import move_node, takes_children
 
 INDENT = 18.0

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 import clutterpy as cp
 from clutterpy import widgets as w
 from clutterpy.widgets.accessibility import describe
-from clutterpy.widgets.views.plot_axes import ticks
+from clutterpy.widgets.views.plots.plot_axes import ticks
 
 
 def is_red(picture):

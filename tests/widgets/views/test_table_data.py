@@ -14,7 +14,7 @@ import pytest
 
 import clutterpy as cp
 from clutterpy.widgets import ListView, Table, TableColumn
-from clutterpy.widgets.views.ordering import dictionary_key, order_of, sorted_order
+from clutterpy.widgets.views.models.ordering import dictionary_key, order_of, sorted_order
 
 COLUMNS = {
     "name": ["Oslo", None, "Évora", "lima"],

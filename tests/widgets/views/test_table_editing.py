@@ -14,7 +14,7 @@ import pytest
 import clutterpy as cp
 from clutterpy import widgets as w
 from clutterpy.widgets.accessibility import describe
-from clutterpy.widgets.views import spreadsheet
+from clutterpy.widgets.views.models import spreadsheet
 
 from .test_table_data import COLUMNS, DATA, texts
 
@@ -53,7 +53,7 @@ def test_every_kind_of_data_is_edited_pasted_into_and_restored(kind, sheet, cp_s
 
 
 def test_a_refused_value_stays_in_its_editor_with_the_reason(sheet, cp_driver):
-    column = w.TableColumn("n", validate=lambda value: value >= 0 or "Not below zero")
+    column = w.TableColumn("n", validator=lambda value: value >= 0 or "Not below zero")
     table = sheet(data := {"n": np.array([1, 2], np.int8)}, [column])
     for typed, message in (("x", "'x' is not a whole number"), ("-1", "Not below zero"), ("300", "out of this column")):
         cp_driver.type(typed + "\n")

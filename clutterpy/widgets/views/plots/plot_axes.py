@@ -12,7 +12,7 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
 
-from .cell_values import is_missing
+from ..models.cell_values import is_missing
 
 Range: TypeAlias = tuple[float, float]
 Scale: TypeAlias = Literal["number", "time", "category"]

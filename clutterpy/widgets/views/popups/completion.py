@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import chain, islice
 
-from ...core.checks import string
-from ...core.events import Event, KeyPressEvent, PressEvent
-from ...core.node import host_of
-from ...core.signals import Signal
-from ...input.state import InputState
-from ...layout import BoxLayout
-from ..fields import TextField, set_suggestions, suggestions_of
-from .common import lineage, stage_of
+from ....core.checks import string
+from ....core.events import Event, KeyPressEvent, PressEvent
+from ....core.node import host_of
+from ....core.signals import Signal
+from ....input.state import InputState
+from ....layout import BoxLayout
+from ...fields import TextField, set_suggestions, suggestions_of
+from ..common import lineage, stage_of
+from ..placement import Side, box_in
 from .options import Options
-from .placement import Side, box_in
 from .popup import Popup
 
 MAX_COMPLETIONS = 200

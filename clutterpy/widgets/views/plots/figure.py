@@ -8,12 +8,12 @@ import numpy as np
 
 from renderlist import InvalidValueError, Painter, Texture, UsageError
 
-from ...backends.accessibility import Item
-from ...core.checks import flag
-from ...core.events import ButtonEvent, KeyEvent, KeyPressEvent, PointerEvent, PressEvent, ScrollEvent
-from ...core.properties import Property, with_defaults
-from ...core.signals import handles, invoke
-from ..widget import Widget
+from ....backends.accessibility import Item
+from ....core.checks import flag
+from ....core.events import ButtonEvent, KeyEvent, KeyPressEvent, PointerEvent, PressEvent, ScrollEvent
+from ....core.properties import Property, with_defaults
+from ....core.signals import handles, invoke
+from ...widget import Widget
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,7 +29,7 @@ class FigureView(Widget):
     """Draws the figure at its own size and scale whenever it changes, and passes it the pointer and the keys."""
 
     __slots__ = ("_canvas", "_dpi", "_home", "_natural", "_panned", "_picture")
-    _default_sheet = "views/data/plot.css"
+    _default_sheet = "views/plots/data/plot.css"
 
     interactive = Property(flag, True)
     """Whether the user can pan and zoom. The figure gets the events either way."""
@@ -226,8 +226,8 @@ def _key_name(event: KeyEvent) -> str:
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ...core.observable import Bindable
-    from ..widget import WidgetKeywords
+    from ....core.observable import Bindable
+    from ...widget import WidgetKeywords
 
     class FigureViewKeywords(WidgetKeywords, total=False):
         interactive: Bindable[bool]

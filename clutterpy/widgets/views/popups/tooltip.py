@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from ...actor import Actor
-from ...core.checks import converted, length
-from ...core.events import Event, KeyPressEvent, MotionEvent, PressEvent, ScrollEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.observable import Bindable
-from ...core.properties import Property, with_defaults
-from ...layout import BoxLayout
-from ...text.style import check_text
-from ..label import Label
-from .common import an_actor, is_shown, lineage, stage_of
-from .placement import Side, box_in
+from ....actor import Actor
+from ....core.checks import converted, length
+from ....core.events import Event, KeyPressEvent, MotionEvent, PressEvent, ScrollEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.observable import Bindable
+from ....core.properties import Property, with_defaults
+from ....layout import BoxLayout
+from ....text.style import check_text
+from ...label import Label
+from ..common import an_actor, is_shown, lineage, stage_of
+from ..placement import Side, box_in
 from .popup import Popup
 
 if TYPE_CHECKING:
-    from ...animation import Timer
-    from ...stage import Stage
+    from ....animation import Timer
+    from ....stage import Stage
 
 _WIDEST = 280.0
 
@@ -119,7 +119,7 @@ class Tooltip(Popup):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..widget import WidgetCommonKeywords
+    from ...widget import WidgetCommonKeywords
 
     class TooltipKeywords(WidgetCommonKeywords, total=False):
         delay: Bindable[float]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...core.events import MotionEvent, ReleaseEvent
-from ..containers import Row
-from ..label import Icon, Label
-from .common import lineage
-from .list_row import ListRow
-from .lists import ListView
+from ....core.events import MotionEvent, ReleaseEvent
+from ...containers import Row
+from ...label import Icon, Label
+from ..common import lineage
+from ..list_row import ListRow
+from ..lists import ListView
 
 _ROW_HEIGHT, _MOST_ROWS = 30, 9.5
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...actor import Actor
-from ...actors.text import Text
-from ...core.events import Event, PressEvent
-from ...core.node import host_of
-from ...core.signals import Signal
-from ..style import styler
-from ..style.cascade import Context, Style
-from ..widget import Widget
-from .common import lineage, stage_of
+from ....actor import Actor
+from ....actors.text import Text
+from ....core.events import Event, PressEvent
+from ....core.node import host_of
+from ....core.signals import Signal
+from ...style import styler
+from ...style.cascade import Context, Style
+from ...widget import Widget
+from ..common import lineage, stage_of
 
 # The colour and the weight of an owner's text suit its own background and rank, not those of a pop-up.
 _FONT = "font_family", "font_size"

@@ -12,16 +12,16 @@ from renderlist import Color, InvalidValueError, Painter
 from renderlist.base.checks import finite
 from renderlist.base.help import describe_attributes
 
-from ...backends.accessibility import Item
-from ...core.checks import flag, string
-from ...core.events import KeyPressEvent, MotionEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.properties import Property, with_defaults
-from ...core.signals import SignalSlot, handles
-from ...input import PanAction, PinchAction
-from ...layout import BoxLayout, FlowLayout
-from ..label import Label
-from ..widget import Widget
+from ....backends.accessibility import Item
+from ....core.checks import flag, string
+from ....core.events import KeyPressEvent, MotionEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.properties import Property, with_defaults
+from ....core.signals import SignalSlot, handles
+from ....input import PanAction, PinchAction
+from ....layout import BoxLayout, FlowLayout
+from ...label import Label
+from ...widget import Widget
 from .plot_axes import Range, Scale, padded, value_text
 from .plot_marks import View, paint_bars, paint_dots, paint_line
 from .plot_parts import LegendEntry, PlotArea, PlotAxes, Spot
@@ -64,7 +64,7 @@ class Plot(Zoomable):
         "_spot",
         "_titles",
     )
-    _default_sheet = "views/data/plot.css"
+    _default_sheet = "views/plots/data/plot.css"
 
     title = Property(string, "", on_change=update_soon)
     x_label = Property(string, "", on_change=update_soon)
@@ -388,8 +388,8 @@ class Plot(Zoomable):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ...core.observable import Bindable
-    from ..widget import WidgetCommonKeywords
+    from ....core.observable import Bindable
+    from ...widget import WidgetCommonKeywords
 
     class PlotKeywords(WidgetCommonKeywords, total=False):
         x_range: Bindable[Sequence[Any] | None]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ..command import shortcut_text
-from ..containers import Separator
-from ..fields import FramedText
-from ..readable import Readable
-from ..widget import Widget
-from .common import stage_of
+from ...command import shortcut_text
+from ...containers import Separator
+from ...fields import FramedText
+from ...readable import Readable
+from ...widget import Widget
+from ..common import stage_of
 from .menu import Menu, MenuItem
 
 

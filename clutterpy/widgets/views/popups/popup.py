@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
-from ...actor import Actor
-from ...core.events import KeyPressEvent
-from ...core.node import host_of
-from ...core.properties import Property, with_defaults
-from ...core.signals import SignalSlot
-from ...input import Grab
-from ...layout import Constraint
-from ..widget import Widget
-from .common import is_shown, stage_of
+from ....actor import Actor
+from ....core.events import KeyPressEvent
+from ....core.node import host_of
+from ....core.properties import Property, with_defaults
+from ....core.signals import SignalSlot
+from ....input import Grab
+from ....layout import Constraint
+from ...widget import Widget
+from ..common import is_shown, stage_of
+from ..placement import Box, Side, place
 from .ownership import Ownership
-from .placement import Box, Side, place
 
 FADE = 0.12
 
@@ -150,7 +150,7 @@ class Popup(Widget):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..widget import WidgetKeywords
+    from ...widget import WidgetKeywords
 
     class PopupKeywords(WidgetKeywords, total=False):
         pass

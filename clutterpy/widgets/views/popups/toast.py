@@ -6,26 +6,26 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from ...actor import Actor
-from ...core.checks import length, optional
-from ...core.events import KeyPressEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.observable import Bindable
-from ...core.properties import Property, with_defaults
-from ...core.signals import SignalSlot
-from ...layout import BoxLayout, Constraint
-from ...text.style import check_text
-from ..button import Button
-from ..containers import Column
-from ..label import Icon, Label
-from ..widget import Widget
-from .common import function, give_focus, holds_focus, lineage, stage_of
+from ....actor import Actor
+from ....core.checks import length, optional
+from ....core.events import KeyPressEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.observable import Bindable
+from ....core.properties import Property, with_defaults
+from ....core.signals import SignalSlot
+from ....layout import BoxLayout, Constraint
+from ....text.style import check_text
+from ...button import Button
+from ...containers import Column
+from ...label import Icon, Label
+from ...widget import Widget
+from ..common import function, give_focus, holds_focus, lineage, stage_of
+from ..placement import Box
 from .ownership import Ownership
-from .placement import Box
 
 if TYPE_CHECKING:
-    from ...animation import Timer
-    from ..label import IconLike
+    from ....animation import Timer
+    from ...label import IconLike
 
 MAX_TOASTS = 4
 _MARGIN, _WIDEST, _FADE = 20.0, 420.0, 0.18
@@ -177,7 +177,7 @@ class Toast(Widget):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..widget import WidgetCommonKeywords
+    from ...widget import WidgetCommonKeywords
 
     class ToastProperties(WidgetCommonKeywords, total=False):
         duration: Bindable[float | None]

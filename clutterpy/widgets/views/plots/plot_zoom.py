@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from renderlist.base.checks import within
 
-from ...core.checks import flag, optional
-from ...core.events import PressEvent, ScrollEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.properties import Property
-from ..widget import Widget
+from ....core.checks import flag, optional
+from ....core.events import PressEvent, ScrollEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.properties import Property
+from ...widget import Widget
 from .plot_axes import Range, check_range, is_usable
 from .plot_marks import View
 from .plot_parts import PlotAxes

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Unpack
 
 from renderlist import InvalidValueError
 
-from ...actor import Actor
-from ...backends.accessibility import Item
-from ...core.checks import flag, instance_of, optional, point, string
-from ...core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.observable import Bindable
-from ...core.properties import Property, with_defaults
-from ...input.touch import Tap, follow
-from ...layout import BoxLayout
-from ...text.style import check_text
-from ..button import Pressable
-from ..command import Command, present, run_shortcut, shortcut_text, split_mnemonic, underline
-from ..containers import Column
-from ..label import Icon, Label, check_icon
-from .common import (
+from ....actor import Actor
+from ....backends.accessibility import Item
+from ....core.checks import flag, instance_of, optional, point, string
+from ....core.events import KeyPressEvent, MotionEvent, PressEvent, TextEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.observable import Bindable
+from ....core.properties import Property, with_defaults
+from ....input.touch import Tap, follow
+from ....layout import BoxLayout
+from ....text.style import check_text
+from ...button import Pressable
+from ...command import Command, present, run_shortcut, shortcut_text, split_mnemonic, underline
+from ...containers import Column
+from ...label import Icon, Label, check_icon
+from ..common import (
     TypeAhead,
     an_actor,
     check_openable,
@@ -32,13 +32,13 @@ from .common import (
     lineage,
     stage_of,
 )
-from .placement import Box, Side, box_in
+from ..placement import Box, Side, box_in
+from ..scroll_view import ScrollView, expect_pointer_focus
+from ..selection import Selecting
 from .popup import Popup
-from .scroll_view import ScrollView
-from .selection import Selecting
 
 if TYPE_CHECKING:
-    from ...animation import Timer
+    from ....animation import Timer
 
 # Seconds that the pointer rests on an item before submenus follow it. It can cross other items meanwhile.
 _REST = 0.2
@@ -276,7 +276,7 @@ class Menu(Popup):
             if not found.has_focus and self.stage is not None:
                 if self._timer is not None:
                     self._timer.cancel()
-                self._scroller._by_pointer = True
+                expect_pointer_focus(self._scroller)
                 give_focus(found)
                 if self.stage is not None:  # a handler of the focus may have closed the menu
                     self._timer = self.stage.call_later(_REST, lambda: self._expand(found))
@@ -374,8 +374,8 @@ class ContextMenu(Menu):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..label import IconLike
-    from ..widget import WidgetCommonKeywords
+    from ...label import IconLike
+    from ...widget import WidgetCommonKeywords
 
     class MenuKeywords(WidgetCommonKeywords, total=False):
         children: Iterable[Actor]

@@ -9,24 +9,33 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from renderlist import InvalidValueError, UsageError
 from renderlist.base.help import describe_attributes
 
-from ...actor import Actor
-from ...backends.accessibility import Item
-from ...core.checks import flag, instance_of
-from ...core.events import KeyPressEvent, PressEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.observable import Bindable
-from ...core.properties import Property, with_defaults
-from ...core.signals import SignalSlot
-from ...input import Grab
-from ...layout import BindConstraint, BinLayout, BoxLayout
-from ...text.style import check_text
-from ..button import Button, Pressable
-from ..containers import Column, Row
-from ..label import Label
-from ..widget import Role, Widget
-from .common import an_actor, check_openable, first_focusable, give_focus, holds_focus, is_shown, lineage, stage_of
+from ....actor import Actor
+from ....backends.accessibility import Item
+from ....core.checks import flag, instance_of
+from ....core.events import KeyPressEvent, PressEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.observable import Bindable
+from ....core.properties import Property, with_defaults
+from ....core.signals import SignalSlot
+from ....input import Grab
+from ....layout import BindConstraint, BinLayout, BoxLayout
+from ....text.style import check_text
+from ...button import Button, Pressable
+from ...containers import Column, Row
+from ...label import Label
+from ...widget import Role, Widget
+from ..common import (
+    an_actor,
+    check_openable,
+    first_focusable,
+    first_refusing,
+    give_focus,
+    holds_focus,
+    lineage,
+    stage_of,
+)
+from ..scroll_view import ScrollView
 from .ownership import Ownership
-from .scroll_view import ScrollView
 
 
 class Scrim(Widget):
@@ -158,9 +167,7 @@ class Dialog(Widget):
         return first_focusable(self._body) or self._default() or first_focusable(self) or self
 
     def _accept(self, result: str) -> None:
-        widgets = [each for each in self._body.walk() if isinstance(each, Widget) and is_shown(each)]
-        usable = (each for each in widgets if not each.is_destroyed and each.is_enabled)
-        if (refusing := next((each for each in usable if not each._may_accept()), None)) is None:
+        if (refusing := first_refusing(self._body)) is None:
             self.close(result)
         elif not refusing.is_destroyed and not holds_focus(refusing):
             give_focus(first_focusable(refusing) or refusing)
@@ -214,7 +221,7 @@ class Dialog(Widget):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..widget import WidgetCommonKeywords
+    from ...widget import WidgetCommonKeywords
 
     class DialogProperties(WidgetCommonKeywords, total=False):
         dismissible: Bindable[bool]

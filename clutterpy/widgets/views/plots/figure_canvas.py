@@ -9,9 +9,9 @@ from matplotlib import backend_bases
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Figure
 
-from ...animation.clock import Timer
-from ...core.events import Event
-from ...core.signals import invoke
+from ....animation.clock import Timer
+from ....core.events import Event
+from ....core.signals import invoke
 
 
 class _Timer(backend_bases.TimerBase):

@@ -10,10 +10,10 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
 
-from ...animation.attachment import AttachedState
-from ...core import checks
-from ...core.node import Node
-from ...core.properties import Property, PropertyObject, with_defaults
+from ....animation.attachment import AttachedState
+from ....core import checks
+from ....core.node import Node
+from ....core.properties import Property, PropertyObject, with_defaults
 from .plot_axes import Range, Scale, read_values
 from .plot_marks import View
 
@@ -161,7 +161,7 @@ if TYPE_CHECKING:
 
     from renderlist.base.color import ColorLike
 
-    from ...core.observable import Bindable
+    from ....core.observable import Bindable
 
     class SeriesKeywords(TypedDict, total=False):
         name: Bindable[str]

@@ -9,10 +9,10 @@ import numpy as np
 
 from renderlist import Color, Painter
 
-from ...layout import BoxLayout
-from ..button import Checkable
-from ..label import Label
-from ..widget import Widget
+from ....layout import BoxLayout
+from ...button import Checkable
+from ...label import Label
+from ...widget import Widget
 from .plot_axes import Scale, ticks
 from .plot_marks import View
 from .plot_series import Series

@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any, Generic, Unpack, cast
 
 from renderlist import InvalidValueError
 
-from ...actors.text import Text
-from ...backends.accessibility import Item
-from ...core.checks import anything, string
-from ...core.events import KeyPressEvent, TextEvent
-from ...core.lifetime import ends_if_destroyed
-from ...core.observable import Bindable
-from ...core.properties import Property, State, with_defaults
-from ...core.signals import SignalSlot, handles
-from ...layout import BoxLayout
-from ...text import fonts
-from ..button import Pressable
-from ..generic import ItemT
-from ..label import Icon, Label
-from ..style.styler import class_loaders
-from .common import Contents, TypeAhead, function, give_focus, stage_of
-from .list_row import _same
-from .model import MAX_VISITED, check_count, sequence
-from .placement import Side, box_in
+from ....actors.text import Text
+from ....backends.accessibility import Item
+from ....core.checks import anything, string
+from ....core.events import KeyPressEvent, TextEvent
+from ....core.lifetime import ends_if_destroyed
+from ....core.observable import Bindable
+from ....core.properties import Property, State, with_defaults
+from ....core.signals import SignalSlot, handles
+from ....layout import BoxLayout
+from ....text import fonts
+from ...button import Pressable
+from ...generic import ItemT
+from ...label import Icon, Label
+from ...style.styler import class_loaders
+from ..common import Contents, TypeAhead, function, give_focus, stage_of
+from ..list_row import _same
+from ..models.model import MAX_VISITED, check_count, sequence
+from ..placement import Side, box_in
 from .popup import Popup
 
 if TYPE_CHECKING:
@@ -270,7 +270,7 @@ class Dropdown(Pressable, Generic[ItemT]):
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from ..widget import WidgetCommonKeywords
+    from ...widget import WidgetCommonKeywords
 
     class DropdownProperties(WidgetCommonKeywords, Generic[ItemT], total=False):
         format: Bindable[Callable[[ItemT], object]]

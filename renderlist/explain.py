@@ -46,18 +46,22 @@ _REASONS = {
     "blend": "the blend mode differs",
     "uniforms": "the uniforms differ",
     "texture": "the texture differs",
+    "shader": "cheap and costly pieces are drawn apart",
 }
 
 
 @describe_attributes
 class Touch(NamedTuple):
+    """An entry that paints a pixel, as `entries_at` reports it."""
+
     entry: Entry
+    """The entry that paints the pixel."""
     covered: bool
-    """Whether an opaque entry above it keeps it out of the picture."""
+    """Whether an opaque entry above this one hides it at that pixel."""
 
 
 def entries_at(render_list: RenderList, x: float, y: float, *, scale: float = 1.0) -> list[Touch]:
-    """The entries that paint the device pixel at a stage point, topmost first.
+    """Return the entries that paint the device pixel at a point of the stage, topmost first.
 
     Shapes, clips and the alpha of textures count. What programs, filters and masks make of an entry does not.
     """
@@ -110,7 +114,7 @@ def _near(scene: Scene, points: list[tuple[float, float]]) -> Array:
 def dump(
     render_list: RenderList, calls: Sequence[DrawCall] = (), *, name: Callable[[Marker], str] | None = None
 ) -> str:
-    """The markers and entries in paint order; then the sublists, barriers and `calls` of `Renderer.explain`.
+    """Return a text that lists the markers and entries in paint order, and then `calls` from `Renderer.explain`.
 
     `name` says what to call a marker. The list must not have been edited since the calls were made.
     """

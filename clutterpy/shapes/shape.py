@@ -103,7 +103,7 @@ class Shape(Actor):
         with painter.saved():
             painter.transform(self._placement())
             trim = self._trim()
-            is_sketch = self._can_sketch(trim) and painter.may_sketch()
+            is_sketch = self._can_sketch(trim) and painter.may_draft()
             for path, paint in self._parts(stroked=not is_sketch):
                 if isinstance(paint, Gradient):
                     # A gradient stays in place while the stroke is trimmed.

@@ -16,14 +16,21 @@ from .help import describe_attributes
 
 class _Channels(NamedTuple):
     red: int
+    """The amount of red, from 0 to 255."""
     green: int
+    """The amount of green, from 0 to 255."""
     blue: int
+    """The amount of blue, from 0 to 255."""
     alpha: int
+    """How opaque the colour is, from 0 for invisible to 255 for solid."""
 
 
 @describe_attributes
 class Color(_Channels):
-    """Red, green, blue and straight alpha, each from 0 to 255; or one string, as for `parse`."""
+    """An sRGB colour, made from red, green, blue and alpha, or from any string that `parse` takes.
+
+    Each channel is an integer from 0 to 255. Alpha is straight: the other channels are not multiplied by it.
+    """
 
     __slots__ = ()
 
@@ -40,7 +47,7 @@ class Color(_Channels):
 
     @staticmethod
     def parse(value: ColorLike) -> Color:
-        """A colour from a name, `#rgb[a]`, `#rrggbb[aa]`, `rgb[a]()`, `hsl[a]()`, or 3 or 4 integers."""
+        """Make a colour from a CSS name, `#rgb[a]`, `#rrggbb[aa]`, `rgb[a]()`, `hsl[a]()`, or 3 or 4 integers."""
         if type(value) is tuple and len(value) == 4:
             try:  # at a third of the constructor's cost
                 return tuple.__new__(Color, bytes(value))
@@ -55,17 +62,17 @@ class Color(_Channels):
         raise InvalidValueError(f"a colour is a string or 3 or 4 integers from 0 to 255, not {value!r}")
 
     def with_alpha(self, alpha: int) -> Color:
-        """The same colour with another alpha."""
+        """Return the same colour with another alpha, from 0 to 255."""
         return Color(self.red, self.green, self.blue, alpha)
 
     def mix(self, other: ColorLike, amount: float) -> Color:
-        """The colour `amount` (0 to 1) of the way to `other`."""
+        """Return the colour that lies `amount` of the way to `other`: 0 gives this one, and 1 the other."""
         amount = within(amount, "amount", 0, 1)
         return Color(*(round(a + (b - a) * amount) for a, b in zip(self, Color.parse(other), strict=True)))
 
     @property
     def premultiplied(self) -> tuple[float, float, float, float]:
-        """The channels from 0 to 1 and multiplied by alpha, as shaders take them."""
+        """The four channels from 0 to 1, with red, green and blue multiplied by alpha, as shaders take them."""
         alpha = self.alpha / 255
         return self.red / 255 * alpha, self.green / 255 * alpha, self.blue / 255 * alpha, alpha
 

@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """Base class of every error that renderlist and clutterpy raise."""
+    """The base class of every error that renderlist and clutterpy raise."""
 
 
 class InvalidValueError(Error, ValueError):
@@ -22,8 +22,8 @@ class StaleHandleError(UsageError):
 
 
 class ShaderError(Error):
-    """A program did not compile or link. The message holds the driver's log."""
+    """A GLSL program did not compile or link. The message holds the driver's log."""
 
 
 class ContextError(Error):
-    """OpenGL 3.3 is not available, and the message says what to install; or it is out of memory."""
+    """OpenGL 3.3 or ES 3.0 is not available, or has run out of memory. The message says what to install."""

@@ -28,29 +28,43 @@ class Matrix(NamedTuple):
     """
 
     a: float = 1.0
+    """How much of x goes into the new x. Without a rotation, it is the horizontal scale."""
     b: float = 0.0
+    """How much of x goes into the new y."""
     c: float = 0.0
+    """How much of y goes into the new x."""
     d: float = 1.0
+    """How much of y goes into the new y. Without a rotation, it is the vertical scale."""
     tx: float = 0.0
+    """The distance by which points move to the right."""
     ty: float = 0.0
+    """The distance by which points move down."""
     xz: float = 0.0
+    """How much of z goes into the new x."""
     yz: float = 0.0
+    """How much of z goes into the new y."""
     zx: float = 0.0
+    """How much of x goes into the new z."""
     zy: float = 0.0
+    """How much of y goes into the new z."""
     zz: float = 1.0
+    """How much of z goes into the new z."""
     tz: float = 0.0
+    """The distance by which points move towards the viewer."""
 
     @staticmethod
     def translation(x: float, y: float, z: float = 0.0) -> Matrix:
+        """Make a transform that moves points by (x, y, z)."""
         return Matrix(tx=x, ty=y, tz=z)
 
     @staticmethod
     def scaling(x: float, y: float | None = None, z: float = 1.0) -> Matrix:
+        """Make a transform that scales about the origin. Without `y`, both x and y are scaled by `x`."""
         return Matrix(a=x, d=x if y is None else y, zz=z)
 
     @staticmethod
     def rotation(degrees: float, axis: str = "z") -> Matrix:
-        """A turn about "x", "y" or "z". About z it is clockwise on the screen."""
+        """Make a transform that turns about the axis "x", "y" or "z". About z, it turns clockwise on the screen."""
         cos, sin = _cos_sin(degrees)
         return {
             "x": lambda: Matrix(d=cos, zy=sin, yz=-sin, zz=cos),
@@ -60,15 +74,16 @@ class Matrix(NamedTuple):
 
     @property
     def is_flat(self) -> bool:
-        """Whether this is a 2D transform."""
+        """Whether this is a 2D transform, which neither reads nor changes z."""
         return self[6:] == NO_DEPTH
 
     def apply(self, x: float, y: float, z: float = 0.0) -> tuple[float, float, float]:
-        """The image of a point."""
+        """Return the point (x, y, z) after this transform."""
         a, b, c, d, tx, ty, xz, yz, zx, zy, zz, tz = self
         return a * x + c * y + xz * z + tx, b * x + d * y + yz * z + ty, zx * x + zy * y + zz * z + tz
 
     def __matmul__(self, other: Matrix) -> Matrix:
+        """Return the transform that applies `other` first, and then this one."""
         linear = self._replace(tx=0.0, ty=0.0, tz=0.0)
         a, b, zx = linear.apply(other.a, other.b, other.zx)
         c, d, zy = linear.apply(other.c, other.d, other.zy)

@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from ..base.errors import ContextError, UsageError
+from ..base.help import describe_attributes
 from .api import ADVICE, GL, PLATFORM, ContextLostError, pyopengl, reraise_interrupt
 from .device import Device
 
@@ -54,11 +55,20 @@ def wants_es() -> bool:
     return os.environ.get("RENDERLIST_GL", "").lower() == "es"
 
 
+@describe_attributes
 class Context:
-    """An OpenGL 3.3 or ES 3.0 context that someone else made for renderlist. `bind` makes it current on this thread.
+    """The OpenGL 3.3 or ES 3.0 context of a window that you made, for a `Renderer` to draw with.
 
-    If it is lost, `renew` is called to make another, which `bind` binds from then on.
+    `bind` is a function that makes the context current on this thread. If the context is lost, `renew` is called to
+    make another, which `bind` must bind from then on.
     """
+
+    version: str
+    """The driver's description of its OpenGL version."""
+    renderer: str
+    """The driver's name for the GPU or the software renderer."""
+    gl_version: tuple[int, int]
+    """The major and minor number of the OpenGL version."""
 
     def __init__(self, bind: Callable[[], object], renew: Callable[[], object] | None = None) -> None:
         self._bind, self._renew = bind, renew
@@ -73,6 +83,7 @@ class Context:
         self._describe()
 
     def activate(self) -> None:
+        """Make this context current, unless it is already. Only the thread that made it may do so."""
         if threading.get_ident() != self._thread:
             raise UsageError("a GL context can only be used on the thread that made it")
         if not self._is_bound or current_handle() != self._handle:
@@ -86,7 +97,7 @@ class Context:
                 self._replace()
 
     def forget(self) -> None:
-        """Call this just before the context is destroyed. Its GL objects go with it."""
+        """Release the context. Call this just before you destroy it; its OpenGL objects go with it."""
         release_current()
         _tell_pyopengl("forget_context", self._handle)
 
@@ -97,9 +108,8 @@ class Context:
         return self._known_device
 
     def _describe(self) -> None:
-        #: The driver's own descriptions.
-        self.version: str = GL.glGetString(GL.GL_VERSION).decode(errors="replace")
-        self.renderer: str = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
+        self.version = GL.glGetString(GL.GL_VERSION).decode(errors="replace")
+        self.renderer = GL.glGetString(GL.GL_RENDERER).decode(errors="replace")
         major, minor = re.findall(r"\d+", self.version)[:2]
         self.gl_version, self.is_es = (int(major), int(minor)), self.version.startswith("OpenGL ES")
         if self.gl_version < ((3, 0) if self.is_es else (3, 3)):
@@ -146,7 +156,7 @@ def _reason(error: Exception) -> str:
 
 
 def headless_context() -> Context:
-    """This thread's context for drawing without a display. Renderers share it, and so its compiled shaders."""
+    """Return this thread's context for drawing without a display. Renderers share it and its compiled shaders."""
     context: Context | None = getattr(_local, "context", None)
     if context is None:
         try:

@@ -26,7 +26,7 @@ from ..resources.filter import Surface
 from ..resources.material import TextureFilter, TextureWrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
-from .api import GL, RAW
+from .api import GL
 from .indirect import TableBuffers
 from .programs import STREAM_UNIT, STREAM_WIDTH, Programs
 from .state import State, Stenciling
@@ -144,7 +144,7 @@ class Device:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, room, 0, *layout, None)
             self._stream_rows = room
         data = stream.packed(width * rows)
-        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, ctypes.c_void_p(data.ctypes.data))
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, ctypes.c_void_p(data.ctypes.data))
         stats.bytes_uploaded += 16 * width * rows
         self.reserve_quads(stream.piece_count)
 

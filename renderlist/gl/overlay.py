@@ -32,12 +32,14 @@ vec4 fragment(vec2 uv) {
 
 @describe_attributes
 class Overlay(Renderer):
-    """Draws in whichever GL context is current, and leaves that context's state as it found it.
+    """A renderer that draws inside another program, the host, in whichever OpenGL context is current.
 
-    Only what changed is drawn again, in a texture of its own. `draw` lays all of that over the host's picture.
+    It leaves that context's state as it found it. Only what changed is drawn again, in a texture of its own, and `draw`
+    lays that texture over the host's picture.
     """
 
     context: GuestContext
+    """The host's context, in which the overlay was last used."""
 
     def __init__(
         self,
@@ -49,7 +51,7 @@ class Overlay(Renderer):
         frame_graph: Node | None = None,
         surface_name: str | None = None,
     ) -> None:
-        with self.borrowed():
+        with self._borrowed():
             super().__init__(
                 render_list,
                 self.context,
@@ -62,13 +64,13 @@ class Overlay(Renderer):
 
     @property
     def viewport(self) -> tuple[int, int, int, int]:
-        """The host's: x and y from the bottom left, width and height."""
+        """The host's current viewport in pixels: x and y from the bottom left, then width and height."""
         guest = guest_context()
         x, y, width, height = guest.host_viewport if guest._depth else integers(GL.GL_VIEWPORT)
         return x, y, width, height
 
     @contextmanager
-    def borrowed(self) -> Iterator[None]:
+    def _borrowed(self) -> Iterator[None]:
         """Put the host's state aside once for several calls. The host must not call GL within this."""
         self.context = guest_context()
         with self.context.borrowed():
@@ -82,8 +84,8 @@ class Overlay(Renderer):
         viewport: Sequence[int] | None = None,
         blend: bool = True,
     ) -> None:
-        """`render` a frame, and `composite` it."""
-        with self.borrowed():
+        """Draw a frame with `render`, and lay it over the host's picture with `composite`."""
+        with self._borrowed():
             self.render()
             self.composite(framebuffer=framebuffer, texture=texture, viewport=viewport, blend=blend)
 
@@ -95,15 +97,15 @@ class Overlay(Renderer):
         viewport: Sequence[int] | None = None,
         blend: bool = True,
     ) -> None:
-        """Lay the last frame over the host's bound framebuffer, or over the framebuffer or 2D texture of a GL name.
+        """Lay the last frame over the host's bound framebuffer, or over another `framebuffer` or a 2D `texture`.
 
-        It goes pixel for pixel into the top left of `viewport`, which is by default the host's for the bound
-        framebuffer, and else the frame's size at the origin. Without `blend` it replaces what was there, with
-        premultiplied alpha.
+        Those two are given by their OpenGL names, which are integers. The frame goes pixel for pixel into the top left
+        of `viewport`. That is by default the host's viewport for the bound framebuffer, and otherwise the frame's size
+        at the origin. If `blend` is false, the frame replaces what was there, with premultiplied alpha.
         """
         if framebuffer is not None and texture is not None:
             raise InvalidValueError("give a framebuffer or a texture, but not both")
-        with self.borrowed():
+        with self._borrowed():
             surface, guest = self._frame(), self.context
             if viewport is None:
                 is_bound = framebuffer is None and texture is None
@@ -125,15 +127,15 @@ class Overlay(Renderer):
             self.stats.pixels_presented += width * height
 
     def render(self, *, draft: bool = False) -> bool:
-        with self.borrowed():
+        with self._borrowed():
             return super().render(draft=draft)
 
     def read(self, attachment: Attachment | None = None) -> Array:
-        with self.borrowed():
+        with self._borrowed():
             return super().read(attachment)
 
     def present(self, box: PixelBox | None = None) -> None:
-        with self.borrowed():
+        with self._borrowed():
             super().present(box)
 
     @contextmanager

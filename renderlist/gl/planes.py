@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from ..base.geometry import Array
 from ..base.options import Stats
-from .api import GL, RAW
+from .api import GL
 from .state import State
 
 
@@ -34,7 +34,7 @@ class Plane:
         # This can stay set: the rows of all other uploads are whole words.
         self._state.set("glPixelStorei", GL.GL_UNPACK_ALIGNMENT, 1)
         (height, width), pointer = samples.shape, ctypes.c_void_p(samples.ctypes.data)
-        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, height, GL.GL_RED, GL.GL_UNSIGNED_BYTE, pointer)
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, height, GL.GL_RED, GL.GL_UNSIGNED_BYTE, pointer)
         if mipmaps:
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         stats.bytes_uploaded += samples.nbytes

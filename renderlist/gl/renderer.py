@@ -48,11 +48,10 @@ def _warn_once(message: str) -> None:
 
 @describe_attributes
 class Renderer:
-    """Draws `render_list` with `context`; by default with no display.
+    """Draws the frames of a `RenderList` with OpenGL. Without a `context`, it needs no display.
 
-    `scale` is device pixels to a logical one. It, `background`, `options`, `frame_graph` and `surface_name`,
-    which a graph's `RenderSurfaceSelector` goes by, can be set at any time. If the context is lost, the frame is
-    drawn again in a new one.
+    `scale`, `background`, `options`, `frame_graph` and `surface_name` can be set at any time. If the context is lost,
+    the frame is drawn again in a new one.
     """
 
     def __init__(
@@ -66,11 +65,22 @@ class Renderer:
         frame_graph: Node | None = None,
         surface_name: str | None = None,
     ) -> None:
-        self.render_list, self.context = render_list, context or headless_context()
-        self.scale, self.background, self.surface_name = scale, background, surface_name
-        self.options, self.frame_graph = options or RenderOptions(), frame_graph or adaptive()
+        self.render_list = render_list
+        """The list that is drawn."""
+        self.context = context or headless_context()
+        """The OpenGL context that it is drawn with."""
+        self.scale = scale
+        """The number of device pixels to one logical pixel."""
+        self.background = background
+        """The colour behind all entries."""
+        self.surface_name = surface_name
+        """The name by which a frame graph's `RenderSurfaceSelector` chooses this renderer, or None for no name."""
+        self.options = options or RenderOptions()
+        """The switches of the optimisations."""
+        self.frame_graph = frame_graph or adaptive()
+        """The root node of the graph that says how each frame is drawn."""
         self.stats = Stats()
-        """The cost of the last frame."""
+        """The counters of the work that the last frame took."""
         #: The box of device pixels that holds all that the last frame changed; None if it changed nothing.
         self.redrawn: PixelBox | None = None
         #: False during a frame, and after one that an interrupt or an unexpected exception cut short. The list may
@@ -86,17 +96,17 @@ class Renderer:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Width and height in device pixels."""
+        """The width and height of a frame, in device pixels."""
         scale = within(self.scale, "scale", 1e-3)
         return math.ceil(self.render_list.width * scale - 1e-6), math.ceil(self.render_list.height * scale - 1e-6)
 
     @property
     def has_drafts(self) -> bool:
-        """Whether the last frame is not exact. Further frames make it so, once what moved has come to rest."""
+        """Whether parts of the last frame were drawn roughly. Later frames make them exact once they are at rest."""
         return self._plans.has_drafts
 
     def render(self, *, draft: bool = False) -> bool:
-        """Draw what changed since the last frame. Returns whether anything did.
+        """Draw what changed since the last frame, and return whether anything did.
 
         With `draft`, what is in motion may be drawn roughly. Without, the picture is exact whatever came before.
 
@@ -129,7 +139,7 @@ class Renderer:
         return self.redrawn is not None
 
     def snapshot(self) -> Array:
-        """Draw a frame, and `read` it."""
+        """Draw a frame, and return its pixels as `read` does."""
         self.render()
         return self.read()
 
@@ -143,7 +153,10 @@ class Renderer:
             self._log = None
 
     def read(self, attachment: Attachment | None = None) -> Array:
-        """The last frame, or an attachment that it drew, as uint8 (height, width, 4): top row first, straight alpha."""
+        """Return the last frame, or an `attachment` of a render target that it drew, as RGBA pixels.
+
+        The array is uint8, of shape (height, width, 4), with the top row first and straight alpha.
+        """
         return self._surviving(partial(self._read, attachment))
 
     def present(self, box: PixelBox | None = None) -> None:

@@ -12,7 +12,7 @@ from ..base.options import Stats
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer, triangles_of
-from .api import GL, RAW
+from .api import GL
 from .state import State
 
 # Uploads happen on a unit that no shader samples.
@@ -56,7 +56,7 @@ class Target:
         x0, y0, x1, y1 = part or (0, 0, pixels.width, pixels.height)
         data = np.ascontiguousarray(pixels.data[y0:y1, x0:x1])
         place, pointer = (x + x0, y + y0, x1 - x0, y1 - y0), ctypes.c_void_p(data.ctypes.data)
-        RAW.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer)
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer)
         stats.bytes_uploaded += data.nbytes
 
     def bind(self, depth: bool = False) -> None:
@@ -130,7 +130,7 @@ class Geometry:
         # So a mesh always gets depth: the picture must not depend on a recycled target's past.
         target.bind(depth=True)
         self._state.set("glBindVertexArray", self.array)
-        RAW.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)
+        GL.glDrawElements(GL.GL_TRIANGLES, self.count, GL.GL_UNSIGNED_INT, None)
 
     def delete(self) -> None:
         self._state.forget()

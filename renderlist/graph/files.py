@@ -29,7 +29,7 @@ _BUILT_IN = {
 
 
 def to_json(graph: Node) -> str:
-    """A graph with its cameras and targets. What nodes share, they share again when it is loaded."""
+    """Return a graph, with its cameras and targets, as JSON text. What nodes share stays shared once loaded."""
     graph.views()
     writer = _Writer()
     root = writer.node(graph, child_path("", type(graph).__name__, 0, graph.id), ())
@@ -40,7 +40,7 @@ def to_json(graph: Node) -> str:
 
 
 def from_json(text: str | bytes, *, types: Iterable[type[Node]] = ()) -> Node:
-    """The graph that `to_json` wrote. `types` are the user's own classes of node that it may hold."""
+    """Return the graph that `to_json` wrote. `types` lists your own classes of node that it may hold."""
     if len(text) > _MAX_BYTES:
         raise GraphError(f"a saved graph is at most {_MAX_BYTES // 2**20} MiB")
     try:
@@ -59,10 +59,12 @@ def from_json(text: str | bytes, *, types: Iterable[type[Node]] = ()) -> Node:
 
 
 def save(graph: Node, path: str | os.PathLike[str]) -> None:
+    """Write a graph to a JSON file. If that fails, an earlier file is left as it was."""
     write_atomically(path, to_json(graph).encode("ascii"))
 
 
 def load(path: str | os.PathLike[str], *, types: Iterable[type[Node]] = ()) -> Node:
+    """Read a graph from a file that `save` wrote. `types` lists your own classes of node that it may hold."""
     try:
         with Path(path).open("rb") as file:
             return from_json(file.read(_MAX_BYTES + 1), types=types)

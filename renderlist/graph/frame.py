@@ -35,7 +35,7 @@ _MAX_ROUNDS = 12
 _PARTIAL_ROUNDS = 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class PlacedStep:
     """A step on a surface. One that only clears has no planner."""
 

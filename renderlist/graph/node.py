@@ -52,30 +52,34 @@ class NodeKeywords(TypedDict, total=False):
 
 @describe_attributes
 class Node(Watched):
-    """A node that only groups its children. A subclass overrides `configure`.
+    """A node of a frame graph, the tree that says how a frame is drawn. This base class only groups its children.
 
-    To be saved, a subclass lists in `fields` the attributes that its constructor takes as keywords.
-    A node that is not `enabled` is passed over, with all below it.
+    Each leaf draws once, with the settings of all the nodes above it. A subclass adds its own in `configure`.
     """
 
     fields: ClassVar[tuple[str, ...]] = ()
+    """The attributes that are saved with a node of this class. Its constructor must take them as keywords."""
     _checks: ClassVar[Mapping[str, Check]] = {"children": _children, "id": kind_of(str, True), "enabled": kind_of(bool)}
     _compiled: tuple[object, Schedule] | None = None
 
     def __init__(self, *children: Node, id: str | None = None, enabled: bool = True) -> None:
         self.children: MutableSequence[Node] = list(children)
-        self.id, self.enabled = id, enabled
+        """The nodes below this one, in the order in which they are drawn."""
+        self.id = id
+        """A name for `find` and for error messages, or None."""
+        self.enabled = enabled
+        """Whether the node is used. If not, it is passed over with all the nodes below it."""
 
     def configure(self, view: RenderView) -> RenderView:
-        """The state for this node's subtree, given that of its parent. An error gets the node's path."""
+        """Return the settings for this node and those below it, given its parent's. Errors get the node's path."""
         return view
 
     def views(self) -> tuple[RenderView, ...]:
-        """The render views of this graph, in the order they are drawn. An impossible graph raises `GraphError`."""
+        """Return the settings of each leaf, in the order of drawing. An impossible graph raises `GraphError`."""
         return self._schedule().views
 
     def walk(self) -> Iterator[Node]:
-        """This node and those below it, depth first, each once."""
+        """Yield this node and those below it, depth first and each once."""
         seen, stack = set(), [self]
         while stack:
             if id(node := stack.pop()) not in seen:
@@ -84,6 +88,7 @@ class Node(Watched):
                 stack += reversed(node.children)
 
     def find(self, id: str) -> Node | None:
+        """Return the first node at or below this one that has this `id`, or None."""
         return next((node for node in self.walk() if node.id == id), None)
 
     def __repr__(self) -> str:

@@ -55,7 +55,7 @@ def _parameter(value: Any, name: str) -> Any:
 
 @describe_attributes
 class Viewport(Node):
-    """Draws into `rect`: x, y, width and height, in fractions of the viewport above."""
+    """Makes the nodes below draw into a part of the surface."""
 
     fields = ("rect",)
     _checks: ClassVar[_Checks] = _checks(rect=_rect)
@@ -65,6 +65,7 @@ class Viewport(Node):
     ) -> None:
         super().__init__(*children, **common)
         self.rect = rect
+        """The part to draw into: x, y, width and height, in fractions of the viewport above."""
 
     def configure(self, view: RenderView) -> RenderView:
         (left, top, across, down), (x, y, width, height) = view.viewport, self.rect
@@ -73,9 +74,9 @@ class Viewport(Node):
 
 @describe_attributes
 class ClearBuffers(Node):
-    """Each leaf below fills its viewport with `color` before it draws. As a leaf with siblings, it only clears.
+    """Makes each leaf below fill its viewport with a colour first. As a leaf with siblings, it only clears.
 
-    The colour is by default the background; on a render target, transparent. Depth needs no clearing.
+    The depth buffer needs no clearing.
     """
 
     fields = ("color",)
@@ -84,6 +85,7 @@ class ClearBuffers(Node):
     def __init__(self, *children: Node, color: ColorLike | None = None, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.color = color
+        """The colour to fill with. None means the background colour or, on a render target, transparent."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view.replace(clears=True, clear_color=self.color)
@@ -93,7 +95,7 @@ class ClearBuffers(Node):
 
 
 class NoDraw(Node):
-    """The leaves below draw nothing. They still clear."""
+    """Makes the leaves below draw nothing. They still clear their viewports."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view._replace(draws=False)
@@ -101,7 +103,7 @@ class NoDraw(Node):
 
 @describe_attributes
 class CameraSelector(Node):
-    """Looks at the stage through `camera`."""
+    """Makes the nodes below look at the stage through a `Camera`."""
 
     fields = ("camera",)
     _checks: ClassVar[_Checks] = _checks(camera=kind_of(Camera, True))
@@ -109,6 +111,7 @@ class CameraSelector(Node):
     def __init__(self, camera: Camera | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.camera = camera
+        """The camera to look through. It must be set before the graph is drawn."""
 
     def configure(self, view: RenderView) -> RenderView:
         if (camera := self.camera) is None:
@@ -118,7 +121,10 @@ class CameraSelector(Node):
 
 @describe_attributes
 class LayerFilter(Node):
-    """Draws what is in any of `layers`, if some are given, and in none of `exclude`. Nested filters all apply."""
+    """Makes the nodes below draw only some actors or markers, chosen by the names in their `layers`.
+
+    Where filters are nested, all of them apply.
+    """
 
     fields = ("layers", "exclude")
     _checks: ClassVar[_Checks] = _checks(layers=layer_names, exclude=layer_names)
@@ -131,7 +137,10 @@ class LayerFilter(Node):
         **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
-        self.layers, self.exclude = layers, exclude
+        self.layers = layers
+        """Only what has one of these names is drawn. If there are none, everything is."""
+        self.exclude = exclude
+        """What has any of these names is not drawn."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view._replace(layers=(*view.layers, LayerRule(frozenset(self.layers), frozenset(self.exclude))))
@@ -139,7 +148,7 @@ class LayerFilter(Node):
 
 @describe_attributes
 class RenderTargetSelector(Node):
-    """Draws into the attachments of `target`. Viewports below it are fractions of the target."""
+    """Makes the nodes below draw into a `RenderTarget`. Viewports below it are fractions of the target."""
 
     fields = ("target",)
     _checks: ClassVar[_Checks] = _checks(target=kind_of(RenderTarget, True))
@@ -147,6 +156,7 @@ class RenderTargetSelector(Node):
     def __init__(self, target: RenderTarget | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.target = target
+        """The target to draw into. It must be set before the graph is drawn."""
 
     def configure(self, view: RenderView) -> RenderView:
         if self.target is None:
@@ -157,7 +167,7 @@ class RenderTargetSelector(Node):
 
 @describe_attributes
 class RenderSurfaceSelector(Node):
-    """Draws on the renderer's own surface, not on a target. With a `name`, only where the surface has that name.
+    """Makes the nodes below draw on the renderer's own surface, such as a window, and not on a target.
 
     A stage's surface is named by the stage's `id`, so several windows can share one graph.
     """
@@ -168,6 +178,7 @@ class RenderSurfaceSelector(Node):
     def __init__(self, name: str | None = None, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.name = name
+        """Only a surface with this name is drawn on. None means any surface."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view._replace(target=None, surface_name=view.surface_name if self.name is None else self.name)
@@ -182,10 +193,7 @@ def _view_blend(value: Blend | str) -> Blend:
 
 @describe_attributes
 class RenderStateSet(Node):
-    """Overrides GL state: the `blend` of every material, and the channels written, such as "rg".
-
-    With `depth_test` False, the painter's depth test is ignored. None leaves a state as it is above.
-    """
+    """Overrides how the nodes below blend and write pixels. None leaves a setting as it is above."""
 
     fields = ("blend", "color_mask", "depth_test")
     _checks: ClassVar[_Checks] = _checks(
@@ -201,7 +209,12 @@ class RenderStateSet(Node):
         **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
-        self.blend, self.color_mask, self.depth_test = blend, color_mask, depth_test
+        self.blend = blend
+        """The blend mode to use in place of every material's own."""
+        self.color_mask = color_mask
+        """The channels that are written, such as "rg"."""
+        self.depth_test = depth_test
+        """Whether `Painter.depth_test` is obeyed."""
 
     def configure(self, view: RenderView) -> RenderView:
         states = {name: getattr(self, name) for name in RenderStateSet.fields}
@@ -214,7 +227,9 @@ class _Filter(Node):
         parameters=lambda value, name: WatchedDict(value, name, _parameter),
     )
     keys: MutableMapping[str, Any]
+    """The names and values that a material's technique or pass must have to be chosen."""
     parameters: MutableMapping[str, Any]
+    """Uniforms, by name, for the programs that declare them. They win over a material's own."""
 
     def _with_parameters(self, view: RenderView) -> RenderView:
         own = {name: (value,) if isinstance(value, float) else value for name, value in self.parameters.items()}
@@ -223,10 +238,7 @@ class _Filter(Node):
 
 @describe_attributes
 class TechniqueFilter(_Filter):
-    """Draws each material by its first technique that has all of `keys`; one that has none, as it is.
-
-    `parameters` are uniforms for the programs that declare them, and win over a material's own.
-    """
+    """Draws each material by its first `Technique` that has all of `keys`, or as usual if it has none."""
 
     fields = ("keys", "parameters")
 
@@ -247,10 +259,10 @@ class TechniqueFilter(_Filter):
 
 @describe_attributes
 class RenderPassFilter(_Filter):
-    """Draws one pass: "prepass", "opaque", "translucent", or "painter" for everything in paint order.
+    """Makes the nodes below draw one pass: a built-in one, or a `RenderPass` of the materials.
 
-    Any other `name`, and any `keys`, choose among the passes of materials; what has no such pass is not drawn.
-    `parameters` are as for a `TechniqueFilter`.
+    Any `keys`, and any `name` that is not built in, choose among the passes of materials. What has no such pass is not
+    drawn.
     """
 
     fields = ("name", "keys", "parameters")
@@ -265,7 +277,12 @@ class RenderPassFilter(_Filter):
         **common: Unpack[NodeKeywords],
     ) -> None:
         super().__init__(*children, **common)
-        self.name, self.keys, self.parameters = name, keys, parameters  # type: ignore[assignment]
+        self.name = name
+        """The pass to draw, or None to choose by `keys` alone. The built-in passes are "prepass", "opaque",
+        "translucent", and "painter" for everything in paint order.
+        """
+        self.keys = keys  # type: ignore[assignment]
+        self.parameters = parameters  # type: ignore[assignment]
 
     def configure(self, view: RenderView) -> RenderView:
         view, keys = self._with_parameters(view), dict(self.keys)
@@ -282,7 +299,7 @@ def _joined(above: Keys | None, keys: Mapping[str, Any]) -> Keys:
 
 @describe_attributes
 class SortPolicy(Node):
-    """The order in which the views below draw their entries."""
+    """Sets the order in which the nodes below draw their entries."""
 
     fields = ("sort",)
     _checks: ClassVar[_Checks] = _checks(sort=lambda value, name: Sort(value))
@@ -290,6 +307,7 @@ class SortPolicy(Node):
     def __init__(self, sort: Sort | str = Sort.STATE, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.sort = sort
+        """The order to draw in."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view.replace(sort=self.sort)
@@ -297,10 +315,11 @@ class SortPolicy(Node):
 
 @describe_attributes
 class ForEachSublist(Node):
-    """Runs all its leaves on one sublist before it goes on to the next, as barriers require.
+    """Runs all its leaves on one sublist before it goes on to the next.
 
-    They may differ in their built-in pass, their states and their parameters. A clear above happens once.
-    If it is `adaptive`, a sublist whose opaque entries hide little is drawn in paint order, in its translucent pass.
+    A sublist is a run of entries that can be drawn together; a clip mask or a backdrop filter, for example, starts a
+    new one. The leaves may differ in their built-in pass, their states and their parameters. A clear above happens
+    once.
     """
 
     fields = ("adaptive",)
@@ -309,6 +328,7 @@ class ForEachSublist(Node):
     def __init__(self, *children: Node, adaptive: bool = False, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.adaptive = adaptive
+        """Whether a sublist whose opaque entries hide little is drawn in paint order, in its translucent pass."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view._replace(loop=view.loop or view.path, adaptive=self.adaptive)
@@ -316,7 +336,7 @@ class ForEachSublist(Node):
 
 @describe_attributes
 class DebugView(Node):
-    """The views below show how they are drawn."""
+    """Makes the nodes below show how they are drawn."""
 
     fields = ("kind",)
     _checks: ClassVar[_Checks] = _checks(kind=lambda value, name: Debug(value))
@@ -324,6 +344,7 @@ class DebugView(Node):
     def __init__(self, kind: Debug | str, *children: Node, **common: Unpack[NodeKeywords]) -> None:
         super().__init__(*children, **common)
         self.kind = kind
+        """What to show, such as the overdraw or the draw calls."""
 
     def configure(self, view: RenderView) -> RenderView:
         return view.replace(debug=self.kind)

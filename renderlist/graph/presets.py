@@ -8,27 +8,30 @@ from .view import Debug
 
 
 def adaptive(*, clear: bool = True) -> Node:
-    """The default: `three_pass` where that hides enough to repay its cost, and paint order elsewhere."""
+    """Return the default graph. It works as `three_pass` where enough is hidden, and elsewhere as `painter`.
+
+    With `clear` false, this and the other ready-made graphs draw over what is there.
+    """
     return _passes(clear, "prepass", "opaque", "translucent", adaptive=True)
 
 
 def three_pass(*, clear: bool = True) -> Node:
-    """A z prepass, opaques with an equal test, then translucents."""
+    """Return a graph that draws the depth of opaque entries, then their visible pixels, then translucent ones."""
     return _passes(clear, "prepass", "opaque", "translucent")
 
 
 def two_pass(*, clear: bool = True) -> Node:
-    """Opaques with depth writes, then translucents."""
+    """Return a graph that draws opaque entries with their depth, and then translucent ones."""
     return _passes(clear, "opaque", "translucent")
 
 
 def painter(*, clear: bool = True) -> Node:
-    """Everything in paint order, with blending and no depth."""
+    """Return a graph that draws everything in paint order, with blending and no depth buffer."""
     return _passes(clear, "painter")
 
 
 def debug(kind: Debug | str) -> Node:
-    """`three_pass`, showing its "overdraw", "batches", "damage", "clips" or "depth"."""
+    """Return `three_pass` made to show its "overdraw", "batches", "damage", "clips" or "depth"."""
     return DebugView(kind, three_pass())
 
 

@@ -16,10 +16,7 @@ _REACH = 1e12
 
 @describe_attributes
 class Camera(Watched):
-    """Shows the stage point (x, y) in the middle of a viewport, `zoom` times as large.
-
-    `rotation` turns the camera clockwise, in degrees, so the picture turns the other way.
-    """
+    """A point of view on the stage, for a `CameraSelector`. It can be changed at any time."""
 
     _checks: ClassVar[Mapping[str, Check]] = {
         **dict.fromkeys(("x", "y", "rotation"), lambda value, name: within(value, name, -_REACH, _REACH)),
@@ -27,14 +24,21 @@ class Camera(Watched):
     }
 
     def __init__(self, x: float, y: float, zoom: float = 1.0, rotation: float = 0.0) -> None:
-        self.x, self.y, self.zoom, self.rotation = x, y, zoom, rotation
+        self.x = x
+        """The x of the stage point that is shown in the middle of the viewport."""
+        self.y = y
+        """The y of the stage point that is shown in the middle of the viewport."""
+        self.zoom = zoom
+        """How many times as large the stage appears."""
+        self.rotation = rotation
+        """The camera's clockwise turn, in degrees. The picture turns the other way."""
 
     def __repr__(self) -> str:
         return f"Camera({self.x:g}, {self.y:g}, zoom={self.zoom:g}, rotation={self.rotation:g})"
 
 
 class RenderTarget:
-    """Up to four named pictures that are drawn together, each 8-bit RGBA. `target[name]` is one of them.
+    """An offscreen target of up to four named pictures, its attachments. They are 8-bit RGBA, and drawn together.
 
     `size` is in logical pixels. By default the target is as large as the surface, and lies over it.
     """
@@ -52,13 +56,16 @@ class RenderTarget:
 
     @property
     def attachments(self) -> tuple[str, ...]:
+        """The names of the target's pictures, in the order of a program's outputs."""
         return self._attachments
 
     @property
     def size(self) -> tuple[float, float] | None:
+        """The width and height in logical pixels, or None if the target is as large as the surface."""
         return self._size
 
     def __getitem__(self, name: str) -> Attachment:
+        """Return the attachment with this name, for a node's `parameters` or for `Renderer.read`."""
         if name not in self._attachments:
             raise InvalidValueError(f"{self!r} has no attachment {name!r}{suggestion(str(name), self._attachments)}")
         return Attachment(self, name)

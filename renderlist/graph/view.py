@@ -19,54 +19,62 @@ class Debug(Choice):
     """What a `DebugView` shows."""
 
     OVERDRAW = "overdraw"
-    """How often each pixel was coloured: from black through red and yellow to white."""
+    """Shows how often each pixel was coloured, from black through red and yellow to white."""
     BATCHES = "batches"
-    """A colour for each draw call."""
+    """Gives each draw call a colour of its own."""
     DAMAGE = "damage"
-    """The picture, tinted where this frame had to redraw it."""
+    """Tints the parts of the picture that this frame had to redraw."""
     CLIPS = "clips"
-    """The picture with the bounds of each clip: green if cut on the CPU, blue in the shader, red by a mask."""
+    """Outlines each clip: green if it is applied on the CPU, blue in the shader, and red by a mask."""
     DEPTH = "depth"
-    """The depth buffer after the opaque pass. Lighter is nearer."""
+    """Shows the depth buffer after the opaque pass. Lighter is nearer."""
 
 
 @describe_attributes
 class RenderView(NamedTuple):
-    """What one leaf does. A node's `configure` returns a changed copy, from `replace`."""
+    """The settings with which one leaf of a frame graph draws. A node's `configure` changes them with `replace`."""
 
     viewport: tuple[float, float, float, float] = WHOLE
-    """x, y, width and height, in fractions of the target."""
+    """The part to draw into: x, y, width and height, in fractions of the target."""
     camera: tuple[float, float, float, float] | None = None
-    """x, y, zoom and rotation. With None, the stage's corner is at the viewport's."""
+    """The camera's x, y, zoom and rotation. With None, the stage's top left corner is at the viewport's."""
     target: RenderTarget | None = None
-    """None for the renderer's own surface."""
+    """The target to draw into, or None for the renderer's own surface."""
     surface_name: str | None = None
-    """Only a renderer with this `surface_name` draws the view. None for any."""
+    """Only a renderer with this `surface_name` draws the view. None means any renderer."""
     clears: bool = False
+    """Whether the viewport is filled with `clear_color` first."""
     clear_color: Color | None = None
-    """None stands for the background colour; on a target, for transparent."""
+    """The colour to clear with. None means the background colour or, on a render target, transparent."""
     draws: bool = True
+    """Whether the view draws entries. If not, it can still clear."""
     #: An entry must satisfy each rule.
     layers: tuple[LayerRule, ...] = ()
     #: The keys that a material's technique, and then its passes, must have. None if there is no such filter.
     technique_keys: Keys | None = None
     pass_keys: Keys | None = None
     render_pass: str = "painter"
-    """One of the passes that every material has."""
+    """The built-in pass to draw: "prepass", "opaque", "translucent" or "painter"."""
     parameters: tuple[tuple[str, tuple[float, ...] | Attachment], ...] = ()
     blend: Blend | None = None
+    """The blend mode to use in place of every material's own, or None to keep theirs."""
     color_mask: str = "rgba"
+    """The channels that are written, such as "rg"."""
     depth_test: bool = True
+    """Whether `Painter.depth_test` is obeyed."""
     sort: Sort = Sort.STATE
+    """The order in which entries are drawn."""
     debug: Debug | None = None
+    """What the view shows of how it is drawn, or None for the plain picture."""
     damage_safe: bool = True
-    """False if drawing a part of the frame again could give other pixels than drawing all of it."""
+    """Whether redrawing a part of the frame gives the same pixels as redrawing all of it."""
     #: The path of the `ForEachSublist` above. Views that share one take turns at each sublist.
     loop: str | None = None
     path: str = ""
-    """Such as "Node/Viewport[1]/CameraSelector[0]"."""
+    """The place of the leaf in its graph, such as "Node/Viewport[1]/CameraSelector[0]"."""
     adaptive: bool = False
     """Whether a sublist with little overdraw may skip the depth passes."""
 
     def replace(self, **changes: object) -> RenderView:
+        """Return a copy with the given fields changed."""
         return self._replace(**changes)  # type: ignore[arg-type]

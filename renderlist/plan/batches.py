@@ -23,7 +23,7 @@ _PART_BITS = 6
 _MIN_GROUPED = 1000
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Batcher:
     """Pieces (8, n) in paint order, with what each needs of GL."""
 

@@ -147,7 +147,7 @@ class Backdrop(NamedTuple):
     surface: Surface
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Sublist:
     """The entries between two barriers."""
 
@@ -205,7 +205,7 @@ class Stream:
         return data
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Plan:
     """Everything to draw into one target. Nothing outside `box` is touched."""
 

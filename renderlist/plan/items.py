@@ -42,7 +42,7 @@ class Composites(NamedTuple):
         return Composites._make(each if isinstance(each, list) else each[..., index] for each in self)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Items:
     row: Array  # the entry; for a layer, -1 - its index in `Composites`
     anchor: Array

@@ -36,7 +36,7 @@ from .target import Job, TargetPlanner
 from .view import Camera, View
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class LayerJob:
     """Clear `boxes` of `surface`, draw `job` there, and apply the `filtering` if there is one."""
 

@@ -24,7 +24,7 @@ HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
 _MAX_BEYOND = 1152
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Textures:
     """What a plan needs to know to find images."""
 

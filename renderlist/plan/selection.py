@@ -16,15 +16,16 @@ from .items import Items
 
 
 class Sort(Choice):
-    """The first two give the picture of paint order. The others change it wherever entries overlap."""
+    """The order in which a view draws entries. FRONT_TO_BACK and MATERIAL change the picture where entries overlap."""
 
     STATE = "state"
-    """By GL state, as far as the picture allows."""
+    """Entries are grouped into few draw calls, as far as that leaves the picture unchanged."""
     BACK_TO_FRONT = "back-to-front"
-    """Strictly in paint order."""
+    """Entries are drawn strictly in paint order."""
     FRONT_TO_BACK = "front-to-back"
+    """Entries are drawn in the reverse of paint order."""
     MATERIAL = "material"
-    """By program and texture, whatever overlaps: the fewest draw calls, for blends that do not depend on order."""
+    """Entries are grouped by program and texture, even if they overlap. This suits blends that ignore order."""
 
 
 class Selection(NamedTuple):

@@ -48,7 +48,7 @@ _MIN_SORTED_PIXELS = 96 * 96
 _MIN_TINY_ITEMS = 48
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Job:
     """What to draw into one target."""
 

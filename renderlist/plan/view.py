@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,7 @@ from ..scene.anchors import Anchors
 from ..scene.nodes import FILTERED_LAYER
 
 
-@dataclass(frozen=True, slots=True)
-class Camera:
+class Camera(NamedTuple):
     """The affine (a, b, c, d, tx, ty) from the stage to the target, and the pixels of the target that it fills."""
 
     matrix: tuple[float, ...]

@@ -18,17 +18,24 @@ class Surface:
     __slots__ = ("__weakref__", "height", "width")
 
     def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
+        self.width = width
+        """The width in device pixels."""
+        self.height = height
+        """The height in device pixels."""
 
 
 @describe_attributes
 class FilterContext(Protocol):
-    """What a filter is told, and how it draws."""
+    """What `Filter.apply` is given to draw with.
+
+    Its `scale` is the number of device pixels to one local unit. Its `matrix` is a 3x3 array that takes local points
+    (x, y, 1) to the pixels of the source, in homogeneous coordinates.
+    """
 
     scale: float
-    """Device pixels to one local unit."""
+    """The number of device pixels to one local unit."""
     matrix: Array
-    """The 3x3 homography from local coordinates to the pixels of the first source."""
+    """The 3x3 array that takes local points (x, y, 1) to the source's pixels, in homogeneous coordinates."""
 
     def run(
         self,
@@ -50,7 +57,10 @@ class FilterContext(Protocol):
 
 
 class Filter(ABC):
-    """An image operation. Instances must be immutable and hashable; equal ones give equal pictures."""
+    """The base class of image operations, such as a blur, for `Marker.filters` and `Material.backdrop`.
+
+    Instances must be immutable and hashable, and equal ones must give equal pictures.
+    """
 
     __slots__ = ()
 
@@ -61,7 +71,7 @@ class Filter(ABC):
 
     @abstractmethod
     def apply(self, context: FilterContext, source: Surface) -> Surface:
-        """The filtered picture, of the size of `source`. That has room for the outset."""
+        """Return the filtered picture, at the size of `source`. The source already has room for the `outset`."""
 
 
 class CropInvariantFilter(Filter):

@@ -28,22 +28,36 @@ PASSES = ("prepass", "opaque", "translucent", "painter")
 
 
 class Blend(Choice):
-    """How a picture combines with what is behind it. All but ADD and ERASE are the W3C's; it calls OVER "normal"."""
+    """How a picture combines with what is behind it. All but ADD and ERASE are the blend modes of CSS."""
 
     OVER = "over"
+    """The picture covers what is behind it, as far as it is opaque. The name "normal" means the same."""
     ADD = "add"
+    """The colours are added, as light is."""
     MULTIPLY = "multiply"
+    """The colours are multiplied, which darkens. White changes nothing."""
     SCREEN = "screen"
+    """The inverses of the colours are multiplied, which lightens. Black changes nothing."""
     ERASE = "erase"
+    """What is behind becomes transparent, as far as the picture is opaque."""
     OVERLAY = "overlay"
+    """Multiplies where what is behind is dark, and screens where it is light."""
     DARKEN = "darken"
+    """Each channel takes the darker of the two values."""
     LIGHTEN = "lighten"
+    """Each channel takes the lighter of the two values."""
     COLOR_DODGE = "color-dodge"
+    """Brightens what is behind, the more so the lighter the picture is."""
     COLOR_BURN = "color-burn"
+    """Darkens what is behind, the more so the darker the picture is."""
     HARD_LIGHT = "hard-light"
+    """Multiplies where the picture is dark, and screens where it is light."""
     SOFT_LIGHT = "soft-light"
+    """Gently darkens where the picture is dark, and lightens where it is light."""
     DIFFERENCE = "difference"
+    """Each channel takes the difference of the two values. White inverts what is behind."""
     EXCLUSION = "exclusion"
+    """Works like DIFFERENCE, with less contrast."""
 
     @classmethod
     def _missing_(cls, value: object) -> Self:
@@ -55,29 +69,40 @@ SHADED_BLENDS = frozenset(Blend) - {Blend.OVER, Blend.ADD, Blend.MULTIPLY, Blend
 
 
 class Combine(Choice):
-    """How a texture layer combines with the colour so far."""
+    """How a material's texture layer combines with the result of the material's colour and earlier layers."""
 
     MODULATE = "modulate"
+    """The texture is multiplied by the colour so far, which tints it."""
     REPLACE = "replace"
+    """The texture takes the place of the colour so far."""
     ADD = "add"
+    """The texture is added to the colour so far."""
     OVER = "over"
+    """The texture is laid over the colour so far."""
     MASK = "mask"
+    """The colour so far is kept as far as the texture is opaque."""
 
 
 class TextureFilter(Choice):
-    """How a texture is sampled. MIPMAP is LINEAR on a smaller copy when drawn at half size or less."""
+    """How a texture is read when it is drawn larger or smaller than it is."""
 
     NEAREST = "nearest"
+    """The nearest pixel is taken, which keeps pixel art sharp."""
     LINEAR = "linear"
+    """The four nearest pixels are mixed."""
     MIPMAP = "mipmap"
+    """Works like LINEAR, but reads a smaller copy at half size or less, so that fine detail does not shimmer."""
 
 
 class TextureWrap(Choice):
     """What a texture shows outside coordinates 0 to 1."""
 
     CLAMP = "clamp"
+    """The pixels at the edge are stretched outwards."""
     REPEAT = "repeat"
+    """The texture repeats like tiles."""
     MIRROR = "mirror"
+    """The texture repeats, with every other copy flipped."""
 
 
 #: Names with values, by which a frame graph chooses techniques and passes.
@@ -106,9 +131,13 @@ class RenderPass:
     """
 
     keys: Keys
+    """The (name, value) pairs by which a `RenderPassFilter` chooses this pass. Its name is under "pass"."""
     fragment_program: str | None
+    """The GLSL that colours each pixel in this pass, or None for the material's own."""
     blend: Blend | None
+    """The blend mode of this pass, or None for the material's own."""
     uniforms: Uniforms
+    """The (name, value) pairs of this pass's uniforms. They win over the material's."""
 
     def __init__(
         self,
@@ -131,10 +160,12 @@ class RenderPass:
 @describe_attributes
 @dataclass(frozen=True, slots=True, init=False)
 class Technique:
-    """The passes of a material for the views whose `TechniqueFilter` asks for nothing beyond `keys`."""
+    """A set of passes for a material, which a frame graph's `TechniqueFilter` can choose by its keys."""
 
     passes: tuple[RenderPass, ...]
+    """The passes among which a `RenderPassFilter` chooses."""
     keys: Keys
+    """The technique's (name, value) pairs. It is chosen if they include all that the filter asks for."""
 
     def __init__(self, *passes: RenderPass, keys: Mapping[str, Any] | None = None) -> None:
         if not passes or not all(isinstance(each, RenderPass) for each in passes):
@@ -171,19 +202,21 @@ PLAIN = MaterialKey()
 @describe_attributes
 @dataclass(slots=True)
 class Layer:
-    """One texture of a material.
-
-    `transform` is an affine (a, b, c, d, tx, ty) on texture coordinates. With `radial`, the layer is read
-    at the distance of the transformed coordinates from (0, 0). A one-row texture then makes a gradient.
-    """
+    """One texture of a `Material`, with the settings by which it is read."""
 
     texture: Texture
+    """The picture that the layer shows."""
     combine: Combine | str = Combine.MODULATE
+    """How the layer combines with the material's colour and earlier layers."""
     _: KW_ONLY
     filter: TextureFilter | str = TextureFilter.MIPMAP
+    """How the texture is read when it is drawn larger or smaller than it is."""
     wrap: TextureWrap | str = TextureWrap.CLAMP
+    """What the layer shows outside texture coordinates 0 to 1."""
     transform: tuple[float, ...] = IDENTITY
+    """The 2D transform (a, b, c, d, tx, ty), as in `Matrix`, that is applied to the texture coordinates."""
     radial: bool = False
+    """Whether the texture is read at the transformed point's distance from (0, 0). One row then makes rings."""
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "texture" and not isinstance(value, Texture):
@@ -212,12 +245,9 @@ def state_of(picture: Texture | Layer) -> LayerState:
 
 @describe_attributes
 class Material:
-    """How primitives are filled. Recording takes a snapshot, so later changes leave entries as they were.
+    """Says how primitives are filled: with a colour, up to four texture layers, a blend mode and GLSL programs.
 
-    `vertex_program` defines `vec3 vertex(vec3 position)`, on local coordinates. `fragment_program` defines
-    `vec4 fragment(vec4 color, vec2 uv)`; it gets the premultiplied result of the layers, and may read the
-    samplers `layer0`, `layer1`, ... With `backdrop` filters, the material shows what lies behind, filtered.
-    `techniques` are further ways to draw it, which only a frame graph that asks for them uses.
+    Recording takes a snapshot, so later changes leave what was recorded as it was.
     """
 
     __slots__ = (
@@ -245,16 +275,25 @@ class Material:
     ) -> None:
         self.color = color
         self.layers = [layer if isinstance(layer, Layer) else Layer(layer) for layer in layers]
+        """The textures that are combined with the colour, in order. There can be up to four."""
         self.blend = blend
         self.vertex_program = vertex_program
+        """GLSL that defines `vec3 vertex(vec3 position)` to move points in local coordinates, or None."""
         self.fragment_program = fragment_program
+        """GLSL that defines `vec4 fragment(vec4 color, vec2 uv)` to colour each pixel, or None. It gets the
+        premultiplied result of the layers, and may read the samplers `layer0`, `layer1` and so on.
+        """
         self.uniforms = dict(uniforms or {})
+        """The values of the programs' uniforms, by name."""
         self.backdrop = tuple(backdrop)
+        """Filters through which the material shows what lies behind it. It can then have no layers or programs."""
         self.techniques = tuple(techniques)
+        """Further ways to draw the material, which are used only by a frame graph that asks for them."""
         freeze(self)  # for its checks
 
     @property
     def color(self) -> Color:
+        """The colour that the layers are combined with. Without layers, it is the colour of the fill."""
         return self._color
 
     @color.setter
@@ -263,6 +302,7 @@ class Material:
 
     @property
     def blend(self) -> Blend:
+        """How each primitive combines with what is behind it."""
         return self._blend
 
     @blend.setter
@@ -270,7 +310,7 @@ class Material:
         self._blend = Blend(value)
 
     def copy(self) -> Material:
-        """An independent material. It shares pixels until either side writes to them."""
+        """Return an independent copy. Its textures share their pixels until either side writes to them."""
         return material_from(*freeze(self))
 
 

@@ -27,8 +27,12 @@ _CUBIC = bytes((CONTROL, CONTROL, CURVE))
 
 
 class FillRule(Choice):
+    """Decides which points are inside a path whose contours overlap or cross themselves."""
+
     NON_ZERO = "non-zero"
+    """A point is inside unless the contours wind round it equally often in both directions."""
     EVEN_ODD = "even-odd"
+    """A point is inside if an odd number of contours surround it, so any inner contour makes a hole."""
 
 
 def corner_radii(value: Any, width: float, height: float) -> tuple[float, ...]:
@@ -58,7 +62,10 @@ def _arc(center: complex, rx: float, ry: float, axis: complex, start: float, swe
 
 
 class Path:
-    """Lines and curves. The methods that add to it return the path, so calls chain. Filling closes every contour."""
+    """An outline of lines and curves. The methods that add to it return the path, so that calls can be chained.
+
+    A path holds any number of contours, each an unbroken run of segments. Filling closes every contour.
+    """
 
     __slots__ = ("_fill_rule", "_frozen", "_kinds", "_overlaps", "_start", "_xy")
 
@@ -71,7 +78,7 @@ class Path:
 
     @classmethod
     def from_svg(cls, data: str, *, fill_rule: FillRule | str = FillRule.NON_ZERO) -> Self:
-        """The path that SVG path data describes, such as "M0 0 h10 v10 z"."""
+        """Make a path from SVG path data, such as "M0 0 h10 v10 z"."""
         path = cls(fill_rule=fill_rule)
         # Drawing programs write contours that touch and overlap, wound either way.
         path._overlaps = True
@@ -80,6 +87,7 @@ class Path:
 
     @property
     def fill_rule(self) -> FillRule:
+        """The rule that decides which points are inside where contours overlap."""
         return self._fill_rule
 
     @fill_rule.setter
@@ -88,39 +96,41 @@ class Path:
 
     @property
     def current_point(self) -> tuple[float, float] | None:
-        """Where the next segment starts; None in an empty path."""
+        """The point at which the next segment will start, or None if the path is empty."""
         return (self._xy[-2], self._xy[-1]) if self._kinds else None
 
     @property
     def bounds(self) -> Box:
-        """x0, y0, x1, y1 of the smallest box that holds the path."""
+        """The smallest box that holds the path, as x0, y0, x1, y1."""
         return self._outline().bounds
 
     @property
     def length(self) -> float:
-        """The distance along all its contours."""
+        """The total distance along all the path's contours."""
         from .contours import segments_of
 
         return float(segments_of(*self._arrays()).length.sum())
 
     def move_to(self, x: float, y: float) -> Self:
+        """Start a new contour at (x, y)."""
         return self._add(numbers((x, y), 2, "a point"), bytes([MOVE]))
 
     def line_to(self, x: float, y: float) -> Self:
+        """Add a straight line to (x, y). In an empty path, this only starts a contour there."""
         return self._add(numbers((x, y), 2, "a point"), bytes([LINE if self._kinds else MOVE]))
 
     def curve_to(self, x1: float, y1: float, x2: float, y2: float, x: float, y: float) -> Self:
-        """A cubic Bézier curve."""
+        """Add a cubic Bézier curve to (x, y), with the control points (x1, y1) and (x2, y2)."""
         return self._add(numbers((x1, y1, x2, y2, x, y), 6, "a curve"), _CUBIC)
 
     def quad_to(self, x1: float, y1: float, x: float, y: float) -> Self:
-        """A quadratic Bézier curve."""
+        """Add a quadratic Bézier curve to (x, y), with the control point (x1, y1)."""
         x1, y1, x, y = numbers((x1, y1, x, y), 4, "a curve")
         x0, y0 = self.current_point or (x1, y1)
         return self.curve_to((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3, (x + 2 * x1) / 3, (y + 2 * y1) / 3, x, y)
 
     def arc(self, x: float, y: float, radius: float | tuple[float, float], start: float, end: float) -> Self:
-        """An arc round (x, y), joined to the path by a line. Degrees run clockwise from the x axis."""
+        """Add an arc round (x, y), joined to an open contour by a line. Degrees run clockwise from the x axis."""
         rx, ry = _radii(radius)
         x, y, start, end = numbers((x, y, start, end), 4, "an arc")
         xy = _arc(complex(x, y), rx, ry, 1, math.radians(start), math.radians(min(max(end - start, -360.0), 360.0)))
@@ -142,7 +152,7 @@ class Path:
         large: bool = False,
         clockwise: bool = True,
     ) -> Self:
-        """An arc that ends at (x, y), as in SVG. A radius too small to get there is enlarged."""
+        """Add an arc that ends at (x, y), as in SVG. A radius that is too small to get there is enlarged."""
         (x, y), (rx, ry) = _coordinates((x, y), 2, "a point"), map(abs, _radii(radius))
         axis = cmath.rect(1, math.radians(finite(rotation, "rotation")))
         if self.current_point is None:
@@ -165,21 +175,21 @@ class Path:
         return self._add([*xy[2:-2], x, y], _CUBIC * (len(xy) // 6))
 
     def close(self) -> Self:
-        """Join the contour to its start."""
+        """Close the current contour with a line back to its start."""
         return self._add(self._start, bytes([CLOSE])) if self._kinds and self._kinds[-1] != CLOSE else self
 
     def polyline(self, points: Any) -> Self:
-        """A new, open contour through an (n, 2) array of points."""
+        """Add an open contour through an (n, 2) array of points."""
         rows = rows_of(points, (2,), "points")
         return self._add(rows.ravel(), bytes([MOVE]) + bytes([LINE]) * (len(rows) - 1)) if len(rows) else self
 
     def polygon(self, points: Any) -> Self:
-        """A new, closed contour through an (n, 2) array of points."""
+        """Add a closed contour through an (n, 2) array of points."""
         count = len(self._kinds)
         return self.close() if len(self.polyline(points)._kinds) > count else self
 
     def rectangle(self, x: float, y: float, width: float, height: float, corner_radius: Any = 0) -> Self:
-        """A new, closed contour. `corner_radius` is one radius, or four from the top left clockwise."""
+        """Add a rectangle as a closed contour. `corner_radius` is one radius, or four from the top left clockwise."""
         radii = corner_radii(corner_radius, within(width, "width"), within(height, "height"))
         x, y, width, height = _coordinates((x, y, width, height), 4, "a rectangle")
         self.move_to(x, y + radii[0])
@@ -192,19 +202,19 @@ class Path:
         return self.close()
 
     def ellipse(self, x: float, y: float, radius_x: float, radius_y: float | None = None) -> Self:
-        """A new, closed contour round (x, y); a circle if one radius is given."""
+        """Add an ellipse round (x, y) as a closed contour. With one radius, it is a circle."""
         rx, ry = within(radius_x, "radius"), within(radius_x if radius_y is None else radius_y, "radius")
         xy = _arc(complex(*numbers((x, y), 2, "a point")), rx, ry, 1, 0.0, 2 * math.pi)
         return self._add([*xy[:-2], *xy[:2]], bytes([MOVE]) + _CUBIC * (len(xy) // 6)).close()
 
     def copy(self) -> Path:
-        """An independent path with the same contours."""
+        """Return an independent path with the same contours."""
         path = self._of(self._arrays()[0], self._kinds, self._fill_rule, self._overlaps)
         path._frozen = self._outline()
         return path
 
     def transformed(self, matrix: Matrix) -> Path:
-        """A new path: this one under the 2D part of `matrix`."""
+        """Return a new path with the 2D part of `matrix` applied to every point."""
         if not isinstance(matrix, Matrix):
             raise InvalidValueError(f"expected a Matrix, not {matrix!r}")
         affine = np.reshape(_coordinates(matrix[:6], 6, "a transform"), (3, 2))
@@ -220,7 +230,10 @@ class Path:
         dashes: Iterable[float] = (),
         dash_offset: float = 0.0,
     ) -> Path:
-        """A new path, whose fill is the stroke of this one. `dashes` are the lengths of dash, gap, dash, ..."""
+        """Return the outline of this path's stroke, as a new path to fill.
+
+        `dashes` gives the lengths of dash, gap, dash and so on, and `dash_offset` how far into that pattern to start.
+        """
         width, miter_limit = within(width, "width"), within(miter_limit, "miter_limit", 1.0)
         join, cap = LineJoin(join), LineCap(cap)
         dashes, dash_offset = dash_pattern(dashes, "dashes"), finite(dash_offset, "dash_offset")
@@ -230,7 +243,10 @@ class Path:
         return self._of(points, kinds, FillRule.NON_ZERO, True)
 
     def trimmed(self, start: float = 0.0, end: float = 1.0, offset: float = 0.0) -> Path:
-        """A new path: the part between two fractions of the length, moved on by `offset` and round past the end."""
+        """Return the part between `start` and `end`, which are fractions of the length, as a new path.
+
+        `offset`, also a fraction, moves both along the path. What passes the end goes on from the beginning.
+        """
         from .contours import segments_of, trim
 
         start, end, offset = within(start, "start", 0, 1), within(end, "end", 0, 1), finite(offset, "offset")
@@ -243,13 +259,13 @@ class Path:
         return self._of(points, kinds.tobytes(), self._fill_rule, self._overlaps)
 
     def morphed(self, other: Path, fraction: float) -> Path:
-        """A new path, `fraction` of the way from this one to `other`. The two need not have the same segments."""
+        """Return a new path, `fraction` of the way from this one to `other`. Their segments need not match."""
         if not isinstance(other, Path):
             raise InvalidValueError(f"expected a Path, not {other!r}")
         return morph_between(self, other)(finite(fraction, "fraction"))
 
     def flattened(self, tolerance: float = TOLERANCE) -> list[tuple[Array, bool]]:
-        """Each contour as an (n, 2) array of points within `tolerance` of it, and whether it is closed."""
+        """Return each contour as an (n, 2) array of points within `tolerance` of it, and whether it is closed."""
         points, kinds = self._arrays()
         flat, starts = flatten(points, kinds, within(tolerance, "tolerance", 1e-9))
         closed = (kinds[np.roll(np.flatnonzero(kinds == MOVE), -1) - 1] == CLOSE).tolist()
@@ -257,7 +273,7 @@ class Path:
         return [(ring[: len(ring) - shut], shut) for ring, shut in zip(rings, closed, strict=True)]
 
     def contains(self, x: float, y: float) -> bool:
-        """Whether filling the path covers the point."""
+        """Return whether filling the path would cover the point (x, y)."""
         return self._outline().contains(x, y)
 
     def __repr__(self) -> str:

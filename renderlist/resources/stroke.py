@@ -18,15 +18,25 @@ MAX_EXTENT = 1e7
 
 
 class LineJoin(Choice):
+    """The shape of a stroke at a corner."""
+
     MITER = "miter"
+    """The edges meet in a point, or are bevelled if that would pass the miter limit."""
     ROUND = "round"
+    """The corner is rounded off."""
     BEVEL = "bevel"
+    """The corner is cut off straight."""
 
 
 class LineCap(Choice):
+    """The shape of a stroke at an open end, and at the ends of its dashes."""
+
     BUTT = "butt"
+    """The stroke stops flat at the end point."""
     ROUND = "round"
+    """The stroke ends in a half circle round the end point."""
     SQUARE = "square"
+    """The stroke stops flat, half its width past the end point."""
 
 
 def dash_pattern(value: Any, name: str) -> tuple[float, ...]:

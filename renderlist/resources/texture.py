@@ -122,7 +122,7 @@ def _convert(array: Array, premultiplied: bool, out: Array) -> bool:
 
 
 class Texture:
-    """A picture to draw with, from a uint8 array of grey, grey and alpha, RGB or RGBA; top row first.
+    """A picture to draw with, made from a uint8 array of grey, grey and alpha, RGB or RGBA, with the top row first.
 
     The array is copied. Entries that are already recorded keep the picture they were recorded with,
     unless the texture is `streaming`: then `write` changes it in place and its users are redrawn.
@@ -138,18 +138,21 @@ class Texture:
 
     @property
     def width(self) -> int:
+        """The width in pixels."""
         return self._pixels.width
 
     @property
     def height(self) -> int:
+        """The height in pixels."""
         return self._pixels.height
 
     @property
     def streaming(self) -> bool:
+        """Whether `write` also changes what was already recorded with this texture."""
         return self._pixels.streaming
 
     def write(self, pixels: Any, x: int = 0, y: int = 0, *, premultiplied: bool = False) -> None:
-        """Replace the part that starts at (x, y). Unless streaming, this copies the whole picture once."""
+        """Replace the pixels from (x, y) on with an array. Unless it is streaming, the whole texture is copied once."""
         old, patch = self._pixels, _checked(pixels)
         if old.data is None:
             if old.planes is not None:

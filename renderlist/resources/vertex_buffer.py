@@ -12,9 +12,14 @@ from ..base.geometry import EVERYWHERE, Array, Box
 
 
 class VertexMode(Choice):
+    """How the vertices of a `VertexBuffer` form triangles."""
+
     TRIANGLES = "triangles"
+    """Every three vertices form a triangle of their own."""
     TRIANGLE_STRIP = "triangle-strip"
+    """Each vertex forms a triangle with the two before it."""
     TRIANGLE_FAN = "triangle-fan"
+    """Each vertex forms a triangle with the one before it and the first."""
 
 
 def rows_of(values: Any, widths: tuple[int, ...], what: str, count: int | None = None, gaps: bool = False) -> Array:
@@ -54,7 +59,7 @@ class Triangles(NamedTuple):
 
 
 class VertexBuffer:
-    """Triangles with optional colours (0 to 255) and texture coordinates. Edges are not antialiased.
+    """A mesh of triangles, with optional colours (0 to 255) and texture coordinates. Edges are not antialiased.
 
     `positions` has shape (n, 2) or (n, 3). The data is copied, and is uploaded once however often it is drawn.
     Without `tex_coords`, textures span the bounds of the positions.
@@ -90,6 +95,7 @@ class VertexBuffer:
         )
 
     def __len__(self) -> int:
+        """Return the number of vertices."""
         return len(self._triangles.vertices)
 
 

@@ -16,22 +16,26 @@ class Clip(NamedTuple):
     """A region that content is cut to. Make one with `Clip.rectangle` or `Clip.path`."""
 
     box: tuple[float, ...]
-    """x0, y0, x1, y1"""
+    """The bounds of the region, as x0, y0, x1, y1."""
     radii: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+    """The radii of a rectangle's corners, from the top left clockwise."""
     outline: Outline | None = None
+    """The frozen shape of a clip that was made from a path, or None for a rectangle."""
 
     @staticmethod
     def rectangle(x: float, y: float, width: float, height: float, corner_radius: Any = 0) -> Clip:
+        """Make a rectangular clip. `corner_radius` is one radius, or four from the top left clockwise."""
         x, y, width, height = finite(x, "x"), finite(y, "y"), within(width, "width"), within(height, "height")
         return Clip((x, y, x + width, y + height), corner_radii(corner_radius, width, height))
 
     @staticmethod
     def path(path: Path) -> Clip:
-        """The inside of `path` as it is now."""
+        """Make a clip from the inside of `path`. Later changes to the path do not affect it."""
         outline = outline_of(path)
         return Clip(outline.bounds, outline=outline)
 
     def contains(self, x: float, y: float) -> bool:
+        """Return whether the point (x, y) is inside the region."""
         if self.outline:
             return self.outline.contains(x, y)
         x0, y0, x1, y1 = self.box
@@ -44,7 +48,7 @@ class Clip(NamedTuple):
 
 
 class ClipStack:
-    """A clip, the modelview it was pushed under, and the stack below it. Stacks share their tails."""
+    """An immutable record of the clips that a painter had in force. Only what is inside all of them is drawn."""
 
     __slots__ = ("_clip", "_modelview", "_parent")
 
@@ -53,18 +57,21 @@ class ClipStack:
 
     @property
     def clip(self) -> Clip:
+        """The clip that was pushed last."""
         return self._clip
 
     @property
     def modelview(self) -> Matrix:
+        """The painter's transform when that clip was pushed."""
         return self._modelview
 
     @property
     def parent(self) -> ClipStack | None:
+        """The clips that were in force before that one, or None if there were none."""
         return self._parent
 
     def __iter__(self) -> Iterator[ClipStack]:
-        """This stack and its tails, innermost clip first."""
+        """Yield this stack and then each of its parents, so that the innermost clip comes first."""
         stack: ClipStack | None = self
         while stack is not None:
             yield stack

@@ -57,7 +57,7 @@ class Drafts:
     def end(self) -> None:
         self._ended = monotonic()
 
-    def offer_sketch(self, marker: MarkerLink) -> bool:
+    def offer_draft(self, marker: MarkerLink) -> bool:
         """Note that a marker's content is new, and return whether a sketch of it will do."""
         nodes, row = self._nodes, marker._row
         if not self.allowed or row >= nodes.size or not nodes.count[row]:

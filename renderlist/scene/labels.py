@@ -22,13 +22,14 @@ _MAX_KEPT = 64
 
 
 class Static(Choice):
-    """When entries may go into the table on the GPU (see `RenderOptions.gpu_draws`)."""
+    """A hint on when entries may go into the table on the GPU, which `RenderOptions.gpu_draws` turns on."""
 
     AUTO = "auto"
-    """Once they have been left alone for four frames."""
+    """They go in once they have been left alone for four frames."""
     NEVER = "never"
+    """They are kept out of the table."""
     ALWAYS = "always"
-    """Without that wait. Moving the marker makes it AUTO again."""
+    """They go in at once. Moving the marker or actor sets the hint back to AUTO."""
 
 
 HINTS = tuple(Static)

@@ -35,33 +35,40 @@ from .values import (
 
 
 class Redirect(Choice):
-    """When a marker and its children are drawn offscreen first, and then blended as one picture."""
+    """When an actor or marker is drawn offscreen with its children first, and then blended as one picture."""
 
     NEVER = "never"
+    """Fading applies to each part on its own, so overlapping parts show through one another."""
     AUTO = "auto"
-    """While it is faded and its content may overlap."""
+    """It is drawn offscreen while it is faded and its parts may overlap."""
     ALWAYS = "always"
-    """This also isolates it: blend modes and backdrop filters inside see nothing that lies behind it."""
+    """It is always drawn offscreen, and blend modes and backdrop filters in it see nothing behind it."""
 
 
 _REDIRECTS = {member: code for code, member in enumerate(Redirect)}
 
 
 class EntryKind(Choice):
+    """The kind of primitive that an `Entry` is."""
+
     RECTANGLE = "rectangle"
+    """A rectangle, which may have round corners, a border or a blur. Glyphs and images are rectangles."""
     POLYGON = "polygon"
+    """A polygon from `Painter.polygon`."""
     PATH = "path"
+    """A filled path, or a line from `Painter.polyline`."""
     VERTEX_BUFFER = "vertex-buffer"
+    """A mesh of triangles from `Painter.vertex_buffer`."""
     DEFERRED = "deferred"
-    """Only bounds: scrapped, or not recorded yet. The owner is told when they come into view."""
+    """The bounds of something that is not recorded now. `RenderList.on_scrap` is called when they are seen."""
 
 
 @describe_attributes
 class Marker(MarkerLink):
-    """Holds one owner's entries, and its child markers among them.
+    """A node in the tree of a `RenderList`. It holds the entries that were recorded in it, and child markers.
 
-    The transform, opacity, visibility and clip apply to both. Setting them records nothing again, and costs O(1).
-    Reading one back first applies all pending edits to the list.
+    Its transform, opacity, visibility and clip apply to both. Setting them records nothing again, and takes constant
+    time. Reading one back first applies all pending edits to the list.
     """
 
     __slots__ = ("_generation", "_scene", "owner")
@@ -71,7 +78,7 @@ class Marker(MarkerLink):
 
     def __init__(self, scene: Scene, owner: Any = None) -> None:
         self.owner = owner
-        """Whatever the user wants to find again from a pick or a scrap notice."""
+        """Any object of yours, by which to know the marker when `markers_at` or `on_scrap` gives it to you."""
         self._scene = scene
         self._row = scene.nodes.allocate(self)
         self._parent = None
@@ -84,18 +91,21 @@ class Marker(MarkerLink):
 
     @property
     def parent(self) -> Marker | None:
+        """The marker that holds this one, or None for the root and for a removed marker."""
         return self._parent
 
     @property
     def children(self) -> tuple[Marker, ...]:
+        """The markers that this one holds, from the bottom to the top."""
         return tuple(self._children or ())
 
     @property
     def removed(self) -> bool:
+        """Whether this marker, or one that held it, has been removed."""
         return self._row < 0
 
     def add_child(self, owner: Any = None, index: int | None = None) -> Marker:
-        """A new, empty marker at `index` among the children; by default on top."""
+        """Add and return an empty marker at `index` among the children, or on top of them by default."""
         return self._new_child(owner, self._slot(index, len(self._children or ())))
 
     def move(self, parent: Marker, index: int | None = None) -> None:
@@ -129,7 +139,7 @@ class Marker(MarkerLink):
 
     @property
     def entries(self) -> list[Entry]:
-        """What was last recorded here, in order."""
+        """The entries that were last recorded in this marker, in order."""
         nodes, entries = self._read(), self._scene.entries
         block = slice(nodes.first[self._row], nodes.first[self._row] + nodes.count[self._row])
         return [Entry(self, serial) for serial in entries.serial[block][entries.kind[block] != 0].tolist()]
@@ -138,7 +148,7 @@ class Marker(MarkerLink):
 
     @property
     def transform(self) -> Matrix:
-        """From this marker's space to its parent's."""
+        """The transform from this marker's coordinates to its parent's."""
         return read_transform(self._read(), self._row)
 
     @transform.setter
@@ -146,7 +156,7 @@ class Marker(MarkerLink):
         stage_transform(self._scene, self._settable(), checked_matrix(matrix))
 
     def place(self, x: float, y: float) -> None:
-        """Set the transform to a translation; several times faster than assigning one."""
+        """Set the transform to a move by (x, y). This is several times faster than assigning a `Matrix`."""
         row, scene = self._row, self._scene
         if row <= 0 or row in scene.nodes.z_parts or not -1e300 < x + y < 1e300:
             self.transform = Matrix.translation(x, y)
@@ -156,6 +166,7 @@ class Marker(MarkerLink):
 
     @property
     def opacity(self) -> float:
+        """How opaque this marker and its children are, from 0 to 1."""
         return float(self._read().opacity[self._row])
 
     @opacity.setter
@@ -165,6 +176,7 @@ class Marker(MarkerLink):
 
     @property
     def visible(self) -> bool:
+        """Whether this marker and its children are drawn."""
         return bool(self._read().visible[self._row])
 
     @visible.setter
@@ -174,6 +186,7 @@ class Marker(MarkerLink):
 
     @property
     def clip(self) -> Clip | None:
+        """The region, in this marker's coordinates, that it and its children are cut to, or None for no clip."""
         self._read()
         return read_clip(self._scene, self._row)
 
@@ -185,7 +198,7 @@ class Marker(MarkerLink):
 
     @property
     def hit_box(self) -> Box:
-        """x0, y0, x1, y1 of the area in which `RenderList.markers_at` finds this marker. Empty at first."""
+        """The box x0, y0, x1, y1 in which `RenderList.markers_at` finds this marker. It is empty at first."""
         return tuple(self._read().hit_box[:, self._row].tolist())
 
     @hit_box.setter
@@ -197,6 +210,7 @@ class Marker(MarkerLink):
 
     @property
     def redirect(self) -> Redirect:
+        """When this marker and its children are drawn offscreen first, and then blended as one picture."""
         return list(Redirect)[int(self._read().redirect[self._row])]
 
     @redirect.setter
@@ -206,7 +220,10 @@ class Marker(MarkerLink):
 
     @property
     def filters(self) -> tuple[Filter, ...]:
-        """Applied in turn to the picture of this marker and its children, which moves in whole pixels."""
+        """The filters that are applied in turn to the picture of this marker and its children.
+
+        A filtered picture moves in whole pixels.
+        """
         return self._read().filters.get(self._row, ())
 
     @filters.setter
@@ -234,7 +251,7 @@ class Marker(MarkerLink):
 
     @property
     def mask(self) -> Marker | None:
-        """The child that `add_mask` made, until it is removed."""
+        """The child that `add_mask` made, or None if there is none or it was removed."""
         if self._scene.nodes.compositing and self._compositing().masked[self._live()]:
             return next(child for child in reversed(self._children or ()) if child.is_mask)
         return None
@@ -245,7 +262,7 @@ class Marker(MarkerLink):
         return bool(self._scene.nodes.compositing and self._compositing().is_mask[self._live()])
 
     def add_mask(self, owner: Any = None) -> Marker:
-        """A new, empty child that is not drawn itself. The rest of this marker shows as far as that child is opaque.
+        """Add and return an empty child that is not drawn: the rest of this marker shows as far as it is opaque.
 
         It takes the place of an earlier mask, applies before the filters, and has no effect on picks.
         """
@@ -259,9 +276,9 @@ class Marker(MarkerLink):
 
     @property
     def perspective(self) -> tuple[float, float, float] | None:
-        """x, y and distance: the eye that sees this marker and its children is that far in front of its point (x, y).
+        """The eye that sees this marker and its children, as (x, y, distance), or None to use the parent's.
 
-        The distance is measured from the parent's plane. With None, the eye is the parent's.
+        The eye is in front of this marker's point (x, y), at that distance from the parent's plane.
         """
         x, y, distance = (
             self._compositing().eye[:, self._live()].tolist() if self._scene.nodes.compositing else (0,) * 3
@@ -279,7 +296,7 @@ class Marker(MarkerLink):
 
     @property
     def backface_visible(self) -> bool:
-        """If False, this marker and its children are hidden while it is seen from behind."""
+        """Whether this marker and its children are drawn while the marker is seen from behind."""
         return not (self._scene.nodes.compositing and self._compositing().one_sided[self._live()])
 
     @backface_visible.setter
@@ -291,7 +308,7 @@ class Marker(MarkerLink):
 
     @property
     def layers(self) -> frozenset[str]:
-        """The names by which a graph's `LayerFilter` knows this marker and all below it."""
+        """The names by which a frame graph's `LayerFilter` knows this marker and its descendants."""
         return self._scene.labels.sets[int(self._read().layer_set[self._row])]
 
     @layers.setter
@@ -301,7 +318,10 @@ class Marker(MarkerLink):
 
     @property
     def static(self) -> Static:
-        """When the entries here and below may go into the GPU table. NEVER wins over an ALWAYS above or below."""
+        """When the entries of this marker and its descendants may go into the table on the GPU.
+
+        NEVER wins over an ALWAYS on an ancestor or a descendant.
+        """
         return HINTS[int(self._read().static[self._row])]
 
     @static.setter
@@ -384,10 +404,9 @@ def locate(marker: Marker) -> tuple[Scene, int]:
 
 
 class Entry:
-    """One primitive. Recolouring, hiding, restoring and removing it cost O(1), whatever its kind.
+    """One recorded primitive, such as a rectangle. Recolouring, hiding and removing it take constant time.
 
-    The handle goes stale when the entry is removed or its marker is recorded again.
-    `entry[name]` is the value of an installed property.
+    Once it is removed, or its marker is recorded again, using it raises `StaleHandleError`.
     """
 
     __slots__ = ("_generation", "_marker", "_serial")
@@ -397,16 +416,18 @@ class Entry:
 
     @property
     def marker(self) -> Marker:
+        """The marker that this entry was recorded in."""
         return self._marker
 
     @property
     def kind(self) -> EntryKind:
+        """The kind of primitive that this entry is."""
         entries, row = self._find()
         return list(EntryKind)[int(entries.kind[row]) - 1]
 
     @property
     def z_index(self) -> int:
-        """How many entries of the list are painted before this one. Costs O(entries)."""
+        """The number of entries that are painted before this one. Reading it scans the whole list."""
         entries, row = self._find()
         keys = self._marker._scene.order.keys(entries, np.append(np.flatnonzero(entries.kind[: entries.size]), row))
         return int((keys < keys[-1]).sum())
@@ -419,27 +440,28 @@ class Entry:
 
     @property
     def modelview(self) -> Matrix:
-        """The painter's matrix when this was recorded: from the geometry to the marker's space."""
+        """The painter's transform when this was recorded, from the geometry to the marker's coordinates."""
         entries, row = self._find()
         space = int(entries.space[row])
         return UNIT if space == self._marker._row else read_transform(self._marker._scene.nodes, space)
 
     @property
     def clip_stack(self) -> ClipStack | None:
-        """The painter's clips when this was recorded. Those of the markers apply as well."""
+        """The painter's clips when this was recorded, or None. The clips of the markers apply as well."""
         entries, row = self._find()
         nodes, space = self._marker._scene.nodes, int(entries.space[row])
         return nodes.clip_stacks.get(space) or nodes.clip_stacks.get(int(nodes.clip_parent[space]))
 
     @property
     def geometry(self) -> Any:
-        """x0, y0, x1, y1 of a rectangle; otherwise the `VertexBuffer`, or the outline with its `bounds`."""
+        """A rectangle's x0, y0, x1, y1, a mesh's `VertexBuffer`, or a path's outline, which has `bounds`."""
         entries, row = self._find()
         shape = int(entries.shape[row])
         return tuple(entries.box[:, row].tolist()) if shape < 0 else entries.shapes.items[shape]
 
     @property
     def color(self) -> Color:
+        """The colour of the entry's material. Setting it records nothing again."""
         entries, row = self._find()
         return Color(*entries.color[:, row].tolist())
 
@@ -451,6 +473,7 @@ class Entry:
 
     @property
     def visible(self) -> bool:
+        """Whether the entry is drawn."""
         entries, row = self._find()
         return not entries.hidden[row]
 
@@ -460,10 +483,12 @@ class Entry:
         entries.hidden[row] = not value
 
     def remove(self) -> None:
+        """Remove this entry from its marker for good."""
         entries, row = self._edit()
         entries.release(np.array([row]), DEAD)
 
     def __getitem__(self, name: str) -> Any:
+        """Return this entry's value of a property from `RenderList.install_property`. It can be assigned too."""
         entries, row = self._find()
         property_value(entries, name, check=False)
         return entries.user(name)[row].item()
@@ -493,7 +518,7 @@ class Entry:
 
 
 class MarkerArray:
-    """Many markers of one list, to be set from arrays with no Python work for each.
+    """Many markers of one list, whose transforms and opacities can be set from arrays with no Python loop.
 
     None of them may be removed while the array is in use.
     """
@@ -504,10 +529,11 @@ class MarkerArray:
         self._epoch = -1
 
     def __len__(self) -> int:
+        """Return the number of markers."""
         return len(self._markers)
 
     def transform(self, affines: Array) -> None:
-        """Set the 2D parts of the transforms from a, b, c, d, tx, ty, of shape (6, n)."""
+        """Set the 2D parts of the transforms from an array of shape (6, n), with the rows a, b, c, d, tx and ty."""
         if self._markers:
             if np.shape(affines) != (6, len(self)) or not np.isfinite(affines).all():
                 raise InvalidValueError(f"affines must be finite and of shape (6, {len(self)})")

@@ -37,10 +37,11 @@ _SQUARE = (0.0, 0.0, 0.0, 0.0)
 
 
 class Painter:
-    """Records primitives between `push_marker` and `pop_marker`.
+    """Records primitives, such as rectangles and paths, into the markers of a `RenderList`.
 
-    Each marker starts with a white source, no transform, no clip and no depth test. A primitive is filled
-    with its `source` argument, or else with `painter.source`: a colour, a `Texture` or a `Material`.
+    An actor's `paint` is given a painter that is ready to use. Elsewhere, paint inside `with painter.marker():`. Each
+    recording starts with a white source, no transform, no clip and no depth test. A primitive is filled with its
+    `source` argument, or else with `painter.source`: a colour, a `Texture` or a `Material`.
     """
 
     def __init__(self, render_list: RenderList) -> None:
@@ -51,7 +52,7 @@ class Painter:
     # Markers
 
     def push_marker(self, marker: Marker | None = None) -> Marker:
-        """Start to replace a marker's own entries. By default, a new topmost child of the current one."""
+        """Start to record a marker's entries afresh. By default, the marker is a new top child of the current one."""
         current = self._open[-1] if self._open else None
         if marker is None:
             marker = (self._lists[-1].root if current is None else current.marker).add_child()
@@ -78,7 +79,7 @@ class Painter:
 
     @contextmanager
     def marker(self, marker: Marker | None = None) -> Iterator[Marker]:
-        """`push_marker` and `pop_marker`. An exception leaves the old entries as they were."""
+        """Record a marker in a `with` block, as `push_marker` and `pop_marker` do. An error keeps its old entries."""
         depth = len(self._open)
         pushed = self.push_marker(marker)
         try:
@@ -104,7 +105,7 @@ class Painter:
             self._lists.pop()
 
     def paint_children(self) -> None:
-        """Put the marker's children here: what is painted later covers them. By default they come last."""
+        """Put the children at this point, so that what is painted later covers them. By default they come last."""
         if self._recording.split is not None:
             raise UsageError("the children have already been placed")
         self._recording.split = len(self._recording)
@@ -112,7 +113,7 @@ class Painter:
     # Framebuffers
 
     def push_framebuffer(self, width: float, height: float, scale: float = 1.0) -> Texture:
-        """Redirect painting to a new, transparent texture with `scale` pixels to a unit, and its own depth.
+        """Paint into a new, transparent texture from now on, and return it. It has `scale` pixels to a unit.
 
         The texture is ready at `pop_framebuffer`. It is drawn on the GPU, once, when it is first seen.
         """
@@ -125,6 +126,7 @@ class Painter:
         return texture
 
     def pop_framebuffer(self) -> Texture:
+        """Finish the texture that `push_framebuffer` began, and return it."""
         if not self._framebuffers or self._framebuffers[-1][0] != len(self._open) - 1:
             raise UsageError("pop_framebuffer has no matching push_framebuffer")
         self._open.pop().commit()
@@ -134,7 +136,7 @@ class Painter:
 
     @contextmanager
     def framebuffer(self, width: float, height: float, scale: float = 1.0) -> Iterator[Texture]:
-        """`push_framebuffer` and `pop_framebuffer`."""
+        """Paint into a new texture in a `with` block, as `push_framebuffer` and `pop_framebuffer` do."""
         depth = len(self._open)
         try:
             yield self.push_framebuffer(width, height, scale)
@@ -146,6 +148,7 @@ class Painter:
 
     @property
     def source(self) -> Material | Texture | Color:
+        """The colour, texture or material that fills a primitive which is given no `source` of its own."""
         return self._recording.source
 
     @source.setter
@@ -162,7 +165,7 @@ class Painter:
         self._recording.depth_test = bool(enabled)
 
     def properties(self, **values: Any) -> None:
-        """Set installed entry properties for what is painted next."""
+        """Give the entries painted from now on these values of properties from `RenderList.install_property`."""
         recording = self._recording
         for name, value in values.items():
             property_value(recording.scene.entries, name, value)
@@ -171,6 +174,7 @@ class Painter:
 
     @property
     def modelview(self) -> Matrix:
+        """The transform that is applied to what is painted next."""
         return self._recording.modelview
 
     @modelview.setter
@@ -178,23 +182,29 @@ class Painter:
         self._recording.modelview = checked_matrix(matrix)
 
     def transform(self, matrix: Matrix) -> None:
+        """Apply `matrix` to what is painted next, inside the transforms that are already in force."""
         self.modelview @= checked_matrix(matrix)
 
     def translate(self, x: float, y: float, z: float = 0.0) -> None:
+        """Move what is painted next by (x, y, z)."""
         self.transform(Matrix.translation(*numbers((x, y, z), 3, "a translation")))
 
     def scale(self, x: float, y: float | None = None) -> None:
+        """Scale what is painted next about the origin. Without `y`, both directions are scaled by `x`."""
         self.transform(Matrix.scaling(*numbers((x, x if y is None else y), 2, "a scale")))
 
     def rotate(self, degrees: float, axis: str = "z") -> None:
+        """Turn what is painted next about the axis "x", "y" or "z". About z, it turns clockwise round the origin."""
         if axis not in ("x", "y", "z"):
             raise InvalidValueError(f"axis must be 'x', 'y' or 'z', not {axis!r}")
         self.transform(Matrix.rotation(finite(degrees, "degrees"), axis))
 
     def push_matrix(self) -> None:
+        """Save the current transform, for `pop_matrix` to bring back."""
         self._recording.matrices += (self._recording.modelview,)
 
     def pop_matrix(self) -> None:
+        """Bring back the transform that the matching `push_matrix` saved."""
         recording = self._recording
         if not recording.matrices:
             raise UsageError("pop_matrix has no matching push_matrix")
@@ -202,7 +212,7 @@ class Painter:
 
     @property
     def clip_stack(self) -> ClipStack | None:
-        """An immutable handle to the clips in force. Assigning one brings them back."""
+        """The clips that are in force, or None. The value is immutable, and assigning it later brings them back."""
         return self._recording.clip_stack
 
     @clip_stack.setter
@@ -212,7 +222,7 @@ class Painter:
         self._recording.clip_stack = stack
 
     def push_clip(self, clip: Clip | Path) -> None:
-        """Cut what follows to `clip`, taken under the current modelview."""
+        """Cut what is painted next to `clip`, under the current transform, as well as to the earlier clips."""
         if not isinstance(clip, Clip | Path):
             raise InvalidValueError(f"a clip must be a Clip or a Path, not {clip!r}")
         recording = self._recording
@@ -220,13 +230,14 @@ class Painter:
         recording.clip_stack = ClipStack(shape, recording.modelview, recording.clip_stack)
 
     def pop_clip(self) -> None:
+        """Remove the clip that was pushed last."""
         if self._recording.clip_stack is None:
             raise UsageError("pop_clip has no matching push_clip")
         self._recording.clip_stack = self._recording.clip_stack.parent
 
     @contextmanager
     def saved(self) -> Iterator[None]:
-        """Restore the modelview, clips, source and depth test at the end of the block."""
+        """Restore the transform, clips, source and depth test at the end of a `with` block."""
         recording = self._recording
         state = recording.modelview, recording.clip_stack, recording.source, recording.depth_test
         try:
@@ -235,10 +246,10 @@ class Painter:
             recording.modelview, recording.clip_stack, recording.source, recording.depth_test = state
 
     def pixel_scale(self, x: float, y: float, width: float, height: float) -> float | None:
-        """Device pixels to one unit of the marker's space, for content that must be made at that scale.
+        """Return the number of device pixels to a unit of the marker, for content that is made at that scale.
 
-        None means that the content has not been in view yet: paint nothing. The list's `on_scrap` asks for
-        a new recording when the given rectangle comes into view, and whenever it is seen at another scale.
+        None means that the given rectangle has not been in view yet, so paint nothing. You are asked to paint again, by
+        `paint` or the list's `on_scrap`, when it comes into view and whenever it is seen at another scale.
         """
         recording, render_list = self._recording, self._lists[-1]
         if render_list.on_scrap is None:
@@ -252,9 +263,10 @@ class Painter:
         return known or None
 
     def in_view(self, x: float, y: float, width: float, height: float) -> bool:
-        """Whether a frame is asking for this recording because the rectangle has come into view.
+        """Return whether this recording was asked for because the rectangle has come into view.
 
-        If not, the list's `on_scrap` will ask once it does. Use it to put off costly work.
+        If not, you are asked to paint again, by `paint` or the list's `on_scrap`, once it does. Use this to put off
+        costly work.
         """
         render_list = self._lists[-1]
         if render_list.on_scrap is None or self._recording.marker in render_list._exposures:
@@ -263,10 +275,10 @@ class Painter:
         return False
 
     def visible_part(self, x: float, y: float, width: float, height: float) -> Box | None:
-        """x0, y0, x1, y1 of the part of a rectangle, in the marker's space, that is worth painting now; or None.
+        """Return the part of a rectangle that is worth painting now, as x0, y0, x1, y1, or None if no part is.
 
-        That is what was last in view, and half as much again on each side. The list's `on_scrap` asks for a new
-        recording when the rest comes into view.
+        That is what was last in view, and half as much again on each side, in the marker's coordinates. You are asked
+        to paint again, by `paint` or the list's `on_scrap`, when the rest comes into view.
         """
         recording, render_list, whole = self._recording, self._lists[-1], _box(x, y, width, height)
         if render_list.on_scrap is None:
@@ -281,15 +293,15 @@ class Painter:
             self._add_entry(DEFERRED, rest, TRANSPARENT, PLAIN, counts=False)
         return part if part[0] < part[2] and part[1] < part[3] else None
 
-    def may_sketch(self) -> bool:
-        """Whether a rough picture will do, because a window is showing new content here in frame after frame.
+    def may_draft(self) -> bool:
+        """Return whether a rough picture will do, because a window shows new content here in frame after frame.
 
-        If so, the list's `on_scrap` asks for the exact one as soon as the changes stop.
+        If so, you are asked for the exact picture, by `paint` or the list's `on_scrap`, as soon as the changes stop.
         """
         recording, render_list = self._recording, self._lists[-1]
         if render_list.on_scrap is None or render_list._exposures:
             return False
-        return recording.scene.drafts.offer_sketch(recording.marker)
+        return recording.scene.drafts.offer_draft(recording.marker)
 
     # Primitives
 
@@ -396,11 +408,11 @@ class Painter:
             self._mesh(POLYGON, VertexBuffer(array, colors=colors, tex_coords=tex_coords, mode="triangle-fan"), source)
 
     def polyline(self, points: Any, source: Source | None = None, *, width: float = 1.0) -> None:
-        """Draw a line with round joins and ends through an (n, 2) array of points. One with a NaN leaves a gap.
+        """Draw a line with round joins and ends through an (n, 2) array of points. A point with a NaN leaves a gap.
 
         Where x only rises or only falls, as in a chart, the number of points hardly matters.
         """
-        trace = trace_of(line_points(points), within(width, "width", 0.0, MAX_EXTENT), self.may_sketch())
+        trace = trace_of(line_points(points), within(width, "width", 0.0, MAX_EXTENT), self.may_draft())
         color, material = self._resolve(source)
         if material.vertex_program:
             raise InvalidValueError("polyline() takes no vertex program; fill a stroked Path")
@@ -408,13 +420,13 @@ class Painter:
             self._add_entry(PATH, trace.bounds, color, material, trace)
 
     def vertex_buffer(self, buffer: VertexBuffer, source: Source | None = None) -> None:
-        """Draw triangles. Their colours multiply the source's."""
+        """Draw the triangles of a `VertexBuffer`. Their colours multiply the source's."""
         if not isinstance(buffer, VertexBuffer):
             raise InvalidValueError(f"expected a VertexBuffer, not {buffer!r}")
         self._mesh(VERTEX_BUFFER, buffer, source)
 
     def fill(self, path: Path, source: Source | None = None) -> None:
-        """Fill a path as it is now, antialiased. Textures span its bounds."""
+        """Fill a path, with antialiased edges. A texture is stretched over the path's bounds."""
         if not isinstance(path, Path):
             raise InvalidValueError(f"expected a Path, not {path!r}")
         self._fill(PATH, path, source)

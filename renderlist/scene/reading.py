@@ -47,7 +47,7 @@ class Primitive(NamedTuple):
     clip_stack: ClipStack | None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Section:
     """A marker. `stop` is the index after the last of its contents, and `bounds` holds all that they paint."""
 

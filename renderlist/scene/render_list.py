@@ -19,12 +19,9 @@ from .scene import Scene
 
 @describe_attributes
 class RenderList:
-    """Everything that is drawn on a stage of `width` by `height` logical pixels.
+    """Everything that is drawn on a stage: a tree of markers, and the primitives, or entries, recorded in them.
 
-    `len()` counts its entries, and iteration gives them in paint order.
-
-    `on_scrap(marker)` is called during a frame when a marker must be recorded again before it can be drawn:
-    its images left a full atlas, or it asked for `Painter.pixel_scale`. Without it, nothing is ever scrapped.
+    A `Painter` records into it, and a `renderlist.gl.Renderer` draws it. It is kept from frame to frame.
     """
 
     def __init__(self, width: float, height: float, *, on_scrap: Callable[[Marker], None] | None = None) -> None:
@@ -33,6 +30,10 @@ class RenderList:
         #: While `on_scrap` is being called, for each marker: its device scale, then its box that is in view.
         self._exposures: dict[Marker, list[float]] = {}
         self.on_scrap = on_scrap
+        """A function that is called during a frame with each marker that must be recorded again, or None. That happens
+        when the marker's images left a full atlas, or it put off work, as with `Painter.in_view`. With None, nothing is
+        dropped or put off.
+        """
         #: An `on_scrap`, and what does its work for many markers at once.
         self._on_scraps: tuple[object, Callable[[list[Marker]], object]] | None = None
         self.resize(width, height)
@@ -44,10 +45,12 @@ class RenderList:
 
     @property
     def width(self) -> float:
+        """The width of the stage, in logical pixels."""
         return self._width
 
     @property
     def height(self) -> float:
+        """The height of the stage, in logical pixels."""
         return self._height
 
     @property
@@ -56,6 +59,7 @@ class RenderList:
         return self._scene.pending
 
     def resize(self, width: float, height: float) -> None:
+        """Set the size of the stage, in logical pixels."""
         self._width, self._height = within(width, "width"), within(height, "height")
         self._scene.resize(self._width, self._height)
 
@@ -72,9 +76,10 @@ class RenderList:
         entries.install(name, Column(kind, default))
 
     def markers_at(self, x: float, y: float) -> Iterator[tuple[Marker, float, float]]:
-        """The visible markers whose `hit_box` holds a stage point that their clips let through.
+        """Yield the visible markers whose `hit_box` holds a point of the stage that their clips let through.
 
-        Topmost first, each with the point in its own space. Do not edit the list while iterating.
+        The topmost comes first, and each has the point's x and y in its own coordinates. Do not edit the list while
+        iterating.
         """
         self._scene.update()
         markers = markers_by_row(self._scene)
@@ -83,10 +88,12 @@ class RenderList:
                 yield marker, local_x, local_y
 
     def __len__(self) -> int:
+        """Return the number of entries, including hidden ones."""
         self._scene.update()
         return self._scene.entries.live
 
     def __iter__(self) -> Iterator[Entry]:
+        """Iterate over the entries in paint order."""
         scene = self._scene
         scene.update()
         entries, markers = scene.entries, markers_by_row(scene)

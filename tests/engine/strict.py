@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
-from renderlist.gl.api import GL, RAW
+from renderlist.gl.api import GL
 from renderlist.gl.device import Device
 
 _SUFFIXES = {GL.GL_VERTEX_SHADER: "vert", GL.GL_FRAGMENT_SHADER: "frag", GL.GL_COMPUTE_SHADER: "comp"}
@@ -32,7 +32,7 @@ class Strict:
         #: Each shader that ran, as a file suffix and its source.
         self.shaders = set()
         later = import_module("OpenGL.raw.GL.VERSION.GL_4_3")
-        for module, name in ((RAW, "glDrawElements"), (GL, "glDrawArrays"), (later, "glMultiDrawElementsIndirect")):
+        for module, name in ((GL, "glDrawElements"), (GL, "glDrawArrays"), (later, "glMultiDrawElementsIndirect")):
             monkeypatch.setattr(module, name, self._after(self._check_draw, getattr(module, name)))
         monkeypatch.setattr(GL, "glDispatchCompute", self._after(self._note_program, GL.glDispatchCompute))
         new_target = Device._new_target

@@ -104,7 +104,7 @@ class _Goldens:
 
         if self._deferred is None:
             raise error
-        self._deferred.append(defer(error, getattr(item, "function", None)))
+        self._deferred.append(defer(error, getattr(item, "obj", None)))
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self._items.append(item)

@@ -25,6 +25,7 @@ LIST = Path(__file__).with_name("api.txt")
 HANDLES = {
     *("Clip", "ClipStack", "Comparison", "DrawCall", "Entry", "FilterContext", "Golden", "Grab", "LayoutChild"),
     *("Marker", "Paint", "RenderView", "Stats", "Surface", "Timer", "Timings", "Touch", "Transition"),
+    *("Finger", "ProgramDriver"),
 }
 # Not public, despite their names: what the toolkit's modules use on one another, and what a class refuses.
 INTERNAL = {

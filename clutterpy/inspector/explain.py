@@ -17,11 +17,12 @@ from ..testing.survey import shorten, text_of
 
 @describe_attributes
 class Paint(NamedTuple):
-    """One entry that paints a pixel."""
+    """One of the things that paint a pixel, as `explain_pixel` lists them."""
 
     actor: Actor
-    """The actor that recorded it. In a clone's picture, that is the source."""
+    """The actor that painted it. In the picture of a clone, this is the clone's source."""
     entry: Entry
+    """The entry of the render list that paints the pixel, such as a rectangle or a glyph."""
     covered: bool
     """Whether an opaque entry above it keeps it out of the picture."""
 
@@ -30,7 +31,10 @@ class Paint(NamedTuple):
 
 
 def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
-    """What paints the pixel at a point of the window, topmost first. With none, it has the stage's own colour."""
+    """List what paints the pixel at a point of the window, topmost first.
+
+    If the list is empty, the pixel has the stage's own colour.
+    """
     stage.update()  # text and shapes record only once a frame has seen them
     point = finite(x, "x"), finite(y, "y")
     touches = explain.entries_through(stage.render_list, views(stage, point), *point)
@@ -38,7 +42,7 @@ def explain_pixel(stage: Stage, x: float, y: float) -> list[Paint]:
 
 
 def dump(stage: Stage) -> str:
-    """Draw a whole frame. Returns the render list as text, with the frame's sublists and why each batch was broken."""
+    """Draw a whole frame, and return the render list as text, with its sublists and the reason for each draw call."""
     calls = stage.explain_frame()
     return explain.dump(host_of(stage).render_list, calls, name=_marker_name)
 

@@ -25,12 +25,16 @@ _REFRESH_SECONDS = 0.2
 
 @describe_attributes
 class Inspector:
-    """Lets F12 open and close an inspector for `stage`. The stage keeps it alive."""
+    """A window that shows a stage's actors, their properties and the cost of its frames.
+
+    F12 on the stage opens and closes it. The stage keeps the inspector alive, so you need not.
+    """
 
     def __init__(self, stage: Stage) -> None:
         if not isinstance(stage, Stage):
             raise InvalidValueError(f"an inspector needs a Stage, not {stage!r}")
         self.stage = stage
+        """The stage that is inspected."""
         self._panel: Panel | None = None
         self._outline = Outline(stage)
         self._selected: Actor | None = None
@@ -45,12 +49,12 @@ class Inspector:
 
     @property
     def panel(self) -> Stage | None:
-        """The inspector's own stage while it is open. It is shown if the inspected one is."""
+        """The inspector's own stage, or None while it is closed. It has a window if the inspected stage has one."""
         return None if self._panel is None else self._panel.stage
 
     @property
     def selected(self) -> Actor | None:
-        """The actor whose properties are listed."""
+        """The actor whose properties the panel lists, or None."""
         return self._selected if self._selected is not None and self._selected.stage is self.stage else None
 
     @selected.setter
@@ -65,7 +69,7 @@ class Inspector:
 
     @property
     def picking(self) -> bool:
-        """While true, the pointer outlines the stage's actors and a click selects one, unheard by the scene."""
+        """Whether the pointer outlines the stage's actors and a click selects one. The scene then gets neither."""
         return self._picking
 
     @picking.setter
@@ -77,7 +81,7 @@ class Inspector:
 
     @property
     def view(self) -> graph.Debug | None:
-        """The debug view in which the stage is drawn."""
+        """The debug view in which the stage is drawn, or None for its usual picture."""
         wrapper = self._wrapper
         return graph.Debug(wrapper.kind) if wrapper is not None and self.stage.frame_graph is wrapper else None
 
@@ -92,6 +96,7 @@ class Inspector:
         self._refresh()
 
     def open(self) -> None:
+        """Open the inspector's panel, as F12 does. Nothing happens if it is open already."""
         stage = self.stage
         stage._node.check_usable()
         if self._panel is not None:

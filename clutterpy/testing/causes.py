@@ -107,10 +107,6 @@ def explain(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> li
     return first + last
 
 
-def causes(old: Record, new: Record, defaults: dict[str, dict[str, Any]]) -> list[str]:
-    return [cause.sentence for cause in explain(old, new, defaults)]
-
-
 def _tree(record: Record) -> list[_Row]:
     rows: list[_Row] = []
     path: list[_Row] = []

@@ -28,21 +28,26 @@ _WRONG, _FORGIVEN, _MASKED, _ABSENT = (230, 0, 70), (255, 190, 0), (190, 210, 24
 @describe_attributes
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """What `compare` found. It is true if the pictures match, and its `str` says how they differ."""
+    """The result of `compare`. It is true if the pictures match, and its `str` says how they differ."""
 
     expected: Array = field(repr=False)
+    """The expected picture, as a uint8 array of the shape (height, width, 4)."""
     actual: Array = field(repr=False)
+    """The picture that was compared with the expected one, as a uint8 array of the shape (height, width, 4)."""
     matches: bool
+    """Whether the pictures have the same size, and differ by no more than the limits allow."""
     count: int
-    """How many pixels differ by more than is forgiven. If the sizes differ, of those that both pictures have."""
+    """How many pixels differ by more than is forgiven. If the sizes differ, only pixels that both have count."""
     largest: int
-    """The greatest difference of a channel among those pixels, and the edges of the box that holds them."""
+    """The greatest difference of a channel among the pixels that count, in levels from 0 to 255."""
     box: tuple[int, int, int, int] | None
+    """The edges (x1, y1, x2, y2) of the smallest box around the pixels that count, or None if there are none."""
     _wrong: Array = field(repr=False)
     _changed: Array = field(repr=False)
     _masks: list[Area] = field(repr=False)
 
     def __bool__(self) -> bool:
+        """Whether the pictures match."""
         return self.matches
 
     def __str__(self) -> str:
@@ -61,7 +66,10 @@ class Comparison:
         )
 
     def diff(self) -> Array:
-        """A pale copy with differences in red, forgiven ones in amber, masks in blue, and what one lacks in violet."""
+        """Return a picture of the differences, on a pale copy of the expected picture.
+
+        Pixels that differ are red, forgiven ones amber, masked ones blue, and those that only one picture has violet.
+        """
         height, width = self._wrong.shape
         result = np.full((*np.maximum(self.expected.shape[:2], self.actual.shape[:2]), 4), (*_ABSENT, 255), np.uint8)
         source, shared = self.expected[:height, :width].astype(np.uint16), result[:height, :width, :3]

@@ -1,29 +1,28 @@
-"""Letting a test go on past a golden that fails, so that it reports all of them."""
+"""Letting a test go on past a golden that fails, so that it reports all of them.
+
+A failure waits only if it would certainly have ended the test. So waiting never changes whether a test passes.
+"""
 
 from __future__ import annotations
 
-import ast
 import inspect
-import linecache
-import re
 from collections.abc import Iterator
 from types import CodeType, FrameType, TracebackType
 
+from .catching import may_catch
 from .environment import CheckError
-
-_CATCHING_BLOCKS = re.compile(r"raises|suppress|subtest", re.IGNORECASE)
-_CAUGHT = re.compile(r"\b(CheckError|AssertionError|Error|Exception|BaseException)\b")
+from .program import own_frames
 
 
 def defer(error: CheckError, test: object) -> CheckError:
     """The error, with the traceback that it would have in the function `test`, to raise when that has ended.
 
-    It is raised now if something waits for it, as `pytest.raises` does, or if the test is not what is running.
+    It is raised now if something might catch it, or if the test is not what is running.
     """
     __tracebackhide__ = True
-    code = getattr(inspect.unwrap(test) if callable(test) else None, "__code__", None)
-    frames = list(_callers(code))
-    if frames[-1].f_code is not code or hasattr(test, "hypothesis") or any(map(_catches, frames)):
+    code = getattr(test, "__code__", None)
+    frames = list(own_frames([*_callers(code)]))
+    if frames[-1].f_code is not code or _awaits_failures(test) or any(map(may_catch, frames)):
         raise error
     traceback = None
     for frame in frames:
@@ -45,23 +44,7 @@ def _callers(last: CodeType | None) -> Iterator[FrameType]:
         yield frame
 
 
-def _catches(frame: FrameType) -> bool:
-    """Whether the frame is at a line whose failure it expects. Only its source tells such a block from any other."""
-    if frame.f_globals.get("__name__", "").startswith("clutterpy.testing."):
-        return False
-    try:
-        tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
-    except (SyntaxError, ValueError):  # the file has been edited since it was imported
-        return False
-    for node in ast.walk(tree):
-        if isinstance(node, ast.With | ast.AsyncWith):
-            # A variable may hold what `pytest.raises` returned.
-            texts = [ast.unparse(each.context_expr) for each in node.items]
-            waits = any(_CATCHING_BLOCKS.search(f"{text} {type(frame.f_locals.get(text))}") for text in texts)
-        elif isinstance(node, ast.Try | ast.TryStar):
-            waits = any(each.type is None or _CAUGHT.search(ast.unparse(each.type)) for each in node.handlers)
-        else:
-            continue
-        if waits and node.body[0].lineno <= frame.f_lineno <= (node.body[-1].end_lineno or 0):
-            return True
-    return False
+def _awaits_failures(test: object) -> bool:
+    """Whether what runs the test acts on its failure: Hypothesis, or unittest for `expectedFailure`."""
+    holders = test, getattr(test, "__self__", None)
+    return hasattr(test, "hypothesis") or any(getattr(each, "__unittest_expecting_failure__", 0) for each in holders)

@@ -5,14 +5,11 @@ from __future__ import annotations
 import cmath
 import math
 import re
-from collections.abc import Collection, Iterator
-from itertools import product
+from collections.abc import Collection
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, numbers, suggestion, within
-from renderlist.base.geometry import box_area
 from renderlist.base.help import describe_attributes
-from renderlist.graph.lenses import Lens
 
 from ..actor import Actor, Point
 from ..core import events
@@ -21,30 +18,32 @@ from ..images import wait_for_images
 from ..input.dispatcher import Dispatcher
 from ..input.swipe import SwipeDirection
 from ..stage import Stage
-from ..sync.picking import Picker
 from ..widgets.views.table_rows import TableRow
+from .aiming import aim
 from .environment import FRAME, CheckError, play
 from .finger import Finger
-from .sight import seen_by, views
-from .survey import extent, is_shown, lineage, name_of, overlap, survey, text_of
+from .survey import is_shown, name_of, text_of
 
 #: An actor, its id or else its text, or a point of the window.
 Target = Actor | str | Point
 MAX_WAIT = 3600
-# Where a pointer tries to reach an actor, in fractions of what shows of it: the middle first.
-_SPOTS = sorted(product((0.5, 0.3, 0.7, 0.1, 0.9, 0.02, 0.98), repeat=2), key=lambda spot: math.dist(spot, (0.5, 0.5)))
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _TYPED_KEYS = {"\n": "enter", "\t": "tab"}
 
 
 @describe_attributes
 class Driver:
-    """Acts on a stage as a person does. Only `wait`, `settle`, `drag`, `swipe` and `pinch` move the clock."""
+    """Sends a stage the events that a person would cause with a mouse, fingers and a keyboard.
+
+    A target is an actor, a string that is an actor's id or else its text, or a point of the window. `at` is a point in
+    the actor's own space, in place of its middle. Only `wait`, `settle`, `drag`, `swipe` and `pinch` move the clock.
+    """
 
     def __init__(self, stage: Stage) -> None:
         if not isinstance(stage, Stage):
             raise InvalidValueError(f"a driver needs a Stage, not {stage!r}")
         self.stage = stage
+        """The stage to which the driver sends its events."""
         self._position: Point | None = None
         self._touches = 0
 
@@ -58,7 +57,7 @@ class Driver:
         role: str | None = None,
         within: Actor | str | None = None,
     ) -> list[Actor]:
-        """The actors that are not hidden and match all that is given, in paint order.
+        """Return the actors that are not hidden and match all that is given, in paint order.
 
         `text` is the whole of an actor's text or accessible name, or a pattern to search them for. Where a widget
         and a label inside it both match, only the widget counts.
@@ -88,7 +87,7 @@ class Driver:
         role: str | None = None,
         within: Actor | str | None = None,
     ) -> Actor:
-        """The one actor that `find_all` gives. None, or several, is a failure."""
+        """Return the one actor that `find_all` would list. Fail if there is none, or more than one."""
         __tracebackhide__ = True
         found = self.find_all(id, text=text, role=role, within=within)
         given = {"id": id, "text": text, "role": role}
@@ -98,7 +97,7 @@ class Driver:
         return self._only(found, wanted, id or text or role)
 
     def point_of(self, target: Target, *, at: Point | None = None) -> Point:
-        """The point of the window at which the pointer would go for the target."""
+        """Return the point of the window to which the pointer would go to reach the target."""
         __tracebackhide__ = True
         return self._aim(target, at, "hover over")
 
@@ -123,7 +122,7 @@ class Driver:
         count: int = 1,
         modifiers: Collection[str] = (),
     ) -> None:
-        """Press and release; `count=2` is a double click. Separate calls never add up to one."""
+        """Click on the target. `count=2` is a double click, and two calls are always two single clicks."""
         __tracebackhide__ = True
         count = int(within(count, "count", 1, 100))
         point = self._begin(target, at, "click", button, modifiers)
@@ -133,12 +132,12 @@ class Driver:
     def pointer_down(
         self, target: Target, *, at: Point | None = None, button: str = "left", modifiers: Collection[str] = ()
     ) -> None:
-        """Press a button and keep it down."""
+        """Press a mouse button on the target, and keep it down until `pointer_up`."""
         __tracebackhide__ = True
         self._send(events.PressEvent(*self._begin(target, at, "press", button, modifiers), button, modifiers=modifiers))
 
     def pointer_up(self, *, button: str = "left", modifiers: Collection[str] = ()) -> None:
-        """Release a button where the pointer is."""
+        """Release a mouse button where the pointer is."""
         x, y = self._position or (0, 0)
         self._send(events.ReleaseEvent(x, y, button, modifiers=modifiers))
 
@@ -154,7 +153,7 @@ class Driver:
         button: str = "left",
         modifiers: Collection[str] = (),
     ) -> None:
-        """Press, move `to` a target or `by` an offset over `seconds`, and release.
+        """Press on `source`, move `to` a target or `by` an offset over `seconds`, and release.
 
         The pointer rests before it lets go, so that nothing glides on, unless `fling` is true.
         """
@@ -187,14 +186,14 @@ class Driver:
     # Fingers
 
     def touch(self, target: Target, *, at: Point | None = None) -> Finger:
-        """Put a further finger down, and keep it there."""
+        """Put a finger down on the target, beside any that are down already, and return it."""
         __tracebackhide__ = True
         point = self._aim(target, at, "touch")
         host_of(self.stage).service(Dispatcher).pointer.end_click_series()
         return self._finger(point)
 
     def tap(self, target: Target, *, at: Point | None = None, count: int = 1) -> None:
-        """Touch and lift; `count=2` is a double tap."""
+        """Touch the target with a finger and lift it again. `count=2` is a double tap."""
         __tracebackhide__ = True
         count = int(within(count, "count", 1, 100))
         (finger := self.touch(target, at=at)).lift()
@@ -211,7 +210,10 @@ class Driver:
         seconds: float = 0.1,
         fling: bool = True,
     ) -> None:
-        """Stroke "left", "right", "up" or "down" with a finger. Unless `fling` is true, it rests before it lifts."""
+        """Move a finger from the target "left", "right", "up" or "down", by `distance` logical pixels in `seconds`.
+
+        With `fling` it lifts while it moves, so that what it drags glides on. Otherwise it rests first.
+        """
         __tracebackhide__ = True
         (across, down), distance = _WAYS[SwipeDirection(direction)], within(distance, "distance")
         steps = _steps(seconds)
@@ -233,7 +235,10 @@ class Driver:
         span: float = 40.0,
         seconds: float = 0.2,
     ) -> None:
-        """Put two fingers `span` apart round the target, spread them by `scale`, turn them and move them `by`."""
+        """Put two fingers down around the target, `span` logical pixels apart, and move them for `seconds`.
+
+        Their distance grows by the factor `scale`, they turn by `rotation` degrees, and both move `by` an offset.
+        """
         __tracebackhide__ = True
         scale, turn = within(scale, "scale", 1e-3), math.radians(finite(rotation, "rotation"))
         reach, shift, steps = within(span, "span", 1) / 2, complex(*numbers(by, 2, "by")), _steps(seconds)
@@ -380,53 +385,7 @@ class Driver:
         if not isinstance(target, Actor | str):
             x, y = numbers(target, 2, "a target that is no actor or string")
             return x, y
-        actor, stage = self._actor(target), self.stage
-        if actor.stage is not stage:
-            raise CheckError(f"cannot {verb} {name_of(actor)}: it is not on the stage")
-        len(stage.render_list)
-        cover = None
-        for point, lens in self._spots(actor, at):
-            if (obstacle := self._obstacle(actor, point, lens)) is None:
-                holder = host_of(stage).service(Dispatcher).state.top.owner
-                if verb == "hover over" or holder in lineage(actor) or actor in lineage(holder):
-                    return point
-                raise CheckError(f"cannot {verb} {name_of(actor)}: {name_of(holder)} has grabbed the input")
-            cover = cover or (obstacle if obstacle is not stage else None)
-        if cover is not None:
-            reason = f"it is covered by {name_of(cover)}"
-        elif not is_shown(actor):
-            reason = "it is hidden"
-        elif not actor.width or not actor.height:
-            reason = f"its size is {actor.width:g}x{actor.height:g}"
-        else:
-            reason = "it is outside the stage or clipped away" + ("" if at is None else f" at {at}")
-        raise CheckError(f"cannot {verb} {name_of(actor)}: {reason}")
-
-    def _spots(self, actor: Actor, at: Point | None) -> Iterator[tuple[Point, Lens]]:
-        """The points of the window at which to try for an actor. The largest view comes first, and not a minimap."""
-        whole = next(survey(actor)).box or extent(actor)
-        for lens in sorted(views(self.stage), key=lambda lens: -box_area(lens.box)):
-            seen = seen_by(lens, lens.box)
-            if at is not None:
-                points = [actor.to_stage(*numbers(at, 2, "at"))]
-            elif box := seen if actor is self.stage else overlap(whole, seen):
-                points = [(box[0] + (box[2] - box[0]) * u, box[1] + (box[3] - box[1]) * v) for u, v in _SPOTS]
-            else:
-                continue
-            yield from ((lens.to_window(*point), lens) for point in points)
-
-    def _obstacle(self, actor: Actor, point: Point, lens: Lens) -> Actor | None:
-        """What takes the pointer from the actor, or hides it. The stage, if the view lacks the actor at that point."""
-        cover = None
-        for node, through in host_of(self.stage).service(Picker).hits(*point, False):
-            each = node.owner
-            family = lineage(each)
-            if actor in family and (through is None or through.matrix == lens.matrix):
-                return cover
-            opaque = each.background_color.alpha == 255 and all(member.opacity == 1 for member in family)
-            if cover is None and actor not in family and (each.reactive or opaque):
-                cover = each
-        return self.stage
+        return aim(self.stage, self._actor(target), at, verb)
 
 
 def _steps(seconds: float) -> int:

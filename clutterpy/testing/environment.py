@@ -17,7 +17,7 @@ FRAME = 1 / 60
 
 
 class CheckError(Error, AssertionError):
-    """A scene is not as a test expects. The message names the cause."""
+    """Raised when a scene is not as a test expects. The message names the cause."""
 
 
 @contextmanager

@@ -17,20 +17,22 @@ _Kind = type[events.PressEvent | events.MotionEvent | events.ReleaseEvent | even
 
 @describe_attributes
 class Finger:
-    """Made by `Driver.touch`. It stays down until `lift`, `cancel` or the end of its `with` block."""
+    """A finger that `Driver.touch` has put down. It stays until `lift`, `cancel` or the end of its `with` block."""
 
     def __init__(
         self, id: int, point: Point, send: Callable[[events.Event], None], aim: Callable[[Actor | str | Point], Point]
     ) -> None:
         self._send, self._aim = send, aim
         self.id = id
-        """The `pointer_id` of its events."""
+        """The number that the finger's events have as their `pointer_id`."""
         self.position = point
-        """Where it is in the window."""
+        """The point of the window at which the finger is, in logical pixels."""
         self.is_down = True
+        """Whether the finger still touches the screen."""
         self._tell(events.PressEvent)
 
     def __enter__(self) -> Self:
+        """Lift the finger at the end of the `with` block, if it is still down."""
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -38,17 +40,19 @@ class Finger:
             self.lift()
 
     def move(self, to: Actor | str | Point | None = None, *, by: Point | None = None) -> None:
-        """Move `to` a target or `by` an offset, in one step and no time."""
+        """Move the finger `to` a target or `by` an offset, in one step and no time."""
         __tracebackhide__ = True
         if (to is None) == (by is None):
             raise InvalidValueError("move needs either `to` or `by`")
         if to is None:
             dx, dy = numbers(by, 2, "by")
             to = self.position[0] + dx, self.position[1] + dy
+        self._check_down()
         self.position = self._aim(to)
         self._tell(events.MotionEvent)
 
     def lift(self) -> None:
+        """Take the finger off the screen, at the point where it is."""
         self._tell(events.ReleaseEvent)
         self.is_down = False
 
@@ -57,7 +61,10 @@ class Finger:
         self._tell(events.CancelEvent)
         self.is_down = False
 
-    def _tell(self, kind: _Kind) -> None:
+    def _check_down(self) -> None:
         if not self.is_down:
             raise UsageError("this finger has left the screen; touch again for another")
+
+    def _tell(self, kind: _Kind) -> None:
+        self._check_down()
         self._send(kind(*self.position, pointer_id=self.id, pointer_kind=events.PointerKind.TOUCH))

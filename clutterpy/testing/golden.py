@@ -37,7 +37,7 @@ _MAX_CAUSES = 12
 
 
 class Golden:
-    """The value of the `cp_golden` fixture."""
+    """The value of the `cp_golden` fixture. Call it to compare a picture with a golden, which is a stored one."""
 
     def __init__(
         self,

@@ -8,10 +8,11 @@ import runpy
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import wraps
 from pathlib import Path
+from types import FrameType
 
 from renderlist import InvalidValueError
 from renderlist.base.checks import within
@@ -26,12 +27,12 @@ from .environment import CheckError, reproducible
 
 @describe_attributes
 class ProgramDriver(Driver):
-    """Made by `with_program`, for one of the program's windows."""
+    """The driver that `with_program` gives a test. It acts on one of the program's windows."""
 
     def __init__(self, stage: Stage, windows: list[ProgramDriver], threads: set[threading.Thread]) -> None:
         super().__init__(stage)
         self.windows = windows
-        """A driver for each stage that the program has shown, in that order."""
+        """The drivers of all the stages that the program has shown, in the order in which it showed them."""
         self._earlier_threads = threads
 
     def wait(self, seconds: float, *, draw: bool = False) -> None:
@@ -48,7 +49,9 @@ class ProgramDriver(Driver):
 def with_program(
     path: str | os.PathLike[str], *arguments: str
 ) -> Callable[[Callable[..., object]], Callable[..., None]]:
-    """Decorate a test, which then runs a Python file with no display, and is called when that calls `run`.
+    """Decorate a test so that it drives a whole program: a Python file, which is run with no display.
+
+    The test is called when the program calls `run`, and takes the place of its main loop.
 
     The test's first parameter gets a `ProgramDriver`, and the others are fixtures. Afterwards the program goes on as
     if its windows had been closed. `arguments` are its command line.
@@ -75,6 +78,16 @@ def working_threads(earlier: set[threading.Thread]) -> list[threading.Thread]:
     """Those that the program has started, and that will end: no daemon, and none of the toolkit's."""
     threads = (each for each in threading.enumerate() if each not in earlier)
     return [each for each in threads if not each.daemon and not each.name.startswith("clutterpy")]
+
+
+def own_frames(callers: Iterable[FrameType]) -> Iterator[FrameType]:
+    """A test's frames, innermost first, without those of a program that it drives, which sees none of its errors."""
+    is_program = False
+    for frame in callers:
+        if frame.f_globals is globals() and frame.f_code.co_name in ("stand_in", "_drive"):
+            is_program = frame.f_code.co_name == "stand_in"
+        if not is_program:
+            yield frame
 
 
 def check_program(path: Path) -> None:

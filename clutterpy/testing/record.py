@@ -47,7 +47,7 @@ Record = dict[str, Any]
 
 
 def take(
-    root: Actor, areas: Collection[Box], masked: Collection[Actor], digests: Mapping[Actor, str]
+    root: Actor, areas: Collection[Box], masked: Collection[Actor] = (), digests: Mapping[Actor, str] | None = None
 ) -> tuple[Record, dict[str, dict[str, Any]]]:
     """The record of the actors that touch these areas of the stage, and the defaults of each type among them."""
     rows: list[dict[str, Any]] = []
@@ -70,7 +70,7 @@ def take(
             if kind.__name__ not in defaults:
                 defaults[kind.__name__] = {name: plain(each.default) for name, each in properties_of(kind).items()}
             rows.append(_row(path[level], level))
-            if path[level] in digests:
+            if digests and path[level] in digests:
                 rows[-1]["digest"] = digests[path[level]]
         written = depth + 1
     scale = 1 if root.stage is None else plain(root.stage.scale_factor)

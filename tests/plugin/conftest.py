@@ -36,6 +36,7 @@ class Site:
 
     def __init__(self, path, monkeypatch, capsys):
         self.path, self.report, self._monkeypatch, self._capsys = path, path / "clutterpy-report", monkeypatch, capsys
+        self.index = self.report / "index.html"
         self.write("pytest.ini", "[pytest]")
         monkeypatch.chdir(path)
 

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import shutil
+import zipfile
 
 import pytest
 
@@ -163,6 +164,24 @@ def test_what_is_no_report(shop, monkeypatch):
     monkeypatch.setattr(report, "MAX_BYTES", len(page) - 1)
     for source in shop.report, archive:
         assert "a report has at most" in shop.command("accept", "--report", source)[1]
+    assert shop.files() == shop.before
+
+
+def test_the_limits_of_a_report(shop, monkeypatch):
+    for name, limit, reason in [
+        ("MAX_FAILURES", 5, "at most 4 failures"),
+        ("MAX_CAUSES", sum(max(len(each.causes), len(each.changes)) for each in report.read(shop.index)), "causes"),
+    ]:
+        with monkeypatch.context() as patch:
+            patch.setattr(report.page, name, limit)
+            assert shop.command("accept", "--list")[0] == 0
+            patch.setattr(report.page, name, limit - 1)
+            assert reason in shop.command("accept")[1]
+    shop.write("long.html", shop.index.read_text("utf-8").replace("data-failure='", "data-failure='" + " " * 2**23, 1))
+    assert "at most 8 MiB besides its pictures" in shop.command("accept", "--report", "long.html")[1]
+    with zipfile.ZipFile("bzip2.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.write(shop.index, "index.html")
+    assert "not compressed with deflate" in shop.command("accept", "--report", "bzip2.zip")[1]
     assert shop.files() == shop.before
 
 

@@ -6,11 +6,15 @@ import pytest
 
 import clutterpy as cp
 from clutterpy.testing import CheckError, record
+from clutterpy.testing import causes as reasons
 from clutterpy.testing.capture import capture
-from clutterpy.testing.causes import causes
 from clutterpy.widgets import Label
 
 STORED = [Path(__file__).with_name(f"format-{number}.scene.json") for number in range(1, record.FORMAT + 1)]
+
+
+def causes(old, new, defaults):
+    return [cause.sentence for cause in reasons.explain(old, new, defaults)]
 
 
 def take(subject, mask=(), margin=0):

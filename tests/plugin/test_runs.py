@@ -181,3 +181,109 @@ def test_all_of_it_under_xdist(shop, project, monkeypatch):
     assert shop.files() == shop.before
     assert "8 goldens failed, with 4 causes" in (shop.path / "posted.md").read_text()
     assert shop.command("accept")[0] == shop.test("-k", "three or test_shop", NEW=1)[0] == 0
+
+
+CATCHING = """
+import contextlib, functools, unittest, pytest, numpy as np, clutterpy as cp
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+
+PICTURE = np.zeros((2, 2, 3), np.uint8)
+Failed, EITHER = AssertionError, (KeyError, AssertionError)
+
+@contextlib.contextmanager
+def failing():
+    with pytest.raises(AssertionError):
+        yield
+
+class Failing(cp.Stage):
+    def __exit__(self, kind, *others):
+        super().__exit__(kind, *others)
+        return issubclass(kind, AssertionError)
+
+def must_fail(test):
+    @functools.wraps(test)
+    def wrapper(**fixtures):
+        pytest.raises(AssertionError, test, **fixtures)
+    return wrapper
+
+@contextlib.contextmanager
+def checked(golden):
+    yield
+    golden(PICTURE)
+
+@must_fail
+def test_decorator(cp_golden):
+    cp_golden(PICTURE)
+
+def test_managers(cp_golden):
+    with failing():
+        cp_golden(PICTURE)
+    with Failing():
+        cp_golden(PICTURE)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(pytest.raises(AssertionError))
+        cp_golden(PICTURE)
+    with pytest.raises(AssertionError), checked(cp_golden):
+        pass
+
+def test_handlers(cp_golden):
+    try:
+        cp_golden(PICTURE)
+    except Failed:
+        pass
+    try:
+        cp_golden(PICTURE)
+    except EITHER:
+        pass
+    exec("try: golden(picture)\\nexcept AssertionError: pass", {"golden": cp_golden, "picture": PICTURE})
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(cp_golden, PICTURE).exception()
+    try:
+        cp_golden(PICTURE)
+    finally:
+        return
+
+class TestCase(unittest.TestCase):
+    @pytest.fixture(autouse=True)
+    def golden(self, cp_golden):
+        self.check = cp_golden
+
+    def test_unit(self):
+        self.assertRaises(AssertionError, self.check, PICTURE)
+        with self.assertRaisesRegex(AssertionError, "no golden"):
+            self.check(PICTURE)
+
+    @unittest.expectedFailure
+    def test_expected(self):
+        self.check(PICTURE)
+
+class Page(cp.Stage):
+    pass
+
+@mock.patch("os.getlogin", None)
+def test_goes_on(cp_golden, cp_stage, monkeypatch):
+    with Page() as page, page.easing(1), monkeypatch.context(), mock.patch.dict("os.environ"), open(__file__):
+        cp_golden(PICTURE, "a")
+    with cp_stage, cp.testing.reproducible(), mock.patch("os.getlogin"):
+        try:
+            cp_golden(PICTURE, "b")
+        except (KeyError, cp.InvalidValueError):
+            pass
+    cp_golden(PICTURE, "c")
+
+@cp.testing.with_program("app.py")
+def test_program(driver, cp_golden):
+    cp_golden(PICTURE, "a")
+    cp_golden(PICTURE, "b")
+"""
+
+
+def test_a_failure_waits_only_where_nothing_could_catch_it(site):
+    site.write("test_catching.py", CATCHING)
+    site.write("app.py", "import clutterpy as cp\ntry: cp.run(cp.Stage())\nexcept Exception: pass")
+    said = site.test("-W", "ignore::SyntaxWarning")[1]
+    assert "2 failed, 4 passed, 1 xfailed" in said, said
+    assert [each.rpartition("/")[2] for each in reported(site)] == [
+        *("goes_on@a", "goes_on@b", "goes_on@c", "program@a", "program@b")
+    ], said

@@ -7,20 +7,13 @@ from base64 import b64decode
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from ..causes import Change
 
 KINDS = "expected", "actual", "diff"
 
 Decision = Literal["open", "accepted", "rejected"]
-
-
-class Change(NamedTuple):
-    """A cause of a failure, without the actor that it befell."""
-
-    what: str
-    type: str
-    old: str
-    new: str
 
 
 @dataclass(eq=False)
@@ -56,7 +49,7 @@ class Failure:
             causes=[str(each) for each in data["causes"]],
             changes=list(dict.fromkeys(changes)),
             images=images,
-            box=[int(edge) for edge in data.get("box") or ()],
+            box=[int(edge) for edge in (data.get("box") or ())[:4]],
             decision="rejected" if data.get("decision") == "rejected" else "open",
             is_earlier=bool(data.get("is_earlier")),
             **{name: str(data[name]) for name in ("base", "test", "headline", "record", "golden")},

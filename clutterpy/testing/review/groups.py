@@ -11,8 +11,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ..causes import Change
 from ..environment import plural
-from .failure import Change, Failure
+from .failure import Failure
 from .shades import Pair, origins_of, pairs_in
 
 _MAX_TITLED = 3

@@ -9,6 +9,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape, unescape
 from importlib.resources import files
+from itertools import islice, pairwise
 from string import Template
 
 from ..environment import plural
@@ -19,7 +20,13 @@ from .shades import COLOR
 SIGNATURE = '<meta name="generator" content="clutterpy">'
 #: What each section stores is a stored format: a change to it takes a new number.
 _FORMAT = 1
-_IMAGE = re.compile(r'<img alt="(\w+)" src="data:image/png;base64,([^"<]*)"')
+MAX_FAILURES, MAX_CAUSES = 20_000, 500_000
+#: The bytes of one failure without its pictures. Its record makes up most of them.
+MAX_STORED = 2**23
+_SECTION = b"<section "
+_STORED = re.compile(rb"data-failure='([^']*)'")
+_IMAGES = {kind: re.compile(rb'<img alt="%b" src="data:image/png;base64,([^"<]*)"' % kind.encode()) for kind in KINDS}
+_HEAD = 2**12
 
 
 def page(failures: Sequence[Failure], live: bool = False) -> bytes:
@@ -45,19 +52,32 @@ def page(failures: Sequence[Failure], live: bool = False) -> bytes:
 
 def failures_in(content: bytes) -> list[Failure]:
     """Those of a static page. Raises `ValueError` with the reason if it is not one."""
-    head, *sections = (text := content.decode("utf-8-sig", "replace")).split("<section ")
+    head = content[:_HEAD].decode(errors="replace")
     if SIGNATURE not in head:
         raise ValueError("it is not a report of clutterpy's")
     if f'<meta name="format" content="{_FORMAT}">' not in head:
         raise ValueError("another version of clutterpy wrote it; run the tests again")
-    if not text.rstrip().endswith("</html>"):
+    if not content[-_HEAD:].rstrip().endswith(b"</html>"):
         raise ValueError("it is cut short")
-    try:
-        stored = (json.loads(unescape(each.split("data-failure='", 1)[1].partition("'")[0])) for each in sections)
-        images = (dict(_IMAGE.findall(each)) for each in sections)
-        return [Failure.from_json(data | {"images": found}) for data, found in zip(stored, images, strict=True)]
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise ValueError("it is damaged") from None
+    # The page is searched in place: as text, or in parts, it would take several times its size.
+    starts = [each.start() for each in islice(re.finditer(_SECTION, content), MAX_FAILURES + 1)]
+    if len(starts) > MAX_FAILURES:
+        raise ValueError(f"a report has at most {MAX_FAILURES:,} failures")
+    failures, causes = [], 0
+    for start, end in pairwise([*starts, len(content)]):
+        if (stored := _STORED.search(content, start, end)) and stored.end(1) - stored.start(1) > MAX_STORED:
+            raise ValueError(f"a failure has at most {MAX_STORED >> 20} MiB besides its pictures")
+        images = {kind: found[1] for kind, each in _IMAGES.items() if (found := each.search(content, start, end))}
+        try:
+            data = json.loads(unescape(stored[1].decode(errors="replace")) if stored else "")
+            if (causes := causes + max(len(data["causes"]), len(data.get("changes", ())))) > MAX_CAUSES:
+                break
+            failures.append(Failure.from_json(data | {"images": images}))
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            raise ValueError("it is damaged") from None
+    if causes > MAX_CAUSES:
+        raise ValueError(f"a report has at most {MAX_CAUSES:,} causes")
+    return failures
 
 
 def _group(number: int, group: Group, live: bool) -> str:

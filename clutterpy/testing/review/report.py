@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import os
 import posixpath
 import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -87,6 +89,9 @@ def _unzipped(path: Path) -> bytes:
         found = []
         for member in archive.infolist():
             if posixpath.basename(member.filename) == INDEX:
+                # With any other method, zipfile unpacks all that it has read, however little is asked for.
+                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("it is not compressed with deflate; unpack it, and name the folder")
                 with archive.open(member) as file:
                     found += [member] if page.SIGNATURE.encode() in file.read(1000) else []
         if len(found) != 1:
@@ -95,7 +100,9 @@ def _unzipped(path: Path) -> bytes:
             )
         _check_size(found[0].file_size)
         with archive.open(found[0]) as file:
-            return file.read(found[0].file_size)
+            # In one read, it would be held twice.
+            shutil.copyfileobj(file, content := io.BytesIO())
+            return content.getvalue()
 
 
 def _check_size(size: int) -> None:

@@ -329,6 +329,51 @@ def test_a_password_is_never_written_and_comes_from_the_environment(record, way,
     )
 
 
+PHRASE = "Zq7 xv9§"
+
+
+def begun_in_the_wrong_field(driver):
+    driver.type(PHRASE[:6], into="user")
+    driver.press(*["backspace"] * 6)
+
+
+def typed_there_with_caps_lock(driver):
+    driver.type(PHRASE.swapcase(), into="user")
+    driver.press("primary+a", "delete")
+
+
+def pasted_there(driver):
+    copy_elsewhere(driver, PHRASE)
+    driver.click("user")
+    driver.press("primary+v", "primary+z")
+
+
+def typed_into_nothing_in_words(driver):
+    driver.type(PHRASE[:3])
+    driver.stage.dispatch(cp.KeyPressEvent("space"))
+    driver.type(PHRASE[4:])
+
+
+@pytest.mark.parametrize(
+    "slip", [begun_in_the_wrong_field, typed_there_with_caps_lock, pasted_there, typed_into_nothing_in_words]
+)
+def test_a_password_that_went_astray_is_not_written_and_the_name_after_it_is(record, slip):
+    def person(driver):
+        slip(driver)
+        driver.type("Ada", into="user")
+        driver.type(PHRASE, into="word")
+        driver.click("Log in")
+
+    lines = record(LOGIN, person)
+    assert [each for each in lines if ".type(" in each] == ['driver.type("Ada")', "driver.type(PASSWORD)"]
+    assert "backspace" not in record.text and "clipboard" not in record.text
+
+
+def test_a_name_that_begins_a_password_is_written_as_any_other(record):
+    lines = record(LOGIN, lambda driver: (driver.type("admin", into="user"), driver.type("admin123", into="word")))
+    assert 'driver.type("admin")' in lines and "123" not in record.text
+
+
 def test_a_password_is_not_written_when_a_twin_shows_it_or_a_label_or_an_argument_tells_of_it(record):
     source = """
     text = w.Observable("")

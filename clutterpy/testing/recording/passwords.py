@@ -2,6 +2,7 @@
 
 A field is secret if it was ever seen to hide its text, if the program made it the twin of one that did, or if it ever
 held a password's text. That covers a field that is revealed, before or after the typing, in either usual way.
+So is a field from which the person erased a password's beginning, on seeing that it was the wrong one.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from collections.abc import Iterable
 
 from ...actor import Actor
 from ...actors import EditableText
+from .steps import Edit, Step
 
 #: A shorter password is looked for only as a whole word, or it would be found in every text.
 _SHORT = 4
@@ -33,6 +35,9 @@ class Passwords:
         #: What each has held when the typing paused, and what was pasted into it.
         self._held: dict[Actor, set[str]] = {}
         self._growing: set[Actor] = set()
+        #: Known at the end: the fields that hid their text or mirrored one, and what they held.
+        self._hiding: set[Actor] = set()
+        self._squeezed: set[str] = set()
         self._pattern: re.Pattern[str] | None = None
 
     def look_at(self, fields: Iterable[Actor], focus: Actor | None) -> list[tuple[Actor, str]]:
@@ -65,13 +70,26 @@ class Passwords:
         for field, text in self.contents.items():
             self.note(field, text)
 
-    def finish(self) -> None:
+    def finish(self, steps: Iterable[Step]) -> None:
         self.pause()
         if found := {text for field in self.fields for text in self._held.get(field, ())}:
             ordered = sorted(found, key=len, reverse=True)
             parts = (rf"(?<!\w){re.escape(each)}(?!\w)" if len(each) < _SHORT else re.escape(each) for each in ordered)
             self._pattern = re.compile(f"({'|'.join(parts)})")
+        self._hiding, self._squeezed = set(self.fields), set(map(_squeezed, found))
         self.fields |= {field for field, texts in self._held.items() if any(map(self.are_in, texts))}
+        edits = (each for each in steps if isinstance(each, Edit))
+        self.fields |= {each.focus for each in edits if self.begun_in(each.before) - self.begun_in(each.after)}
+
+    def begun_in(self, text: str) -> set[str]:
+        """The beginnings of passwords that a text holds, whatever its case and its spaces."""
+        text = _squeezed(text)
+        return {each[:_SHORT] for each in self._squeezed if len(each) >= _SHORT and each[:_SHORT] in text}
+
+    def is_harmless(self, field: Actor, text: str) -> bool:
+        """Whether a secret field's text may be written after all, like the name that replaced a misplaced password."""
+        is_part = any(_squeezed(text) in each for each in self._squeezed)
+        return not (field in self._hiding or is_part or self.begun_in(text) or self.are_in(text))
 
     def are_in(self, text: str) -> bool:
         return len(self.split(text)) > 1
@@ -79,3 +97,8 @@ class Passwords:
     def split(self, text: str) -> list[str]:
         """Plain parts and passwords in turn, beginning and ending with a plain one."""
         return [text] if self._pattern is None else self._pattern.split(text)
+
+
+def _squeezed(text: str) -> str:
+    """Caps Lock may have been on, and outside a field the space bar types nothing."""
+    return text.casefold().replace(" ", "")

@@ -23,7 +23,7 @@ def identifier(program: Path) -> str:
 
 
 def script_of(recorder: Recorder, program: Path, arguments: Sequence[str], folder: Path) -> str:
-    recorder.passwords.finish()
+    recorder.passwords.finish(recorder.steps)
     writer = _Writer(recorder.passwords)
     body = [line for step in shortened(recorder.steps, recorder.passwords) for line in writer.lines(step)]
     if len(recorder.steps) >= MAX_STEPS:
@@ -135,7 +135,8 @@ class _Writer:
         yield from self.lines(steps.Lift(stroke, window=stroke.window, pause=rest * (rest >= _FLING)))
 
     def _edit(self, edit: steps.Edit, driver: str) -> Iterator[str]:
-        value = self._variable(edit.after) if edit.after else '""'
+        is_plain = not edit.after or self._passwords.is_harmless(edit.focus, edit.after)
+        value = _quoted(edit.after) if is_plain else self._variable(edit.after)
         if edit.names is not None:
             name = self._usable(edit.names)
             yield f"{self._actor(name, driver)}.text = {value}" if name else "# A password was entered here."

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import groupby
 
-from .passwords import Passwords
+from .passwords import Passwords, is_field
 from .steps import Clipboard, Edit, Key, Step, Stroke, Typed
 
 #: The keys that are kept in a password's field. They cannot type, and tell nothing of its length.
@@ -29,10 +30,11 @@ def shortened(steps: list[Step], passwords: Passwords) -> list[Step]:
     return kept
 
 
-def _without_secrets(steps: Iterable[Step], passwords: Passwords) -> Iterator[Step]:
-    pause = 0.0
+def _without_secrets(steps: list[Step], passwords: Passwords) -> Iterator[Step]:
+    pause, strays = 0.0, set(map(id, _strays(steps, passwords)))
     for step in steps:
         is_secret = isinstance(step, Key | Typed | Clipboard | Edit) and step.focus in passwords.fields
+        is_secret |= id(step) in strays
         if isinstance(step, Edit):
             is_kept = is_secret
         else:
@@ -41,6 +43,16 @@ def _without_secrets(steps: Iterable[Step], passwords: Passwords) -> Iterator[St
         if is_kept:
             step.pause, pause = pause, 0.0
             yield step
+
+
+def _strays(steps: list[Step], passwords: Passwords) -> Iterator[Step]:
+    """The keystrokes of a password that was begun while no field had the focus. A whole one becomes its variable."""
+    for is_astray, found in groupby(steps, lambda each: isinstance(each, Key | Typed) and not is_field(each.focus)):
+        run = list(found) if is_astray else []
+        # Another key parts the text, and a password that it parts is not found whole.
+        text = "".join(each.text if isinstance(each, Typed) else "\0" for each in run)
+        if passwords.begun_in("".join(passwords.split(text)[::2]).replace("\0", "")):
+            yield from run
 
 
 def _join(last: Step, step: Step) -> bool:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 
 COLOR = re.compile(r"#[0-9a-f]{6}(?:[0-9a-f]{2})?\b")
-_MAX_ORIGINS = 64
+# A theme has far fewer colours. Changes beyond these stand for themselves.
+_MAX_ORIGINS, _MAX_COMPARED = 64, 2000
 # In levels: the least change that has a direction, and how far apart the channels of a grey or a surface may be.
 _MIN_STEP, _GREY = 4, 32
 
@@ -23,9 +24,9 @@ def pairs_in(old: str, new: str) -> list[Pair]:
 
 def origins_of(pairs: Iterable[Pair]) -> dict[Pair, Pair]:
     """For each change, the greatest of which it is a shade, or else itself."""
-    found: dict[Pair, Pair] = {}
+    found = {pair: pair for pair in pairs}
     origins: list[Pair] = []
-    for pair in sorted(set(pairs), key=lambda each: (-max(map(abs, _steps(each))), len(each[0]), each)):
+    for pair in sorted(found, key=lambda each: (-max(map(abs, _steps(each))), len(each[0]), each))[:_MAX_COMPARED]:
         found[pair] = next((origin for origin in origins if _is_shade(pair, origin)), pair)
         if found[pair] == pair and len(origins) < _MAX_ORIGINS:
             origins.append(pair)

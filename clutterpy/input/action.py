@@ -115,6 +115,10 @@ class Action(PropertyObject):
     def _yield_to(self, claimant: Action) -> None:
         self.cancel()
 
+    def _zooms(self, content: Actor) -> bool:
+        """Whether it scales that actor."""
+        return False
+
     def _on_wheel(self, event: ScrollEvent) -> None:
         """The wheel was turned over the actor with a modifier held."""
 

@@ -11,6 +11,8 @@ from ..core.checks import between, flag, optional
 from ..core.events import PointerEvent, PressEvent, ReleaseEvent
 from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
+from ..core.transform import pose
+from ..layout import engine
 from .stroke import Stroke, an_actor
 from .trail import Trail, travel
 
@@ -67,13 +69,18 @@ class PanAction(Stroke):
         return self._along(*self._trail.velocity(self.actor.stage.time, self.actor))
 
     def pan_by(self, dx: float, dy: float) -> tuple[float, float]:
-        """Pan as the pointer would, for the wheel or keys. Returns how far the content could go."""
+        """Pan as the pointer would, for the wheel or keys. Returns how far the content could go.
+
+        `pan_by(0, 0)` brings zoomed content back within its bounds, after the program has scaled it.
+        """
         self._node.check_usable()
         dx, dy = self._along(finite(dx, "dx"), finite(dy, "dy"))
         content = self.content
         if content is not None and not content.is_destroyed:
             x, y = content.translation_x + dx, content.translation_y + dy
-            if self.confined and (view := content.parent) is not None:
+            if self.confined and any(each._zooms(content) for each in (self._host and self._host.input) or ()):
+                x, y = confined_translation(content, x, y)
+            elif self.confined and (view := content.parent) is not None:
                 box = content.allocation
                 x = min(max(x, view.width - box.x2), -box.x1) if dx and box.width > view.width else x - dx
                 y = min(max(y, view.height - box.y2), -box.y1) if dy and box.height > view.height else y - dy
@@ -151,6 +158,27 @@ class PanAction(Stroke):
             self._velocity = 0.0, 0.0
             if not self._releasing:
                 self.stopped.emit()
+
+
+def confined_translation(content: Actor, x: float, y: float) -> tuple[float, float]:
+    """The nearest translation at which the content, as it is scaled and turned, covers its parent."""
+    if (view := content.parent) is None:
+        return x, y
+    left, top, width, height = box = engine.allocation(content._node)
+    matrix = pose(content._node.current() | {"translation_x": 0.0, "translation_y": 0.0}, *box)
+    xs, ys, _ = zip(*(matrix.apply(across, down) for across in (0, width) for down in (0, height)), strict=True)
+    return (
+        _confined(x, min(xs), max(xs), view.width, left + width / 2),
+        _confined(y, min(ys), max(ys), view.height, top + height / 2),
+    )
+
+
+def _confined(shift: float, start: float, end: float, room: float, home: float) -> float:
+    """On an axis where the content is too small to cover the room, it stays inside, centred where layout put it."""
+    if end - start < room:
+        shift = home - (start + end) / 2
+    least, most = sorted((0.0 - start, room - end))
+    return min(max(shift, least), most)
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -11,7 +11,7 @@ from ..core.events import MotionEvent, PointerEvent, PressEvent, ReleaseEvent, S
 from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot
 from .action import THRESHOLD, Action, status
-from .pan import PanAction
+from .pan import PanAction, confined_translation
 from .stroke import Stroke, an_actor
 from .swipe import SwipeAction
 
@@ -130,6 +130,14 @@ class PinchAction(Action):
         for finger in list(self._fingers):
             finger.cancel()
 
+    @property
+    def _is_confined(self) -> bool:
+        others = (self._host and self._host.input) or ()
+        return any(isinstance(each, PanAction) and each.confined and each.content is self.content for each in others)
+
+    def _zooms(self, content: Actor) -> bool:
+        return content is self.content
+
     def _follower(self) -> Action | None:
         return _Finger(self) if len(self._fingers) < 2 else None
 
@@ -207,8 +215,10 @@ class PinchAction(Action):
         if self.rotates and degrees:
             content.rotation_z += degrees
         if (now := parent.from_stage(*content.to_stage(*held))) and (wanted := parent.from_stage(*end)):
-            content.translation_x += wanted[0] - now[0]
-            content.translation_y += wanted[1] - now[1]
+            x, y = content.translation_x + wanted[0] - now[0], content.translation_y + wanted[1] - now[1]
+            if self._is_confined:
+                x, y = confined_translation(content, x, y)
+            content.translation_x, content.translation_y = x, y
 
 
 def _middle(one: _Point, other: _Point) -> _Point:

@@ -243,3 +243,36 @@ def test_a_lifted_finger_cannot_be_used_again(driver):
     (finger := driver.touch((5, 5))).cancel()
     with pytest.raises(cp.UsageError, match="left the screen"):
         finger.move(by=(1, 1))
+
+
+def zoomable(stage, **properties):
+    view = box(stage, "view", width=400, height=300)
+    photo = box(view, "photo", **properties)
+    view.actions = [pan := cp.PanAction(content=photo), cp.PinchAction(content=photo)]
+    return photo, pan
+
+
+@pytest.mark.parametrize("pivot", [(0, 0), (0.5, 0.5)])
+def test_a_confined_pan_reaches_the_edges_of_pinched_content(stage, driver, pivot):
+    photo, pan = zoomable(stage, width=400, height=300, pivot=pivot)
+    driver.pinch((200, 150), 2)
+    assert pan.pan_by(1000, 1000) == pytest.approx((200, 150))
+    assert photo.to_stage(0, 0) == pytest.approx((0, 0))
+    assert pan.pan_by(-1000, -1000) == pytest.approx((-400, -300))
+    assert photo.to_stage(400, 300) == pytest.approx((400, 300))
+
+
+def test_a_confined_pinch_leaves_no_gap_and_centres_what_is_too_small(stage, driver):
+    photo, pan = zoomable(stage, y=50, width=400, height=200)
+    driver.scroll((10, 60), dy=-480, modifiers={"ctrl"})
+    driver.scroll((390, 290), dy=480, modifiers={"ctrl"})
+    assert (photo.scale_x, photo.translation_x, photo.translation_y) == pytest.approx((1, 0, 0))
+    photo.scale_x = photo.scale_y = 0.5
+    pan.pan_by(0, 0)
+    assert photo.to_stage(200, 100) == pytest.approx((200, 150)) and pan.pan_by(30, 30) == (0, 0)
+
+
+def test_a_pan_with_no_pinch_is_confined_by_the_allocation_alone(stage):
+    photo = box(view := box(stage, "view", width=400, height=300), "photo", width=500, height=300, scale_x=2, scale_y=2)
+    view.add_action(pan := cp.PanAction(content=photo))
+    assert pan.pan_by(-1000, -1000) == (-100, 0)

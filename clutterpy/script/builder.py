@@ -12,7 +12,7 @@ from renderlist.base.checks import suggestion
 
 from ..core.properties import PropertyObject
 from ..stage import Stage
-from . import limits, values, widgets
+from . import graphics, limits, values, widgets
 from .catalog import KINDS, kind_of_class, replacement
 from .document import blame
 from .model import Definition, Kind, Place, Step
@@ -40,8 +40,8 @@ class Builder:
             made = [each for each in definitions if each.kind.build is None]
             built = [(each, each.kind.build) for each in definitions if each.kind.build is not None]
             for definition in made:
-                self.place = definition, None
-                definition.object = (definition.kind.make or definition.kind.cls)()
+                self.place, kind = (definition, None), definition.kind
+                definition.object = kind.make_from(self, definition) if kind.make_from else (kind.make or kind.cls)()
             self.stage = next((each.object for each in made if isinstance(each.object, Stage)), None)
             for definition, _ in built:
                 self._read(definition)
@@ -119,9 +119,12 @@ class Builder:
             raise values.expected("the name of a type", name)
         if name in widgets.TYPES and name not in self.kinds:
             self.kinds[name] = widgets.kind_of_widget(name)
+        if name in graphics.TYPES and name not in self.kinds:
+            self.kinds[name] = graphics.kind_named(name)
         if name not in self.kinds:
             meant = next((each for each in self.kinds if each.lower() == name.lower()), name[:100])
-            close = suggestion(meant, [*self.kinds, *widgets.TYPES]) or "; pass your own classes as types={name: class}"
+            known = [*self.kinds, *widgets.TYPES, *graphics.TYPES]
+            close = suggestion(meant, known) or "; pass your own classes as types={name: class}"
             raise InvalidValueError(replacement(name) or f"unknown type {name!r}{close}")
         is_editable = self.kinds[name] is KINDS["ClutterText"] and definition.members.get("editable") in (True,)
         definition.kind = KINDS["ClutterEntry"] if is_editable else self.kinds[name]

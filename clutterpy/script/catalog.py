@@ -9,6 +9,7 @@ from renderlist import InvalidValueError
 
 from ..actor import Actor
 from ..actors import Clone
+from ..core.added_names import shared_name
 from ..effects import BlurEffect, BrightnessContrastEffect, ColorizeEffect, DesaturateEffect, Effect, PageTurnEffect
 from ..input import Action, ClickAction, DragAction, DropAction, PanAction
 from ..layout import Constraint
@@ -34,6 +35,9 @@ _REPLACEMENTS = {
     "ClutterTableLayout": "ClutterGridLayout",
     "ClutterCairoTexture": "an actor with its own paint method",
     "ClutterCanvas": "an actor with its own paint method",
+    "ClutterSwipeAction": "SwipeAction",
+    "ClutterZoomAction": "PinchAction",
+    "ClutterRotateAction": "PinchAction",
     "ClutterScore": "a ClutterTransitionGroup",
 }
 
@@ -63,6 +67,13 @@ def _adds(name: str, cls: type, step: Step | None = None) -> Member:
         context.later(step, lambda: setattr(actor, name, (*getattr(actor, name), *more)))
 
     return apply
+
+
+def _mask(context: BuildContext, definition: Definition, value: Any) -> None:
+    if values.names_file(value):
+        definition.object.mask = context.folder / value
+    else:
+        refers("mask", object, Step.LINKS)(context, definition, value)
 
 
 def _finish_actor(context: BuildContext, definition: Definition) -> None:
@@ -110,6 +121,7 @@ _ACTOR = Kind(
         **notes(content_gravity=values.same, content_repeat=values.same),
         **notes(minification_filter=_SCALING, magnification_filter=_SCALING),
         "clip-rect": Sets("clip", values.rectangle),
+        "mask": _mask,
         "children": _children,
         "constraints": _adds("constraints", Constraint, Step.LINKS),
         "actions": _adds("actions", Action),
@@ -228,6 +240,6 @@ def kind_of_class(cls: type) -> Kind:
     base = next((bases[each] for each in cls.__mro__ if each in bases), Kind(object))
     if base.build is not None:
         base = Kind(object)
-    own = {name.replace("_", "-") for name in dir(cls) if not hasattr(base.cls, name)}
+    own = {name.replace("_", "-") for name in dir(cls) if not hasattr(base.cls, name) or shared_name(cls, name)}
     members = {name: member for name, member in base.members.items() if name not in own}
     return replace(base, cls=cls, members=members, make=None, is_users=True)

@@ -11,16 +11,22 @@ from ..actors import Clone
 from ..layout import Constraint
 from .document import MAX_DEPTH
 from .model import BuildContext, Definition
-from .values import sequence
+from .values import names_file, sequence
 
 #: The most actors that clones may show. An actor counts once for each clone path that leads to it.
 MAX_COPIES = 250_000
+#: The most actors of the types that each hold a parsed file, a thread or large arrays, however short their definition.
+MAX_HEAVY, _HEAVY = 256, ("Drawing", "Lottie", "Particles", "Video")
 Links = dict[Definition, list[tuple[str, Definition]]]
 
 
 def check(context: BuildContext, definitions: list[Definition]) -> None:
     """Raise if the scene has a cycle or exceeds a limit. This also sets each child definition's `parent`."""
     actors = [each for each in definitions if issubclass(each.kind.cls, Actor)]
+    heavy = [each for each in actors if each.type in _HEAVY and each.kind.cls.__module__.startswith("clutterpy.")]
+    if len(heavy) > MAX_HEAVY:
+        context.place = heavy[MAX_HEAVY], None
+        raise InvalidValueError(f"a file may have at most {MAX_HEAVY} actors of the types {', '.join(_HEAVY)}")
     shows: Links = {}
     follows: Links = {}
     for actor in actors:
@@ -36,6 +42,9 @@ def check(context: BuildContext, definitions: list[Definition]) -> None:
         context.place = actor, "source"
         if issubclass(actor.kind.cls, Clone) and actor.members.get("source") is not None:
             shows.setdefault(actor, []).append(("source", context.find(actor.members["source"], Actor)))
+        context.place = actor, "mask"
+        if "mask" in actor.kind.members and (mask := actor.members.get("mask")) is not None and not names_file(mask):
+            shows.setdefault(actor, []).append(("mask", context.find(mask)))
         context.place = actor, "constraints"
         for constraint in context.find_all(actor.members.get("constraints", []), Constraint):
             context.place = constraint, "source"

@@ -84,6 +84,7 @@ def _timing(given: dict[str, Any], duration: float) -> dict[str, Any]:
         "repeat": math.inf if count == -1 else count,
         "auto_reverse": given.get("auto-reverse", False),
         "backward": given.get("direction", False),
+        "hold": given.get("hold", False),
         "markers": markers,
     }
 
@@ -276,7 +277,7 @@ def state_changer(context: BuildContext, entry: dict[str, Any]) -> Callable[...,
 
 _TIMELINE: dict[str, Member] = {
     **notes(duration=seconds, delay=seconds, loop=boolean, repeat_count=values.integer, auto_reverse=boolean),
-    **notes(direction=choice(forward=False, backward=True), progress_mode=mode, markers=sequence),
+    **notes(direction=choice(forward=False, backward=True), progress_mode=mode, markers=sequence, hold=boolean),
 }
 _TRANSITION = _TIMELINE | notes(animatable=same, remove_on_complete=boolean)
 _PROPERTY = _TRANSITION | notes(property_name=string, interval=same)

@@ -59,6 +59,11 @@ def string(value: Any) -> str:
     return value
 
 
+def names_file(value: Any) -> bool:
+    """Where a string may also be an id or the name of an icon, that of a file is told by its dot."""
+    return isinstance(value, str) and "." in value and "<" not in value
+
+
 def pixels(value: Any) -> float:
     if not isinstance(value, str):
         return number(value)

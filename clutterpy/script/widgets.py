@@ -33,8 +33,7 @@ class _Icon(Sets):
     """The file of an icon is found from the scene's folder."""
 
     def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
-        is_file = isinstance(value, str) and "." in value and "<" not in value
-        super().__call__(context, definition, context.folder / value if is_file else value)
+        super().__call__(context, definition, context.folder / value if values.names_file(value) else value)
 
 
 class _Bound(Sets):
@@ -93,20 +92,23 @@ def _finish(context: BuildContext, definition: Definition) -> None:
     context.later(Step.POSE, posing.fold_centres, definition)
 
 
+def kind_of_actor(cls: type[Actor]) -> Kind:
+    """The kind of an actor that Clutter lacks. It leaves out the adjustments that imitate Clutter's defaults."""
+    kind = kind_of_class(cls)
+    return replace(kind, members={**kind.members, "children": _children}, finish=_finish)
+
+
 @cache
 def kind_of_widget(name: str) -> Kind:
-    """A widget's kind. It leaves out the adjustments that imitate Clutter's layout and defaults."""
     from .. import widgets
 
-    kind = kind_of_class(getattr(widgets, name))
+    kind = (kind_of_class if name == "Command" else kind_of_actor)(getattr(widgets, name))
     if "icon" in properties_of(kind.cls):
         kind = replace(kind, members={**kind.members, "icon": _Icon("icon")})
     if name == "Command":
         return kind
-    members: dict[str, Member] = {
-        "children": _parts(name) if name in ("Form", "Menu", "MenuBar", "Toolbar") else _children
-    }
+    members = {"children": _parts(name)} if name in ("Form", "Menu", "MenuBar", "Toolbar") else {}
     for member, wrapper in (("value", _Value), ("minimum", _Bound), ("maximum", _Bound)):
         if isinstance(plain := kind.member(member), Sets):
             members[member] = wrapper(plain.name, _date if name in ("DateField", "Calendar") else plain.convert)
-    return replace(kind, members={**kind.members, **members}, finish=_finish)
+    return replace(kind, members={**kind.members, **members})

@@ -102,12 +102,10 @@ class Node(State):
     def watchers_changed(self) -> None:
         super().watchers_changed()
         self.set_feature(Feature.POSITION_WATCHED, self.is_watched("notify x") or self.is_watched("notify y"))
+        was_watched = self.features & Feature.ALLOCATION_WATCHED
         self.set_feature(Feature.ALLOCATION_WATCHED, self.is_watched("allocation_changed"))
-        if self.host is not None and self.features & Feature.ALLOCATION_WATCHED:
-            if self.dirty:
-                self.host.unsettled[self] = None
-            elif self.box is None and self.children:
-                _ = self.owner.allocation  # a group that was never measured would not hear of its children's changes
+        if self.host is not None and self.features & Feature.ALLOCATION_WATCHED and not was_watched:
+            self.owner._start_announcing()
 
     def check_usable(self) -> None:
         if self.dead:

@@ -297,6 +297,16 @@ class Placeable(PropertyObject):
         if not changes.asks_in_vain(self._node):
             changes.invalidate(self._node)
 
+    def _start_announcing(self) -> None:
+        """`allocation_changed` has gained a handler. A box that the last frame showed already is no news to it."""
+        node = self._node
+        # A group that was never measured would not hear of its children's changes.
+        box = None if node.dirty or node.motion is not None else node.box or engine.allocation(node)
+        if box is not None and not node.dirty:
+            state_of(node).announced = box
+        elif node.host is not None:
+            node.host.unsettled[node] = None
+
     def _geometry_changed(self, name: str) -> None:
         node = self._node
         if name in ("x", "y"):

@@ -103,3 +103,18 @@ def test_each_frame_is_announced_and_an_idle_stage_has_none(stage):
     assert pixels == 200 * 150 and min(timings.clock, timings.events, timings.record, timings.draw) > 0
     stage.background_color = "black"
     assert stage.update() and len(frames) == 2
+
+
+def test_a_late_handler_of_allocations_hears_only_of_a_new_box():
+    actor, heard = cp.Actor(width=5, height=5), []
+    with cp.Stage(20, 20, children=[actor]) as stage:
+        for x in (3, 0):
+            stage.update()
+            actor.allocation_changed.connect(heard.append)
+            actor.opacity /= 2
+            stage.update()
+            actor.x = 9
+            stage.update()
+            actor.allocation_changed.disconnect(heard.append)
+            actor.x = x
+    assert heard == [(9, 0, 14, 5)] * 2

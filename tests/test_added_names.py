@@ -143,3 +143,74 @@ def test_every_attribute_that_a_released_class_has_gained_is_listed(commit):
         if not any(name in ADDED.get(base.__name__, "").split() for base in kind.__mro__)
     ]
     assert not missing, " ".join(sorted(missing))
+
+
+def test_a_programs_own_signal_is_not_the_toolkits():
+    class Pad(cp.Actor):
+        pointer_cancelled = cp.SignalSlot[[str]]()
+
+    heard = []
+    with cp.Stage(20, 20, children=[pad := Pad(width=20, height=20, reactive=True)]) as stage:
+        pad.pointer_cancelled.connect(heard.append)
+        stage.dispatch(cp.PressEvent(5, 5))
+        stage.dispatch(cp.CancelEvent(5, 5))
+        pad.pointer_cancelled.emit("mine")
+    assert heard == ["mine"]
+
+
+def test_a_programs_descriptors_and_del_work_as_in_plain_python():
+    class Sprite(cp.Actor):
+        blend = None
+
+        @property
+        def mask(self):
+            return vars(self)["mask"].upper()
+
+        @mask.setter
+        def mask(self, value):
+            vars(self)["mask"] = value
+
+    class Slotted(cp.Actor):
+        __slots__ = ("mask",)
+
+    sprite, slotted = Sprite(), Slotted()
+    sprite.mask = sprite.blend = slotted.mask = "abc"
+    del sprite.blend, slotted.mask
+    assert (sprite.mask, sprite.blend, hasattr(slotted, "mask")) == ("ABC", None, False)
+    with pytest.raises(AttributeError, match="blend"):
+        del sprite.blend
+
+
+def test_a_programs_own_attribute_can_hold_an_observable():
+    class Field(w.TextField):
+        error = None
+
+    field = Field()
+    field.error = message = cp.Observable("")
+    assert field.error is message
+
+
+def test_a_class_is_warned_of_once_and_its_subclasses_keep_the_name_too():
+    class Tile(cp.Actor):
+        pass
+
+    class Wall(Tile):
+        pass
+
+    with pytest.warns(UserWarning) as warnings:
+        for mask, tile in enumerate([Tile(), Tile(), wall := Wall()]):
+            tile.mask = mask
+    wall.mask = None
+    assert len(warnings) == 1 and wall.mask is None
+
+
+def test_a_programs_setattr_does_not_hide_who_assigns():
+    class Form(w.TextField):
+        error = MINE
+
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+
+    field = Form(validator=lambda text: "wrong")
+    field.validate()
+    assert field.error is MINE and w.TextField.error.__get__(field, Form) == "wrong"

@@ -9,6 +9,7 @@ from renderlist import Texture
 from renderlist.base.geometry import Array
 from renderlist.resources.texture import pixels_of
 
+from ..core.added_names import set_ours
 from ..core.node import Host
 from ..core.platform import Limits, PlatformWindow, Size, WindowState
 from ..layout.needs import needed
@@ -50,8 +51,9 @@ class Controls:
         if stage.fullscreen:  # some window managers will not fill the screen with a window that has limits
             self._tell("limits", Limits())
         if self.is_shown:
-            for name in ("maximized", "fullscreen", "minimized"):
-                self._tell(name, getattr(stage, name))
+            self._tell("maximized", stage.maximized)
+            self._tell("fullscreen", stage.fullscreen)
+            self._tell("minimized", stage.minimized)
         self.follow_limits(resized=False)
 
     def follow_window(self) -> None:
@@ -64,7 +66,7 @@ class Controls:
         for name, value in news.items():
             if self._host.window is platform:  # a handler may have closed it
                 self._told[name] = value
-                setattr(self._host.stage, name, value)
+                set_ours(self._host.stage, name, value)
 
     @property
     def has_new_limits(self) -> bool:

@@ -187,10 +187,10 @@ class Window:
             return True
         (x0, y0, x1, y1), (width, height) = box, renderer.size
         is_small = (x1 - x0) * (y1 - y0) <= _LARGEST_PART * width * height
-        if not (is_small and renderer.options.partial_present and self.platform.can_swap_part):
+        if not (is_small and renderer.options.partial_present and (swap_part := self.platform.swap_part)):
             return False
         renderer.present(box)
-        self.platform.swap_part(x0, height - y1, x1 - x0, y1 - y0)
+        swap_part(x0, height - y1, x1 - x0, y1 - y0)
         return True
 
     def _device_size(self) -> tuple[int, int]:

@@ -86,6 +86,9 @@ class PlatformWindow(Protocol):
     clipboard: str
     #: Whether `set_text_input` is of any use.
     has_input_method: bool
+    #: Shows a box (x, y from the bottom, width, height) of the default framebuffer, and keeps the rest of the window.
+    #: None where the system cannot.
+    swap_part: Callable[[int, int, int, int], None] | None
 
     @property
     def events(self) -> deque[Event]:
@@ -161,12 +164,6 @@ class PlatformWindow(Protocol):
 
     def swap(self) -> None:
         """Show the whole of the default framebuffer."""
-
-    @property
-    def can_swap_part(self) -> bool: ...
-
-    def swap_part(self, x: int, y: int, width: int, height: int) -> None:
-        """Show a part of the default framebuffer, and keep the rest of the window. `y` counts from the bottom."""
 
     def close(self) -> None: ...
 

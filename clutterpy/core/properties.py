@@ -14,7 +14,7 @@ from renderlist import InvalidValueError, StaleHandleError, UsageError
 from renderlist.base.checks import suggestion
 from renderlist.base.help import Described
 
-from .added_names import SharedName, adopt, shared_names
+from .added_names import SharedName, adopt, shared_name, shared_names
 from .binding import Binding
 from .checks import Check
 from .errors import UnknownPropertyError
@@ -390,7 +390,9 @@ class PropertyObject:
             if setter is not None:
                 try:
                     if type(value) in OBSERVABLE_TYPES and self._would_bind(name, value):
-                        return self.bind(name, value)
+                        shared = shared_name(type(self), name)
+                        if shared is None or not shared.is_plain_in(self):
+                            return self.bind(name, value)
                     return setter(self, value)
                 except AttributeError:
                     if hasattr(self, "_node"):

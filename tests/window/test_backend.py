@@ -23,7 +23,7 @@ SIDE = 256
 
 
 class MemoryWindow:
-    native, position, screen_scale, can_swap_part, state = None, (0, 0), 2.0, False, WindowState()
+    native, position, screen_scale, swap_part, state = None, (0, 0), 2.0, None, WindowState()
     has_input_method = True
     screen = cp.Screen("memory", 0, 0, SIDE, SIDE, 2.0, 144.0, True)
 
@@ -155,3 +155,22 @@ def test_frames_and_timers_go_on_while_the_system_has_the_thread(monkeypatch):
     with stage, pytest.raises(KeyboardInterrupt):
         cp.run(stage)
     assert log == ["timer", (255, 0, 0, 255), "the system's loop ends first"]
+
+
+def test_the_window_leaves_a_subclasss_own_attributes_alone(monkeypatch):
+    class Game(cp.Stage):
+        position = "the first level"
+
+        def fullscreen(self):
+            pass
+
+    def script(backend):
+        backend.window.position, backend.window.reshaped = (30, 40), True
+        yield
+        assert (stage.position, cp.Stage.position.__get__(stage, Game)) == ("the first level", (30, 40))
+        backend.window.events.append(cp.CloseEvent())
+        yield
+
+    monkeypatch.setattr(backends, "current", MemoryBackend(script))
+    with Game(20, 20) as stage:
+        cp.run(stage)

@@ -41,7 +41,7 @@ class PygletWindow:
         self.reshaped = self.minimized = self.is_active = False
         self.has_input_method = sys.platform != "linux" or os.environ.get("XMODIFIERS", "") not in ("", "@im=none")
         self._cursors: dict[Cursor, Any] = {}
-        self._copy_part: Callable[[int, int, int, int], None] | None = None
+        self.swap_part: Callable[[int, int, int, int], None] | None = None
         width, height = request.size
         self.native = open_native(width, height, caption=_caption(request.title), vsync=request.vsync)
 
@@ -85,7 +85,7 @@ class PygletWindow:
         self.native.set_clipboard_text(text)
 
     def show(self) -> None:
-        self._copy_part = _sub_buffer_copier(self.native)
+        self.swap_part = _sub_buffer_copier(self.native)
         self.native.sink = self._receive
         self.native.set_visible(True)
 
@@ -148,14 +148,6 @@ class PygletWindow:
 
     def swap(self) -> None:
         self.native.flip()
-
-    @property
-    def can_swap_part(self) -> bool:
-        return self._copy_part is not None
-
-    def swap_part(self, x: int, y: int, width: int, height: int) -> None:
-        assert self._copy_part is not None
-        self._copy_part(x, y, width, height)
 
     def close(self) -> None:
         self.native.sink = None

@@ -55,7 +55,7 @@ class SdlWindow:
         self.native, self._context = _open(request)
         self._interval = int(request.vsync)
         sdl.GL_SetSwapInterval(self._interval)
-        self._copy_part = sub_buffer_copier() if self._driver == "x11" else None
+        self.swap_part = sub_buffer_copier() if self._driver == "x11" else None
         self.translator = Translator(
             lambda: self.density / request.scale(),
             lambda: (self.size[0] / request.scale(), self.size[1] / request.scale()),
@@ -217,14 +217,6 @@ class SdlWindow:
 
     def swap(self) -> None:
         sdl.GL_SwapWindow(self.native)
-
-    @property
-    def can_swap_part(self) -> bool:
-        return self._copy_part is not None
-
-    def swap_part(self, x: int, y: int, width: int, height: int) -> None:
-        assert self._copy_part is not None
-        self._copy_part(x, y, width, height)
 
     def close(self) -> None:
         del self._windows[self._number]

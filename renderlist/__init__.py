@@ -15,7 +15,8 @@ from .resources.texture import Texture
 from .resources.vertex_buffer import VertexBuffer, VertexMode
 from .scene.clips import Clip, ClipStack
 from .scene.labels import Static
-from .scene.marker import Entry, EntryKind, Marker, MarkerArray, Redirect
+from .scene.marker import Entry, EntryKind, Marker, Redirect
+from .scene.marker_array import MarkerArray
 from .scene.painter import Painter
 from .scene.render_list import RenderList
 

@@ -81,12 +81,12 @@ def entries_through(render_list: RenderList, lenses: Sequence[Lens], x: float, y
         left, top = np.floor(x * lens.scale), np.floor(y * lens.scale)
         points = [lens.to_stage((left + dx) / lens.scale, (top + dy) / lens.scale) for dx, dy in _PROBES]
         rows = _near(scene, points)
+        if scene.nodes.compositing is not None:
+            rows = rows[~scene.labels.in_masks()[scene.entries.marker[rows]]]
         for row in rows[scene.labels.admitted(lens.layers)[scene.entries.marker[rows]]].tolist():
-            above = _lineage(_entry(scene, row).marker) if scene.nodes.compositing else []
-            if any(each.is_mask for each in above):
-                continue
             if any(_alpha(scene, row, point, points[0]) for point in points[:5]):
                 found.append(Touch(_entry(scene, row), covered))
+                above = _lineage(found[-1].entry.marker) if scene.nodes.compositing else []
                 if not (covered or any(each.mask or each.blend is not Blend.OVER for each in above)):
                     covered = all(_alpha(scene, row, point, points[0]) == 1 for point in points)
     return found

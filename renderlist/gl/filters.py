@@ -92,6 +92,8 @@ class Filters:
     ) -> Surface:
         if not 1 <= len(sources) <= MAX_LAYERS:
             raise InvalidValueError(f"a filter pass takes 1 to {MAX_LAYERS} sources, not {len(sources)}")
+        if textures is not None and not isinstance(textures, Mapping):
+            raise InvalidValueError(f"textures must be a mapping of sampler names to textures, not {textures!r}")
         device, result = self._device, Surface(*size or (sources[0].width, sources[0].height))
         layers = {name: state_of(each) for name, each in textures.items()} if textures else {}
         for name in layers:

@@ -171,15 +171,16 @@ class Program:
                 bound.append(name)
                 if name in self._uniforms:
                     raise ShaderError(
-                        f"the parameter {name!r} is an attachment or a texture, so it must be declared as a sampler2D"
+                        f"{name!r} is given a picture, so the program must declare it as a sampler2D; "
+                        f"it can have {len(_USER_UNITS)} of its own"
                     )
             elif name in self._uniforms:
                 given[name] = value
         for name in self.samplers:
             if name not in bound:
                 raise ShaderError(
-                    f"no parameter of the frame graph is the sampler {name!r}, nor any texture of an effect; "
-                    "other samplers are built in"
+                    f"the sampler {name!r} has no picture; give it a texture in an effect or a filter, "
+                    f"or an attachment among a frame graph's parameters"
                 )
         for name in self._users:
             _, size, kind = self._uniforms[name]

@@ -183,10 +183,16 @@ class Planner:
         if not self._selects:
             return anchors.layers
         inside = geo.which((anchors.layer[entries.anchor[: entries.size]] != 0) & (entries.kind[: entries.size] != 0))
+        # A mask is no content, but the layers in it are wanted whenever their host is.
+        in_masks = None if self.scene.nodes.compositing is None else self.scene.labels.in_masks()
+        if in_masks is not None:
+            inside = inside[~in_masks[entries.marker[inside]]]
         wanted = np.zeros(anchors.size, bool)
         wanted[anchors.layer[entries.anchor[self._selection.keep(self.scene, inside)]]] = True
         for layers in reversed(geo.by_level(anchors.layers, anchors.layer_depth)):
             wanted[anchors.layer[anchors.parent[layers[wanted[layers]]]]] = True
+        if in_masks is not None:
+            wanted[anchors.layers] |= in_masks[anchors.node[anchors.layers]]
         return np.asarray(anchors.layers[wanted[anchors.layers]])
 
     def allocate_layers(self, stats: Stats) -> Iterator[tuple[Surface, Plan]]:

@@ -51,7 +51,10 @@ class Selection(NamedTuple):
             # A deferred entry has no material yet, and may turn out to have the pass.
             wanted = np.append(np.zeros(entries.materials.size, bool), True)
             wanted[[material for material in entries.materials.techniques if self._passes(scene, material)]] = True
-            rows = rows.compress(wanted[entries.material[rows]])
+            kept = wanted[entries.material[rows]]
+            if scene.nodes.compositing is not None:  # a mask applies to every pass
+                kept |= scene.labels.in_masks()[entries.marker[rows]]
+            rows = rows.compress(kept)
         return rows
 
     def arrange(self, scene: Scene, items: Items) -> Items:

@@ -52,7 +52,8 @@ class FilterContext(Protocol):
         samplers `source0`, `source1`, ... uv runs from (0, 0) at the top left to (1, 1). With a `mesh`,
         its triangles are blended in order instead of filling the surface: positions are in pixels (a third
         coordinate is the homogeneous w), uv comes from its texture coordinates, and its colours multiply.
-        `textures` gives a `Texture` or a `Layer` to each further `sampler2D` that the program declares.
+        `textures` gives a `Texture`, or a `Layer` for its filter and wrap, to each of up to eight further samplers
+        that the program declares. Writing to one of those textures does not make the filter run again.
         """
 
 

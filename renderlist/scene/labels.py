@@ -73,7 +73,7 @@ class Labels:
         self._tokens = None
 
     def admitted(self, rules: tuple[LayerRule, ...]) -> Array:
-        """For each marker, whether it satisfies all the rules."""
+        """For each marker, whether it satisfies all the rules. A mask does: like a clip, it applies in any view."""
 
         def find() -> Array:
             admitted = np.ones(self._nodes.size, bool)
@@ -82,9 +82,23 @@ class Labels:
                     admitted &= self._in_layers(any_of)
                 if none_of:
                     admitted &= ~self._in_layers(none_of)
+            if self._nodes.compositing is not None:
+                admitted[geo.which(self.in_masks())] = True
             return admitted
 
         return self._remember(rules, find)
+
+    def in_masks(self) -> Array:
+        """For each marker, whether it or an ancestor is a mask. The list must have a `Compositing` table."""
+        nodes = self._nodes
+
+        def find() -> Array:
+            assert nodes.compositing is not None
+            is_mask = np.zeros(nodes.capacity, bool)
+            is_mask[: nodes.size] = nodes.compositing.covering(nodes.size).is_mask[: nodes.size]
+            return self._within(is_mask)
+
+        return self._remember("masks", find)
 
     def under(self, hint: Static) -> Array:
         """For each marker, whether it or an ancestor has this hint."""

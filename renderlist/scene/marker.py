@@ -12,7 +12,7 @@ from ..base.checks import numbers, within
 from ..base.choice import Choice
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError, StaleHandleError, UsageError
-from ..base.geometry import Array, Box
+from ..base.geometry import Box
 from ..base.help import describe_attributes
 from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
@@ -240,7 +240,7 @@ class Marker(MarkerLink):
     @property
     def blend(self) -> Blend:
         """How the picture of this marker and its children combines with what is behind it."""
-        return tuple(Blend)[self._compositing().blend[self._live()]] if self._scene.nodes.compositing else Blend.OVER
+        return tuple(Blend)[self._setting("blend")]
 
     @blend.setter
     def blend(self, value: Blend | str) -> None:
@@ -252,19 +252,20 @@ class Marker(MarkerLink):
     @property
     def mask(self) -> Marker | None:
         """The child that `add_mask` made, or None if there is none or it was removed."""
-        if self._scene.nodes.compositing and self._compositing().masked[self._live()]:
+        if self._setting("masked"):
             return next(child for child in reversed(self._children or ()) if child.is_mask)
         return None
 
     @property
     def is_mask(self) -> bool:
         """Whether this marker is its parent's `mask`."""
-        return bool(self._scene.nodes.compositing and self._compositing().is_mask[self._live()])
+        return bool(self._setting("is_mask"))
 
     def add_mask(self, owner: Any = None) -> Marker:
         """Add and return an empty child that is not drawn: the rest of this marker shows as far as it is opaque.
 
-        It takes the place of an earlier mask, applies before the filters, and has no effect on picks.
+        It takes the place of an earlier mask, and applies before the filters, in every view of a frame graph.
+        `RenderList.markers_at` neither finds it nor is limited by it.
         """
         self._settable()
         if (old := self.mask) is not None:
@@ -280,9 +281,7 @@ class Marker(MarkerLink):
 
         The eye is in front of this marker's point (x, y), at that distance from the parent's plane.
         """
-        x, y, distance = (
-            self._compositing().eye[:, self._live()].tolist() if self._scene.nodes.compositing else (0,) * 3
-        )
+        x, y, distance = np.broadcast_to(self._setting("eye"), 3).tolist()
         return (x, y, distance) if distance else None
 
     @perspective.setter
@@ -297,7 +296,7 @@ class Marker(MarkerLink):
     @property
     def backface_visible(self) -> bool:
         """Whether this marker and its children are drawn while the marker is seen from behind."""
-        return not (self._scene.nodes.compositing and self._compositing().one_sided[self._live()])
+        return not self._setting("one_sided")
 
     @backface_visible.setter
     def backface_visible(self, value: bool) -> None:
@@ -345,6 +344,11 @@ class Marker(MarkerLink):
         nodes = self._scene.nodes
         nodes.compositing = nodes.compositing or Compositing(self._scene.entries.materials)
         return nodes.compositing.covering(len(nodes.markers))
+
+    def _setting(self, column: str) -> Any:
+        """This marker's value in the `Compositing` table. Without that table, all are 0."""
+        row = self._live()
+        return 0 if self._scene.nodes.compositing is None else getattr(self._compositing(), column)[..., row]
 
     def _set_masked(self, masked: bool) -> None:
         self._compositing().masked[self._row] = masked
@@ -515,39 +519,3 @@ class Entry:
         entries, row = self._find()
         self._marker._scene.touch(np.array([row]))
         return entries, row
-
-
-class MarkerArray:
-    """Many markers of one list, whose transforms and opacities can be set from arrays with no Python loop.
-
-    None of them may be removed while the array is in use.
-    """
-
-    def __init__(self, markers: Sequence[Marker]) -> None:
-        self._markers = list(markers)
-        self._rows = np.empty(0, np.intp)
-        self._epoch = -1
-
-    def __len__(self) -> int:
-        """Return the number of markers."""
-        return len(self._markers)
-
-    def transform(self, affines: Array) -> None:
-        """Set the 2D parts of the transforms from an array of shape (6, n), with the rows a, b, c, d, tx and ty."""
-        if self._markers:
-            if np.shape(affines) != (6, len(self)) or not np.isfinite(affines).all():
-                raise InvalidValueError(f"affines must be finite and of shape (6, {len(self)})")
-            self._markers[0]._scene.edits.transforms.extend(self._current_rows(), affines)
-
-    def fade(self, opacities: Array) -> None:
-        """Set the opacities from an array of shape (n,)."""
-        if self._markers:
-            if np.shape(opacities) != (len(self),) or not ((opacities >= 0) & (opacities <= 1)).all():
-                raise InvalidValueError(f"opacities must be {len(self)} numbers from 0 to 1")
-            self._markers[0]._scene.edits.opacities.extend(self._current_rows(), opacities)
-
-    def _current_rows(self) -> Array:
-        epoch = self._markers[0]._scene.nodes.epoch
-        if epoch != self._epoch:
-            self._rows, self._epoch = np.array([marker._settable() for marker in self._markers]), epoch
-        return self._rows

@@ -56,6 +56,8 @@ def nodes_at(scene: Scene, x: float, y: float) -> Iterator[tuple[int, float, flo
     local_x, local_y, valid = to_local(scene, rows, x, y)
     x0, y0, x1, y1 = nodes.hit_box.take(rows, 1)
     hits = geo.which(valid & nodes.shown[rows] & (x0 <= local_x) & (local_x < x1) & (y0 <= local_y) & (local_y < y1))
+    if nodes.compositing is not None:
+        hits = hits[~scene.labels.in_masks()[rows[hits]]]
     hits = hits[np.argsort(-nodes.opens[rows[hits]])]
     unclipped = {0: True}
     for row, hit_x, hit_y in zip(rows[hits].tolist(), local_x[hits].tolist(), local_y[hits].tolist(), strict=True):

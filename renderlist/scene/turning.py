@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.errors import InvalidValueError
 from ..base.geometry import Array
 from ..base.matrix import Matrix
 from .recording import Recording
@@ -13,9 +16,12 @@ from .recording import Recording
 MAX_TURNED = 200_000
 
 
-def turned_spaces(recording: Recording, centres: Array, degrees: Array) -> Array:
+def turned_spaces(recording: Recording, centres: Array, rotations: Any) -> Array:
     """A helper node for each of `centres` (n, 2): the painter's modelview, moved there and turned clockwise."""
     modelview, count = recording.modelview, len(centres)
+    if count > MAX_TURNED:
+        raise InvalidValueError(f"at most {MAX_TURNED:,} rectangles can be turned in one call, not {count:,}")
+    degrees = _angles(rotations, count)
     if not modelview.is_flat:
         return _spaces_in_depth(recording, centres, degrees)
     recording.space()  # for the helpers of the clips
@@ -39,6 +45,16 @@ def turned_spaces(recording: Recording, centres: Array, degrees: Array) -> Array
     edits.links.extend(rows, np.broadcast_to(geo.column((parent, clip_parent, True)), (3, count)))
     edits.transforms.extend(rows, geo.compose(geo.column(modelview[:6]), np.array((cos, sin, -sin, cos, *centres.T))))
     return rows
+
+
+def _angles(rotations: Any, count: int) -> Array:
+    try:
+        degrees = np.broadcast_to(np.asarray(rotations, float).squeeze(), count)
+    except (TypeError, ValueError):
+        raise InvalidValueError(f"rotations must be one number, or one for each of the {count} rectangles") from None
+    if not np.isfinite(degrees).all():
+        raise InvalidValueError("rotations must be finite")
+    return degrees
 
 
 def _spaces_in_depth(recording: Recording, centres: Array, degrees: Array) -> Array:

@@ -15,7 +15,8 @@ from ..base.geometry import Array
 from ..base.matrix import Matrix
 from ..resources.texture import Pixels, Texture, pixels_of, texture_from
 from .entries import BOX, COLOR, MATERIAL, SPACE
-from .marker import Marker, MarkerArray
+from .marker import Marker
+from .marker_array import MarkerArray
 from .painter import Painter
 from .recordings import BLANK
 from .render_list import RenderList

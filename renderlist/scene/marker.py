@@ -240,7 +240,7 @@ class Marker(MarkerLink):
     @property
     def blend(self) -> Blend:
         """How the picture of this marker and its children combines with what is behind it."""
-        return tuple(Blend)[self._setting("blend")]
+        return tuple(Blend)[int(self._setting("blend"))]
 
     @blend.setter
     def blend(self, value: Blend | str) -> None:

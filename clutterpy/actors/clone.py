@@ -25,7 +25,10 @@ class Clone(Actor):
 
     @property
     def source(self) -> Actor | None:
-        """Becomes None when the source is destroyed. One that would make a cycle is refused."""
+        """The actor that it shows.
+
+        This becomes None when that is destroyed, and one that would make a cycle is refused.
+        """
         return None if self._node.source is None else self._node.source.owner
 
     @source.setter

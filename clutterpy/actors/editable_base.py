@@ -49,24 +49,27 @@ class EditableTextBase(Text):
     _upstream: bool
 
     multiline = Property(flag, False, RESHAPE)
-    """Whether Enter starts a new line. It then wraps unless told not to."""
+    """Whether Enter starts a new line. The text then wraps, unless `wrap` is set otherwise."""
     read_only = Property(flag, False, Dirty.PAINT, on_change=_refresh)
-    """It can still be selected and copied."""
+    """Whether editing is turned off. The text can still be selected and copied."""
     password = Property(flag, False, RESHAPE, on_change=_password_changed)
-    """Shows dots; no copying and no undo."""
+    """Whether the text is shown as dots. It then cannot be copied, and edits cannot be undone."""
     max_length = Property(optional(at_least_one), None)
-    """The most code points that editing may leave."""
+    """The most characters (code points) that an edit may leave, or None for no limit of its own."""
 
     changed = SignalSlot[[str]]()
-    """With the new text, after an edit. Assigning `text` is not an edit; `notify("text")` tells of both."""
+    """Emitted with the new text after an edit. Assigning `text` is not an edit; `notify("text")` tells of both."""
     submitted = SignalSlot[[str]]()
-    """With the text, for Enter on one line and for Ctrl+Enter (Command+Enter) on many."""
+    """Emitted with the text when the user presses Enter, or with `multiline`, Ctrl+Enter (Command+Enter)."""
     caret_moved = SignalSlot[[]]()
-    """The caret or the selection has changed, or an edit has been made there."""
+    """Emitted when the caret or the selection has changed, or an edit has been made there."""
 
     @property
     def caret(self) -> int:
-        """An offset in `text`. Assigning it drops the selection; it is brought back to the end of a grapheme."""
+        """The offset in `text` at which typing goes in.
+
+        Assigning it drops the selection. It never splits a visible character.
+        """
         return self._editor.caret
 
     @caret.setter
@@ -75,7 +78,10 @@ class EditableTextBase(Text):
 
     @property
     def selection(self) -> tuple[int, int]:
-        """Start and end, equal if nothing is selected. Assign (anchor, caret), in either order."""
+        """The start and end offsets of the selected text, which are equal if nothing is selected.
+
+        Assign two offsets in either order; the caret goes to the second.
+        """
         return self._editor.selection
 
     @selection.setter
@@ -87,6 +93,7 @@ class EditableTextBase(Text):
 
     @property
     def selected_text(self) -> str:
+        """The part of the text that is selected."""
         return self.text[slice(*self.selection)]
 
     @property
@@ -96,17 +103,19 @@ class EditableTextBase(Text):
 
     @property
     def caret_rectangle(self) -> Rectangle:
-        """x, y, width and height in the actor's own space, for scrolling it into view."""
+        """The caret's x, y, width and height in the actor's own space, for scrolling it into view."""
         layout, x, y = self._placed()
         left, top, width, height = self._caret_box(layout)
         return x + left, y + top, width, height
 
     @property
     def can_undo(self) -> bool:
+        """Whether there is an edit that `undo` would take back."""
         return bool(self._editor.done) and not self.read_only
 
     @property
     def can_redo(self) -> bool:
+        """Whether there is an undone edit that `redo` would make again."""
         return bool(self._editor.undone) and not self.read_only
 
     def insert(self, text: str) -> None:
@@ -117,32 +126,38 @@ class EditableTextBase(Text):
             self._insert(text, None)
 
     def select_all(self) -> None:
+        """Select the whole text."""
         if self._accept_preedit():
             self._select(0, Caret(len(self.text), True))
 
     def copy(self) -> None:
+        """Put the selected text on the clipboard, unless it is a password."""
         self._node.check_usable()
         if self.stage is not None and self.selected_text and not self.password:
             self.stage.clipboard = self.selected_text
 
     def cut(self) -> None:
+        """Put the selected text on the clipboard and delete it, unless it is a password."""
         self._node.check_usable()
         if self.stage is not None and not self.password and self._accept_preedit():
             self.copy()
             self.insert("")
 
     def paste(self) -> None:
+        """Replace the selection with the text on the clipboard."""
         self._node.check_usable()
         if self.stage is not None and (text := self.stage.clipboard) and self._accept_preedit():
             self._insert(well_formed(text), None)
 
     def undo(self) -> None:
+        """Take back the last edit, if there is one."""
         self._node.check_usable()
         if self._accept_preedit() and self.can_undo:
             self._editing().undo()
             self._edited()
 
     def redo(self) -> None:
+        """Make the last undone edit again, if there is one."""
         self._node.check_usable()
         if self._accept_preedit() and self.can_redo:
             self._editing().redo()

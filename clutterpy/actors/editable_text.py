@@ -46,16 +46,16 @@ class EditableText(EditableTextBase):
     __slots__ = ("_blinker", "_caret_recorded", "_controller", "_line_sheet")
 
     caret_blinks: ClassVar[bool] = True
-    """Set it to False on the class to keep every caret lit, as a test that compares pictures wants."""
+    """Whether carets blink. Set it to False on the class to keep every caret lit, as a test of pictures needs."""
 
     placeholder = Property(check_text, "", RESHAPE)
-    """Shown while there is no text."""
+    """A hint that is shown while there is no text."""
     placeholder_color = Property(optional(checks.color), None, Dirty.PAINT)
-    """None: the text's, half transparent."""
+    """The colour of the placeholder. None gives the text's colour, half transparent."""
     caret_color = Property(optional(checks.color), None, Dirty.PAINT)
-    """None: the text's."""
+    """The colour of the caret. None gives the text's colour."""
     selection_color = Property(checks.color, Color(53, 132, 228, 90), Dirty.PAINT)
-    """It lies under the glyphs."""
+    """The colour that is painted behind the selected text."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[EditableTextKeywords]) -> None:
         self._blinker: Blinker

@@ -95,37 +95,45 @@ class Text(Actor, Typeset):
     _paints_plainly = _knows_both_sizes = True
 
     text = _Content(styles.check_text, "", RESHAPE)
+    """The characters that it shows. Assigning another text drops the `spans`."""
     spans = _Spans(_spans, (), RESHAPE)
-    """Styles for parts of the text."""
+    """The styles of parts of the text, such as a bold word. Later spans override earlier ones."""
     color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
+    """The colour of the text."""
     text_gradient = Property(_gradient, None, Dirty.PAINT)
-    """Fills the glyphs in place of `color`."""
+    """A gradient that fills the glyphs in place of `color`, or None for plain colour."""
     text_outline_color = Property(checks.color, Color(0, 0, 0), Dirty.PAINT)
-    """The colour of the glyphs' outline."""
+    """The colour of the line around the glyphs, which shows if `text_outline_width` is above 0."""
     text_outline_width = Property(between(0.0, MAX_OUTLINE_WIDTH), 0.0, Dirty.PAINT)
-    """How far an outline reaches out from the glyphs."""
+    """How far a line around the glyphs reaches out from them, in pixels. With 0 there is none."""
     font_family = Property(styles.check_text, "sans-serif", RESHAPE)
-    """A name, or several with commas between."""
+    """The name of the font family, or several names with commas between, in order of preference."""
     font_size = Property(styles.check_size, 14.0, RESHAPE)
-    """Logical pixels to the em."""
+    """The size of the font, in logical pixels to the em."""
     font_weight = Property(styles.check_weight, 400.0, RESHAPE)
-    """From 1 to 1000, or a name such as 'bold'."""
+    """How heavy the font is: a number from 1 to 1000, or a name such as "bold"."""
     italic = Property(flag, False, RESHAPE)
+    """Whether the text is set in italics."""
     underline = Property(flag, False, Dirty.PAINT)
+    """Whether a line is drawn under the text."""
     strikethrough = Property(flag, False, Dirty.PAINT)
+    """Whether a line is drawn through the text."""
     letter_spacing = Property(styles.check_shift, 0.0, RESHAPE)
+    """The extra room between letters, in pixels. A negative number draws them together."""
     line_spacing = Property(between(0.1, 100.0), 1.0, RESHAPE)
-    """A factor."""
+    """The distance from one line to the next, as a multiple of the font's own line height."""
     wrap = Property(converted(_wrap), Wrap.NONE, RESHAPE)
-    """True stands for 'word'."""
+    """Where a line that is too wide may break. True stands for "word"."""
     ellipsize = Property(converted(_ellipsize), Ellipsize.NONE, RESHAPE)
-    """True stands for 'end'."""
+    """Which part of a line that is too wide is replaced by an ellipsis. True stands for "end"."""
     max_lines = Property(optional(at_least_one), None, RESHAPE)
+    """The most lines that are shown, or None for all of them."""
     text_align = Property(converted(TextAlign), TextAlign.START, Dirty.PAINT)
+    """Where each line stands within the actor's width."""
     text_direction = Property(
         optional(converted(TextDirection)), None, RESHAPE, on_change=Actor.text_direction.on_change
     )
-    """None: each paragraph follows its first letter."""
+    """The direction of the paragraphs. With None, each follows its first letter."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -155,13 +163,16 @@ class Text(Actor, Typeset):
         for key, value in ({"font_weight": 400, "italic": False} | parse_font_name(name)).items():
             setattr(self, key, value)
 
-    markup: Accessor[Never, str] = property(fset=_set_markup, doc="Assign to it to set `text` and `spans` together.")
+    markup: Accessor[Never, str] = property(
+        fset=_set_markup, doc="Assign text with tags, such as '<b>bold</b>', to set `text` and `spans` together."
+    )
     font_name: Accessor[Never, str] = property(
         fset=_set_font_name, doc="Assign a name such as 'Sans Bold 12px' to set the font properties."
     )
 
     @property
     def line_count(self) -> int:
+        """How many lines the text takes at the actor's present size."""
         return self._placed()[0].line_count
 
     @property
@@ -171,16 +182,19 @@ class Text(Actor, Typeset):
 
     @property
     def baseline(self) -> float:
-        """The y of the first line's baseline."""
+        """The y of the line on which the first line's letters stand, in the actor's own space."""
         layout, _, y = self._placed()
         return y + layout.line_at(0.0).baseline
 
     def offset_at(self, x: float, y: float) -> int:
-        """The offset in `text` that is nearest to a point of the actor. It never splits a grapheme."""
+        """Return the offset in `text` that is nearest to a point of the actor. It never splits a visible character."""
         return self._caret_at(checks.number(x, "x"), checks.number(y, "y")).offset
 
     def range_rectangles(self, start: int, end: int) -> list[Rectangle]:
-        """x, y, width and height of the boxes that cover `text[start:end]`: one for each line and direction."""
+        """Return the x, y, width and height of the boxes that cover `text[start:end]`.
+
+        There is one for each line and direction of writing.
+        """
         layout, x, y = self._placed()
         start, end = (min(styles.check_offset(each, "an offset"), len(self.text)) for each in (start, end))
         found = layout.rectangles(self._to_shown(start), self._to_shown(end))

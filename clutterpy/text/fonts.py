@@ -42,7 +42,7 @@ _SLANT, _EMBOLDEN = 0.2, 0.02
 
 
 class FontWarning(UserWarning):
-    """A font family is not available, and another is used in its place."""
+    """Warns that a font family is not available, and that another is used in its place."""
 
 
 @cache
@@ -240,9 +240,9 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def use_system_fonts(enabled: bool) -> bool:
-    """With False, only bundled and loaded fonts are used, so text is the same on every machine.
+    """Choose whether the fonts that are installed on the machine are used, and return the earlier setting.
 
-    Returns the setting that was in force before.
+    With False, only bundled and loaded fonts are used, so text is the same on every machine.
     """
     global _system_allowed
     before, _system_allowed = _system_allowed, bool(enabled)
@@ -252,7 +252,7 @@ def use_system_fonts(enabled: bool) -> bool:
 
 
 def font_families() -> list[str]:
-    """The names of the families that can be used now."""
+    """Return the names of the font families that can be used now."""
     faces = [face for faces in (*map(_bundled, _BUNDLED), *_loaded.values()) for face in faces]
     return sorted({face.families[0] for face in (*faces, *(_system_faces() if _system_allowed else ()))})
 

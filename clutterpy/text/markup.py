@@ -42,11 +42,11 @@ _compiled = cache(re.compile)
 
 
 class MarkupError(InvalidValueError):
-    """Markup cannot be read. The message says where."""
+    """Raised when markup cannot be read. The message says where the mistake is."""
 
 
 def escape_markup(text: str) -> str:
-    """`text` in a form that markup shows as it is, between tags or in an attribute."""
+    """Return `text` in a form that markup shows as it is, between tags or in an attribute."""
     import html
 
     return html.escape(check_text(text, "text"))

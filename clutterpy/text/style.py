@@ -28,31 +28,44 @@ WEIGHTS = {
 
 
 class Wrap(Choice):
-    """Where a paragraph that is too wide may break. `WORD` also breaks a word that fits no line."""
+    """Where a paragraph that is too wide may break into lines."""
 
     NONE = "none"
+    """Lines break only at newline characters."""
     WORD = "word"
+    """Lines break between words, and inside a word that fits on no line."""
     CHAR = "char"
+    """Lines break between any two characters."""
 
 
 class Ellipsize(Choice):
     """Which part of a line that is too wide gives way to an ellipsis."""
 
     NONE = "none"
+    """Nothing is left out, and the line may reach past the actor."""
     START = "start"
+    """The start of the line is left out."""
     MIDDLE = "middle"
+    """The middle of the line is left out."""
     END = "end"
+    """The end of the line is left out."""
 
 
 class TextAlign(Choice):
-    """`START` is the left of a left-to-right paragraph, and the right of a right-to-left one."""
+    """Where the lines of a text stand within its width."""
 
     START = "start"
+    """At the left in a left-to-right paragraph, and at the right in a right-to-left one."""
     END = "end"
+    """At the right in a left-to-right paragraph, and at the left in a right-to-left one."""
     LEFT = "left"
+    """At the left, whatever the direction of the text."""
     CENTER = "center"
+    """In the middle."""
     RIGHT = "right"
+    """At the right, whatever the direction of the text."""
     JUSTIFY = "justify"
+    """Wrapped lines are stretched to both edges, except the last of a paragraph."""
 
 
 class Style(NamedTuple):
@@ -131,27 +144,40 @@ _SPAN_CHECKS: dict[str, Callable[[Any, str], Any]] = {
 @describe_attributes
 @dataclass(frozen=True, slots=True, repr=False)
 class Span:
-    """Styles `text[start:end]`. What is left as None is inherited, and later spans override earlier ones.
+    """A style for the part `text[start:end]` of a `Text`.
 
-    `font_scale` multiplies the size. `rise` lifts the baseline by that fraction of the surrounding size.
-    `link` is a target, such as a URL. The text is underlined, and in a `Label` it can be clicked.
+    What is left as None stays as it is in the surrounding text, and later spans override earlier ones.
     """
 
     start: int
+    """The offset of the first character that it styles."""
     end: int
+    """The offset just after the last character that it styles."""
     _: KW_ONLY
     font_family: str | None = None
+    """The name of the font family, or several names with commas between."""
     font_size: float | None = None
+    """The size of the font, in logical pixels to the em."""
     font_scale: float | None = None
+    """A factor that multiplies the size of the font."""
     font_weight: float | str | None = None
+    """How heavy the font is: a number from 1 to 1000, or a name such as "bold"."""
     italic: bool | None = None
+    """Whether the part is set in italics."""
     letter_spacing: float | None = None
+    """The extra room between letters, in pixels."""
     underline: bool | None = None
+    """Whether a line is drawn under the part."""
     strikethrough: bool | None = None
+    """Whether a line is drawn through the part."""
     color: ColorLike | None = None
+    """The colour of the letters."""
     background_color: ColorLike | None = None
+    """The colour that is painted behind the letters."""
     rise: float | None = None
+    """How far the part is lifted, as a fraction of the surrounding font size. A negative number lowers it."""
     link: str | None = None
+    """The target of a link, such as a URL. The part is underlined, and in a `Label` it can be clicked."""
 
     def __new__(cls, *offsets: Any, **style: Any) -> Self:
         for name in style:

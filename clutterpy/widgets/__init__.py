@@ -9,9 +9,10 @@ from .. import actors, images, shapes
 from ..core.observable import Observable, computed
 from ..stage import Theme
 from . import accessibility, assistance, lost_focus, navigation, views, widget
+from .roles import Role
 from .style import styler
 from .style.errors import StyleError
-from .widget import Role, Widget
+from .widget import Widget
 
 # What a stage gets with its first widget.
 styler.stage_hooks += widget.serve, navigation.serve, lost_focus.serve, assistance.serve, accessibility.serve

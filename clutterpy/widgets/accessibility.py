@@ -16,7 +16,8 @@ from ..actor import Actor
 from ..backends.accessibility import Bridge, Item
 from ..input.state import input_of
 from ..stage import Stage
-from .widget import NAMED_BY_TEXT, Role, Widget
+from .roles import NAMED_BY_TEXT, Role
+from .widget import Widget
 
 if TYPE_CHECKING:
     from ..animation.clock import Timer

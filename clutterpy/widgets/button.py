@@ -26,6 +26,7 @@ class Pressable(Widget):
     __slots__ = ()
 
     clicked = SignalSlot[[]]()
+    """Emitted when the user has clicked it or pressed Space or Enter on it, and by `activate`."""
 
     def __init__(
         self, *, on_click: Callable[[], object] | None = None, **properties: Unpack[PressableProperties]
@@ -110,13 +111,14 @@ def _show_icon(button: Button) -> None:
 
 
 class Button(Pressable):
-    """Text, an icon or both. The classes "primary", "flat" and "danger" give the usual kinds."""
+    """A button that shows text, an icon or both. The classes "primary", "flat" and "danger" give the usual looks."""
 
     __slots__ = ("_icon", "_label")
 
     text = Property(check_text, "", on_change=_show)
+    """The words on the button."""
     icon = Property(optional(check_icon), None, on_change=_show)
-    """As for `Icon`."""
+    """The picture before the text, in any form that `Icon` takes, or None."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
@@ -138,9 +140,10 @@ class Checkable(Pressable):
     __slots__ = ()
 
     checked = state_flag("checked")
+    """Whether it is turned on."""
 
     changed = SignalSlot[[bool]]()
-    """With the new value of `checked`, when the user has changed it."""
+    """Emitted with the new value of `checked` when the user has changed it."""
 
     def __init__(
         self, *, on_change: Callable[[bool], object] | None = None, **properties: Unpack[CheckableKeywords]

@@ -32,6 +32,7 @@ class _Marked(Pressable):
     __slots__ = ("_label",)
 
     text = Property(check_text, "", on_change=_show_text)
+    """The words beside the mark."""
 
     def __init__(self, mark: Widget, **properties: Unpack[MarkedKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=BoxLayout()))
@@ -47,10 +48,12 @@ def _show_mark(box: Checkbox) -> None:
 
 
 class Checkbox(Checkable, _Marked):
+    """A box that the user checks and unchecks, with text beside it."""
+
     __slots__ = ("_mark",)
 
     indeterminate = Property(flag, False, on_change=_show_mark)
-    """Neither on nor off. A click makes it checked."""
+    """Whether it shows a dash, for a state that is neither on nor off. A click then makes it checked."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[CheckboxKeywords]) -> None:
         self._mark = Icon("check", classes="mark", stroke_width=2.4)
@@ -148,18 +151,22 @@ def _orient(group: RadioGroup) -> None:
 
 
 class RadioGroup(Widget, Generic[ItemT]):
-    """One choice among a few. `options` is a list of values, or a dict from each value to its text."""
+    """A few options, all on view, of which the user chooses one."""
 
     __slots__ = ("_buttons",)
 
     options: Property[dict[ItemT, str], Iterable[ItemT]] = _Options(_options, {}, on_change=_build)
-    """A value that is no longer among them becomes None."""
+    """A list of the values to choose from, or a dict from each value to its text.
+
+    A `value` that is no longer among them becomes None.
+    """
     value: Property[ItemT | None, ItemT | None] = _Chosen(anything, None, on_change=_show_choice)
-    """One of the options, or None."""
+    """The option that is chosen, or None."""
     vertical = Property(flag, True, on_change=_orient)
+    """Whether the options stand one below the other, and not side by side."""
 
     changed: SignalSlot[[ItemT]] = SignalSlot()
-    """With the new value, when the user has chosen another."""
+    """Emitted with the new value when the user has chosen another option."""
 
     def __init__(
         self,

@@ -59,24 +59,27 @@ class Presenter(Protocol):
 
 
 class Command(PropertyObject):
-    """Every menu item and tool button that shows it follows its properties.
+    """An action of the application, such as Save, with its text, icon and shortcut.
 
-    Its shortcut works in the window of a menu bar or a toolbar that holds it, and wherever it is attached.
+    Every menu item and tool button that shows it follows its properties. Its shortcut works in the window of a menu bar
+    or a toolbar that holds it, and wherever it is attached.
     """
 
     __slots__ = ("_presenters", "_scopes")
 
     text = Property(check_text, "")
-    """"&" marks the mnemonic, as in "&Save". "&&" is an ampersand."""
+    """The command's name. "&" marks the letter that chooses it in a menu, as in "&Save"; "&&" is an ampersand."""
     icon = Property(optional(check_icon), None)
-    """As for `Icon`."""
+    """The command's picture, in any form that `Icon` takes, or None."""
     shortcut = Property(optional(_shortcut), None)
-    """Such as "primary+s"."""
+    """The keys that trigger it, such as "primary+s", or None. "primary" is Ctrl, or Command on macOS."""
     enabled = Property(flag, True)
+    """Whether it can be triggered. While it cannot, its menu items and buttons are dimmed."""
     checked = Property(optional(flag), None)
-    """Unless it is None, triggering turns it over."""
+    """Whether it is turned on, which each trigger reverses. With None, it is not an on-off command."""
 
     triggered = SignalSlot[[]]()
+    """Emitted when it is run by a menu item, a button, its shortcut or `trigger`."""
 
     def __init__(
         self,
@@ -92,7 +95,7 @@ class Command(PropertyObject):
             self.triggered.connect(on_trigger)
 
     def trigger(self) -> None:
-        """Run it, unless it is disabled. What was just typed into a field counts first."""
+        """Run the command, unless it is disabled. A field that is being typed into takes its new value first."""
         for stage in {each.stage for each in self._scopes if each.stage is not None}:
             finish_editing(stage.key_focus)
         if self.enabled:
@@ -101,12 +104,13 @@ class Command(PropertyObject):
             self._node.emit("triggered")
 
     def attach(self, actor: Actor) -> None:
-        """Have the shortcut work while the focus is on or in `actor`, which may be a stage."""
+        """Make the shortcut work while the focus is on or in `actor`, which may be a stage."""
         if self._key not in instance_of(Actor)(actor, "actor").key_pressed:
             actor.key_pressed.connect(self._key)
             self._scopes.add(actor)
 
     def detach(self, actor: Actor) -> None:
+        """Undo `attach` for this actor."""
         if self._key in instance_of(Actor)(actor, "actor").key_pressed:
             actor.key_pressed.disconnect(self._key)
             self._scopes.discard(actor)

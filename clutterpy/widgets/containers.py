@@ -34,9 +34,9 @@ class _Line(Widget):
     __slots__ = ()
 
     align = Property(optional(converted(Align)), None, on_change=_pass_on)
-    """Across the line, for children with none of theirs."""
+    """Where children stand across the line, unless they have an alignment of their own."""
     homogeneous = Property(flag, False, on_change=_pass_on)
-    """Give every child the same room."""
+    """Whether every child gets the same room along the line."""
 
     def __init__(self, *actors: Actor, **properties: Unpack[LineKeywords]) -> None:
         properties["children"] = [*actors, *properties.get("children", ())]
@@ -44,7 +44,7 @@ class _Line(Widget):
 
 
 class Row(_Line):
-    """Children side by side, `spacing` apart."""
+    """A container that puts its children side by side, `spacing` apart."""
 
     __slots__ = ()
 
@@ -53,18 +53,19 @@ class Row(_Line):
 
 
 class Column(_Line):
-    """Children one below the other, `spacing` apart. They fill its width, unless `align` says otherwise."""
+    """A container that puts its children one below the other, `spacing` apart. They fill its width by default."""
 
     __slots__ = ()
 
     align = Property[Align | None, str | None](optional(converted(Align)), Align.FILL, on_change=_pass_on)
+    """Where children stand across the column, unless they have an `x_align` of their own."""
 
     def __init__(self, *actors: Actor, **properties: Unpack[ColumnKeywords]) -> None:
         super().__init__(*actors, **with_defaults(properties, layout=BoxLayout("vertical", align="fill")))
 
 
 class Card(Column):
-    """A column on a raised surface."""
+    """A column of widgets on a raised surface with a border."""
 
     __slots__ = ()
 
@@ -73,11 +74,12 @@ class Card(Column):
 
 
 class Separator(Widget):
-    """A thin line: across a column, or with `vertical`, across a row."""
+    """A thin line between the children of a column, or with `vertical`, between those of a row."""
 
     __slots__ = ("_is_thinned",)
 
     vertical = state_flag("vertical")
+    """Whether the line is upright."""
 
     def __init__(self, **properties: Unpack[SeparatorKeywords]) -> None:
         vertical, self._is_thinned = properties.get("vertical"), False

@@ -21,8 +21,9 @@ from ..layout import Allocation
 from ..text.layout import Caret
 from ..text.style import Span
 from .label import check_icon, paint_icon
+from .roles import Role
 from .validation import check_filter, check_validator, fault_in, filtered
-from .widget import Role, Widget, state_flag
+from .widget import Widget, state_flag
 
 if TYPE_CHECKING:
     from ..animation import Timer
@@ -55,13 +56,13 @@ class FramedText(Widget, EditableText):
     _is_edited: bool
 
     invalid = state_flag("invalid")
-    """Marks the text as wrong."""
+    """Whether the field is marked as holding wrong text."""
     error = Property(string, "", on_change=_error_changed)
-    """Why the text is wrong. It sets `invalid`."""
+    """The message that says why the text is wrong, or an empty string. Assigning it also sets `invalid`."""
     validator = Property(optional(check_validator), None, on_change=_validator_changed)
-    """Given the text, it returns a message or False if that is wrong, or raises `ValueError`."""
+    """The function that checks the text, and refuses it by returning a message or False, or raising `ValueError`."""
     input_filter = Property(optional(check_filter), None)
-    """A pattern for what is kept of typed or pasted text, or a function that returns it."""
+    """What is kept of typed or pasted text: a regular expression, or a function that returns the part to keep."""
 
     def __init__(
         self,
@@ -84,7 +85,7 @@ class FramedText(Widget, EditableText):
         return self._shown()[0]
 
     def validate(self) -> bool:
-        """Ask the validator now, and set `error`. Returns whether there is none."""
+        """Call the validator now and set `error`. Return whether there is no error."""
         self._node.check_usable()
         error = self.error if self.validator is None else fault_in(self.text, self.validator)
         self.error = error
@@ -208,7 +209,7 @@ def _completions(
 
 
 class TextField(FramedText):
-    """One line of text. Coming to it with the keyboard selects all of it."""
+    """A field for one line of text. Moving to it with the keyboard selects all of it."""
 
     __slots__ = ("_keeps_selection", "_suggestions")
     _keeps_selection: bool
@@ -216,9 +217,9 @@ class TextField(FramedText):
     _suggestions: Widget | None
 
     icon = Property(optional(check_icon), None, Dirty.PAINT, on_change=_icon_changed)
-    """Shown before the text."""
+    """The picture before the text, in any form that `Icon` takes, or None."""
     completions = Property(optional(_completions), None)
-    """Texts to offer, or a function from the text to them."""
+    """The texts that are offered as the user types, or a function that returns them for the text so far."""
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextFieldKeywords]) -> None:
         super().__init__(text, **with_defaults(properties, role="text-field"))

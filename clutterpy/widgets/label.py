@@ -67,7 +67,7 @@ def _named_icons() -> dict[str, str]:
 
 
 class Label(Readable, Text):
-    """A `Text` that is styled. The classes "title", "heading", "caption" and "muted" give the usual kinds.
+    """A `Text` that style sheets style. The classes "title", "heading", "caption" and "muted" give the usual looks.
 
     Spans with a `link`, as `<a href="...">` in markup makes them, can be followed by pointer and keyboard.
     """
@@ -149,14 +149,14 @@ def paint_icon(
 
 
 class Icon(Widget):
-    """A small picture in the colour of the text. Those that point left or right turn round from right to left."""
+    """A small picture in the colour of the text. Icons that point left or right are mirrored in right-to-left text."""
 
     __slots__ = ()
 
     icon = Property(optional(check_icon), None, Dirty.PAINT)
-    """A name, an SVG, an image, or a Path on a square of 16."""
+    """The picture: the name of a built-in icon, an SVG, an image, or a `Path` drawn on a square of 16 by 16."""
     stroke_width = Property(length, _STROKE, Dirty.PAINT)
-    """That of a named icon, on the same square."""
+    """The thickness of a built-in icon's lines, on its square of 16 by 16."""
 
     def __init__(self, icon: Bindable[IconLike | None] = None, **properties: Unpack[IconKeywords]) -> None:
         super().__init__(

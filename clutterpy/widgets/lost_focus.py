@@ -16,7 +16,8 @@ from ..core.node import Node, host_of
 from ..input.dispatcher import Dispatcher
 from ..input.routing import emit, shortcut_signal, takes_input
 from ..stage import Stage
-from .widget import Role, Widget
+from .roles import Role
+from .widget import Widget
 
 
 def serve(stage: Stage) -> None:

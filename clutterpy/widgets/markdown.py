@@ -63,10 +63,11 @@ class Markdown(Readable):
     _default_sheet = "data/markdown.css"
 
     text = Property(_markdown, "", on_change=_show)
-    """Blocks that stay as they were at its start are kept."""
+    """The Markdown source. Blocks at its start that have not changed keep their actors, so appending is cheap."""
     folder = Property(optional(_folder), None, on_change=_show)
-    """Where images are. None: the current folder."""
+    """The folder in which images are looked for. With None, that is the current folder."""
     selectable = Property(flag, True, on_change=Readable.selectable.on_change)
+    """Whether the user can select and copy the text."""
 
     def __init__(
         self,
@@ -87,7 +88,7 @@ class Markdown(Readable):
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], **properties: Unpack[MarkdownKeywords]) -> Self:
-        """The file is UTF-8, or UTF-16 with a byte order mark. Its images are looked for beside it."""
+        """Make a view of a file, in UTF-8 or in UTF-16 with a byte order mark. Images are looked for beside it."""
         file = _folder(path, "path")
         try:
             with file.open("rb") as stream:
@@ -102,7 +103,7 @@ class Markdown(Readable):
 
     @property
     def plain_text(self) -> str:
-        """All that it shows, as it would be copied. `selection` counts in this."""
+        """All the text that it shows, as it would be copied. `selection` holds offsets in this."""
         return self._selector.editor.text
 
     def _passages(self) -> Sequence[tuple[str, Text]]:

@@ -40,16 +40,21 @@ def _reformat(field: NumberField) -> None:
 
 
 class NumberField(Ranged):
-    """A number to type or to step. What is typed counts on Enter, or when the focus leaves; Escape takes it back."""
+    """A field for a number, which the user types or steps with buttons and the arrow keys.
+
+    What is typed becomes the value on Enter, or when the focus leaves. Escape takes it back.
+    """
 
     __slots__ = ("_entry", "_less", "_more", "_written")
 
     minimum = Bound(-LARGEST)
+    """The lowest value that it can have."""
     maximum = Bound(LARGEST)
+    """The highest value that it can have."""
     step = Property[float, float](positive, 1, on_change=_reformat)
-    """For the buttons and the arrow keys."""
+    """How much a button or an arrow key changes the value."""
     decimals = Property(optional(_decimals), None, on_change=_reformat)
-    """None: as many as `step` has."""
+    """How many digits are shown after the decimal point. With None, as many as `step` has."""
 
     def __init__(
         self,
@@ -71,7 +76,7 @@ class NumberField(Ranged):
 
     @property
     def text(self) -> str:
-        """What the field shows."""
+        """The text that the field shows."""
         return self._entry.text
 
     @property

@@ -94,10 +94,12 @@ def _show_progress(bar: ProgressBar) -> None:
 
 
 class ProgressBar(_Moving):
+    """A bar that shows how much of some work is done."""
+
     __slots__ = ("_stretch",)
 
     value = Property[float | None, float | None](optional(_part), 0.0, on_change=methodcaller("_watch"))
-    """From 0 to 1, or None if the end is not known."""
+    """The share that is done, from 0 to 1. With None, the bar shows only that work goes on."""
     _sweep = Property(fraction, 0.0, on_change=_show_progress)
 
     def __init__(self, value: Bindable[float | None] = 0.0, **properties: Unpack[ProgressBarKeywords]) -> None:
@@ -137,12 +139,12 @@ class _Rotor(Widget):
 
 
 class Spinner(_Moving):
-    """A turning arc in the widget's `color`. It is recorded once, however long it turns."""
+    """A turning arc in the widget's `color`, which shows that work goes on."""
 
     __slots__ = ("_rotor",)
 
     spinning = Property(flag, True, on_change=methodcaller("_watch"))
-    """If False it shows nothing, but keeps its room."""
+    """Whether it turns. While it does not, it shows nothing but keeps its room."""
 
     def __init__(self, **properties: Unpack[SpinnerKeywords]) -> None:
         self._rotor = _Rotor(role="none", pivot=(0.5, 0.5))

@@ -78,12 +78,14 @@ class Ranged(Widget):
     __slots__ = ("_is_ready",)
 
     value = _Value(amount, 0, on_change=_changed)
-    """One that is out of range is taken to the nearer bound."""
+    """The number that it holds. One below `minimum` or above `maximum` is moved to that bound."""
     minimum = Bound(0)
+    """The lowest value that it can have."""
     maximum = Bound(1)
+    """The highest value that it can have."""
 
     changed = SignalSlot[[float]]()
-    """With the new value, when the user has changed it."""
+    """Emitted with the new value when the user has changed it."""
 
     def __init__(
         self, value: Bindable[float], on_change: Callable[[float], object] | None, **properties: Unpack[RangedKeywords]
@@ -208,8 +210,9 @@ class Slider(Ranged):
     __slots__ = ("_rail", "_thumb")
 
     step = Property(optional(positive), None)
-    """What the user's values are multiples of, counted from `minimum`."""
+    """The user's values are multiples of this, counted from `minimum`. With None, any value can be chosen."""
     vertical = state_flag("vertical", _changed)
+    """Whether the track is upright."""
 
     def __init__(
         self,

@@ -30,26 +30,29 @@ class Readable(Widget):
     __slots__ = ()
 
     selectable = Property(flag, False, on_change=_selectable_changed)
-    """Whether the user can select and copy."""
+    """Whether the user can select and copy the text."""
 
     link_activated = SignalSlot[[str]]()
-    """With the target of a link that the user has followed. Nothing else happens."""
+    """Emitted with a link's target when the user has followed it. Opening the target is left to the handler."""
 
     @property
     def selection(self) -> tuple[int, int]:
-        """Start and end in the text as it is shown, equal if nothing is selected."""
+        """The start and end offsets of the selection in the text as it is shown. They are equal if there is none."""
         return self._selector.editor.selection if _SELECTOR in self._node.values else (0, 0)
 
     @property
     def selected_text(self) -> str:
+        """The part of the text that is selected."""
         start, end = self.selection
         return self._selector.editor.text[start:end] if start < end else ""
 
     def select(self, start: int, end: int) -> None:
+        """Select the text from one offset to another."""
         self._node.check_usable()
         self._selector.select(check_offset(start, "start"), check_offset(end, "end"))
 
     def select_all(self) -> None:
+        """Select the whole text."""
         self._node.check_usable()
         self.select(0, len(self._selector.editor.text))
 

@@ -41,14 +41,17 @@ def _start_of_last(text: str, lines: int | None) -> int:
 
 
 class TextArea(FramedText):
-    """Many lines of text, which wrap and scroll."""
+    """A field for many lines of text, which wrap and scroll."""
 
     __slots__ = ("_grip", "_is_at_end", "_is_on_bar", "_linger", "_pending")
 
     follow = Property(flag, False, Dirty.PAINT, on_change=_follow_changed)
-    """Keep the end in view, until the user scrolls away."""
+    """Whether the end of the text stays in view as it grows, until the user scrolls away."""
     bars = Property(optional(flag), None, Dirty.PAINT)
-    """None shows the scroll bar while it is in use, and in a log."""
+    """Whether a scroll bar shows when there is something to scroll.
+
+    With None, it shows while it is in use, and with `follow`.
+    """
 
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[TextAreaKeywords]) -> None:
         self._is_at_end, self._is_on_bar = True, False

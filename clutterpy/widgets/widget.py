@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from renderlist import InvalidValueError, Painter, UsageError
 from renderlist.base.checks import suggestion
-from renderlist.base.choice import Choice
 from renderlist.base.color import TRANSPARENT
 from renderlist.resources.path import corner_radii
 
@@ -22,6 +21,7 @@ from ..core.flags import Dirty
 from ..core.observable import Observable
 from ..core.properties import DerivedProperty, Property, properties_of
 from ..core.signals import SignalSlot, handles
+from .roles import NAMED_BY_TEXT, Role
 from .style import styler
 from .style.cascade import value_of
 from .style.selectors import OWN_STATES
@@ -34,65 +34,6 @@ _LASTING_STATES = OWN_STATES - {"pressed"}
 
 #: What makes the editor for a table's cell from its value, by the kind of the column.
 cell_editors: dict[str, Callable[[Any], Actor]] = {}
-
-
-class Role(Choice):
-    """What a widget is to a screen reader, which passes over one whose role is "none"."""
-
-    NONE = "none"
-    GROUP = "group"
-    LABEL = "label"
-    HEADING = "heading"
-    IMAGE = "image"
-    DOCUMENT = "document"
-    LINK = "link"
-    BUTTON = "button"
-    TOGGLE_BUTTON = "toggle-button"
-    CHECKBOX = "checkbox"
-    RADIO_BUTTON = "radio-button"
-    RADIO_GROUP = "radio-group"
-    SWITCH = "switch"
-    SLIDER = "slider"
-    PROGRESS_BAR = "progress-bar"
-    TEXT_FIELD = "text-field"
-    TEXT_AREA = "text-area"
-    NUMBER_FIELD = "number-field"
-    DROPDOWN = "dropdown"
-    MENU = "menu"
-    MENU_ITEM = "menu-item"
-    TAB_LIST = "tab-list"
-    TAB = "tab"
-    TAB_PANEL = "tab-panel"
-    TOOLTIP = "tooltip"
-    DIALOG = "dialog"
-    ALERT = "alert"
-    SPLITTER = "splitter"
-    SCROLL_VIEW = "scroll-view"
-    SCROLL_BAR = "scroll-bar"
-    LIST = "list"
-    LIST_ITEM = "list-item"
-    GRID = "grid"
-    TABLE = "table"
-    ROW = "row"
-    CELL = "cell"
-    COLUMN_HEADER = "column-header"
-    MENU_BAR = "menu-bar"
-    TOOLBAR = "toolbar"
-    STATUS = "status"
-    FORM = "form"
-    TREE = "tree"
-    TREE_ITEM = "tree-item"
-    LOG = "log"
-
-
-#: The roles whose name is the text that they show.
-NAMED_BY_TEXT = frozenset(
-    Role(name)
-    for name in (
-        *("label", "heading", "button", "toggle-button", "checkbox", "radio-button", "switch", "menu-item"),
-        *("tab", "tooltip", "alert", "list-item", "cell", "column-header"),
-    )
-)
 
 
 class _Name(DerivedProperty[str, str]):
@@ -113,7 +54,7 @@ def _classes(value: str | Iterable[str], name: str) -> frozenset[str]:
     return frozenset(word for group in value for word in string(group, f"each of {name}").split())
 
 
-def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str = "") -> Property[bool, bool]:
+def state_flag(state: str, then: Callable[[Any], None] | None = None) -> Property[bool, bool]:
     """A property that is also a state."""
 
     def changed(widget: Widget) -> None:
@@ -121,7 +62,7 @@ def state_flag(state: str, then: Callable[[Any], None] | None = None, doc: str =
         if then is not None:
             then(widget)
 
-    prop: Property[bool, bool] = Property(checks.flag, False, on_change=changed, doc=doc)
+    prop: Property[bool, bool] = Property(checks.flag, False, on_change=changed)
     return prop
 
 
@@ -143,37 +84,44 @@ def _telling(name: str, setter: Callable[[Any, Any], None]) -> Callable[[Any, An
 
 
 class Widget(Actor):
-    """An actor that style sheets reach and screen readers know. It is styled while it is on a stage.
+    """An actor that style sheets can style and screen readers can describe. It is styled while it is on a stage.
 
-    A property that is set in Python wins over every sheet, until `del` hands it back.
-    Subclasses that override `paint` or `stage_changed` call the inherited one.
+    A property that is set in Python wins over every sheet, until `del` hands it back. The colour and the font pass down
+    to the widgets inside it. Subclasses that override `paint` or `stage_changed` call the inherited one.
     """
 
     # Nothing is kept in slots, so that a class can derive from this and from another kind of actor.
     __slots__ = ()
 
     role = Property(converted(Role), Role.GROUP, Dirty.PAINT)
+    """The kind of thing that a screen reader takes it for."""
     accessible_name = _Name(string, "", Dirty.PAINT)
-    """What a screen reader calls it. Unless set, its text."""
+    """What a screen reader calls it. Unless it is set, this is the text that the widget shows."""
     classes = Property[frozenset[str], str | Iterable[str]](_classes, frozenset())
-    """For `.class` selectors."""
+    """The names that a style sheet's `.class` selectors match. Assign a list, or names with spaces between."""
     spacing = Property(length, 0.0, on_change=_spacing_changed)
-    """Passed on to its layout. `gap` in a sheet."""
+    """The room between its children in pixels, which is passed on to its layout. A style sheet calls it `gap`."""
     accent_color = Property(checks.color, TRANSPARENT, Dirty.PAINT)
-    """For subclasses to paint with."""
+    """A second colour that a style sheet can set, for a subclass to paint with."""
     outline_color = Property(checks.color, TRANSPARENT, Dirty.PAINT)
-    """That of the focus ring."""
+    """The colour of the ring around the widget, which shows the keyboard focus."""
     outline_width = Property(length, 0.0, Dirty.PAINT)
+    """The thickness of the ring around the widget, in pixels. With 0 there is none."""
     outline_offset = Property(number, 0.0, Dirty.PAINT)
-    """The gap between the allocation and the ring."""
+    """The gap between the widget's edge and the ring around it, in pixels."""
     color = Text.color
+    """The colour of the text."""
     font_family = Text.font_family
+    """The name of the font family, or several names with commas between, in order of preference."""
     font_size = Text.font_size
+    """The size of the font, in logical pixels to the em."""
     font_weight = Text.font_weight
+    """How heavy the font is: a number from 1 to 1000, or a name such as "bold"."""
     italic = Text.italic
+    """Whether the text is set in italics."""
 
     restyled = SignalSlot[[]]()
-    """Its style or its variables have changed."""
+    """Emitted when its style, or one of the style sheets' variables, has changed."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -204,7 +152,7 @@ class Widget(Actor):
 
     @property
     def accessible_value(self) -> str | float | None:
-        """What a screen reader says that it holds. Override it."""
+        """What a screen reader says that it holds, or None. A widget of your own can override this."""
         return None
 
     def toggle_state(self, name: str, on: bool) -> None:
@@ -216,11 +164,12 @@ class Widget(Actor):
         self._switch_state(name, on)
 
     def toggle_class(self, name: str, on: bool) -> None:
+        """Add a name to `classes` if `on` is true, and otherwise take it out."""
         names = _classes(name, "name")
         self.classes = self.classes | names if on else self.classes - names
 
     def variable(self, name: str) -> Any:
-        """A variable of the style sheets, such as "--accent", as it is here: a `Color`, a number, or else text."""
+        """Return the value here of a style sheet's variable, such as "--accent": a `Color`, a number, or else text."""
         if self.stage is None:
             raise UsageError(f"{self!r} is not on a stage, so it has no style")
         if self._element.styler is None:

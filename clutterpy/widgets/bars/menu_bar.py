@@ -47,7 +47,11 @@ class MenuTitle(Widget):
 
 
 class MenuBar(CommandBar):
-    """`menus` maps titles to a `Menu`, or to its items, among which None is a separator. "&" marks a mnemonic."""
+    """The row of menus at the top of a window.
+
+    `menus` maps each title to a `Menu`, or to a list of items in which None is a separator. In a title, "&" marks the
+    letter that opens the menu with Alt.
+    """
 
     __slots__ = ("_is_dragging", "_opened")
 
@@ -67,6 +71,7 @@ class MenuBar(CommandBar):
 
     @property
     def menus(self) -> tuple[Menu, ...]:
+        """The menus, in the order of their titles."""
         return tuple(title.menu for title in self._titles())
 
     def add(self, title: str, items: Menu | Iterable[Command | Actor | None]) -> Menu:

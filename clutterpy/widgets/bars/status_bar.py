@@ -23,13 +23,13 @@ def _show(bar: StatusBar) -> None:
 
 
 class StatusBar(Widget):
-    """`text` at the start, and `actors` at the end."""
+    """The line at the foot of a window. It shows `text` at its start, and `actors` at its end."""
 
     __slots__ = ("_duration", "_label", "_message", "_timer")
     _default_sheet = "bars/data/bars.css"
 
     text = Property(check_text, "", on_change=_show)
-    """What it says while there is no message."""
+    """The text that shows while there is no message."""
 
     def __init__(self, text: Bindable[str] = "", *actors: Actor, **properties: Unpack[StatusBarKeywords]) -> None:
         self._message = ""
@@ -42,11 +42,11 @@ class StatusBar(Widget):
 
     @property
     def message(self) -> str:
-        """What shows in the place of `text`; empty if nothing does."""
+        """The message that now shows in place of `text`. It is empty if there is none."""
         return self._message
 
     def show_message(self, message: str, duration: float | None = 4.0) -> None:
-        """Show a message for some seconds, or with None until the next. An empty one brings `text` back."""
+        """Show a message for `duration` seconds, or with None, until the next. An empty one brings `text` back."""
         self._node.check_usable()
         duration = None if duration is None else length(duration, "duration")
         self._message = check_text(message, "message")

@@ -115,7 +115,9 @@ def _relabel(bar: Toolbar) -> None:
 
 
 class Toolbar(CommandBar):
-    """Among `items`, a `Command` becomes a button and None a separator. Any other actor is shown as it is.
+    """A row of buttons for commands. Those that do not fit go into a menu at its end.
+
+    Among `items`, a `Command` becomes a button and None a separator. Any other actor is shown as it is.
 
     A click leaves the focus where it is. The buttons are one stop for Tab, and the arrows move among them.
     """
@@ -139,7 +141,7 @@ class Toolbar(CommandBar):
 
     @property
     def overflow(self) -> tuple[Command, ...]:
-        """The commands that are in the menu, for want of room."""
+        """The commands that do not fit, and are in the menu at its end."""
         return tuple(each for each in self._left_out() if each is not None)
 
     def add(self, item: Command | Actor | None) -> Actor:

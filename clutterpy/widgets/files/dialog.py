@@ -31,9 +31,13 @@ _WORDS = {
 
 
 class FileDialog(Dialog):
-    """Its result is a `Path`, a list of them with `multiple`, or None. Opened again, it starts where it was.
+    """Asks the user for a file to open, a name to save under, or a folder.
 
-    In a window it is the system's dialog, unless `native` is false or the system has none. Otherwise it is our own.
+    Its result is a `Path`, a list of them with `multiple`, or None if it was cancelled. `filters` maps the names of
+    kinds of file to patterns, as in `{"Tables": "*.csv *.tsv"}`. Opened again, it starts where it was.
+
+    In a window it is the system's dialog, unless `native` is false or the system has none. Otherwise it is drawn on the
+    stage.
     """
 
     __slots__ = ("_browser", "_is_native", "_request", "_stop")

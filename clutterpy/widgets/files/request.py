@@ -14,9 +14,14 @@ from ...core.checks import string
 
 
 class FileMode(Choice):
+    """What a `FileDialog` asks for."""
+
     OPEN = "open"
+    """A file that exists, or several."""
     SAVE = "save"
+    """The name of a file to write."""
     FOLDER = "folder"
+    """A folder that exists."""
 
 
 class Request(NamedTuple):

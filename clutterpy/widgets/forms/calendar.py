@@ -92,22 +92,27 @@ def _changed(month: Calendar) -> None:
 
 
 class Calendar(Widget):
-    """The names of months and days are those of the `locale` module's `LC_TIME`."""
+    """A month of days, from which the user chooses one.
+
+    The names of months and days are those of the `locale` module's `LC_TIME`.
+    """
 
     __slots__ = ("_current", "_days", "_is_ready", "_names", "_steps", "_title")
     _default_sheet = SHEET
 
     value = Property(optional(a_date), None, on_change=_changed)
-    """One out of range is taken to the nearer bound."""
+    """The day that is chosen, or None. One before `minimum` or after `maximum` is moved to that day."""
     minimum = DateBound(a_date, date.min, on_change=_changed)
+    """The earliest day that can be chosen."""
     maximum = DateBound(a_date, date.max, on_change=_changed)
+    """The latest day that can be chosen."""
     first_weekday = Property(a_weekday, 0, on_change=_changed)
-    """0 is Monday, and 6 Sunday."""
+    """The day that starts each week of the calendar, from 0 for Monday to 6 for Sunday."""
 
     changed = SignalSlot[[date]]()
-    """With the new value, when the user has chosen another day."""
+    """Emitted with the new value when the user has chosen another day."""
     activated = SignalSlot[[date]]()
-    """With the day that the user has chosen, even if it was the value already."""
+    """Emitted with the day that the user has chosen, even if it was the value already."""
 
     def __init__(
         self,

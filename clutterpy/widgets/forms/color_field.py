@@ -156,16 +156,17 @@ class ColorPicker(Column):
 
 
 class ColorField(PickerField):
-    """A colour to type as CSS has it, or to choose in a picker."""
+    """A field for a colour, which the user types as in CSS or chooses in a picker."""
 
     __slots__ = ("_chip",)
 
     value: Property[Color, ColorLike] = Property(checks.color, _BLACK, on_change=reformat)
+    """The colour that is chosen."""
     alpha = Property(checks.flag, False)
-    """Whether the user can choose how opaque it is."""
+    """Whether the user can also choose how opaque the colour is."""
 
     changed = SignalSlot[[Color]]()
-    """With the new value, when the user has changed it."""
+    """Emitted with the new value when the user has changed it."""
 
     def __init__(
         self,

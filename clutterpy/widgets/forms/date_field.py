@@ -43,21 +43,23 @@ def _changed(field: DateField) -> None:
 
 
 class DateField(PickerField):
-    """A day to type, to step with the arrows, or to choose in a calendar. An empty field means None."""
+    """A field for a day, which the user types, steps with the arrow keys or chooses in a calendar."""
 
     __slots__ = ()
 
     value: Property[date | None, date | None] = Property(optional(a_date), None, on_change=_changed)
-    """One out of range is taken to the nearer bound."""
+    """The day that is chosen, or None. One before `minimum` or after `maximum` is moved to that day."""
     minimum = DateBound(a_date, date.min, on_change=_changed)
+    """The earliest day that can be chosen."""
     maximum = DateBound(a_date, date.max, on_change=_changed)
+    """The latest day that can be chosen."""
     format = Property(_format, "%Y-%m-%d", on_change=reformat)
-    """As for `strftime`. ISO dates can always be typed."""
+    """How the day is written and read, in the codes of `strftime`. An ISO date can always be typed too."""
     first_weekday = Property(a_weekday, 0)
-    """0 is Monday, and 6 Sunday."""
+    """The day that starts each week of the calendar, from 0 for Monday to 6 for Sunday."""
 
     changed = SignalSlot[[date | None]]()
-    """With the new value, when the user has changed it."""
+    """Emitted with the new value when the user has changed it."""
 
     def __init__(
         self,

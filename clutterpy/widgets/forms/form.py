@@ -61,9 +61,10 @@ class _Line:
 
 
 class Form(Widget):
-    """`fields` maps labels to actors. A label names its field to screen readers, and a click on it goes there.
+    """Labelled fields, one below the other, with their hints and errors.
 
-    In a `Dialog`, the default button closes the dialog only if the form is valid.
+    `fields` maps labels to actors. A label names its field to screen readers, and a click on it focuses the field. In a
+    `Dialog`, the default button closes the dialog only if the form is valid.
     """
 
     __slots__ = ("_is_pressed", "_lines", "_rows", "_watched")
@@ -82,12 +83,12 @@ class Form(Widget):
 
     @property
     def values(self) -> dict[str, Any]:
-        """By name, each field's `value`, `checked` or `text`. A name is the label, or else the field's own."""
+        """Each field's `value`, `checked` or `text`, under its label. Without one, its `accessible_name` is used."""
         return {self._name(line): line.value for line in self._lines if line.holder is not None}
 
     @property
     def errors(self) -> dict[str, str]:
-        """By name, the messages that have been found so far."""
+        """The error messages that have been found so far, under the same names as in `values`."""
         return {self._name(line): line.error for line in self._lines if line.error and line.counts}
 
     @ends_if_destroyed
@@ -132,7 +133,10 @@ class Form(Widget):
         self._show()
 
     def validate(self) -> bool:
-        """Judge every field that is shown and enabled, show the errors, and focus the first field that has one."""
+        """Check every field that is shown and enabled, and return whether all are valid.
+
+        The errors are shown, and the first field that has one gets the focus.
+        """
         self._node.check_usable()
         for line in list(self._lines):
             if line.counts and isinstance(line.field, Widget):

@@ -52,7 +52,7 @@ class PickerField(Widget):
     value: Any
 
     error = Property(string, "", on_change=lambda field: field.toggle_state("invalid", bool(field.error)))
-    """Why what was typed is wrong."""
+    """The message that says why the typed text was refused. It is empty if nothing is wrong."""
 
     def __init__(
         self, opener: Pressable, on_change: Callable[[Any], object] | None, **properties: Unpack[PickerFieldKeywords]
@@ -73,11 +73,12 @@ class PickerField(Widget):
 
     @property
     def text(self) -> str:
-        """What the field shows."""
+        """The text that the field shows."""
         return self._entry.text
 
     @property
     def is_open(self) -> bool:
+        """Whether the pop-up for choosing a value is showing."""
         return self._popup is not None
 
     @property
@@ -85,14 +86,14 @@ class PickerField(Widget):
         return self.text
 
     def validate(self) -> bool:
-        """Let what was typed count. Returns whether there is no `error`."""
+        """Take what has been typed as the value, or else set `error`. Return whether there is no error."""
         self._node.check_usable()
         self._finish_editing()
         return not self.error
 
     @ends_if_destroyed
     def open(self) -> None:
-        """Show the picker."""
+        """Show the pop-up for choosing a value."""
         self._node.check_usable()
         stage = stage_of(self, "a field that opens")
         if self._popup is not None:
@@ -108,6 +109,7 @@ class PickerField(Widget):
         give_focus(first_focusable(popup) or popup)
 
     def close(self) -> None:
+        """Close the pop-up, if it is open."""
         self._node.check_thread()
         if self._popup is not None:
             self._popup.close()

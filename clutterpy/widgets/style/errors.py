@@ -13,13 +13,18 @@ _LONGEST = 600
 
 @describe_attributes
 class StyleError(Error):
-    """A style sheet has a mistake. `line` counts from 1, and is None if the whole file is at fault."""
+    """Raised when a style sheet has a mistake."""
 
     def __init__(self, file: str, line: int | None, cause: str) -> None:
         if len(cause) > _LONGEST:  # it quotes the sheet, in which a name may have any length
             cause = f"{cause[: _LONGEST // 2]}…{cause[-_LONGEST // 3 :]}"
         super().__init__(file, line, cause)
-        self.file, self.line, self.cause = file, line, cause
+        self.file = file
+        """The name of the sheet's file."""
+        self.line = line
+        """The number of the line with the mistake, counted from 1, or None if the whole file is at fault."""
+        self.cause = cause
+        """The message that says what is wrong, without the place."""
 
     def __str__(self) -> str:
         return f"{self.file}{'' if self.line is None else f':{self.line}'}: {self.cause}"

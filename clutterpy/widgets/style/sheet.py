@@ -16,16 +16,18 @@ from .styler import Styler
 
 @describe_attributes
 class StyleSheet:
-    """Rules in a subset of CSS. A mistake raises `StyleError`, which names `name` as the file."""
+    """Rules in a subset of CSS, which style the widgets of a stage. A mistake in them raises `StyleError`."""
 
     __slots__ = ("_rules", "name")
 
     def __init__(self, text: str, *, name: str = "<style>") -> None:
         self.name = string(name, "name")
+        """The name that error messages give as the sheet's file."""
         self._rules = parse_rules(string(text, "text").removeprefix("\ufeff"), name)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a style sheet from a file."""
         if not isinstance(path, str | os.PathLike):
             raise InvalidValueError(f"expected the path of a style sheet, not {path!r}")
         sheet = cls("", name=os.fspath(path))
@@ -33,7 +35,10 @@ class StyleSheet:
         return sheet
 
     def attach(self, stage: Stage, *, replacing: StyleSheet | None = None) -> Self:
-        """Style the widgets of `stage`, over the sheets that it has, or in the place of one of them."""
+        """Style the widgets of `stage`, and return this sheet.
+
+        It goes over the sheets that the stage has, or takes the place of `replacing`.
+        """
         styler, own = Styler.of(stage), self._rules
         old = replacing._rules if isinstance(replacing, StyleSheet) else None
         if replacing is not None and old not in styler.sheets:
@@ -43,6 +48,7 @@ class StyleSheet:
         return self
 
     def detach(self, stage: Stage) -> None:
+        """Stop styling the widgets of `stage`."""
         styler = Styler.of(stage)
         if self._rules not in styler.sheets:
             raise InvalidValueError(f"{self!r} is not attached to {stage!r}")

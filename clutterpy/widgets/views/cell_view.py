@@ -31,10 +31,12 @@ _READ_WHOLE = 50
 
 @describe_attributes
 class Cell(NamedTuple):
-    """A cell of a table: the index of its item, and its column."""
+    """One cell of a table."""
 
     row: int
+    """The index of the cell's item in the table's `items`, however the rows are sorted."""
     column: TableColumn
+    """The column that the cell is in."""
 
 
 class RangeRow(TableRow):
@@ -87,10 +89,10 @@ class CellView(DataView[ItemT]):
     _default_sheet = "views/data/table.css"
 
     selects_cells = Property(flag, False, on_change=cursor_changed)
-    """An editable table always does."""
+    """Whether the user selects cells, and not whole rows. That is always so in an editable table."""
 
     cell_selection_changed = SignalSlot[[]]()
-    """The current cell or the range of cells is another."""
+    """Emitted when the current cell or the range of selected cells has changed."""
 
     def __init__(
         self, items: Bindable[Items[ItemT] | TableData] = (), **properties: Unpack[CellViewKeywords[ItemT]]
@@ -103,7 +105,10 @@ class CellView(DataView[ItemT]):
 
     @property
     def current_cell(self) -> Cell | None:
-        """Assign an index and a column or its title to select that cell and scroll to it."""
+        """The cell that the arrow keys move from, or None.
+
+        Assign an index and a column, or its title, to select that cell and scroll to it.
+        """
         index = self.current
         if index is None or not (self._has_cursor and self._cells.columns):
             return None
@@ -118,13 +123,16 @@ class CellView(DataView[ItemT]):
 
     @property
     def selected_columns(self) -> list[TableColumn]:
-        """The selected cells are those of these columns in the rows of `selection`."""
+        """The columns of the selected cells, whose rows are those in `selection`."""
         columns = [shown.column for shown in self._cells.columns]
         return columns[self._span[0] : self._span[1] + 1] if self._has_cursor else columns
 
     @ends_if_destroyed
     def select_cells(self, first: tuple[int, TableColumn | str], last: tuple[int, TableColumn | str]) -> None:
-        """Select the cells that are shown from one to another, each an index and a column. `last` becomes current."""
+        """Select the block of cells between two corners, each an index and a column.
+
+        `last` becomes the current cell.
+        """
         self._node.check_usable()
         if not self._has_cursor:
             raise InvalidValueError("a table has no current cell unless it is editable or selects_cells is true")

@@ -53,15 +53,18 @@ class ColumnView(Selecting[ItemT]):
     columns: Property[tuple[TableColumn, ...], Iterable[TableColumn | str]] = Property(
         check_columns, (), on_change=lambda view: view._columns_changed()
     )
+    """The columns, in the order shown. A string stands for a column with that title and field."""
     row_height = Property[float | None, float | None](
         optional(row_height), 34.0, on_change=lambda table: table._update()
     )
+    """The height of every row in pixels. With None, each row is as high as its content."""
     frozen_columns = Property(_count, 0, on_change=_divide_again)
-    """How many stay as the others scroll sideways."""
+    """How many of the first columns stay in place while the others scroll sideways."""
     movable_columns = Property(flag, False, on_change=lambda view: view._show_columns())
-    """Whether the user can reorder the columns."""
+    """Whether the user can reorder the columns by dragging their headers."""
 
     sort_changed = SignalSlot[[]]()
+    """Emitted when the columns that the rows are sorted by, or their directions, have changed."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ColumnViewKeywords[ItemT]]) -> None:
         for name in ("create", "update"):
@@ -89,20 +92,22 @@ class ColumnView(Selecting[ItemT]):
 
     @property
     def sort_column(self) -> TableColumn | None:
+        """The column that the rows are sorted by first, or None if they are not sorted."""
         return self._order[0][0] if self._order else None
 
     @property
     def descending(self) -> bool:
+        """Whether the rows are sorted by `sort_column` from the greatest value down."""
         return bool(self._order) and self._order[0][1]
 
     @property
     def column_widths(self) -> list[float]:
-        """The widths that the columns have now; 0 for a hidden one."""
+        """The width in pixels that each column has now, which is 0 for a hidden one."""
         widths = dict(zip((shown.column for shown in self._cells.columns), self._widths(), strict=True))
         return [widths.get(column, 0.0) for column in self.columns]
 
     def column(self, title: TableColumn | str) -> TableColumn:
-        """The column with a title."""
+        """Return the column that has this title."""
         found = next((each for each in self.columns if title is each or title == each.title), None)
         if found is None:
             hint = suggestion(title, [each.title for each in self.columns]) if isinstance(title, str) else ""
@@ -110,7 +115,7 @@ class ColumnView(Selecting[ItemT]):
         return found
 
     def move_column(self, column: TableColumn | str, index: int) -> None:
-        """Give a column another place in `columns`."""
+        """Move a column to another index in `columns`."""
         self._node.check_usable()
         columns, found = list(self.columns), self.column(column)
         columns.remove(found)
@@ -124,7 +129,7 @@ class ColumnView(Selecting[ItemT]):
         *,
         descending: bool | Sequence[bool] = False,
     ) -> None:
-        """Order the rows by a column or its title, or by a list of them. None gives the order of `items`."""
+        """Sort the rows by a column or its title, or by a list of them. None brings back the order of `items`."""
         self._node.check_usable()
         given: Any = () if column is None else column if isinstance(column, list | tuple) else [column]
         ways: Any = descending if isinstance(descending, list | tuple) else [descending] * len(given)

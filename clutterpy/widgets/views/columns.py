@@ -44,39 +44,54 @@ def _choices(value: Sequence[object], name: str) -> tuple[object, ...]:
 
 
 class TableColumn(PropertyObject):
-    """`field` gives an item's value: by key, attribute or index, or as a function of the item."""
+    """One column of a `Table` or a `TreeView`: which value it shows, and how that is sorted and edited."""
 
     __slots__ = ("_is_inferred", "_tables")
     _state_type = AttachedState
 
     title = Property(string, "")
+    """The text in the column's header."""
     field = Property[Field, Field](_field, "")
+    """Where an item's value comes from: a key, an attribute's name, an index, or a function of the item.
+
+    If it is not given, it is the title.
+    """
     width = Property(optional(between(MIN_COLUMN_WIDTH, MAX_COLUMN_WIDTH)), None)
-    """None takes a share of the room that is left."""
+    """The width in pixels. With None, the column takes a share of the room that is left."""
     align = Property(converted(Align), Align.START)
+    """Where the content stands in each cell."""
     format = Property[Callable[[Any], object], Callable[[Any], object]](function, str)
-    """Makes a cell's text from a value that is not missing."""
+    """The function that makes a cell's text from its value. It is not called for a missing value."""
     create: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(optional(function), None)
-    """Makes a cell's actor from the item, in place of text."""
+    """The function that makes a cell's actor from the row's item. With None, the cell shows text."""
     visible = Property(flag, True)
+    """Whether the column is shown."""
     sortable = Property(flag, True)
+    """Whether a click on the header sorts the rows by this column."""
     resizable = Property(flag, True)
+    """Whether the user can drag the edge of the header to change the width."""
     sort_key: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
         optional(function), None
     )
-    """Makes what is sorted from a value that is not missing."""
+    """The function that gives what to sort by for a value that is not missing. With None, the values are compared."""
     editable = Property(flag, True)
-    """Whether an editable table lets its cells be changed."""
+    """Whether its cells can be changed in a table that is editable."""
     choices = Property(optional(_choices), None)
-    """The only values that an edit may give it."""
+    """The only values that an edit may give a cell, or None for any."""
     parse: Property[Callable[[str], object] | None, Callable[[str], object] | None] = Property(optional(function), None)
-    """Makes a value from typed or pasted text, or raises `ValueError`."""
+    """The function that makes a value from typed or pasted text, or raises `ValueError`.
+
+    With None, the text is read as the column's type.
+    """
     validator: Property[Callable[[Any], object] | None, Callable[[Any], object] | None] = Property(
         optional(function), None
     )
-    """Refuses a new value by returning a message or False."""
+    """The function that checks a new value, and refuses it by returning a message or False."""
     editor: Property[Callable[[Any], Actor] | None, Callable[[Any], Actor] | None] = Property(optional(function), None)
-    """Makes an editor from a cell's value: a widget that has a `value`."""
+    """The function that makes an editor from a cell's value: a widget that has a `value`.
+
+    With None, the editor suits the column's type.
+    """
 
     def __init__(
         self,

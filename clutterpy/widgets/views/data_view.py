@@ -71,10 +71,12 @@ class DataView(ColumnView[ItemT]):
     _model: TableModel
 
     items: Property[Any, Items[ItemT] | TableData] = Contents(table_data, (), on_change=lambda view: view.refresh())
-    """It is not copied; see `refresh`."""
+    """The data that it shows. It is not copied, so call `refresh` after changing it in place."""
     columns = _Columns(check_columns, (), on_change=lambda view: view._columns_changed())
+    """The columns, in the order shown. A string stands for a column with that title and field."""
 
     filter_changed = SignalSlot[[]]()
+    """Emitted when a filter has been set or removed."""
 
     def __init__(
         self, items: Bindable[Items[ItemT] | TableData] = (), **properties: Unpack[DataViewKeywords[ItemT]]
@@ -101,13 +103,13 @@ class DataView(ColumnView[ItemT]):
         return self._model.indices_in(0, self._model.length).astype(np.intp)
 
     def values(self, column: TableColumn | str) -> Array:
-        """A new array of a column's values in the rows that pass the filter, in the order shown."""
+        """Return a new array of a column's values in the rows that pass the filter, in the order shown."""
         indices = self.shown_indices
         return as_array(self.column(column), self._model.source)[indices]
 
     @ends_if_destroyed
     def set_data(self, items: Items[ItemT] | TableData, columns: Iterable[TableColumn | str] | None = None) -> None:
-        """Show other data, from its top and with no filter. Without `columns` they follow from the data."""
+        """Show other data, from its top and with no filter. Without `columns`, there is one for each field."""
         self._node.check_usable()
         source = source_of(table_data(items, "items"))
         new = inferred_columns(source, ()) if columns is None else check_columns(columns, "columns")
@@ -124,7 +126,11 @@ class DataView(ColumnView[ItemT]):
 
     @ends_if_destroyed
     def filter(self, test: ArrayLike | Callable[[ItemT], object] | str | None) -> None:
-        """Show only some rows: by a mask of booleans, a function of the item, or text that a cell must contain."""
+        """Show only the rows that pass a test, or with None, all of them.
+
+        The test is an array with a boolean for each row, a function of the item, or text that one of the cells must
+        contain.
+        """
         self._node.check_usable()
         self._catch_up()
         old = self._model
@@ -141,7 +147,7 @@ class DataView(ColumnView[ItemT]):
 
     @ends_if_destroyed
     def refresh_row(self, index: int) -> None:
-        """Follow a change to one row. It moves to its place in the order, and is not filtered again."""
+        """Show a change that was made to one row. It moves to its place in the order, and is not filtered again."""
         self._node.check_usable()
         self._catch_up()
         index = index_in(index, "index", self._model.count)

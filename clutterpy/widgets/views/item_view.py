@@ -62,21 +62,21 @@ class ItemView(Scrolling, Generic[ItemT]):
     )
 
     items: Property[Sequence[ItemT], Items[ItemT]] = Contents(sequence, (), on_change=_refresh)
-    """It is not copied; see `refresh`."""
+    """The items that it shows. They are not copied, so call `refresh` after changing them in place."""
     key: Property[Callable[[ItemT], Hashable] | None, Callable[[ItemT], Hashable] | None] = Property(
         optional(function), None, on_change=_refresh
     )
-    """What identifies an item, if not itself."""
+    """The function that gives what identifies an item across a `refresh`. With None, that is the item itself."""
     create: Property[Callable[[ItemT], Actor] | None, Callable[[ItemT], Actor] | None] = Property(
         optional(function), None, on_change=_restart
     )
-    """Makes the actor for an item."""
+    """The function that makes the actor for an item. With None, the item is shown as text."""
     update: Property[Callable[[Any, ItemT], object] | None, Callable[[Any, ItemT], object] | None] = Property(
         optional(function), None
     )
-    """Called by `refresh` with such an actor and its item."""
+    """The function that `refresh` calls with an actor that `create` made and its item, to bring it up to date."""
     follow = Property(flag, False)
-    """Whether a view that shows its end stays there as items are added."""
+    """Whether a view that is scrolled to its end stays there as items are added."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ItemViewKeywords[ItemT]]) -> None:
         self._model, self._heights = Model((), None), Heights(0, 1.0)
@@ -103,15 +103,16 @@ class ItemView(Scrolling, Generic[ItemT]):
         return [row.index for row in self._rows.values()]
 
     def actor_for(self, index: int) -> Actor | None:
-        """What shows the item at `index`, or None while that is out of view."""
+        """Return the actor that shows the item at `index`, or None while that is out of view."""
         self._update()
         row = self._rows.get(self._model.position_of(index_in(index, "index", self._model.count)))
         return None if row is None else self._content_of(row)
 
     def refresh(self, *, rebuild: bool = False) -> None:
-        """Follow a change to `items`. Selection, rows and the place in view stay with their keys.
+        """Show the changes that were made to `items` in place.
 
-        With `rebuild`, `create` is called again for every item in view.
+        The selection and the place in view stay with their items, as `key` identifies them. With `rebuild`, `create` is
+        called again for every item in view.
         """
         self._node.check_usable()
         if self._updating:
@@ -122,7 +123,7 @@ class ItemView(Scrolling, Generic[ItemT]):
 
     @ends_if_destroyed
     def scroll_to_item(self, index: int, align: Align | str | None = None) -> None:
-        """Show an item at the "start", "center" or "end" of the view, or with None, by scrolling the least."""
+        """Scroll an item to the "start", "center" or "end" of the view, or with None, just far enough to show it."""
         self._node.check_usable()
         share = None if align is None else {Align.CENTER: 0.5, Align.END: 1.0}.get(Align(align), 0.0)
         self._update()

@@ -29,14 +29,17 @@ def _natural_width(row: ListRow) -> float:
 
 
 class ListView(Selecting[ItemT]):
-    """One item to a row. A row shows `str(item)`, or the actor that `create(item)` returns."""
+    """Shows items one to a row, and scrolls. Only the rows in view have actors.
+
+    A row shows `str(item)`, or the actor that `create(item)` returns.
+    """
 
     __slots__ = ("_widest",)
 
     row_height = Property(optional(row_height), None, on_change=_update)
-    """None lets each row have its own."""
+    """The height of every row in pixels. With None, each row is as high as its content."""
     sideways = Property(flag, False, on_change=_update)
-    """Whether wide rows scroll, instead of being cut short."""
+    """Whether rows that are too wide scroll sideways, instead of being cut short."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[ListViewKeywords[ItemT]]) -> None:
         #: The natural width of the widest row that has been in view.
@@ -80,19 +83,21 @@ class GridCell(ListRow):
 
 
 class GridView(Selecting[ItemT]):
-    """Items in as many columns as fit. The columns share the width."""
+    """Shows items in as many columns as fit, and scrolls. Only the items in view have actors."""
 
     __slots__ = ()
 
     cell_width = Property(row_height, 120.0, on_change=_update)
-    """The least width of a column."""
+    """The least width of a column, in pixels. The columns share out what is left over."""
     cell_height = Property(row_height, 120.0, on_change=_update)
+    """The height of each item, in pixels."""
 
     def __init__(self, items: Bindable[Items[ItemT]] = (), **properties: Unpack[GridViewKeywords[ItemT]]) -> None:
         super().__init__(items, **with_defaults(properties, role="grid"))
 
     @property
     def column_count(self) -> int:
+        """How many columns fit at the present width."""
         return self._lines(self._viewport.width)[1]
 
     def _inset(self) -> float:

@@ -59,13 +59,16 @@ def _cap_changed(log: LogView) -> None:
 
 
 class LogView(ListView[str]):
-    """It follows its end until the user scrolls away from that. Any thread may `append`, `write` and `clear`."""
+    """A list of lines that grows at its end, and stays there until the user scrolls away.
+
+    Any thread may call `append`, `write` and `clear`.
+    """
 
     __slots__ = ("_first", "_is_cleared", "_is_posted", "_lock", "_unfinished", "_waiting")
     _default_sheet = "views/data/log.css"
 
     max_lines = Property[int | None, int | None](optional(_cap), 10_000, on_change=_cap_changed)
-    """The oldest lines beyond this many are dropped."""
+    """The most lines that are kept, beyond which the oldest are dropped. With None, all are kept."""
 
     def __init__(self, lines: Iterable[str] = (), **properties: Unpack[LogViewKeywords]) -> None:
         for name in ("items", "key"):
@@ -82,7 +85,7 @@ class LogView(ListView[str]):
 
     @property
     def lines(self) -> list[str]:
-        """All that are kept, with those that the next frame will show."""
+        """All the lines that are kept, including those that the next frame will show."""
         self._node.check_usable()
         self._take()
         return list(self.items)
@@ -92,7 +95,7 @@ class LogView(ListView[str]):
         self.write(string(text, "text").removesuffix("\n") + "\n")
 
     def write(self, text: str) -> int:
-        """As for a file, for `print` and `logging.StreamHandler`. A line shows once it ends."""
+        """Add text as to a file, for `print` and `logging.StreamHandler`. A line shows once it has ended."""
         string(text, "text")
         if not self.is_destroyed:
             with self._lock:
@@ -105,9 +108,10 @@ class LogView(ListView[str]):
         return len(text)
 
     def flush(self) -> None:
-        """There is nothing to do, but files have it."""
+        """Do nothing. It is there so that the view can stand in for a file."""
 
     def clear(self) -> None:
+        """Remove all the lines."""
         with self._lock:
             self._waiting.clear()
             self._is_cleared = True

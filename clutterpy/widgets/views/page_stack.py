@@ -25,10 +25,16 @@ _TRAVEL = 56.0
 
 
 class PageTransition(Choice):
+    """How one page of a `PageStack` gives way to another."""
+
     SLIDE = "slide"
+    """The pages move sideways as they fade."""
     FADE = "fade"
+    """One page fades into the other."""
     ZOOM = "zoom"
+    """The pages change in size as they fade."""
     NONE = "none"
+    """The new page shows at once."""
 
 
 class _Sheet(Widget):
@@ -50,15 +56,20 @@ class _Sheet(Widget):
 
 
 class PageStack(Widget):
-    """Shows the page that was pushed last. Escape, Alt+Left and the mouse's back button pop all but the first."""
+    """A stack of pages, of which the one that was pushed last shows.
+
+    Escape, Alt+Left and the mouse's back button pop any page but the first.
+    """
 
     __slots__ = ("_leaving", "_sheets", "_timer")
 
     transition = Property(converted(PageTransition), PageTransition.SLIDE)
+    """How one page gives way to another."""
     duration = Property(length, 0.28)
+    """How long the change from one page to another takes, in seconds."""
 
     changed = SignalSlot[["Actor | None"]]()
-    """With the page that now shows."""
+    """Emitted with the page that now shows, or None, when that has changed."""
 
     def __init__(
         self,
@@ -81,14 +92,16 @@ class PageStack(Widget):
 
     @property
     def pages(self) -> tuple[Actor, ...]:
-        """From the first to the one that shows."""
+        """All the pages, from the first to the one that shows."""
         return tuple(sheet.page for sheet in self._sheets)
 
     @property
     def page(self) -> Actor | None:
+        """The page that shows, or None if there are no pages."""
         return self._sheets[-1].page if self._sheets else None
 
     def push(self, page: Actor) -> None:
+        """Show `page`, and keep the present one under it to go back to."""
         self._put(page, replaces=False)
 
     def replace(self, page: Actor) -> None:

@@ -16,12 +16,16 @@ EDGE = 6.0
 
 
 class Side(Choice):
-    """The side of its anchor that a popup prefers. `end` is the right, or the left in right-to-left text."""
+    """The side of its anchor on which a pop-up opens, if there is room."""
 
     BELOW = "below"
+    """Under the anchor."""
     ABOVE = "above"
+    """Over the anchor."""
     START = "start"
+    """To the left of the anchor, or to its right in right-to-left text."""
     END = "end"
+    """To the right of the anchor, or to its left in right-to-left text."""
 
 
 def box_in(actor: Actor, space: Actor) -> Box:

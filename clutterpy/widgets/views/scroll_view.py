@@ -111,12 +111,13 @@ class Scrolling(Widget):
     __slots__ = ("_bars", "_by_pointer", "_followed", "_overflow", "_pan", "_sheet", "_updating", "_viewport")
 
     scroll_x = _Offset(number, 0.0, on_change=lambda view: None)
-    """From the edge where lines of text start."""
+    """How far it is scrolled sideways, in pixels from the edge where lines of text start."""
     scroll_y = _Offset(number, 0.0, on_change=lambda view: None)
+    """How far it is scrolled down, in pixels."""
     bars = Property(flag, True, on_change=lambda view: view._update())
-    """Whether bars show when it can scroll."""
+    """Whether scroll bars show when there is something to scroll."""
     drag = Property(flag, True, on_change=lambda view: view._update())
-    """Whether the content can be dragged."""
+    """Whether the user can scroll by dragging the content."""
 
     def __init__(self, sheet: Actor, **properties: Unpack[ScrollingKeywords]) -> None:
         for name in ("children", "layout"):
@@ -141,12 +142,12 @@ class Scrolling(Widget):
 
     @property
     def max_scroll(self) -> tuple[float, float]:
-        """The largest `scroll_x` and `scroll_y`."""
+        """The largest values that `scroll_x` and `scroll_y` can now have."""
         self._update()
         return self._range()
 
     def scroll_by(self, dx: float, dy: float) -> bool:
-        """Scroll as far of the way as the content allows. Returns whether that was any of it."""
+        """Scroll by some pixels, as far as the content allows. Return whether it moved at all."""
         self._node.check_usable()
         dx, dy = finite(dx, "dx"), finite(dy, "dy")
         if dy:
@@ -160,7 +161,7 @@ class Scrolling(Widget):
         return bool((dx and new_x != x) or (dy and new_y != y))
 
     def scroll_into_view(self, actor: Actor) -> None:
-        """Scroll the least that shows a descendant. Of one that is too large, the start is shown."""
+        """Scroll just far enough to show a descendant. If that is too large for the view, its start is shown."""
         self._node.check_usable()
         if self._sheet not in lineage(an_actor(actor, "actor")):
             raise InvalidValueError(f"{actor!r} is not in the content of {self!r}")
@@ -311,12 +312,15 @@ def expect_pointer_focus(view: Scrolling) -> None:
 
 
 class ScrollView(Scrolling):
-    """Shows part of its `content`. Across `axis` the content has the view's size, so that text wraps."""
+    """Shows part of a larger actor, its `content`, and scrolls it."""
 
     __slots__ = ("_chooses_focus",)
 
     axis = Property(converted(DragAxis), DragAxis.Y, on_change=_update)
-    """"y", "x" or "both"."""
+    """The direction in which it scrolls: "y", "x" or "both".
+
+    In the other, the content has the view's size, so that text wraps.
+    """
 
     def __init__(self, content: Actor | None = None, **properties: Unpack[ScrollViewKeywords]) -> None:
         self._chooses_focus = "focusable" not in properties
@@ -327,6 +331,7 @@ class ScrollView(Scrolling):
 
     @property
     def content(self) -> Actor | None:
+        """The actor that is scrolled, or None. Assigning another scrolls back to the start."""
         return next(iter(self._sheet.children), None)
 
     @content.setter

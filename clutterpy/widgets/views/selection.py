@@ -28,9 +28,14 @@ from .models.model import Model, check_count
 
 
 class SelectionMode(Choice):
+    """How many items of a list, a table or a tree can be selected."""
+
     NONE = "none"
+    """No item can be selected."""
     SINGLE = "single"
+    """One item at most can be selected."""
     MULTIPLE = "multiple"
+    """Any number can be selected, with Shift for a range and Ctrl (Command) for single items."""
 
 
 def _indices(value: Collection[int], name: str) -> list[int]:
@@ -86,11 +91,12 @@ class Selecting(ItemView[ItemT]):
     selection = _Selection(_indices, [])
     """The indices of the selected items, in rising order."""
     selection_mode = Property(converted(SelectionMode), SelectionMode.SINGLE, on_change=_mode_changed)
+    """How many items the user can select at once."""
 
     selection_changed = SignalSlot[[]]()
-    """`selection` has changed, whoever changed it."""
+    """Emitted when `selection` has changed, whether the user or the program changed it."""
     activated: SignalSlot[[ItemT]] = SignalSlot()
-    """With the item, on a double click or Enter."""
+    """Emitted with an item when the user has double-clicked it or pressed Enter on it."""
 
     def __init__(
         self,
@@ -124,13 +130,14 @@ class Selecting(ItemView[ItemT]):
 
     @property
     def selected_items(self) -> list[ItemT]:
+        """The items that are selected, in the order of `selection`."""
         indices = self.selection  # this may bring a new model
         items = self._model.items
         return [items[index] for index in indices]
 
     @property
     def selected_count(self) -> int:
-        """`len(selection)`, without making the list."""
+        """How many items are selected. For a large selection this is quicker than `len(selection)`."""
         self._catch_up()
         return len(self._selected)
 
@@ -144,7 +151,7 @@ class Selecting(ItemView[ItemT]):
 
     @property
     def current(self) -> int | None:
-        """The index of the item that the keys move from."""
+        """The index of the item that the arrow keys move from, or None."""
         self._catch_up()
         return next(iter(self._current), None)
 

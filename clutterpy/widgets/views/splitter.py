@@ -23,8 +23,12 @@ _GUTTER, _STEP = 9.0, 16.0
 
 
 class Pane(Choice):
+    """One of the two sides of a `Splitter`."""
+
     FIRST = "first"
+    """The pane at the start, or at the top."""
     SECOND = "second"
+    """The pane at the end, or at the bottom."""
 
 
 class _Split(LayoutManager):
@@ -106,17 +110,21 @@ def _keep_changed(splitter: Splitter) -> None:
 
 
 class Splitter(Widget):
-    """`position` is the first pane's share of the room, as far as the panes' minimum sizes allow."""
+    """Two panes, with a handle between them that the user drags to share out the room.
+
+    While the actor of one pane is hidden, the other pane has all the room.
+    """
 
     __slots__ = ("_handle", "_is_tracking", "_split", "_start")
 
     vertical = Property(flag, False, on_change=_arrange)
-    """Whether the first pane lies above the second."""
+    """Whether the first pane lies above the second, and not beside it."""
     position = Property(fraction, 0.5, on_change=_position_changed)
+    """The first pane's share of the room, from 0 to 1, as far as the panes' minimum sizes allow."""
     keep = Property(optional(converted(Pane)), None, on_change=_keep_changed)
-    """The pane that keeps its size when the splitter is resized."""
+    """The pane that keeps its size when the splitter is resized. With None, both keep their shares."""
     kept_size = Property(optional(length), None, on_change=_arrange)
-    """That size. None takes it from `position`."""
+    """The size in pixels of the pane that `keep` names. With None, it is taken from `position`."""
 
     def __init__(self, first: Actor, second: Actor, **properties: Unpack[SplitterKeywords]) -> None:
         contents = an_actor(first, "first"), an_actor(second, "second")

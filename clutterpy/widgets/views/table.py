@@ -58,19 +58,26 @@ def _apply(reference: ref[Table], edit: Edit, forwards: bool) -> None:
 
 
 class Table(CellView[ItemT]):
-    """Shows a data frame, an array, a dict of columns or a sequence of rows. Without `columns` it finds them."""
+    """Shows a data frame, an array, a dict of columns or a sequence of rows, which the user can sort and edit.
+
+    Without `columns`, it makes one for each field of the data. An index is a row's place in `items`, however the rows
+    are sorted or filtered.
+    """
 
     __slots__ = ("_editor", "_own_stack")
 
     editable = Property(flag, False, on_change=cursor_changed)
     """Whether the user can change the data."""
     undo_stack = _History(optional(instance_of(UndoStack)), None)  # type: ignore[arg-type]
-    """Where edits go. Unless set, one of its own."""
+    """The stack that records the edits. Unless one is assigned, the table has its own."""
 
     edited = SignalSlot[[list[Cell]]]()
-    """With the cells that an edit, an undo or a redo has changed."""
+    """Emitted with the cells that an edit, an undo or a redo has changed."""
     rejected = SignalSlot[[str]]()
-    """With the reason why something that the user typed, pasted or deleted was refused."""
+    """Emitted with the reason when something that the user typed, pasted or deleted is refused.
+
+    Without a handler, the table shows the reason itself.
+    """
 
     def __init__(
         self,
@@ -85,9 +92,11 @@ class Table(CellView[ItemT]):
 
     @property
     def is_editing(self) -> bool:
+        """Whether an editor is open on a cell."""
         return self._editor is not None
 
     def value_at(self, index: int, column: TableColumn | str) -> Any:
+        """Return the value of a cell, given its item's index and its column or that column's title."""
         self._catch_up()
         return self.column(column)._value_of(self._model.items[index_in(index, "index", self._model.count)])
 
@@ -105,11 +114,15 @@ class Table(CellView[ItemT]):
             raise InvalidValueError(f"the column {found.title!r} refuses {value!r}: {error}") from None
 
     def edit(self) -> None:
-        """Open the editor on the current cell, if that can be edited. A cell that is true or false turns over."""
+        """Open the editor on the current cell, if that can be edited.
+
+        A cell that holds a boolean is reversed instead.
+        """
         self._node.check_usable()
         self._open_editor(None)
 
     def cut(self) -> None:
+        """Put the selected cells on the clipboard, and empty them if the table is editable."""
         self.copy()
         self._attempt(self._clear, "Cut")
 
@@ -119,7 +132,7 @@ class Table(CellView[ItemT]):
         self._attempt(self._clear, "Delete")
 
     def paste(self) -> None:
-        """Put the clipboard's cells in from the selection's first on, or one value in all that are selected."""
+        """Paste the clipboard's cells, starting at the first selected cell. A single value fills all selected cells."""
         self._attempt(self._paste, stage_of(self, "a table that pastes").clipboard)
 
     # Changing cells

@@ -62,23 +62,29 @@ def _whole(value: int, name: str) -> int:
 
 
 class Tabs(Widget):
-    """`pages` maps titles to actors. Hidden pages stay in the tree, and keep their state."""
+    """A row of tabs, each of which shows a page.
+
+    `pages` maps titles to actors. Hidden pages stay in the tree, and keep their state.
+    """
 
     __slots__ = ("_closable", "_grip", "_indicator", "_panels", "_row", "_strip", "_tabs")
 
     index = _Index(_whole, 0, on_change=lambda tabs: tabs._show(eased=True))
-    """That of the page that shows."""
+    """The index of the page that shows."""
     closable = Property(flag, False, on_change=lambda tabs: tabs._equip())
-    """Whether tabs have a close button."""
+    """Whether each tab has a button that closes it."""
     reorderable = Property(flag, False, on_change=lambda tabs: tabs._equip())
-    """Whether tabs can be dragged."""
+    """Whether the user can drag the tabs into another order."""
 
     changed = SignalSlot[[int]]()
-    """With the new index, when the user has chosen another tab."""
+    """Emitted with the new index when the user has chosen another tab."""
     close_requested = SignalSlot[[Actor]]()
-    """With the page. While it has a handler, it is for that to `remove` the page, or to keep it."""
+    """Emitted with a page when the user asks to close its tab.
+
+    Without a handler, the page is removed. A handler calls `remove` itself, or keeps the page.
+    """
     reordered = SignalSlot[[int, int]]()
-    """With the old index and the new, when the user has moved a tab."""
+    """Emitted with the old index and the new one when the user has moved a tab."""
 
     def __init__(
         self,
@@ -116,10 +122,12 @@ class Tabs(Widget):
 
     @property
     def pages(self) -> tuple[Actor, ...]:
+        """All the pages, in the order of their tabs."""
         return () if self.is_destroyed else tuple(tab.panel.children[0] for tab in self._tabs)
 
     @property
     def page(self) -> Actor | None:
+        """The page that shows, or None if there are no pages."""
         return pages[self.index] if (pages := self.pages) else None
 
     def add(

@@ -44,7 +44,11 @@ def _show_columns(tree: TreeView) -> None:
 
 
 class TreeView(ColumnView[ItemT]):
-    """`items` are the roots. An item's children are read when it is opened. Indices count the rows that there are."""
+    """Shows nested items as rows that the user can expand and collapse.
+
+    `items` are the top items. An item's children are read when they are first needed. An index is a place in
+    `shown_items`.
+    """
 
     __slots__ = ("_deepest", "_root", "_typing", "_version")
     _default_sheet = "views/data/tree.css"
@@ -53,35 +57,47 @@ class TreeView(ColumnView[ItemT]):
     children_of: Property[Callable[[ItemT], Iterable[ItemT] | None], Callable[[ItemT], Iterable[ItemT] | None]] = (
         Property(function, _own_children, on_change=_refresh)
     )
-    """None for a leaf. By default its "children"."""
+    """The function that gives an item's children, or None for a leaf.
+
+    By default it reads the key or attribute "children".
+    """
     has_children: Property[Callable[[ItemT], object] | None, Callable[[ItemT], object] | None] = Property(
         optional(function), None, on_change=_refresh
     )
-    """Spares reading the children of closed items in view."""
+    """The function that tells whether an item has children.
+
+    With None, the children of every item in view are read to find that out.
+    """
     text: Property[Callable[[ItemT], object], Callable[[ItemT], object]] = Property(
         function, str, on_change=_show_columns
     )
-    """What a row says, if there are no columns."""
+    """The function that gives the text of an item's row, in a tree without columns."""
     icon: Property[Callable[[ItemT], Any] | None, Callable[[ItemT], Any] | None] = Property(
         optional(function), None, on_change=_show_columns
     )
-    """Gives an item's icon, or None."""
+    """The function that gives an item's icon, or None for an item that has none."""
     row_height = Property[float | None, float | None](optional(row_height), 28.0, on_change=lambda tree: tree._update())
+    """The height of every row in pixels. With None, each row is as high as its content."""
     checkable = Property(flag, False, on_change=_show_columns)
-    """Whether rows have check boxes."""
+    """Whether each row has a check box."""
     reorderable = Property(flag, False)
-    """Whether the user can move items, while the tree is not sorted."""
+    """Whether the user can move items by dragging or with Alt and the arrows, while the tree is not sorted."""
     move: Property[
         Callable[[ItemT, ItemT | None, int], object] | None, Callable[[ItemT, ItemT | None, int], object] | None
     ] = Property(optional(function), None)
-    """Puts an item under a parent at an index, or returns False."""
+    """The function that moves an item in your data, given the item, its new parent and its index there.
+
+    It refuses by returning False. With None, the tree changes the lists that `items` and `children_of` give.
+    """
 
     expanded: SignalSlot[[ItemT]] = SignalSlot()
-    """Each with the item."""
+    """Emitted with an item when it has been expanded."""
     collapsed: SignalSlot[[ItemT]] = SignalSlot()
+    """Emitted with an item when it has been collapsed."""
     check_changed: SignalSlot[[ItemT]] = SignalSlot()
+    """Emitted with the item that the user or `set_checked` has checked or unchecked."""
     moved: SignalSlot[[ItemT, ItemT | None, int]] = SignalSlot()
-    """With the item, its new parent or None, and its index there."""
+    """Emitted with the item, its new parent or None, and its index there, when the user has moved it."""
 
     def __init__(
         self,
@@ -98,32 +114,38 @@ class TreeView(ColumnView[ItemT]):
 
     @property
     def shown_items(self) -> list[ItemT]:
-        """The item of each row, in view or not."""
+        """The item of each row from the top, in view or not. Those under a collapsed item have no rows."""
         return [node.item for node in self._model.nodes]
 
     @property
     def checked_items(self) -> list[ItemT]:
-        """Among those that have been read. The children of a checked item are checked too, read or not."""
+        """The checked items among those that have been read.
+
+        The unread children of a checked item count as checked too, but are not listed.
+        """
         return [node.item for node in self._root.descendants() if node.check]
 
     def parent_of(self, item: ItemT) -> ItemT | None:
+        """Return the item that this one lies under, or None for a top item."""
         parent = self._node_of(item).parent
         return None if parent is None else parent.item
 
     def is_expanded(self, item: ItemT) -> bool:
+        """Return whether an item is expanded."""
         return self._node_of(item).is_open
 
     def is_checked(self, item: ItemT) -> bool | None:
-        """None if only some of its descendants are."""
+        """Return whether an item is checked, or None if only some of the items under it are."""
         return self._node_of(item).check
 
     def set_checked(self, item: ItemT, checked: bool = True) -> None:
+        """Check or uncheck an item and all that lies under it."""
         self._node.check_usable()
         self._check(self._node_of(item), flag(checked, "checked"))
 
     @ends_if_destroyed
     def expand(self, item: ItemT, *, recursive: bool = False) -> None:
-        """Show an item's children, and open its ancestors. With `recursive`, open all under it too."""
+        """Show an item's children, and expand its ancestors. With `recursive`, expand all under it too."""
         self._node.check_usable()
         node = self._node_of(item)
         if recursive:
@@ -132,15 +154,17 @@ class TreeView(ColumnView[ItemT]):
             self._open(each, True)
 
     def collapse(self, item: ItemT) -> None:
+        """Hide an item's children."""
         self._node.check_usable()
         self._open(self._node_of(item), False)
 
     def expand_all(self) -> None:
-        """This reads the whole tree, and emits no `expanded`."""
+        """Expand every item. This reads the whole tree, and does not emit `expanded`."""
         self._node.check_usable()
         self._open_all(self._root)
 
     def collapse_all(self) -> None:
+        """Collapse every item. This does not emit `collapsed`."""
         self._node.check_usable()
         for node in self._root.descendants():
             node.is_open = False

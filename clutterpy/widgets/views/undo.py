@@ -35,9 +35,10 @@ def _run(pairs: Sequence[tuple[Callable[[], object], Callable[[], object]]]) -> 
 
 @describe_attributes
 class UndoStack:
-    """Changes that can be taken back and made again. `computed` follows all that can be read of it.
+    """The history of a document's changes, which can be undone and redone.
 
-    A step whose function raises stays where it is. `limit` is the most steps that are kept.
+    `limit` is the most steps that are kept. A step whose function raises stays where it is. A `computed` value that
+    reads the stack follows its changes.
     """
 
     __slots__ = ("__weakref__", "_clean", "_done", "_groups", "_is_running", "_limit", "_steps", "_version", "changed")
@@ -53,14 +54,16 @@ class UndoStack:
         self._clean: int | None = 0
         self._version = Observable(0)
         self.changed: Signal[[]] = Signal()
-        """A step has been added, undone or redone, or `is_clean` has changed."""
+        """A signal that is emitted when a step has been added, undone or redone, or `is_clean` has changed."""
 
     @property
     def can_undo(self) -> bool:
+        """Whether there is a step that `undo` would take back."""
         return self._place > 0
 
     @property
     def can_redo(self) -> bool:
+        """Whether there is an undone step that `redo` would make again."""
         return self._place < len(self._steps)
 
     @property
@@ -70,6 +73,7 @@ class UndoStack:
 
     @property
     def redo_text(self) -> str:
+        """The text of the step that `redo` would make again; empty if there is none."""
         return self._steps[self._done].text if self.can_redo else ""
 
     @property
@@ -78,19 +82,19 @@ class UndoStack:
         return self._place == self._clean
 
     def do(self, text: str, redo: Callable[[], object], undo: Callable[[], object]) -> None:
-        """Make a change by calling `redo`, and record it."""
+        """Make a change by calling `redo`, and record it as a step that `text` names."""
         step = self._step(text, redo, undo)
         with self._running():
             redo()
         self._record(step)
 
     def push(self, text: str, redo: Callable[[], object], undo: Callable[[], object]) -> None:
-        """Record a change that has been made already."""
+        """Record a change that has been made already, as a step that `text` names."""
         self._record(self._step(text, redo, undo))
 
     @contextmanager
     def group(self, text: str) -> Iterator[None]:
-        """What is recorded within the block is one step. If the block raises, that is all taken back."""
+        """Make one step of all that is recorded in a `with` block. If the block raises, all of that is taken back."""
         string(text, "text")
         steps: list[_Step] = []
         self._groups.append(steps)
@@ -117,6 +121,7 @@ class UndoStack:
             self._tell()
 
     def redo(self) -> None:
+        """Make the last undone step again, if there is one."""
         self._check_idle("redo")
         if self._done < len(self._steps):
             with self._running():
@@ -125,7 +130,7 @@ class UndoStack:
             self._tell()
 
     def mark_clean(self) -> None:
-        """Call it when the document has been saved."""
+        """Note that the document has been saved, so that `is_clean` is true at this step."""
         self._clean = self._done
         self._tell()
 

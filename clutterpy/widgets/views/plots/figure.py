@@ -26,7 +26,10 @@ _NOTCH, _ZOOM, _PAN = 48.0, 1.2, 0.1
 
 
 class FigureView(Widget):
-    """Draws the figure at its own size and scale whenever it changes, and passes it the pointer and the keys."""
+    """Shows a matplotlib figure, and passes it the pointer and the keys.
+
+    The figure is drawn at the widget's size and the screen's scale whenever it changes.
+    """
 
     __slots__ = ("_canvas", "_dpi", "_home", "_natural", "_panned", "_picture")
     _default_sheet = "views/plots/data/plot.css"
@@ -55,6 +58,7 @@ class FigureView(Widget):
 
     @property
     def figure(self) -> Figure:
+        """The matplotlib figure that it shows. If none was given, this is a new, empty one."""
         return self._canvas.figure  # type: ignore[no-any-return]
 
     def redraw(self) -> None:

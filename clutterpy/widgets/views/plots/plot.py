@@ -42,16 +42,24 @@ _BAR = 0.8
 
 @describe_attributes
 class PlotPoint(NamedTuple):
-    """A point of a series, by its place in the arrays that were given."""
+    """One point of a series in a `Plot`."""
 
     series: Series
+    """The series that the point belongs to."""
     place: int
+    """The point's index in the arrays that were given."""
     x: float
+    """The point's value in `series.x`."""
     y: float
+    """The point's value in `series.y`."""
 
 
 class Plot(Zoomable):
-    """A drag pans, the wheel or a pinch zooms, and a double click shows all again. The read-out follows the pointer."""
+    """A chart of lines, points and bars, with axes and a legend.
+
+    A drag pans, the wheel or a pinch zooms, and a double click shows all the data again. A small label, the read-out,
+    gives the values of the point that is nearest to the pointer.
+    """
 
     __slots__ = (
         "_colors",
@@ -67,13 +75,16 @@ class Plot(Zoomable):
     _default_sheet = "views/plots/data/plot.css"
 
     title = Property(string, "", on_change=update_soon)
+    """The heading above the plot."""
     x_label = Property(string, "", on_change=update_soon)
+    """The name of the x axis."""
     y_label = Property(string, "", on_change=update_soon)
+    """The name of the y axis."""
     legend = Property(flag, True, on_change=update_soon)
-    """Whether the series that have names are listed."""
+    """Whether a legend lists the series that have names."""
 
     point_changed = SignalSlot[[PlotPoint | None]]()
-    """With the point that the read-out now tells of, or None."""
+    """Emitted with the new value of `point` when the read-out moves to another point or goes away."""
 
     def __init__(self, **properties: Unpack[PlotKeywords]) -> None:
         for name in ("children", "layout"):
@@ -114,11 +125,12 @@ class Plot(Zoomable):
 
     @property
     def series(self) -> list[Series]:
+        """The series that have been added, in that order."""
         return list(self._series)
 
     @property
     def point(self) -> PlotPoint | None:
-        """What the read-out tells of."""
+        """The point whose values the read-out shows, or None."""
         if self._read is None:
             return None
         series, place = self._read
@@ -126,14 +138,15 @@ class Plot(Zoomable):
         return PlotPoint(series, place if order is None else int(order[place]), float(x[place]), float(y[place]))
 
     def line(self, x: ArrayLike, y: ArrayLike | None = None, **properties: Unpack[SeriesKeywords]) -> Series:
-        """Add a line. With one array, that is y. A missing value leaves a gap."""
+        """Add a line, and return its series. A single array is taken as y. A missing value leaves a gap."""
         return self._add(Series("line", x, y, **properties))
 
     def points(self, x: ArrayLike, y: ArrayLike | None = None, **properties: Unpack[SeriesKeywords]) -> Series:
+        """Add separate points, as for a scatter plot, and return their series. A single array is taken as y."""
         return self._add(Series("points", x, y, **with_defaults(properties, size=5.0)))
 
     def bars(self, x: ArrayLike, y: ArrayLike | None = None, **properties: Unpack[SeriesKeywords]) -> Series:
-        """Add bars that stand on 0. Those of several series stand side by side."""
+        """Add bars that stand on 0, and return their series. The bars of several series stand side by side."""
         return self._add(Series("bars", x, y, **properties))
 
     @ends_if_destroyed
@@ -147,7 +160,7 @@ class Plot(Zoomable):
         self.fit()
 
     def position_of(self, x: float, y: float) -> tuple[float, float]:
-        """Where a point of the data is, in this widget's space."""
+        """Return where a point of the data lies, in pixels in this widget's space."""
         self._update()
         if (view := self._view) is None:
             raise InvalidValueError("a plot has no positions until it is on a stage")

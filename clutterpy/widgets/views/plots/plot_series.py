@@ -30,18 +30,19 @@ def _extent(values: Array) -> Range | None:
 
 
 class Series(PropertyObject):
-    """A plot's `line`, `points` and `bars` make these. The arrays are copied."""
+    """One line, set of points or set of bars. `Plot.line`, `Plot.points` and `Plot.bars` make it, and copy the data."""
 
     __slots__ = ("_by_x", "_extents", "_kind", "_names", "_plot", "_rises", "_scales", "_shade", "_spacing", "_x", "_y")
     _state_type = AttachedState
 
     name = Property(checks.string, "")
-    """With one, it is in the legend."""
+    """What the legend calls it. A series without a name is not in the legend."""
     color = Property(checks.optional(checks.color), None)
-    """None takes the next of the theme's."""
+    """The colour that it is drawn in. With None, it takes the next of the theme's colours."""
     size = Property(checks.between(0.5, 24.0), 1.5)
-    """The width of a line, or of a point."""
+    """The width of the line, or of each point, in pixels."""
     visible = Property(checks.flag, True)
+    """Whether it is drawn."""
 
     def __init__(
         self,
@@ -57,22 +58,26 @@ class Series(PropertyObject):
 
     @property
     def x(self) -> Array:
-        """Read-only floats, with NaN for what is missing. Times are seconds since 1970, and names their places."""
+        """The x values as read-only floats, with NaN for a missing one.
+
+        A time is its seconds since 1970, and a name is its index among the plot's names.
+        """
         return self._x
 
     @property
     def y(self) -> Array:
+        """The y values as read-only floats, with NaN for a missing one."""
         return self._y
 
     def set_data(self, x: ArrayLike, y: ArrayLike | None = None) -> None:
-        """With one array, that is y, and x counts from 0."""
+        """Replace the data. A single array is taken as y, and x then counts from 0."""
         self._node.check_usable()
         self._read(x, y)
         if (plot := self._owner) is not None:
             plot._data_changed()
 
     def remove(self) -> None:
-        """Take it out of its plot."""
+        """Take the series out of its plot."""
         self._node.check_usable()
         if (plot := self._owner) is not None:
             self._plot = None

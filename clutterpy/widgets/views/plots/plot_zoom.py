@@ -29,15 +29,15 @@ class Zoomable(Widget):
     _axes: PlotAxes
 
     x_range = Property(optional(check_range), None, on_change=update_soon)
-    """None fits the data."""
+    """The lowest and highest values on the x axis. With None, it fits the data. Panning and zooming set it."""
     y_range = Property(optional(check_range), None, on_change=update_soon)
-    """None fits the data."""
+    """The lowest and highest values on the y axis. With None, it fits the data. Panning and zooming set it."""
     interactive = Property(flag, True, on_change=update_soon)
     """Whether the user can pan and zoom."""
 
     @property
     def shown_range(self) -> tuple[Range, Range]:
-        """From where to where each axis now goes."""
+        """The lowest and highest values now on the x axis, and those on the y axis."""
         return self.x_range or self._fitted(0), self.y_range or self._fitted(1)
 
     @ends_if_destroyed
@@ -46,7 +46,7 @@ class Zoomable(Widget):
         self.x_range = self.y_range = None
 
     def zoom(self, factor: float) -> None:
-        """Magnify about the middle."""
+        """Magnify the view about its middle. A factor below 1 zooms out."""
         self._node.check_usable()
         factor = within(factor, "factor", 1e-6, 1e6)
         self._zoom((factor, factor), (0.5, 0.5))

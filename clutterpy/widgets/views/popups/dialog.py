@@ -23,7 +23,8 @@ from ....text.style import check_text
 from ...button import Button, Pressable
 from ...containers import Column, Row
 from ...label import Label
-from ...widget import Role, Widget
+from ...roles import Role
+from ...widget import Widget
 from ..common import (
     an_actor,
     check_openable,
@@ -50,7 +51,7 @@ def _show(dialog: Dialog) -> None:
 
 @describe_attributes
 class Dialog(Widget):
-    """While it is open, the pointer, the keys and Tab stay inside it.
+    """A panel over the stage. While it is open, the pointer and the keyboard work only inside it.
 
     A string among `content` becomes a paragraph. One among `buttons` becomes a button that closes the dialog with that
     string as the result, and is the default if it comes last. A `Button` is left to do as it was told.
@@ -60,12 +61,14 @@ class Dialog(Widget):
     __slots__ = ("_body", "_buttons", "_grab", "_ownership", "_scrim", "_title", "_waiters", "result")
 
     title = Property(check_text, "", on_change=_show)
+    """The heading at its top."""
     dismissible = Property(flag, True)
     """Whether Escape and a press outside close it, with the result None."""
 
     opened = SignalSlot[[]]()
+    """Emitted when it has opened."""
     closed = SignalSlot[[Any]]()
-    """With the result."""
+    """Emitted with the result when it has closed."""
 
     def __init__(
         self,
@@ -83,6 +86,7 @@ class Dialog(Widget):
             for each in content
         ]
         self.result: Any = None
+        """The value that it was last closed with. It is None until then, and while it is open."""
         self._grab: Grab | None = None
         self._scrim: Scrim | None = None
         self._ownership: Ownership | None = None
@@ -109,6 +113,7 @@ class Dialog(Widget):
 
     @property
     def is_open(self) -> bool:
+        """Whether it is showing."""
         return self._scrim is not None
 
     def open(self, owner: Actor) -> Self:

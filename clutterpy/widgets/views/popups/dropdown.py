@@ -101,22 +101,23 @@ def _options_changed(dropdown: Dropdown) -> None:
 
 
 class Dropdown(Pressable, Generic[ItemT]):
-    """`value` is one of `options`, or None. It is as wide as its widest option."""
+    """A button that opens a list of options to choose from. It is as wide as its widest option."""
 
     __slots__ = ("_is_made", "_label", "_popup", "_typing")
 
     options: Property[Sequence[ItemT], Iterable[ItemT]] = Contents(_options, (), on_change=_options_changed)
-    """It is copied."""
+    """The values to choose from. They are copied, so assign them again after a change."""
     value: Property[ItemT | None, ItemT | None] = _Value(anything, None, on_change=_show)
+    """The option that is chosen, or None."""
     format: Property[Callable[[ItemT], object], Callable[[ItemT], object]] = Property(
         function, str, on_change=_options_changed
     )
-    """Makes an option's text."""
+    """The function that makes the text to show for an option."""
     placeholder = Property(string, "", on_change=_options_changed)
-    """Shown while there is no value."""
+    """A hint that is shown while there is no value."""
 
     changed: SignalSlot[[ItemT]] = SignalSlot()
-    """With the new value, when the user has chosen another."""
+    """Emitted with the new value when the user has chosen another option."""
 
     def __init__(
         self,
@@ -140,11 +141,12 @@ class Dropdown(Pressable, Generic[ItemT]):
 
     @property
     def index(self) -> int | None:
-        """The place of `value` among the options."""
+        """The index of `value` in `options`, or None if there is no value."""
         return self._index_of(self.value)
 
     @property
     def is_open(self) -> bool:
+        """Whether the list of options is showing."""
         return self._popup is not None
 
     @property
@@ -153,6 +155,7 @@ class Dropdown(Pressable, Generic[ItemT]):
 
     @ends_if_destroyed
     def open(self) -> None:
+        """Show the list of options."""
         self._node.check_usable()
         stage = stage_of(self, "a dropdown that opens")
         if self._popup is not None or not self.options:
@@ -173,6 +176,7 @@ class Dropdown(Pressable, Generic[ItemT]):
         give_focus(options)
 
     def close(self) -> None:
+        """Close the list of options, if it is open."""
         self._node.check_thread()
         if self._popup is not None:
             self._popup.close()

@@ -58,17 +58,20 @@ def _menu(value: Menu, name: str) -> Menu:
 
 
 class MenuItem(Pressable):
-    """A command in a `Menu`. The menu has closed by the time that `clicked` is emitted."""
+    """One line of a `Menu`. The menu has closed by the time that `clicked` is emitted."""
 
     __slots__ = ("_arrow", "_hint", "_icon", "_label", "_mnemonic")
 
     text = Property(check_text, "", on_change=_show)
+    """The words that the item shows."""
     icon = Property(optional(check_icon), None, on_change=_show)
+    """The picture before the text, in any form that `Icon` takes, or None."""
     hint = Property(string, "", on_change=_show)
-    """Shown at the end, such as the keys of a shortcut."""
+    """Text that is shown at the end of the line, such as the keys of a shortcut."""
     checked = Property(optional(flag), None, on_change=_show)
-    """Unless it is None, a click turns it over."""
+    """Whether it shows a check mark, which each click reverses. With None, it is not an on-off item."""
     submenu: Property[Menu | None, Menu | None] = Property(optional(_menu), None, on_change=_show)
+    """The menu that opens beside the item, or None."""
 
     def __init__(
         self,
@@ -140,7 +143,7 @@ class CommandItem(MenuItem):
 
 
 class Menu(Popup):
-    """`Command`, `MenuItem` and `Separator` objects, in a popup that takes all input while it is open."""
+    """A pop-up list of `Command`, `MenuItem` and `Separator` objects. It takes all input while it is open."""
 
     __slots__ = ("_column", "_expanded", "_scroller", "_timer", "_typing")
 
@@ -158,6 +161,7 @@ class Menu(Popup):
 
     @property
     def items(self) -> tuple[Actor, ...]:
+        """The actors in the menu, from the top. A `Command` that is assigned among them becomes a menu item."""
         return tuple(self._column.children)
 
     @items.setter
@@ -345,6 +349,7 @@ class ContextMenu(Menu):
 
     @property
     def target(self) -> Actor:
+        """The actor on which a right click opens the menu."""
         return self._target
 
     def _may_open(self, source: Actor | None) -> bool:

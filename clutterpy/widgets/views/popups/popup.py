@@ -63,7 +63,9 @@ class Popup(Widget):
     _SWITCHES: ClassVar[tuple[str, ...]] = "visible", "enabled"
 
     opened = SignalSlot[[]]()
+    """Emitted when it has opened."""
     closed = SignalSlot[[]]()
+    """Emitted when it has closed."""
 
     def __init__(self, **properties: Unpack[PopupKeywords]) -> None:
         self._grab: Grab | None = None
@@ -74,6 +76,7 @@ class Popup(Widget):
 
     @property
     def is_open(self) -> bool:
+        """Whether it is showing."""
         return self._is_open and self.stage is not None
 
     def close(self) -> None:

@@ -53,16 +53,22 @@ def _show(toast: Toast) -> None:
 
 
 class Toast(Widget):
-    """A message that leaves by itself, though not while the pointer or the focus is on it."""
+    """A short message at the foot of the stage.
+
+    It leaves by itself, but not while the pointer or the focus is on it.
+    """
 
     __slots__ = ("_earlier_focus", "_label", "_leaving", "_ownership", "_timer")
 
     text = Property(check_text, "", on_change=_show)
+    """The message that it shows."""
     duration = Property[float | None, float | None](optional(length), 4.0)
-    """None keeps it until it is closed."""
+    """How long it stays, in seconds. With None, it stays until it is closed."""
 
     opened = SignalSlot[[]]()
+    """Emitted when it has opened."""
     closed = SignalSlot[[]]()
+    """Emitted when it has closed."""
 
     def __init__(
         self,
@@ -89,11 +95,12 @@ class Toast(Widget):
 
     @property
     def is_open(self) -> bool:
+        """Whether it is showing."""
         return self.stage is not None and not self._leaving
 
     @ends_if_destroyed
     def open(self, owner: Actor) -> None:
-        """Show it on the stage of `owner`, which may be that stage. Opening it again gives it its time anew."""
+        """Show it on the stage of `owner`, which may be that stage. Opening it again starts its time afresh."""
         self._node.check_usable()
         stage = stage_of(owner, "owner")
         stage._node.check_usable()
@@ -119,6 +126,7 @@ class Toast(Widget):
 
     @ends_if_destroyed
     def close(self) -> None:
+        """Take it off the stage now."""
         self._node.check_thread()
         if self.is_open and self.stage is not None:
             if holds_focus(self) and self._earlier_focus is not None and self not in lineage(self._earlier_focus):

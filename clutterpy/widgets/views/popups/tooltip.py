@@ -29,15 +29,21 @@ def _show(tooltip: Tooltip) -> None:
 
 
 class Tooltip(Popup):
-    """It belongs to `target` until either is destroyed, and takes no input."""
+    """A hint that shows while the pointer rests on `target`.
+
+    It takes no input, and belongs to `target` until either is destroyed.
+    """
 
     __slots__ = ("_label", "_target", "_timer", "_watched")
 
     _SWITCHES = ("visible",)
 
     text = Property(check_text, "", on_change=_show)
+    """The words that it shows."""
     delay = Property(length, 0.5)
+    """How long the pointer must rest before it shows, in seconds."""
     side = Property(converted(Side), Side.ABOVE)
+    """The side of the target on which it shows, if there is room."""
 
     def __init__(self, target: Actor, text: Bindable[str], **properties: Unpack[TooltipKeywords]) -> None:
         self._target, self._label = an_actor(target, "target"), Label(role="none", wrap=True)
@@ -56,6 +62,7 @@ class Tooltip(Popup):
 
     @property
     def target(self) -> Actor:
+        """The actor that it is about."""
         return self._target
 
     @ends_if_destroyed

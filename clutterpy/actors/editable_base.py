@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 
-from renderlist import InvalidValueError
-
 from ..core.checks import flag, optional
 from ..core.events import PreeditEvent, well_formed
 from ..core.flags import Dirty
@@ -18,7 +16,7 @@ from ..text import editing, segments
 from ..text.blocks import LONGEST_SHARED
 from ..text.format import Format
 from ..text.layout import Caret, Flow, Layout, Rectangle
-from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_text
+from ..text.style import MAX_TEXT_LENGTH, Ellipsize, Span, Wrap, check_offset, check_selection, check_text
 from .preedit import Preedit
 from .text import RESHAPE, Text, at_least_one
 
@@ -86,9 +84,7 @@ class EditableTextBase(Text):
 
     @selection.setter
     def selection(self, ends: tuple[int, int]) -> None:
-        if not isinstance(ends, tuple | list) or len(ends) != 2:
-            raise InvalidValueError(f"selection must be two offsets, not {ends!r}")
-        anchor, caret = (check_offset(end, "each end of selection") for end in ends)
+        anchor, caret = check_selection(ends)
         self._select(anchor, Caret(caret))
 
     @property
@@ -124,6 +120,10 @@ class EditableTextBase(Text):
         text = well_formed(check_text(text, "text"))
         if self._accept_preedit():
             self._insert(text, None)
+
+    def select(self, start: int, end: int) -> None:
+        """Select the text from one offset to another. The caret goes to `end`."""
+        self._select(check_offset(start, "start"), Caret(check_offset(end, "end")))
 
     def select_all(self) -> None:
         """Select the whole text."""

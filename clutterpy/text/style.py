@@ -119,6 +119,12 @@ def check_offset(value: Any, name: str) -> int:
     return int(value)
 
 
+def check_selection(ends: tuple[int, int]) -> tuple[int, int]:
+    if not isinstance(ends, tuple | list) or len(ends) != 2:
+        raise InvalidValueError(f"selection must be two offsets, not {ends!r}")
+    return check_offset(ends[0], "each end of selection"), check_offset(ends[1], "each end of selection")
+
+
 def _check_flag(value: Any, name: str) -> bool:
     if not isinstance(value, bool):
         raise InvalidValueError(f"{name} must be True or False, not {value!r}")

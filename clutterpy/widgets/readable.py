@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..core.checks import flag
 from ..core.properties import Property
 from ..core.signals import SignalSlot
-from ..text.style import check_offset
+from ..text.style import check_offset, check_selection
 from .widget import Widget
 
 if TYPE_CHECKING:
@@ -39,6 +39,10 @@ class Readable(Widget):
     def selection(self) -> tuple[int, int]:
         """The start and end offsets of the selection in the text as it is shown. They are equal if there is none."""
         return self._selector.editor.selection if _SELECTOR in self._node.values else (0, 0)
+
+    @selection.setter
+    def selection(self, ends: tuple[int, int]) -> None:
+        Readable.select(self, *check_selection(ends))
 
     @property
     def selected_text(self) -> str:

@@ -280,3 +280,15 @@ def test_a_full_log_lays_out_only_its_new_lines(scene, monkeypatch):
     log.append("and another")
     stage.update()
     assert 0 < len(broken) < 20 and log.text.startswith("line 2\n")
+
+
+@pytest.mark.parametrize("kind", [w.DateField, w.ColorField])
+def test_a_picker_with_room_on_neither_side_covers_its_field(scene, kind):
+    heights = []
+    for height, y in ((800, 10), (400, 180)):
+        stage, _ = scene(400, height, field := kind(y=y))
+        field.open()
+        popup = stage.children[-1]
+        assert popup.allocation.y1 >= 0 and popup.allocation.y2 <= height
+        heights.append(popup.height)
+    assert heights[0] == heights[1]

@@ -330,3 +330,15 @@ def test_a_link_in_a_button_does_not_press_it(show, cp_driver, followed):
 def test_a_task_keeps_its_styles():
     marker, task = labels(Markdown("- [ ] To **do**"))
     assert (marker.text, task.text, task.spans) == ("☐", "To do", (cp.Span(3, 5, font_weight=700),))
+
+
+@pytest.mark.parametrize("kind", [Label, Markdown, cp.EditableText, w.TextField])
+def test_all_text_is_selected_in_the_same_ways(kind):
+    text = kind("One two", selection=(0, 2))
+    assert text.selected_text == "On"
+    text.select(4, 99)
+    assert text.selection == (4, 7)
+    text.selection = 3, 0
+    assert text.selected_text == "One"
+    with pytest.raises(cp.InvalidValueError, match="two offsets"):
+        text.selection = 3

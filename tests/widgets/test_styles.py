@@ -233,3 +233,20 @@ def test_random_edits_leave_the_styles_of_a_fresh_start(seed, cp_stage, css):
                 for each, copy in copies.items():
                     if isinstance(each, Widget):
                         assert [getattr(each, name) for name in SEEN] == [getattr(copy, name) for name in SEEN]
+
+
+def test_a_sheet_sets_the_blend_and_the_lettering(show, css, cp_stage):
+    label = show(Label("Sale", classes="loud"))
+    plain = cp_stage.snapshot()
+    css("""Label { transition: all 0s } .loud { font-size: 20px; color: red; text-outline: 0.1em;
+           text-gradient: linear-gradient(red, blue); mix-blend-mode: multiply }
+           .plus { mix-blend-mode: plus-lighter; text-outline-color: blue; text-outline-width: thin }""")
+    assert (label.blend, label.text_outline_width, label.text_outline_color) == ("multiply", 2, RED)
+    assert label.text_gradient.colors == (RED, BLUE)
+    label.classes = "plus"
+    assert (label.blend, label.text_outline_width, label.text_outline_color) == ("add", 1, BLUE)
+    label.classes = ""
+    assert (cp_stage.snapshot() == plain).all()
+    for wrong, words in (("mix-blend-mode: hue", "hue"), ("text-outline: 101px red", "100")):
+        with pytest.raises(StyleError, match=words):
+            css(f"Label {{ {wrong} }}")

@@ -30,7 +30,7 @@ class PickerPopup(Popup):
     _default_sheet = SHEET
 
     def open(self, field: Widget, stage: Stage) -> None:
-        self._open(field, lambda: box_in(field, stage), Side.BELOW, gap=4)
+        self._open(field, lambda: box_in(field, stage), Side.BELOW, gap=4, scrolls=False)
         self._take_input()
 
     def _key(self, event: KeyPressEvent) -> None:

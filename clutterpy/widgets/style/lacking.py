@@ -24,6 +24,8 @@ _PROPERTIES = {
     "(margin|padding)-(inline|block).*": "left and right are mirrored from right to left",
     "transition-.*": "use transition",
     "backdrop-filter": "use backdrop-blur",
+    "(-webkit-)?text-stroke.*": "use text-outline",
+    "blend": "use mix-blend-mode",
     "visibility": "set visible in Python",
     "overflow.*": "use a ScrollView, or set clip_to_allocation in Python",
     "white-space.*|word-(wrap|break)|text-(overflow|wrap)|line-clamp": "set wrap, ellipsize or max_lines in Python",
@@ -34,7 +36,7 @@ _PROPERTIES = {
     "font-(variant.*|stretch|kerning|feature-settings|variation-settings|optical-sizing|size-adjust|synthesis)": "",
     "text-(transform|indent|shadow|rendering|justify|align-last|(decoration|underline|emphasis)-.*)|word-spacing": "",
     "(animation|list-style|object|mask|scroll|scrollbar|overscroll|counter|contain|container|stroke|fill)(-.*)?": "",
-    "all|appearance|aspect-ratio|clip(-path)?|content|filter|hyphens|isolation|mix-blend-mode|pointer-events": "",
+    "all|appearance|aspect-ratio|clip(-path)?|content|filter|hyphens|isolation|pointer-events": "",
     "resize|tab-size|touch-action|user-select|will-change|writing-mode|z-index|zoom|-(webkit|moz|ms|o|qt)-.*": "",
     "(min-|max-)?(inline|block)-size|caret|quotes|table-layout|image-rendering|line-break": "",
 }

@@ -214,6 +214,16 @@ def _line(name: str) -> Reader:
     return read
 
 
+def _text_outline(tokens: Tokens) -> Values:
+    values: Values = _line("text_outline")(tokens)
+    Text.text_outline_width.check(values["text_outline_width"], "the width")
+    return values
+
+
+def _blend(tokens: Tokens) -> str:
+    return "add" if is_word(tokens, "plus-lighter") else keyword(tokens)
+
+
 def _line_style(name: str) -> Reader:
     def read(tokens: Tokens) -> Values:
         if not is_word(tokens, "solid", "none", "hidden"):
@@ -280,9 +290,9 @@ def _plain(name: str, read: Reader) -> tuple[tuple[str, ...], Reader]:
 
 _SAME_NAME: dict[str, Reader] = {
     **dict.fromkeys(("color", "background-color", "border-color", "outline-color", "accent-color"), color),
-    **dict.fromkeys(("caret-color", "placeholder-color", "selection-color"), color),
+    **dict.fromkeys(("caret-color", "placeholder-color", "selection-color", "text-outline-color"), color),
     **dict.fromkeys(("min-width", "min-height"), _size),
-    **dict.fromkeys(("border-width", "outline-width"), _thickness),
+    **dict.fromkeys(("border-width", "outline-width", "text-outline-width"), _thickness),
     **dict.fromkeys(("font-size", "backdrop-blur"), length),
     "outline-offset": offset,
     "letter-spacing": lambda tokens: 0.0 if is_word(tokens, "normal") else offset(tokens),
@@ -291,6 +301,7 @@ _SAME_NAME: dict[str, Reader] = {
     "font-family": _family,
     "font-weight": _weight,
     "cursor": _cursor,
+    "text-gradient": _image,
 }
 #: For each property of CSS, the actor's properties that it sets, and what reads their values.
 _PROPERTIES: dict[str, tuple[tuple[str, ...], Reader]] = {
@@ -309,6 +320,8 @@ _PROPERTIES: dict[str, tuple[tuple[str, ...], Reader]] = {
     "font-variant-numeric": (("font_family",), _numerals),
     "line-height": (("line_spacing",), _line_height),
     **dict.fromkeys(("text-decoration", "text-decoration-line"), (("underline", "strikethrough"), _decoration)),
+    "text-outline": (("text_outline_width", "text_outline_color"), _text_outline),
+    "mix-blend-mode": _plain("blend", _blend),
     "box-shadow": (("shadow_color", "shadow_offset", "shadow_blur", "shadow_spread"), _shadow),
     "scale": (("scale_x", "scale_y"), _pair("scale_x", "scale_y", factor, None)),
     "translate": (("translation_x", "translation_y"), _pair("translation_x", "translation_y", _shift, 0.0)),

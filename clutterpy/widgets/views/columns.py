@@ -19,7 +19,7 @@ from ...core.signals import report
 from ...layout import Align
 from .common import function
 from .models.cell_values import CellType, exact_text, format_for, is_missing, type_of
-from .models.model import sequence
+from .models.limits import sequence
 from .models.sources import Field, NoSuchField, Source, read_field
 
 #: The columns that are sorted by, the most important first, each with whether it is descending.

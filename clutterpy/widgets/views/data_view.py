@@ -19,7 +19,8 @@ from .columns import Order, ShownColumn, TableColumn, check_columns, inferred_co
 from .common import Contents, index_in
 from .list_row import ListRow
 from .models import chosen
-from .models.model import Model, check_count, sequence
+from .models.limits import check_count, sequence
+from .models.model import Model
 from .models.sources import SAMPLES, ArraySource, ColumnSource, Source, is_frame, table_data
 from .models.table_model import TableModel
 from .queries import as_array, checked_mask, passing, precedence, sorted_indices

@@ -26,7 +26,8 @@ from ..generic import Items, ItemT
 from .common import Contents, comes_before, function, give_focus, holds_focus, index_in, put_after
 from .heights import Heights
 from .list_row import NOTHING, ListRow
-from .models.model import Model, sequence
+from .models.limits import sequence
+from .models.model import Model
 from .scroll_view import Scrolling, nearest
 
 #: Rows are made for no more height than this, however tall the view, and for no more items than this.

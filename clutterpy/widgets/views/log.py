@@ -99,7 +99,11 @@ class LogView(ListView[str]):
         string(text, "text")
         if not self.is_destroyed:
             with self._lock:
-                *lines, self._unfinished = re.split(r"\r?\n", self._unfinished + text)
+                *lines, rest = re.split(r"\r?\n", self._unfinished + text)
+                # Whole rows of a line that has not ended show at once, so that it is never long to search again.
+                if whole := max(len(rest) - 2, 0) // _LONGEST * _LONGEST:
+                    lines.append(rest[:whole])
+                self._unfinished = rest[whole:]
                 self._waiting += (
                     line[at : at + _LONGEST] for line in lines for at in range(0, len(line) or 1, _LONGEST)
                 )

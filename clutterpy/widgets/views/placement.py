@@ -42,6 +42,7 @@ def place(
     *,
     gap: float = 0.0,
     centered: bool = False,
+    scrolls: bool = True,
 ) -> Box:
     """The box of a popup, from left to right. It flips if the other side is better, slides, and at last shrinks."""
     away = int(side in (Side.BELOW, Side.ABOVE))
@@ -51,8 +52,8 @@ def place(
     forward = side in (Side.BELOW, Side.END)
     if box[2 + away] > (after if forward else before):
         forward = after >= before
-    # A menu can scroll, so it may be cut short rather than cover its anchor.
-    if away and (available := after if forward else before) >= room[1] / 3:
+    # A popup that scrolls is cut short rather than cover its anchor.
+    if scrolls and away and (available := after if forward else before) >= room[1] / 3:
         box[3] = min(box[3], available)
     box[away] = end if forward else start - box[2 + away]
     along = 1 - away

@@ -13,7 +13,7 @@ from renderlist.base.geometry import Array
 
 from .columns import Order, TableColumn, type_in
 from .models.cell_values import exact_text, is_missing
-from .models.model import check_count
+from .models.limits import check_count
 from .models.ordering import compare, order_of
 from .models.sources import Source
 

@@ -22,7 +22,8 @@ from .item_view import ItemView
 from .list_row import ListRow
 from .models import chosen
 from .models.chosen import Chosen
-from .models.model import Model, check_count
+from .models.limits import check_count
+from .models.model import Model
 
 (_PRIMARY,) = parse_shortcut("primary+a")[1]
 

@@ -10,6 +10,7 @@ from renderlist.base.choice import Choice
 from ...actor import Actor
 from ...core.checks import converted, flag, fraction, length, optional
 from ...core.events import KeyPressEvent, MotionEvent, PressEvent
+from ...core.lifetime import ends_if_destroyed
 from ...core.properties import Property, with_defaults
 from ...input import DragAction
 from ...layout import BinLayout, LayoutChild, LayoutManager, Orientation
@@ -32,7 +33,10 @@ class Pane(Choice):
 
 
 class _Split(LayoutManager):
-    """Its children are a pane, the handle and a pane. A pane gets less than its minimum only if both must."""
+    """Its children are a pane, the handle and a pane, or one pane alone.
+
+    A pane gets less than its minimum only if both must.
+    """
 
     __slots__ = ("limits",)
 
@@ -51,11 +55,15 @@ class _Split(LayoutManager):
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
         sizes = [child.measure(orientation) for child in children[::2]]
-        if orientation is not self.orientation:
+        if orientation is not self.orientation or len(sizes) < 2:
             return largest(sizes)
         return self.gutter + sum(size.minimum for size in sizes), self.gutter + sum(size.natural for size in sizes)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
+        if len(children) < 3:
+            for child in children:
+                child.place(0.0, 0.0, width, height)
+            return
         vertical = self.orientation is VERTICAL
         room = max((height if vertical else width) - self.gutter, 0.0)
         first, second = (
@@ -139,8 +147,11 @@ class Splitter(Widget):
         for part in (panes[0], self._handle, panes[1]):
             part.clip_to_allocation = part is not self._handle
             self.add_child(part)
-        for pane in panes:
+        for pane, content in zip(panes, contents, strict=True):
             pane.allocation_changed.connect(self._track)
+            pane.child_removed.connect(self._content_removed)
+            content.notify("visible").connect(self._show_panes)
+        self._show_panes()
         _arrange(self)
         self.notify("classes").connect(lambda classes: None if self.is_destroyed else _arrange(self))
         drag.began.connect(self._begin)
@@ -150,9 +161,23 @@ class Splitter(Widget):
         )
         self._handle.key_pressed.connect(self._key)
 
+    @ends_if_destroyed
+    def _show_panes(self, *_: object) -> None:
+        """A pane is hidden with its actor, and the handle with either pane."""
+        panes = self.children[:3:2]
+        for pane in panes:
+            pane.visible = not pane.children or any(child.visible for child in pane.children)
+        self._handle.visible = all(pane.visible for pane in panes)
+
+    def _content_removed(self, content: Actor) -> None:
+        if not content.is_destroyed and self._show_panes in content.notify("visible"):
+            content.notify("visible").disconnect(self._show_panes)
+        if not self.is_destroyed:
+            self._show_panes()
+
     def _track(self, *_: object) -> None:
         """Bring `position` in line with a kept size. One that the room has cut short is remembered."""
-        if self.keep is None or not is_shown(self) or not (room := self._split.limits[2]):
+        if self.keep is None or not is_shown(self._handle) or not (room := self._split.limits[2]):
             return
         size, self._is_tracking = self._size(), True
         try:

@@ -20,7 +20,8 @@ from .columns import Order, ShownColumn, TableColumn
 from .common import TypeAhead, function, key_for
 from .item_view import row_height
 from .list_row import ListRow
-from .models.model import Model, check_count, own_key
+from .models.limits import check_count
+from .models.model import Model, own_key
 from .models.sources import Source
 from .models.tree_model import TreeModel, TreeNode
 from .queries import sorted_indices

@@ -98,3 +98,26 @@ def test_destroyed_tabs_have_no_pages():
     tabs = Tabs({"A": Label("a")})
     tabs.destroy()
     assert (tabs.pages, tabs.page) == ((), None)
+
+
+@pytest.mark.parametrize("keep", [None, "first"])
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_a_hidden_pane_gives_up_its_room_and_gets_it_back(show, cp_stage, hidden, keep):
+    panes = Label("Side"), Label("Main")
+    splitter = show(Splitter(*panes, position=0.25, keep=keep))
+    widths, position, before = [pane.width for pane in panes], splitter.position, cp_stage.snapshot()
+    panes[hidden].visible = False
+    cp_stage.update()
+    assert panes[1 - hidden].width == 400 and splitter.position == position
+    panes[hidden].visible = True
+    assert (cp_stage.snapshot() == before).all() and [pane.width for pane in panes] == widths
+
+
+def test_a_splitter_starts_with_a_hidden_pane_and_lets_go_of_it(show):
+    side, main = Label("Side", visible=False), Label("Main")
+    splitter = show(Splitter(side, main, keep="first", kept_size=120))
+    assert main.width == 400
+    side.visible = True
+    assert side.width == 120
+    side.parent.remove_child(side)
+    assert splitter._show_panes not in side.notify("visible")

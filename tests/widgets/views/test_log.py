@@ -82,3 +82,13 @@ def test_a_tap_toggles_its_row_where_several_can_be_selected(show, cp_driver):
     for text in "1231":
         cp_driver.tap(text)
     assert view.selection == [2, 3]
+
+
+def test_a_line_that_never_ends_shows_in_rows_and_is_not_kept_whole():
+    log = w.LogView(max_lines=2)
+    for _ in range(35):
+        log.write("x" * 1000)
+    assert log.lines == ["x" * 10_000] * 2 and len(log._unfinished) == 5000
+    log.write("x" * 5000 + "\r")
+    log.write("\nend\n")
+    assert log.lines == ["x" * 10_000, "end"]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from clutterpy.widgets.views.heights import Heights
-from clutterpy.widgets.views.models.model import Model, sorted_order
+from clutterpy.widgets.views.models.model import Model
+from clutterpy.widgets.views.models.ordering import sorted_order
 from clutterpy.widgets.views.placement import Side, place
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from renderlist.base.geometry import Array
 
-from .model import Model, check_count
+from .limits import check_count
+from .model import Model
 
 Chosen: TypeAlias = Mapping[int, Hashable]
 _FEW = 1000

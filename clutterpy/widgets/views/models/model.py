@@ -12,31 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
 
-from .ordering import sorted_order as sorted_order
+from .limits import MAX_VISITED
 
-MAX_ITEMS = 1_000_000_000
-#: The most items that are selected, sorted or searched at once.
-MAX_VISITED = 10_000_000
 # How far from its old place a row is looked for, when it does not matter if it is lost.
 _NEAR = 500
 # The most items that are read from a sequence of the user's own to remember how it was.
 _MOST_READ = 100_000
-
-
-def sequence(value: Any, name: str) -> Sequence[Any]:
-    if isinstance(value, str | Mapping) or not (hasattr(value, "__len__") and hasattr(value, "__getitem__")):
-        raise InvalidValueError(f"{name} must be a sequence, such as a list, not {type(value).__name__!r}")
-    if len(value) > MAX_ITEMS:
-        raise InvalidValueError(f"{name} holds {len(value):,} items; the limit is {MAX_ITEMS:,}")
-    return value  # type: ignore[no-any-return]
-
-
-def check_count(count: int, verb: str) -> None:
-    if count > MAX_VISITED:
-        raise InvalidValueError(f"cannot {verb} {count:,} items; the limit is {MAX_VISITED:,}")
 
 
 class _Identity:

@@ -16,7 +16,7 @@ from renderlist.base.checks import suggestion
 from renderlist.base.geometry import Array
 
 from .cell_values import CellType, is_missing, type_of
-from .model import sequence
+from .limits import sequence
 
 Field: TypeAlias = str | int | Callable[[Any], object]
 _T = TypeVar("_T")

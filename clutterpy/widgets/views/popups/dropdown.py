@@ -26,7 +26,7 @@ from ...label import Icon, Label
 from ...style.styler import class_loaders
 from ..common import Contents, TypeAhead, function, give_focus, stage_of
 from ..list_row import _same
-from ..models.model import MAX_VISITED, check_count, sequence
+from ..models.limits import MAX_VISITED, check_count, sequence
 from ..placement import Side, box_in
 from .popup import Popup
 

@@ -71,7 +71,7 @@ class Tooltip(Popup):
         self._target._node.check_usable()
         stage = stage_of(self._target, "the target")
         self._label.natural_width = None
-        self._open(self._target, lambda: box_in(self._target, stage), self.side, gap=6, centered=True)
+        self._open(self._target, lambda: box_in(self._target, stage), self.side, gap=6, centered=True, scrolls=False)
         self._label.natural_width = min(self._label.content_size(None, None)[0], _WIDEST)
         self._watch(stage)
         self._node.emit("opened")

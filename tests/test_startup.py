@@ -90,3 +90,9 @@ def test_gl_raises_its_errors_and_has_functions_that_the_renderer_does_not_use()
         GL.glViewport(0, 0, -1, -1)
     assert caught.value.err == GL.GL_INVALID_VALUE
     assert not GL.glIsBuffer(0)
+
+
+def test_a_sheet_can_name_classes_that_nothing_has_imported_yet():
+    names = "CellEditor, Completions, Options, Drawing, Video, Lottie"
+    code = f"import clutterpy as cp, clutterpy.widgets as w; print(w.StyleSheet('{names} {{}}').attach(cp.Stage()))"
+    assert "StyleSheet" in output_of(code)

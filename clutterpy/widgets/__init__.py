@@ -60,7 +60,13 @@ else:
 
 
 def _load_classes() -> None:
-    for package in (actors, images, shapes, sys.modules[__name__]):
+    from .. import media, vector
+
+    # These parts are imported when they first open, but a sheet may name them before that.
+    from .views import cell_editor  # noqa: F401
+    from .views.popups import completion  # noqa: F401
+
+    for package in (actors, images, media, shapes, vector, sys.modules[__name__]):
         for name in package.__all__:
             getattr(package, name)
 

@@ -23,7 +23,6 @@ from ....text import fonts
 from ...button import Pressable
 from ...generic import ItemT
 from ...label import Icon, Label
-from ...style.styler import class_loaders
 from ..common import Contents, TypeAhead, function, give_focus, stage_of
 from ..list_row import _same
 from ..models.limits import MAX_VISITED, check_count, sequence
@@ -46,16 +45,6 @@ def _width(text: str, family: str, size: float, weight: float, italic: bool) -> 
 
 _shared_width = lru_cache(512)(_width)
 fonts.dependent_caches.append(_shared_width.cache_clear)
-
-
-def _options_class() -> type[Options]:
-    """The item views are many modules, which a form does not need until a dropdown opens or a sheet names this."""
-    from .options import Options
-
-    return Options
-
-
-class_loaders.append(_options_class)
 
 
 class _Value(Property[Any]):
@@ -161,7 +150,9 @@ class Dropdown(Pressable, Generic[ItemT]):
         if self._popup is not None or not self.options:
             return
         index = self.index
-        options = _options_class()(self.accessible_name, len(self.options), self._text_at, index)
+        from .options import Options  # the item views are many modules, which a form's first frame does not need
+
+        options = Options(self.accessible_name, len(self.options), self._text_at, index)
         popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
         popup.natural_width = max(box_in(self, stage)[2], self.content_size(None, None)[0] + 26)
         popup.closed.connect(self._closed)

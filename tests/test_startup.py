@@ -95,4 +95,4 @@ def test_gl_raises_its_errors_and_has_functions_that_the_renderer_does_not_use()
 def test_a_sheet_can_name_classes_that_nothing_has_imported_yet():
     names = "CellEditor, Completions, Options, Drawing, Video, Lottie"
     code = f"import clutterpy as cp, clutterpy.widgets as w; print(w.StyleSheet('{names} {{}}').attach(cp.Stage()))"
-    assert "StyleSheet" in output_of(code)
+    assert output_of(code)[0] == "<StyleSheet"

@@ -184,6 +184,7 @@ if TYPE_CHECKING:
 
     class LabelProperties(TextKeywords, WidgetKeywords, total=False):
         selectable: Bindable[bool]
+        selection: tuple[int, int]
 
     class LabelKeywords(LabelProperties, total=False):
         on_link: Callable[[str], object] | None

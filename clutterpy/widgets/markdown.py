@@ -231,6 +231,7 @@ if TYPE_CHECKING:
     class MarkdownProperties(WidgetCommonKeywords, total=False):
         selectable: Bindable[bool]
         folder: Bindable[str | PathLike[str] | None]
+        selection: tuple[int, int]
 
     class MarkdownKeywords(MarkdownProperties, total=False):
         on_link: Callable[[str], object] | None

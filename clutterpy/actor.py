@@ -7,9 +7,8 @@ from importlib import import_module
 from operator import index as as_index
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack, overload
 
-from renderlist import InvalidValueError, Matrix, Painter, Static, Texture, UsageError
+from renderlist import InvalidValueError, Painter, Static, Texture, UsageError
 from renderlist.base import siblings
-from renderlist.scene.anchors import eye_distance
 from renderlist.scene.labels import layer_names
 
 from .animation.animatable import Animatable
@@ -18,11 +17,11 @@ from .core.flags import Dirty, Feature
 from .core.node import Node
 from .core.properties import Property, properties_of
 from .core.signals import SignalSlot
-from .core.transform import pose, seen_from
 from .effects.decorated import Decorated
 from .input.interactive import Interactive
 from .layout import engine
 from .layout.placeable import Placeable
+from .layout.projection import stage_matrix
 from .sync import tree_edits as tree
 
 if TYPE_CHECKING:
@@ -194,12 +193,12 @@ class Actor(Placeable, Decorated, Animatable, Interactive):
 
     def to_stage(self, x: float, y: float) -> Point:
         """Return where a point of this actor's own space is on the stage, after transforms and perspective."""
-        x, y, w = _stage_matrix(self._node).apply(x, y)
+        x, y, w = stage_matrix(self._node).apply(x, y)
         return x / (w or 1e-300), y / (w or 1e-300)
 
     def from_stage(self, x: float, y: float) -> Point | None:
         """Return the point of this actor's own space that shows at a point of the stage, or None if it is edge-on."""
-        m = _stage_matrix(self._node)
+        m = stage_matrix(self._node)
         a, c, u = m.a - x * m.zx, m.c - x * m.zy, x * m.tz - m.tx
         b, d, v = m.b - y * m.zx, m.d - y * m.zy, y * m.tz - m.ty
         determinant = a * d - b * c
@@ -270,30 +269,6 @@ def _node_of(actor: Actor) -> Node:
         return actor._node
     except AttributeError:
         raise UsageError(f"{type(actor).__name__}.__init__ must call super().__init__()") from None
-
-
-def _stage_matrix(node: Node) -> Matrix:
-    """From an actor's space to the stage's homogeneous x, y and w."""
-    matrix = Matrix()
-    eyes: list[tuple[Point, float, Matrix]] = []
-    for each in node.lineage():
-        values = each.current()
-        distance = "perspective" in values and each.owner.perspective
-        box = engine.allocation(each) if distance or "pivot" in values else (*engine.position(each), 0.0, 0.0)
-        own = pose(values, *box)
-        matrix = own @ matrix
-        if distance:
-            eyes.append((own.apply(box[2] / 2, box[3] / 2)[:2], distance, matrix))
-            matrix = Matrix()
-    if node.host is None:
-        matrix = Matrix(zz=0.0, tz=1.0) @ matrix
-    else:
-        width, height = node.host.stage.width, node.host.stage.height
-        inverse = -1 / eye_distance(height)
-        matrix = Matrix(xz=width / 2 * inverse, yz=height / 2 * inverse, zz=inverse, tz=1.0) @ matrix
-    for foot, distance, inner in eyes[::-1]:
-        matrix = seen_from(matrix, *foot, distance) @ inner
-    return matrix
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -46,7 +46,7 @@ def run(stage: Stage, *others: Stage, backend: str | None = None) -> None:
 
 
 async def run_async(stage: Stage, *others: Stage, backend: str | None = None) -> None:
-    """`run` as a coroutine. Other tasks may use the stages, and handlers may be `async def`.
+    """Do what `run` does, as an asyncio coroutine. Other tasks may use the stages, and handlers may be `async def`.
 
     Cancelling it closes the stages' windows.
     """

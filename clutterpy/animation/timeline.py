@@ -110,7 +110,7 @@ class Timeline(Playhead):
 
     @property
     def progress(self) -> float:
-        """The place within the present pass, from 0 to 1, after easing."""
+        """How far the present pass has come, from 0 to 1, after its easing mode has been applied."""
         return self._progress()
 
     @property

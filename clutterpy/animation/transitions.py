@@ -141,10 +141,11 @@ class Transition(Timeline):
 
 
 class PropertyTransition(Transition):
-    """Takes a property `to` a value; `from_` the one it has when the delay is over, unless that is given.
+    """Animates the property `name` of `target` to the value `to`.
 
-    With a `Spring` as the mode, the duration is the spring's, and `velocity` (units a second) can set it off.
-    Values with nothing between them, such as strings, change half way.
+    It starts at `from_` if that is given, and else at the value that the property has when the delay is over. With a
+    `Spring` as the mode, the duration is the spring's, and `velocity`, in units a second, can set it off. Values with
+    nothing between them, such as strings, change half way.
     """
 
     __slots__ = ("_from", "_to", "_velocity")

@@ -331,7 +331,7 @@ class KeyReleaseEvent(KeyEvent):
 @describe_attributes
 @dataclass(eq=False)
 class TextEvent(Event):
-    """Characters that were typed, after dead keys and composition. Enter, Tab and shortcuts make none."""
+    """Characters were typed. Dead keys and input methods have been applied. Enter, Tab and shortcuts make no text."""
 
     _signal = "text_entered"
 

@@ -157,7 +157,7 @@ class Interactive(PropertyObject):
         return signal
 
     def contains(self, x: float, y: float) -> bool:
-        """Whether a point of the allocation, in the actor's own space, hits it. Override it for other shapes."""
+        """Return whether a point within the actor's box, in its own space, hits it. Override it for other shapes."""
         return True
 
     def _add_own_action_later(self) -> None:

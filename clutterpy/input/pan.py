@@ -34,8 +34,8 @@ class PanAction(Stroke):
     confined = Property(flag, True)
     """Whether the content stops where its edges meet those of its parent.
 
-    If a `PinchAction` on the same actor has the same content, these are the edges as scaled and turned, and the pinch
-    is confined too.
+    If a `PinchAction` on the same actor has the same content, the pinch is confined too, and the edges are those of
+    the upright box round the content as it is scaled and turned.
     """
     momentum = Property(flag, True)
     """Whether the content glides on when it is let go while moving."""
@@ -161,7 +161,7 @@ class PanAction(Stroke):
 
 
 def confined_translation(content: Actor, x: float, y: float) -> tuple[float, float]:
-    """The nearest translation at which the content, as it is scaled and turned, covers its parent."""
+    """The nearest translation at which the box round the scaled and turned content covers its parent."""
     if (view := content.parent) is None:
         return x, y
     left, top, width, height = box = engine.allocation(content._node)

@@ -114,7 +114,7 @@ class Constraint(Attachment):
         super().__init__(**with_defaults(properties, source=source))
 
     def constrain(self, box: Rect, source: Rect) -> Rect:
-        """The actor's new x, y, width and height, from its own and its source's. All are in its parent's space."""
+        """Return the actor's new x, y, width and height from its own and its source's, all in its parent's space."""
         return box
 
     def _users(self) -> list[Node]:

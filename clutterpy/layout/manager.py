@@ -79,10 +79,10 @@ class LayoutManager(Attachment):
         return largest_request(children, orientation, across)
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        """Call `place` on each child. One that is not placed stands at its own x and y."""
+        """Give each child its room by calling its `place`. One that is not placed stands at its own x and y."""
 
     def queue_relayout(self) -> None:
-        """Say that `measure` or `arrange` would now answer differently."""
+        """Have the containers laid out again, because `measure` or `arrange` would now answer differently."""
         for node in self._users():
             node.check_usable()
             if not changes.asks_in_vain(node):

@@ -259,7 +259,7 @@ class Placeable(PropertyObject):
 
     @property
     def allocation(self) -> Allocation:
-        """The actor's box in its parent, inside its margins and before transforms. It is always up to date."""
+        """The box that layout has given the actor in its parent, before transforms. It is always up to date."""
         x, y, width, height = engine.allocation(self._node)
         return Allocation(x, y, x + width, y + height)
 

@@ -15,7 +15,7 @@ from ..input import Action, ClickAction, DragAction, DropAction, PanAction
 from ..layout import Constraint
 from ..stage import Stage
 from . import content, motion, placement, posing, values
-from .members import notes, refers, refused, sets
+from .members import SetsFile, notes, refers, refused, sets
 from .model import BuildContext, Definition, Kind, Member, Sets, Step
 from .placement import META
 from .values import boolean, choice, color, number, pixels
@@ -171,6 +171,7 @@ _STAGE = {
     **notes(user_resizable=boolean, use_alpha=boolean, is_default=boolean, visible=boolean, accept_focus=boolean),
     **notes(no_clear_hint=boolean, offscreen=boolean, use_fog=boolean, cursor_visible=boolean),
     "size": _stage_size,
+    "icon": SetsFile("icon"),
     "key-focus": refers("key_focus", Actor, Step.LINKS),
 }
 _CLICK = {"long-press-duration": Sets("long_press_time", lambda value: 0.5 if value == -1 else values.seconds(value))}

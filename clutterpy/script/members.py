@@ -8,7 +8,7 @@ from typing import Any
 from renderlist import InvalidValueError
 
 from .model import BuildContext, Definition, Member, Sets, Step
-from .values import Convert
+from .values import Convert, names_file
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,13 @@ class Notes:
 
     def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
         definition.notes[self.name] = self.convert(value)
+
+
+class SetsFile(Sets):
+    """A member that may name a file, which is found from the scene's folder."""
+
+    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
+        super().__call__(context, definition, context.folder / value if names_file(value) else value)
 
 
 def notes(**converters: Convert) -> dict[str, Member]:

@@ -11,6 +11,7 @@ from ..actor import Actor
 from ..core.properties import properties_of
 from . import posing, values
 from .catalog import kind_of_class
+from .members import SetsFile
 from .model import BuildContext, Definition, Kind, Member, Sets, Step
 
 NAMES = (
@@ -27,13 +28,6 @@ class _Value(Sets):
 
     def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
         context.later(Step.LINKS, super().__call__, context, definition, value)
-
-
-class _Icon(Sets):
-    """The file of an icon is found from the scene's folder."""
-
-    def __call__(self, context: BuildContext, definition: Definition, value: Any) -> None:
-        super().__call__(context, definition, context.folder / value if values.names_file(value) else value)
 
 
 class _Bound(Sets):
@@ -104,7 +98,7 @@ def kind_of_widget(name: str) -> Kind:
 
     kind = (kind_of_class if name == "Command" else kind_of_actor)(getattr(widgets, name))
     if "icon" in properties_of(kind.cls):
-        kind = replace(kind, members={**kind.members, "icon": _Icon("icon")})
+        kind = replace(kind, members={**kind.members, "icon": SetsFile("icon")})
     if name == "Command":
         return kind
     members = {"children": _parts(name)} if name in ("Form", "Menu", "MenuBar", "Toolbar") else {}

@@ -47,6 +47,12 @@ def test_shapes_gradients_masks_and_drawings_give_the_picture_that_code_does(tmp
         assert np.array_equal(stage.snapshot(), twin.snapshot())
 
 
+def test_a_windows_icon_is_found_from_the_scenes_folder(tmp_path):
+    Image.new("RGB", (3, 2)).save(tmp_path / "icon.png")
+    with load(define("Stage", "s", icon="icon.png"), folder=tmp_path).stage as stage:
+        assert stage.icon.width == 3
+
+
 def test_a_pinch_finds_its_content_and_its_handler():
     steps = []
     pinch = {"type": "PinchAction", "content": "map", "signals": [{"name": "pinched", "handler": "step"}]}

@@ -122,44 +122,64 @@ class Decorated(PropertyObject):
     _node: Node
 
     background_color = Property(color, TRANSPARENT, Dirty.PAINT)
+    """The colour that fills the actor's box, under its content and its children."""
     corner_radius = Property[float | tuple[float, ...], float | Sequence[float]](corners, 0.0, Dirty.PAINT | Dirty.CLIP)
-    """One radius, or four from the top left clockwise."""
+    """The radius of the box's corners in pixels: one for all, or four, clockwise from the top left."""
     background_gradient = Property(_gradient, None, Dirty.PAINT)
-    """Painted over `background_color`."""
+    """A gradient that is painted across the box, over `background_color`; or None for no gradient."""
     border_width = Property(length, 0.0, Dirty.PAINT)
-    """The border lies inside the allocation, and takes no room."""
+    """The width of the border in pixels. The border lies inside the box, and takes no room in the layout."""
     border_color = Property(color, BLACK, Dirty.PAINT)
+    """The colour of the border, which shows once `border_width` is above 0."""
     shadow_color = Property(color, TRANSPARENT, Dirty.PAINT)
-    """The box casts a shadow unless this is transparent."""
+    """The colour of the shadow that the actor's box casts. There is no shadow while it is transparent."""
     shadow_blur = Property(length, 0.0, Dirty.PAINT)
-    """The standard deviation of the shadow's edge."""
+    """How soft the shadow's edge is: the standard deviation of its blur, in pixels."""
     shadow_offset = Property(point, (0.0, 0.0), Dirty.PAINT)
+    """How far the shadow is moved to the right and down, in pixels."""
     shadow_spread = Property(number, 0.0, Dirty.PAINT)
-    """How far the shadow's box reaches past the actor's."""
+    """How many pixels the shadow reaches past the box on each side, before it is blurred."""
     backdrop_blur = Property(_blur, 0.0, Dirty.PAINT)
-    """Blurs what lies behind the rounded allocation."""
+    """How much the scene behind the box is blurred, as by frosted glass: a standard deviation in pixels."""
     opacity = Property(fraction, 1.0, Dirty.OPACITY)
+    """How opaque the actor and its children are, from 0 for invisible to 1."""
     clip = Property(_clip, None, Dirty.CLIP)
-    """(x, y, width, height) or a Path. It overrides `clip_to_allocation`."""
+    """The area outside which the actor and its children are not drawn; or None for no such area.
+
+    It is (x, y, width, height), a `Path` or a `Clip`, in the actor's coordinates, and overrides `clip_to_allocation`.
+    """
     clip_to_allocation = Property(flag, False, Dirty.CLIP)
-    """Cut content and children to the rounded allocation."""
+    """Whether the actor's content and children are cut off at the edge of its box, round corners included."""
     offscreen_redirect = Property(converted(Redirect), Redirect.AUTO, Dirty.COMPOSITE)
+    """When the actor and its children are first drawn into one picture, so that they fade as a whole.
+
+    "auto" does so while the actor is faded and its parts may overlap. "always" also keeps the blend modes and backdrop
+    blurs inside it from seeing what is behind it.
+    """
     effects = Property["tuple[Effect, ...]", "Iterable[Effect]"](_effects, (), Dirty.COMPOSITE, on_change=_join_effects)
-    """Applied in turn to the actor and its children."""
+    """The effects that change the picture of the actor and its children. Each works on the result of the last."""
     blend = Property(converted(Blend), Blend.OVER, Dirty.COMPOSITE)
-    """How it and its children combine with what is behind them."""
+    """The blend mode, such as "multiply", by which the actor and its children combine with what is behind them."""
     mask = _Mask(_mask, None, Dirty.COMPOSITE)
-    """A gradient, a picture or an actor. It shows as far as this is opaque."""
+    """A gradient, a picture or an actor that decides where this actor shows; or None for everywhere.
+
+    The actor and its children show as far as the mask is opaque. A picture with no transparency counts by its
+    brightness.
+    """
     perspective = Property(_perspective, None, Dirty.COMPOSITE)
-    """How far in front of its centre the eye is, for it and its children."""
+    """How many pixels in front of the actor's centre the eye is, when it or its children are turned in depth.
+
+    A smaller distance gives a stronger effect. With None, the perspective is an ancestor's or the stage's.
+    """
     backface_visible = Property(flag, True, Dirty.COMPOSITE)
-    """If False, it and its children are hidden while it is seen from behind."""
+    """Whether the actor and its children are drawn while it is turned so that it is seen from behind."""
 
     def add_effect(self, effect: Effect) -> None:
         """Apply `effect` after the actor's other effects."""
         self.effects = (*self.effects, effect)
 
     def remove_effect(self, effect: Effect) -> None:
+        """Take `effect` out of the actor's effects. It is an error if it is not among them."""
         if effect not in self.effects:
             raise InvalidValueError(f"{effect!r} is not an effect of {self!r}")
         self.effects = tuple(each for each in self.effects if each is not effect)

@@ -42,9 +42,11 @@ class DeformEffect(Effect):
     __slots__ = ()
 
     columns = Property(_cells, 64)
+    """How many cells the grid has from left to right. More cells give smoother curves."""
     rows = Property(_cells, 64)
+    """How many cells the grid has from top to bottom."""
     back_color = Property(color, TRANSPARENT)
-    """Laid over the picture where it is seen from behind."""
+    """The colour that is laid over the picture where it is seen from behind."""
 
     def __init__(
         self,
@@ -91,9 +93,13 @@ class PageTurnEffect(DeformEffect):
     __slots__ = ()
 
     period = Property(fraction, 0.0)
+    """How far the page has turned, from 0 for flat to 1 for turned right over."""
     angle = Property(number, 0.0)
+    """The side that lifts first, in degrees clockwise: 0 is the right edge, and 45 the bottom right corner."""
     radius = Property(length, 24.0)
+    """The radius of the page's curl, in pixels."""
     back_color = Property(color, Color(255, 255, 255, 216))
+    """The colour that is laid over the back of the page."""
 
     def __init__(
         self,

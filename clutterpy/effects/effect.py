@@ -54,13 +54,14 @@ class Effect(Attachment):
     __slots__ = ("_hosts",)
 
     enabled = Property(flag, True)
+    """Whether the effect is applied. While it is off, it keeps its place among an actor's effects."""
 
     def __init__(self, **properties: Unpack[EffectKeywords]) -> None:
         self._hosts: WeakSet[Node] = WeakSet()
         super().__init__(**with_defaults(properties))
 
     def filters(self, width: float, height: float) -> tuple[Filter, ...]:
-        """The filters that make the effect on an actor of this size. Subclasses override it."""
+        """Return the filters that make the effect on an actor of this size. Subclasses override it."""
         return ()
 
     def queue_redraw(self) -> None:
@@ -82,6 +83,7 @@ class BlurEffect(Effect):
     __slots__ = ()
 
     radius = Property(blur_radius, 4.0)
+    """How strong the blur is: its standard deviation, in pixels."""
 
     def __init__(self, radius: Bindable[float] = 4.0, **properties: Unpack[BlurEffectKeywords]) -> None:
         super().__init__(**with_defaults(properties, radius=radius))
@@ -96,8 +98,11 @@ class DropShadowEffect(Effect):
     __slots__ = ()
 
     radius = Property(blur_radius, 3.0)
+    """How soft the shadow's edge is: the standard deviation of its blur, in pixels."""
     offset = Property(_offset, (0.0, 2.0))
+    """How far the shadow is moved to the right and down, in pixels."""
     color = Property(color, Color(0, 0, 0, 128))
+    """The colour of the shadow where the picture is opaque."""
 
     def __init__(
         self,
@@ -123,7 +128,9 @@ class ColorizeEffect(Effect):
     __slots__ = ()
 
     color = Property(color, _SEPIA)
+    """The colour that white becomes. Darker parts become darker shades of it."""
     amount = Property(fraction, 1.0)
+    """How far the picture is recoloured, from 0 for not at all to 1 for fully."""
 
     def __init__(
         self,
@@ -143,6 +150,7 @@ class DesaturateEffect(Effect):
     __slots__ = ()
 
     amount = Property(fraction, 1.0)
+    """How much colour is taken out, from 0 for none to 1 for a grey picture."""
 
     def __init__(self, amount: Bindable[float] = 1.0, **properties: Unpack[DesaturateEffectKeywords]) -> None:
         super().__init__(**with_defaults(properties, amount=amount))
@@ -152,12 +160,14 @@ class DesaturateEffect(Effect):
 
 
 class BrightnessContrastEffect(Effect):
-    """`brightness` runs from -1 (black) to 1 (white), and then `contrast` from -1 (flat grey) to 1 (no shades)."""
+    """Changes the brightness of the picture, and then its contrast. Each runs from -1 to 1, and 0 changes nothing."""
 
     __slots__ = ()
 
     brightness = Property(_signed, 0.0)
+    """How much lighter the picture is made, from -1 for black, through 0 for no change, to 1 for white."""
     contrast = Property(_signed, 0.0)
+    """How much contrast is added, from -1 for flat grey, through 0 for no change, to 1 for no middle shades."""
 
     def __init__(
         self,

@@ -93,11 +93,15 @@ def _program(kind: int, changes: int) -> str:
 
 @dataclass(frozen=True, init=False)
 class Gradient(ABC):
-    """Colours that blend across a box. Gradients are immutable, and equal ones share their texture."""
+    """Colours that blend across a box. Gradients are immutable, and equal ones share their texture.
+
+    `colors` are its colours in order, and `stops` says where each lies, from 0 to 1.
+    """
 
     colors: tuple[Color, ...]
+    """The colours, in order from the gradient's start to its end."""
     stops: tuple[float, ...]
-    """Where each colour lies, from 0 to 1."""
+    """Where each colour lies, from 0 at the start to 1 at the end. Unless given, the stops are evenly spaced."""
     _kind = _LINEAR
 
     def __init__(self, colors: tuple[ColorLike, ...], stops: Iterable[float] | None) -> None:
@@ -125,7 +129,7 @@ class Gradient(ABC):
         return bool((is_steep | (places[:, 1] == 0)).any())
 
     def material(self, width: float = 1.0, height: float = 1.0) -> Material:
-        """What to give a painter, for a primitive whose bounds have this size."""
+        """Return the material with which a `Painter` draws the gradient across a shape of this size."""
         transform = self._transform(within(width, "width"), within(height, "height"))
         if self._is_computed:
             return self._computed(transform)
@@ -167,9 +171,13 @@ def material_across(gradient: Gradient, box: Sequence[float], bounds: Sequence[f
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class LinearGradient(Gradient):
-    """Runs from corner to corner of its box, towards `angle`: 0 is to the right, and 90 down."""
+    """Colours that blend in a straight line across a box, towards `angle`: 0 is to the right, and 90 down.
+
+    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
+    """
 
     angle: float
+    """The direction in which the colours run, in degrees: 0 is to the right, and 90 down."""
 
     def __init__(self, *colors: ColorLike, stops: Iterable[float] | None = None, angle: float = 90.0) -> None:
         super().__init__(colors, stops)
@@ -184,10 +192,15 @@ class LinearGradient(Gradient):
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class RadialGradient(Gradient):
-    """Runs outwards from `center` to `radius` (one, or x and y). Both are in fractions of the box."""
+    """Colours that blend outwards from `center` to `radius` (one, or x and y), both in fractions of the box.
+
+    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
+    """
 
     center: tuple[float, ...]
+    """Where the first colour lies, as fractions of the box's width and height."""
     radius: tuple[float, ...]
+    """How far from the centre the gradient ends, as fractions of the box's width and height."""
     _kind = _RADIAL
 
     def __init__(
@@ -210,10 +223,15 @@ class RadialGradient(Gradient):
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class ConicGradient(Gradient):
-    """Runs clockwise round `center`, which is in fractions of the box, from `angle`: 0 is to the right, and -90 up."""
+    """Colours that blend clockwise round `center`, starting at `angle`: 0 is to the right, and -90 up.
+
+    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
+    """
 
     center: tuple[float, ...]
+    """The point round which the colours run, as fractions of the box's width and height."""
     angle: float
+    """The direction in which the first colour lies, in degrees: 0 is to the right, and -90 up."""
     _kind = _CONIC
 
     def __init__(

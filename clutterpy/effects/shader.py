@@ -70,8 +70,9 @@ class ShaderEffect(Effect):
     __slots__ = ()
 
     program = Property(string, "")
+    """The GLSL source, which defines `vec4 effect(vec2 uv)`."""
     outset = Property(between(0.0, MAX_REACH), 0.0)
-    """How far from a pixel, in logical pixels, the program reads the picture."""
+    """How many pixels away from each point the program reads the picture. The result may grow by as much."""
 
     def __new__(cls, program: str = "", outset: Bindable[float] | None = None, **properties: Bindable[Uniform]) -> Self:
         names = tuple(sorted(properties.keys() - cls._properties.keys()))

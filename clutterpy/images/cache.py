@@ -64,7 +64,7 @@ class ImageCache:
 
     @property
     def limit(self) -> int:
-        """Bytes of pixels to keep."""
+        """How many bytes of pixels the cache may keep."""
         return self._limit
 
     @limit.setter
@@ -74,11 +74,11 @@ class ImageCache:
 
     @property
     def used(self) -> int:
-        """Bytes of pixels that are kept. Pictures that must stay can take this past the limit."""
+        """How many bytes of pixels are kept now. Pictures that must stay can take this past the limit."""
         return self._used
 
     def clear(self) -> None:
-        """Let go of every picture that can go."""
+        """Drop every picture that no image needs now."""
         self._trim(0)
 
     def _fetch(self, source: Any, size: int | None) -> tuple[Hashable, Picture]:
@@ -123,6 +123,7 @@ class ImageCache:
 
 
 image_cache = ImageCache()
+"""The decoded pictures that images share. Its `limit` and `used` are in bytes, and `clear()` frees what it can."""
 
 
 def _digest(data: bytes) -> bytes:

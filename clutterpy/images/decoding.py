@@ -26,7 +26,7 @@ _ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")
 
 
 class ImageError(Error, OSError):
-    """A picture cannot be read. The message names the file."""
+    """Raised when a picture or a drawing cannot be read. The message names the file and the cause."""
 
 
 class Picture:

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, Unpack
 
-from renderlist import Color, InvalidValueError, Painter, Texture, TextureFilter
-from renderlist.base.checks import numbers, suggestion, within
+from renderlist import Color, Painter, Texture, TextureFilter
+from renderlist.base.checks import numbers, within
 from renderlist.base.color import TRANSPARENT, WHITE, ColorLike
 from renderlist.base.geometry import Array
 from renderlist.resources.path import corner_radii
@@ -31,11 +31,6 @@ from .placing import Fit
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 _NOW = Load.NOW  # looking up a member of an enum is slow
-_GRAVITIES = {
-    "-".join(filter(None, (row, column))) or "center": (across / 2, down / 2)
-    for down, row in enumerate(("top", "", "bottom"))
-    for across, column in enumerate(("left", "", "right"))
-}
 # With none of these set, a texture is one plain rectangle.
 _STYLED = frozenset(("fit", "slices", "tint", "filter", "border_width", "padding"))
 
@@ -46,14 +41,6 @@ if TYPE_CHECKING:
     ImageSource: TypeAlias = (
         str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | PillowImage | Array | Texture | None
     )
-
-
-def _gravity(value: str | Sequence[float], name: str) -> tuple[float, ...]:
-    if not isinstance(value, str):
-        return tuple(within(each, name, 0.0, 1.0) for each in numbers(value, 2, name))
-    if value not in _GRAVITIES:
-        raise InvalidValueError(f"{value!r} is not a valid {name}{suggestion(value, _GRAVITIES)}")
-    return _GRAVITIES[value]
 
 
 def _slices(value: float | Sequence[float] | None, name: str) -> tuple[float, ...] | None:
@@ -73,7 +60,7 @@ def _content(source: Any, load: Load, decode_size: int | None) -> Texture | Load
         return Loader(bytes(source), load, decode_size)
     if isinstance(source, str | os.PathLike):
         return Loader(source, load, decode_size)
-    if isinstance(source, io.BufferedIOBase | io.RawIOBase):
+    if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
         return Loader(source.read() or b"", load, decode_size)
     pillow = sys.modules.get("PIL.Image")
     if pillow is not None and isinstance(source, pillow.Image):
@@ -115,21 +102,29 @@ class Image(Actor):
     __slots__ = ()
 
     source = _Source(anything, None, _RESHAPE)
+    """The picture: a path, a file's bytes, a binary file, a Pillow image, a uint8 array, a `Texture`, or None."""
     fit = Property(converted(Fit), Fit.FILL, _RESHAPE)
-    gravity = Property[tuple[float, ...], str | Sequence[float]](_gravity, (0.5, 0.5), Dirty.PAINT)
-    """Where the picture sits: "top-left", or (0, 0)."""
+    """How the picture is sized to the actor's box."""
+    gravity = Property[tuple[float, ...], str | Sequence[float]](placing.checked_gravity, (0.5, 0.5), Dirty.PAINT)
+    """Where the picture sits in a box that it does not fill exactly: a name such as "top-left", or two fractions."""
     slices = Property(_slices, None, _RESHAPE)
-    """Top, right, bottom and left margins that do not stretch."""
+    """The top, right, bottom and left margins of the picture that keep their size while the rest stretches.
+
+    They are in the picture's pixels, and one number stands for all four. With None, `fit` sizes the picture.
+    """
     tint = Property(color, WHITE, Dirty.PAINT)
-    """It multiplies the picture."""
+    """The colour that the picture is multiplied by. White leaves it as it is."""
     filter = Property(converted(TextureFilter), TextureFilter.MIPMAP, Dirty.PAINT)
+    """How the picture is sampled when it is scaled: "nearest" keeps hard pixels, and the others are smooth."""
     placeholder = Property[Color | Texture, ColorLike | Texture](_placeholder, TRANSPARENT, Dirty.PAINT)
-    """Shown for want of a picture."""
+    """The colour or texture that is shown while there is no picture, as during a load or after an error."""
     playing = Property(flag, True, on_change=lambda image: image._loader and image._loader.play())
+    """Whether an animated picture, such as a GIF, moves on from frame to frame."""
 
     loaded = SignalSlot[[]]()
-    """A load on another thread has ended. With no handler for `failed`, the error is logged."""
+    """Emitted when a picture that was decoded on another thread is ready. `load` says which are."""
     failed = SignalSlot[[ImageError]]()
+    """Emitted with the error when a load on another thread fails. With no handler, the error is logged."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -168,15 +163,17 @@ class Image(Actor):
 
     @property
     def load(self) -> Load:
+        """When a source is decoded: at once, in the background, or when the image comes into view."""
         return Load(self._node.values.get("load", Load.NOW))
 
     @property
     def decode_size(self) -> int | None:
+        """The most pixels a side to which a decoded picture is reduced; or None for its full size."""
         return self._node.values.get("decode_size")
 
     @property
     def texture(self) -> Texture | None:
-        """What is shown now; None while there is no picture."""
+        """The texture that is shown now; or None while there is no picture."""
         loader = self._loader
         if loader is None:
             return self._node.values.get("source")
@@ -185,17 +182,18 @@ class Image(Actor):
 
     @property
     def error(self) -> ImageError | None:
-        """Why the source could not be loaded on another thread."""
+        """Why the source could not be loaded on another thread; or None if that has not happened."""
         return None if self._loader is None else self._loader.error
 
     @property
     def frame_count(self) -> int:
+        """How many frames the picture has: 1 for a still one, and 0 while there is none."""
         loader = self._loader
         return len(loader.picture.frames) if loader and loader.picture else int(self.texture is not None)
 
     @property
     def frame(self) -> int:
-        """The frame of an animation that is shown. Setting it starts the count of repeats again."""
+        """The index of the frame that an animated picture shows. Setting it starts the count of repeats again."""
         return 0 if self._loader is None else self._loader.frame
 
     @frame.setter
@@ -210,12 +208,9 @@ class Image(Actor):
             content.resume()
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        across, down = self._natural_size()
-        if not across or self.slices is not None or self.fit in (Fit.NONE, Fit.TILE):
-            return across, down
-        scale = width / across if width is not None else height / down if height is not None else 1.0
-        scale = min(scale, 1.0) if self.fit is Fit.SCALE_DOWN else scale
-        return across * scale, down * scale
+        return placing.proportional_size(
+            self.fit if self.slices is None else Fit.NONE, self._natural_size(), width, height
+        )
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0

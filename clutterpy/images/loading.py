@@ -34,11 +34,11 @@ class Load(Choice):
     """When an image decodes its source."""
 
     NOW = "now"
-    """Before the constructor or the assignment returns."""
+    """The source is decoded before the constructor or the assignment returns."""
     BACKGROUND = "background"
-    """On another thread, once the image is on a stage."""
+    """The source is decoded on another thread, once the image is on a stage."""
     VISIBLE = "visible"
-    """On another thread, once the image is in view. Out of view, the cache may take the picture back."""
+    """The source is decoded on another thread, once the image is in view. Out of view, the cache may drop it."""
 
 
 #: For each stage, its loads that are under way, oldest first.

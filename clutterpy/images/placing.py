@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from renderlist import Clip, Color, Layer, Material, Painter, Texture, TextureFilter, TextureWrap
+from renderlist import Clip, Color, InvalidValueError, Layer, Material, Painter, Texture, TextureFilter, TextureWrap
+from renderlist.base.checks import numbers, suggestion, within
 from renderlist.base.choice import Choice
 from renderlist.resources.texture import Pixels
 from renderlist.toolkit import pixels_of
+
+from ..core.checks import converted
 
 # Drivers' limits differ; a picture with a side longer than this is cut into tiles.
 _MAX_SIDE = 8192
@@ -17,6 +21,11 @@ _TILE = 4096
 # Tiles repeat this much of their neighbours, so that filtering and mipmaps see past the cut.
 _GUTTER = 32
 _MAX_PARTS = 1024
+_GRAVITIES = {
+    "-".join(filter(None, (row, column))) or "center": (across / 2, down / 2)
+    for down, row in enumerate(("top", "", "bottom"))
+    for across, column in enumerate(("left", "", "right"))
+}
 
 _parts: WeakKeyDictionary[Pixels, dict[tuple[int, ...], Texture]] = WeakKeyDictionary()
 
@@ -25,17 +34,31 @@ class Fit(Choice):
     """How a picture is sized to its actor."""
 
     FILL = "fill"
-    """Stretched over the allocation."""
+    """The picture is stretched over the whole box."""
     CONTAIN = "contain"
-    """As large as fits, in its own proportions."""
+    """The picture keeps its proportions, and is as large as fits in the box."""
     COVER = "cover"
-    """As small as covers the allocation, in its own proportions, and cropped."""
+    """The picture keeps its proportions, covers the whole box, and is cropped."""
     NONE = "none"
-    """At its natural size, and cropped."""
+    """The picture keeps its natural size, and is cropped to the box."""
     SCALE_DOWN = "scale-down"
-    """The smaller of NONE and CONTAIN."""
+    """The picture keeps its natural size if that fits, and otherwise shrinks to fit."""
     TILE = "tile"
-    """At its natural size, repeated."""
+    """The picture keeps its natural size, and is repeated."""
+
+
+def untiled_fit(value: Fit | str, name: str) -> Fit:
+    if (fit := converted(Fit)(value, name)) is Fit.TILE:
+        raise InvalidValueError(f"{name} cannot be 'tile' here; only an Image can be tiled")
+    return fit
+
+
+def checked_gravity(value: str | Sequence[float], name: str) -> tuple[float, ...]:
+    if not isinstance(value, str):
+        return tuple(within(each, name, 0.0, 1.0) for each in numbers(value, 2, name))
+    if value not in _GRAVITIES:
+        raise InvalidValueError(f"{value!r} is not a valid {name}{suggestion(value, _GRAVITIES)}")
+    return _GRAVITIES[value]
 
 
 class Style(NamedTuple):
@@ -54,6 +77,18 @@ def fitted(fit: Fit, natural: tuple[float, float], width: float, height: float) 
     ratios = width / natural[0], height / natural[1]
     scale = {Fit.CONTAIN: min(ratios), Fit.COVER: max(ratios), Fit.SCALE_DOWN: min(*ratios, 1.0)}.get(fit, 1.0)
     return natural[0] * scale, natural[1] * scale
+
+
+def proportional_size(
+    fit: Fit, natural: tuple[float, float], width: float | None, height: float | None
+) -> tuple[float, float]:
+    """The size that a picture asks for, when one side or none is given."""
+    across, down = natural
+    if not across or fit in (Fit.NONE, Fit.TILE):
+        return natural
+    scale = width / across if width is not None else height / down if height is not None else 1.0
+    scale = min(scale, 1.0) if fit is Fit.SCALE_DOWN else scale
+    return across * scale, down * scale
 
 
 def is_huge(texture: Texture) -> bool:

@@ -31,7 +31,7 @@ MAX_RENDERED_SIDE = 4096
 
 
 class LottieWarning(UserWarning):
-    """An animation uses something that is not drawn. `Lottie.omitted` lists it."""
+    """Warns that an animation uses something that is not drawn. `Lottie.omitted` lists it."""
 
 
 @cache
@@ -103,11 +103,15 @@ class Renderings:
 
 
 class Lottie(Playable):
-    """Plays a Lottie animation from a path, bytes, a binary file object or a dict. It needs the extra `lottie`."""
+    """Plays a Lottie animation from a path, bytes, a binary file, JSON text or a dict. It needs the extra `lottie`."""
 
     __slots__ = ()
 
     source = Source[MediaSource | Mapping[str, object] | None]()
+    """The animation: a path, a file's bytes, a binary file that can seek, JSON as text or as a dict, or None.
+
+    Setting it starts from the beginning. If the new source raises `MediaError`, nothing has changed.
+    """
 
     def __init__(
         self, source: Bindable[MediaSource | Mapping[str, object] | None] = None, **properties: Unpack[LottieKeywords]
@@ -116,7 +120,7 @@ class Lottie(Playable):
 
     @property
     def markers(self) -> dict[str, float]:
-        """The positions that the file has named, in seconds."""
+        """The positions that the file has named, in seconds by name. Each can be given to `seek`."""
         return dict(self._content.markers) if isinstance(self._content, Renderings) else {}
 
     @property

@@ -13,7 +13,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -21,12 +21,14 @@ from typing import Any
 
 from renderlist import Error
 
+from .lottie_shapes import check_outlines, key_frames, points_of, values_of
 from .sources import Data, MediaSource, failure, is_url, name_of
 
 MAX_BYTES = 32 * 2**20
 MAX_SIDE = 16384
-#: Layers, shapes and the points of stars, counted once for each use and each copy.
+#: Layers and shapes, counted once for each use and each copy. A detailed shape counts as several.
 MAX_ITEMS = 100_000
+_POINTS_AN_ITEM = 30
 MAX_DEPTH = 64
 MAX_IMAGE_PIXELS = 2**26
 #: Of a coordinate, a size or any other value that can be animated.
@@ -54,6 +56,8 @@ class LottieFile:
     markers: dict[str, float]
 
     def __init__(self, source: MediaSource | Mapping[str, Any]) -> None:
+        if isinstance(source, str) and source.lstrip("\ufeff \t\r\n").startswith("{") and '"' in source:
+            source = source.encode()
         self.name = name_of(source)
         self.omitted: set[str] = set()
         self._assets: dict[str, dict[str, Any]] = {}
@@ -84,7 +88,9 @@ class LottieFile:
         self.markers = {str(each["cm"]): (each["tm"] - first) / self.rate for each in root.get("markers") or ()}
         self._assets = {each["id"]: each for each in root.get("assets") or ()}
         self._count_layers(layers, 0)
+        check_outlines(layers)
         for asset in self._assets.values():
+            check_outlines(asset.get("layers", []))
             if "p" in asset:
                 asset.update(p=self._embedded(asset, read_image), u="", e=1)
         self.json = json.dumps(_ordered({"v": "5.0.0", **root, "assets": [*self._assets.values()]}), allow_nan=False)
@@ -114,11 +120,11 @@ class LottieFile:
             kind = shape["ty"]
             if kind in ("gf", "gs") and not (shape["g"]["p"] and shape["g"]["k"]):
                 raise ValueError("a gradient has no colours")
-            if kind == "sr" and min(_values(shape["pt"]), default=0) < 0:
+            if kind == "sr" and min(values_of(shape["pt"]), default=0) < 0:
                 raise ValueError("a star has a negative number of points")
             if kind == "rp":
-                copies *= max([1, *_values(shape.get("c"))])
-            self._count(copies * (max([1, *_values(shape.get("pt"))]) if kind == "sr" else 1), depth)
+                copies *= max([1, *values_of(shape.get("c"))])
+            self._count(copies * max(points_of(shape) / _POINTS_AN_ITEM, 1), depth)
             if kind in _SHAPES_LEFT_OUT:
                 self.omitted.add(_SHAPES_LEFT_OUT[kind])
             self._note_expressions(shape)
@@ -173,13 +179,13 @@ def _number(text: str) -> float:
 def _tidied(members: dict[str, Any]) -> dict[str, Any]:
     """Called for each object as it is read, inner ones first."""
     if "p" in members and "k" in members:  # a gradient, and how many colours it has
-        lengths = [len(each["s"]) for each in _key_frames(members["k"]) if "s" in each]
+        lengths = [len(each["s"]) for each in key_frames(members["k"]) if "s" in each]
         if not 0 < 4 * members["p"] <= min(lengths or [len(members["k"]["k"])]):
             raise ValueError("a gradient has fewer colours than it says")
     elif isinstance(members.get("k"), list | dict | int | float):
-        if not all(abs(each) <= MAX_VALUE for each in _values(members["k"], "sevio")):
+        if not all(abs(each) <= MAX_VALUE for each in values_of(members["k"], "sevio")):
             raise ValueError(f"a property has a value beyond {MAX_VALUE:,}")
-        frames = _key_frames(members)
+        frames = key_frames(members)
         if frames and "s" not in frames[0]:
             raise ValueError("a key frame has no value")
         # rlottie drops a key frame that neither eases nor holds, and cannot do with none.
@@ -189,28 +195,12 @@ def _tidied(members: dict[str, Any]) -> dict[str, Any]:
     return _ordered(members)
 
 
-def _key_frames(animated: dict[str, Any]) -> list[dict[str, Any]]:
-    frames = animated["k"]
-    return frames if isinstance(frames, list) and any(isinstance(each, dict) for each in frames) else []
-
-
 def _ordered(members: dict[str, Any]) -> dict[str, Any]:
     if members.get("s") is True:  # a position that is split into x and y
         return {"s": True} | members
     if "ty" not in members and "layers" not in members:
         return members
     return {key: members[key] for key in _FIRST_KEYS if key in members} | members
-
-
-def _values(animated: Any, keys: str = "kse") -> Iterator[float]:
-    """The numbers that a property takes, at rest or at its key frames."""
-    if isinstance(animated, dict):
-        animated = [animated[key] for key in keys if key in animated]
-    if isinstance(animated, list):
-        for each in animated:
-            yield from _values(each, keys)
-    elif isinstance(animated, int | float):
-        yield animated
 
 
 def _bounded(data: bytes) -> bytes:

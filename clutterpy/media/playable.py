@@ -8,21 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack, cast
 
-from renderlist import InvalidValueError, Painter, Texture, TextureFilter, UsageError
+from renderlist import Painter, Texture, TextureFilter, UsageError
 from renderlist.base.checks import within
 from renderlist.base.color import WHITE
 from renderlist.resources.path import corner_radii
 
 from ..actor import Actor
 from ..animation.clock import EPSILON, Timer
-from ..core.checks import anything, between, converted, flag
+from ..core.checks import anything, between, flag
 from ..core.flags import Dirty, Feature
 from ..core.node import showing_stage
 from ..core.observable import Bindable, Observable
-from ..core.properties import DerivedProperty, Property, properties_of, with_defaults
+from ..core.properties import DerivedProperty, Property, with_defaults
 from ..core.signals import SignalSlot, report
 from ..effects.box import paint_border
-from ..images import Fit, Image, placing
+from ..images import Fit, placing
 from ..layout.engine import allocation
 from .sources import MediaError
 
@@ -79,18 +79,11 @@ class Content(Protocol):
     def close(self) -> None: ...
 
 
-def _fit(value: Fit | str, name: str) -> Fit:
-    if (fit := converted(Fit)(value, name)) is Fit.TILE:
-        raise InvalidValueError(f"{name} cannot be 'tile' for what plays")
-    return fit
-
-
 class Source(DerivedProperty[T, T]):
     """What is played. Setting it opens the file, and starts from the beginning; if that fails, nothing changes."""
 
     def __init__(self) -> None:
-        doc = "What it plays. Setting it starts from the beginning; if that raises `MediaError`, nothing has changed."
-        super().__init__(anything, cast(T, None), Dirty.PAINT | Dirty.GEOMETRY, doc=doc)
+        super().__init__(anything, cast(T, None), Dirty.PAINT | Dirty.GEOMETRY)
 
     def read(self, instance: Any) -> Any:
         return instance._given
@@ -116,24 +109,22 @@ class Playable(Actor):
     __slots__ = ("_content", "_end", "_error", "_given", "_shown_at", "_since", "_speed", "_stage", "_time", "_timers")
 
     playing = Property(flag, True, on_change=lambda self: self._playing_changed())
-    """It turns false at the end, and on an error."""
+    """Whether it is playing, or will once it is on a stage. It turns false at the end, and on an error."""
     loop = Property(flag, False, on_change=lambda self: self._steer())
-    """Whether it starts again at its end."""
+    """Whether it starts again when it reaches its end."""
     rate = Property(between(1 / 16, 16), 1.0, on_change=lambda self: self._steer())
-    """2 plays twice as fast."""
-    fit = Property(_fit, Fit.CONTAIN, Dirty.PAINT | Dirty.GEOMETRY)
-    """How the picture is sized to the actor."""
-    gravity = Property[tuple[float, ...], str | Sequence[float]](
-        properties_of(Image)["gravity"].check, (0.5, 0.5), Dirty.PAINT
-    )
-    """Where the picture sits: "top-left", or (0, 0)."""
+    """How fast it plays, from 1/16 to 16. A rate of 2 is twice the file's own speed."""
+    fit = Property(placing.untiled_fit, Fit.CONTAIN, Dirty.PAINT | Dirty.GEOMETRY)
+    """How the picture is sized to the actor's box. Every `Fit` but "tile" is allowed."""
+    gravity = Property[tuple[float, ...], str | Sequence[float]](placing.checked_gravity, (0.5, 0.5), Dirty.PAINT)
+    """Where the picture sits in a box that it does not fill exactly: a name such as "top-left", or two fractions."""
 
     ended = SignalSlot[[]]()
-    """It has played to its end, and shows its last frame. One that loops never ends."""
+    """Emitted when it has played to its end. The last frame stays in view. One that loops never ends."""
     failed = SignalSlot[[MediaError]]()
-    """It has stopped at a part that cannot be read. With no handler, the error is logged."""
+    """Emitted with the error when it stops at a part that cannot be read. With no handler, the error is logged."""
     new_frame = SignalSlot[[float]]()
-    """With the position, at each step of the clock while it plays, and after a seek."""
+    """Emitted with the position in seconds, at each step of the clock while it plays, and after a seek."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -160,13 +151,18 @@ class Playable(Actor):
             self.bind("source", bound)
 
     @property
+    def natural_size(self) -> tuple[float, float]:
+        """The width and height that the file gives itself, in pixels; or (0, 0) while there is no source."""
+        return (0.0, 0.0) if self._content is None else self._content.size
+
+    @property
     def duration(self) -> float:
-        """How long it is, in seconds; 0 with no source."""
+        """How long it lasts, in seconds; or 0 while it has no source."""
         return 0.0 if self._content is None else self._content.duration
 
     @property
     def position(self) -> float:
-        """Seconds from its start. `seek` changes it."""
+        """How many seconds it is from its start. `seek` changes this."""
         time, duration = self._now(), self.duration
         if time >= self._end or not duration:
             return duration
@@ -174,7 +170,7 @@ class Playable(Actor):
 
     @property
     def error(self) -> MediaError | None:
-        """Why it has stopped, until it is played or sought again."""
+        """The error that stopped it, until it is played or sought again; or None."""
         return self._error
 
     def play(self) -> None:
@@ -182,11 +178,11 @@ class Playable(Actor):
         self.playing = True
 
     def pause(self) -> None:
-        """Stop, and keep showing the present frame."""
+        """Stop playing, and keep showing the present frame."""
         self.playing = False
 
     def seek(self, seconds: float) -> None:
-        """Go to a position, or to the end if that comes first. It goes on playing if it was."""
+        """Go to a position in seconds, or to the end if that comes first. It goes on playing if it was."""
         self._node.check_usable()
         self._move_to(min(within(seconds, "seconds"), self.duration))
         self._steer()
@@ -196,12 +192,7 @@ class Playable(Actor):
         self._steer()
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        across, down = (0.0, 0.0) if self._content is None else self._content.size
-        if not across or self.fit is Fit.NONE:
-            return across, down
-        scale = width / across if width is not None else height / down if height is not None else 1.0
-        scale = min(scale, 1.0) if self.fit is Fit.SCALE_DOWN else scale
-        return across * scale, down * scale
+        return placing.proportional_size(self.fit, self.natural_size, width, height)
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0

@@ -16,7 +16,7 @@ _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 
 class MediaError(Error, OSError):
-    """A video or an animation cannot be read or written. The message names the file and the cause."""
+    """Raised when a video or an animation cannot be read or written. The message names the file and the cause."""
 
 
 def is_url(source: object) -> bool:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _SLOWEST, _FASTEST = 0.5, 4.0
 #: Seconds by which the picture may be off the sound before it is set right.
 _MAX_DRIFT = 0.01
+#: Seconds. In a window, a video asks this often whether it is in view, and stops decoding this long after a no.
+_LOOK_PERIOD = 0.5
 
 
 class Pictures:
@@ -39,8 +41,18 @@ class Pictures:
         #: The pictures that recordings use, by how often they are halved.
         self._levels: weakref.WeakValueDictionary[int, Pixels] = weakref.WeakValueDictionary()
         self._closer = weakref.finalize(self, decoder.close)
+        #: Seconds that it has played since it was last known to be in view, and the stage's time at the last count.
+        self._unseen, self._counted_at = 0.0, math.inf
+        self._is_looking = False
 
     def show(self, time: float, stage: Stage, is_moving: bool) -> bool:
+        if is_moving and is_live(stage):
+            # One long step says nothing: no frame was drawn in which to be seen.
+            self._unseen += min(max(stage.time - self._counted_at, 0.0), _LOOK_PERIOD / 4)
+            self._counted_at = stage.time
+            if self._unseen > 2 * _LOOK_PERIOD:
+                self._decoder.rest()
+                return False
         try:
             return self._decoder.go_to(time, not is_live(stage), is_moving)
         finally:
@@ -50,9 +62,12 @@ class Pictures:
                     pixels.show(planes)
 
     def must_paint(self) -> bool:
-        return False
+        was_looking, self._is_looking = self._is_looking, self._unseen > _LOOK_PERIOD
+        return self._is_looking and not was_looking
 
     def texture(self, painter: Painter, width: float, height: float, size: tuple[float, float]) -> Texture | None:
+        if self._is_looking and painter.in_view(0.0, 0.0, width, height):
+            self._unseen, self._is_looking = 0.0, False
         if (scale := painter.pixel_scale(0.0, 0.0, width, height)) is None:
             return None
         # A picture that is shown small is converted small, which is both quicker and free of aliasing.
@@ -84,10 +99,14 @@ class Video(Playable):
     __slots__ = ("_allows_urls", "_sound")
 
     source = Source[MediaSource | None]()
+    """The video: a path, a file's bytes, a binary file that can seek, or None.
+
+    Setting it starts from the beginning. If the new source raises `MediaError`, nothing has changed.
+    """
     volume = Property(fraction, 1.0)
-    """How loud its sound is, from 0 to 1."""
+    """How loud the sound is, from 0 for silence to 1 for the file's own level."""
     muted = Property(flag, False)
-    """Whether its sound is off."""
+    """Whether the sound is turned off. The picture goes on playing."""
 
     def __init__(
         self,

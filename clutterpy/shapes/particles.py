@@ -81,44 +81,45 @@ def _redraw(particles: Particles) -> None:
 
 
 class Particles(Sprites):
-    """Emits `rate` particles a second while it is on a stage, and more at each `burst`. A `seed` fixes all chances.
+    """Emits `rate` particles a second while it is on a stage, and more at each `burst`, as for snow or sparks.
 
-    A range is one number, or the least and the most. A particle keeps what it was born with, but for the sizes and
-    colours over its life. The arrays of `Sprites` hold the living particles, oldest first.
+    A setting that is given as the least and the most is chosen at random for each particle, and the same `seed` makes
+    the same choices. A change reaches only new particles, except in `size_over_life` and `color_over_life`. The arrays
+    of `Sprites` hold the living particles, oldest first.
     """
 
     __slots__ = ("_born", "_due", "_now", "_random", "_settings", "_source", "_state", "_ticker", "_tuned")
 
     rate = Property(between(0.0, _LARGEST), 50.0, on_change=_retune)
-    """Particles born in a second."""
+    """How many particles are born each second while `emitting` is on."""
     emitting = Property(flag, True, on_change=_retune)
-    """Whether particles are born at `rate`."""
+    """Whether particles are born steadily, at `rate`. A `burst` works either way."""
     emitter = Property(_pair(-_LARGEST), (0.0, 0.0))
-    """The x and y of birth. Moving it leaves a trail."""
+    """The point at which particles are born, in this actor's coordinates. Moving it leaves a trail."""
     emitter_size = Property(_pair(0.0), (0.0, 0.0), on_change=_retune)
-    """The box of birth, centred on `emitter`."""
+    """The width and height of the box, centred on `emitter`, over which births are scattered."""
     lifetime = Property(_range(0.001, _LONGEST), (1.0, 1.0), on_change=_retune)
-    """A range of seconds."""
+    """How many seconds a particle lives: one number, or the least and the most."""
     speed = Property(_range(0.0, _LARGEST), (100.0, 100.0), on_change=_retune)
-    """A range of pixels a second."""
+    """How fast a particle starts, in pixels a second: one number, or the least and the most."""
     direction = Property(_range(-_LARGEST, _LARGEST), (0.0, 360.0), on_change=_retune)
-    """A range of degrees: 0 is right, 90 down."""
+    """Which way a particle starts, in degrees with 0 right and 90 down: one number, or the least and the most."""
     gravity = Property(_pair(-_LARGEST), (0.0, 0.0), on_change=_retune)
-    """The acceleration in x and y."""
+    """The acceleration of each particle to the right and down, in pixels a second per second."""
     drag = Property(between(0.0, 1000.0), 0.0, on_change=_retune)
-    """Speed falls by a factor of e in 1 / drag s."""
+    """How quickly particles slow down. Each loses about two thirds of its speed in 1 / `drag` seconds."""
     angle = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune)
-    """A range of rotations at birth."""
+    """How far a particle is turned at birth, in degrees clockwise: one number, or the least and the most."""
     spin = Property(_range(-_LARGEST, _LARGEST), (0.0, 0.0), on_change=_retune)
-    """A range of degrees a second."""
+    """How fast a particle turns, in degrees a second clockwise: one number, or the least and the most."""
     size_variation = Property(fraction, 0.0, on_change=_retune)
-    """The share of its size that a particle may lack."""
+    """How much smaller than `size_over_life` a particle may be, from 0 for not at all to 1 for down to nothing."""
     size_over_life = Property[tuple[float, ...], float | Sequence[float]](_sizes, (6.0,), on_change=_redraw)
-    """A width, or several from birth to death."""
+    """A particle's width in pixels; or several widths, which it passes through from its birth to its death."""
     color_over_life = Property[tuple[Color, ...], ColorLike | Sequence[ColorLike]](
         _colors, (WHITE, TRANSPARENT), on_change=_redraw
     )
-    """A colour, or several from birth to death."""
+    """A particle's colour; or several colours, which it passes through from its birth to its death."""
 
     def __init__(
         self, *, seed: int = 0, textures: Iterable[Texture | Array] = (), **properties: Unpack[ParticlesProperties]

@@ -35,7 +35,9 @@ class Polyline(Actor):
     __slots__ = ("_points",)
 
     stroke = Property(color, Color(0, 0, 0), Dirty.PAINT)
+    """The colour of the line."""
     stroke_width = Property(between(0.0, MAX_EXTENT), 1.0, _RESHAPE)
+    """The width of the line, in pixels."""
 
     def __init__(self, points: ArrayLike = (), **properties: Unpack[PolylineKeywords]) -> None:
         self._points = line_points(points)
@@ -43,7 +45,7 @@ class Polyline(Actor):
 
     @property
     def points(self) -> Array:
-        """x and y of each point. The array is read-only; assign another to change the line."""
+        """The x and y of each point, of shape (n, 2). The array is read-only; assign another to change the line."""
         return self._points
 
     @points.setter

@@ -58,23 +58,34 @@ class Shape(Actor):
     __slots__ = ("_stroked",)
 
     path = Property(converted(_path), Path(), _RESHAPE)
+    """The outline to fill and stroke: a `Path`, which is copied, or SVG path data such as "M0 0 H10 V10 Z"."""
     view_box = Property(_view_box, None, _RESHAPE)
-    """The x, y, width, height of the path to fit in the allocation."""
+    """The x, y, width and height of the part of the path that is scaled to fit the actor's box.
+
+    With None, the path's coordinates are the actor's own.
+    """
     fill = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, Dirty.PAINT)
+    """The colour or gradient inside the path. Setting None leaves it unfilled."""
     stroke = Property[Color | Gradient, ColorLike | Gradient | None](_paint, TRANSPARENT, _RESHAPE)
+    """The colour or gradient of the line along the path. Setting None draws no line."""
     stroke_width = Property(between(0.0, MAX_EXTENT), 1.0, _RESHAPE)
+    """The width of the stroke, in the path's units."""
     stroke_join = Property(converted(LineJoin), LineJoin.MITER, _RESHAPE)
+    """The shape of the stroke's corners: pointed, round or cut off."""
     stroke_cap = Property(converted(LineCap), LineCap.BUTT, _RESHAPE)
+    """The shape of the stroke's open ends, and of the ends of its dashes."""
     miter_limit = Property(between(1.0), 4.0, _RESHAPE)
+    """How long a pointed corner may be, as a multiple of the stroke's width, before it is cut off."""
     dashes = Property[tuple[float, ...], Sequence[float]](dash_pattern, (), Dirty.PAINT)
-    """The lengths of dash, gap, dash, ..."""
+    """The lengths of the stroke's dashes and gaps, in turn, in the path's units. With none, the stroke is solid."""
     dash_offset = Property(number, 0.0, Dirty.PAINT)
+    """How far into the pattern of dashes the stroke starts. Animating it moves the dashes along the path."""
     trim_start = Property(fraction, 0.0, Dirty.PAINT)
-    """The fraction of the path's length where the stroke begins."""
+    """The fraction of the path's length at which the stroke begins."""
     trim_end = Property(fraction, 1.0, Dirty.PAINT)
-    """The fraction of the path's length where the stroke ends."""
+    """The fraction of the path's length at which the stroke ends. Animating it from 0 draws the line."""
     trim_offset = Property(number, 0.0, Dirty.PAINT)
-    """Moves a trimmed stroke along the path; 1 is once round."""
+    """How far a trimmed stroke is moved along the path, as a fraction of its length: 1 is once round."""
     morphs = Property(flag, False)
     """Whether a transition of `path` passes through the shapes in between."""
 

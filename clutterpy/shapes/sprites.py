@@ -117,24 +117,30 @@ class Sprites(Actor):
 
     __slots__ = ("_boxes", "_columns")
 
-    positions: Accessor[Array, ArrayLike] = _column("positions", "The centres, of shape (n, 2).")
+    positions: Accessor[Array, ArrayLike] = _column(
+        "positions", "The x and y of each sprite's centre, of shape (n, 2)."
+    )
     sizes: Accessor[Array | None, ArrayLike | None] = _column(
-        "sizes", "A number, (width, height), or shape (n,) or (n, 2). None: each texture's size, or 4."
+        "sizes",
+        "The sizes in pixels: a number or (width, height) for all, or an array of shape (n,) or (n, 2). "
+        "With None, a sprite has its texture's size, or else is 4 pixels wide.",
     )
     colors: Accessor[Array, ArrayLike] = _column(
-        "colors", "A colour, or shape (n, 3) or (n, 4) from 0 to 255. They multiply textures."
+        "colors", "One colour for all, or an array of shape (n, 3) or (n, 4) from 0 to 255. They multiply the textures."
     )
     textures: Accessor[tuple[Texture, ...], Iterable[Texture | Array]] = _column(
-        "textures", "The pictures to choose from."
+        "textures", "The pictures that the sprites can show. With none, each is a plain colour."
     )
-    texture_index: Accessor[Array, ArrayLike] = _column("texture_index", "Which of `textures` each sprite shows.")
+    texture_index: Accessor[Array, ArrayLike] = _column(
+        "texture_index", "Which of `textures` is shown: one index for all, or one for each sprite."
+    )
     rotations: Accessor[Array | None, ArrayLike | None] = _column(
-        "rotations", "Degrees clockwise about each centre: a number, or shape (n,). None: all are upright."
+        "rotations", "How far each sprite is turned clockwise, in degrees: one number, or shape (n,). None turns none."
     )
     roundness = Property(fraction, 0.0, Dirty.PAINT)
-    """From 0 for square corners to 1 for circles."""
+    """How round each sprite's corners are, from 0 for square to 1 for a circle."""
     additive = Property(flag, False, Dirty.PAINT)
-    """Whether each sprite adds its light to what is behind it."""
+    """Whether each sprite adds its light to what is behind it, so that those that overlap glow."""
 
     def __init__(
         self,
@@ -155,17 +161,18 @@ class Sprites(Actor):
 
     @property
     def count(self) -> int:
+        """How many sprites there are."""
         return len(self._boxes)
 
     def update(self, **columns: Unpack[Columns]) -> None:
-        """Set several of the arrays at once, as a change in their length needs."""
+        """Set several of the arrays at once. This is the way to change the number of sprites."""
         self._node.check_usable()
         self._store(dict(columns))
         self.queue_redraw()
         self.queue_relayout()
 
     def sprite_at(self, x: float, y: float) -> int | None:
-        """The index of the topmost sprite at a point of this actor's space."""
+        """Return the index of the topmost sprite at a point in this actor's coordinates, or None if there is none."""
         x, y = finite(x, "x") - self.padding[3], finite(y, "y") - self.padding[0]
         left, top, width, height = self._bounds()
         near = np.flatnonzero((left <= x) & (x < left + width))
@@ -181,7 +188,7 @@ class Sprites(Actor):
         return int(hits[-1]) if len(hits) else None
 
     def sprites_in(self, x: float, y: float, width: float, height: float) -> Array:
-        """The indices of the sprites whose centres lie in a rectangle of this actor's space."""
+        """Return the indices of the sprites whose centres lie in a rectangle, in this actor's coordinates."""
         corner = np.array([finite(x, "x") - self.padding[3], finite(y, "y") - self.padding[0]])
         low, high = np.sort([corner, np.add(corner, (finite(width, "width"), finite(height, "height")))], axis=0)
         return np.flatnonzero(((low <= self.positions) & (self.positions <= high)).all(1))

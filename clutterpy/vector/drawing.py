@@ -14,11 +14,10 @@ from renderlist.base.checks import finite, suggestion
 from renderlist.base.color import ColorLike
 
 from ..actor import Actor
-from ..core.checks import converted
 from ..core.flags import Dirty
 from ..core.properties import Property, with_defaults
 from ..images.decoding import failure
-from ..images.placing import Fit, fitted
+from ..images.placing import Fit, checked_gravity, fitted, proportional_size, untiled_fit
 from ..images.svg import MAX_BYTES, Document
 from ..images.svg_style import extra, name_of
 from ..layout.child import LayoutChild, Orientation
@@ -31,13 +30,7 @@ _WARNED_NOTES = 5
 
 
 class DrawingWarning(UserWarning):
-    """Something in an SVG file is neither an actor nor rasterised. `Drawing.omitted` lists it."""
-
-
-def _fit(value: Fit | str) -> Fit:
-    if (fit := Fit(value)) is Fit.TILE:
-        raise InvalidValueError("a Drawing cannot be tiled; use an Image")
-    return fit
+    """Warns that an SVG file has something that is not drawn. `Drawing.omitted` lists it."""
 
 
 def _refit(drawing: Drawing) -> None:
@@ -66,7 +59,7 @@ class _Fitting(LayoutManager):
                 natural = drawing.natural_size
                 across, down = fitted(drawing.fit, natural, width, height)
                 page.scale_x, page.scale_y = across / natural[0], down / natural[1]
-                child.place((width - across) / 2, (height - down) / 2, *natural)
+                child.place((width - across) * drawing.gravity[0], (height - down) * drawing.gravity[1], *natural)
 
 
 class Drawing(Actor):
@@ -78,8 +71,12 @@ class Drawing(Actor):
 
     __slots__ = ("_document", "_notes", "_page", "_sources")
 
-    fit = Property(converted(_fit), Fit.CONTAIN, Dirty.GEOMETRY, on_change=_refit)
-    """As for `Image`, but not "tile"."""
+    fit = Property(untiled_fit, Fit.CONTAIN, Dirty.GEOMETRY, on_change=_refit)
+    """How the drawing is sized to the actor's box. Every `Fit` but "tile" is allowed."""
+    gravity = Property[tuple[float, ...], str | Sequence[float]](
+        checked_gravity, (0.5, 0.5), Dirty.GEOMETRY, on_change=_refit
+    )
+    """Where the drawing sits in a box that it does not fill exactly: a name such as "top-left", or two fractions."""
 
     def __init__(
         self,
@@ -127,7 +124,7 @@ class Drawing(Actor):
 
     @property
     def omitted(self) -> tuple[str, ...]:
-        """What the file has that is not shown at all, such as scripts and animations."""
+        """The parts of the file that are not shown, such as scripts. A `DrawingWarning` names them too."""
         return self._notes[1]
 
     def __getitem__(self, id: str) -> Actor:
@@ -142,7 +139,7 @@ class Drawing(Actor):
         raise InvalidValueError(f"the drawing has no element {id!r}{suggestion(str(id), names)}")
 
     def select(self, selector: str) -> list[Actor]:
-        """The actors of the elements that a CSS selector such as ".room" matches, in paint order."""
+        """Return the actors of the elements that a CSS selector such as ".room" matches, in paint order."""
         import cssselect2
 
         try:
@@ -153,14 +150,14 @@ class Drawing(Actor):
         return [actor for actor in self._page.walk() if self._sources.get(actor) in matches]
 
     def attributes(self, element: Actor) -> Mapping[str, str]:
-        """The attributes that an actor's element has in the file, and under "title" the text of its `title`."""
+        """Return the attributes that an actor's element has in the file, with the text of its `title` as "title"."""
         if (source := self._sources.get(element)) is None:
             raise InvalidValueError(f"{element!r} is not an element of {self!r}")
         title = next((each for each in source if name_of(each) == "title"), None)
         return MappingProxyType(source.attrib | ({} if title is None else {"title": "".join(title.itertext()).strip()}))
 
     def element_at(self, x: float, y: float) -> Actor | None:
-        """The topmost shape, text or picture of the file that is painted at a point of the drawing."""
+        """Return the topmost shape, text or picture that is painted at a point of this actor, or None."""
         point = self._page.from_stage(*self.to_stage(finite(x, "x"), finite(y, "y")))
         width, height = self.natural_size
         if point is None or not (0 <= point[0] < width and 0 <= point[1] < height):
@@ -171,10 +168,7 @@ class Drawing(Actor):
         return found
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
-        across, down = self.natural_size
-        scale = width / across if width is not None else height / down if height is not None else 1.0
-        scale = {Fit.NONE: 1.0, Fit.SCALE_DOWN: min(scale, 1.0)}.get(self.fit, scale)
-        return across * scale, down * scale
+        return proportional_size(self.fit, self.natural_size, width, height)
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0
@@ -187,7 +181,7 @@ def _given(source: object) -> str | bytes:
         return (text.partition("?>")[2] if text.startswith("<?xml ") else text).encode()
     if isinstance(source, str | os.PathLike):
         return os.path.abspath(os.fsdecode(source))
-    if isinstance(source, io.BufferedIOBase | io.RawIOBase):
+    if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
         return source.read(MAX_BYTES + 1) or b""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
@@ -201,6 +195,7 @@ if TYPE_CHECKING:
 
     class DrawingProperties(ActorKeywords, total=False):
         fit: Bindable[Fit | str]
+        gravity: Bindable[str | Sequence[float]]
 
     class DrawingKeywords(DrawingProperties, total=False):
         color: ColorLike

@@ -149,7 +149,30 @@ def doubling(count):
 
 
 REPEATER = {"ty": "rp", "c": moving([1], [400])}
+TOO_MANY = "more than 32,000 points"
+
+
+def dashed(length):
+    pattern = [{"n": name, "v": still(length)} for name in "dgo"]
+    return {"ty": "st", "c": still([0, 0, 0, 1]), "o": still(100), "w": still(1), "d": pattern}
+
+
+def enlarged(*shapes):
+    return {"ty": "gr", "it": [*shapes, {"ty": "tr", "s": still([99_999, 100])}]}
+
+
+def line(*corners):
+    return still({"v": corners, "i": [[0, 0]] * len(corners), "o": [[0, 0]] * len(corners), "c": True})
+
+
 BAD = {
+    "many shapes under one fill": (animation(layer({"ty": "gr", "it": [DISC] * 2400}, fill(1, 0, 0))), TOO_MANY),
+    "a detailed mask": (animation(layer(masksProperties=[{"pt": line(*[[1, 1]] * 11_000)}])), TOO_MANY),
+    "tiny dashes": (animation(layer(DISC, dashed(0.001))), TOO_MANY),
+    "a long dashed line": (animation(layer({"ty": "sh", "ks": line([0, 0], [0, -99_999])}, dashed(2))), TOO_MANY),
+    "dashes round a vast shape": (animation(layer(enlarged(DISC), dashed(2))), TOO_MANY),
+    "vast dashes": (animation(layer(enlarged(enlarged(DISC, dashed(2))))), "scaled to a length"),
+    "negative dashes": (animation(layer(DISC, dashed(-2))), "negative length"),
     "empty": (b"", "not JSON"),
     "cut short": (TEXT.encode()[:99], "not JSON"),
     "other JSON": (b'{"a": 1}', "'layers' is missing"),
@@ -177,6 +200,16 @@ def test_a_bad_file_is_refused_and_changes_nothing(name):
     with pytest.raises(cp.MediaError, match=message):
         actor.source = source
     assert actor.source is SLIDING and actor.duration == 2
+
+
+def test_an_outline_just_inside_the_limit_is_drawn():
+    many = animation(layer(*[DISC] * 2200, fill(1, 0, 0)), layer(SQUARE, dashed(0.5)))
+    assert tuple(picture(many)[10, 10]) == (255, 0, 0, 255)
+
+
+def test_json_text_is_a_source():
+    actor = cp.Lottie(f"\ufeff\n{TEXT}")
+    assert (actor.duration, actor.natural_size) == (2, (50, 20))
 
 
 def test_what_a_file_unpacks_to_is_limited(monkeypatch):

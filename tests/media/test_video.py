@@ -174,6 +174,36 @@ def test_in_a_window_a_slow_decoder_holds_up_no_frame(stage, monkeypatch):
         assert shown(stage) == 19 and not stage.timers
 
 
+@pytest.mark.parametrize(("name", "hidden", "seen"), [("visible", False, True), ("x", -500, 0), ("opacity", 0, 1)])
+def test_in_a_window_a_video_that_is_not_seen_is_not_decoded(stage, monkeypatch, name, hidden, seen):
+    def play(steps):
+        for _ in range(steps):
+            stage.advance(0.1)
+            stage.update()
+
+    monkeypatch.setattr("clutterpy.media.video.is_live", lambda stage: stage not in playable._filmed)
+    stage.add_child(page := cp.Actor(children=[video := cp.Video(counting(70))]))
+    play(15)
+    assert threads()
+    setattr(page, name, hidden)
+    play(15)
+    assert not threads() and video.position == pytest.approx(3)
+    with playable.filming(stage):
+        setattr(page, name, seen)
+        assert shown(stage) == 30
+    setattr(page, name, hidden)
+    play(15)
+    assert not threads()
+    setattr(page, name, seen)
+    play(2)
+    for _ in range(2000):
+        stage.advance(0)
+        if shown(stage) == 47:
+            break
+        time.sleep(0.002)
+    assert shown(stage) == 47
+
+
 def test_a_decoder_that_lags_skips_to_a_key_frame_and_is_exact_again_at_rest(stage, monkeypatch):
     def until_shown(frame):
         for _ in range(2000):

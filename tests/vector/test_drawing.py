@@ -6,6 +6,7 @@
 import gc
 import io
 import sys
+import tempfile
 import weakref
 
 import numpy as np
@@ -320,3 +321,18 @@ def test_a_destroyed_drawing_is_freed_without_the_collector(stage):
         assert not any(each() for each in actors)
     finally:
         gc.enable()
+
+
+def test_gravity_places_the_page():
+    drawing = cp.Drawing(PLAN, width=300, height=100, gravity="right")
+    assert drawing.page.allocation.x1 == 200
+    drawing.gravity = 0.25, 0
+    assert drawing.page.allocation.x1 == 50
+
+
+@pytest.mark.parametrize("kind", [cp.Drawing, cp.Image])
+def test_any_binary_file_is_a_source(kind):
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(PLAN)
+        file.seek(0)
+        assert kind(file).width == 100

@@ -56,7 +56,7 @@ class FloorPlan(w.Widget):
         self.route = cp.Shape(stroke=GOLD, stroke_width=5, stroke_cap="round", stroke_join="round")
         self.drawing.page.add_child(self.route)
         self.room = -1
-        click, pan = cp.ClickAction(), cp.PanAction(content=self.drawing, confined=False)
+        click, pan = cp.ClickAction(), cp.PanAction(content=self.drawing)
         pinch = cp.PinchAction(content=self.drawing, rotates=False, min_scale=1, max_scale=MAX_ZOOM)
         super().__init__(
             role="image",
@@ -69,8 +69,7 @@ class FloorPlan(w.Widget):
             **FILL,
         )
         click.clicked.connect(self.tap)
-        for signal in pan.panned, pinch.pinched, self.allocation_changed:
-            signal.connect(lambda *_: self.look(self.zoom, self.drawing.translation_x, self.drawing.translation_y))
+        self.allocation_changed.connect(lambda *_: pan.pan_by(0, 0))  # back within bounds, after a resize
         for key, step in {"left": (60, 0), "right": (-60, 0), "up": (0, 60), "down": (0, -60)}.items():
             self.shortcut(key).connect(partial(pan.pan_by, *step))
         self.shortcut("+").connect(lambda: self.zoom_by(2))

@@ -20,12 +20,12 @@ from ..core.checks import anything, color, converted, flag
 from ..core.flags import Dirty, Feature
 from ..core.observable import Bindable, Observable
 from ..core.properties import DerivedProperty, Property, with_defaults
-from ..core.signals import SignalSlot
+from ..core.signals import SignalSlot, report
 from ..effects.box import paint_border
 from ..layout.engine import allocation
 from . import placing
 from .cache import texture_of
-from .decoding import ImageError
+from .decoding import ImageError, failure
 from .loading import Load, Loader
 from .placing import Fit
 
@@ -272,7 +272,10 @@ class Image(Actor):
             scale = painter.pixel_scale(0.0, 0.0, width, height)
             if scale is None:
                 return
-            texture = loader.picture.drawing.texture(scale * max(across / natural[0], down / natural[1]))
+            try:
+                texture = loader.picture.drawing.texture(scale * max(across / natural[0], down / natural[1]))
+            except ValueError as error:  # it was drawn at its natural size, and that picture can stand in
+                report(failure(loader.given, error))
         if slices:
             placing.paint_slices(painter, texture, style, natural, slices, width, height)
         else:

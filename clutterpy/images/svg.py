@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import gzip
 import io
 import math
 import os
-import re
+import zlib
 from base64 import b64decode, b64encode
 from contextlib import ExitStack, suppress
 from copy import deepcopy
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -22,23 +23,31 @@ from renderlist.base.geometry import Array
 
 from ..text import fonts
 from .svg_fonts import choose_fonts
+from .svg_limits import MAX_BYTES, Limits, check_bytes, check_tree, largest_tile
 from .svg_style import HREFS, LENGTH, NAMESPACE, UNITS, extra, href, name_of
 
-MAX_BYTES = 32 * 2**20
+if TYPE_CHECKING:
+    from PIL.Image import Image as PillowImage
+
 MAX_NATURAL_SIDE = 16384
 #: A drawing that is seen larger than this, in device pixels, is stretched.
 MAX_RENDERED_SIDE = 4096
+#: resvg draws a pattern's whole tile, however little of it shows, and aborts if that does not fit in memory.
+_MAX_TILE_PIXELS = 2**26
+_LIMITS = Limits()
 _KEPT_SIZES = 4
 _MAX_INNER_FILES = 100
-_ENTITY = re.compile(r"&([^&;]+);")
 _GENERIC_FAMILIES = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 
 
 class Document:
-    """A parsed file. Its root always has a `viewBox`, and `size` is reduced to at most `limit` a side."""
+    """A parsed file. Its root always has a `viewBox`, and `size` is reduced to at most `max_side` a side."""
 
-    def __init__(self, file: IO[bytes], folder: str | None, limit: int | None = None) -> None:
-        self.root = root = _parse(file.read(MAX_BYTES + 1))
+    def __init__(
+        self, file: IO[bytes], folder: str | None, max_side: int | None = None, limits: Limits = _LIMITS
+    ) -> None:
+        self.root = root = _parse(_unpacked(file), limits)
+        check_tree(root, limits)
         try:
             view = [float(each) for each in root.get("viewBox", "").replace(",", " ").split()]
         except ValueError:
@@ -53,8 +62,10 @@ class Document:
             raise ValueError(f"it is {width:g}x{height:g}, and an SVG's sides must be from 1 to {MAX_NATURAL_SIDE}")
         if not view:
             root.set("viewBox", f"0 0 {width} {height}")
-        shrink = 1.0 if limit is None else min(limit / max(width, height), 1.0)
+        shrink = 1.0 if max_side is None else min(max_side / max(width, height), 1.0)
         self.size, self.folder = (width * shrink, height * shrink), folder
+        if largest_tile(self.sized(1.0)) > 16 * _MAX_TILE_PIXELS:
+            raise ValueError(f"a pattern's tile has more than {16 * _MAX_TILE_PIXELS:,} pixels")
         self.has_text = has_text(root)
         self._rendered: dict[tuple[str, str], Texture] = {}
         if self.has_text:
@@ -88,6 +99,19 @@ def render(root: ElementTree.Element, folder: str | None) -> Array:
     """The RGBA pixels of a document, with straight alpha. Pictures that it names are looked for in `folder`."""
     from PIL import Image
 
+    if (tile := largest_tile(root)) <= _MAX_TILE_PIXELS:
+        return np.asarray(_draw(root, folder))
+    size, shrink = (int(root.attrib["width"]), int(root.attrib["height"])), math.sqrt(_MAX_TILE_PIXELS / tile)
+    across, down = (max(int(side * shrink), 1) for side in size)
+    small = ElementTree.Element(root.tag, {"viewBox": "0 0 {} {}".format(*size), **root.attrib})
+    small.attrib |= {"width": str(across), "height": str(down)}
+    small.extend(root)
+    return np.asarray(_draw(small, folder).resize(size, Image.Resampling.BILINEAR))
+
+
+def _draw(root: ElementTree.Element, folder: str | None) -> PillowImage:
+    from PIL import Image
+
     with extra():
         import resvg_py
     options: dict[str, Any] = {}
@@ -114,7 +138,7 @@ def render(root: ElementTree.Element, folder: str | None) -> Array:
             if type(error).__name__ != "PanicException":
                 raise
             raise ValueError(f"resvg cannot draw it: {error}") from None
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+    return Image.open(io.BytesIO(png)).convert("RGBA")
 
 
 def _holds_svg(element: ElementTree.Element) -> bool:
@@ -151,40 +175,26 @@ def _length(text: str) -> float | None:
     return float(match[1]) * UNITS[match[2]] if match and match[2] in UNITS else None
 
 
-def _parse(data: bytes) -> ElementTree.Element:
+def _unpacked(file: IO[bytes]) -> bytes:
+    """A file's bytes, up to one more than the limit. It may be compressed, as `.svgz` is."""
+    if not (data := file.read(MAX_BYTES + 1)).startswith(b"\x1f\x8b"):
+        return data
     try:
-        _check_entities(data)
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"it cannot be unpacked: {error}") from None
+
+
+def _parse(data: bytes, limits: Limits) -> ElementTree.Element:
+    try:
+        check_bytes(data, limits)
         root = ElementTree.fromstring(data)
     except (ElementTree.ParseError, expat.ExpatError, LookupError, ValueError) as error:
-        if b"<svg" not in data[:4096]:
+        if b"<svg" not in data[:4096].replace(b"\0", b""):
             raise ValueError("it is in no known image format") from None
-        cause = f"it has more than {MAX_BYTES:,} bytes" if len(data) > MAX_BYTES else error
-        raise ValueError(f"the SVG cannot be read: {cause}") from None
+        raise ValueError(f"the SVG cannot be read: {error}") from None
     if root.tag == "svg":
         root.set("xmlns", NAMESPACE)
     elif root.tag != f"{{{NAMESPACE}}}svg":
         raise ValueError("it is in no known image format")
     return root
-
-
-def _check_entities(data: bytes) -> None:
-    """Refuse entities that would grow past the size limit, before any is expanded."""
-    values: dict[str, str] = {}
-
-    def stop(*_: object) -> None:
-        raise StopIteration
-
-    parser = expat.ParserCreate()
-    parser.EntityDeclHandler = lambda name, _, value, *rest: values.setdefault(name, value or "") and None
-    parser.EndDoctypeDeclHandler = parser.StartElementHandler = stop
-    with suppress(StopIteration):
-        parser.Parse(data, True)
-    sizes: dict[str, int] = {}
-    for name, value in values.items():
-        inner = [each for each in _ENTITY.findall(value) if each in values]
-        sizes[name] = min(len(value) + sum(sizes.get(each, MAX_BYTES) for each in inner), MAX_BYTES + 1)
-    # In any encoding of XML, a name's ASCII is left when the zero bytes are taken out.
-    uses = _ENTITY.findall(data.replace(b"\0", b"").decode("latin-1")) if sizes else []
-    longest = max(sizes.values(), default=0)
-    if sum(sizes.get(name, 0) if name.isascii() else longest for name in uses) > MAX_BYTES:
-        raise ValueError(f"its entities expand to more than {MAX_BYTES:,} bytes")

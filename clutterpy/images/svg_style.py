@@ -16,6 +16,8 @@ NAMESPACE = "http://www.w3.org/2000/svg"
 MAX_SELECTOR_TESTS = 2_000_000
 UNITS = {"": 1.0, "px": 1.0, "pt": 96 / 72, "pc": 16.0, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96.0, "em": 16.0}
 LENGTH = re.compile(r"\s*([-+.\d]+(?:[eE][-+]?\d+)?)\s*([a-z%]*)\s*")
+NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+URL = re.compile(r"""url\(\s*['"]?#([^'")]*)['"]?\s*\)""")
 
 Style: TypeAlias = Mapping[str, str]
 

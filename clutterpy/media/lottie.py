@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 import weakref
 from collections.abc import Callable, Mapping
 from ctypes import CDLL, c_size_t, c_void_p
 from functools import cache
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -34,6 +36,12 @@ class LottieWarning(UserWarning):
     """Warns that an animation uses something that is not drawn. `Lottie.omitted` lists it."""
 
 
+def _callers_level() -> int:
+    """The `stacklevel` of the program's own line, which may construct, assign or bind."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe(1)))
+    return next((level for level, name in enumerate(modules, 1) if not name.startswith("clutterpy.")), 1)
+
+
 @cache
 def _drawer(library: CDLL) -> Callable[..., None]:
     """The wrapper's own method copies the picture twice, and keeps a ctypes type for every size that it has seen."""
@@ -57,7 +65,7 @@ class Renderings:
         if not self._animation.animation_p:
             raise failure(file.name, "it is not a Lottie animation that rlottie can read")
         if self.omitted:
-            warnings.warn(f"left out of {file.name}: {', '.join(self.omitted)}", LottieWarning, 1)
+            warnings.warn(f"left out of {file.name}: {', '.join(self.omitted)}", LottieWarning, _callers_level())
         self._draw: Callable[..., None] = _drawer(self._animation.rlottie_lib)
         self._frame: int = 0
         self._asked_for: int = 0

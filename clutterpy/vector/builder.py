@@ -16,14 +16,14 @@ from renderlist import Blend, Color, FillRule, Matrix, Path
 from ..actor import Actor
 from ..effects.shader import ShaderEffect
 from ..images.svg import Document
-from ..images.svg_style import Style, declared, href, inherit, inline_sheets, name_of
+from ..images.svg_style import URL, Style, declared, href, inherit, inline_sheets, name_of
 from .elements import Group, figure, group, has_markers, is_white, silhouette
 from .expansion import LimitError, check_expansion
 from .geometry import SHAPES, path_of, unit_box
 from .labels import Label, label
 from .omissions import note, omissions, skipped_rules
 from .raster import Excerpt, Rasterized
-from .scope import URL, Scope, fraction, scale_of
+from .scope import Scope, fraction, scale_of
 from .shadows import underlay_of
 
 MAX_RASTERIZED = 2000

@@ -18,13 +18,14 @@ from ..core.flags import Dirty
 from ..core.properties import Property, with_defaults
 from ..images.decoding import failure
 from ..images.placing import Fit, checked_gravity, fitted, proportional_size, untiled_fit
-from ..images.svg import MAX_BYTES, Document
+from ..images.svg import Document
+from ..images.svg_limits import MAX_BYTES, Limits
 from ..images.svg_style import extra, name_of
 from ..layout.child import LayoutChild, Orientation
 from ..layout.manager import LayoutManager
 from .builder import Builder
 from .elements import Group, topmost
-from .expansion import LimitError
+from .expansion import MAX_DEPTH, MAX_ELEMENTS, LimitError
 
 _WARNED_NOTES = 5
 
@@ -88,7 +89,8 @@ class Drawing(Actor):
         given, current = _given(source), Color.parse(color)
         try:
             with io.BytesIO(given) if isinstance(given, bytes) else open(given, "rb") as file:
-                self._document = Document(file, None if isinstance(given, bytes) else os.path.dirname(given))
+                folder = None if isinstance(given, bytes) else os.path.dirname(given)
+                self._document = Document(file, folder, limits=Limits(MAX_ELEMENTS, MAX_DEPTH))
             with extra():
                 import cssselect2  # noqa: F401
                 import resvg_py  # noqa: F401

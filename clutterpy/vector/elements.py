@@ -14,11 +14,12 @@ from renderlist.resources.stroke import MAX_EXTENT
 
 from ..actor import Actor
 from ..core.transform import TURNING
+from ..images.svg_style import URL
 from ..layout.engine import allocation
 from ..shapes.shape import Shape
 from .geometry import unit_box
 from .paints import PlacedGradient, Ramp, paint_of
-from .scope import URL, Scope, inverse, is_similarity, scale_of
+from .scope import Scope, inverse, is_similarity, scale_of
 
 _JOINS, _CAPS = ("round", "bevel"), ("round", "square")
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
-from ..images.svg import MAX_BYTES
-from ..images.svg_style import href, name_of
-from .scope import URL
+from ..images.svg_limits import MAX_BYTES
+from ..images.svg_style import URL, href, name_of
 
 MAX_ELEMENTS = 200_000
 MAX_DEPTH = 100

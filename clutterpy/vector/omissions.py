@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
-from ..images.svg_style import declared, href, name_of
-from .scope import URL
+from ..images.svg_style import URL, declared, href, name_of
 
 _ELEMENTS = {
     **dict.fromkeys(("animate", "animateColor", "animateMotion", "animateTransform", "set"), "an animation"),

@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element
 from renderlist import Color, Material, Matrix, Path, TextureWrap
 
 from ..effects.gradients import Gradient, LinearGradient, RadialGradient
-from ..images.svg_style import declared, href, inherit, name_of
+from ..images.svg_style import URL, declared, href, inherit, name_of
 from .geometry import unit_box
-from .scope import URL, Scope, fraction, inverse, transform
+from .scope import Scope, fraction, inverse, transform
 
 MAX_STOPS = 256
 _MAX_TEMPLATES = 16

@@ -13,10 +13,12 @@ from renderlist.base.geometry import Array, Box
 
 from ..actor import Actor
 from ..core.flags import Dirty
+from ..core.signals import report
 from ..images import svg
-from ..images.svg_style import NAMESPACE, XML_SPACE, as_css, href
+from ..images.decoding import ImageError
+from ..images.svg_style import NAMESPACE, URL, XML_SPACE, as_css, href
 from ..text import fonts
-from .scope import URL, Scope
+from .scope import Scope
 
 # A part's bounds, and where it is picked, come from pictures of at most this many pixels a side.
 _PROBE_SIDE = 256
@@ -105,7 +107,10 @@ class Rasterized(Actor):
         across, down = math.ceil((x + part[2]) * scale) - left, math.ceil((y + part[3]) * scale) - top
         request = left / scale, top / scale, max(across, 1), max(down, 1), scale
         if self._kept is None or self._kept[0] != request:
-            self._kept = request, Texture(self._excerpt.render(*request))
+            try:
+                self._kept = request, Texture(self._excerpt.render(*request))
+            except ValueError as error:
+                return report(ImageError(f"cannot draw {self!r} at {scale:g} times its size: {error}"))
         painter.rectangle(left / scale - x, top / scale - y, across / scale, down / scale, self._kept[1])
 
     def contains(self, x: float, y: float) -> bool:

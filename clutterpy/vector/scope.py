@@ -6,7 +6,6 @@ Elements are converted to *page* coordinates, which are the pixels of the drawin
 from __future__ import annotations
 
 import math
-import re
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -15,10 +14,8 @@ from tinycss2 import color4
 
 from renderlist import Color, Matrix
 
-from ..images.svg_style import LENGTH, UNITS, Style, declared, font_size, inherit
+from ..images.svg_style import LENGTH, NUMBER, UNITS, Style, declared, font_size, inherit
 
-URL = re.compile(r"""url\(\s*['"]?#([^'")]*)['"]?\s*\)""")
-NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _ACROSS, _DOWN = {"x", "x1", "x2", "cx", "fx", "dx", "rx", "width"}, {"y", "y1", "y2", "cy", "fy", "dy", "ry", "height"}
 
 

@@ -139,8 +139,9 @@ def test_a_lone_key_frame_holds():
 
 def test_what_is_left_out_is_reported():
     source = animation(layer(ty=5), layer(SQUARE, position={**still([0, 0]), "x": "wiggle(1, 2)"}))
-    with pytest.warns(cp.LottieWarning, match="left out of the dict: expressions, text"):
+    with pytest.warns(cp.LottieWarning, match="left out of the dict: expressions, text") as caught:
         assert cp.Lottie(source).omitted == ("expressions", "text")
+    assert caught[0].filename == __file__
 
 
 def doubling(count):

@@ -165,7 +165,7 @@ def _with_content(kind: Kind) -> Kind:
 
 
 _COLOR: dict[str, Member] = {"color": Sets("background_color", color)}
-_STAGE = {
+_STAGE: dict[str, Member] = {
     **_COLOR,
     **sets(title=values.string, width=_stage_side, height=_stage_side),
     **notes(user_resizable=boolean, use_alpha=boolean, is_default=boolean, visible=boolean, accept_focus=boolean),

@@ -16,7 +16,7 @@ import numpy as np
 from ..base import geometry as geo
 from ..base.color import Color
 from ..base.geometry import Array, PixelBox
-from ..plan.strokes import Stroke, Strokes, flat_hash, hash_of
+from ..plan.imprints import Imprint, Imprints, flat_hash, hash_of
 from ..resources.fingerprint import Fingerprints, hashed
 from ..scene.marker import Marker, locate, markers_by_row
 from ..scene.render_list import RenderList, scene_of
@@ -48,7 +48,7 @@ def digest(
     without: Iterable[Marker] = (),
     stand_in: Callable[[object], object] = lambda value: value,
 ) -> Digest:
-    """Of a box of the surface's pixels, just after an exact frame. Places count from the corner of the box.
+    """The digest of a box of the surface's pixels, just after an exact frame. Places count from the corner of the box.
 
     The markers `without` and those below them are left out. For `stand_in`, see `Fingerprints`.
     """
@@ -68,15 +68,15 @@ def digest(
         admitted, canvas = scene.labels.admitted(step.view.layers), pixels.copy()
         admitted = admitted & shown[: len(admitted)]  # the rows of helpers may have been added since
         if step.view.target and step.view.target.size:  # it may be shown anywhere
-            strokes = Strokes(scene, (a, b, c, d, tx, ty), (x0, y0, x1, y1), admitted, of)
-            pictures.append(hash_of(strokes.picture))
+            imprints = Imprints(scene, (a, b, c, d, tx, ty), (x0, y0, x1, y1), admitted, of)
+            pictures.append(hash_of(imprints.picture))
         else:
             crop = geo.meet((x0 - left, y0 - top, x1 - left, y1 - top), (0, 0, right - left, bottom - top))
-            strokes = Strokes(scene, (a, b, c, d, tx - left, ty - top), crop, admitted, of)
-            _paint(strokes.picture, canvas, jagged)
+            imprints = Imprints(scene, (a, b, c, d, tx - left, ty - top), crop, admitted, of)
+            _paint(imprints.picture, canvas, jagged)
             pictures.append(hashed(canvas.tobytes()))
-        for stroke in strokes.parts:
-            parts[stroke.marker] += hash_of([stroke])
+        for imprint in imprints.parts:
+            parts[imprint.marker] += hash_of([imprint])
     work = [_work(step) for step in steps]
     if (
         len(pictures) == 1
@@ -97,14 +97,16 @@ def _fingerprints(stand_in: Callable[[object], object]) -> Fingerprints:
             return stand_in(value)
         scene, crop = scene_of(value), (0, 0, math.ceil(value.width * 256), math.ceil(value.height * 256))
         # Its scale is not known here, so the grid is fine enough for any.
-        strokes = Strokes(scene, (256, 0, 0, 256, 0, 0), crop, np.ones(scene.nodes.size, bool), _fingerprints(stand_in))
-        return value.width, value.height, hash_of(strokes.picture).to_bytes(8, "little")
+        imprints = Imprints(
+            scene, (256, 0, 0, 256, 0, 0), crop, np.ones(scene.nodes.size, bool), _fingerprints(stand_in)
+        )
+        return value.width, value.height, hash_of(imprints.picture).to_bytes(8, "little")
 
     return Fingerprints(nested)
 
 
-def _paint(strokes: Sequence[Stroke], canvas: Array, jagged: Array) -> None:
-    for _, value, box, covers, is_jagged, reads, hole in strokes:
+def _paint(imprints: Sequence[Imprint], canvas: Array, jagged: Array) -> None:
+    for _, value, box, covers, is_jagged, reads, hole in imprints:
         if reads is not None:
             x0, y0, x1, y1 = box
             value ^= hashed(canvas[max(y0 - reads, 0) : y1 + reads, max(x0 - reads, 0) : x1 + reads].tobytes())

@@ -23,6 +23,8 @@ from .vertex_buffer import rows_of
 
 MAX_POINTS = 2_000_000
 MAX_COORDINATE = 1e100
+# Matching two unlike paths takes about a millisecond for each contour, and can give six times the points.
+MAX_MORPHED_CONTOURS, MAX_MORPHED_POINTS = 2_000, 200_000
 _CUBIC = bytes((CONTROL, CONTROL, CURVE))
 
 
@@ -259,7 +261,10 @@ class Path:
         return self._of(points, kinds.tobytes(), self._fill_rule, self._overlaps)
 
     def morphed(self, other: Path, fraction: float) -> Path:
-        """Return a new path, `fraction` of the way from this one to `other`. Their segments need not match."""
+        """Return a new path, `fraction` of the way from this one to `other`.
+
+        Their segments need not match. If they do not, each path may have up to 2,000 contours and 200,000 points.
+        """
         if not isinstance(other, Path):
             raise InvalidValueError(f"expected a Path, not {other!r}")
         return morph_between(self, other)(finite(fraction, "fraction"))
@@ -325,6 +330,12 @@ def morph_between(first: Path, last: Path) -> Callable[[float], Path]:
     if first._kinds != last._kinds:
         from .contours import match, segments_of
 
+        for path in first, last:
+            if (contours := path._kinds.count(MOVE)) > MAX_MORPHED_CONTOURS or len(path._kinds) > MAX_MORPHED_POINTS:
+                raise InvalidValueError(
+                    f"paths with different segments can morph only up to {MAX_MORPHED_CONTOURS:,} contours and "
+                    f"{MAX_MORPHED_POINTS:,} points each; one has {contours:,} and {len(path._kinds):,}"
+                )
         before, after, kinds = match(segments_of(before, kinds), segments_of(*last._arrays()))
     rules, overlaps = (first.fill_rule, last.fill_rule), first._overlaps or last._overlaps
     return lambda t: Path._of(before * (1 - t) + after * t, kinds.tobytes(), rules[bool(t >= 0.5)], overlaps)

@@ -120,3 +120,12 @@ def test_easings_and_keyframes_morph_a_shape_that_asks_for_it(stage):
     cp.KeyframeTransition(morphing, "path", {0: "M0 0 h10", 0.5: "M0 20 h10", 1: "M0 0 h30"}, duration=1).start()
     stage.advance(0.75)
     assert contours(morphing.path) == [([[0, 10], [20, 10]], False)]
+
+
+@pytest.mark.parametrize("data", ["M0 0 h1 " * 2001, None], ids=["contours", "points"])
+def test_huge_paths_morph_only_into_paths_with_the_same_segments(data):
+    huge = cp.Path.from_svg(data) if data else cp.Path().polyline(np.zeros((200_001, 2)))
+    assert huge.morphed(huge.transformed(cp.Matrix.translation(4, 0)), 0.5).bounds[0] == 2
+    for first, last in (huge, CIRCLE), (CIRCLE, huge):
+        with pytest.raises(cp.InvalidValueError, match="2,000 contours and 200,000 points"):
+            first.morphed(last, 0.5)

@@ -38,8 +38,8 @@ _PROBE = geo.column((0, 0, 256, 256))
 _NO_BOX = 0, 0, 0, 0
 
 
-class Stroke(NamedTuple):
-    """An entry, or a finished layer."""
+class Imprint(NamedTuple):
+    """What an entry, or a finished layer, leaves on the picture."""
 
     marker: int
     hash: int
@@ -55,11 +55,11 @@ class Stroke(NamedTuple):
 
 
 def flat_hash(color: Sequence[int]) -> int:
-    """That of a plain rectangle of this colour, wherever it is."""
+    """The hash of a plain rectangle of this colour, wherever it is."""
     return int(mixed(0, steps(geo.column((*color, 1))))[0])
 
 
-class Strokes:
+class Imprints:
     """`picture` is what is painted on the target, in order. `parts` is each entry, and each layer without its content.
 
     `view` is the affine from the stage to the target, and `shown` says which markers count.
@@ -89,13 +89,13 @@ class Strokes:
         space = entries.space[rows]
         seen = scene.nodes.shown[space] & (scene.nodes.alpha[space] > 0) & anchors.seen[entries.anchor[rows]]
         rows = rows[seen & shown[entries.marker[rows]]]
-        self.parts: list[Stroke] = []
-        inside: dict[int, list[tuple[int, Stroke]]] = {layer: [] for layer in (0, *layers)}
+        self.parts: list[Imprint] = []
+        inside: dict[int, list[tuple[int, Imprint]]] = {layer: [] for layer in (0, *layers)}
         if len(rows) and len(items := self._placed(rows, crops)):
-            self.parts = self._strokes(items)
+            self.parts = self._imprints(items)
             keys = scene.order.keys(entries, items.row).tolist()
-            for layer, key, stroke in zip(anchors.layer[items.anchor].tolist(), keys, self.parts, strict=True):
-                inside[layer].append((key, stroke))
+            for layer, key, imprint in zip(anchors.layer[items.anchor].tolist(), keys, self.parts, strict=True):
+                inside[layer].append((key, imprint))
         for layer in reversed(layers):
             host, content = int(anchors.layer[anchors.parent[layer]]), _in_order(inside[layer])
             if content and (whole := self._layer(layer, content, geo.bounding(crops[:, [host]]))):
@@ -112,7 +112,7 @@ class Strokes:
         items.clip = np.array(hashes, np.uint64)[index]
         return items.take(kept)
 
-    def _strokes(self, items: Items) -> list[Stroke]:
+    def _imprints(self, items: Items) -> list[Imprint]:
         entries, rows = self._scene.entries, items.row
         materials, shapes = entries.materials, entries.shapes
         is_direct = items.upright & (self._scene.anchors.layer[items.anchor] == 0)
@@ -136,15 +136,15 @@ class Strokes:
         covers = flat & (items.color[3] == 255) & (items.opacity == 1)
         jagged = is_mesh | _each(items.material, lambda handle: _is_jagged(materials.items[handle])).astype(bool)
         boxes = map(tuple, items.visible.T.astype(int).tolist())
-        strokes = list(map(Stroke, marker.tolist(), hashes.tolist(), boxes, covers.tolist(), jagged.tolist()))
+        imprints = list(map(Imprint, marker.tolist(), hashes.tolist(), boxes, covers.tolist(), jagged.tolist()))
         for index, hole in holes.items():
-            strokes[index] = strokes[index]._replace(hole=hole)
+            imprints[index] = imprints[index]._replace(hole=hole)
         for index in geo.which(trait & BACKDROP).tolist():
             filters, matrix = materials.items[int(items.material[index])].backdrop, items.matrix[:, [index]]
             work = self._of(_rehearsed(filters, matrix).calls)
             reach = int(sum(each.outset for each in filters) * geo.scale_of(matrix)[0]) + 1
-            strokes[index] = strokes[index]._replace(hash=_both(strokes[index].hash, work), reads=reach)
-        return strokes
+            imprints[index] = imprints[index]._replace(hash=_both(imprints[index].hash, work), reads=reach)
+        return imprints
 
     def _geometry(self, items: Items, snaps: Array) -> Array:
         entries, rows, box = self._scene.entries, items.row, _finite(items.box)
@@ -172,7 +172,7 @@ class Strokes:
         places = _corners(np.vstack((relative, geo.repeated((0, 0, 1), len(items)))), _finite(items.box))
         return np.vstack((world[8] * places[:4] + world[9] * places[4:] + world[11], world[[2, 6, 10]]))
 
-    def _layer(self, layer: int, content: list[Stroke], crop: PixelBox) -> Stroke | None:
+    def _layer(self, layer: int, content: list[Imprint], crop: PixelBox) -> Imprint | None:
         nodes, anchors = self._scene.nodes, self._scene.anchors
         node, reach, matrix = int(anchors.node[layer]), int(self._reach[layer]), self._matrix[:, [layer]]
         own_clip = nodes.layer_kind[node] == PLAIN_LAYER and nodes.clip_kind[node]
@@ -186,10 +186,10 @@ class Strokes:
         settings = _both(_both(settings, clip), int(self._node_extras[node]))
         if nodes.redirect[node] == ALWAYS:  # what blends inside it does not see through it
             settings = _both(settings, ALWAYS)
-        self.parts.append(Stroke(node, settings, _NO_BOX))
+        self.parts.append(Imprint(node, settings, _NO_BOX))
         jagged = rehearsal.has_mesh or any(each.jagged for each in content)
         reads = max((each.reads for each in content if each.reads is not None), default=None)
-        return Stroke(
+        return Imprint(
             node, _both(settings, hash_of(content)), box, False, jagged, None if reads is None else reads + reach
         )
 
@@ -223,11 +223,11 @@ class Strokes:
         return result
 
 
-def hash_of(strokes: Sequence[Stroke]) -> int:
-    """Of strokes in their order, with their boxes."""
+def hash_of(imprints: Sequence[Imprint]) -> int:
+    """The hash of imprints in their order, with their boxes."""
     hashes, boxes = (
-        np.array([each.hash for each in strokes], "<u8"),
-        np.array([each.box + each.hole for each in strokes], "<i8"),
+        np.array([each.hash for each in imprints], "<u8"),
+        np.array([each.box + each.hole for each in imprints], "<i8"),
     )
     return hashed(hashes.tobytes(), boxes.tobytes())
 
@@ -236,8 +236,8 @@ def _both(first: int, second: int) -> int:
     return hashed(first.to_bytes(8, "little"), second.to_bytes(8, "little"))
 
 
-def _in_order(keyed: list[tuple[int, Stroke]]) -> list[Stroke]:
-    return [stroke for _, stroke in sorted(keyed)]
+def _in_order(keyed: list[tuple[int, Imprint]]) -> list[Imprint]:
+    return [imprint for _, imprint in sorted(keyed)]
 
 
 def _each(handles: Array, function: Callable[[int], int]) -> Array:

@@ -107,10 +107,10 @@ class Kind:
     #: Maps Clutter's name for a signal to ours, where they differ.
     signals: Mapping[str, str] = field(default_factory=dict)
     make: Callable[[], Any] | None = None
-    #: Stands in for `make` where the constructor needs some of the members.
-    make_from: Callable[[BuildContext, Definition], Any] | None = None
     finish: Callable[[BuildContext, Definition], None] | None = None
     build: Callable[[BuildContext, Definition], Any] | None = None
+    #: Stands in for `make` where the constructor needs some of the members.
+    make_from: Callable[[BuildContext, Definition], Any] | None = None
     is_users: bool = False
 
     def member(self, name: str) -> Member | None:

@@ -14,9 +14,11 @@ from .resources.path import FillRule, Path
 from .resources.texture import Texture
 from .resources.vertex_buffer import VertexBuffer, VertexMode
 from .scene.clips import Clip, ClipStack
+from .scene.entries import EntryKind
 from .scene.labels import Static
-from .scene.marker import Entry, EntryKind, Marker, Redirect
+from .scene.marker import Entry, Marker
 from .scene.marker_array import MarkerArray
+from .scene.nodes import Redirect
 from .scene.painter import Painter
 from .scene.render_list import RenderList
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..base.choice import Choice
 from ..base.geometry import NOWHERE, Array, as_slice, overlaps, spans, which
 from ..base.table import MIN_CAPACITY, Column, Pool, Table, column_of
 from ..resources.path import Outline
@@ -67,6 +68,21 @@ class Journal:
     def take(self) -> list[Array]:
         rows, self.rows, self._room = self.rows, [], _JOURNAL_ROWS
         return rows
+
+
+class EntryKind(Choice):
+    """The kind of primitive that an `Entry` is."""
+
+    RECTANGLE = "rectangle"
+    """A rectangle, which may have round corners, a border or a blur. Glyphs and images are rectangles."""
+    POLYGON = "polygon"
+    """A polygon from `Painter.polygon`."""
+    PATH = "path"
+    """A filled path, or a line from `Painter.polyline`."""
+    VERTEX_BUFFER = "vertex-buffer"
+    """A mesh of triangles from `Painter.vertex_buffer`."""
+    DEFERRED = "deferred"
+    """The bounds of something that is not recorded now. `RenderList.on_scrap` is called when they are seen."""
 
 
 class Entries(Table):

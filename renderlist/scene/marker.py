@@ -9,7 +9,6 @@ import numpy as np
 
 from ..base import siblings
 from ..base.checks import numbers, within
-from ..base.choice import Choice
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError, StaleHandleError, UsageError
 from ..base.geometry import Box
@@ -18,10 +17,10 @@ from ..base.matrix import UNIT, Matrix
 from ..resources.filter import Filter
 from ..resources.material import Blend, Material, material_from
 from .clips import Clip, ClipStack
-from .entries import DEAD, Entries
+from .entries import DEAD, Entries, EntryKind
 from .labels import HINTS, Static, layer_names
 from .links import MarkerLink
-from .nodes import Compositing, Nodes
+from .nodes import Compositing, Nodes, Redirect
 from .scene import Scene
 from .values import (
     checked_matrix,
@@ -33,34 +32,7 @@ from .values import (
     stage_viewing,
 )
 
-
-class Redirect(Choice):
-    """When an actor or marker is drawn offscreen with its children first, and then blended as one picture."""
-
-    NEVER = "never"
-    """Fading applies to each part on its own, so overlapping parts show through one another."""
-    AUTO = "auto"
-    """It is drawn offscreen while it is faded and its parts may overlap."""
-    ALWAYS = "always"
-    """It is always drawn offscreen, and blend modes and backdrop filters in it see nothing behind it."""
-
-
 _REDIRECTS = {member: code for code, member in enumerate(Redirect)}
-
-
-class EntryKind(Choice):
-    """The kind of primitive that an `Entry` is."""
-
-    RECTANGLE = "rectangle"
-    """A rectangle, which may have round corners, a border or a blur. Glyphs and images are rectangles."""
-    POLYGON = "polygon"
-    """A polygon from `Painter.polygon`."""
-    PATH = "path"
-    """A filled path, or a line from `Painter.polyline`."""
-    VERTEX_BUFFER = "vertex-buffer"
-    """A mesh of triangles from `Painter.vertex_buffer`."""
-    DEFERRED = "deferred"
-    """The bounds of something that is not recorded now. `RenderList.on_scrap` is called when they are seen."""
 
 
 @describe_attributes

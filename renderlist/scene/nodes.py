@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..base.choice import Choice
 from ..base.geometry import EVERYWHERE, IDENTITY, Array
 from ..base.table import Staged, Table, column_of
 from ..resources.filter import Filter
@@ -19,6 +20,17 @@ from .links import MarkerLink
 NO_CLIP, BOX_CLIP, PATH_CLIP = range(3)
 NEVER, AUTO, ALWAYS = range(3)
 NO_LAYER, PLAIN_LAYER, FILTERED_LAYER = range(3)
+
+
+class Redirect(Choice):
+    """When an actor or marker is drawn offscreen with its children first, and then blended as one picture."""
+
+    NEVER = "never"
+    """Fading applies to each part on its own, so overlapping parts show through one another."""
+    AUTO = "auto"
+    """It is drawn offscreen while it is faded and its parts may overlap."""
+    ALWAYS = "always"
+    """It is always drawn offscreen, and blend modes and backdrop filters in it see nothing behind it."""
 
 
 class Compositing(Table):

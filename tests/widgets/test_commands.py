@@ -199,3 +199,18 @@ def test_a_dialog_can_be_awaited(scene):
     with pytest.raises(TimeoutError):
         asyncio.run(asyncio.wait_for(ask(lambda dialog: None), 0.01))
     assert not stage.children
+
+
+def test_a_tool_button_that_the_program_hides_stays_hidden(scene):
+    bar = w.Toolbar(width=300)
+    first, second, third = (bar.add(w.Command(name, icon=name)) for name in ("cut", "copy", "paste"))
+    stage, driver = scene(300, 60, bar)
+    place = first.to_stage(0, 0)
+    first.visible = False
+    stage.update()
+    assert not first.visible and second.to_stage(0, 0) == place and second.focusable
+    bar.width = 50
+    assert bar.overflow == (second.command, third.command)
+    third.visible, bar.width = False, 300
+    stage.update()
+    assert [each.accessible_name for each in driver.find_all(role="button")] == ["copy"]

@@ -52,16 +52,23 @@ class ToolButton(Button):
 
 
 class _Slot(Actor):
-    """Holds what may overflow. While that is hidden, the slot still asks for its width."""
+    """Holds what may overflow. While that is left out, the slot still asks for its width.
 
-    __slots__ = ("part",)
+    It is `holder` that is hidden then, since the part's own `visible` is the program's.
+    """
+
+    __slots__ = ("holder", "part")
 
     def __init__(self, part: Actor) -> None:
-        self.part = part
-        super().__init__(layout=BinLayout(), children=[part], y_align="fill")
+        self.part, self.holder = part, Actor(layout=BinLayout(), children=[part], x_align="fill", y_align="fill")
+        super().__init__(layout=BinLayout(), children=[self.holder], y_align="fill")
+        part.notify("visible").connect(self._follow_part)
 
     def show(self, shown: bool, width: float) -> None:
-        self.natural_width, self.part.visible = None if shown else width, shown
+        self.natural_width, self.holder.visible = None if shown else width, shown
+
+    def _follow_part(self, visible: bool) -> None:
+        self.visible = visible
 
 
 class _Overflowing(BoxLayout):
@@ -145,7 +152,7 @@ class Toolbar(CommandBar):
         return tuple(each for each in self._left_out() if each is not None)
 
     def add(self, item: Command | Actor | None) -> Actor:
-        """Add an item at the end, and return its actor. Destroying that takes it out."""
+        """Add an item at the end, and return its actor. Hiding or destroying that takes it out."""
         self._node.check_usable()
         part: Actor
         if isinstance(item, Command):
@@ -168,7 +175,8 @@ class Toolbar(CommandBar):
         return [each.part for each in self._slots() if isinstance(each.part, Button)]
 
     def _usable(self) -> list[Button]:
-        return [each for each in self._buttons() if each.enabled and each.visible]
+        parts = [slot.part for slot in self._slots() if slot.visible and slot.holder.visible]
+        return [each for each in parts if isinstance(each, Button) and each.enabled]
 
     def _commands(self) -> Iterable[Command]:
         return [each.command for each in self._buttons() if isinstance(each, ToolButton)]

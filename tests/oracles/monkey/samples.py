@@ -30,6 +30,7 @@ SHEETS = [
     ".a{background:linear-gradient(red,#00f4)} .b{border:2px solid currentColor}",
     # The order of some widgets' own parts depends on history, so only children of columns are counted.
     "Column > :last-child{color:red;padding:6px} Column > :nth-child(odd){background:teal}",
+    ".a{mix-blend-mode:multiply} Label{text-outline:1px gold} .b{text-gradient:linear-gradient(red,blue)}",
 ]
 SHADER = "uniform sampler2D grain; vec4 effect(vec2 uv) { return source(uv) * texture(grain, uv).a; }"
 PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 4), np.uint8)

@@ -96,6 +96,12 @@ def _log(ours, fresh):
         assert fresh.lines == ours.lines
 
 
+@_copies("Splitter")
+def _splitter(ours, fresh):
+    for pane, other in zip(ours.children[:3:2], fresh.children[:3:2], strict=True):
+        _assign(pane.children[0], other.children[0], "visible")
+
+
 @_copies("Tabs")
 def _tabs(ours, fresh):
     if ids := [page.id for page in fresh.pages if page.id]:

@@ -44,7 +44,19 @@ class _Version(argparse.Action):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="clutterpy", description="Draw ClutterScript scenes, and compare pictures.")
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.command(options))
+    except (Error, OSError, MemoryError) as error:
+        _complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    description = "Draw ClutterScript scenes, record tests, compare pictures and review failed goldens."
+    parser = argparse.ArgumentParser(prog="clutterpy", description=description)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     render = commands.add_parser("render", help="draw a scene to a picture or a film, with no display")
@@ -75,14 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     diff.set_defaults(command=_diff)
     _add_review_commands(commands.add_parser)
     commands.add_parser("doctor", help="check OpenGL and the display").set_defaults(command=_doctor)
-    options = parser.parse_args(arguments)
-    try:
-        return int(options.command(options))
-    except (Error, OSError, MemoryError) as error:
-        _complain(error)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    return parser
 
 
 def _add_scene_options(command: argparse.ArgumentParser) -> None:

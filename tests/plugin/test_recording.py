@@ -443,6 +443,16 @@ def test_no_file_is_replaced_and_a_failing_program_keeps_its_recording(record, c
         assert message in capsys.readouterr().err
 
 
+def test_no_test_is_written_if_the_window_cannot_open(tmp_path, monkeypatch):
+    def show(stage, **options):
+        raise cp.ContextError("there is no display")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cp.Stage, "show", show)
+    Path("app.py").write_text(f"{HEAD}stage.show()")
+    assert cli.main(["record", "app.py"]) == 2 and not Path("test_app.py").exists()
+
+
 def test_a_program_cannot_hide_the_failure_of_its_test(tmp_path):
     program = tmp_path / "app.py"
     program.write_text(f"{HEAD}import asyncio\ntry: asyncio.run(cp.run_async(stage))\nexcept BaseException: pass")

@@ -49,10 +49,16 @@ class Recorder:
         clipboard: Any = Stage.clipboard
 
         def on_show(stage: Stage, **options: Any) -> None:
-            if stage not in self._watches and self._is_on:
+            if is_new := stage not in self._watches and self._is_on:
                 self.stages.append(stage)
                 self._watches[stage] = Watch(stage, lambda: bool(working_threads(self._threads)))
-            show(stage, **options)
+            try:
+                show(stage, **options)
+            except Exception:
+                if is_new:  # a window that never opened leaves nothing to write
+                    self.stages.remove(stage)
+                    del self._watches[stage]
+                raise
 
         def on_hide(stage: Stage) -> None:
             if stage.is_shown and stage in self._watches:

@@ -212,6 +212,18 @@ def checked(golden):
     yield
     golden(PICTURE)
 
+@contextlib.contextmanager
+def forgiving_page():
+    with cp.Stage() as stage, failing():
+        yield stage
+
+def made_forgiving():
+    return forgiving_page()
+
+def made_failing():
+    stage = Failing()
+    return stage
+
 @must_fail
 def test_decorator(cp_golden):
     cp_golden(PICTURE)
@@ -220,6 +232,10 @@ def test_managers(cp_golden):
     with failing():
         cp_golden(PICTURE)
     with Failing():
+        cp_golden(PICTURE)
+    with made_forgiving() as stage:
+        cp_golden(PICTURE)
+    with made_failing() as stage:
         cp_golden(PICTURE)
     with contextlib.ExitStack() as stack:
         stack.enter_context(pytest.raises(AssertionError))
@@ -261,6 +277,18 @@ class TestCase(unittest.TestCase):
 class Page(cp.Stage):
     pass
 
+def build():
+    stage = Page()
+    return stage
+
+@contextlib.contextmanager
+def opened():
+    try:
+        with cp.Stage() as stage:
+            yield stage
+    finally:
+        pass
+
 @mock.patch("os.getlogin", None)
 def test_goes_on(cp_golden, cp_stage, monkeypatch):
     with Page() as page, page.easing(1), monkeypatch.context(), mock.patch.dict("os.environ"), open(__file__):
@@ -270,7 +298,9 @@ def test_goes_on(cp_golden, cp_stage, monkeypatch):
             cp_golden(PICTURE, "b")
         except (KeyError, cp.InvalidValueError):
             pass
-    cp_golden(PICTURE, "c")
+    with build() as built, opened():
+        cp_golden(PICTURE, "c")
+    cp_golden(PICTURE, "d")
 
 @cp.testing.with_program("app.py")
 def test_program(driver, cp_golden):
@@ -285,5 +315,5 @@ def test_a_failure_waits_only_where_nothing_could_catch_it(site):
     said = site.test("-W", "ignore::SyntaxWarning")[1]
     assert "2 failed, 4 passed, 1 xfailed" in said, said
     assert [each.rpartition("/")[2] for each in reported(site)] == [
-        *("goes_on@a", "goes_on@b", "goes_on@c", "program@a", "program@b")
+        *("goes_on@a", "goes_on@b", "goes_on@c", "goes_on@d", "program@a", "program@b")
     ], said

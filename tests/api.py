@@ -36,6 +36,7 @@ INTERNAL = {
     "Renderer": {"finished", "redrawn"},
     "Stats": {"entry_capacity", "marker_capacity"},
     "Table": {"create", "update"},
+    "TreeView": {"create", "update"},
 }
 PROTOCOLS = {"__await__", "__bool__", "__call__", "__enter__", "__getitem__", "__iter__", "__len__", "__matmul__"}
 

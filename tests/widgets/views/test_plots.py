@@ -147,3 +147,8 @@ def test_a_line_may_turn_back(rounds, show, cp_stage):
     plot.line(np.cos(angles), np.sin(angles), color="red", size=2)
     assert all(red_at(cp_stage, plot, np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4)
     assert not red_at(cp_stage, plot, 0, 0)
+
+
+def test_a_series_of_an_unknown_kind_is_refused():
+    with pytest.raises(cp.InvalidValueError, match="'pie'"):
+        w.Series("pie", [1], None)

@@ -51,6 +51,8 @@ class Series(PropertyObject):
         y: ArrayLike | None,
         **properties: Unpack[SeriesKeywords],
     ) -> None:
+        if kind not in ("line", "points", "bars"):
+            raise InvalidValueError(f"kind must be 'line', 'points' or 'bars', not {kind!r}")
         self._kind, self._shade = kind, 0
         self._plot: ref[Any] | None = None
         self._read(x, y)

@@ -8,7 +8,7 @@ import math
 import os
 import zlib
 from base64 import b64decode, b64encode
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from copy import deepcopy
 from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any
@@ -120,8 +120,10 @@ def _draw(root: ElementTree.Element, folder: str | None) -> PillowImage:
             root = deepcopy(root)
             side = max(float(root.attrib["width"]), float(root.attrib["height"]))
             for image in [*filter(_holds_svg, root.iter())][:_MAX_INNER_FILES]:
-                with suppress(OSError, ValueError):  # resvg, too, draws the rest of the document
+                try:
                     _draw_inner(image, folder, side)
+                except (OSError, ValueError):  # it may be past a limit, so resvg draws the document without it
+                    image.attrib.clear()
             faces = choose_fonts(root)
             # resvg takes fonts only as files, and a loaded font may have been packed, or be gone from its folder.
             scratch = stack.enter_context(TemporaryDirectory())

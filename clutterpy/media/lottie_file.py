@@ -25,6 +25,8 @@ from .lottie_shapes import check_outlines, key_frames, points_of, values_of
 from .sources import Data, MediaSource, failure, is_url, name_of
 
 MAX_BYTES = 32 * 2**20
+#: Commas bound the time and memory that parsing takes, and are counted far sooner.
+MAX_COMMAS = 2_000_000
 MAX_SIDE = 16384
 #: Layers and shapes, counted once for each use and each copy. A detailed shape counts as several.
 MAX_ITEMS = 100_000
@@ -64,6 +66,8 @@ class LottieFile:
         self._image_pixels, self._items = 0, 0.0
         try:
             text, read_image = _read(source)
+            if text.count(b",") > MAX_COMMAS:
+                raise ValueError(f"its JSON has more than {MAX_COMMAS:,} values")
             self._check(json.loads(text, object_hook=_tidied, parse_float=_number), read_image)
         except Error:
             raise
@@ -209,7 +213,7 @@ def _bounded(data: bytes) -> bytes:
     return data
 
 
-def _read(source: MediaSource | Mapping[str, Any]) -> tuple[str | bytes, Callable[[str], bytes]]:
+def _read(source: MediaSource | Mapping[str, Any]) -> tuple[bytes, Callable[[str], bytes]]:
     """The JSON, and what reads an image by the name that it has there."""
     if isinstance(source, Mapping):
         return _bounded(json.dumps(dict(source)).encode()), partial(_read_beside, None)

@@ -12,6 +12,8 @@ from renderlist import Error, InvalidValueError
 
 MediaSource: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
+#: So many zero bytes in a row end a file. An unfinished download may have gigabytes, all of which FFmpeg would search.
+MAX_ZEROS = 64 * 2**20
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 
@@ -63,10 +65,13 @@ class Reader:
     """A file object over `Data`. It has no name, so a format is known by its content alone."""
 
     def __init__(self, data: Data) -> None:
-        self._data, self._place = data, 0
+        self._data, self._place, self._zeros = data, 0, 0
 
     def read(self, count: int) -> bytes:
         chunk = self._data.read(self._place, count) if 0 <= self._place < self._data.size else b""
+        self._zeros = 0 if chunk.lstrip(b"\0") else self._zeros + len(chunk)
+        if self._zeros > MAX_ZEROS:
+            return b""
         self._place += len(chunk)
         return chunk
 

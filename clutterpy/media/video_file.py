@@ -31,6 +31,8 @@ _FORMATS = "mov,matroska,avi,ogg,mpegts,mpeg,flv,asf,mxf,nut,ivf,yuv4mpegpipe,gi
 _LOCAL = {"protocol_whitelist": "none"}
 _REMOTE = {"protocol_whitelist": "http,https,tcp,tls", "tls_verify": "1"}
 _DECODING = {"max_pixels": str(MAX_PIXELS)}
+# What FFmpeg means by "Resource temporarily unavailable", when it reads MPEG-TS.
+_GAP = "a long stretch holds no packets"
 # A smaller picture is decoded faster than its threads are woken.
 _THREADED_PIXELS = 1280 * 720
 
@@ -63,6 +65,8 @@ class VideoFile:
             self._survey()
         except BaseException as error:
             self.close()
+            if isinstance(error, av.BlockingIOError):
+                raise failure(self.name, f"it is damaged: {_GAP}") from None
             if isinstance(error, av.FFmpegError | OSError | ValueError) and not isinstance(error, Error):
                 raise failure(self.name, error) from None
             raise
@@ -215,7 +219,8 @@ class VideoFile:
         except av.FFmpegError as error:
             if self._url and not isinstance(error, av.InvalidDataError):
                 raise OSError(f"the connection was lost: {error.strerror}") from None
-            raise _Damage(f"it is damaged near {max(reached, 0):.1f} s: {error.strerror}") from None
+            cause = _GAP if isinstance(error, av.BlockingIOError) else error.strerror
+            raise _Damage(f"it is damaged near {max(reached, 0):.1f} s: {cause}") from None
         if -math.inf < reached < self.duration - 1 - self._period:
             raise OSError(f"it is cut short: it should last {self.duration:.4g} s")
 

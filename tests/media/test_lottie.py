@@ -182,6 +182,7 @@ BAD = {
     "no frames": (animation(op=0), "at least one frame"),
     "vast": (animation(w=20000), "16384"),
     "a vast number": (animation(layer(position=still([1e30, 0]))), "beyond 100,000"),
+    "too many values": (b"[" + b"0," * 2_000_001 + b"0]", "more than 2,000,000 values"),
     "brackets": (b"[" * 100_000, "64 deep"),
     "holds itself": (animation(layer(ty=0, refId="a"), assets=[{"id": "a", "layers": [layer(ty=0, refId="a")]}]), "64"),
     "its own parent": (animation(layer(ind=1, parent=2), layer(ind=2, parent=1)), "holds itself"),

@@ -199,3 +199,19 @@ def test_a_missing_extra_is_named(python, tmp_path):
                 print(error)
     """
     assert python(code).count("pip install 'clutterpy[video]'") == 2
+
+
+def test_the_zeros_of_an_unfinished_download_are_not_all_searched(monkeypatch):
+    class Counted(io.BytesIO):
+        taken = 0
+
+        def read(self, count):
+            self.taken += count
+            return super().read(count)
+
+    monkeypatch.setattr("clutterpy.media.sources.MAX_ZEROS", 2**18)
+    file = Counted(counting(20, "flv") + bytes(2**24))
+    assert cp.Video(file).natural_size == (32, 16)
+    assert file.taken < 2**22
+    with pytest.raises(cp.MediaError, match="a long stretch holds no packets"):
+        cp.Video(counting(20, "mpegts") + bytes(2**24))

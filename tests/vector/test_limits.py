@@ -1,6 +1,7 @@
 """Files that would crash or stall resvg."""
 
 import gzip
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -81,3 +82,11 @@ def test_a_panic_at_a_larger_scale_is_reported_and_the_rest_is_drawn(stage, monk
         monkeypatch.setattr(f"clutterpy.{module}.report", errors.append)
     assert picture(stage, actor)[100, 100].tolist() == [255, 0, 0]
     assert errors and all(isinstance(each, cp.ImageError) for each in errors)
+
+
+def test_an_inner_file_past_a_limit_is_left_out(stage):
+    inner = b64encode(BAD["deep"][0]()).decode()
+    outer = svg(f'{SQUARE}<image width="9" height="9" href="data:image/svg+xml;base64,{inner}"/>')
+    assert np.array_equal(picture(stage, cp.Image(outer)), picture(stage, cp.Image(svg(SQUARE))))
+    with pytest.warns(cp.DrawingWarning, match="nothing shows of the picture"):
+        cp.Drawing(outer)

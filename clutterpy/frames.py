@@ -155,6 +155,10 @@ class Frames:
         errors = self._take_errors()
         pixels = renderer.read() if read and not errors else None
         host.root.emit("frame_drawn")
+        # Left for the next frame to find, a handler's `MemoryError` would have that one drawn before the rebuild.
+        if memory_errors and (fault := _fault(memory_errors.pop())) not in self._retried and not host.root.dead:
+            self._retried.add(fault)
+            self._sync.request_rebuild()
         self._raise_first(errors)
         return pixels
 

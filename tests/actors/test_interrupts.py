@@ -108,6 +108,15 @@ def test_the_frame_after_an_interrupt_is_right(scene, error):
     assert wrong == []
 
 
+def test_a_memory_error_after_a_frame_costs_one_more_frame_however_often_it_comes():
+    def fail():
+        raise MemoryError
+
+    with cp.Stage(8, 8) as stage, cp.collect_errors():
+        stage.frame_drawn.connect(fail)
+        assert [stage.update() for _ in range(3)] == [True, True, False]
+
+
 def interrupted(stage):
     class Slow(cp.Actor):
         def paint(self, painter):

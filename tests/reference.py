@@ -12,7 +12,7 @@ import json
 import re
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +46,9 @@ class Member(NamedTuple):
         """Its own description, or that of what it overrides."""
         for base in filter(api.is_ours, self.owner.__mro__):
             value = vars(base).get(self.name)
-            has_own = inspect.isfunction(value) or isinstance(value, staticmethod | classmethod | property)
+            has_own = inspect.isfunction(value) or isinstance(
+                value, staticmethod | classmethod | property | cached_property
+            )
             if text := attribute_docs(base).get(self.name) or (has_own and getattr(value, "__func__", value).__doc__):
                 return inspect.cleandoc(text)
         return ""

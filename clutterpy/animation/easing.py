@@ -109,18 +109,14 @@ class Spring:
         for name in ("stiffness", "damping", "mass"):
             object.__setattr__(self, name, within(getattr(self, name), name, 1e-3, 1e6))
 
-    @property
+    @cached_property
     def duration(self) -> float:
         """The seconds until the spring comes to rest."""
-        return self._duration
-
-    @cached_property
-    def _duration(self) -> float:
         return _settling_time(self)
 
     def __call__(self, t: Any) -> Any:
         """Return the fraction of the way that is covered after the fraction `t` of the time, which may be an array."""
-        return 1 - self._respond(t * self._duration)[0] * (t < 1)
+        return 1 - self._respond(t * self.duration)[0] * (t < 1)
 
     def _respond(self, seconds: Any) -> tuple[Any, Any]:
         """Where the mass is after being let go at 1, and after being pushed from 0 at a speed of 1."""
@@ -137,7 +133,7 @@ class Spring:
 
 def coast(spring: Spring, t: Any) -> Any:
     """The distance that a spring adds by setting off at a speed of 1 in each `duration`."""
-    return spring._respond(t * spring._duration)[1] * (t < 1) / spring._duration
+    return spring._respond(t * spring.duration)[1] * (t < 1) / spring.duration
 
 
 @lru_cache(maxsize=256)

@@ -155,7 +155,7 @@ class ChangeSignal(Signal[...]):
 
 
 class Property(Described, Generic[T, S]):
-    """Declares an attribute of an actor, effect or action that is checked, and can be watched, bound and animated.
+    """Declares a property: an attribute that is checked, and can be watched, bound and animated.
 
     `check(value, name)` returns the value to store, or raises. `affects` says, as `Affects` flags, what an actor must
     do again after a change. `on_change(owner)` runs after a change, and once after construction if a value was given.

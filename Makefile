@@ -10,7 +10,7 @@ demo: .venv/installed-demo | drawing
 	$(BIN)/python demos/gallery.py $(if $(HAS_DISPLAY),,--png demo.png)
 
 test: setup
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 released: setup
 	$(BIN)/python -m tests.release -n auto

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -29,6 +30,12 @@ class Module(pytest.Module):
 
 def pytest_pycollect_makemodule(module_path, parent):
     return Module.from_parent(parent, path=module_path)
+
+
+def pytest_collection_finish():
+    # Many tests collect garbage, and would each walk through all the libraries that the others have imported.
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):

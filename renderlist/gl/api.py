@@ -145,7 +145,6 @@ class _Api:
 
 
 GL: Any = _Api()
-RAW = GL
 
 
 def reraise_interrupt(error: BaseException) -> None:

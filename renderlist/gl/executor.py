@@ -17,7 +17,7 @@ from ..plan.table_draws import TableDraws
 from ..resources.filter import Surface
 from ..resources.material import SHADED_BLENDS, Blend
 from ..resources.texture import Pixels
-from .api import GL, RAW
+from .api import GL
 from .calls import CallLog
 from .device import Device
 from .filters import Filters, upload
@@ -84,7 +84,7 @@ class Executor:
             self._device.target(surface).bind()
             self._state.clear_color(box, color)
             if isinstance(surface, Screen) and box == (0, 0, surface.width, surface.height):
-                RAW.glFlush()  # the driver clears while the frame is planned
+                GL.glFlush()  # the driver clears while the frame is planned
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
         """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""
@@ -96,7 +96,7 @@ class Executor:
         self.clear(screen, region.boxes, region.box, color)
         self._stenciling = Stenciling.TEST
         self._stats.boxes_stenciled += region.boxes.shape[1]
-        RAW.glFlush()  # the driver draws this while the frame is planned
+        GL.glFlush()  # the driver draws this while the frame is planned
 
     def draw(
         self,
@@ -281,12 +281,12 @@ class Executor:
             first, count = batch.first, batch.pieces
             while count > _CHUNK and self.chunks and device.is_software:
                 _draw_quads(first, _CHUNK)
-                RAW.glFinish()
+                GL.glFinish()
                 first, count = first + _CHUNK, count - _CHUNK
                 self._stats.draw_calls += 1
             _draw_quads(first, count)
             if batch.pieces >= _FLUSH_PIECES:
-                RAW.glFlush()
+                GL.glFlush()
         else:
             program.set("rl_pieces", (plan.stream.size + 2 * batch.first,))
             program.set("rl_rows", tuple(mesh.matrix.ravel().tolist()))
@@ -294,4 +294,4 @@ class Executor:
 
 
 def _draw_quads(first: int, count: int) -> None:
-    RAW.glDrawElements(GL.GL_TRIANGLES, 6 * count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * first))
+    GL.glDrawElements(GL.GL_TRIANGLES, 6 * count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * first))

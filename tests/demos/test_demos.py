@@ -20,9 +20,7 @@ def test_demo(name, cp_golden, monkeypatch):
     with runpy.run_path(str(FOLDER / f"{name}.py"))["build"]() as stage:
         cp.wait_for_images(stage)
         stage.advance(1)
-        # Each offscreen pass rounds again: llvmpipe without AVX is up to 5 levels away after a chain of effects.
-        filtered = any(actor.effects or actor.backdrop_blur for actor in stage.walk())
-        cp_golden(stage, tolerance=6 if filtered else None)
+        cp_golden(stage)
         assert_accessible(stage)
         assert_fits(stage)
 

@@ -9,7 +9,7 @@ import pytest
 import clutterpy as cp
 from clutterpy import widgets as w
 from clutterpy.core.properties import properties_of
-from tests import keywords, reference
+from tests import keywords
 
 #: What a constructor must be given.
 ARGUMENTS = {
@@ -43,12 +43,18 @@ def make(kind, **properties):
     return kind(*ARGUMENTS.get(kind, list)(), **properties)
 
 
-def test_the_generated_types_and_the_reference_are_current():
-    stale = [path.name for path, text in keywords.files().items() if path.read_text("utf-8") != text]
-    assert stale == [], "run 'python -m tests.keywords'"
-    # It is checked here, since asking mypy again would take as long again.
-    stale = [path.name for path, text in reference.files().items() if path.read_text("utf-8") != text]
-    assert stale == [], "run 'python -m tests.reference'"
+def test_the_generated_types_and_the_reference_are_current(python):
+    # In a process of its own, since mypy's millions of objects would slow each later collection of garbage.
+    code = """
+        import gc, os
+        gc.disable()
+        from tests import keywords, reference
+        for module in (keywords, reference):
+            if any(path.read_text("utf-8") != text for path, text in module.files().items()):
+                print(f"run 'python -m {module.__name__}'", flush=True)
+        os._exit(0)
+    """
+    assert not python(code)
 
 
 @pytest.mark.parametrize("kind", CLASSES, ids=lambda kind: kind.__name__)

@@ -9,7 +9,9 @@ EDITABLE := --config-settings editable_mode=compat --editable
 demo: .venv/installed-demo | drawing
 	$(BIN)/python demos/gallery.py $(if $(HAS_DISPLAY),,--png demo.png)
 
+# Hundreds of tests start an interpreter, so the bytecode is cached even where Python is set not to write it.
 test: setup
+	@$(BIN)/python -m compileall -q clutterpy renderlist
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 released: setup

@@ -19,6 +19,11 @@ ROOT = Path(__file__).parent.parent
 os.environ["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=no-such-bus"
 os.environ.pop("AT_SPI_BUS_ADDRESS", None)
 
+# Each worker has one core. Threads of llvmpipe's and of BLAS would only take turns on it.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("LP_NUM_THREADS", "0")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 class Module(pytest.Module):
     def collect(self):

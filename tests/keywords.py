@@ -46,6 +46,7 @@ REFUSED = {
     "ColumnView": {"create", "update"},
     "LogView": {"items", "key"},
     "Plot": PARTS,
+    "Particles": {"colors", "positions", "rotations", "sizes", "texture_index"},
 }
 #: Bases of `Actor`, whose keywords stand beside their own properties. Some constructors do not take `LEFT_TO_ACTOR`.
 MIXINS, LEFT_TO_ACTOR = {"Placeable", "Decorated", "Interactive"}, {"layout", "width", "height"}

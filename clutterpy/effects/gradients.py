@@ -93,10 +93,7 @@ def _program(kind: int, changes: int) -> str:
 
 @dataclass(frozen=True, init=False)
 class Gradient(ABC):
-    """Colours that blend across a box. Gradients are immutable, and equal ones share their texture.
-
-    `colors` are its colours in order, and `stops` says where each lies, from 0 to 1.
-    """
+    """Colours that blend across a box. Gradients are immutable, and equal ones share their texture."""
 
     colors: tuple[Color, ...]
     """The colours, in order from the gradient's start to its end."""
@@ -171,10 +168,7 @@ def material_across(gradient: Gradient, box: Sequence[float], bounds: Sequence[f
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class LinearGradient(Gradient):
-    """Colours that blend in a straight line across a box, towards `angle`: 0 is to the right, and 90 down.
-
-    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
-    """
+    """Colours that blend in a straight line across a box, towards `angle`: 0 is to the right, and 90 down."""
 
     angle: float
     """The direction in which the colours run, in degrees: 0 is to the right, and 90 down."""
@@ -192,10 +186,7 @@ class LinearGradient(Gradient):
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class RadialGradient(Gradient):
-    """Colours that blend outwards from `center` to `radius` (one, or x and y), both in fractions of the box.
-
-    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
-    """
+    """Colours that blend outwards from `center` to `radius` (one, or x and y), both in fractions of the box."""
 
     center: tuple[float, ...]
     """Where the first colour lies, as fractions of the box's width and height."""
@@ -223,10 +214,7 @@ class RadialGradient(Gradient):
 @describe_attributes
 @dataclass(frozen=True, init=False)
 class ConicGradient(Gradient):
-    """Colours that blend clockwise round `center`, starting at `angle`: 0 is to the right, and -90 up.
-
-    `stops` says where each colour lies, from 0 to 1. Without it, the colours are evenly spaced.
-    """
+    """Colours that blend clockwise round `center`, starting at `angle`: 0 is to the right, and -90 up."""
 
     center: tuple[float, ...]
     """The point round which the colours run, as fractions of the box's width and height."""

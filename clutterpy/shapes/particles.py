@@ -22,7 +22,7 @@ from renderlist.scene.turning import MAX_TURNED
 from ..animation import Timeline
 from ..core.checks import Check, between, color, flag, fraction
 from ..core.properties import Property, with_defaults
-from .sprites import Sprites, checked_textures
+from .sprites import Columns, Sprites, checked_textures
 
 MAX_PARTICLES = MAX_TURNED
 _LARGEST, _LONGEST = 1e6, 3600.0
@@ -124,6 +124,8 @@ class Particles(Sprites):
     def __init__(
         self, *, seed: int = 0, textures: Iterable[Texture | Array] = (), **properties: Unpack[ParticlesProperties]
     ) -> None:
+        if arrays := [name for name in properties if name in Columns.__annotations__]:
+            raise InvalidValueError(f"Particles works out its own {arrays[0]}; to give arrays, use Sprites")
         self._random = np.random.PCG64(_whole(seed, "seed", 2**64 - 1))
         self._state = np.empty((_ROWS, 0))
         #: The timeline that moves it, and its own time at the start of that. It has none at rest.
@@ -261,8 +263,6 @@ def _over_life(lived: Array, values: Sequence[float]) -> Array:
 
 # Written by `python -m tests.keywords` from the declarations above.
 if TYPE_CHECKING:
-    from numpy._typing._array_like import ArrayLike
-
     from ..core.observable import Bindable
     from .sprites import SpritesProperties
 
@@ -281,11 +281,6 @@ if TYPE_CHECKING:
         size_variation: Bindable[float]
         size_over_life: Bindable[float | Sequence[float]]
         color_over_life: Bindable[ColorLike | Sequence[ColorLike]]
-        colors: ArrayLike
-        positions: ArrayLike
-        rotations: ArrayLike | None
-        sizes: ArrayLike | None
-        texture_index: ArrayLike
 
     class ParticlesKeywords(ParticlesProperties, total=False):
         seed: int

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from inspect import cleandoc
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 Kind = TypeVar("Kind", bound=type)
 
@@ -39,12 +39,16 @@ class LazyDoc(str):
 
     @classmethod
     def install(cls, kind: type, of_instance: Callable[[Any], str | None]) -> None:
-        doc = cls(own := kind.__doc__ or "")
+        doc = cls(own := str(kind.__doc__ or ""))
         doc._make = lambda each: _with_attributes(kind, own) if each is None else of_instance(each)
         kind.__doc__ = doc
 
     def __get__(self, instance: object, owner: type) -> str | None:
         return self._make(instance)
+
+    def expandtabs(self, tabsize: SupportsIndex = 8) -> str:
+        """This is the first thing that `help()` does with a docstring that it has taken as it is."""
+        return (self._make(None) or "").expandtabs(tabsize)
 
 
 def describe_attributes(kind: Kind) -> Kind:

@@ -26,11 +26,7 @@ class Surface:
 
 @describe_attributes
 class FilterContext(Protocol):
-    """What `Filter.apply` is given to draw with.
-
-    Its `scale` is the number of device pixels to one local unit. Its `matrix` is a 3x3 array that takes local points
-    (x, y, 1) to the pixels of the source, in homogeneous coordinates.
-    """
+    """What `Filter.apply` is given to draw with."""
 
     scale: float
     """The number of device pixels to one local unit."""

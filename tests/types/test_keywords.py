@@ -13,6 +13,7 @@ from tests import keywords
 
 #: What a constructor must be given.
 ARGUMENTS = {
+    cp.Drawing: lambda: [b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'],
     cp.ShaderEffect: lambda: [""],
     cp.SnapConstraint: lambda: [None, "left", "left"],
     w.ContextMenu: lambda: [cp.Actor()],
@@ -104,3 +105,8 @@ def test_effects_take_their_arguments_in_order_and_keep_a_subclasses_defaults():
     assert (shadow.radius, shadow.offset, shadow.color) == (5, (1, 1), cp.Color.parse("red"))
     assert cp.BrightnessContrastEffect(0.1, 0.2).contrast == 0.2 and cp.ColorizeEffect("red", 0.5).amount == 0.5
     assert (Coarse().columns, Coarse(8, 9).rows, cp.ShaderEffect("", 3).outset) == (4, 9, 3)
+
+
+def test_particles_refuse_the_arrays_that_they_work_out():
+    with pytest.raises(cp.InvalidValueError, match="its own colors"):
+        cp.Particles(colors=[(255, 0, 0, 255)])

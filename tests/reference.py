@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clutterpy import Color, Property, SignalSlot
+from clutterpy.layout.placeable import Extent
 from tests import api
 from tests.keywords import ROOT, shared_checker
 
@@ -124,6 +125,8 @@ def literal(value):
         )
     if inspect.isroutine(value) or inspect.isclass(value):
         return value.__name__
+    if isinstance(value, float) and abs(value) >= 1e9:
+        return f"{value:g}"
     return "..." if " at 0x" in repr(value) else repr(value)
 
 
@@ -160,6 +163,8 @@ def type_of(member, checker):
 
 def default_of(member):
     name, value, owner = member
+    if isinstance(value, Extent):  # its own default only stands for a size that is not set
+        return "None"
     if isinstance(value, Property | enum.Enum):
         return literal(value.default if isinstance(value, Property) else value.value)
     if dataclasses.is_dataclass(owner) and name in (fields := owner.__dataclass_fields__):

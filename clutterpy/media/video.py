@@ -11,6 +11,7 @@ from renderlist.resources.texture import Pixels
 from renderlist.toolkit import texture_from
 
 from ..core.checks import flag, fraction
+from ..core.node import host_of
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from .playable import Content, Playable, Source, is_live
@@ -46,12 +47,13 @@ class Pictures:
         self._is_looking = False
 
     def show(self, time: float, stage: Stage, is_moving: bool) -> bool:
-        if is_moving and is_live(stage):
+        if is_moving and is_live(stage) and stage.options.video_culling:
             # One long step says nothing: no frame was drawn in which to be seen.
             self._unseen += min(max(stage.time - self._counted_at, 0.0), _LOOK_PERIOD / 4)
             self._counted_at = stage.time
             if self._unseen > 2 * _LOOK_PERIOD:
                 self._decoder.rest()
+                host_of(stage).counts["video_steps_skipped"] += 1
                 return False
         try:
             return self._decoder.go_to(time, not is_live(stage), is_moving)

@@ -53,6 +53,8 @@ class RenderOptions:
     """On a stage, let dropdowns with the same options share their measured width. Counter: `sizes_shared`."""
     column_culling: bool = True
     """On a stage, give a table's rows cells only for the columns in view. Counter: `cells_skipped`."""
+    video_culling: bool = True
+    """In a window, stop decoding a video that has not been seen for a second. Counter: `video_steps_skipped`."""
     damage: bool = True
     """Redraw only the parts of the picture that changed. Counter: `pixels_redrawn`."""
     damage_stencil: bool = True
@@ -246,6 +248,8 @@ class Stats:
     """The number of scrolling groups that were drawn at the nearest whole pixel."""
     paths_drafted: int = 0
     """The number of changing strokes that were drawn in the quicker, rough way."""
+    video_steps_skipped: int = 0
+    """The number of times that a playing video was not decoded, because it was out of view."""
 
 
 @describe_attributes

@@ -174,6 +174,18 @@ def test_in_a_window_a_slow_decoder_holds_up_no_frame(stage, monkeypatch):
         assert shown(stage) == 19 and not stage.timers
 
 
+@pytest.mark.parametrize("culling", [True, False])
+def test_skipping_an_unseen_video_has_a_switch_and_a_counter(stage, monkeypatch, culling):
+    monkeypatch.setattr("clutterpy.media.video.is_live", lambda stage: True)
+    stage.options = cp.RenderOptions(video_culling=culling)
+    stage.add_child(cp.Video(counting(70), visible=False))
+    for step in range(15):
+        stage.advance(0.1)
+        stage.background_color = (step, 0, 0)
+        stage.update()
+    assert (stage.stats.video_steps_skipped, bool(threads())) == (int(culling), not culling)
+
+
 @pytest.mark.parametrize(("name", "hidden", "seen"), [("visible", False, True), ("x", -500, 0), ("opacity", 0, 1)])
 def test_in_a_window_a_video_that_is_not_seen_is_not_decoded(stage, monkeypatch, name, hidden, seen):
     def play(steps):

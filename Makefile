@@ -4,7 +4,7 @@ HAS_DISPLAY := $(DISPLAY)$(filter-out Linux,$(shell uname))
 # Type checkers cannot follow the import hook of setuptools' default mode.
 EDITABLE := --config-settings editable_mode=compat --editable
 
-.PHONY: demo test released lint setup drawing
+.PHONY: demo test test-slow released lint setup drawing
 
 demo: .venv/installed-demo | drawing
 	$(BIN)/python demos/gallery.py $(if $(HAS_DISPLAY),,--png demo.png)
@@ -12,7 +12,10 @@ demo: .venv/installed-demo | drawing
 # Hundreds of tests start an interpreter, so the bytecode is cached even where Python is set not to write it.
 test: setup
 	@$(BIN)/python -m compileall -q clutterpy renderlist
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
+
+test-slow: setup
+	$(BIN)/python -m pytest -n auto --dist worksteal -m slow
 
 released: setup
 	$(BIN)/python -m tests.release -n auto

@@ -37,6 +37,7 @@ def trials():
         ("renderlist/", 200),
     ],
 )
+@pytest.mark.slow
 def test_the_context_and_the_resources_are_right_after_an_interrupt(trials, pattern, step):
     places = trials.places(pattern)[::step]
     assert sum(map(trials.check, places)) > 0.9 * len(places)

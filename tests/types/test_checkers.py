@@ -39,6 +39,7 @@ def pyright():
 
 
 @pytest.mark.parametrize("checker", [mypy, pyright])
+@pytest.mark.slow
 def test_a_checker_finds_the_mistakes_and_nothing_else(checker):
     lines = MISTAKES.read_text("utf-8").splitlines()
     expected = {(MISTAKES.name, number): line for number, line in enumerate(lines, 1) if line.endswith("# wrong")}

@@ -44,6 +44,7 @@ def make(kind, **properties):
     return kind(*ARGUMENTS.get(kind, list)(), **properties)
 
 
+@pytest.mark.slow
 def test_the_generated_types_and_the_reference_are_current(python):
     # In a process of its own, since mypy's millions of objects would slow each later collection of garbage.
     code = """

@@ -216,6 +216,7 @@ def places(frames):
 
 
 @pytest.mark.parametrize("kind", WIDGETS, ids=lambda kind: kind.__name__)
+@pytest.mark.slow
 def test_a_handler_of_any_signal_may_destroy_its_widget(kind, cp_environment):
     first, faults, numbers = {}, {}, count()
 

@@ -358,13 +358,14 @@ class Table(CellView[ItemT]):
         super()._go(position, *arguments, **keywords)
 
     def _follow(self, model: Model, grown: int) -> None:
-        super()._follow(model, grown)
+        # First, since the table picks a current row of the old model when it gets the focus back.
         if (editor := self._editor) is not None:
             found = model.find({editor.row: editor.key}, grown).get(editor.row)
             if found is None or model.position_of(found) < 0:
                 self._close_editor()
             else:
                 editor.row = found
+        super()._follow(model, grown)
         if (old := self._source) is not None and getattr(model, "source", None) is not old:
             self._own_stack.clear()
 

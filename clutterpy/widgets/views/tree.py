@@ -230,23 +230,25 @@ class TreeView(ColumnView[ItemT]):
     def _enters(self, node: TreeNode) -> bool:
         if node.is_open:
             self._read(node)
-            self._deepest = max(self._deepest, node.depth + 1)
         return node.is_open
 
     def _open_nodes(self, top: TreeNode) -> list[TreeNode]:
         self._read(top)
-        self._deepest, self._divided_for = 0 if top is self._root else max(self._deepest, top.depth + 1), None
         return list(top.descendants(self._enters))
 
     def _new_model(self) -> Model:
         self._version += 1
-        return TreeModel(self._open_nodes(self._root))
+        return self._model_of(self._open_nodes(self._root))
+
+    def _model_of(self, nodes: list[TreeNode]) -> TreeModel:
+        self._deepest, self._divided_for = max(map(attrgetter("depth"), nodes), default=0), None
+        return TreeModel(nodes)
 
     def _count_items(self) -> int:
         return self._model.count
 
     def _show_nodes(self, nodes: list[TreeNode]) -> None:
-        self._adopt(TreeModel(nodes), anchored=True)
+        self._adopt(self._model_of(nodes), anchored=True)
         self._update()
         self._adopted()
 

@@ -4,11 +4,15 @@ import io
 import math
 from functools import cache
 
-import av
 import numpy as np
 from _landscapes import landscape
 
 import clutterpy as cp
+
+try:
+    import av
+except ImportError:
+    raise SystemExit("The kiosk needs two extras. In a clone: pip install '.[svg,video]'") from None
 
 LOOP_SECONDS, FPS = 6, 20
 AURORA = """

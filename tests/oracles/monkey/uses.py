@@ -44,7 +44,9 @@ USES = {
         lambda dice: f"n.series[{dice.randrange(3)}].set_data(m.WAVE[:{dice.pick(0, 1, 9, 40)}, 1])",
         lambda dice: f"n.series[{dice.randrange(3)}].visible = {dice.chance(0.5)}",
     ],
-    "Splitter": [lambda dice: f"n.children[{dice.pick(0, 2)}].children[0].visible = {dice.chance(0.5)}"],
+    "Splitter": [
+        lambda dice: f"n.children and setattr(n.children[{dice.pick(0, 2)}].children[0], 'visible', {dice.chance(0.5)})"
+    ],
     "Tabs": [lambda dice: f"n.pages and n.move(n.pages[0], {dice.randrange(3)})"],
     "PageStack": [
         lambda dice: f"n.{dice.pick('push', 'push', 'replace')}(m.page({dice.randrange(9)}))",

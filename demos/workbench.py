@@ -5,11 +5,15 @@ from pathlib import Path
 from threading import Thread
 
 import numpy as np
-import pandas as pd  # type: ignore[import-untyped]
 from _launch import launch
 
 import clutterpy as cp
 from clutterpy import widgets as w
+
+try:
+    import pandas as pd  # type: ignore[import-untyped]
+except ImportError:
+    raise SystemExit("The workbench shows a data frame: pip install pandas") from None
 
 STATIONS = ["Bergen", "Évora", "Graz", "Łódź", "Oslo", "Porto", "Tartu", "Zürich"]
 TABLES = {"Tables": "*.csv *.tsv"}

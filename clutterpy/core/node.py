@@ -175,17 +175,24 @@ class Node(State):
             node = node.parent
 
     def is_shown_by(self, other: Node) -> bool:
-        """Whether painting `other` paints this node: as itself, as a descendant, or through clones."""
+        """Whether painting `other` paints this node: as itself, as a descendant, or through clones and masks."""
+        masking: defaultdict[Node | None, list[Node]] = defaultdict(list)
+        for each in masked:
+            masking[getattr(each.values.get("mask"), "_node", None)].append(each)
         seen, stack = {self}, [self]
         while stack:
             node = stack.pop()
             if node is other:
                 return True
-            for shower in (node.parent, *(node.clones or ())):
+            for shower in (node.parent, *(node.clones or ()), *masking.get(node, ())):
                 if shower is not None and shower not in seen:
                     seen.add(shower)
                     stack.append(shower)
         return False
+
+
+#: The nodes that have an actor as their mask.
+masked: WeakSet[Node] = WeakSet()
 
 
 class Remains(WeakOwner, Node):

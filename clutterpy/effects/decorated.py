@@ -11,7 +11,7 @@ from renderlist.base.color import TRANSPARENT
 
 from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
-from ..core.node import Node
+from ..core.node import Node, masked
 from ..core.properties import DerivedProperty, Property, PropertyObject, State
 from .box import BLACK, paint_face, paint_underlay
 
@@ -92,6 +92,10 @@ class _Mask(DerivedProperty["Actor | Gradient | Texture | None", "Actor | Gradie
         super().store(state, value)
 
 
+def _mask_changed(actor: Decorated) -> None:
+    (masked.add if isinstance(actor.mask, Decorated) else masked.discard)(actor._node)
+
+
 def check_mask(node: Node, mask: Node) -> int:
     """Refuse a mask that shows the actor it is for. Returns how many actors the mask shows."""
     seen, stack = {mask}, [mask]
@@ -160,7 +164,7 @@ class Decorated(PropertyObject):
     """The effects that change the picture of the actor and its children. Each works on the result of the last."""
     blend = Property(converted(Blend), Blend.OVER, Dirty.COMPOSITE)
     """The blend mode, such as "multiply", by which the actor and its children combine with what is behind them."""
-    mask = _Mask(_mask, None, Dirty.COMPOSITE)
+    mask = _Mask(_mask, None, Dirty.COMPOSITE, on_change=_mask_changed)
     """A gradient, a picture or an actor that decides where this actor shows; or None for everywhere.
 
     The actor and its children show as far as the mask is opaque. A picture with no transparency counts by its

@@ -167,6 +167,10 @@ def _manager_changed(actor: Placeable) -> None:
     manager = actor.layout
     if manager is not None:
         manager._serve(actor._node)
+        # A bare group is drawn without being measured, but an eased layout must know the box that it leaves.
+        if (host := actor._node.host) is not None and host.unmeasured:
+            for child in host.unmeasured.intersection(actor._node.children or ()):
+                engine.allocation(child)
     state_of(actor._node).manager = None if type(manager) is FixedLayout else manager
     changes.rearrange(actor._node)
 

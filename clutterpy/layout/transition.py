@@ -34,7 +34,7 @@ class BoxTransition:
 def ease(node: Node, target: Rect, duration: float, curve: Callable[[float], float]) -> Rect:
     """The box to show now. A child that is new to its parent or its stage starts at its target."""
     state, host = state_of(node), node.host
-    if state.last is None or host is None or node.size is None or state.slot is None:
+    if state.last is None or host is None or state.slot is None or (node.size is None and node not in host.unmeasured):
         state.transition = None
         return target
     transition = state.transition or BoxTransition(state.last)

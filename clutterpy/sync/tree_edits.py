@@ -9,7 +9,7 @@ from renderlist.base import siblings
 
 from ..animation.animatable import node_destroyed
 from ..core.flags import Blocks, Feature
-from ..core.node import Node, Remains
+from ..core.node import Node, Remains, masked
 from ..layout import changes
 from ..layout.constraints import refuse_parent
 from . import clone_budget, markers
@@ -24,7 +24,7 @@ def insert(parent: Node, index: int, child: Node) -> None:
         child.check_usable()
     if child.host is not None and child.parent is None:
         raise InvalidValueError("a stage cannot be the child of an actor")
-    if child is parent or child.children or child.source or parent.copies:
+    if child is parent or child.children or child.source or parent.copies or "mask" in child.values:
         _check_branch(parent, child)
     elif child.layout and child.layout.followers is not None:
         refuse_parent(child, parent)
@@ -71,9 +71,12 @@ def start_with_leaves(parent: Node, nodes: list[Node]) -> int:
 
 
 def _check_branch(parent: Node, child: Node) -> None:
-    # Without clones, only an actor of the same stage can be above the parent.
-    may_enclose = (clone_budget.in_use or child.host is parent.host) and (
-        child is parent or child.source or (child.children and (parent.parent or parent.clones))
+    # Without clones and masks, only an actor of the same stage can be above the parent.
+    may_enclose = (clone_budget.in_use or masked or child.host is parent.host) and (
+        child is parent
+        or child.source
+        or (child.children and (parent.parent or parent.clones or masked))
+        or "mask" in child.values
     )
     if may_enclose and parent.is_shown_by(child):
         raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle")

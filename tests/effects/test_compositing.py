@@ -260,9 +260,12 @@ def test_a_mask_that_shows_its_own_actor_is_refused(stage):
         with pytest.raises(cp.InvalidValueError, match="cycle"):
             first.mask = mask
     first.mask = late = cp.Actor()
-    late.add_child(cp.Clone(first))
+    late.add_child(clone := cp.Clone())
+    for child in cp.Clone(first), cp.Actor(mask=first):
+        with pytest.raises(cp.InvalidValueError, match="cycle"):
+            late.add_child(child)
     with pytest.raises(cp.InvalidValueError, match="cycle"):
-        stage.update()
+        clone.source = stage
     stage.update()
     assert not stage.needs_frame
 

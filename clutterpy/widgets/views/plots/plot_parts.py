@@ -71,6 +71,8 @@ class PlotAxes(Widget):
         line = round(self.font_size * 1.25)
         top, height = line // 2, max(round(view.height - line // 2 - line - _GAP), 1)
         down = ticks(view.y, height / _TICK_HEIGHT, scales[1])
+        if height < 1.5 * line:  # two texts would lie on each other
+            del down[1:]
         labels = self._labels_for(1, [text for _, text in down])
         # In steps, so that the area keeps still while the digits change.
         left = -(-max([0.0, *(label.width for label in labels)]) // 16) * 16 + _GAP
@@ -85,6 +87,8 @@ class PlotAxes(Widget):
             if needed <= room:
                 break
             room = min(needed, max(view.width / 2, 1.0))
+        if view.width < 1.5 * needed:
+            del across[1:]
         xs = self._snapped(view.across(np.array([value for value, _ in across])), view.scale)
         for label, x in zip(self._labels_for(0, [text for _, text in across]), xs, strict=True):
             start = min(left + x - label.width / 2, left + view.width + _GAP - label.width)

@@ -2,6 +2,8 @@
 
 So a quad need not be cut to the damage exactly, which is slow and makes many pieces. It is only *trimmed*, to the
 bounds of the damaged cells that it touches. The cells of a row are bits, so that takes a few operations for all quads.
+A small quad costs llvmpipe by its perimeter more than by its area, so cutting it any closer spares nothing. Marking the
+depth buffer instead, or uploading the marks, is no faster.
 """
 
 from __future__ import annotations

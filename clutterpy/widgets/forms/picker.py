@@ -131,6 +131,8 @@ class PickerField(Widget):
     @ends_if_destroyed
     def _enter(self, value: Any) -> None:
         """Take a value from the user."""
+        if self.is_destroyed:  # its pop-up closes only before the next frame
+            return
         if value != self.value:
             self.value = value
             self._node.emit("changed", value)

@@ -26,7 +26,7 @@ T = TypeVar("T")
 # They go by name, since a subclass may declare them again.
 _DECIDE_INPUT = frozenset(("visible", "enabled", "focusable", "reactive"))
 # Looking these up in their classes would show in every assignment.
-_GEOMETRY, _DECORATED, _SETTLES = Dirty.GEOMETRY, Feature.DECORATED, Feature.SETTLES
+_GEOMETRY, _PAINT, _DECORATED, _SETTLES = Dirty.GEOMETRY, Dirty.PAINT, Feature.DECORATED, Feature.SETTLES
 
 
 class Node(State):
@@ -44,6 +44,7 @@ class Node(State):
         "input",
         "layout",
         "marker",
+        "memo",
         "parent",
         "size",
         "source",
@@ -77,6 +78,8 @@ class Node(State):
         self.dirty = 0
         #: The size that its marker was last written for.
         self.size: tuple[float, float] | None = None
+        #: What the record phase has worked out about its paint. Whatever asks for another paint drops it.
+        self.memo: Any = None
 
     @property
     def node(self) -> Node:
@@ -141,6 +144,8 @@ class Node(State):
             self.invalidate(bits)
 
     def invalidate(self, bits: int) -> None:
+        if bits & _PAINT:
+            self.memo = None
         if (host := self.host) is not None:
             if not self.dirty:
                 host.dirty.append(self)
@@ -204,7 +209,7 @@ class Remains(WeakOwner, Node):
     dead = True
     dirty = 0
     box = children = clones = copies = host = input = layout = marker = motion = parent = signals = None
-    size = source = None
+    memo = size = source = None
 
     def __init__(self, node: Node) -> None:
         self._owner = ref(node.owner)

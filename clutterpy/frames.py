@@ -15,6 +15,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from renderlist import Color, DrawCall, Error, RenderList, graph
+from renderlist.base.fields import HashedByFields
 from renderlist.base.geometry import Array
 from renderlist.base.help import describe_attributes
 from renderlist.scene.drafts import REST
@@ -44,8 +45,8 @@ _settings_of = attrgetter(*_RENDERER_SETTINGS, "title")
 
 
 @describe_attributes
-@dataclass(frozen=True, slots=True)
-class Timings:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Timings(HashedByFields):
     """The seconds that each phase of a frame took. A GPU may go on working after `draw`."""
 
     clock: float = 0.0

@@ -22,7 +22,6 @@ from .core.observable import Bindable
 from .core.properties import Property, with_defaults
 from .core.signals import SignalSlot
 from .frames import Frames, Timings
-from .images import wait_for_images
 from .input.dispatcher import Dispatcher
 from .input.receiving import Receiving
 from .sync.batched_animation import BatchedAnimation
@@ -198,6 +197,8 @@ class Stage(Actor, Timed, Windowed, Receiving):
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         """The picture that Jupyter shows, and its size in logical pixels."""
         from PIL import Image
+
+        from .images import wait_for_images
 
         if self._node.dead or not (self.width and self.height):
             return None

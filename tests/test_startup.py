@@ -41,7 +41,8 @@ UNNEEDED = [
         "json",
         "numpy.ma",
     ),
-    *("renderlist.explain", "renderlist.graph.files"),
+    *("difflib", "numpy.typing", "renderlist.explain", "renderlist.graph.files", "renderlist.plan.gpu_table"),
+    *("clutterpy.animation.timeline", "clutterpy.images.loading", "clutterpy.widgets.views.popups.popup"),
     *("clutterpy.inspector", "clutterpy.testing", "clutterpy.script.loader", "clutterpy.shapes.sprites"),
     *("clutterpy.actors.clone", "clutterpy.animation.states", "clutterpy.effects.deform", "clutterpy.images.image"),
     *(
@@ -62,6 +63,30 @@ def test_the_first_frame_of_a_form_imports_no_more_than_it_needs(display):
     imported = output_of(FORM, DISPLAY=display)
     assert "renderlist.gl.renderer" in imported
     assert [name for name in UNNEEDED if name in imported] == []
+
+
+def test_only_the_first_window_gets_its_context_from_a_thread_even_if_layout_uses_the_display(display):
+    code = """
+import threading
+import clutterpy as cp
+from clutterpy.backends.pyglet import driver
+
+def make(*arguments, make=driver.make):
+    print(threading.current_thread().name)
+    return make(*arguments)
+
+class Asking(cp.Actor):
+    def content_size(self, width, height):
+        return cp.Stage.screens()[0].width, 9
+
+driver.make = make
+stages = [cp.Stage(9, 9, children=[Asking(background_color=color)]) for color in ("red", "blue")]
+print(threading.active_count())
+for stage in stages:
+    stage.show()
+    print(cp.Color(*stage.snapshot()[4, 4].tolist()), threading.active_count())
+"""
+    assert output_of(code, DISPLAY=display) == ["1", "clutterpy-driver", "#ff0000", "1", "MainThread", "#0000ff", "1"]
 
 
 @pytest.mark.parametrize("module", MODULES)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from renderlist.base.checks import within
 
 from ..core.node import Node
 from ..core.properties import PropertyObject
 from .clock import MIN_PERIOD, Clock, Step, Timer
-from .easing import Mode, Spring
+from .easing import DEFAULT_MODE, Mode, Spring
 from .motion import Motion
-from .timeline import Timeline
-from .transitions import DEFAULT_MODE, Easing, Transition, default_duration
+
+if TYPE_CHECKING:
+    from .timeline import Timeline
+    from .transitions import Easing, Transition
 
 
 class Animatable(PropertyObject):
@@ -26,6 +28,8 @@ class Animatable(PropertyObject):
 
         `with ... as transition` gives their transition. A `Spring` can stand for both `seconds` and `mode`.
         """
+        from .transitions import Easing, default_duration
+
         if isinstance(seconds, Spring):
             return Easing(self, seconds.duration, seconds, delay)
         return Easing(self, default_duration(seconds, mode), mode, delay)
@@ -35,7 +39,7 @@ class Animatable(PropertyObject):
         """The properties that are being animated now, each with its transition."""
         motion = self._node.motion
         tracks = motion.tracks if isinstance(motion, Motion) else {}
-        return {name: cast(Transition, track.transition) for name, track in tracks.items()}
+        return {name: cast("Transition", track.transition) for name, track in tracks.items()}
 
 
 class Timed(PropertyObject):
@@ -50,6 +54,8 @@ class Timed(PropertyObject):
     @property
     def animations(self) -> list[Timeline]:
         """The timelines that are playing on this stage, with each group standing for its members."""
+        from .timeline import Timeline
+
         self._clock.scheduler.poll_stages()
         return [each for each in self._clock.timelines if isinstance(each, Timeline) and each.is_playing]
 

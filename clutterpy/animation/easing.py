@@ -17,12 +17,15 @@ import numpy as np
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, suggestion, within
 from renderlist.base.choice import Choice
+from renderlist.base.fields import HashedByFields
 from renderlist.base.help import describe_attributes
 
 #: From a float to a float, or from an array to an array. Equal curves are evaluated together.
 Curve: TypeAlias = Callable[[Any], Any]
 #: A name, `Steps`, `CubicBezier`, `Spring`, or a function of one float.
 Mode: TypeAlias = str | Callable[[float], float]
+
+DEFAULT_MODE = "ease-out-cubic"
 
 # Chords between this many points stay within 1e-6 of a Bézier curve, except beside a vertical tangent.
 _BEZIER_POINTS = 4097
@@ -38,8 +41,8 @@ class StepPosition(Choice):
 
 
 @describe_attributes
-@dataclass(frozen=True)
-class Steps:
+@dataclass(frozen=True, eq=False, repr=False)
+class Steps(HashedByFields):
     """An easing mode that moves in equal jumps, and stands still between them."""
 
     count: int
@@ -60,8 +63,8 @@ class Steps:
 
 
 @describe_attributes
-@dataclass(frozen=True)
-class CubicBezier:
+@dataclass(frozen=True, eq=False, repr=False)
+class CubicBezier(HashedByFields):
     """An easing mode given as a curve from (0, 0) to (1, 1) with two control points, as in CSS."""
 
     x1: float
@@ -90,8 +93,8 @@ def _bezier_points(x1: float, y1: float, x2: float, y2: float) -> tuple[Any, Any
 
 
 @describe_attributes
-@dataclass(frozen=True)
-class Spring:
+@dataclass(frozen=True, eq=False, repr=False)
+class Spring(HashedByFields):
     """An easing mode that moves as a mass on a damped spring does, and so has a duration of its own.
 
     It overshoots if `damping` is below 2 * sqrt(stiffness * mass). A spring that takes over from another transition
@@ -145,8 +148,8 @@ def _settling_time(spring: Spring) -> float:
     return float(seconds[np.flatnonzero(restless)[-1]] + seconds[1])
 
 
-@dataclass(frozen=True)
-class _Custom:
+@dataclass(frozen=True, eq=False, repr=False)
+class _Custom(HashedByFields):
     """A user's function, which knows nothing of arrays."""
 
     function: Callable[[float], float]

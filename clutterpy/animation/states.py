@@ -12,10 +12,10 @@ from renderlist.base.help import describe_attributes
 from ..core.checks import string
 from ..core.properties import PropertyObject
 from ..core.signals import Signal
-from .easing import Mode, curve
+from .easing import DEFAULT_MODE, Mode, curve
 from .groups import TransitionGroup
 from .timeline import Timeline
-from .transitions import DEFAULT_MODE, PropertyTransition, Transition, can_drive, default_duration, property_of
+from .transitions import PropertyTransition, Transition, can_drive, default_duration, property_of
 
 Values = Mapping[Any, Mapping[str, Any]]
 

@@ -14,13 +14,12 @@ from renderlist.base.checks import finite, numbers, within
 
 from ..core.properties import Property, PropertyObject, State, find_property
 from .clock import EPSILON, Step
-from .easing import Curve, Mode, Spring, curve
+from .easing import DEFAULT_MODE, Curve, Mode, Spring, curve
 from .motion import Motion, state_of
 from .timeline import Timeline, Timing
 from .track import UNKNOWN, MorphTrack, Track
 
 DEFAULT_DURATION = 0.25
-DEFAULT_MODE = "ease-out-cubic"
 
 
 def default_duration(duration: float | None, mode: Mode) -> float:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 from renderlist import InvalidValueError
 from renderlist.base.checks import finite, numbers, suggestion, within
 from renderlist.base.choice import Choice
+from renderlist.base.fields import ShownByFields
 from renderlist.base.help import describe_attributes
 
 if TYPE_CHECKING:
@@ -142,8 +143,8 @@ def _modifiers(names: Collection[str]) -> frozenset[Modifier]:
 
 
 @describe_attributes
-@dataclass(eq=False)
-class Event:
+@dataclass(eq=False, repr=False)
+class Event(ShownByFields):
     """The base of all input events. A window makes them, and so may a program, to pass to `Stage.dispatch`."""
 
     #: The actors' signal that carries events of this class.
@@ -168,7 +169,7 @@ class Event:
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class PointerEvent(Event):
     """Something that a mouse, a finger or a pen did at a point of the stage.
 
@@ -205,7 +206,7 @@ class PointerEvent(Event):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ButtonEvent(PointerEvent):
     """The base of the events in which a pointer's button goes down or up."""
 
@@ -232,7 +233,7 @@ class ReleaseEvent(ButtonEvent):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class MotionEvent(PointerEvent):
     """A mouse, a finger or a pen has moved."""
 
@@ -261,7 +262,7 @@ class LeaveEvent(PointerEvent):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ScrollEvent(PointerEvent):
     """The wheel was turned, or a trackpad was scrolled. One notch of a wheel is 48 logical pixels."""
 
@@ -278,7 +279,7 @@ class ScrollEvent(PointerEvent):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class FileDropEvent(PointerEvent):
     """Files were dragged from another program and dropped on the window."""
 
@@ -295,7 +296,7 @@ class FileDropEvent(PointerEvent):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class KeyEvent(Event):
     """The base of the events in which a key goes down or up. The text that is typed comes in a `TextEvent`."""
 
@@ -312,7 +313,7 @@ class KeyEvent(Event):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class KeyPressEvent(KeyEvent):
     """A key went down, or is repeating because it is held."""
 
@@ -329,7 +330,7 @@ class KeyReleaseEvent(KeyEvent):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class TextEvent(Event):
     """Characters were typed. Dead keys and input methods have been applied. Enter, Tab and shortcuts make no text."""
 
@@ -345,7 +346,7 @@ class TextEvent(Event):
 
 
 @describe_attributes
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class PreeditEvent(Event):
     """The unfinished text that an input method is composing, as when Japanese or Chinese is typed.
 

@@ -169,6 +169,9 @@ class PlatformWindow(Protocol):
 
 
 class Backend(Protocol):
+    def prepare(self) -> None:
+        """A window is about to be opened. Start what can go on in the background meanwhile."""
+
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         """Raises `ContextError` if there is no display, or no OpenGL 3.3 on it."""
 

@@ -10,12 +10,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from itertools import compress, count, repeat
 from operator import attrgetter, itemgetter, ne, or_, sub
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .style import Span, Style, StyleRuns, cut, resolve, shifted
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _STYLE_FIELDS = tuple(field.name for field in fields(Span) if field.kw_only)
 _style, _start, _end = attrgetter(*_STYLE_FIELDS), attrgetter("start"), attrgetter("end")

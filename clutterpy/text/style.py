@@ -13,6 +13,7 @@ from renderlist import Color, InvalidValueError
 from renderlist.base.checks import suggestion, within
 from renderlist.base.choice import Choice
 from renderlist.base.color import ColorLike
+from renderlist.base.fields import HashedByFields
 from renderlist.base.help import describe_attributes
 
 from ..core.errors import UnknownPropertyError
@@ -148,8 +149,8 @@ _SPAN_CHECKS: dict[str, Callable[[Any, str], Any]] = {
 
 
 @describe_attributes
-@dataclass(frozen=True, slots=True, repr=False)
-class Span:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Span(HashedByFields):
     """A style for the part `text[start:end]` of a `Text`.
 
     What is left as None stays as it is in the surrounding text, and later spans override earlier ones.

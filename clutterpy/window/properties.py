@@ -175,16 +175,19 @@ class Windowed(PropertyObject):
         `position` and `resizable=False` set those properties. `backend`, "pyglet" or "sdl3", is for all windows from
         now on.
         """
-        from ..backends.window import Window, choose_backend
-
         self._node.check_usable()
         if position is not None:
             position = _position(position, "position")
         if backend is not None:
+            from ..backends.window import choose_backend
+
             choose_backend(backend)
         if self._window is None:
             self.position = position or self.position
             self.resizable = self.resizable and bool(resizable)
+            get_backend().prepare()
+            from ..backends.window import Window
+
             self._ask_desktop(is_opening=True)
             self._sync.flush()
             self._frames.window = self._frames.output = Window(self._stage_host, vsync=vsync)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import math
 from collections.abc import Iterable
 from numbers import Rational, Real
@@ -13,7 +12,9 @@ from .errors import InvalidValueError
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence ending that offers the nearest known name, or nothing."""
-    close = difflib.get_close_matches(name, list(known), n=1)
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, list(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else ""
 
 

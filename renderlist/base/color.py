@@ -91,9 +91,10 @@ _ARGUMENT = re.compile(r"([-+]?(?:\d{1,30}(?:\.\d*)?|\.\d+))(%|deg|)", re.ASCII)
 
 
 @cache
-def _names() -> dict[str, Color]:
+def _names() -> dict[str, str]:
+    """The hexadecimal digits of each named colour."""
     lines = Path(__file__).with_name("color_names.txt").read_text("ascii").splitlines()[1:]
-    return {name: Color(*bytes.fromhex(code)) for name, code in map(str.split, lines)} | {"transparent": TRANSPARENT}
+    return dict(line.split() for line in [*lines, "transparent 00000000"])
 
 
 @lru_cache(maxsize=1024)
@@ -102,9 +103,10 @@ def _from_text(text: str) -> Color:
     if match := _HEX.fullmatch(plain):
         digits = match[1]
         return Color(*bytes.fromhex(digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)))
+    if code := _names().get(plain.replace(" ", "")):
+        return Color(*bytes.fromhex(code))
     match = _FUNCTION.fullmatch(plain)
-    color = _from_function(*match.groups()) if match else _names().get(plain.replace(" ", ""))
-    if color is None:
+    if (color := match and _from_function(*match.groups())) is None:
         raise InvalidValueError(f"{text!r} is not a colour{suggestion(plain, _names())}")
     return color
 

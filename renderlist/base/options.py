@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from .errors import InvalidValueError
+from .fields import EqualByFields, HashedByFields
 from .help import describe_attributes
 
 
 @describe_attributes
-@dataclass(frozen=True, slots=True, kw_only=True)
-class RenderOptions:
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class RenderOptions(HashedByFields):
     """A switch for each optimisation. None changes the picture, except `drafts` while something moves.
 
     Options are immutable: `dataclasses.replace(options, damage=False)` makes a variant. Each switch names its counter,
@@ -130,8 +131,8 @@ class RenderOptions:
 
 
 @describe_attributes
-@dataclass(slots=True)
-class Stats:
+@dataclass(slots=True, eq=False, repr=False)
+class Stats(EqualByFields):
     """Counters of the work that one frame took. `RenderOptions` has the switch for each optimisation counted here.
 
     An entry is one recorded primitive, such as a rectangle or a glyph. Pixels are device pixels.

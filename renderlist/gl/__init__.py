@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from ..base.lazy import lazy_names
 from .context import Context, headless_context
-from .renderer import Renderer
 
 if TYPE_CHECKING:
     from .overlay import Overlay
+    from .renderer import Renderer
 else:
-    __getattr__, __dir__ = lazy_names(__name__, overlay=["Overlay"])
+    __getattr__, __dir__ = lazy_names(__name__, overlay=["Overlay"], renderer=["Renderer"])
 
 __all__ = ["Context", "Overlay", "Renderer", "headless_context"]

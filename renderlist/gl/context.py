@@ -9,12 +9,14 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..base.errors import ContextError, UsageError
 from ..base.help import describe_attributes
 from .api import ADVICE, GL, PLATFORM, ContextLostError, pyopengl, reraise_interrupt
-from .device import Device
+
+if TYPE_CHECKING:
+    from .device import Device
 
 _SURFACELESS, _DEVICE = 0x31DD, 0x313F  # EGL platforms
 # EGL's attributes for a context that reports a reset of the GPU. Any other would go on and draw rubbish.
@@ -104,6 +106,8 @@ class Context:
     @property
     def _device(self) -> Device:
         if self._known_device is None:
+            from .device import Device  # a window's driver is loading while the renderer is imported
+
             self._known_device = Device(self.is_es)
         return self._known_device
 

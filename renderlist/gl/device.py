@@ -21,18 +21,18 @@ import numpy as np
 from ..base.errors import InvalidValueError
 from ..base.options import Stats
 from ..plan.commands import Mode, Stream
-from ..plan.gpu_table import GpuTable
 from ..resources.filter import Surface
 from ..resources.material import TextureFilter, TextureWrap
 from ..resources.texture import Pixels
 from ..resources.vertex_buffer import VertexBuffer
 from .api import GL
-from .indirect import TableBuffers
 from .programs import STREAM_UNIT, STREAM_WIDTH, Programs
 from .state import State, Stenciling
 from .targets import Geometry, Screen, Target
 
 if TYPE_CHECKING:
+    from ..plan.gpu_table import GpuTable
+    from .indirect import TableBuffers
     from .planes import Plane
 
 _POOLED_PIXELS = 8 * 2**20
@@ -45,7 +45,7 @@ _WRAPS = {
 }
 
 
-Held = TypeVar("Held", Target, Geometry, TableBuffers, "Plane")
+Held = TypeVar("Held", Target, Geometry, "TableBuffers", "Plane")
 
 
 class Device:
@@ -87,6 +87,8 @@ class Device:
         return self._get(buffer, lambda: Geometry(self.state, buffer, stats))
 
     def table_buffers(self, table: GpuTable) -> TableBuffers:
+        from .indirect import TableBuffers
+
         return self._get(table, lambda: TableBuffers(self.state))
 
     def bind(

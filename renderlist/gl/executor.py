@@ -5,6 +5,7 @@ from __future__ import annotations
 import colorsys
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from ..base.errors import ShaderError
 from ..base.geometry import Array, PixelBox, box_area, subtract
@@ -13,7 +14,6 @@ from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublis
 from ..plan.damage import Region
 from ..plan.residency import Residency
 from ..plan.scrolling import Scroll
-from ..plan.table_draws import TableDraws
 from ..resources.filter import Surface
 from ..resources.material import SHADED_BLENDS, Blend
 from ..resources.texture import Pixels
@@ -24,6 +24,9 @@ from .filters import Filters, upload
 from .programs import MASK_UNIT, Program
 from .state import Stenciling
 from .targets import Screen, Target
+
+if TYPE_CHECKING:
+    from ..plan.table_draws import TableDraws
 
 # After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000

@@ -26,7 +26,6 @@ from ..plan.residency import Residency
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
 from ..scene.render_list import RenderList, scene_of
-from . import indirect
 from .api import GL, ContextLostError, reraise_interrupt
 from .calls import CallLog
 from .context import Context, headless_context
@@ -296,6 +295,8 @@ class Renderer:
         return errors + executor.errors
 
     def _can_compute(self) -> bool:
+        from . import indirect
+
         if self.context.gl_version < indirect.GL_VERSION:
             _warn_once(f"GPU draws need OpenGL 4.3, and this is {self.context.version}; drawing the usual way.")
         return self.context.gl_version >= indirect.GL_VERSION

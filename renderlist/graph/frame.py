@@ -14,7 +14,6 @@ import numpy as np
 from ..base.geometry import Array, PixelBox, box_area
 from ..base.options import RenderOptions, Stats
 from ..plan.damage import Region, region_of
-from ..plan.gpu_table import GpuTable
 from ..plan.planner import Planner
 from ..plan.selection import Sort
 from ..plan.view import Camera
@@ -27,6 +26,7 @@ from .steps import Step, with_first_clears
 from .view import Debug
 
 if TYPE_CHECKING:
+    from ..plan.gpu_table import GpuTable
     from ..plan.see_through import SeeThrough
 
 # Recording one marker can bring another into view, so the rounds need a limit.
@@ -94,6 +94,8 @@ class Frame:
     def use_table(self, wanted: bool) -> None:
         wanted = wanted and any(placed.step.takes_table for placed in self.steps)
         if wanted and self.table is None:
+            from ..plan.gpu_table import GpuTable
+
             self.table = GpuTable(self._scene, self._max_size)
         elif not wanted and self.table is not None:
             self.table.close()

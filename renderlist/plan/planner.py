@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,15 +26,17 @@ from . import culling
 from .commands import RANKS, Filtering, Plan
 from .damage import EDGE, MUCH, NEARLY_ALL, Region, region_of, with_backdrops
 from .debug import clip_overlay
-from .gpu_table import GpuTable
 from .layers import Layers
 from .records import Textures, filtering
 from .scrolling import Scroll, plan_scroll
 from .selection import EVERYTHING, Selection
 from .snapping import ScrollSnap
-from .table_draws import TableDraws
 from .target import Job, TargetPlanner
 from .view import Camera, View
+
+if TYPE_CHECKING:
+    from .gpu_table import GpuTable
+    from .table_draws import TableDraws
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -162,6 +165,8 @@ class Planner:
     def _choose_with_table(self, table: GpuTable, box: PixelBox, regions: Array) -> bool:
         """Choose only the entries that the table leaves. Returns False if this frame must do without it."""
         scene, entries, view, keep = self.scene, self.scene.entries, self._view, self._selection.keep
+        from .table_draws import TableDraws
+
         draws = TableDraws(scene, table, view, box, self._selection.layers, self._options.shader_clips)
         near = culling.in_regions(scene, view, regions, ~draws.bypassed, table.dynamic)
         near = rows = keep(scene, np.append(near, culling.in_regions(scene, view, regions, draws.bypassed)))

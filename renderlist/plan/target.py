@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,8 +28,10 @@ from .path_tiles import path_cells
 from .records import Records, Textures
 from .selection import EVERYTHING, Selection
 from .stencil import REACH
-from .table_draws import TableDraws
 from .trace_strips import Strips, fading
+
+if TYPE_CHECKING:
+    from .table_draws import TableDraws
 
 # Below this many pixels, a second rasterisation costs more than the shading that it could spare.
 _PREPASS_AREA = 64 * 64

@@ -16,6 +16,7 @@ from ..base.checks import numbers
 from ..base.choice import Choice
 from ..base.color import WHITE, Color, ColorLike
 from ..base.errors import InvalidValueError
+from ..base.fields import EqualByFields, HashedByFields
 from ..base.geometry import IDENTITY
 from ..base.help import describe_attributes
 from .filter import Filter
@@ -122,8 +123,8 @@ def _keys(keys: Mapping[str, Any] | None) -> Keys:
 
 
 @describe_attributes
-@dataclass(frozen=True, slots=True, init=False)
-class RenderPass:
+@dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
+class RenderPass(HashedByFields):
     """One way to draw a material, for the views of a frame graph that ask for its `name` or its `keys`.
 
     What is not given is the material's own. The program also gets those of the material's uniforms that it declares.
@@ -158,8 +159,8 @@ class RenderPass:
 
 
 @describe_attributes
-@dataclass(frozen=True, slots=True, init=False)
-class Technique:
+@dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
+class Technique(HashedByFields):
     """A set of passes for a material, which a frame graph's `TechniqueFilter` can choose by its keys."""
 
     passes: tuple[RenderPass, ...]
@@ -200,8 +201,8 @@ PLAIN = MaterialKey()
 
 
 @describe_attributes
-@dataclass(slots=True)
-class Layer:
+@dataclass(slots=True, eq=False, repr=False)
+class Layer(EqualByFields):
     """One texture of a `Material`, with the settings by which it is read."""
 
     texture: Texture

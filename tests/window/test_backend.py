@@ -85,6 +85,9 @@ class MemoryBackend:
     def __init__(self, script):
         self.script = script(self)
 
+    def prepare(self):
+        pass
+
     def open_window(self, request):
         self.window = MemoryWindow(request)
         return self.window

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...core.platform import PlatformWindow, Screen, WindowRequest
 from ..pump import pump
+from .native import load_driver
 from .screens import screens
 from .window import PygletWindow
 
@@ -17,6 +18,9 @@ from .window import PygletWindow
 class PygletBackend:
     def __init__(self) -> None:
         self._woken = threading.Event()
+
+    def prepare(self) -> None:
+        load_driver()
 
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         return PygletWindow(request, self._wake)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -16,8 +16,21 @@ from renderlist import ContextError
 from renderlist.gl.api import ADVICE
 from renderlist.gl.context import release_current, wants_es
 
+from . import driver
+
 _VERSIONS = {"GL": 1, "X11": 6, "Xext": 6, "Xinerama": 1, "Xrandr": 2, "Xrender": 1, "Xxf86vm": 1}
 _LIBRARIES = {name: f"lib{name}.so.{version}" for name, version in _VERSIONS.items()}
+#: The thread that makes the first window's context, until that window takes it.
+_loading: list[driver.Loading] = []
+
+
+def load_driver() -> None:
+    """Start on the first window's context, unless the program has a connection of pyglet's that it may be using."""
+    if sys.platform == "linux" and os.environ.get("DISPLAY") and "pyglet.display" not in sys.modules:
+        with _explained(), _libraries_by_name():
+            thread = driver.Loading(import_module("pyglet.display").get_display(), wants_es())
+        thread.start()
+        _loading.append(thread)
 
 
 def display() -> Any:
@@ -29,6 +42,8 @@ def display() -> Any:
         )
     with _explained():
         _native_class()
+        for thread in _loading:
+            thread.join()
         return import_module("pyglet.display").get_display()
 
 
@@ -59,13 +74,10 @@ def _context(screen: Any) -> Any:
     desktop = gl.Config(double_buffer=True, sample_buffers=0, major_version=3, minor_version=3, forward_compatible=True)
     if sys.platform != "linux":
         return screen.get_best_config(desktop).create_context(None)
-    from .glx import Context, best_config
+    from .glx import Context
 
-    config = best_config(screen, desktop)
-    if not wants_es():
-        with suppress(gl.ContextException):
-            return Context(config, is_es=False)
-    return Context(config, is_es=True)
+    made = _loading.pop().made if _loading else None
+    return Context(screen, desktop, made or driver.make(screen.display, wants_es()))
 
 
 @contextmanager

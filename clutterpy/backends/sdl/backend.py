@@ -76,6 +76,9 @@ class SdlBackend:
             pump.has_callbacks = True
             drop_repeated_clicks()
 
+    def prepare(self) -> None:
+        """SDL loads the driver with its first window."""
+
     def open_window(self, request: WindowRequest) -> PlatformWindow:
         window = SdlWindow(request, self._windows, self._poll, self._wake)
         window.composes_passwords = self._has_server and sdl.GetCurrentVideoDriver() == b"x11"

@@ -17,6 +17,7 @@ from ..button import Pressable
 from ..fields import TextField, leaves_field
 from ..views.common import first_focusable, give_focus, stage_of
 from ..views.placement import Side, box_in
+from ..views.popups.opener import Opener
 from ..views.popups.popup import Popup
 from ..widget import Widget
 
@@ -44,7 +45,7 @@ def reformat(field: PickerField) -> None:
         field._show_value()
 
 
-class PickerField(Widget):
+class PickerField(Opener):
     """What is typed counts on Enter, or when the focus leaves. If it means nothing, it stays and `error` says why."""
 
     __slots__ = ("_entry", "_is_ready", "_popup", "_written")
@@ -58,7 +59,7 @@ class PickerField(Widget):
         self, opener: Pressable, on_change: Callable[[Any], object] | None, **properties: Unpack[PickerFieldKeywords]
     ) -> None:
         self._is_ready, self._written = False, ""
-        self._popup: PickerPopup | None = None
+        self._popup = None
         self._entry = TextField(role="none", max_length=80, x_expand=True)
         defaults = {"role": "text-field", "x_expand": False}
         super().__init__(**with_defaults(properties, **defaults), layout=BoxLayout(), children=[self._entry, opener])
@@ -75,11 +76,6 @@ class PickerField(Widget):
     def text(self) -> str:
         """The text that the field shows."""
         return self._entry.text
-
-    @property
-    def is_open(self) -> bool:
-        """Whether the pop-up for choosing a value is showing."""
-        return self._popup is not None
 
     @property
     def accessible_value(self) -> str:
@@ -107,12 +103,6 @@ class PickerField(Widget):
         popup.open(self, stage)
         self.toggle_state("expanded", True)
         give_focus(first_focusable(popup) or popup)
-
-    def close(self) -> None:
-        """Close the pop-up, if it is open."""
-        self._node.check_thread()
-        if self._popup is not None:
-            self._popup.close()
 
     def _parse(self, text: str) -> Any:
         """Raises `ValueError`, with a message for the user."""
@@ -153,18 +143,6 @@ class PickerField(Widget):
 
     def _typed(self, text: str) -> None:
         self.error = ""
-
-    def _closed(self) -> None:
-        popup, self._popup = self._popup, None
-        if popup is not None:
-            popup.destroy()
-        if not self.is_destroyed:
-            self.toggle_state("expanded", False)
-
-    def stage_changed(self) -> None:
-        super().stage_changed()
-        if self._popup is not None and (stage := self._popup.stage) is not None:
-            stage._node.defer(self._popup.close)
 
     @handles("focus_gained")
     def _focus_entry(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from renderlist import Color
 from renderlist.base.checks import within
 from renderlist.base.color import TRANSPARENT
+from renderlist.base.fields import HashedByFields
 
 from .tokens import Token, Tokens, expected, only, split, words
 
@@ -19,8 +20,8 @@ FONT_SIZES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Share:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Share(HashedByFields):
     """A length that only layout can tell: a fraction of some side, and so many pixels more."""
 
     fraction: float

@@ -24,10 +24,9 @@ from ...button import Pressable
 from ...generic import ItemT
 from ...label import Icon, Label
 from ..common import Contents, TypeAhead, function, give_focus, stage_of
-from ..list_row import _same
 from ..models.limits import MAX_VISITED, check_count, sequence
 from ..placement import Side, box_in
-from .popup import Popup
+from .opener import Opener
 
 if TYPE_CHECKING:
     from .options import Options
@@ -89,7 +88,7 @@ def _options_changed(dropdown: Dropdown) -> None:
     _show(dropdown)
 
 
-class Dropdown(Pressable, Generic[ItemT]):
+class Dropdown(Opener, Pressable, Generic[ItemT]):
     """A button that opens a list of options to choose from. It is as wide as its widest option."""
 
     __slots__ = ("_is_made", "_label", "_popup", "_typing")
@@ -117,7 +116,7 @@ class Dropdown(Pressable, Generic[ItemT]):
         **properties: Unpack[DropdownProperties[ItemT]],
     ) -> None:
         self._is_made, self._typing = False, TypeAhead()
-        self._popup: Popup | None = None
+        self._popup = None
         self._label = Label(role="none", ellipsize=True, max_lines=1, x_expand=True, y_align="center")
         parts = [self._label, Icon("chevron-down", classes="muted")]
         defaults: dict[str, Any] = {"role": "dropdown", "options": options, "value": value, "x_expand": False}
@@ -134,11 +133,6 @@ class Dropdown(Pressable, Generic[ItemT]):
         return self._index_of(self.value)
 
     @property
-    def is_open(self) -> bool:
-        """Whether the list of options is showing."""
-        return self._popup is not None
-
-    @property
     def accessible_value(self) -> str:
         return "" if self.index is None else self._label.text
 
@@ -151,6 +145,7 @@ class Dropdown(Pressable, Generic[ItemT]):
             return
         index = self.index
         from .options import Options  # the item views are many modules, which a form's first frame does not need
+        from .popup import Popup
 
         options = Options(self.accessible_name, len(self.options), self._text_at, index)
         popup = self._popup = Popup(role="none", classes="options", layout=BoxLayout(), children=[options])
@@ -165,12 +160,6 @@ class Dropdown(Pressable, Generic[ItemT]):
         options.selection = [index or 0]
         options.scroll_to_item(index or 0, "center")
         give_focus(options)
-
-    def close(self) -> None:
-        """Close the list of options, if it is open."""
-        self._node.check_thread()
-        if self._popup is not None:
-            self._popup.close()
 
     def content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         texts = [self.placeholder, *map(self._text_at, range(min(len(self.options), _SAMPLE)))]
@@ -187,11 +176,6 @@ class Dropdown(Pressable, Generic[ItemT]):
 
     def minimum_content_size(self, width: float | None, height: float | None) -> tuple[float, float]:
         return 0.0, 0.0
-
-    def stage_changed(self) -> None:
-        super().stage_changed()
-        if self._popup is not None and (stage := self._popup.stage) is not None:
-            stage._node.defer(self._popup.close)
 
     def _describe(self, item: Item) -> Item:
         # AT-SPI is given no value that is text, unless it is a field's.
@@ -220,14 +204,9 @@ class Dropdown(Pressable, Generic[ItemT]):
         else:
             self.close()
 
-    def _closed(self) -> None:
-        popup, self._popup = self._popup, None
-        if popup is not None:
-            popup.destroy()
-        if not self.is_destroyed:
-            self.toggle_state("expanded", False)
-
     def _choose(self, index: int) -> None:
+        from ..list_row import _same
+
         self.close()
         if not self.is_destroyed and not _same(value := self.options[index], self.value):
             self.value = value

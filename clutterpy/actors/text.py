@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MAX_OUTLINE_WIDTH = 100.0
 RESHAPE = Dirty.GEOMETRY | Dirty.PAINT
+_PAINT = Dirty.PAINT
 _set = object.__setattr__
 _FORMAT_NAMES = tuple(DEFAULTS)
 #: What a subclass must leave as it is, if its labels are to be measured and recorded without asking them.
@@ -307,7 +308,9 @@ class Text(Actor, Typeset):
             values["text"] = text
             if is_styled:
                 values["spans"] = spans
-            node.invalidate(Dirty.PAINT)
+            memo = node.memo
+            node.invalidate(_PAINT)
+            node.memo = memo
             host.counts["relayouts_skipped"] += 1
             if node.signals and old != text:
                 node.emit("notify text", text)
@@ -320,6 +323,9 @@ class Text(Actor, Typeset):
 
     def _text_format(self) -> Format:
         node = self._node
+        if node.memo is not None and node.motion is None:
+            known: Format = node.memo.form
+            return known
         values = node.values if node.motion is None else node.current()
         if self._paints_plainly:
             return format_of(node.layout is not None and node.layout.rtl, *map(values.get, _FORMAT_NAMES))
@@ -354,7 +360,7 @@ class Text(Actor, Typeset):
 
     def _forget_caches(self) -> None:
         super()._forget_caches()
-        self._layouts = self._last_wrapped = None
+        self._layouts = self._last_wrapped = self._node.memo = None
 
     def _fonts_changed(self) -> None:
         self._layouts = self._last_wrapped = None

@@ -21,16 +21,14 @@ from ..text.style import Span
 _set = object.__setattr__
 
 
-def _is_decided(values: dict[str, Any], size: str, minimum: str, natural: str) -> bool:
-    """Whether layout never asks the content for one side."""
-    return values.get(size) is not None or None not in (values.get(minimum), values.get(natural))
+def _is_decided(values: dict[str, Any], minimum: str, natural: str) -> bool:
+    """Whether layout never asks the content for a side that is not set."""
+    return values.get(natural) is not None and values.get(minimum) is not None
 
 
 def is_fixed(values: dict[str, Any]) -> bool:
-    if values.get("width") is not None and values.get("height") is not None:
-        return True
-    return _is_decided(values, "width", "min_width", "natural_width") and _is_decided(
-        values, "height", "min_height", "natural_height"
+    return (values.get("width") is not None or _is_decided(values, "min_width", "natural_width")) and (
+        values.get("height") is not None or _is_decided(values, "min_height", "natural_height")
     )
 
 
@@ -95,14 +93,17 @@ class Typeset(Labelled):
         form = self._text_format()
         return None if self._plain_size(form) else (form, text, spans)
 
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str, has_width: bool = False) -> bool:
         """Whether layout would get the same answers with either text. Neither has spans."""
-        if is_fixed(values):
+        has_width = has_width or values.get("width") is not None or _is_decided(values, "min_width", "natural_width")
+        if has_width and (values.get("height") is not None or _is_decided(values, "min_height", "natural_height")):
             return True
-        if not self._measures_plainly or (form := self._text_format()).wraps or len(old) + len(new) > LONG:
+        if not self._measures_plainly or (form := self._text_format()).wraps:
             return False
-        if _is_decided(values, "width", "min_width", "natural_width"):
-            return form.is_one_plain_line(old + new)
+        if has_width:
+            return len(both := old + new) <= LONG_TEXT and form.is_one_plain_line(both)
+        if len(old) + len(new) > LONG:
+            return False
         size = known_plain_size(form, old)
         return size is not None and size == known_plain_size(form, new)
 

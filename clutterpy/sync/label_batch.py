@@ -2,75 +2,75 @@
 
 from __future__ import annotations
 
-import struct
-from typing import Any
+from collections import defaultdict
 
 import numpy as np
 
-from renderlist import Color, toolkit
-from renderlist.base.geometry import Array
+from renderlist import toolkit
 
-from ..text.blocks import Block, Request, blocks_of
+from ..text.blocks import LONGEST_SHARED
+from ..text.fonts import Font
+from ..text.glyph_table import GlyphTable
 from ..text.labelled import LONG_TEXT, Labelled
 from ..text.quads import quads_of
 from ..text.raster import MAX_RASTER_SIZE
-
-_BLACK = Color(0, 0, 0)
-# A row begins with a label's index, scale and font size, and the x, y and width of its content box. Then comes its
-# colour if it is in view, and otherwise the size of its text.
-_pack_seen, _pack_unseen = struct.Struct("10d").pack, struct.Struct("8d").pack
+from ..text.runs import COLOR, Label, Runs, Setting, numbers_of, runs_of
+from ..text.style import Span
 
 
 class LabelBatch:
     def __init__(self) -> None:
-        self._requests: list[Request] = []
-        self._blocks: list[Block] = []
-        self._seen, self._unseen = bytearray(), bytearray()
+        self._plain: defaultdict[Font, list[Label]] = defaultdict(list)
+        self._others: list[Label] = []
+        self._runs: Runs | None = None
+        #: Of each that is out of view: its index, a scale of 0 and the size of its text; and its setting.
+        self._unseen: list[float] = []
+        self._unseen_settings: list[Setting] = []
         self._too_large: list[int] = []
-        self.seen_count = self.unseen_count = 0
 
-    def add(self, index: int, label: Labelled, values: dict[str, Any], scale: float, box: tuple[float, ...]) -> None:
-        """`box` is x0, y0, x1, y1 of its content. With a scale of 0, only its bounds are wanted."""
-        form, text, (left, top, right, bottom) = label._text_format(), values["text"], box
-        width, height = right - left, bottom - top
+    @property
+    def seen_count(self) -> int:
+        return 0 if self._runs is None else len(self._runs.brushes)
+
+    @property
+    def unseen_count(self) -> int:
+        return len(self._unseen_settings)
+
+    def add(
+        self, index: int, scale: float, setting: Setting, text: str, spans: tuple[Span, ...], label: Labelled
+    ) -> None:
+        """With a scale of 0, only its bounds are wanted."""
         if not scale:
-            size = label._text_reach(form, width, height)
-            self._unseen += _pack_unseen(index, 0.0, form.font_size, left, top, width, *size)
-            self.unseen_count += 1
+            self._unseen += index, 0.0, *label._text_reach(setting.form, setting.width, setting.height)
+            self._unseen_settings.append(setting)
+        elif setting.font and not spans and len(text) <= LONGEST_SHARED and text.isascii() and text.isprintable():
+            self._plain[setting.font].append((index, scale, setting, text, spans, label))
         elif len(text) > LONG_TEXT:
             self._too_large.append(index)
         else:
-            self._requests.append((label, (form, text, values.get("spans", ())), width, height))
-            self._seen += _pack_seen(index, scale, form.font_size, left, top, width, *values.get("color", _BLACK))
+            self._others.append((index, scale, setting, text, spans, label))
 
     def shape(self) -> list[int]:
         """Returns the indices of those that need a painter: long texts, and glyphs that must be filled as paths."""
-        if self._requests:
-            self._blocks, self.seen_count = blocks_of(self._requests), len(self._requests)
-            index, scale = self._table()[:2]
-            fits = scale * [block[5] for block in self._blocks] <= MAX_RASTER_SIZE
-            self._too_large += index[~fits].astype(int).tolist()
+        if self._plain or self._others:
+            self._runs = runs_of(self._plain, self._others)
+            index, scale, _, _, largest = self._runs.labels
+            self._too_large += map(int, index[scale * largest > MAX_RASTER_SIZE].tolist())
         return self._too_large
 
     def bounds(self) -> toolkit.Scaled | None:
         """Text that is too wide may spill to either side. Accents, swashes and slants reach half an em further."""
-        table = np.frombuffer(self._unseen).reshape(-1, 8).T
-        if self._blocks:
-            sizes = [block[0] for block in self._blocks], [block[3] for block in self._blocks]
-            table = np.hstack((table, np.vstack((self._table()[:6], *sizes))))
-        if not table.size:
+        parts = [] if self._runs is None else [(self._runs.labels[:4], self._runs.settings)]
+        if self._unseen:
+            parts.append((np.array(self._unseen, float).reshape(-1, 4).T, numbers_of(self._unseen_settings)))
+        if not parts:
             return None
-        index, scale, em, left, top, room, width, height = table
-        spill = np.maximum(width - room, 0.0)
-        boxes = np.array((left - spill - em / 2, top - em / 2, room + 2 * spill + em, height + em))
+        (index, scale, width, height), settings = parts[0] if len(parts) == 1 else map(np.hstack, zip(*parts, strict=True))
+        em, left, top, room = settings[: COLOR.start]
+        spill, half = np.maximum(width - room, 0.0), em / 2
+        boxes = np.array((left - spill - half, top - half, room + 2 * spill + em, height + em))
+        boxes[2:] += boxes[:2]
         return toolkit.Scaled(index.astype(np.intp), boxes, scale)
 
-    def quads(self) -> toolkit.Quads | None:
-        if not self._blocks:
-            return None
-        table = self._table()
-        quads = quads_of(self._blocks, table[3:6], table[1], table[6:].T)
-        return quads._replace(owners=table[0].astype(np.intp)[quads.owners])
-
-    def _table(self) -> Array:
-        return np.frombuffer(self._seen).reshape(-1, 10).T
+    def quads(self, pictures: GlyphTable) -> toolkit.Quads | None:
+        return self._runs and quads_of(self._runs, pictures)

@@ -127,7 +127,7 @@ def leave(host: Host, node: Node) -> bool:
         host.unmeasured_reactive.discard(node)
     if host.moving:
         changes.stop_moving(node)
-    node.host, node.marker, node.dirty = None, None, 0
+    node.host, node.marker, node.dirty, node.memo = None, None, 0, None
     return bool(node.features & _HEARS_OF_STAGES)
 
 

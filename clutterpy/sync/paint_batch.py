@@ -9,17 +9,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from renderlist import Marker, Painter, toolkit
+from renderlist import Color, Marker, Painter, toolkit
 
 from ..core.flags import Dirty, Feature
 from ..core.node import Host, Instance, Node
 from ..effects.box import BOX_PROPERTIES
 from ..effects.decorated import DECORATIONS, paint_background
+from ..layout.state import NO_EDGES
+from ..text.glyph_table import GlyphTable
+from ..text.runs import Setting, setting_of
 from .label_batch import LabelBatch
 from .painters import ANYTHING, NOTHING, TEXT, TEXT_AT_TIMES, content_of
 from .sight import Windows, scale_to_use
 
-_NO_FRAGMENT = toolkit.Fragment()
+_BLACK = Color(0, 0, 0)
 _PAINT, _UNUSUAL_BORDER = Dirty.PAINT, Feature.PAINTS_BORDER
 # Instances that are recorded in one pass, so that 100,000 labels add little to peak memory.
 _CHUNK = 4096
@@ -32,17 +35,19 @@ class PaintBatch:
         self._host, self._painter, self._paint = host, painter, paint
         #: Each with what its class paints, or else with its `_label_box`.
         self._waiting: dict[Instance, Any] = {}
+        self._pictures = GlyphTable(host.render_list)
 
     def take(self, instance: Instance, node: Node) -> bool:
         """Keep an instance for `record` if it qualifies. Its size must have been written."""
         (content, switches), values = content_of(node.owner), node.values
         if content == ANYTHING or node.parent is None or node.features & _UNUSUAL_BORDER:
             return False
-        for name in switches:
-            if name in values and values[name]:  # noqa: RUF019 - it spares a call for each
-                return False
         if "shadow_color" in values and "clip_to_allocation" in values:  # it may need an inside
             return False
+        # With a memo, none of the switches has changed since they were last found to be off.
+        for name in switches if node.memo is None or node.motion is not None else ():
+            if name in values and values[name]:  # noqa: RUF019 - it spares a call for each
+                return False
         label: Any = node.owner
         if content == TEXT_AT_TIMES and not (content := label._label_box()):
             return False
@@ -83,30 +88,30 @@ class PaintBatch:
         """Returns those that need the painter after all."""
         host, markers = self._host, [instance.marker for instance, _ in chunk]
         scales = toolkit.pixel_scales(host.render_list, markers)
-        fragments, labels = [_NO_FRAGMENT] * len(chunk), LabelBatch()
+        fragments: dict[int, toolkit.Fragment] = {}
         decorated: dict[object, toolkit.Fragment] = {}
+        labels = LabelBatch()
         for index, (instance, content) in enumerate(chunk):
             node: Any = instance if type(instance) is Node else instance.node
-            values, (width, height) = node.values if node.motion is None else node.current(), instance.size
-            if not DECORATIONS.isdisjoint(values):
-                key = width, height, *map(values.get, BOX_PROPERTIES)
+            values, size = node.values if node.motion is None else node.current(), instance.size
+            if not values.keys().isdisjoint(DECORATIONS):  # this way round, it goes through the fewer
+                key = size, *map(values.get, BOX_PROPERTIES)
                 if key not in decorated:
-                    decorated[key] = self._background(instance.marker, values, width, height)
+                    decorated[key] = self._background(instance.marker, values, *size)
                 fragments[index] = decorated[key]
-            elif (fill := values.get("background_color")) and fill[3]:
-                fragments[index] = toolkit.flat_fragment(width, height, fill, values.get("corner_radius"))
-            if content != NOTHING and values["text"]:
-                if content == TEXT:
-                    content = (
-                        _inside(values["padding"], width, height) if "padding" in values else (0, 0, width, height)
-                    )
+            elif "background_color" in values and (fill := values["background_color"])[3]:
+                fragments[index] = toolkit.flat_fragment(size[0], size[1], fill, values.get("corner_radius"))
+            if content != NOTHING and (text := values["text"]):
+                setting = node.memo
+                if setting is None or setting.size != size or node.motion is not None:
+                    setting = _setting(node, values, size, content)
                 scale = scale_to_use(windows, node, scales[index]) if windows and instance is node else scales[index]
-                labels.add(index, node.owner, values, scale, content)
+                labels.add(index, scale, setting, text, values.get("spans", ()), node.owner)
 
         if left_out := {index: chunk[index][0] for index in labels.shape()}:
             rest = [item for index, item in enumerate(chunk) if index not in left_out]
             return [*left_out.values(), *(self._record(rest, windows) if rest else ())]
-        toolkit.record_many(host.render_list, markers, fragments, labels.bounds(), labels.quads())
+        toolkit.record_many(host.render_list, markers, fragments, labels.bounds(), labels.quads(self._pictures))
         host.counts["labels_batched"] += labels.seen_count
         host.counts["paints_deferred"] += labels.unseen_count if windows else 0
         return []
@@ -121,6 +126,12 @@ class PaintBatch:
             toolkit.end_recording(painter)
 
 
-def _inside(padding: tuple[float, ...], width: float, height: float) -> tuple[float, ...]:
-    top, right, bottom, left = padding
-    return left, top, max(width - right, left), max(height - bottom, top)
+def _setting(node: Any, values: dict[str, Any], size: tuple[float, float], content: Any) -> Setting:
+    """A plain label keeps it as its memo, until anything but its text asks for another paint."""
+    box, (width, height) = content, size
+    if content == TEXT:
+        top, right, bottom, left = values.get("padding", NO_EDGES)
+        box = left, top, max(width - right, left), max(height - bottom, top)
+    setting = setting_of(node.owner._text_format(), size, box, values.get("color", _BLACK))
+    node.memo = setting if content == TEXT and node.motion is None and node.host is not None else None
+    return setting

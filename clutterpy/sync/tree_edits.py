@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from weakref import WeakSet, ref
 
-from renderlist import InvalidValueError
+from renderlist import InvalidValueError, toolkit
 from renderlist.base import siblings
 
 from ..animation.animatable import node_destroyed
@@ -44,6 +44,31 @@ def insert(parent: Node, index: int, child: Node) -> None:
         changes.child_added(parent, child)
     if parent.host is not None or parent.copies:
         markers.attach(parent, index, child)
+
+
+def reorder(parent: Node, first: list[Node], moved: list[Node]) -> bool:
+    """Make these the first children, if layout and clones need not hear of it. Returns whether that was done.
+
+    Those of them that are not among `moved` are in order already.
+    """
+    host, marker, state = parent.host, parent.marker, parent.layout
+    if host is None or marker is None or not host.options.direct_reorders or parent.copies or parent in host.insides:
+        return False
+    if state is not None and (state.manager is not None or state.children is not None):
+        return False
+    leading = set(first)
+    rest = [child for child in parent.children or () if child not in leading]
+    passed = [child.marker for child in moved + rest if child.marker and child.values.get("visible", True)]
+    own = [child.marker for child in first + rest if child.marker and child.parent is parent]
+    if len(own) < len(first) + len(rest) or not toolkit.reorder(marker, own, passed):
+        return False
+    parent.children = first + rest
+    siblings.number(parent.children)
+    host.focus_version += 1
+    host.counts["actors_reordered"] += len(moved)
+    if parent.style is not None:
+        parent.style.reordered(parent.owner)
+    return True
 
 
 def start_with_leaves(parent: Node, nodes: list[Node]) -> int:

@@ -174,6 +174,13 @@ def _new_pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -
     return _Pattern(items, numbers, _ending(height, items), styles, rtl)
 
 
+def plain_line(form: Format) -> tuple[float, float, float, tuple[Brush, ...]]:
+    """`share_before`, the baseline, the height and the brushes of printable ASCII, in a format with a plain item."""
+    pattern = _plain_pattern(form, 1)
+    share, baseline, _, _ = struct.unpack("4d", pattern.numbers)
+    return share, baseline, *pattern.ending[:2]
+
+
 @lru_cache(maxsize=1024)
 def _plain_pattern(form: Format, length: int) -> _Pattern:
     return _new_pattern(form, "a" * length, ((length, form.style),), None)

@@ -27,7 +27,7 @@ class Pairs:
     def __init__(self, font: Font) -> None:
         self._font = font
         self._texts = list(map(chr, range(_CODES)))
-        self._texts[_END] = ""
+        self._texts[_JOINED] = self._texts[_END] = ""
         self._stand_ins: dict[str, str] = {}
         for code, letters in enumerate(_LIGATURES, _FIRST_LIGATURE):
             if len(self._shaped(letters)) == 1:
@@ -35,6 +35,7 @@ class Pairs:
         self._ligature = re.compile("|".join(self._stand_ins) or "(?!)")
         self._glyphs = np.zeros(_CODES, np.intp)
         self._advances = np.full(_CODES * _CODES, _UNKNOWN, np.int32)
+        self._advances[0] = 0  # of the padding after a text
 
     def shape(self, texts: Sequence[str]) -> tuple[Array, Array, Array, Array]:
         """For each glyph: the index of its text, its cluster in that, its number and its advance in font units."""
@@ -45,10 +46,25 @@ class Pairs:
         is_end = codes == _END
         drawn = (~is_end).nonzero()[0]
         pairs, owners = codes[drawn] * _CODES + codes[drawn + 1], drawn - np.arange(len(drawn))
-        if len(missing := pairs[self._advances[pairs] == _UNKNOWN]):
+        advances, starts = self._advances_of(pairs), np.concatenate(([0], places[is_end] + 1))
+        return owners, places[drawn] - starts[owners], self._glyphs[codes[drawn]], advances
+
+    def table(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """A row for each text, padded with zeros: the numbers of its glyphs, with 0 for a space, and their advances."""
+        joined = self._ligature.sub(lambda match: self._stand_ins[match[0]][0], "\n".join(texts))
+        rows = np.array(joined.encode().split(b"\n"), f"S{max(map(len, texts)) + 1}")
+        codes = rows.view(np.uint8).astype(np.intp)
+        pairs = codes * _CODES
+        pairs[:-1] += codes[1:] * (codes[:-1] != 0)
+        advances = self._advances_of(pairs).reshape(len(texts), -1)
+        return (self._glyphs.take(codes) * (codes != ord(" "))).reshape(len(texts), -1), advances
+
+    def _advances_of(self, pairs: Array) -> Array:
+        advances = self._advances.take(pairs)
+        if len(missing := pairs[advances == _UNKNOWN]):
             self._learn(set(missing.tolist()))
-        starts = np.concatenate(([0], places[is_end] + 1))
-        return owners, places[drawn] - starts[owners], self._glyphs[codes[drawn]], self._advances[pairs]
+            return self._advances.take(pairs)
+        return advances
 
     def _learn(self, pairs: set[int]) -> None:
         for pair in pairs:

@@ -113,6 +113,8 @@ class RenderOptions(HashedByFields):
     """
     atlas_size: int = 4096
     """The most pixels on a side of the atlas, as a power of two. A full atlas drops images to make room."""
+    direct_reorders: bool = True
+    """On a stage, put a view's recycled rows in order at once, with no layout. Counter: `actors_reordered`."""
 
     def __post_init__(self) -> None:
         size = self.atlas_size
@@ -251,6 +253,8 @@ class Stats(EqualByFields):
     """The number of changing strokes that were drawn in the quicker, rough way."""
     video_steps_skipped: int = 0
     """The number of times that a playing video was not decoded, because it was out of view."""
+    actors_reordered: int = 0
+    """The number of rows that took another place among their siblings without being laid out."""
 
 
 @describe_attributes

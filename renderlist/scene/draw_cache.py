@@ -69,6 +69,8 @@ class Materials(Pool[MaterialKey]):
     wrap = column_of(np.uint8)
     transform = column_of(float, IDENTITY)
     radial = column_of(bool)
+    #: It is a glyph, which the next text may well show again.
+    lingers = column_of(bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,7 +107,10 @@ class Materials(Pool[MaterialKey]):
         return np.asarray(reads)
 
     def sweep(self) -> None:
-        version = self.version
+        """Unused glyphs stay while they are fewer than the used ones, so that changing text uploads nothing."""
+        version, unused = self.version, which((self.users[: self.size] == 0) & (self.serial[: self.size] != 0))
+        if np.count_nonzero(self.lingers[unused]) == len(unused) <= np.count_nonzero(self.lingers) // 2:
+            return
         super().sweep()
         if version != self.version:
             super().sweep()  # again, for the passes of the materials just dropped

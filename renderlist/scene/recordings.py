@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from .revision import revise_many
 _PLAIN = (0.0, 0.0, 1.0, 1.0, *(0.0,) * 6, RECTANGLE, 0, -1, 0)
 #: The staged entry that each quad starts as: a plain rectangle that shows all of its texture.
 BLANK = np.frombuffer(pack_entry(*(0,) * 8, *_PLAIN))[None]
+_QUAD_LINES = *range(BOX.start, COLOR.stop), MATERIAL
+_row = attrgetter("_row")
 
 
 class Fragment(NamedTuple):
@@ -32,20 +35,21 @@ class Fragment(NamedTuple):
 
 
 class Quads(NamedTuple):
-    """Rectangles in the order of their `owners`. Those of one owner that have textures do not overlap.
+    """`counts` rectangles for each of `owners`, in turn. Those of one owner that show pictures do not overlap.
 
-    `boxes` (4, n) is x, y, width and height, and `colors` is (n, 4). Quad i shows `textures[texture_index[i]]`.
+    `values` (9, n) is x0, y0, x1, y1, the colour, and the image handle, which is 0 for a flat colour.
     """
 
     owners: Array
-    boxes: Array
-    colors: Array
-    textures: Sequence[Texture | None]
-    texture_index: Array
+    counts: Array
+    values: Array
 
 
 class Scaled(NamedTuple):
-    """What `Painter.pixel_scale` records, for the markers with these indices. A scale of 0 waits to be seen."""
+    """What `Painter.pixel_scale` records, for the markers with these indices. A scale of 0 waits to be seen.
+
+    `boxes` (4, n) is x0, y0, x1, y1.
+    """
 
     owners: Array
     boxes: Array
@@ -91,59 +95,68 @@ def open_marker(painter: Painter) -> Marker:
     return painter._recording.marker
 
 
+def glyph_handle(render_list: RenderList, texture: Texture) -> int:
+    """The image handle of a glyph. The list may keep it after its last entry has gone."""
+    materials = render_list._scene.entries.materials
+    handle = materials.image_handle(pixels_of(texture))
+    materials.lingers[handle] = True
+    return handle
+
+
+def image_serials(render_list: RenderList) -> Array:
+    """By image handle, a number that stays the same for as long as the handle stands for one picture."""
+    return render_list._scene.entries.materials.serial
+
+
 def record_many(
     render_list: RenderList,
     markers: Sequence[Marker],
-    fragments: Sequence[Fragment],
+    fragments: dict[int, Fragment],
     scaled: Scaled | None,
     quads: Quads | None,
 ) -> None:
-    """Give each marker its fragment, then its scaled bounds if it has any, and then its quads."""
+    """Give each marker its fragment, its scaled bounds and then its quads, as far as there are any for its index."""
     scene, count = render_list._scene, len(markers)
-    edits, helpers, materials = scene.edits, scene.nodes.helpers, scene.entries.materials
-    rows = np.array([marker._row for marker in markers], np.intp)
-    data, counted = zip(*fragments, strict=True)
-    leading, primitives = np.fromiter(map(len, data), np.intp, count) // STAGED_BYTES, np.array(counted)
-    sizes = leading.copy()
+    edits, helpers = scene.edits, scene.nodes.helpers
+    rows = np.fromiter(map(_row, markers), np.intp, count)
+    sizes, primitives = np.zeros((2, count), np.intp)
+    if fragments:
+        painted, (data, counted) = np.fromiter(fragments, np.intp), zip(*fragments.values(), strict=True)
+        leading = sizes[painted] = np.fromiter(map(len, data), np.intp) // STAGED_BYTES
+        primitives[painted] = counted
     if scaled is not None:
-        sizes[scaled.owners] += 1
+        before = sizes[scaled.owners]
+        sizes[scaled.owners] = before + 1
     if quads is not None:
-        sizes += (trailing := np.bincount(quads.owners, minlength=count))
+        sizes[quads.owners] += quads.counts
     ends = sizes.cumsum()
-    buffer = bytearray(BLANK.data) * int(ends[-1])
-    starts, staged = ends - sizes, np.frombuffer(buffer).reshape(-1, STAGED_WIDTH)
+    starts, paints = ends - sizes, np.zeros((5, count))
 
-    if shared := b"".join(data):
-        staged[spans(starts, leading)] = np.frombuffer(shared).reshape(-1, STAGED_WIDTH)
-    paints = np.zeros((5, count))
+    # A column for each entry, as the tables have them.
+    staged = BLANK.T.repeat(ends[-1], 1)
+    if fragments:
+        staged[:, spans(starts[painted], leading)] = np.frombuffer(b"".join(data)).reshape(-1, STAGED_WIDTH).T
     if scaled is not None:
-        at = (starts + leading)[scaled.owners]
-        staged[at, BOX], staged[at, KIND] = _corners(scaled.boxes).T, np.where(scaled.scales, RECTANGLE, DEFERRED)
+        at = starts[scaled.owners] + before
+        staged[BOX, at], staged[KIND, at] = scaled.boxes, np.where(scaled.scales, RECTANGLE, DEFERRED)
         paints[4, scaled.owners] = scaled.scales
     if quads is not None:
-        handles = np.array([materials.image_handle(pixels_of(each)) if each else 0 for each in quads.textures], np.intp)
-        at, material = spans(ends - trailing, trailing), handles[quads.texture_index]
-        staged[at, BOX], staged[at, COLOR], staged[at, MATERIAL] = _corners(quads.boxes).T, quads.colors, material
-        flat = np.bincount(quads.owners[material == 0], minlength=count)
-        primitives += flat + (trailing > flat)
-    staged[:, SPACE] = rows.repeat(sizes)
+        at, flat = spans(ends[quads.owners] - quads.counts, quads.counts), np.zeros_like(quads.counts)
+        for line, values in zip(_QUAD_LINES, quads.values, strict=True):
+            staged[line][at] = values
+        if np.count_nonzero(quads.values[-1]) < len(at):
+            flat = np.bincount(quads.owners.repeat(quads.counts)[quads.values[-1] == 0], minlength=count)[quads.owners]
+        primitives[quads.owners] += flat + (quads.counts > flat)
+    staged[SPACE] = rows.repeat(sizes)
 
-    paints[:4] = starts, sizes, sizes, primitives > 1
+    paints[0], paints[1:3], paints[3] = starts, sizes, primitives > 1
     for marker in markers:
         marker._generation += 1
-    if np.count_nonzero(revised := revise_many(scene, rows, paints, staged)):
+    if np.count_nonzero(revised := revise_many(scene, rows, paints, staged.T)):
         rows, paints = rows[~revised], paints[:, ~revised]
     if len(rows):
         paints[0] += len(edits.entries) // STAGED_BYTES
-        del staged  # a buffer cannot grow while an array looks at it
-        if edits.entries:
-            edits.entries += buffer
-        else:
-            edits.entries = buffer
+        edits.entries += staged.T.copy().data
         edits.paints.extend(rows, paints)
         for row in helpers.keys() & rows.tolist() if helpers else ():
             edits.removed += helpers.pop(row)
-
-
-def _corners(boxes: Array) -> Array:
-    return np.concatenate((boxes[:2], boxes[:2] + boxes[2:]))

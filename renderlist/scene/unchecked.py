@@ -40,6 +40,30 @@ def child_at(marker: Marker, index: int) -> Marker | None:
     return marker._children[index] if marker._children else None
 
 
+def reorder(marker: Marker, children: list[Marker], moved: Sequence[Marker]) -> bool:
+    """Put a marker's children in another order, without a visit to their descendants. Returns whether that was done.
+
+    It is not if it has other children now, or had others at the last update. Those not in `moved` keep their order.
+    """
+    scene, own = marker._scene, marker._children or ()
+    if scene.labels.hinted or len(children) != len(own) or any([child._unplaced for child in children]):
+        return False
+    nodes, rows = scene.nodes, np.array([child._row for child in children])
+    first, stop, opens = nodes.opens.item(marker._row) + 1, nodes.closes.item(marker._row), nodes.opens[rows]
+    if len(inner := scene.order.tokens[geo.spans(opens, nodes.closes[rows] - opens + 1)]) != stop - first:
+        return False
+    marker._children = children
+    siblings.number(children)
+    scene.order.tokens = scene.order.tokens.copy()  # others tell a new order by its identity
+    scene.order.tokens[first:stop] = inner
+    for places, side in ((nodes.opens, 0), (nodes.closes, 1)):
+        at = geo.which(inner & 1 == side)
+        places[inner[at] >> 1] = at + first
+    # This has their subtrees resolved and drawn again, as after any other move in the tree.
+    scene.edits.filters.update([child._row for child in moved])
+    return True
+
+
 def owners_within(marker: Marker) -> list[Any]:
     """The owners of a marker and of all its descendants."""
     return [each.owner for each in marker._subtree()] if marker._children else [marker.owner]

@@ -5,7 +5,8 @@ import random
 import pytest
 
 import clutterpy as cp
-from clutterpy.text import blocks, fonts, layout
+from clutterpy.actors import text as text_module
+from clutterpy.text import blocks, fonts, glyph_table, layout, raster
 from clutterpy.widgets import Button, Column, Label
 
 from ..pictures import assert_same, without
@@ -79,9 +80,9 @@ def test_new_labels_are_recorded_once_and_equal_ones_shaped_once(stage, monkeypa
     monkeypatch.setattr(blocks, "Shaped", lambda texts, lines: shaped.append(texts) or shape(texts, lines))
     stage.snapshot()
     for row in range(9):
-        stage.add_child(Label(f"Item {row % 3}", y=16 * row))
+        stage.add_child(Label(f"Größe {row % 3}", y=16 * row))
     stage.snapshot()
-    assert shaped == [["Item 0", "Item 1", "Item 2"]]
+    assert shaped == [["Größe 0", "Größe 1", "Größe 2"]]
     assert stage.stats.labels_batched == stage.stats.actors_recorded == 9
 
 
@@ -171,7 +172,7 @@ def test_the_cache_of_blocks_is_bounded(stage, monkeypatch):
     monkeypatch.setattr(blocks, "_CACHE_BYTES", 5000)
     stage.add_child(label := cp.Text())
     for number in range(40):
-        label.text = f"Number {number}"
+        label.text = f"Größe {number}"
         stage.snapshot()
         assert 0 < len(blocks.cache) < 10
 
@@ -237,3 +238,59 @@ def test_new_texts_under_a_scroll_or_in_a_layer_leave_no_old_pixels(seed):
         list(play(cp.RenderOptions())), list(play(without("batched_text", "damage"))), strict=True
     ):
         assert_same(revised, painted)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_label_with_a_new_text_follows_every_other_change_too(seed):
+    def play(options):
+        rng = random.Random(seed)
+        labels = [Label("0", x=100 * (i % 3), y=30 * (i // 3), width=90, height=24) for i in range(12)]
+        looks = {**LOOKS, "clip_to_allocation": [True], "text_outline_width": [1, 0], "outline_width": [2, 0]}
+        with cp.Stage(300, 130, children=[group := cp.Actor(children=labels)], options=options) as stage:
+            for step in range(10):
+                for label in labels:
+                    if step % 2:
+                        name = rng.choice(list(looks))
+                        setattr(label, name, rng.choice(looks[name]))
+                    label.text = rng.choice(TEXTS[:5])
+                group.text_direction = "rtl" if step == 6 else None
+                yield stage.snapshot()
+
+    for kept, painted in zip(list(play(cp.RenderOptions())), list(play(without("batched_text"))), strict=True):
+        assert_same(kept, painted)
+
+
+def test_new_ascii_needs_no_block_no_format_and_no_glyph_from_python(stage, monkeypatch):
+    stage.add_child(label := cp.Text("10", width=80, height=20))
+    for label.text in ("01", "10"):
+        stage.snapshot()
+    with monkeypatch.context() as patch:
+        for owner, name in ((blocks, "Shaped"), (text_module, "format_of"), (raster.cache, "strike")):
+            patch.setattr(owner, name, None)
+        label.text = "01"
+        pixels = stage.snapshot()
+    assert stage.stats.labels_batched == 1
+    assert_same(pixels, picture(cp.Text("01")))
+
+
+def test_unused_glyphs_stay_only_while_they_are_fewer_than_the_used_ones(stage):
+    stage.add_child(label := cp.Text("abcdef"))
+    counts = []
+    for label.text in ("abcdef", "abcd", "a", "abcdef", ""):
+        pixels = stage.snapshot()
+        counts.append(stage.stats.atlas_images)
+        assert_same(pixels, picture(cp.Text(label.text)))
+    assert counts == [6, 6, 1, 6, 0]
+
+
+def test_glyphs_that_share_a_slot_keep_their_own_pictures(stage, monkeypatch):
+    def page():
+        return cp.Actor(children=[cp.Text("Waltz, nymph", y=14 * row, font_size=8 + row) for row in range(6)])
+
+    expected = picture(page())
+    monkeypatch.setattr(glyph_table, "_SLOTS", 4)
+    monkeypatch.setattr(glyph_table, "_MOST_STRIKES", 2)
+    for _ in range(2):
+        stage.add_child(group := page())
+        assert_same(stage.snapshot(), expected)
+        group.destroy()

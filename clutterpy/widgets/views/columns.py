@@ -104,7 +104,7 @@ class TableColumn(PropertyObject):
         super().__init__(**with_defaults(properties, title=title, field=title if field is None else field))
 
     def _value_of(self, item: Any) -> Any:
-        field = self.field
+        field = self._node.values["field"]
         if type(field) is int and type(item) in (tuple, list) and 0 <= field < len(item):
             return item[field]
         try:

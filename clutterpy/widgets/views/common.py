@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...core.events import KeyPressEvent
 from ...core.properties import Property, S, State, T
 from ...input.state import input_of
 from ...stage import Stage
+from ...sync import tree_edits
 from ..widget import Widget
 
 an_actor = instance_of(Actor)
@@ -95,6 +96,19 @@ def put_after(parent: Actor, child: Actor, previous: Actor | None) -> None:
     index = 0 if previous is None else siblings.index_of(nodes, previous._node) + 1
     if nodes[index : index + 1] != [child._node]:
         parent.insert_child(index - (child.parent is parent and comes_before(child, previous)), child)
+
+
+def put_first(parent: Actor, children: Collection[Actor], moved: Collection[Actor]) -> None:
+    """Make these the first children of `parent`, which has them all. Only those that are `moved` are out of order."""
+    nodes = [child._node for child in children]
+    if not moved or (parent._node.children or [])[: len(nodes)] == nodes:
+        return
+    if not tree_edits.reorder(parent._node, nodes, [child._node for child in moved]):
+        previous = None
+        for child in children:
+            if child in moved:
+                put_after(parent, child, previous)
+            previous = child
 
 
 def comes_before(actor: Actor, sibling: Actor | None) -> bool:

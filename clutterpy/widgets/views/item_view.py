@@ -23,7 +23,7 @@ from ...core.properties import Property, with_defaults
 from ...core.signals import report
 from ...layout import Align
 from ..generic import Items, ItemT
-from .common import Contents, comes_before, function, give_focus, holds_focus, index_in, put_after
+from .common import Contents, comes_before, function, give_focus, holds_focus, index_in, put_after, put_first
 from .heights import Heights
 from .list_row import NOTHING, ListRow
 from .models.limits import sequence
@@ -359,16 +359,25 @@ class ItemView(Scrolling, Generic[ItemT]):
         for position in [each for each in old if each not in positions]:
             self._release(old.pop(position))
         self._rows = rows = {}
-        previous: ListRow | None = None
+        moved: set[ListRow] = set()
+        previous = kept = None
         for position in positions:
             row = rows[position] = old.get(position) or self._take_row(position)
-            # The tree keeps the order shown, for Tab and for screen readers.
-            if position not in old or comes_before(row, previous):
-                put_after(self._sheet, row, previous)
             if position not in old:
-                row.visible = True
+                moved.add(row)
+                if row._node.parent is None:
+                    put_after(self._sheet, row, previous)
+                if not row._node.values.get("visible", True):
+                    row.visible = True
                 self._bind(row, self._model.index_at(position), True)
+            elif comes_before(row, kept):
+                moved.add(row)
+            else:
+                kept = row
             previous = row
+        # The tree keeps the order shown, for Tab and for screen readers.
+        if self._rows is rows:
+            put_first(self._sheet, rows.values(), moved)
         self._hide_spare_rows()
         while len(self._spare) > 2 * self._per_line:
             self._spare.pop().destroy()

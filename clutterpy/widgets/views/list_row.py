@@ -29,7 +29,12 @@ class ItemLabel(Label):
     def __init__(self, **properties: Unpack[ItemLabelKeywords]) -> None:
         super().__init__(**with_defaults(properties, ellipsize=True, max_lines=1))
 
-    def _keeps_size(self, values: dict[str, Any], old: str, new: str) -> bool:
+    def show_text(self, text: str) -> None:
+        """Assign a text that is known to be a string within the limit."""
+        self._node.check_usable()
+        self._assign(text, ())
+
+    def _keeps_size(self, values: dict[str, Any], old: str, new: str, has_width: bool = False) -> bool:
         node = self._node
         row = node.parent.owner if node.parent and not node.clones else None
         if (
@@ -40,8 +45,8 @@ class ItemLabel(Label):
             and (row.has_cells or self._fills(row))
         ):
             node.layout.sizes.clear()  # its natural width does change, but only a user would ask
-            values = {**values, "width": node.box[2]}
-        return super()._keeps_size(values, old, new)
+            has_width = True
+        return super()._keeps_size(values, old, new, has_width)
 
     def _fills(self, row: ListRow) -> bool:
         """Whether it has the row's width, whatever its text. With too little room it would overflow."""

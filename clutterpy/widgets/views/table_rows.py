@@ -119,8 +119,8 @@ class TableRow(ListRow):
         if (rebuild or not self._cells) and self.indices != self._shared.shown:
             self._keep_cells(self._shared.shown)
         for index, cell in self._cells.items():
-            if isinstance(cell, Label):
-                cell.text = columns[index].text_of(item)
+            if type(cell) is CellLabel:
+                cell.show_text(columns[index].text_of(item))
             else:
                 self._fill_made(cell, columns[index], item, rebuild)
         if (skipped := len(columns) - len(self._cells)) and (host := self._node.host) is not None:

@@ -194,3 +194,20 @@ def test_cells_count_their_columns_for_a_sheet(show, cp_stage):
 
     for culled, whole in zip(list(pictures(True)), pictures(False), strict=True):
         assert_same(culled, whole)
+
+
+@pytest.mark.parametrize("direct", [True, False])
+def test_recycled_rows_take_their_places_without_layout_and_overlap_in_the_order_shown(direct, show, cp_stage):
+    def shadowed():
+        return show(ListView(range(1000), row_height=34, spacing=0))
+
+    cp_stage.options = dataclasses.replace(cp_stage.options, direct_reorders=direct)
+    StyleSheet("ListRow { background: white; box-shadow: 0 6px 4px red }").attach(cp_stage)
+    view = shadowed()
+    for y in (5000, 5102, 5034):
+        view.scroll_y = y
+        picture = cp_stage.snapshot()
+    assert (cp_stage.stats.actors_reordered, cp_stage.stats.actors_laid_out) == ((2, 0) if direct else (0, 2))
+    view.destroy()
+    shadowed().scroll_y = y
+    assert_same(picture, cp_stage.snapshot())

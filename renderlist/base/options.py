@@ -115,6 +115,8 @@ class RenderOptions(HashedByFields):
     """The most pixels on a side of the atlas, as a power of two. A full atlas drops images to make room."""
     direct_reorders: bool = True
     """On a stage, put a view's recycled rows in order at once, with no layout. Counter: `actors_reordered`."""
+    plan_reuse: bool = True
+    """Draw the last frame's plan again if only streaming textures were written. Counter: `plans_reused`."""
 
     def __post_init__(self) -> None:
         size = self.atlas_size
@@ -255,6 +257,8 @@ class Stats(EqualByFields):
     """The number of times that a playing video was not decoded, because it was out of view."""
     actors_reordered: int = 0
     """The number of rows that took another place among their siblings without being laid out."""
+    plans_reused: int = 0
+    """The number of views that were drawn from the plan of the frame before."""
 
 
 @describe_attributes

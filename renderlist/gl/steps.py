@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..base.color import TRANSPARENT, Color
 from ..base.errors import GraphError
 from ..base.geometry import box_area, hull
+from ..base.options import Stats
 from ..graph.frame import Frame, PlacedStep
 from ..graph.resources import Attachment, RenderTarget
 from ..graph.view import Debug, RenderView
-from ..plan.commands import AS_RECORDED, Style, Tint
+from ..plan.commands import AS_RECORDED, Plan, Style, Tint
 from ..plan.debug import damage_overlay
 from ..plan.records import Textures
 from ..resources.filter import Surface
@@ -82,7 +85,13 @@ class Steps:
     ) -> None:
         """With a `fill`, the region is first cleared to it, where the plan does not cover it."""
         planner, view = placed.planner, placed.step.view
-        assert planner
+        assert planner and placed.region
+        if planner.repeats.kept:
+            plan = planner.repeats.kept[1]
+            textures.stats.plans_reused += 1
+            textures.stats.entries_drawn += plan.entries
+            _draw_plan(placed, plan, passes, surfaces, executor, textures.stats, fill)
+            return
         compositor = None
         if planner.has_layers:
             # The view's states apply to a layer's finished picture.
@@ -108,24 +117,10 @@ class Steps:
         whole = planner.view_job(textures.stats)
         for job in (whole,) if compositor is None else compositor.parts(whole, surfaces[0]):
             plan = planner.plan(job, placed.passes, textures)
-            textures.stats.sublists += len(plan.sublists)
-            if fill is not None and placed.region:
-                left = placed.region.without(plan.covered)
-                textures.stats.clears_occluded += sum(map(box_area, left)) < placed.region.pixels
-                if left:
-                    executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
-                fill = None
-            executor.begin(view.path, "view")
-            if planner.table_draws is not None:
-                executor.draw_table(surfaces[0], plan.box, planner.table_draws)
-            if view.loop is not None or len(passes) == 1:
-                executor.draw(surfaces[0], plan, passes, surfaces[1:])
-            else:
-                for each in passes:
-                    executor.draw(surfaces[0], plan, [each], surfaces[1:])
-                    for sublist in plan.sublists:
-                        sublist.clear_depth = False
-        executor.begin(None, "")
+            _draw_plan(placed, plan, passes, surfaces, executor, textures.stats, fill)
+            fill = None
+            if compositor is None and view.debug is None:
+                planner.repeats.offer(placed.region, plan)
         if view.debug is Debug.CLIPS:
             for overlay in planner.clip_overlay():
                 executor.draw(surfaces[0], overlay, IN_ORDER)
@@ -138,3 +133,30 @@ class Steps:
         tint = _TINTS.get(view.debug, Tint.NONE) if view.debug else Tint.NONE
         style = Style(parameters, view.blend, view.color_mask, view.depth_test, tint)
         return AS_RECORDED if style == AS_RECORDED else style
+
+
+def _draw_plan(
+    placed: PlacedStep,
+    plan: Plan,
+    passes: list[tuple[str, Style]],
+    surfaces: tuple[Surface | Pixels, ...],
+    executor: Executor,
+    stats: Stats,
+    fill: tuple[float, ...] | None,
+) -> None:
+    planner, region, view = placed.planner, placed.region, placed.step.view
+    assert planner and region
+    stats.sublists += len(plan.sublists)
+    if fill is not None:
+        left = region.without(plan.covered)
+        stats.clears_occluded += sum(map(box_area, left)) < region.pixels
+        if left:
+            executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
+    executor.begin(view.path, "view")
+    if planner.table_draws is not None:
+        executor.draw_table(surfaces[0], plan.box, planner.table_draws)
+    for group in [passes] if view.loop is not None else [[each] for each in passes]:
+        executor.draw(surfaces[0], plan, group, surfaces[1:])
+        if view.loop is None:
+            plan = replace(plan, sublists=[replace(each, clear_depth=False) for each in plan.sublists])
+    executor.begin(None, "")

@@ -104,8 +104,10 @@ class Frame:
     @property
     def may_hide_clear(self) -> bool:
         """Whether the frame is one clear of a few boxes, then one plan whose opaque pieces replace what is there."""
-        if not (self.sole and self.region) or self.region.mask is not None or self.region.pixels == box_area(self._box):
+        if not (self.sole and self.region) or self.region.mask is not None:
             return False
+        if self.region.pixels == box_area(self._box) and not self.sole.repeats.kept:
+            return False  # the driver clears while the frame is planned
         first, last = self.steps[0], self.steps[-1]
         return len(self.steps) == 2 and not first.planner and last.step.takes_table and not last.step.view.clears
 

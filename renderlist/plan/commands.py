@@ -212,8 +212,9 @@ class Plan:
     box: PixelBox
     stream: Stream
     sublists: list[Sublist]
-    #: How many items it draws.
+    #: How many items it draws, and how many of those are entries.
     items: int = 0
+    entries: int = 0
     #: The pointer to each item's record, and its entry's row; negative for a layer.
     origins: tuple[Array, Array] | None = None
     #: A few large boxes in which nothing that was there before will show.

@@ -28,6 +28,7 @@ from .damage import EDGE, MUCH, NEARLY_ALL, Region, region_of, with_backdrops
 from .debug import clip_overlay
 from .layers import Layers
 from .records import Textures, filtering
+from .repeats import Repeats
 from .scrolling import Scroll, plan_scroll
 from .selection import EVERYTHING, Selection
 from .snapping import ScrollSnap
@@ -57,6 +58,7 @@ class Planner:
         self._last_view: View | None = None
         self.layers = Layers(scene, max_size)
         self._scroll_snap = ScrollSnap(scene)
+        self.repeats = Repeats()
         #: Which anchors are being scaled or turned; None in a frame without drafts.
         self._moving: Array | None = None
         #: The table that this view may use.
@@ -87,7 +89,12 @@ class Planner:
         """Choose the region, layers and entries to draw, for a view that has its target to itself."""
         self.region = self.scroll = None
         damage.everything |= self.layers.lost_drafts()
-        if damage and camera.box[0] < camera.box[2] and camera.box[1] < camera.box[3]:
+        if not (damage and geo.box_area(camera.box)):
+            return
+        self.repeats.follow(damage, options.plan_reuse and self.table is None)
+        if self.repeats.kept:
+            self.region = self.repeats.kept[0]
+        else:
             self._view, self._options = self._view_for(camera), options
             self._choose(Region([camera.box]) if damage.everything else self._region(damage))
 
@@ -100,13 +107,14 @@ class Planner:
     def focus(self, camera: Camera, region: Region | None, options: RenderOptions) -> None:
         """Choose the layers and entries to draw in a given region."""
         self.region = self.scroll = None
+        self.repeats = Repeats()
         if region is not None:
             self._view, self._options = self._view_for(camera), options
             self._choose(region)
 
     def out_of_date(self) -> tuple[Array, Array]:
         """The markers in view that must record again, and their exposures (see `culling.out_of_date`)."""
-        if self.region is None:
+        if self.region is None or self.repeats.kept:
             return np.empty(0, np.intp), np.empty((5, 0))
         moving, size = self._moving, self.scene.anchors.size
         if moving is not None and len(moving) != size:  # a recording made or unmade an anchor

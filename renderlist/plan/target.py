@@ -114,7 +114,8 @@ class TargetPlanner:
             number[drawn] = np.arange(len(drawn))
             items, whole, source = items.take(drawn), whole[drawn], number[source]
         if len(items):
-            self._stats.entries_drawn += int(np.count_nonzero(items.row >= 0))
+            plan.entries = int(np.count_nonzero(items.row >= 0))
+            self._stats.entries_drawn += plan.entries
             if self._scene.drafts.any:
                 self._stats.entries_drafted += int(np.count_nonzero(items.flags[items.row >= 0] & Flag.STRETCHED))
             opaque = whole[source]

@@ -30,13 +30,15 @@ class Move(NamedTuple):
 class Damage:
     """Stage boxes, and at most one move, which a renderer may serve by copying pixels. Or `everything`."""
 
-    __slots__ = ("boxes", "everything", "move", "probes", "sources", "upright")
+    __slots__ = ("boxes", "everything", "move", "probes", "sources", "streamed", "upright")
 
     def __init__(self, everything: bool = False) -> None:
         self.everything = everything
         self.boxes: list[Array] = []
         #: The boxes as they were added, each with the anchors whose entries they bound, if known.
         self.sources: list[tuple[Array, Array | None]] = []
+        #: How many of those only show a streaming texture that was written.
+        self.streamed = 0
         self.move: Move | None = None
         #: Markers, and stage boxes that are damage only if those are seen at another scale than they were made for.
         self.probes: list[tuple[Array, Array]] = []
@@ -45,6 +47,11 @@ class Damage:
 
     def __bool__(self) -> bool:
         return self.everything or bool(self.boxes or self.probes) or self.move is not None
+
+    @property
+    def is_only_streamed(self) -> bool:
+        """Whether all entries are as they were, and only the pixels of their textures are new."""
+        return self.streamed == len(self.sources) and not (self.everything or self.probes or self.move)
 
     def add(self, boxes: Array, upright: bool = False, anchor: Array | None = None) -> None:
         if not self.everything:

@@ -338,10 +338,17 @@ class Scene:
 
     def _touch_streams(self) -> None:
         entries, materials = self.entries, self.entries.materials
-        if rewritten := self._rewritten_streams():
-            materials.images.streaming.update((image, materials.images.items[image].version) for image in rewritten)
-            reads = np.append(materials.reading(rewritten), False)
-            self.touch(geo.which(reads[entries.material[: entries.size]]))
+        if not (rewritten := self._rewritten_streams()):
+            return
+        materials.images.streaming.update((image, materials.images.items[image].version) for image in rewritten)
+        was_opaque = materials.opaque.tobytes()
+        rows = geo.which(np.append(materials.reading(rewritten), False).take(entries.material[: entries.size]))
+        anchor = entries.anchor[rows]
+        if was_opaque != materials.opaque.tobytes() or np.count_nonzero(self.anchors.layer.take(anchor)):
+            self.touch(rows)
+        elif len(rows):
+            self.add_damage(anchor, entries.bounds.take(rows, 1))
+            self.damage.streamed, self.damage.upright = self.damage.streamed + 1, False
 
     def _collect_garbage(self) -> None:
         nodes, anchors, entries = self.nodes, self.anchors, self.entries

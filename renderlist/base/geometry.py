@@ -20,9 +20,13 @@ antialiased edges that only nearly touch still count as meeting.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+
+from .formula import FEW, Math, Number, Numbers, formula
 
 Array: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[Any]]
 Box: TypeAlias = tuple[float, float, float, float]
@@ -41,6 +45,7 @@ MARGIN = 2.0
 # An edge exactly on a pixel centre must fall the same way however its sum was rounded.
 TIE = 0.5 + 1e-6
 _INSET = np.array([[1e-6], [1e-6], [-1e-6], [-1e-6]])
+_OUTWARD = np.array([[-1.0], [-1.0], [1.0], [1.0]])
 _FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
@@ -54,10 +59,22 @@ def which(mask: Array) -> Array:
     return mask.nonzero()[0]
 
 
+def _some(mask: Array) -> bool:
+    """`mask.any()` for booleans, at a tenth of the cost."""
+    return 1 in mask.tobytes()
+
+
 def as_slice(rows: Array) -> Array | slice:
     """`rows`, as a slice if they are many in a row: storing through one is ten times as fast."""
     if len(rows) > 256 and rows[-1] - rows[0] == len(rows) - 1 and not np.count_nonzero(rows[1:] <= rows[:-1]):
         return slice(int(rows[0]), int(rows[-1]) + 1)
+    return rows
+
+
+def as_range(rows: Array) -> Array | slice:
+    """`as_slice` for rows that are known to rise, however few."""
+    if len(rows) and (stop := rows.item(-1) + 1) - (start := rows.item(0)) == len(rows):
+        return slice(start, stop)
     return rows
 
 
@@ -66,9 +83,18 @@ def columns(array: Array, at: Array | slice) -> Array:
     return array[:, at] if isinstance(at, slice) else array.take(at, 1)
 
 
+def put(array: Array, rows: Array | slice, values: Array) -> None:
+    """`array[:, rows] = values`. Scattering each line on its own takes half the time, unless they are short."""
+    if isinstance(rows, slice) or len(rows) < 200:
+        array[:, rows] = values
+    else:
+        for line, new in zip(array, values, strict=True):
+            line[rows] = new
+
+
 def shared(rows: Array) -> Array:
     """`rows`, or just the first if all are the same, so that what is gathered by them broadcasts."""
-    return rows if np.count_nonzero(rows != rows[:1]) else rows[:1]
+    return rows if rows.tobytes() != (first := rows[:1]).tobytes() * len(rows) else first
 
 
 def repeated(values: Any, count: int) -> Array:
@@ -90,15 +116,26 @@ def compose(outer: Array, inner: Array) -> Array:
         out[:4], out[6:] = inner[:4], outer[6:]
         np.add(inner[4:6], outer[4:6], out=out[4:6])
         return out
+    if outer.shape[1] == inner.shape[1] <= FEW:
+        return _compose_few(outer, inner)
     out = np.empty((len(outer), max(outer.shape[1], inner.shape[1]) if inner.shape[1] else 0))
-    x_axis, y_axis = outer[0:2], outer[2:4]
-    out[0:2] = x_axis * inner[0] + y_axis * inner[1]
-    out[2:4] = x_axis * inner[2] + y_axis * inner[3]
-    out[4:6] = x_axis * inner[4] + y_axis * inner[5] + outer[4:6]
+    axes = outer[0:2] * inner[0::2, None] + outer[2:4] * inner[1::2, None]
+    axes[2] += outer[4:6]
+    out[:6] = axes.reshape(6, -1)
     if len(outer) == 9:
         out[6:9] = outer[6] * inner[0::2] + outer[7] * inner[1::2]
         out[8] += outer[8]
     return out
+
+
+def product(_: Math, outer: Numbers, inner: Numbers) -> Numbers:
+    """`compose`, for use in a formula."""
+    (a, b, c, d, tx, ty, *w), (e, f, g, h, x, y) = outer, inner
+    affine = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h, a * x + c * y + tx, b * x + d * y + ty
+    return (*affine, w[0] * e + w[1] * f, w[0] * g + w[1] * h, w[0] * x + w[1] * y + w[2]) if w else affine
+
+
+_compose_few = formula(product)
 
 
 def viewed(view: Array, inner: Array) -> Array:
@@ -112,20 +149,54 @@ def viewed(view: Array, inner: Array) -> Array:
 
 def invert(matrix: Array) -> tuple[Array, Array]:
     """The inverses of homographies, and which exist. The others are zero."""
+    out = _invert(matrix)
+    return out[:9], out[9] != 0
+
+
+def inverse(xp: Math, matrix: Numbers) -> Numbers:
+    """`invert`, for use in a formula: the nine values, and whether they exist."""
     a, b, c, d, tx, ty, p, q, w = matrix
-    out = np.array([
+    adjugate = (
         d * w - ty * q, ty * p - b * w, tx * q - c * w, a * w - tx * p, c * ty - tx * d, tx * b - a * ty,
         b * q - d * p, c * p - a * q, a * d - c * b,
-    ])  # fmt: skip
-    determinant = a * out[0] + c * out[1] + tx * out[6]
-    exists = np.abs(determinant) > 1e-24
-    out /= np.where(exists, determinant, np.inf)
-    return out, exists
+    )  # fmt: skip
+    determinant = a * adjugate[0] + c * adjugate[1] + tx * adjugate[6]
+    exists = abs(determinant) > 1e-24
+    determinant = xp.where(exists, determinant, np.inf)
+    return *[each / determinant for each in adjugate], exists
+
+
+_invert = formula(inverse)
+
+
+def upright_box(xp: Math, matrix: Numbers, box: Numbers) -> Numbers:
+    """`map_boxes` for upright matrices and boxes that are not inverted, for use in a formula."""
+    (a, _, _, d, tx, ty, *_), (left, top, right, bottom) = matrix, box
+    x0, y0, x1, y1 = left * a + tx, top * d + ty, right * a + tx, bottom * d + ty
+    return xp.minimum(x0, x1), xp.minimum(y0, y1), xp.maximum(x0, x1), xp.maximum(y0, y1)
+
+
+def inner_pixels(xp: Math, box: Numbers, across: Number, down: Number) -> Numbers:
+    """`inward` of a box less a rim, for use in a formula."""
+    x0, y0, x1, y1 = box
+    low = xp.ceil(x0 + across - 1e-6), xp.ceil(y0 + down - 1e-6)
+    return *low, xp.floor(x1 - across + 1e-6), xp.floor(y1 - down + 1e-6)
+
+
+def common(xp: Math, first: Numbers, second: Numbers) -> Numbers:
+    """`intersect`, for use in a formula."""
+    (x0, y0, x1, y1), (left, top, right, bottom) = first, second
+    return xp.maximum(x0, left), xp.maximum(y0, top), xp.minimum(x1, right), xp.minimum(y1, bottom)
 
 
 def in_perspective(matrix: Array) -> Array:
     """Which homographies are not affine. Affine ones in front of the eye always have w = 1."""
     return np.asarray((matrix[6] != 0) | (matrix[7] != 0) | (matrix[8] != 1))
+
+
+def is_flat(matrix: Array) -> bool:
+    """Whether none of the homographies is `in_perspective`."""
+    return not _some(matrix[6:] != _FLAT_W)
 
 
 def map_points(matrix: Array, x: Any, y: Any) -> tuple[Array, Array, Array]:
@@ -140,8 +211,10 @@ def map_boxes(matrix: Array, box: Array) -> Array:
     lone = _lone_upright(matrix)
     if lone and lone[0] == lone[3] == 1 and not (lone[4] or lone[5]):
         return box.astype(float)
-    flat = lone or len(matrix) == 6 or not np.count_nonzero(matrix[6:] != _FLAT_W)
-    if lone or (flat and not np.count_nonzero(matrix[1:3] != 0) and not np.count_nonzero(matrix[0:4:3] < 0)):
+    flat = lone or len(matrix) == 6 or is_flat(matrix)
+    if flat and 0 < matrix.shape[1] == box.shape[1] <= FEW:
+        return np.array(list(map(map_box, matrix.T.tolist(), box.T.tolist()))).T
+    if lone or (flat and not _some(matrix[1:3] != 0) and not _some(matrix[0:4:3] < 0)):
         out: Array = box.reshape(2, 2, -1) * matrix[0:4:3]
         out += matrix[4:6]
         return out.reshape(4, -1)
@@ -165,7 +238,7 @@ def map_boxes(matrix: Array, box: Array) -> Array:
 def stretch(matrix: Array, x: Any = 0.0, y: Any = 0.0) -> Array:
     """How much homographies stretch a length along the local x and y (2, n), at a local point."""
     across, down = matrix[0:4:2], matrix[1:4:2]
-    if not np.count_nonzero(matrix[6:] != _FLAT_W):
+    if is_flat(matrix):
         return np.asarray(np.sqrt(across * across + down * down))
     to_x, to_y, w = map_points(matrix, x, y)
     across, down = across - to_x * matrix[6:8], down - to_y * matrix[6:8]
@@ -176,14 +249,14 @@ def scale_of(matrix: Array) -> Array:
     """The larger `stretch` at the local origin."""
     if lone := _lone_upright(matrix):
         return np.array([max(lone[0], lone[3])])
-    across, down = stretch(matrix)
-    return np.asarray(np.maximum(across, down))
+    both = stretch(matrix)
+    return np.asarray(np.maximum(both[0], both[1]))
 
 
 def is_upright(matrix: Array) -> Array:
     """Which homographies only scale, mirror and translate."""
-    if _lone_upright(matrix) or not (np.count_nonzero(matrix[1:3] != 0) or np.count_nonzero(matrix[6:] != _FLAT_W)):
-        return np.ones(matrix.shape[1], bool)
+    if _lone_upright(matrix) or (not _some(matrix[1:3] != 0) and is_flat(matrix)):
+        return ~np.zeros(matrix.shape[1], bool)
     return np.asarray((np.abs(matrix[1]) + np.abs(matrix[2]) < 1e-12) & ~in_perspective(matrix))
 
 
@@ -207,19 +280,35 @@ def grow(into: Array, rows: Array, box: Array) -> None:
     """Enlarge the boxes `into[:, rows]` to hold `box`. Rows may repeat."""
     if len(rows) and len(shared(rows)) == 1:
         own = into[:, rows.item(0)]
-        own[:2], own[2:] = np.minimum(own[:2], box[:2].min(1)), np.maximum(own[2:], box[2:].max(1))
+        own[:] = hull((own.tolist(), extent_of(box)))
         return
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
         extreme.at(into[side], rows, box[side])
 
 
 def bounding(box: Array) -> PixelBox:
-    x0, y0, x1, y1 = box[:, 0].tolist() if box.shape[1] == 1 else (*box[:2].min(1), *box[2:].max(1))
+    x0, y0, x1, y1 = extent_of(box)
     return int(x0), int(y0), int(x1), int(y1)
 
 
+def extent_of(box: Array) -> Box:
+    """The box that holds some."""
+    if box.shape[1] <= 4 * FEW:
+        x0, y0, x1, y1 = box.tolist()
+        return min(x0), min(y0), max(x1), max(y1)
+    return *np.minimum.reduce(box[:2], 1).tolist(), *np.maximum.reduce(box[2:], 1).tolist()
+
+
 def pad(box: Array, amount: Any) -> Array:
-    return np.concatenate((box[:2] - amount, box[2:] + amount))
+    """`amount` is one number, a row of them, or a row for each axis."""
+    if type(amount) is not np.ndarray:
+        return np.asarray(box + _outward_by(amount))
+    return box + _OUTWARD * amount if amount.ndim == 1 else np.concatenate((box[:2] - amount, box[2:] + amount))
+
+
+@lru_cache(16)
+def _outward_by(amount: float) -> Array:
+    return np.asarray(_OUTWARD * amount)
 
 
 def shift(box: Array, offset: Array) -> Array:
@@ -229,8 +318,8 @@ def shift(box: Array, offset: Array) -> Array:
 def outward(box: Array) -> Array:
     """The pixels that boxes touch."""
     out = box + _INSET
-    np.floor(out[:2], out=out[:2])
-    np.ceil(out[2:], out=out[2:])
+    np.floor(low := out[:2], low)
+    np.ceil(high := out[2:], high)
     return np.asarray(out)
 
 
@@ -268,16 +357,18 @@ def spans(start: Array, count: Array) -> Array:
 
 def run_starts(*keys: Array) -> Array:
     """Where each run of items that agree in every key begins."""
-    changed = np.zeros(len(keys[0]), bool)
+    changed = np.empty(len(keys[0]), bool)
     changed[:1] = True
-    for key in keys:
-        changed[1:] |= key[1:] != key[:-1]
-    return which(changed)
+    later = np.not_equal(keys[0][1:], keys[0][:-1], changed[1:])
+    for key in keys[1:]:
+        later |= key[1:] != key[:-1]
+    return changed.nonzero()[0]
 
 
 def distinct(rows: Array) -> Array:
     """`np.unique`, at a fraction of the cost, and without its import of `numpy.ma`."""
-    rows = np.sort(rows)
+    rows = rows.copy()
+    rows.sort()
     return np.asarray(rows[run_starts(rows)])
 
 
@@ -289,10 +380,11 @@ def count_runs(key: Array) -> int:
 def by_level(rows: Array, level: Array) -> list[Array]:
     """`rows` in groups of equal `level[rows]`, lowest first, so that parents come before children."""
     levels = level[rows]
-    if len(rows) == 0 or levels.min() == levels.max():
+    if len(shared(levels)) <= 1:
         return [rows] if len(rows) else []
-    order = np.argsort(levels, kind="stable")
-    return np.split(rows[order], run_starts(levels[order])[1:])
+    order = levels.argsort(kind="stable")
+    rows, starts = rows[order], run_starts(levels[order]).tolist()
+    return [rows[start:stop] for start, stop in pairwise([*starts, len(rows)])]
 
 
 # One box at a time, in plain Python
@@ -309,7 +401,9 @@ def map_box(affine: Sequence[float], box: Sequence[float]) -> Box:
 
 def meet(first: Sequence[N], second: Sequence[N]) -> tuple[N, N, N, N]:
     (x0, y0, x1, y1), (left, top, right, bottom) = first, second
-    return max(x0, left), max(y0, top), min(x1, right), min(y1, bottom)
+    return (
+        left if left > x0 else x0, top if top > y0 else y0, right if right < x1 else x1, bottom if bottom < y1 else y1
+    )  # fmt: skip
 
 
 def hull(boxes: Iterable[Sequence[N]]) -> tuple[N, N, N, N]:
@@ -326,7 +420,7 @@ def subtract(box: tuple[N, N, N, N], hole: Sequence[N]) -> list[tuple[N, N, N, N
     """`box` without `hole`, in up to four parts."""
     x0, y0, x1, y1 = box
     left, top, right, bottom = meet(box, hole)
-    parts = [box]
-    if left < right and top < bottom:
-        parts = [(x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)]
+    if left >= right or top >= bottom:
+        return [box] if x0 < x1 and y0 < y1 else []
+    parts = (x0, y0, x1, top), (x0, top, left, bottom), (right, top, x1, bottom), (x0, bottom, x1, y1)
     return [part for part in parts if part[0] < part[2] and part[1] < part[3]]

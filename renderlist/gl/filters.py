@@ -19,6 +19,8 @@ from ..resources.vertex_buffer import VertexBuffer
 from .api import GL, ContextLostError, reraise_interrupt
 from .device import Device
 
+_UNIT = np.eye(3)
+_UNIT.flags.writeable = False
 _COPY = """
 uniform ivec2 offset;
 uniform ivec4 limit;
@@ -49,7 +51,7 @@ class Filters:
     ) -> None:
         self._device, self._stats, self._errors, self._draw_nested = device, stats, errors, draw_nested
         self.scale = 1.0
-        self.matrix: Array = np.eye(3)
+        self.matrix: Array = _UNIT
 
     def apply(self, surface: Surface, filtering: Filtering) -> Surface:
         """The surface after each filter in turn. One that fails is passed over."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import OrderedDict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -105,7 +105,7 @@ class Program:
 
     def __init__(self, *sources: str) -> None:
         self.name = int(GL.glCreateProgram())
-        self._declared = set(re.findall(r"\w+", "".join(sources)))
+        self._sources = sources
         try:
             for stage, source in zip(("vertex", "fragment") if sources[1:] else ("compute",), sources, strict=True):
                 self._attach(getattr(GL, f"GL_{stage.upper()}_SHADER"), stage, source)
@@ -137,12 +137,16 @@ class Program:
                 self._uniforms[name] = location, int(size), int(kind)
         self._users = [name for name in self._uniforms if not name.startswith("rl_")]
 
+    @cached_property
+    def _declared(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", "".join(self._sources)))
+
     def set(self, name: str, values: tuple[float, ...]) -> None:
         """Set a uniform of the program in use. One that the compiler dropped is passed over."""
         if self._values.get(name) == values:
             return
         if name not in self._uniforms:
-            if name not in self._declared:
+            if not name.startswith("rl_") and name not in self._declared:
                 raise ShaderError(f"the program has no uniform {name!r}{suggestion(name, self._users)}")
             return
         location, size, kind = self._uniforms[name]

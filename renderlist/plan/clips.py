@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import Math, Number, Numbers, either, formula, largest
 from ..base.geometry import Array, PixelBox
 from ..resources.path import Outline
 from ..scene.nodes import PATH_CLIP, Nodes
@@ -18,8 +19,8 @@ from .commands import CLIP_SIZE, MAX_SHADER_CLIPS, RECORD_SIZE, Batch, Flag, Mod
 from .path_tiles import path_cells
 from .shapes import local_frames, origin_near
 
-_NO_BANDS, _NOWHERE_BANDS = geo.column(geo.EVERYWHERE * 2), geo.column(geo.NOWHERE * 2)
-_BAND_INSETS = geo.column((0, 1, 0, -1, 1, 0, -1, 0))
+# What `_own_pixels` gives for no clip.
+_NO_CLIP = geo.column((*geo.EVERYWHERE * 3, 0))
 
 
 class Clips:
@@ -31,31 +32,20 @@ class Clips:
         self._matrix = matrix = geo.compose(anchor_matrix.take(nodes.anchor[rows], 1), nodes.relative.take(rows, 1))
         self._is_path = nodes.clip_kind[rows] == PATH_CLIP
         mapped = geo.map_boxes(matrix, nodes.clip_box.take(rows, 1))
-        aligned = geo.is_aligned(matrix) & ~self._is_path
-        radius = nodes.clip_radii.take(rows, 1).max(0)
-        soft = ~aligned | (radius > 0)
-        self._own_box = box = geo.snap(mapped)
+        own = np.concatenate((_own_pixels(matrix, mapped, nodes.clip_radii.take(rows, 1), self._is_path), _NO_CLIP), 1)
+        self._own_box = self.box = own[:4]
         # Two bands, one as wide and one as tall as the clip, in which a rounded clip has no effect.
-        bands = _NO_BANDS.repeat(len(rows), 1)
-        if soft.any():
-            box[:, soft] = geo.outward(geo.pad(mapped, 0.5 * ~aligned))[:, soft]
-            box[:, ~geo.has_area(mapped)] = geo.column(geo.NOWHERE)
-            inner = np.concatenate((mapped, mapped)) + _BAND_INSETS * (radius * geo.scale_of(matrix) + 1)
-            inner = np.concatenate((geo.inward(inner[:4]), geo.inward(inner[4:])))
-            bands = np.where(soft, np.where(aligned, inner, _NOWHERE_BANDS), bands)
-
-        self.box = np.concatenate((box, _NO_BANDS[:4]), 1)
-        bands = np.concatenate((bands, _NO_BANDS), 1)
-        self._wide, self._tall = bands[:4], bands[4:]
+        self._wide, self._tall, soft = own[4:8], own[8:12], own[12] != 0
         #: The innermost soft clip of each chain.
-        self.soft = np.append(np.where(soft, np.arange(len(rows)), -1), -1)
-        load = np.append(np.where(self._is_path | (not shader_clips), MAX_SHADER_CLIPS + 1, 1) * soft, 0)
-        self._next = jump = np.append(self.index(nodes.next_clip[rows]), -1)
+        self.soft = np.where(soft, np.arange(len(soft)), -1)
+        load = soft * (1 if shader_clips else MAX_SHADER_CLIPS + 1)
+        load[:-1][self._is_path] = MAX_SHADER_CLIPS + 1
+        self._next = jump = self.index(np.concatenate((nodes.next_clip[rows], (-1,))))
         # Each round doubles the length of chain that an element stands for.
-        while jump.max() >= 0:
-            self.box = geo.intersect(self.box, self.box[:, jump])
-            self._wide = geo.intersect(self._wide, self._wide[:, jump])
-            self._tall = geo.intersect(self._tall, self._tall[:, jump])
+        while np.count_nonzero(jump >= 0):
+            self.box = geo.intersect(self.box, self.box.take(jump, 1))
+            self._wide = geo.intersect(self._wide, self._wide.take(jump, 1))
+            self._tall = geo.intersect(self._tall, self._tall.take(jump, 1))
             self.soft = np.where(self.soft < 0, self.soft[jump], self.soft)
             load, jump = load + load[jump], jump[jump]
         self.masked = load > MAX_SHADER_CLIPS
@@ -67,29 +57,30 @@ class Clips:
     def soft_for(self, index: Array, boxes: Array) -> Array:
         """The soft chains that can affect `boxes` under the chains `index`; -1 for none."""
         soft = self.soft[index]
-        if soft.max(initial=-1) >= 0:
+        if len(which := geo.which((soft >= 0) & ~self.masked[index])):
+            index, boxes = geo.shared(index[which]), boxes.take(which, 1)
             clear = geo.contains(self._wide.take(index, 1), boxes) | geo.contains(self._tall.take(index, 1), boxes)
-            soft[clear & ~self.masked[index]] = -1
+            soft[which.compress(clear)] = -1
         return np.asarray(soft)
 
     def bands(self, index: Array) -> tuple[Array, Array]:
         """For each of these chains, a wide and a tall box of pixels that it leaves whole."""
         return self._wide.take(index, 1), self._tall.take(index, 1)
 
-    def outer_and_clear(self, node: Array) -> tuple[Array, Array]:
+    def outer_and_clear(self, node: int) -> tuple[PixelBox, PixelBox]:
         """For the chain of one clip node: the pixels that it may let through, and some that it leaves whole."""
-        index = self.index(node)
-        outer = self.box[:, index]
-        bands = geo.intersect(np.hstack((self._wide[:, index], self._tall[:, index])), outer)
-        return outer, bands[:, [np.argmax(geo.area(bands) * geo.has_area(bands))]]
+        index = slice(first := int(self._rows.searchsorted(node)), first + 1)
+        outer, wide, tall = (geo.bounding(each[:, index]) for each in (self.box, self._wide, self._tall))
+        return outer, max(geo.meet(wide, outer), geo.meet(tall, outer), key=geo.box_area)
 
     def pointers(self, stream: Stream, visible: PixelBox) -> Array:
         """Each soft clip's record in the stream."""
         if self._pointers is None:
             nodes = self._scene.nodes
             soft = geo.which(self.soft == np.arange(len(self.soft)))
-            rows, origin = self._rows[soft], origin_near(self._own_box[:, soft], geo.column(visible))
-            records, _ = local_frames(self._matrix[:, soft], nodes.clip_box[:, rows], nodes.clip_radii[:, rows], origin)
+            rows, origin = self._rows[soft], origin_near(self._own_box.take(soft, 1), geo.column(visible))
+            box, radii = nodes.clip_box.take(rows, 1), nodes.clip_radii.take(rows, 1)
+            records, _ = local_frames(self._matrix.take(soft, 1), box, radii, origin)
             self._pointers = np.zeros(len(self.soft))
             self._pointers[soft] = stream.size + CLIP_SIZE * np.arange(len(soft))
             records[11] = self._pointers[self.soft[self._next[soft]]]
@@ -125,6 +116,27 @@ class Clips:
         return Batch(Mode.MINIMUM, stream.add_pieces(pieces), pieces.shape[1], flags)
 
 
+@formula
+def _own_pixels(xp: Math, matrix: Numbers, mapped: Numbers, radii: Numbers, is_path: Number) -> Numbers:
+    """The box that a clip may let through, the wide and the tall band that it leaves whole, and whether it is soft."""
+    (a, b, c, d, _, _, p, q, w), (x0, y0, x1, y1) = matrix, mapped
+    along_axes = (abs(b) + abs(c) < 1e-12) | (abs(a) + abs(d) < 1e-12)
+    aligned = along_axes & (p == 0) & (q == 0) & (w == 1) & (is_path ^ True)
+    radius = largest(xp, radii)
+    soft, edge = (aligned ^ True) | (radius > 0), xp.where(aligned, 0.0, 0.5)
+    touched = (
+        xp.floor(x0 - edge + 1e-6),
+        xp.floor(y0 - edge + 1e-6),
+        xp.ceil(x1 + edge - 1e-6),
+        xp.ceil(y1 + edge - 1e-6),
+    )
+    touched = either(xp, (x0 < x1) & (y0 < y1), touched, geo.NOWHERE)
+    corner = radius * xp.maximum(xp.sqrt(a * a + b * b), xp.sqrt(c * c + d * d)) + 1
+    bands = *geo.inner_pixels(xp, mapped, 0.0, corner), *geo.inner_pixels(xp, mapped, corner, 0.0)
+    bands = either(xp, soft, either(xp, aligned, bands, geo.NOWHERE * 2), geo.EVERYWHERE * 2)
+    return *either(xp, soft, touched, [xp.ceil(each - geo.TIE) for each in mapped]), *bands, soft
+
+
 def cutting_plan(nodes: Nodes, rows: Array, matrix: Array, boxes: Array) -> Plan:
     """A plan that cuts what is in each of `boxes` to one node's own clip, which has the device matrix given."""
     stream, records, pieces = Stream(), np.zeros((4 * RECORD_SIZE, len(rows))), np.zeros((8, len(rows)))
@@ -136,6 +148,7 @@ def cutting_plan(nodes: Nodes, rows: Array, matrix: Array, boxes: Array) -> Plan
 
 
 def _with_tails(used: Array, next_clip: Array) -> Array:
+    used = used[geo.run_starts(used)]
     rows = fresh = geo.distinct(used[used >= 0])
     while len(fresh := (tails := next_clip[fresh])[tails >= 0]):
         fresh = geo.distinct(fresh[rows.take(rows.searchsorted(fresh), mode="clip") != fresh])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import FEW
 from ..base.geometry import Array
 from ..scene.drafts import EXACT, STRETCHED, can_stretch
 from ..scene.entries import DEFERRED
@@ -42,17 +43,23 @@ def in_boxes(scene: Scene, view: View, boxes: Sequence[Sequence[float]]) -> Arra
     if len(boxes) > 2 and entries.size <= _MAX_SCANNED_ONCE:
         rows = in_regions(scene, view, geo.column(geo.hull(boxes)))
         seen = geo.map_boxes(view.matrix.take(geo.shared(entries.anchor[rows]), 1), entries.bounds.take(rows, 1))
-        return rows.compress(geo.overlaps(seen, geo.pad(np.array(boxes).T, geo.MARGIN)[:, :, None]).any(0))
+        return rows.compress(
+            np.logical_or.reduce(geo.overlaps(seen, geo.pad(np.array(boxes).T, geo.MARGIN)[:, :, None]))
+        )
     found = [in_regions(scene, view, geo.column(box)) for box in boxes]
     return found[0] if len(found) == 1 else geo.distinct(np.concatenate(found))
 
 
 def _to_local(matrix: Array, boxes: Array) -> Array:
-    if matrix.shape[1] == 1:
-        a, b, c, d, tx, ty, *w = matrix[:, 0].tolist()
-        if w == [0, 0, 1] and abs(det := a * d - b * c) > 1e-24:
+    if matrix.shape[1] <= FEW:
+        found = []
+        for (a, b, c, d, tx, ty, *w), box in zip(matrix.T.tolist(), boxes.T.tolist(), strict=True):
+            if w != [0, 0, 1] or not abs(det := a * d - b * c) > 1e-24:
+                break
             inverse = d / det, -b / det, -c / det, a / det, (c * ty - d * tx) / det, (b * tx - a * ty) / det
-            return geo.column(geo.map_box(inverse, boxes[:, 0].tolist()))
+            found.append(geo.map_box(inverse, box))
+        else:
+            return np.array(found).reshape(-1, 4).T
     inverses, exists = geo.invert(matrix)
     # A plane seen edge-on has no inverse, but a mesh can stand out of it.
     return np.where(exists, geo.map_boxes(inverses, boxes), geo.column(geo.EVERYWHERE))

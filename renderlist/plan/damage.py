@@ -25,6 +25,7 @@ _DENSE = 0.45
 # With a stencil, that share is higher; and with fewer boxes than this, clearing it costs more than the cutting.
 _DENSE_STENCIL = 0.6
 _MIN_STENCIL = 96
+_LARGE = 64 * 64
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 # Clearing all of a target is a plain fill, and clearing less is several times slower for each pixel.
@@ -134,6 +135,11 @@ def _fitted(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox], stencil: b
     box = geo.bounding(boxes)
     grid = _grid(box)
     if stencil and boxes.shape[1] >= _MIN_STENCIL:
+        # Tiles are a quarter of the work, and overrate large boxes by little.
+        if geo.area(boxes).sum() > max(box_area(box), _LARGE * boxes.shape[1]):
+            mask = touched(boxes, grid, TILE)
+            if np.count_nonzero(mask) > NEARLY_ALL * mask.size:
+                return Region([box])
         cells = touched(boxes, grid, CELL)
         if np.count_nonzero(cells) > _DENSE_STENCIL * cells.size:
             return Region([box])

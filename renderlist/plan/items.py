@@ -7,11 +7,13 @@ float64 and only for what survived culling; that is why far-off scenes do not ji
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import Math, Numbers, formula, largest
 from ..base.geometry import Array
 from ..scene.drafts import STRETCHED
 from ..scene.draw_cache import DEPTH_TEST, IMAGE, OWN_PIPELINE
@@ -66,23 +68,27 @@ class Items:
         return len(self.row)
 
     def take(self, index: Array) -> Items:
-        columns = (getattr(self, name) for name in self.__slots__)
-        return Items(*(values.take(index, -1) for values in columns if values is not None))
+        return Items(*[values.take(index, -1) for values in _columns_of(self) if values is not None])
+
+
+_columns_of = attrgetter(*Items.__slots__)
 
 
 def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matrix: Array) -> Items:
     """The entries `rows` and the layers `composites`, in paint order."""
     nodes, anchors, entries = scene.nodes, scene.anchors, scene.entries
+    if composites is not None and not len(rows):
+        return _pictures(scene, composites).take(nodes.opens[anchors.node[composites.anchors]].argsort())
     keys = scene.order.keys(entries, rows)
     if np.count_nonzero(keys[1:] < keys[:-1]):  # what was built in one go is in order already
         keys.sort()
     rows = keys & 0xFFFFFFFF
-    anchor, space = entries.anchor[rows].astype(np.intp), entries.space[rows].astype(np.intp)
+    anchor, space = entries.anchor[rows], entries.space[rows]
     outer = anchor_matrix.take(geo.shared(anchor), 1)
     items = Items(
         rows,
         anchor,
-        entries.material[rows].astype(np.intp),
+        entries.material[rows],
         entries.shape[rows],
         geo.compose(outer, nodes.relative.take(space, 1)),
         entries.box.take(rows, 1),
@@ -96,10 +102,19 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
         items.flags[_stretched(scene, items)] = Flag.STRETCHED
     if composites is None:
         return items
+    node, pictures = anchors.node[composites.anchors], _pictures(scene, composites)
+    both = Items(
+        *(np.concatenate((getattr(items, name), getattr(pictures, name)), -1) for name in Items.__slots__[:11])
+    )
+    return both.take(np.argsort(np.concatenate((keys, nodes.opens[node].astype(np.int64) << 32))))
+
+
+def _pictures(scene: Scene, composites: Composites) -> Items:
+    nodes, anchors = scene.nodes, scene.anchors
     layers, count = composites.anchors, len(composites.anchors)
     node = anchors.node[layers]
     own_clip = (nodes.layer_kind[node] == PLAIN_LAYER) & (nodes.clip_kind[node] != 0) & ~composites.clipped
-    pictures = Items(
+    return Items(
         -1 - np.arange(count),
         anchors.parent[layers],
         np.zeros(count, np.intp) if nodes.compositing is None else nodes.compositing.material[node],
@@ -112,10 +127,6 @@ def gather(scene: Scene, rows: Array, composites: Composites | None, anchor_matr
         np.where(own_clip, node, nodes.clip[nodes.parent[node]]),
         composites.stretched * Flag.STRETCHED,
     )
-    both = Items(
-        *(np.concatenate((getattr(items, name), getattr(pictures, name)), -1) for name in Items.__slots__[:11])
-    )
-    return both.take(np.argsort(np.concatenate((keys, nodes.opens[node].astype(np.int64) << 32))))
 
 
 def _stretched(scene: Scene, items: Items) -> Array:
@@ -140,16 +151,19 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     box = items.box
     if len(styled := geo.which(items.styled)):
         rows = items.row[styled]
-        blur = entries.edge[1, rows]
-        items.sharp[styled] &= (blur == 0) & ~entries.radii.take(rows, 1).any(0)
-        box = box.copy()
-        box[:, styled] = geo.pad(box[:, styled], BLUR_REACH * blur)
+        blur = entries.edge[1][rows]
+        items.sharp[styled] &= (blur == 0) & ~np.logical_or.reduce(entries.radii.take(rows, 1))
+        if np.count_nonzero(blur):
+            box = box.copy()
+            box[:, styled] = geo.pad(box.take(styled, 1), BLUR_REACH * blur)
     mapped = geo.map_boxes(matrix, box)
-    items.outer = geo.snap(mapped)
-    if np.count_nonzero(items.sharp) < len(items):
-        items.outer = np.where(items.sharp, items.outer, geo.outward(geo.pad(mapped, 0.5 * ~aligned)))
-    if np.count_nonzero(stretched := items.flags != 0):
-        items.outer, items.sharp = np.where(stretched, geo.outward(mapped), items.outer), items.sharp | stretched
+    items.outer, stretched = geo.snap(mapped), items.flags != 0
+    if len(soft := geo.which(~items.sharp | stretched)):
+        reach = mapped.take(soft, 1)
+        if aligned is not items.upright:
+            reach = geo.pad(reach, 0.5 * ~(aligned | stretched)[soft])
+        geo.put(items.outer, soft, geo.outward(reach))
+        items.sharp |= stretched
     items.visible = geo.intersect(items.outer, crop)
     if clips is not None:
         index = clips.index(items.clip)
@@ -173,16 +187,23 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
     solid = is_solid(scene, items) & (items.clip < 0)
     cores, has_core = items.visible, solid & items.sharp
     if len(styled := geo.which(solid & items.styled)):
-        rows, matrix = items.row[styled], items.matrix.take(styled, 1)
-        inset = entries.radii.take(rows, 1).max(0) * geo.scale_of(matrix) * _CORNER_INSET + 1
-        inner = geo.inward(geo.pad(geo.map_boxes(matrix, items.box.take(styled, 1)), -inset))
+        rows = items.row[styled]
+        own = (each.take(styled, 1) for each in (items.matrix, items.box, cores))
+        found = _rounded_cores(*own, entries.radii.take(rows, 1), entries.edge.take(rows, 1))
         cores = cores.copy()
-        cores[:, styled] = geo.intersect(inner, cores[:, styled])
-        has_core[styled] = items.upright[styled] & ~entries.edge.take(rows, 1).any(0) & geo.has_area(cores[:, styled])
+        cores[:, styled], has_core[styled] = found[:4], items.upright[styled] & (found[4] != 0)
     whole = has_core & ~items.styled
     if entries.shapes.items and len(shaped := geo.which(solid & (items.shape >= 0))):
         whole[shaped] = entries.shapes.opaque[items.shape[shaped]]
     return whole, has_core, cores
+
+
+@formula
+def _rounded_cores(xp: Math, matrix: Numbers, box: Numbers, visible: Numbers, radii: Numbers, edge: Numbers) -> Numbers:
+    """The core of an upright box with round corners, and whether it has one."""
+    inset = largest(xp, radii) * xp.maximum(abs(matrix[0]), abs(matrix[3])) * _CORNER_INSET + 1
+    x0, y0, x1, y1 = geo.common(xp, geo.inner_pixels(xp, geo.upright_box(xp, matrix, box), inset, inset), visible)
+    return x0, y0, x1, y1, (x0 < x1) & (y0 < y1) & (edge[0] == 0) & (edge[1] == 0)
 
 
 def depth_runs(scene: Scene) -> Array:

@@ -59,8 +59,9 @@ class Layers(Table):
     # The picture that is kept
     version = column_of(np.int64, -1)
     matrix = column_of(float, geo.FLAT)
+    inverse = column_of(float, geo.IDENTITY)  # of `matrix`, once it is shown as a draft
     box = column_of(float, NOWHERE)  # device pixels
-    page = column_of(np.int32, -1)
+    page = column_of(np.intp, -1)
     slot = column_of(np.int32, (0, 0, 0, 0))  # x, y, width, height on the page
     used = column_of(np.int64)
     output = column_of(float, NOWHERE)  # the part of `box` that is blended
@@ -79,6 +80,8 @@ class Layers(Table):
         self.pages: dict[int, Page] = {}
         self._clock = self._last_page = 0
         self._epoch = scene.anchors.epoch
+        #: The layers at the last `trim`, as long as another would find nothing to do.
+        self._trimmed_for: bytes | None = None
         #: None while no layer is see-through.
         self.see_through: SeeThrough | None = None
         #: The layers that this frame blends, and those of them that it must draw first.
@@ -94,26 +97,32 @@ class Layers(Table):
         for layers in geo.by_level(among[anchors.seen[among]], anchors.layer_depth):
             host = anchors.layer[anchors.parent[layers]]
             output, window = _pixels(view, layers, anchors.output), _pixels(view, layers, anchors.layer_window)
-            needed = geo.intersect(geo.intersect(output, window), boxes[:, host])
+            needed = geo.intersect(geo.intersect(output, window), boxes.take(host, 1))
             wanted = geo.has_area(needed) & ((host != 0) | geo.overlaps(needed, damage))
-            layers, output, needed = layers[wanted], output[:, wanted], needed[:, wanted]
-            reach = np.ceil(anchors.outset[layers] * geo.scale_of(matrix[:, layers]))
-            needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
-            own = matrix[:, layers]
+            layers, output, needed = layers[wanted], output.compress(wanted, 1), needed.compress(wanted, 1)
+            own, at = matrix.take(layers, 1), geo.as_range(layers)
+            if np.count_nonzero(outset := anchors.outset[layers]):
+                reach = np.ceil(outset * geo.scale_of(own))
+                needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
+            shown.append(layers)
+            stretched = self._stretches(layers, own) & reuse
+            self.patched[at] = False
+            # A picture that was cut to its clip can only be a draft, so there is nothing more to decide.
+            if self.see_through is None and np.count_nonzero(stretched & self.clipped[at]) == len(layers):
+                self.stretched[at] = self.drafted[at] = True
+                continue
             if self.see_through is None:
                 crop = self._crop(layers, own, output, needed, limit)
             else:
                 output, crop = self._crop_seeing(view, layers, output, needed, boxes[:, host[wanted]], damage)
             kept = self._reuse(layers, own, needed, crop, reuse)
-            stretched = self.stretched[layers] = self._stretches(layers, own) & ~kept & reuse
+            stretched = self.stretched[at] = stretched & ~kept
             self.drafted[layers[stretched]], fresh = True, ~(kept | stretched)
-            self.output[:, layers[~stretched]] = output[:, ~stretched]
-            shown.append(layers)
-            outdated.append(layers[fresh])
-            self.patched[layers] = False
-            if np.count_nonzero(fresh) and reuse and options.layer_damage:
-                crop[:, fresh] = self._patches(view, layers[fresh], crop[:, fresh], output[:, fresh])
-            boxes[:, layers[fresh]] = crop[:, fresh]
+            self.output[:, layers[~stretched]] = output.compress(~stretched, 1)
+            if np.count_nonzero(fresh):
+                layers, crop, output = layers[fresh], crop.compress(fresh, 1), output.compress(fresh, 1)
+                outdated.append(layers)
+                boxes[:, layers] = self._patches(view, layers, crop, output) if reuse and options.layer_damage else crop
         self.shown, self.outdated = np.concatenate(shown), np.concatenate(outdated)
         return boxes
 
@@ -158,6 +167,7 @@ class Layers(Table):
         stats.layers_drafted += int(np.count_nonzero(self.stretched[self.shown]))
         if not len(layers := layers[~self.patched[layers]]):
             return
+        self._trimmed_for = None
         self.box[:, layers], self.matrix[:, layers] = boxes[:, layers], matrix[:, layers]
         self.whole[layers] = geo.contains(boxes[:, layers], self.output[:, layers])
         size = (boxes[2:, layers] - boxes[:2, layers]).astype(int)
@@ -197,22 +207,23 @@ class Layers(Table):
         """How to blend these layers into a target on which their hosts lie at `offset` (2, n)."""
         if not len(layers):
             return None
-        box, stretched = geo.intersect(self.box[:, layers], self.output[:, layers]), self.stretched[layers]
-        matrix = geo.repeated(geo.FLAT, len(layers))
+        kept, stretched, page = self.box.take(layers, 1), self.stretched[layers], self.page[layers]
+        box, matrix = geo.intersect(kept, self.output.take(layers, 1)), geo.repeated(geo.FLAT, len(layers))
         if np.count_nonzero(stretched):
             box = geo.pad(box, -geo.MARGIN * stretched)  # what is left out is the picture's frame
-            change = geo.compose(view.matrix[:, layers], geo.invert(self.matrix[:, layers])[0][:6])
+            change = geo.compose(view.matrix.take(layers, 1), self.inverse.take(layers, 1))
             matrix = np.where(stretched, change, matrix)
-        matrix[4:6] += offset * stretched
-        pages = geo.distinct(self.page[layers])
-        bindings = [Binding(self.pages[page].surface) for page in pages.tolist()]
-        slot = np.concatenate((self.slot[:2, layers] + box[:2] - self.box[:2, layers], box[2:] - box[:2]))
-        box, binding = geo.shift(box, offset * ~stretched), pages.searchsorted(self.page[layers])
+        pages = geo.distinct(page)
+        bindings, binding = [Binding(self.pages[each].surface) for each in pages.tolist()], pages.searchsorted(page)
+        slot = np.concatenate((self.slot[:2].take(layers, 1) + box[:2] - kept[:2], box[2:] - box[:2]))
+        if np.count_nonzero(offset):
+            matrix[4:6] += offset * stretched
+            box = geo.shift(box, offset * ~stretched)
         return Composites(layers, box, binding, slot, bindings, matrix, stretched, self.clipped[layers])
 
     def trim(self) -> None:
         """Let go of the pictures of layers that are gone, and of the least recently shown ones past the budget."""
-        if not self.pages:
+        if not self.pages or self._trimmed_for == (layers := self._scene.anchors.layers.tobytes()):
             return
         alive = np.zeros(self.capacity, bool)
         alive[self._scene.anchors.layers[self._scene.anchors.layers < self.size]] = True
@@ -228,19 +239,20 @@ class Layers(Table):
                 lost = held[self.page[held] == number] if used[number] else held[:0]
                 self.version[lost], self.page[lost], self.slot[:, lost], self.used[lost] = -1, -1, 0, 0
         self._last_page = max(self.pages, default=0)
+        self._trimmed_for = layers if pixels <= _KEPT_PIXELS else None
 
     def _reuse(self, layers: Array, matrix: Array, needed: Array, crop: Array, reuse: bool) -> Array:
         """Move the kept pictures that are still good to where their layers are now. Returns which are."""
-        change = matrix - self.matrix[:, layers]
+        change = matrix - self.matrix.take(layers, 1)
         moved = change[4:6].round() * ~geo.in_perspective(matrix)
         change[4:6] -= moved
-        box = geo.shift(self.box[:, layers], moved)
+        box = geo.shift(self.box.take(layers, 1), moved)
         good = (self.version[layers] == self._scene.anchors.version[layers]) & geo.contains(box, needed) & reuse
         good &= ~self.clipped[layers]
         good &= (np.abs(change[4:6]).max(0) < 1e-7) & (np.abs(change[[0, 1, 2, 3, 6, 7, 8]]).max(0) < 1e-12)
         if self._scene.anchors.any_crop_sensitive:
             good &= ~self._scene.anchors.crop_sensitive[layers] | (box == crop).all(0)
-        self.box[:, layers[good]], self.matrix[:, layers[good]] = box[:, good], matrix[:, good]
+        self.box[:, layers[good]], self.matrix[:, layers[good]] = box.compress(good, 1), matrix.compress(good, 1)
         return np.asarray(good)
 
     def _patches(self, view: View, layers: Array, crop: Array, output: Array) -> Array:
@@ -263,15 +275,18 @@ class Layers(Table):
         drafts = self._scene.drafts
         if not drafts.allowed:
             return np.zeros(len(layers), bool)
-        on_stage = self._scene.anchors.matrix[:, layers]
-        changed = (on_stage != self.seen[:, layers]).any(0) & (self.seen[8, layers] != 0)
-        moving = np.where(changed, self.changed_at[layers] >= drafts.recent, self.stretched[layers])
-        self.seen[:, layers], self.changed_at[layers[changed]] = on_stage, drafts.now
+        on_stage, seen = self._scene.anchors.matrix.take(layers, 1), self.seen.take(layers, 1)
+        changed, was_stretched = np.logical_or.reduce(on_stage != seen) & (seen[8] != 0), self.stretched[layers]
+        moving = np.where(changed, self.changed_at[layers] >= drafts.recent, was_stretched)
+        self.seen[:, geo.as_range(layers)], self.changed_at[layers[changed]] = on_stage, drafts.now
         moving &= self.whole[layers] & (self.version[layers] == self._scene.anchors.version[layers])
         if np.count_nonzero(moving):
-            kept = self.matrix[:, layers]
-            moving &= can_stretch(geo.stretch(matrix) / np.maximum(geo.stretch(kept), 1e-9)).all(0)
-            moving &= ~geo.in_perspective(matrix) & ~geo.in_perspective(kept)
+            kept = self.matrix.take(layers, 1)
+            moving &= np.logical_and.reduce(can_stretch(geo.stretch(matrix) / np.maximum(geo.stretch(kept), 1e-9)))
+            if not (geo.is_flat(matrix) and geo.is_flat(kept)):
+                moving &= ~geo.in_perspective(matrix) & ~geo.in_perspective(kept)
+            if len(new := geo.which(moving & ~was_stretched)):
+                self.inverse[:, layers[new]] = geo.invert(kept.take(new, 1))[0][:6]
         return np.asarray(moving)
 
     def _is_whole(self, output: Array, limit: PixelBox) -> Array:
@@ -323,7 +338,7 @@ class Layers(Table):
 
 def _pixels(view: View, layers: Array, boxes: Array) -> Array:
     """The device pixels that these layers' stage `boxes` may touch."""
-    return geo.outward(geo.pad(geo.map_boxes(view.views[:, layers], boxes[:, layers]), geo.MARGIN))
+    return geo.outward(geo.pad(geo.map_boxes(view.views_of(layers), boxes.take(layers, 1)), geo.MARGIN))
 
 
 def _within_budget(box: Array, showing: Array) -> Array:

@@ -116,7 +116,7 @@ def meets_mask(boxes: Array, region: Region) -> Array:
 
 def cut_to_boxes(boxes: Array, region: Array) -> tuple[Array, Array]:
     """As `cut`, for a region of a few disjoint boxes."""
-    source, part = geo.overlaps(boxes[:, :, None], region[:, None, :]).nonzero()
+    source, part = divmod(geo.which(geo.overlaps(boxes, region[:, :, None]).T.ravel()), region.shape[1])
     return source, geo.intersect(boxes.take(source, 1), region.take(part, 1))
 
 

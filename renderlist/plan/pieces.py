@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import Math, Number, Numbers, either, formula, largest
 from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..scene.entries import BLUR_REACH, Entries
@@ -27,6 +28,7 @@ _CROSS = (1, 2, 4, 3), (2, 1, 3, 2), (2, 3, 3, 4)
 _CORNERS = (0, 0, 2, 2), (3, 0, 5, 2), (0, 3, 2, 5), (3, 3, 5, 5)
 _SIDES = (2, 0, 3, 1), (0, 2, 1, 3), (4, 2, 5, 3), (2, 4, 3, 5)
 _PARTS = np.array((*_CROSS, *_CORNERS, *_SIDES)).T * 2 + np.array([[0], [1], [0], [1]])
+_EVERYWHERE = geo.column(geo.EVERYWHERE)
 _IS_PLAIN = np.arange(_PARTS.shape[1]) < len(_CROSS)
 
 
@@ -48,49 +50,65 @@ def cut(entries: Entries, items: Items, clips: Clips | None, options: RenderOpti
         which = which[items.shape[which] < 0]
     if not len(which):
         return None
-    visible = items.visible.take(which, 1)
-    wide, tall, hollow, usable = _bands(entries, items, which)
+    rows, styled = np.maximum(items.row[which], 0), items.styled[which]
+    edge, radii = entries.edge.take(rows, 1) * styled, entries.radii.take(rows, 1) * styled
+    hollow = edge[0] > 0
+    usable, bands = ~hollow | (edge[1] == 0), (_EVERYWHERE.repeat(len(which), 1),) * 2
     if clips is not None:
         clip = np.where(hollow, -1, items.clip[which])  # a hole is empty under any clip
-        usable &= ~clips.masked[clip]
-        clip_wide, clip_tall = clips.bands(clip)
-        wide, tall = geo.intersect(wide, clip_wide), geo.intersect(tall, clip_tall)
-
-    lines = np.empty((6, 2, len(which)))
-    lines[0], lines[5] = visible[:2], visible[2:]
-    lines[1], lines[4] = (wide[0], tall[1]), (wide[2], tall[3])
-    lines[2], lines[3] = (tall[0], wide[1]), (tall[2], wide[3])
-    lines[1:5] = np.minimum(np.maximum(lines[1:5], lines[0]), lines[5])
-    lines[2] = np.minimum(np.maximum(lines[2], lines[1]), lines[4])
-    lines[3] = np.minimum(np.maximum(lines[3], lines[2]), lines[4])
-    width, height = np.maximum(lines[4] - lines[1], 0)
-    hollow_it = hollow & (width * height >= _MIN_HOLE) & options.hollow_borders
-    cut_it = ~hollow & (width * height >= _MIN_PLAIN) & options.box_cutting
-    chosen = geo.which(usable & (hollow_it | cut_it))
+        usable, bands = usable & ~clips.masked[clip], clips.bands(clip)
+    own = [each.take(which, -1) for each in (items.matrix, items.box, items.outer, items.visible, items.sharp)]
+    lines = _lines(*own, edge, radii, *bands)
+    least = np.where(
+        hollow, _MIN_HOLE if options.hollow_borders else np.inf, _MIN_PLAIN if options.box_cutting else np.inf
+    )
+    chosen = geo.which(usable & (lines[12] >= least))
     if not len(chosen):
         return None
-    hollow = hollow[chosen]
-    stats.entries_hollowed += int(np.count_nonzero(hollow))
-    stats.entries_cut += int(np.count_nonzero(~hollow))
-    boxes = lines.reshape(12, -1).take(chosen, 1)[_PARTS].transpose(0, 2, 1)
-    item, part = (geo.has_area(boxes) & ~(hollow[:, None] & _IS_PLAIN)).nonzero()
-    return Cut(which[chosen], which[chosen[item]], boxes[:, item, part], _IS_PLAIN[part])
+    hollow, which = hollow[chosen], which[chosen]
+    hollowed = int(np.count_nonzero(hollow))
+    stats.entries_hollowed += hollowed
+    stats.entries_cut += len(which) - hollowed
+    boxes = lines.take(chosen, 1).take(_PARTS, 0).transpose(0, 2, 1).reshape(4, -1)
+    kept = geo.which(geo.has_area(boxes) & ~(hollow[:, None] & _IS_PLAIN).ravel())
+    item, part = divmod(kept, len(_IS_PLAIN))
+    return Cut(which, which[item], boxes.take(kept, 1), _IS_PLAIN[part])
 
 
-def _bands(entries: Entries, items: Items, which: Array) -> tuple[Array, Array, Array, Array]:
-    """The wide and the tall band of each item; which are holes; and which can be relied on."""
-    rows, styled, sharp = np.maximum(items.row[which], 0), items.styled[which], items.sharp[which]
-    matrix = items.matrix.take(which, 1)
-    scale = np.abs(matrix[0:4:3])
-    (border, blur), radius = entries.edge.take(rows, 1) * styled, entries.radii.take(rows, 1).max(0) * styled
-    fade = BLUR_REACH * np.maximum(blur, _LEAST_BLUR / np.maximum(scale[0], 1e-9)) * (blur > 0)
-    rim, box = (border + fade) * scale, geo.map_boxes(matrix, items.box.take(which, 1))
-    if np.count_nonzero(sharp):
-        # A square border lies on whole pixels, and is at least one wide.
-        rim = np.where(sharp, np.maximum(np.floor(border * scale.max(0) + 0.5), 1) * (border > 0), rim)
-        box = np.where(sharp, items.outer.take(which, 1), box)
-    inner = geo.inward(geo.pad(box, -rim))
-    between = geo.inward(geo.pad(box, -np.maximum((radius + fade) * scale, rim)))
-    wide, tall = inner.copy(), between.copy()
-    wide[1::2], tall[1::2] = between[1::2], inner[1::2]
-    return wide, tall, border > 0, (border == 0) | (blur == 0)
+@formula
+def _lines(
+    xp: Math,
+    matrix: Numbers,
+    box: Numbers,
+    outer: Numbers,
+    visible: Numbers,
+    sharp: Number,
+    edge: Numbers,
+    radii: Numbers,
+    clip_wide: Numbers,
+    clip_tall: Numbers,
+) -> Numbers:
+    """The x and y of each line of an item's cut; and the area between its rims."""
+    (border, blur), radius, scale = edge, largest(xp, radii), (abs(matrix[0]), abs(matrix[3]))
+    fade = BLUR_REACH * xp.maximum(blur, _LEAST_BLUR / xp.maximum(scale[0], 1e-9)) * (blur > 0)
+    # A square border lies on whole pixels, and is at least one wide.
+    whole = xp.maximum(xp.floor(border * xp.maximum(*scale) + 0.5), 1) * (border > 0)
+    rim = [xp.where(sharp, whole, (border + fade) * each) for each in scale]
+    corner = [xp.maximum((radius + fade) * each, least) for each, least in zip(scale, rim, strict=True)]
+    box = either(xp, sharp, outer, geo.upright_box(xp, matrix, box))
+    wide = geo.common(xp, geo.inner_pixels(xp, box, rim[0], corner[1]), clip_wide)
+    tall = geo.common(xp, geo.inner_pixels(xp, box, corner[0], rim[1]), clip_tall)
+    across, down = (
+        _in_order(xp, visible[::2], wide[::2], tall[::2]),
+        _in_order(xp, visible[1::2], tall[1::2], wide[1::2]),
+    )
+    area = xp.maximum(across[4] - across[1], 0) * xp.maximum(down[4] - down[1], 0)
+    return *[each for pair in zip(across, down, strict=True) for each in pair], area
+
+
+def _in_order(xp: Math, ends: Numbers, spanning: Numbers, other: Numbers) -> Numbers:
+    """The six lines along one axis, each kept between those outside it."""
+    (start, stop), lowest, highest = ends, xp.minimum, xp.maximum
+    first, last = lowest(highest(spanning[0], start), stop), lowest(highest(spanning[1], start), stop)
+    second = lowest(highest(other[0], first), last)
+    return start, first, second, lowest(highest(other[1], second), last), last, stop

@@ -16,9 +16,10 @@ from ..scene.scene import Scene
 from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
 from .items import Composites, Items
 from .residency import LEVELS, Residency
-from .shapes import beyond_layer_clip, local_frames, origin_near
+from .shapes import beyond_layer_clip, local_frames, origin_near, stretched_maps, texture_maps
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
+_WHOLE_PICTURE = geo.column((0, 0, 1, 1))
 HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
 # How far past its target a backdrop repeats the edge, however it is zoomed. The widest blur reads 1,056 pixels.
 _MAX_BEYOND = 1152
@@ -53,11 +54,11 @@ class Records:
         values[:4] = items.color * np.float32(1 / 255)
         values[:3] *= values[3]
         values[4:6] = self._origin
-        if composites is not None:
-            self._bind_layers(composites)
         traits = materials.traits()
         if traits & IMAGE:
             self._bind_images(textures)
+        if composites is not None:
+            self._bind_layers(composites)
         uses_uv = textured = self.binding >= 0
         if traits & OWN_PIPELINE:
             uses_uv = textured | (materials.pipeline[items.material] != 0)
@@ -69,7 +70,7 @@ class Records:
             if np.count_nonzero(stretched := items.flags & Flag.STRETCHED != 0):
                 self._map_stretched(stretched)
                 one_to_one, simple = one_to_one & ~stretched, simple | stretched
-            self.flags |= textured * (Flag.TEXTURED | Flag.FILTERED * ~one_to_one)
+            self.flags |= np.where(one_to_one, Flag.TEXTURED, Flag.TEXTURED | Flag.FILTERED) * textured
             if composites is not None:
                 framed = stretched & items.upright & (items.row < 0)
                 self.flags[framed] ^= Flag.FRAMED | Flag.STRETCHED | Flag.TEXTURED | Flag.FILTERED
@@ -93,58 +94,60 @@ class Records:
         index = -1 - self._items.row[which]
         self.binding[which] = composites.binding[index] + len(self.bindings)
         self.bindings += composites.bindings
-        self.values[_SLOT, which], self._tex_coords[:, which] = composites.slot[:, index], geo.column((0, 0, 1, 1))
+        at = geo.as_range(which)
+        self.values[_SLOT, at], self._tex_coords[:, at] = composites.slot.take(index, 1), _WHOLE_PICTURE
 
     def _bind_images(self, textures: Textures) -> None:
         items, materials, residency = self._items, self._scene.entries.materials, textures.residency
-        image = materials.image[items.material]
-        which = geo.which(image >= 0)
-        if not len(which):
+        material, images = items.material, materials.images
+        image = materials.image[material]
+        if not np.count_nonzero(textured := image >= 0):
             return
-        material, image = items.material[which], image[which].astype(np.intp)
-        wrap, size, fixed = (
-            materials.wrap[material],
-            materials.images.extent.take(image, 1),
-            materials.images.fixed[image],
-        )
-        level = self._levels(which, size) * materials.mipmap[material]
+        size = images.extent.take(image, 1)
+        level = self._levels(size) * materials.mipmap[material]
         if np.count_nonzero(size > textures.max_size):
-            level = np.maximum(level, np.ceil(np.log2(size.max(0) / textures.max_size)).astype(np.intp) * fixed)
-        slot = np.full((4, len(which)), -1)
-        np.maximum(size >> level, 1, out=slot[2:])
+            needed = np.ceil(np.log2(size.max(0).clip(1) / textures.max_size)).astype(np.intp)
+            level = np.maximum(level, needed * (images.fixed[image] & textured))
         keys = image * LEVELS + level
-        if textures.use_atlas:
-            fits = fixed & (wrap == 0) & residency.fits(slot[2:])
-            small = slice(None) if fits.all() else geo.which(fits)
-            slot[:2, small] = residency.slots(keys[small], textures.stats)
-        binding = np.full(len(which), len(self.bindings))
-        self.bindings.append(Binding(residency.surface))
-        if len(alone := geo.which(slot[0] < 0)):
-            unique, index = np.unique(keys[alone] * len(WRAPS) + wrap[alone], return_inverse=True)
-            binding[alone], slot[:2, alone] = len(self.bindings) + index, 0
-            self.bindings += [
-                Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()
-            ]
-        self.binding[which], self.values[_SLOT, which] = binding, slot.astype(np.float32)
-        if materials.traits() & ODD_SAMPLING:
-            odd = (
+        slot, self.binding = residency.find(image, keys), textured - 1
+        is_odd, others = materials.traits() & ODD_SAMPLING, list[Binding]()
+        if is_odd or not textures.use_atlas or np.count_nonzero(slot[0] < 0):
+            which = geo.which(textured)
+            size = np.maximum(size.take(which, 1) >> level[which], 1)
+            slot, others = self._place_images(textures, which, keys[which], size)
+        self.values[_SLOT], self.bindings = slot, [Binding(residency.surface), *others]
+        if is_odd:
+            odd = textured * (
                 materials.nearest[material] * Flag.NEAREST
-                | (wrap != 0) * Flag.UNCLAMPED
+                | (materials.wrap[material] != 0) * Flag.UNCLAMPED
                 | materials.radial[material] * Flag.RADIAL
             )
-            self.flags[which] |= odd | (odd != 0) * (Flag.ODD_SAMPLING | Flag.FILTERED)
+            self.flags |= odd | (odd != 0) * (Flag.ODD_SAMPLING | Flag.FILTERED)
 
-    def _levels(self, which: Array, size: Array) -> Array:
+    def _place_images(self, textures: Textures, which: Array, keys: Array, size: Array) -> tuple[Array, list[Binding]]:
+        """Put what fits in the atlas. Returns the slots of all items, and the bindings that follow the atlas's."""
+        materials, residency = self._scene.entries.materials, textures.residency
+        wrap, corner = materials.wrap[self._items.material[which]], np.full((2, len(which)), -1)
+        if textures.use_atlas:
+            small = geo.which(materials.images.fixed[keys // LEVELS] & (wrap == 0) & residency.fits(size))
+            geo.put(corner, small, residency.place(keys[small], textures.stats)[:2])
+        alone = geo.which(corner[0] < 0)
+        wanted = keys[alone] * len(WRAPS) + wrap[alone]
+        unique = geo.distinct(wanted)
+        self.binding[which[alone]] = 1 + unique.searchsorted(wanted)
+        slot = np.zeros((4, len(self._items)), np.intp)
+        geo.put(slot, which, np.concatenate((np.maximum(corner, 0), size)))
+        return slot, [Binding(residency.pixels(key // len(WRAPS)), WRAPS[key % len(WRAPS)]) for key in unique.tolist()]
+
+    def _levels(self, size: Array) -> Array:
         """The mipmap level that leaves each picture at over half its size, along the less reduced axis."""
-        items = self._items
-        box, tex_coords = items.box.take(which, 1), self._tex_coords.take(which, 1)
+        items, box, tex_coords = self._items, self._items.box, self._tex_coords
         if np.count_nonzero(items.upright) == len(items):
-            stretch = np.abs(items.matrix[0:4:3].take(which, 1))
+            stretch = np.abs(items.matrix[0:4:3])
         else:
-            stretch = geo.stretch(items.matrix.take(which, 1), *(box[:2] + box[2:]) / 2)
-        density = np.abs(tex_coords[2:] - tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9)
-        across, down = density * size
-        return np.asarray(HALVINGS.searchsorted(np.minimum(across, down)))
+            stretch = geo.stretch(items.matrix, *(box[:2] + box[2:]) / 2)
+        density = np.abs(tex_coords[2:] - tex_coords[:2]) / np.maximum((box[2:] - box[:2]) * stretch, 1e-9) * size
+        return np.asarray(HALVINGS.searchsorted(np.minimum(density[0], density[1])))
 
     def _map_upright(self) -> Array:
         """Textures span the snapped box, so a picture at its own size is never resampled. Returns which those are."""
@@ -155,21 +158,18 @@ class Records:
         size = outer[2:] - outer[:2]
         step = (end - start) / size
         self.values[8:10], self.values[10:12] = start + (self._origin - outer[:2]) * step, step
-        across, down = (size == self.values[14:16]) & (start == 0) & (end == 1)
-        return np.asarray(across & down)
+        as_is = (size == self.values[14:16]) & (start == 0) & (end == 1)
+        return np.asarray(as_is[0] & as_is[1])
 
     def _map_stretched(self, stretched: Array) -> None:
         """A draft's picture spans its true box, so that it moves smoothly."""
         items, values = self._items, self.values
         which = geo.which(stretched)
-        (a, b, c, d, tx, ty), box = items.matrix[:6].take(which, 1), items.box.take(which, 1)
-        across, down = box[2:] - box[:2]
-        determinant = np.where(np.abs(a * d - b * c) > 1e-24, a * d - b * c, np.inf)
-        x, y = self._origin.take(which, 1) - (a * box[0] + c * box[1] + tx, b * box[0] + d * box[1] + ty)
-        u, v = 1 / (determinant * across), 1 / (determinant * down)
-        values[_UV, which] = (d * x - c * y) * u, (a * y - b * x) * v, d * u, a * v
-        if np.count_nonzero(turned := ~items.upright[which]):
-            values[18:20, which] = -c * u, -b * v
+        at = geo.as_range(which)
+        found = stretched_maps(*(geo.columns(each, at) for each in (items.matrix[:6], items.box, self._origin)))
+        geo.put(values[_UV], at, found[:4])
+        if np.count_nonzero(turned := ~items.upright[at]):
+            geo.put(values[18:20], at, found[4:])
             self.flags[which[turned]] |= Flag.SKEWED
 
     def _add_shapes(self, stream: Stream, mapped: Array, depth_tested: Array) -> None:
@@ -195,13 +195,10 @@ class Records:
                 beyond_layer_clip(self._scene, rows[plain]) * np.tile(box[2:] - box[:2] + 16, (2, 1))[:, plain]
             )
 
-        step = (tex_coords[2:] - tex_coords[:2]) / (box[2:] - box[:2])
-        to_uv = np.array([step[0], step[0] * 0, step[0] * 0, step[1], *(tex_coords[:2] + (base - box[:2]) * step)])
-        shape = items.shape[which]
-        to_uv[:, (shape >= 0) & entries.shapes.is_mesh[shape]] = geo.column(geo.IDENTITY)
-        self.values[7, which] = stream.add(
-            np.vstack((values, geo.compose(entries.materials.transform.take(material, 1), to_uv), edge))
-        )
+        shape, transform = items.shape[which], entries.materials.transform.take(material, 1)
+        is_mesh = (shape >= 0) & entries.shapes.is_mesh.take(shape)
+        to_uv = texture_maps(box, base, tex_coords[:2], tex_coords[2:] - tex_coords[:2], transform, is_mesh)
+        self.values[7, which] = stream.add(np.concatenate((values, to_uv, edge)))
         self.values[17, which] = self._scene.anchors.distance[items.anchor[which]]
         flags = soft[which] * Flag.SOFT | mapped[which] * Flag.MAPPED
         self.flags[which] |= flags | (edge[0] > 0) * Flag.BORDER | (edge[1] > 0) * Flag.BLUR

@@ -21,15 +21,15 @@ LEVELS = 16
 
 
 class Residency:
-    """Keys are `image * LEVELS + level`."""
+    """Keys are `image * LEVELS + level`. The tables end in a place for the image -1, which is none."""
 
     def __init__(self, scene: Scene, limit: int) -> None:
         self._scene, self._images = scene, scene.entries.materials.images
         self.atlas = Atlas(limit)
         self.surface = Surface(self.atlas.size, self.atlas.size)
         self._resident: dict[int, Pixels] = {}
-        self._slots = np.empty((2, 0), np.int16)  # -1 where not resident
-        self._used = np.empty(0, np.int64)
+        self._slots = np.zeros((4, LEVELS), np.int16)  # x, y, width and height; -1 where not resident
+        self._used = np.zeros(1, np.int64)
         self._serial = np.empty(0, np.int64)
         self._version = -1
         self._clock = 0
@@ -41,12 +41,16 @@ class Residency:
     def pixels(self, key: int) -> Pixels:
         return self._images.items[key // LEVELS].level(key % LEVELS)
 
-    def slots(self, keys: Array, stats: Stats) -> Array:
-        """The atlas positions (2, n) of `keys`, placing those that are missing; -1 where there is no room."""
+    def find(self, image: Array, keys: Array) -> Array:
+        """The atlas slots (4, n) of the `keys` of these images; -1 for those that are not in it."""
         self._clock += 1
-        self._used[keys // LEVELS] = self._clock
+        self._used[image] = self._clock
+        return self._slots.take(keys, 1)
+
+    def place(self, keys: Array, stats: Stats) -> Array:
+        """As `find`, for all that a plan wants in the atlas. Those that are missing are added, if there is room."""
         slots = self._slots.take(keys, 1)
-        if slots.min(initial=0) >= 0:
+        if not np.count_nonzero(slots[0] < 0):
             return slots
         missing = {key: self.pixels(key) for key in distinct(keys[slots[0] < 0]).tolist()}
         if not all([self.atlas.add(pixels) for pixels in sorted(missing.values(), key=lambda p: -p.height)]):
@@ -55,12 +59,15 @@ class Residency:
             self.atlas.repack(needed.values(), [self._resident[key] for key in others])
             stats.atlas_repacks += 1
             self._evicted |= {key // LEVELS for key in others if self._resident[key] not in self.atlas.slots}
-            missing, self._resident, self._slots[:] = self._resident | needed, {}, -1
+            missing, self._resident, self._slots[:, :-LEVELS] = self._resident | needed, {}, -1
             if self.surface.width != self.atlas.size:
                 self.surface = Surface(self.atlas.size, self.atlas.size)
         for key, pixels in missing.items():
             if pixels in self.atlas.slots:
-                self._resident[key], self._slots[:, key] = pixels, self.atlas.slots[pixels]
+                self._resident[key], self._slots[:, key] = (
+                    pixels,
+                    (*self.atlas.slots[pixels], pixels.width, pixels.height),
+                )
         return self._slots.take(keys, 1)
 
     def sync(self) -> None:
@@ -71,8 +78,10 @@ class Residency:
         self._version = images.version
         more = images.capacity - len(self._serial)
         if more:
-            self._serial, self._used = np.pad(self._serial, (0, more)), np.pad(self._used, (0, more))
-            self._slots = np.pad(self._slots, ((0, 0), (0, more * LEVELS)), constant_values=-1)
+            self._serial = np.append(self._serial, np.zeros(more, np.int64))
+            self._used = np.append(self._used, np.zeros(more, np.int64))
+            added = np.full((4, more * LEVELS), -1, np.int16)
+            self._slots = np.concatenate((self._slots[:, :-LEVELS], added, self._slots[:, -LEVELS:]), 1)
         keys = (np.flatnonzero(self._serial != images.serial)[:, None] * LEVELS + np.arange(LEVELS)).ravel()
         keys = keys[self._slots[0, keys] >= 0]
         for key in keys.tolist():

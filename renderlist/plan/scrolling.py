@@ -52,9 +52,8 @@ def plan_scroll(
     if not boxes.shape[1]:
         return None
     whole = clear = geo.bounding(boxes)
-    if (clip := nodes.clip[nodes.parent[move.node], None]) >= 0:
-        clips = Clips(scene, clip, view.matrix, shader_clips=True)
-        whole, clear = (meet(whole, geo.bounding(box)) for box in clips.outer_and_clear(clip))
+    if (clip := nodes.clip.item(nodes.parent.item(move.node))) >= 0:
+        whole, clear = (meet(whole, box) for box in _outer_and_clear(scene, view, clip))
         clear = meet(clear, whole)
     box = meet(clear, (clear[0] + dx, clear[1] + dy, clear[2] + dx, clear[3] + dy))
     if box_area(box) < _MIN_PIXELS:
@@ -66,7 +65,7 @@ def plan_scroll(
     before, after, fixed = (view.to_device(each) for each in _sorted_damage(damage, move, moving))
     others = [
         fixed,
-        _stationary(scene, view, clear, ~moving & in_target, int(clip[0])),
+        _stationary(scene, view, clear, ~moving & in_target, clip),
         _position_dependent(scene, view, clear, moving & in_target),
     ]
     if len(anchors.layers):
@@ -83,6 +82,10 @@ def plan_scroll(
     # What moved and lies outside the copy is drawn in any case.
     after = after.compress(geo.overlaps(geo.pad(after, geo.MARGIN), box), 1)
     return Scroll(box, (dx, dy), whole), np.concatenate((boxes, copied, after), 1), subtract(whole, box)
+
+
+def _outer_and_clear(scene: Scene, view: View, clip: int) -> tuple[PixelBox, PixelBox]:
+    return Clips(scene, np.array([clip]), view.matrix, shader_clips=True).outer_and_clear(clip)
 
 
 def _sorted_damage(damage: Damage, move: Move, moving: Array) -> list[Array]:
@@ -137,8 +140,8 @@ def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) 
     even, outer = (x0, y0, x1, y1), clear_clip
     while outer >= 0 and outer != nodes.clip[space]:
         outer = nodes.next_clip.item(outer)
-    if (clip := nodes.clip[space, None]) != outer:
-        even = meet(even, geo.bounding(Clips(scene, clip, view.matrix, shader_clips=True).outer_and_clear(clip)[1]))
+    if (clip := nodes.clip.item(space)) != outer:
+        even = meet(even, _outer_and_clear(scene, view, clip)[1])
     parts = subtract(box, even)
     if side := math.ceil(scale * radius):
         parts += [meet(box, (x, y, x + side, y + side)) for x in (x0, x1 - side) for y in (y0, y1 - side)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import Math, Number, Numbers, formula
 from ..base.geometry import Array
 from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
@@ -23,18 +24,46 @@ def local_frames(matrix: Array, box: Array, radii: Array, origin: Array) -> tupl
 
     The large parts of the coordinates are cancelled here, in float64.
     """
-    inverse = geo.invert(matrix)[0]
-    a, b, c, d, _, _, p, q, _ = inverse
-    x, y, w = (
-        inverse[i] * origin[0] + inverse[j] * origin[1] + inverse[k] for i, j, k in ((0, 2, 4), (1, 3, 5), (6, 7, 8))
-    )
-    base = np.where(geo.in_perspective(matrix), (box[:2] + box[2:]) / 2, (x, y))
-    out = np.zeros((20, matrix.shape[1]))
-    out[0], out[1], out[2], out[3] = a - base[0] * p, c - base[0] * q, x - base[0] * w, origin[0]
-    out[4], out[5], out[6], out[7] = b - base[1] * p, d - base[1] * q, y - base[1] * w, origin[1]
-    out[8], out[9], out[10] = p, q, w
-    out[12:16], out[16:20] = geo.shift(box, -base), radii
-    return out, base
+    out = _frames(matrix, box, radii, origin)
+    return out[:20], out[20:]
+
+
+@formula
+def _frames(xp: Math, matrix: Numbers, box: Numbers, radii: Numbers, origin: Numbers) -> Numbers:
+    (a, b, c, d, tx, ty, p, q, w, _), (x0, y0, x1, y1), (left, top) = geo.inverse(xp, matrix), box, origin
+    x, y, w = a * left + c * top + tx, b * left + d * top + ty, p * left + q * top + w
+    is_tilted = (matrix[6] != 0) | (matrix[7] != 0) | (matrix[8] != 1)
+    base_x, base_y = xp.where(is_tilted, (x0 + x1) / 2, x), xp.where(is_tilted, (y0 + y1) / 2, y)
+    return (
+        a - base_x * p, c - base_x * q, x - base_x * w, left,
+        b - base_y * p, d - base_y * q, y - base_y * w, top,
+        p, q, w, 0.0,
+        x0 - base_x, y0 - base_y, x1 - base_x, y1 - base_y,
+        *radii, base_x, base_y,
+    )  # fmt: skip
+
+
+@formula
+def texture_maps(
+    xp: Math, box: Numbers, base: Numbers, start: Numbers, span: Numbers, transform: Numbers, is_mesh: Number
+) -> Numbers:
+    """The affines from points measured from `base` to texture coordinates. A mesh has coordinates of its own."""
+    x0, y0, x1, y1 = box
+    across, down = xp.where(is_mesh, 1.0, span[0] / (x1 - x0)), xp.where(is_mesh, 1.0, span[1] / (y1 - y0))
+    u = xp.where(is_mesh, 0.0, start[0] + (base[0] - x0) * across)
+    v = xp.where(is_mesh, 0.0, start[1] + (base[1] - y0) * down)
+    return geo.product(xp, transform, (across, 0.0, 0.0, down, u, v))
+
+
+@formula
+def stretched_maps(xp: Math, affine: Numbers, box: Numbers, origin: Numbers) -> Numbers:
+    """For pictures that span their true boxes: the texture coordinates at the origin, their steps, and their skew."""
+    (a, b, c, d, tx, ty), (x0, y0, x1, y1) = affine, box
+    determinant = a * d - b * c
+    determinant = xp.where(abs(determinant) > 1e-24, determinant, np.inf)
+    x, y = origin[0] - (a * x0 + c * y0 + tx), origin[1] - (b * x0 + d * y0 + ty)
+    u, v = 1 / (determinant * (x1 - x0)), 1 / (determinant * (y1 - y0))
+    return (d * x - c * y) * u, (a * y - b * x) * v, d * u, a * v, -c * u, -b * v
 
 
 def beyond_layer_clip(scene: Scene, rows: Array) -> Array:

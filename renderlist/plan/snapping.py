@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ..base import geometry as geo
@@ -61,9 +63,10 @@ class ScrollSnap:
         return geo.which((node > 0) & (place >= nodes.opens[self._node]) & (place < nodes.closes[self._node]))
 
     def _to_whole_pixel(self, camera: Camera) -> tuple[float, float]:
-        own = self._scene.anchors.matrix[:, [self._scene.nodes.anchor[self._node]]]
-        origin = geo.viewed(geo.column(camera.matrix), own)[4:6, 0]
-        x, y = (geo.snap(origin) - origin).tolist()
+        *_, left, top, _, _, w = self._scene.anchors.matrix[:, self._scene.nodes.anchor.item(self._node)].tolist()
+        a, b, c, d, tx, ty = camera.matrix
+        origin = a * left + c * top + tx * w, b * left + d * top + ty * w
+        x, y = (math.ceil(each - geo.TIE) - each for each in origin)
         return (x, y) if abs(x) + abs(y) > 1e-8 else (0.0, 0.0)
 
 

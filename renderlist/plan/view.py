@@ -38,12 +38,14 @@ class View:
         self.matrix = anchors.matrix[:, :size]
         window = anchors.window[:, :size]
         snapped = len(anchors.layers) and np.count_nonzero(anchors.layer_kind[anchors.layers] == FILTERED_LAYER)
-        offsets = np.zeros((2, size))
-        if shift:
-            offsets[:, shift.anchors] = geo.column(shift.offset)
-        if snapped:
-            self._snap_layers(anchors, offsets)
-        self.views[4:6] += offsets
+        self._is_uniform = not (snapped or shift)
+        if not self._is_uniform:
+            offsets = np.zeros((2, size))
+            if shift:
+                offsets[:, shift.anchors] = geo.column(shift.offset)
+            if snapped:
+                self._snap_layers(anchors, offsets)
+            self.views[4:6] += offsets
         if snapped or shift or not self.is_identity:
             self.matrix, window = geo.viewed(self.views, self.matrix), geo.map_boxes(self.views, window)
         #: The device box outside which an anchor's entries cannot show, given its clips.
@@ -51,6 +53,10 @@ class View:
         self.reach = geo.intersect(
             geo.pad(geo.map_boxes(self.matrix, anchors.extent[:, :size]), geo.MARGIN), self.window
         )
+
+    def views_of(self, rows: Array) -> Array:
+        """The `views` of these anchors, or one for all."""
+        return self.affine if self._is_uniform else self.views.take(rows, 1)
 
     def to_device(self, boxes: Array) -> Array:
         return boxes if self.is_identity else geo.map_boxes(self.affine, boxes)

@@ -19,7 +19,10 @@ from .nodes import FILTERED_LAYER, Nodes
 
 _UNIT = (1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0, 0, 0, 0, 0, 1.0)
 # Where the fields of a Matrix go in a 4x4 that is stored row by row
-_PLANE, _Z_PART = [0, 4, 1, 5, 3, 7], [2, 6, 8, 9, 10, 11]
+_PLANE, _Z_PART = np.array([0, 4, 1, 5, 3, 7]), np.array([2, 6, 8, 9, 10, 11])
+_DEPTH_TERMS = np.array([2, 6, 8, 9, 11])
+# Where those of a homography are in a 3x4
+_HOMOGRAPHY = np.array([0, 4, 1, 5, 3, 7, 8, 9, 11])
 
 
 def eye_distance(height: float) -> float:
@@ -28,9 +31,9 @@ def eye_distance(height: float) -> float:
 
 
 class Anchors(Table):
-    node = column_of(np.int32, -1)
-    parent = column_of(np.int32)
-    level = column_of(np.int32)
+    node = column_of(np.intp, -1)
+    parent = column_of(np.intp)
+    level = column_of(np.intp)
     z_part = column_of(float, NO_DEPTH)
     world = column_of(float, _UNIT)  # 4x4, row by row, before perspective
     matrix = column_of(float, FLAT)  # anchor space to stage
@@ -43,8 +46,8 @@ class Anchors(Table):
     box = column_of(float, NOWHERE)  # where they can show on the stage; for a layer, where it can
     dirty = column_of(bool)
 
-    layer = column_of(np.int32)
-    layer_depth = column_of(np.int32)
+    layer = column_of(np.intp)
+    layer_depth = column_of(np.intp)
     # For layers only
     layer_kind = column_of(np.uint8)
     layer_alpha = column_of(float, 1.0)
@@ -134,7 +137,8 @@ class Anchors(Table):
     def forget_changes(self) -> None:
         """Call this once a frame has seen them."""
         if len(self.layers):
-            self.changed[:, self.layers], self.since[self.layers] = geo.column(NOWHERE), self.version[self.layers]
+            at = geo.as_range(self.layers)
+            self.changed[:, at], self.since[at] = geo.column(NOWHERE), self.version[at]
 
     def to_stage(self, rows: Array, box: Array) -> Array:
         """Where boxes in these anchors' spaces can show."""
@@ -157,12 +161,13 @@ class Anchors(Table):
         dirty[:] = False
         self.layers = geo.which(self.layer_kind[: self.size])
         if len(self.layers):
-            self.changed[:, moved] = geo.column(EVERYWHERE)
+            self.changed[:, geo.as_range(moved)] = geo.column(EVERYWHERE)
             self.content_changed(self.parent[own])
             if was_shown is not None:  # turning a layer over hides the faces in it
                 self.content_changed(moved[(self.shown[moved] != was_shown[moved]) & self.shown[self.layer[moved]]])
             # Under perspective, a picture changes with its place.
-            self.content_changed(moved[self.world[8:12, moved][[0, 1, 3]].any(0) | self.world[[2, 6]][:, moved].any(0)])
+            if np.count_nonzero(depth := self.world.take(_DEPTH_TERMS, 0).take(moved, 1)):
+                self.content_changed(moved[depth.any(0)])
         return moved
 
     def carried_by(
@@ -182,15 +187,16 @@ class Anchors(Table):
         change = self.matrix.take(carried, 1) - (old := old_matrix.take(carried, 1))
         x, y = change[4:6, 0].tolist()
         change[4:6] -= change[4:6, :1]
-        if np.abs(change).max() >= 1e-9 or geo.in_perspective(old).any():
+        if np.count_nonzero(np.abs(change) >= 1e-9) or not geo.is_flat(old):
             return None
         return (x, y), below[moved], altered[moved]
 
     def measure(self) -> Array:
         """Bring the boxes up to date. Returns the layers whose whole picture may have changed with their content."""
         self.clock += 1
-        rows = np.arange(self.size)
-        self.box[:, : self.size] = box = self.to_stage(rows, self.extent[:, : self.size])
+        size = self.size
+        box = geo.intersect(geo.map_boxes(self.matrix[:, :size], self.extent[:, :size]), self.window[:, :size])
+        self.box[:, :size] = box
         if not len(self.layers):
             return self.layers
         self.crop_sensitive = self.has_mesh | self.has_backdrop | self.has_variant_filter
@@ -198,16 +204,17 @@ class Anchors(Table):
         self.any_crop_sensitive = True in self.crop_sensitive
         old_output = self.output.copy() if self.any_crop_sensitive else None
         self.output[:] = geo.column(NOWHERE)
-        inside = geo.which(self.layer[rows])
-        geo.grow(self.output, self.layer[inside], box[:, inside])
+        self.output[:, geo.as_range(self.layers)] = box.take(self.layers, 1)
+        if len(inside := geo.which((self.layer[:size] != 0) & (self.layer_kind[:size] == 0))):
+            geo.grow(self.output, self.layer[inside], box.take(inside, 1))
         for layers in reversed(geo.by_level(self.layers, self.layer_depth)):
-            # A filtered layer is moved to whole pixels, hence the 1.
-            reach = self.outset[layers] * geo.scale_of(self.matrix[:, layers]) + (
-                self.layer_kind[layers] == FILTERED_LAYER
-            )
-            self.output[:, layers] = output = geo.pad(self.output[:, layers], reach)
-            self.box[:, layers] = box = geo.intersect(output, self.layer_window[:, layers])
-            hosts = self.layer[self.parent[layers]]
+            at, output = geo.as_range(layers), self.output.take(layers, 1)
+            if np.count_nonzero(filtered := self.layer_kind[at] == FILTERED_LAYER):
+                # A filtered layer is moved to whole pixels, hence the 1.
+                reach = self.outset[at] * geo.scale_of(self.matrix.take(layers, 1)) + filtered
+                self.output[:, at] = output = geo.pad(output, reach)
+            self.box[:, at] = box = geo.intersect(output, self.layer_window.take(layers, 1))
+            hosts = self.layer[self.parent[at]]
             geo.grow(self.output, hosts, box)
             if old_output is not None:
                 self.crop_sensitive[hosts[self.crop_sensitive[layers]]] = True
@@ -221,51 +228,58 @@ class Anchors(Table):
         return np.asarray(stale[whole])
 
     def _place(self, rows: Array) -> None:
-        nodes, node, up = self._nodes, self.node[rows], self.parent[rows]
+        nodes, node, up, at = self._nodes, self.node[rows], self.parent[rows], geo.as_range(rows)
         above = nodes.parent[node]
-        self._transform(rows, up, nodes.relative.take(above, 1), node)
+        matrix = self._transform(at, up, nodes.relative.take(above, 1), node)
 
         opacity = nodes.alpha[above] * nodes.opacity[node]
         shown = self.shown[up] & nodes.shown[above] & nodes.visible[node]
         if nodes.compositing is not None and np.count_nonzero(one_sided := nodes.compositing.one_sided[node]):
             shown &= ~(one_sided & self._from_behind(self.world.take(rows, 1).T.reshape(-1, 4, 4)))
-        self.shown[rows] = shown
-        seen = self.seen[rows] = shown & self.seen[up] & (opacity > 0)
-        clips = nodes.window.take(above, 1)
+        self.shown[at] = shown
+        seen = self.seen[at] = shown & self.seen[up] & (opacity > 0)
+        clips, window = nodes.window.take(above, 1), self.window.take(up, 1)
         # A plane that is scaled to nothing maps even "everywhere" to a line, but a 3D child can stand out of it.
-        window = np.where(clips[0] == EVERYWHERE[0], self.window.take(up, 1), self.to_stage(up, clips))
+        if np.count_nonzero(is_clipped := clips[0] != EVERYWHERE[0]):
+            window = np.where(is_clipped, self.to_stage(up, clips), window)
         alpha = self.alpha[up] * opacity
-        kind = self.layer_kind[rows] = nodes.layer_kind[node]
+        kind = self.layer_kind[at] = nodes.layer_kind[node]
         is_layer = kind != 0
-        self.layer[rows] = np.where(is_layer, rows, self.layer[up])
-        self.layer_depth[rows] = self.layer_depth[up] + is_layer
+        self.layer[at] = np.where(is_layer, rows, self.layer[up])
+        self.layer_depth[at] = self.layer_depth[up] + is_layer
         if np.count_nonzero(is_layer):
-            self.layer_alpha[rows], self.layer_window[:, rows] = alpha, window
-            alpha[is_layer], window[:, is_layer] = 1.0, geo.column(EVERYWHERE)
-        clipped = geo.which(nodes.clip_kind[node])
-        if len(clipped):
-            own = geo.map_boxes(self.matrix[:, rows[clipped]], nodes.clip_box[:, node[clipped]])
-            window[:, clipped] = geo.intersect(window[:, clipped], own)
-        window[:, ~seen] = geo.column(NOWHERE)
-        self.alpha[rows], self.window[:, rows] = alpha, window
+            self.layer_alpha[at], self.layer_window[:, at] = alpha, window
+            alpha[is_layer], window = 1.0, np.where(is_layer, geo.column(EVERYWHERE), window)
+        if np.count_nonzero(has_clip := nodes.clip_kind[node]):
+            own = geo.map_boxes(matrix, nodes.clip_box.take(node, 1))
+            window = np.where(has_clip, geo.intersect(window, own), window)
+        if np.count_nonzero(seen) < len(rows):
+            window[:, ~seen] = geo.column(NOWHERE)
+        self.alpha[at], self.window[:, at] = alpha, window
 
-    def _transform(self, rows: Array, up: Array, between: Array, node: Array) -> None:
-        """Compose the parent anchor's world, the affine `between` the two, and the anchor's own transform."""
-        step, own = both = np.zeros((2, len(rows), 16))
+    def _transform(self, at: Array | slice, up: Array, between: Array, node: Array) -> Array:
+        """Compose the parent anchor's world, the affine `between` the two, and the anchor's own transform.
+
+        Returns the new `matrix` of these rows.
+        """
+        both = np.zeros((2, len(node), 16))
         both[..., ::5] = 1.0
+        step, own = both[0], both[1]
         step[:, _PLANE] = between.T
-        own[:, _PLANE], own[:, _Z_PART] = self._nodes.local.take(node, 1).T, self.z_part.take(rows, 1).T
+        own[:, _PLANE], own[:, _Z_PART] = self._nodes.local.take(node, 1).T, geo.columns(self.z_part, at).T
         outer = self.world.take(up, 1).T.reshape(-1, 4, 4) @ step.reshape(-1, 4, 4)
         own = own.reshape(-1, 4, 4)
         if self._nodes.compositing is not None:
             self._move_eyes(outer, own, self._nodes.compositing.covering(self._nodes.size).eye.take(node, 1))
         world = outer @ own
-        self.world[:, rows] = world.reshape(-1, 16).T
-        matrix = (self.projection @ world).reshape(-1, 12).T[[0, 4, 1, 5, 3, 7, 8, 9, 11]]
-        matrix[6:8][np.abs(matrix[6:8]) < 1e-15] = 0.0
-        facing = (matrix[6] == 0) & (matrix[7] == 0) & (matrix[8] > geo.NEAR)
-        distance = self.distance[rows] = np.where(facing, matrix[8], 1.0)
-        self.matrix[:, rows] = matrix / distance
+        self.world[:, at] = world.reshape(-1, 16).T
+        matrix: Array = (self.projection @ world).reshape(-1, 12).T.take(_HOMOGRAPHY, 0)
+        is_level = np.abs(matrix[6:8]) < 1e-15
+        matrix[6:8][is_level] = 0.0
+        distance = self.distance[at] = np.where(is_level[0] & is_level[1] & (matrix[8] > geo.NEAR), matrix[8], 1.0)
+        matrix /= distance
+        self.matrix[:, at] = matrix
+        return matrix
 
     def _move_eyes(self, outer: Array, own: Array, eyes: Array) -> None:
         """Give the nodes that have an eye of their own the view from it, by changing the spaces `outer` they lie in.

@@ -61,7 +61,7 @@ class Bounds:
                 others = moved[is_altered]
                 damage.add_both(others, before.take(others, 1), anchors.box.take(others, 1))
                 earlier += 1
-            boxes = boxes.compress(np.tile(is_below, 2), 1)
+            boxes = boxes.compress(np.concatenate((is_below, is_below)), 1)
             damage.add_move(Move(int(anchors.node[mover]), moved[is_below], offset, boxes, earlier))
         else:
             damage.forget_move()

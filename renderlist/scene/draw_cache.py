@@ -33,6 +33,8 @@ VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WAR
 BARRIERS = VERTEX_PROGRAM | DEPTH_TEST | BACKDROP
 PROGRAMS = VERTEX_PROGRAM | FRAGMENT_PROGRAM
 WRAPS = tuple(TextureWrap)
+# So many unused pictures may be kept, of at most this many pixels a side.
+_MAX_IDLE, _IDLE_SIDE = 256, 48
 
 
 class Images(Pool[Pixels]):
@@ -58,8 +60,8 @@ class Materials(Pool[MaterialKey]):
     """Interned material keys. Handle 0 is the plain material, and so is pipeline 0."""
 
     #: The part that needs its own GL state. A single modulating layer needs none: the entry carries its image.
-    pipeline = column_of(np.int32)
-    image = column_of(np.int32, -1)
+    pipeline = column_of(np.intp)
+    image = column_of(np.intp, -1)
     #: Every image that the material reads, for damage from streaming textures.
     images_read = column_of(np.int32, (-1, -1, -1, -1))
     opaque = column_of(bool)
@@ -69,6 +71,7 @@ class Materials(Pool[MaterialKey]):
     wrap = column_of(np.uint8)
     transform = column_of(float, IDENTITY)
     radial = column_of(bool)
+    is_small_picture = column_of(bool)
     #: It is a glyph, which the next text may well show again.
     lingers = column_of(bool)
 
@@ -105,6 +108,18 @@ class Materials(Pool[MaterialKey]):
         for handle in which(reads[: self.size]).tolist():
             self.opaque[handle] = _is_opaque(self.items[handle])
         return np.asarray(reads)
+
+    def sweep_sparingly(self) -> int:
+        """`sweep`, unless only a few small pictures are unused: text that changes soon wants its glyphs again.
+
+        Returns how many are kept.
+        """
+        unused = which((self.users == 0) & (self.serial != 0))
+        if 0 < len(unused) <= _MAX_IDLE and not np.count_nonzero(~self.is_small_picture[unused]):
+            return len(unused)
+        if len(unused):
+            self.sweep()
+        return 0
 
     def sweep(self) -> None:
         """Unused glyphs stay while they are fewer than the used ones, so that changing text uploads nothing."""
@@ -157,6 +172,7 @@ class Materials(Pool[MaterialKey]):
         self.images.users[image] += 1
         self.pipelines.users[0] += 1
         self.trait[handle], self.opaque[handle], self.mipmap[handle] = IMAGE, pixels.opaque, pixels.fixed
+        self.is_small_picture[handle] = pixels.fixed and max(pixels.width, pixels.height) <= _IDLE_SIDE
         self._image_handles[pixels] = handle
 
     def _count_passes(self, techniques: list[tuple[Keys, list[tuple[Keys, int]]]], change: int) -> None:

@@ -93,14 +93,14 @@ class Entries(Table):
     radii = column_of(np.float32, (0, 0, 0, 0))
     edge = column_of(np.float32, (0, 0))  # border width and blur deviation
     styled = column_of(bool)  # has radii or an edge
-    material = column_of(np.int32, -1)
+    material = column_of(np.intp, -1)
     shape = column_of(np.int32, -1)
-    space = column_of(np.int32)  # the node that gives modelview and clip stack
-    marker = column_of(np.int32)
+    space = column_of(np.intp)  # the node that gives modelview and clip stack
+    marker = column_of(np.intp)
     serial = column_of(np.int32)  # index in its recording
     hidden = column_of(bool)
 
-    anchor = column_of(np.int32)
+    anchor = column_of(np.intp)
     bounds = column_of(float, NOWHERE)  # anchor space, cut to the clips; NOWHERE if it cannot show
     # See `coarse_bounds`. It is maintained from its first use on. A new row's zeros may pass; the exact test follows.
     coarse = column_of(np.int16, (0, 0, 0, 0))

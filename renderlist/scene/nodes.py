@@ -74,7 +74,7 @@ class Compositing(Table):
 
 class Nodes(Table):
     # What was set. Helpers take their clip from `clip_parent`; for markers it is the parent.
-    parent = column_of(np.int32)
+    parent = column_of(np.intp)
     clip_parent = column_of(np.int32)
     helper = column_of(bool)
     local = column_of(float, IDENTITY)
@@ -107,12 +107,12 @@ class Nodes(Table):
     promoted = column_of(bool)
     is_anchor = column_of(bool)
     layer_kind = column_of(np.uint8)
-    anchor = column_of(np.int32)
+    anchor = column_of(np.intp)
     relative = column_of(float, IDENTITY)
     alpha = column_of(float, 1.0)
     shown = column_of(bool, True)
     window = column_of(float, EVERYWHERE)  # bounds of the clips, in anchor space
-    clip = column_of(np.int32, -1)  # the innermost clip that content sees, up to its layer
+    clip = column_of(np.intp, -1)  # the innermost clip that content sees, up to its layer
     next_clip = column_of(np.int32, -1)  # for a node with a clip: the next one out
     hit_bounds = column_of(float, (0, 0, 0, 0))  # anchor space; computed when a pick needs it
     hit_stale = column_of(bool)

@@ -62,7 +62,7 @@ class Order:
 
     def keys(self, entries: Entries, rows: Array) -> Array:
         """Integers that sort entries into paint order."""
-        nodes, marker = self._nodes, entries.marker[rows].astype(np.intp)
+        nodes, marker = self._nodes, entries.marker[rows]
         before_children = rows - nodes.first[marker] < nodes.split[marker]
         return np.asarray(
             np.where(before_children, nodes.opens[marker], nodes.closes[marker]).astype(np.int64) << 32 | rows

@@ -22,7 +22,7 @@ def overlapping(
     if not len(anchors):
         return np.empty(0, np.intp)
     # One comparison against constants thins the rows out before anything is gathered.
-    box = regions[:, 0].tolist() if len(anchors) == 1 else (*regions[:2].min(1), *regions[2:].max(1))
+    box = geo.extent_of(regions)
     rows = near(box) if near else geo.which(geo.overlaps(bounds, box))
     of_rows = anchor[rows]
     if len(anchors) == 1:

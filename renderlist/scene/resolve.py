@@ -19,6 +19,7 @@ from .order import Order
 
 SHALLOW, DEEP = 1, 2
 _BLOCK = 16384
+_NO_DEPTH = geo.column(NO_DEPTH)
 
 
 def blocks(rows: Array) -> list[Array]:
@@ -71,7 +72,7 @@ def resolve_plain(nodes: Nodes, rows: Array) -> None:
 
 def _resolve_block(nodes: Nodes, rows: Array) -> None:
     at = geo.as_slice(rows)
-    parent = geo.shared(nodes.parent[at]).astype(np.intp)
+    parent = geo.shared(nodes.parent[at])
     nodes.anchor[at] = nodes.anchor[parent]
     relative = nodes.relative[:, at] = geo.compose(nodes.relative.take(parent, 1), geo.columns(nodes.local, at))
     nodes.alpha[at] = nodes.alpha[parent] * nodes.opacity[at]
@@ -103,7 +104,7 @@ def _resolve_anchors(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
 def copy_anchor_settings(nodes: Nodes, anchors: Anchors, rows: Array) -> None:
     """Copy the 3D part of these anchor nodes, and what their filters imply, into their anchors' columns."""
     own = nodes.anchor[rows]
-    anchors.z_part[:, own], anchors.outset[own], anchors.has_variant_filter[own] = geo.column(NO_DEPTH), 0.0, False
+    anchors.z_part[:, own], anchors.outset[own], anchors.has_variant_filter[own] = _NO_DEPTH, 0.0, False
     if len(is_3d := rows[nodes.is_3d[rows]]):
         anchors.z_part[:, nodes.anchor[is_3d]] = np.array([nodes.z_parts[row] for row in is_3d.tolist()]).T
     for row in rows[nodes.filtered[rows]].tolist():
@@ -130,7 +131,7 @@ def resolve_entries(nodes: Nodes, entries: Entries, rows: Array) -> tuple[Array,
     if entries.journal:
         entries.journal.note(rows)
     at = geo.as_slice(rows)
-    space = geo.as_slice(entries.space[at].astype(np.intp))
+    space = geo.as_slice(entries.space[at])
     bounds = geo.map_boxes(geo.columns(nodes.relative, space), local_bounds(entries, at))
     bounds = geo.intersect(bounds, geo.columns(nodes.window, space))
     unseen = ~nodes.shown[space] | (nodes.alpha[space] == 0) | entries.hidden[at] | (entries.kind[at] == DEAD)

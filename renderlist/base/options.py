@@ -117,10 +117,8 @@ class RenderOptions(HashedByFields):
     """On a stage, put a view's recycled rows in order at once, with no layout. Counter: `actors_reordered`."""
     plan_reuse: bool = True
     """Draw the last frame's plan again if only streaming textures were written. Counter: `plans_reused`."""
-    idle_images: bool = True
-    """While things are being recorded, keep a few small pictures, such as glyphs, that have gone out of use.
-    Counter: `images_idle`.
-    """
+    idle_glyphs: bool = True
+    """Keep glyphs that have gone out of use, while they are fewer than those in use. Counter: `glyphs_idle`."""
 
     def __post_init__(self) -> None:
         size = self.atlas_size
@@ -263,8 +261,8 @@ class Stats(EqualByFields):
     """The number of rows that took another place among their siblings without being laid out."""
     plans_reused: int = 0
     """The number of views that were drawn from the plan of the frame before."""
-    images_idle: int = 0
-    """The number of small pictures that no entry uses, and that are kept in case one soon does."""
+    glyphs_idle: int = 0
+    """The number of glyphs that no entry uses, and that are kept in case one soon does."""
 
 
 @describe_attributes

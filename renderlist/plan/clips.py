@@ -130,11 +130,11 @@ def _own_pixels(xp: Math, matrix: Numbers, mapped: Numbers, radii: Numbers, is_p
         xp.ceil(x1 + edge - 1e-6),
         xp.ceil(y1 + edge - 1e-6),
     )
-    touched = either(xp, (x0 < x1) & (y0 < y1), touched, geo.NOWHERE)
+    box = either(xp, (x0 < x1) & (y0 < y1), touched, geo.NOWHERE)
     corner = radius * xp.maximum(xp.sqrt(a * a + b * b), xp.sqrt(c * c + d * d)) + 1
-    bands = *geo.inner_pixels(xp, mapped, 0.0, corner), *geo.inner_pixels(xp, mapped, corner, 0.0)
-    bands = either(xp, soft, either(xp, aligned, bands, geo.NOWHERE * 2), geo.EVERYWHERE * 2)
-    return *either(xp, soft, touched, [xp.ceil(each - geo.TIE) for each in mapped]), *bands, soft
+    inner = *geo.inner_pixels(xp, mapped, 0.0, corner), *geo.inner_pixels(xp, mapped, corner, 0.0)
+    bands = either(xp, soft, either(xp, aligned, inner, geo.NOWHERE * 2), geo.EVERYWHERE * 2)
+    return *either(xp, soft, box, [xp.ceil(each - geo.TIE) for each in mapped]), *bands, soft
 
 
 def cutting_plan(nodes: Nodes, rows: Array, matrix: Array, boxes: Array) -> Plan:

@@ -33,8 +33,6 @@ VERTEX_PROGRAM, DEPTH_TEST, BACKDROP, FRAGMENT_PROGRAM, OWN_PIPELINE, IMAGE, WAR
 BARRIERS = VERTEX_PROGRAM | DEPTH_TEST | BACKDROP
 PROGRAMS = VERTEX_PROGRAM | FRAGMENT_PROGRAM
 WRAPS = tuple(TextureWrap)
-# So many unused pictures may be kept, of at most this many pixels a side.
-_MAX_IDLE, _IDLE_SIDE = 256, 48
 
 
 class Images(Pool[Pixels]):
@@ -71,7 +69,6 @@ class Materials(Pool[MaterialKey]):
     wrap = column_of(np.uint8)
     transform = column_of(float, IDENTITY)
     radial = column_of(bool)
-    is_small_picture = column_of(bool)
     #: It is a glyph, which the next text may well show again.
     lingers = column_of(bool)
 
@@ -110,22 +107,15 @@ class Materials(Pool[MaterialKey]):
         return np.asarray(reads)
 
     def sweep_sparingly(self) -> int:
-        """`sweep`, unless only a few small pictures are unused: text that changes soon wants its glyphs again.
-
-        Returns how many are kept.
-        """
+        """`sweep`, unless only glyphs are unused, and fewer than are used. Returns how many are kept."""
         unused = which((self.users == 0) & (self.serial != 0))
-        if 0 < len(unused) <= _MAX_IDLE and not np.count_nonzero(~self.is_small_picture[unused]):
+        if np.count_nonzero(self.lingers[unused]) == len(unused) <= np.count_nonzero(self.lingers) // 2:
             return len(unused)
-        if len(unused):
-            self.sweep()
+        self.sweep()
         return 0
 
     def sweep(self) -> None:
-        """Unused glyphs stay while they are fewer than the used ones, so that changing text uploads nothing."""
-        version, unused = self.version, which((self.users[: self.size] == 0) & (self.serial[: self.size] != 0))
-        if np.count_nonzero(self.lingers[unused]) == len(unused) <= np.count_nonzero(self.lingers) // 2:
-            return
+        version = self.version
         super().sweep()
         if version != self.version:
             super().sweep()  # again, for the passes of the materials just dropped
@@ -172,7 +162,6 @@ class Materials(Pool[MaterialKey]):
         self.images.users[image] += 1
         self.pipelines.users[0] += 1
         self.trait[handle], self.opaque[handle], self.mipmap[handle] = IMAGE, pixels.opaque, pixels.fixed
-        self.is_small_picture[handle] = pixels.fixed and max(pixels.width, pixels.height) <= _IDLE_SIDE
         self._image_handles[pixels] = handle
 
     def _count_passes(self, techniques: list[tuple[Keys, list[tuple[Keys, int]]]], change: int) -> None:

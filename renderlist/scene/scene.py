@@ -63,7 +63,7 @@ class Scene:
         self.markers_recorded = 0
         self.entries_updated = 0
         self.entries_kept = 0
-        self._leaves_moved_singly = self._leaves_moved_together = self._idle_images = 0
+        self._leaves_moved_singly = self._leaves_moved_together = self._idle_glyphs = 0
         self.revising = True
         self._anchoring = self._scalar_updates = self._leaf_updates = self._keeps_idle = True
         #: True if nothing is rotated or sheared; False if something may be.
@@ -83,7 +83,7 @@ class Scene:
         """They hold until the next call, for the updates between frames too."""
         self.revising, self.entries.use_coarse = options.revisions, options.sieve
         self._scalar_updates, self._leaf_updates = options.scalar_updates, options.leaf_updates
-        self._keeps_idle = options.idle_images
+        self._keeps_idle = options.idle_glyphs
         if options.anchors != self._anchoring:
             self._anchoring = options.anchors
             promoted = geo.which(self.nodes.promoted)
@@ -94,7 +94,7 @@ class Scene:
         """Report the tables' sizes, and the work done since the last call."""
         entries = self.entries
         stats.entries, stats.anchors = entries.live, len(self.anchors) - 1
-        stats.images_idle = self._idle_images
+        stats.glyphs_idle = self._idle_glyphs
         stats.entry_capacity, stats.marker_capacity = entries.capacity, self.nodes.capacity
         stats.actors_recorded, self.markers_recorded = self.markers_recorded, 0
         stats.entries_updated, self.entries_updated = self.entries_updated, 0
@@ -134,7 +134,7 @@ class Scene:
         count = len(edits.transforms) + len(edits.paints) + len(edits.opacities) + len(removed)
         was_upright = count >= _MIN_UPRIGHT_EDITS and (self._upright or self._is_upright())
         self._upright = False
-        only_moves, was_painted = edits.only_moves(), bool(edits.paints.data)
+        only_moves = edits.only_moves()
         parents = self._restructure(edits, removed, dirty)
         boxed = self._apply_boxes(edits)
         moved, restyled = self._apply_writes(edits, dirty)
@@ -170,7 +170,7 @@ class Scene:
             nodes.release(edits.removed)
         self._upright = was_upright and self._is_upright()
         self.damage.upright &= self._upright
-        self._collect_garbage(was_painted)
+        self._collect_garbage()
         self.updating = False
 
     def _are_plain_leaves(self, rows: Array) -> bool:
@@ -352,7 +352,7 @@ class Scene:
             self.add_damage(anchor, entries.bounds.take(rows, 1))
             self.damage.streamed, self.damage.upright = self.damage.streamed + 1, False
 
-    def _collect_garbage(self, was_painted: bool) -> None:
+    def _collect_garbage(self) -> None:
         nodes, anchors, entries = self.nodes, self.anchors, self.entries
         # One entry between two depth-tested runs decides whether they hide each other, anywhere.
         if entries.materials.traits() & DEPTH_TEST:
@@ -362,10 +362,10 @@ class Scene:
         # An open recording holds row numbers and handles that nothing counts yet.
         if self.open_recordings:
             return
-        if was_painted and self._keeps_idle:
-            self._idle_images = entries.materials.sweep_sparingly()
+        if self._keeps_idle:
+            self._idle_glyphs = entries.materials.sweep_sparingly()
         else:
-            self._idle_images = 0
+            self._idle_glyphs = 0
             entries.materials.sweep()
         if entries.shapes.items:
             entries.shapes.sweep()

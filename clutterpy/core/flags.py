@@ -69,6 +69,8 @@ class Feature:
     PAINTS_BORDER = 16384
     #: It has yet to make the actions that its class gives it.
     LACKS_ACTIONS = 32768
+    #: Its `stage_changed` does no more than keep its style up to date.
+    ONLY_RESTYLES = 65536
 
     #: Those that follow from the values of properties.
     OF_VALUES = TRANSFORMED | OFFSET | DECORATED

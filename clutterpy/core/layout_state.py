@@ -46,6 +46,8 @@ Slot: TypeAlias = tuple[Rect, Align, Align]
 class Arranger(Protocol[N]):
     """A layout manager, as the engine calls it."""
 
+    _picks_mode: bool
+
     @property
     def request_mode(self) -> RequestMode: ...
 

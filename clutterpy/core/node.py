@@ -44,6 +44,7 @@ class Node(State):
         "input",
         "layout",
         "marker",
+        "masked",
         "memo",
         "parent",
         "size",
@@ -72,6 +73,8 @@ class Node(State):
         #: For a clone, what it shows; for any actor, the clones that show it.
         self.source: Node | None = None
         self.clones: WeakSet[Node] | None = None
+        #: The actors whose mask it is.
+        self.masked: WeakSet[Node] | None = None
         self.copies: list[Copy] | None = None
         self.host: Host | None = None
         self.marker: Marker | None = None
@@ -181,23 +184,30 @@ class Node(State):
 
     def is_shown_by(self, other: Node) -> bool:
         """Whether painting `other` paints this node: as itself, as a descendant, or through clones and masks."""
-        masking: defaultdict[Node | None, list[Node]] = defaultdict(list)
-        for each in masked:
-            masking[getattr(each.values.get("mask"), "_node", None)].append(each)
         seen, stack = {self}, [self]
         while stack:
             node = stack.pop()
             if node is other:
                 return True
-            for shower in (node.parent, *(node.clones or ()), *masking.get(node, ())):
+            for shower in (node.parent, *(node.clones or ()), *(node.masked or ())):
                 if shower is not None and shower not in seen:
                     seen.add(shower)
                     stack.append(shower)
         return False
 
+    def set_mask(self, old: Node | None, new: Node | None) -> None:
+        if old is not None and old.masked is not None:
+            old.masked.discard(self)
+        if new is None:
+            masks_in_use.discard(ref(self))
+        else:
+            new.masked = new.masked or WeakSet()
+            new.masked.add(self)
+            masks_in_use.add(ref(self, masks_in_use.discard))
 
-#: The nodes that have an actor as their mask.
-masked: WeakSet[Node] = WeakSet()
+
+#: The nodes that have an actor as their mask. Unlike a `WeakSet`, it is quick to see that it is empty.
+masks_in_use: set[ref[Node]] = set()
 
 
 class Remains(WeakOwner, Node):
@@ -209,7 +219,7 @@ class Remains(WeakOwner, Node):
     dead = True
     dirty = 0
     box = children = clones = copies = host = input = layout = marker = motion = parent = signals = None
-    memo = size = source = None
+    masked = memo = size = source = None
 
     def __init__(self, node: Node) -> None:
         self._owner = ref(node.owner)

@@ -11,7 +11,7 @@ from renderlist.base.color import TRANSPARENT
 
 from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
-from ..core.node import Node, masked
+from ..core.node import Node
 from ..core.properties import DerivedProperty, Property, PropertyObject, State
 from .box import BLACK, paint_face, paint_underlay
 
@@ -87,27 +87,21 @@ class _Mask(DerivedProperty["Actor | Gradient | Texture | None", "Actor | Gradie
         return None if isinstance(mask, Decorated) and mask._node.dead else mask
 
     def store(self, state: State, value: Actor | Gradient | Texture | None) -> None:
-        if isinstance(value, Decorated):
-            check_mask(state.owner._node, value._node)
+        node: Node = state.owner._node
+        old, new = _node_of(node.values.get(self.name)), _node_of(value)
+        if new is not None and node.is_shown_by(new):
+            raise InvalidValueError(f"{value!r} cannot be the mask of {node.owner!r}: that would make a cycle")
+        node.set_mask(old, new)
         super().store(state, value)
 
 
-def _mask_changed(actor: Decorated) -> None:
-    (masked.add if isinstance(actor.mask, Decorated) else masked.discard)(actor._node)
+def _node_of(mask: object) -> Node | None:
+    return mask._node if isinstance(mask, Decorated) else None
 
 
-def check_mask(node: Node, mask: Node) -> int:
-    """Refuse a mask that shows the actor it is for. Returns how many actors the mask shows."""
-    seen, stack = {mask}, [mask]
-    while stack:
-        if (each := stack.pop()) is node:
-            raise InvalidValueError(f"{mask.owner!r} cannot be the mask of {node.owner!r}: that would make a cycle")
-        further = each.owner.mask
-        for shown in (*(each.children or ()), each.source, further._node if isinstance(further, Decorated) else None):
-            if shown is not None and shown not in seen:
-                seen.add(shown)
-                stack.append(shown)
-    return len(seen)
+def _mask_given(actor: Decorated) -> None:
+    """A constructor does not call `store`."""
+    actor._node.set_mask(None, _node_of(actor.mask))
 
 
 def _join_effects(actor: Decorated) -> None:
@@ -164,7 +158,7 @@ class Decorated(PropertyObject):
     """The effects that change the picture of the actor and its children. Each works on the result of the last."""
     blend = Property(converted(Blend), Blend.OVER, Dirty.COMPOSITE)
     """The blend mode, such as "multiply", by which the actor and its children combine with what is behind them."""
-    mask = _Mask(_mask, None, Dirty.COMPOSITE, on_change=_mask_changed)
+    mask = _Mask(_mask, None, Dirty.COMPOSITE, on_change=_mask_given)
     """A gradient, a picture or an actor that decides where this actor shows; or None for everywhere.
 
     The actor and its children show as far as the mask is opaque. A picture with no transparency counts by its

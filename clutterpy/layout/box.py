@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from ..core.checks import converted, flag, length, optional
 from ..core.layout_state import Align
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
-from .child import HORIZONTAL, VERTICAL, LayoutChild, Orientation, expanding
+from .child import HORIZONTAL, ORIENTATIONS, VERTICAL, LayoutChild, Orientation, expanding
 from .manager import LayoutManager, all_get_natural, largest, largest_request, share, split
 from .members import MANY, fold, resume_arranging
 from .sizes import first_axis, measure
@@ -17,11 +18,8 @@ from .state import origin, state_of
 
 _FILL, _CENTER = Align.FILL, Align.CENTER
 
-
-def _across(expands: tuple[bool, bool]) -> Align:
-    return _FILL if True in expands else _CENTER
-
-
+#: A box layout's axis, and its `spacing`, `homogeneous`, `reverse` and `align`.
+Line = tuple[int, float, bool, bool, Align | None]
 #: The sums of the children's minimum and natural lengths, and whether any of many children expands.
 _Totals = tuple[float, float, bool]
 
@@ -34,6 +32,8 @@ class BoxLayout(LayoutManager):
 
     __slots__ = ()
     _is_incremental = True
+    #: Whether the class keeps these properties, with these defaults.
+    _keeps_properties: ClassVar[bool] = True
 
     orientation = Property(converted(Orientation), HORIZONTAL)
     """Whether the children form a row, which is "horizontal", or a column."""
@@ -46,111 +46,141 @@ class BoxLayout(LayoutManager):
     align = Property(optional(converted(Align)), None)
     """How children with no alignment of their own are placed across the line. None fills or centres them."""
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._keeps_properties = BoxLayout._properties.items() <= cls._properties.items()
+
     def __init__(
         self, orientation: Bindable[Orientation | str] = HORIZONTAL, **properties: Unpack[BoxLayoutKeywords]
     ) -> None:
-        super().__init__(**with_defaults(properties, orientation=orientation))
+        keywords: Any = properties
+        if orientation is not HORIZONTAL or not self._keeps_properties:
+            keywords["orientation"] = orientation
+        super().__init__(**keywords)
 
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
-        if orientation is not self.orientation:
-            return (
-                largest_request(children, orientation, None)
-                if across is None
-                else self._measure_across(children, across)
-            )
-        gaps = self.spacing * max(len(children) - 1, 0)
-        if self.homogeneous:
+        axis, spacing, homogeneous, _, _ = line = self._line()
+        if orientation is not ORIENTATIONS[axis]:
+            if across is None:
+                return largest_request(children, orientation, None)
+            return _measure_across(line, children, across)
+        gaps = spacing * (len(children) - 1) if children else 0.0
+        if homogeneous:
             least, most = fold(
                 children,
                 ("widest", across),
                 (0.0, 0.0),
-                lambda most, first: largest([most, *self._requests(children[first:], across)]),
+                lambda most, first: largest([most, *_requests(line, children[first:], across)]),
             )
             return gaps + least * len(children), gaps + most * len(children)
-        minimum, natural, _ = self._total_requests(children, across)
+        minimum, natural, _ = _total_requests(line, children, across)
         return gaps + minimum, gaps + natural
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        vertical, spacing, reverse, align = self.orientation is VERTICAL, self.spacing, self.reverse, self.align
-        room, across = (height, width) if vertical else (width, height)
-        if len(children) >= MANY and self._all_get_natural(children, room, across):
+        axis, spacing, _, reverse, align = line = self._line()
+        room, across = (height, width) if axis else (width, height)
+        if len(children) >= MANY and _all_get_natural(line, children, room, across):
             first = resume_arranging(children, (across, reverse and room))
-            lengths = [natural for _, natural in self._requests(children[first:], across)]
+            lengths = [natural for _, natural in _requests(line, children[first:], across)]
         else:
-            first, lengths = 0, self._lengths(children, room, across)
+            first, lengths = 0, lengths_in(line, children, room, across)
         offset = children[first - 1]._end if first else 0.0
         narrows = type(self)._narrow is not BoxLayout._narrow
         for child, size in zip(children[first:], lengths, strict=True):
             start = room - offset - size if reverse else offset
             expands = (child._node.layout or state_of(child._node)).expands
-            default, along = align or self._align_across(child, expands), _FILL if expands[vertical] else _CENTER
+            default, along = align or self._align_across(child, expands), _FILL if expands[axis] else _CENTER
             child._end = offset = offset + (size + spacing)
             if narrows:
                 start, size = self._narrow(child, start, size)
-            if vertical:
+            if axis:
                 child.place(0.0, start, across, size, default, along)
             else:
                 child.place(start, 0.0, size, across, along, default)
 
+    def _line(self) -> Line:
+        if not self._keeps_properties:
+            return self.orientation is VERTICAL, self.spacing, self.homogeneous, self.reverse, self.align
+        get: Any = self._node.values.get
+        return get("orientation") is VERTICAL, get("spacing", 0.0), get("homogeneous"), get("reverse"), get("align")
+
     def _align_across(self, child: LayoutChild, expands: tuple[bool, bool]) -> Align:
         """Where a child goes across the line if neither it nor `align` says."""
-        return _across(expands)
-
-    def _total_requests(self, children: Sequence[LayoutChild], across: float | None) -> _Totals:
-        def step(totals: _Totals, first: int) -> _Totals:
-            minimum, natural, expands = totals
-            for least, most in self._requests(children[first:], across):
-                minimum, natural = minimum + least, natural + most
-            if len(children) >= MANY:
-                expands = expands or True in expanding(children[first:], self.orientation is VERTICAL)
-            return minimum, natural, expands
-
-        return fold(children, ("totals", across), (0.0, 0.0, False), step)
-
-    def _all_get_natural(self, children: Sequence[LayoutChild], room: float, across: float | None) -> bool:
-        """Whether there are many children, and `_lengths` would give each its natural size whatever the others are."""
-        if len(children) < MANY or self.homogeneous:
-            return False
-        return all_get_natural(room - self.spacing * (len(children) - 1), *self._total_requests(children, across))
-
-    def _measure_across(self, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
-        """The size across a line that is `room` long."""
-        other = 0 if self.orientation is VERTICAL else 1
-        if len(children) == 1:  # as in most buttons
-            return measure(children[0]._node, other, self._lengths(children, room, None)[0])
-        if len(children) < MANY or not self._all_get_natural(children, room, None):
-            lengths = zip(children, self._lengths(children, room, None), strict=True)
-            return largest([measure(child._node, other, length) for child, length in lengths])
-
-        def step(most: tuple[float, float], first: int) -> tuple[float, float]:
-            pairs = zip(children[first:], self._requests(children[first:], None), strict=True)
-            return largest([most, *(measure(child._node, other, natural) for child, (_, natural) in pairs)])
-
-        return fold(children, "thickness", (0.0, 0.0), step)
+        return _FILL if True in expands else _CENTER
 
     def _narrow(self, child: LayoutChild, start: float, size: float) -> tuple[float, float]:
         """The part of its share of the line in which a child is aligned."""
         return start, size
 
-    def _requests(self, children: Sequence[LayoutChild], across: float | None) -> list[tuple[float, float]]:
-        axis, other, side = (1, HORIZONTAL, "height") if self.orientation is VERTICAL else (0, VERTICAL, "width")
-        requests, align = [], None if across is None else self.align
-        for child in children:
-            node, taken = child._node, None
-            if across is not None and node.values.get(side) is None and (axis or first_axis(node)):
-                taken = child._takes(other, across, align or _across((node.layout or state_of(node)).expands))
-            requests.append(measure(node, axis, taken))
-        return requests
 
-    def _lengths(self, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:
-        requests, count = self._requests(children, across), len(children)
-        if count > 1:
-            room -= self.spacing * (count - 1)
-        if self.homogeneous:
-            return split(max(room, largest(requests)[0] * count), count)
-        return share(room, requests, expanding(children, self.orientation is VERTICAL))
+def lengths_in(line: Line, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:
+    """Each child's share of a line that is `room` long."""
+    axis, spacing, homogeneous, _, _ = line
+    requests, count = _requests(line, children, across), len(children)
+    if count > 1:
+        room -= spacing * (count - 1)
+    if homogeneous:
+        return split(max(room, largest(requests)[0] * count), count)
+    # Most lines have room for all, and nothing that would take the rest.
+    naturals, total = [], 0.0
+    for child, (_, natural) in zip(children, requests):  # noqa: B905
+        total += natural
+        if total > room or (child._node.layout or state_of(child._node)).expands[axis]:
+            return share(room, requests, expanding(children, axis))
+        naturals.append(natural)
+    return naturals
+
+
+def _requests(line: Line, children: Sequence[LayoutChild], across: float | None) -> list[tuple[float, float]]:
+    axis, _, _, _, align = line
+    requests, side = [], "height" if axis else "width"
+    for child in children:
+        node, taken = child._node, None
+        if across is not None and node.values.get(side) is None and (axis or first_axis(node)):
+            default = align or (_FILL if True in (node.layout or state_of(node)).expands else _CENTER)
+            taken = child._takes(HORIZONTAL if axis else VERTICAL, across, default)
+        requests.append(measure(node, axis, taken))
+    return requests
+
+
+def _total_requests(line: Line, children: Sequence[LayoutChild], across: float | None) -> _Totals:
+    def step(totals: _Totals, first: int) -> _Totals:
+        minimum, natural, expands = totals
+        for least, most in _requests(line, children[first:], across):
+            minimum, natural = minimum + least, natural + most
+        if len(children) >= MANY:
+            expands = expands or True in expanding(children[first:], line[0])
+        return minimum, natural, expands
+
+    return fold(children, ("totals", across), (0.0, 0.0, False), step)
+
+
+def _all_get_natural(line: Line, children: Sequence[LayoutChild], room: float, across: float | None) -> bool:
+    """Whether `lengths_in` would give each of many children its natural size, whatever the others are."""
+    _, spacing, homogeneous, _, _ = line
+    room -= spacing * (len(children) - 1)
+    return not homogeneous and all_get_natural(room, *_total_requests(line, children, across))
+
+
+def _measure_across(line: Line, children: Sequence[LayoutChild], room: float) -> tuple[float, float]:
+    """The size across a line that is `room` long."""
+    other = 1 - line[0]
+    if len(children) >= MANY and _all_get_natural(line, children, room, None):
+        return fold(children, "thickness", (0.0, 0.0), partial(_thickest, line, children))
+    least = most = 0.0
+    for child, size in zip(children, lengths_in(line, children, room, None)):  # noqa: B905
+        minimum, natural = measure(child._node, other, size)
+        least, most = minimum if minimum > least else least, natural if natural > most else most
+    return least, most
+
+
+def _thickest(
+    line: Line, children: Sequence[LayoutChild], most: tuple[float, float], first: int
+) -> tuple[float, float]:
+    pairs = zip(children[first:], _requests(line, children[first:], None), strict=True)
+    return largest([most, *(measure(child._node, 1 - line[0], natural) for child, (_, natural) in pairs)])
 
 
 class BinLayout(LayoutManager):

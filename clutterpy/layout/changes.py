@@ -5,11 +5,13 @@ from __future__ import annotations
 from threading import get_ident
 
 from ..core.flags import Dirty, Feature, features_of_values
+from ..core.layout_state import LayoutState
 from ..core.node import Host, Node, showing_host
 from .state import NO_EDGES, TextDirection, state_of, takes_room
 from .trampoline import at_work, new_epoch
 
 _GEOMETRY, _NEW = Dirty.GEOMETRY, Dirty.NEW
+_ARRANGED, _ALLOCATION_WATCHED = Feature.ARRANGED, Feature.ALLOCATION_WATCHED
 
 
 def invalidate(node: Node) -> None:
@@ -38,12 +40,24 @@ def invalidate(node: Node) -> None:
 def is_untouched(node: Node) -> bool:
     """Whether a node has just joined a stage with its parent, and nothing has been worked out about either."""
     state, parent = node.layout, node.parent
-    if state is None or state.sizes or state.followers or node.box or node.clones or node.copies or parent is None:
+    if state is None or parent is None or node.box or node.clones or node.copies:
+        return False
+    if state.sizes or state.fitted or state.arranged or state.followers:
         return False
     above = parent.layout
     if above is None or above.derived or above.children is not None or above.arranged is not None:
         return False
     return node.dirty & parent.dirty & _NEW != 0
+
+
+def _is_blank(node: Node, state: LayoutState[Node]) -> bool:
+    """Whether a node stands alone, as while it is being made, and nothing has been worked out about it."""
+    if node.parent or node.host or node.box or node.copies or node.motion or node.clones is not None:
+        return False
+    return (
+        not (state.sizes or state.derived or state.fitted or state.arranged or state.followers)
+        and state.children is None
+    )
 
 
 def moved(node: Node, *, placed: bool = False) -> None:
@@ -61,8 +75,11 @@ def child_moved(parent: Node, child: Node) -> None:
 
 def start_over(node: Node) -> None:
     """Forget all that was worked out about a node's size, and about its children's places."""
-    if node.layout is not None and (not at_work or note_disturbance(node)):
-        node.layout.arranged = node.layout.children = None
+    if (state := node.layout) is not None:
+        if state.children is None and not at_work and (_is_blank(node, state) or is_untouched(node)):
+            return
+        if not at_work or note_disturbance(node):
+            state.arranged = state.children = None
     invalidate(node)
 
 
@@ -132,9 +149,10 @@ def _room_changed(parent: Node, child: Node) -> bool:
         state.children.changed(child)
     if state.manager is not None:
         state.arranged = None
-        parent.invalidate(_GEOMETRY)
-        if parent.host is not None:
-            parent.host.changed_at = parent.host.now()
+        if (host := parent.host) is not None:
+            host.changed_at = host.now()
+        if host is not None or parent.copies or parent.motion:
+            parent.invalidate(_GEOMETRY)
     return state.derived
 
 
@@ -150,14 +168,16 @@ def _update_arranged(node: Node) -> None:
 
 def child_added(parent: Node, child: Node) -> None:
     new_epoch()
-    own, arranges, floating = child.layout, _arranges(parent), child.values.get("floating")
-    rtl = parent.layout is not None and parent.layout.rtl
-    if own is None and (arranges or rtl or child.features & Feature.ALLOCATION_WATCHED):
+    own, above, floating = child.layout, parent.layout, child.values.get("floating")
+    arranges = above is not None and (above.manager is not None or _arranges(parent))
+    rtl = above is not None and above.rtl
+    if own is None and (arranges or rtl or child.features & _ALLOCATION_WATCHED):
         own = state_of(child)
     if own is not None:
         if arranges and not floating:
-            child.features |= Feature.ARRANGED
-        forget_box(child)
+            child.features |= _ARRANGED
+        if child.box or child.host or child.copies or child.motion or own.followers:
+            forget_box(child)
         if own.rtl != rtl:
             inherit_direction(child)
         if True in own.expands:
@@ -204,6 +224,16 @@ def rearrange(node: Node) -> None:
             child.set_feature(Feature.ARRANGED, arranges and not child.values.get("floating"))
             forget_box(child)
     start_over(node)
+
+
+def padding_changed(node: Node) -> None:
+    if node.features & Feature.ARRANGES and is_untouched(node):
+        for child in node.children or ():
+            if child.box or child.copies or not child.dirty & _NEW:
+                break
+        else:
+            return
+    rearrange(node)
 
 
 def floating_changed(node: Node) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from renderlist.base.checks import within
 
+from ..core.flags import Dirty
 from ..core.layout_state import Align, LayoutState, Rect
 from ..core.node import Host, Node
 from . import trampoline
@@ -15,6 +16,8 @@ from .changes import forget_box
 from .sizes import fit, requests
 from .state import NO_EDGES, origin, report, state_of
 from .trampoline import call_bounded, epoch
+
+_NEW = Dirty.NEW
 
 
 def allocation(node: Node) -> Rect:
@@ -141,8 +144,10 @@ def _arrange(node: Node, size: tuple[float, float]) -> list[Node]:
     for child in children:
         own = child.layout or state_of(child)
         if own.slot != (slot := slots.get(child)):
+            # A new actor that has had no place yet waits to be laid out and drawn anyway.
+            if own.slot or child.box or not child.dirty & _NEW or child.copies or child.motion:
+                forget_box(child)
             own.slot = slot
-            forget_box(child)
     return children
 
 

@@ -42,6 +42,8 @@ class LayoutManager(Attachment):
 
     #: Whether `measure` and `arrange` can go on from what they did for the unchanged children at the front.
     _is_incremental: ClassVar[bool] = True
+    #: Whether it overrides `request_mode`.
+    _picks_mode = False
 
     easing_duration = Property(length, 0.0)
     """The seconds that a child takes to glide to a new place. With 0, it jumps there."""
@@ -50,6 +52,7 @@ class LayoutManager(Attachment):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        cls._picks_mode = cls.request_mode is not LayoutManager.request_mode
         # An override may reorder or filter the children before it passes them on.
         if "_is_incremental" not in vars(cls):
             owners = [next(base for base in cls.__mro__ if name in vars(base)) for name in ("measure", "arrange")]
@@ -111,6 +114,8 @@ class LayoutManager(Attachment):
     def _measure(self, node: Node, axis: int, across: float | None) -> tuple[float, float]:
         members = members_of(node)
         minimum, natural = self.measure(members if self._is_incremental else members[:], ORIENTATIONS[axis], across)
+        if type(minimum) is type(natural) is float and 0 <= minimum <= natural < 1e300:
+            return minimum, natural
         return length(minimum, "a layout's minimum size"), length(natural, "a layout's natural size")
 
     def _arrange(self, node: Node, width: float, height: float) -> tuple[int, dict[Node, Slot]]:
@@ -199,8 +204,6 @@ def all_get_natural(room: float, minimum: float, natural: float, expands: bool) 
 
 def share(room: float, requests: Sequence[tuple[float, float]], expanding: Sequence[bool]) -> list[float]:
     """Minimums come first; then natural sizes, smallest shortfall first; the rest goes to those that expand."""
-    if len(requests) == 1 and (natural := requests[0][1]) <= room and not expanding[0]:  # as in most buttons
-        return [natural]
     given, least, most, shortfall = [], 0.0, 0.0, 0.0
     for minimum, natural in requests:
         given.append(natural)

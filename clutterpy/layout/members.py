@@ -14,7 +14,7 @@ from renderlist.base import siblings
 
 from ..core.node import Node
 from .child import LayoutChild
-from .state import state_of, takes_room
+from .state import state_of
 
 T = TypeVar("T")
 #: With fewer children, keeping totals costs more than it spares.
@@ -79,7 +79,9 @@ def members_of(container: Node) -> Members:
         rest = container.children or []
         if members:
             rest = rest[members._index_after(container, len(members)) :]
-        members += map(LayoutChild, filter(takes_room, rest))
+        for node in rest:
+            if not (values := node.values).get("floating") and values.get("visible") is not False:
+                members.append(LayoutChild(node))
         members.is_complete = True
     return members
 

@@ -164,19 +164,19 @@ def _needs_state(actor: Placeable) -> None:
 
 
 def _manager_changed(actor: Placeable) -> None:
-    manager = actor.layout
+    node, manager = actor._node, actor.layout
     if manager is not None:
-        manager._serve(actor._node)
+        manager._serve(node)
         # A bare group is drawn without being measured, but an eased layout must know the box that it leaves.
-        if (host := actor._node.host) is not None and host.unmeasured:
-            for child in host.unmeasured.intersection(actor._node.children or ()):
+        if (host := node.host) is not None and host.unmeasured:
+            for child in host.unmeasured.intersection(node.children or ()):
                 engine.allocation(child)
-    state_of(actor._node).manager = None if type(manager) is FixedLayout else manager
-    changes.rearrange(actor._node)
+    state_of(node).manager = None if type(manager) is FixedLayout else manager
+    changes.rearrange(node)
 
 
 def _padding_changed(actor: Placeable) -> None:
-    changes.rearrange(actor._node)
+    changes.padding_changed(actor._node)
 
 
 def _constraints_changed(actor: Placeable) -> None:
@@ -199,6 +199,8 @@ def _direction_changed(actor: Placeable) -> None:
 
 class Placeable(PropertyObject):
     __slots__ = ()
+    #: Whether `content_size` may be other than this class's own.
+    _has_content: ClassVar[bool] = False
     _knows_both_sizes: ClassVar[bool] = False
     _node: Node
 
@@ -261,6 +263,10 @@ class Placeable(PropertyObject):
     allocation_changed = SignalSlot[[Allocation]]()
     """Emitted in the frame in which an actor on a stage gets a new allocation."""
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._has_content = cls.content_size is not Placeable.content_size or bool(cls.__dictoffset__)
+
     @property
     def allocation(self) -> Allocation:
         """The box that layout has given the actor in its parent, before transforms. It is always up to date."""
@@ -309,7 +315,7 @@ class Placeable(PropertyObject):
         if box is not None and not node.dirty:
             state_of(node).announced = box
         elif node.host is not None:
-            node.host.unsettled[node] = None
+            state_of(node).announced, node.host.unsettled[node] = None, None
 
     def _geometry_changed(self, name: str) -> None:
         node = self._node

@@ -131,7 +131,9 @@ def _measure_inside(
     """The room that content and children need within the padding."""
     actor, state.derived = node.owner, True
     width, height = (across, None) if axis else (None, across)
-    if actor._knows_both_sizes:
+    if not actor._has_content:
+        least = most = 0.0
+    elif actor._knows_both_sizes:
         least, most = actor._content_request(axis, width, height)
     else:
         least = most = length(actor.content_size(width, height)[axis], "the content size")
@@ -145,13 +147,20 @@ def _measure_inside(
         minimum, natural = state.children.measure()[2 * axis : 2 * axis + 2]
     else:
         return least, most
-    return least if least > minimum else minimum, max(most, natural, minimum)
+    if natural < minimum:
+        natural = minimum
+    return least if least > minimum else minimum, most if most > natural else natural
 
 
 def first_axis(node: Node) -> int:
     mode = node.values.get("request_mode")
-    if mode is None and node.layout is not None and node.layout.manager is not None:
-        mode = node.layout.manager.request_mode
+    if (
+        mode is None
+        and node.layout is not None
+        and (manager := node.layout.manager) is not None
+        and manager._picks_mode
+    ):
+        mode = manager.request_mode
     return 1 if mode is _WIDTH_FOR_HEIGHT else 0
 
 
@@ -176,21 +185,18 @@ def fit(node: Node, width: float, height: float, x_default: Align, y_default: Al
     x_align, y_align = values.get("x_align") or x_default, values.get("y_align") or y_default
     if state.rtl:
         x_align = _OPPOSITE.get(x_align, x_align)
-    if (state.manager is not None or "request_mode" in values) and first_axis(node):
-        y, down = _fit_side(measure(node, 1, None), height, y_align, squeeze)
-        x, across = _fit_side(measure(node, 0, down), width, x_align, squeeze)
-    else:
-        x, across = _fit_side(measure(node, 0, None), width, x_align, squeeze)
-        y, down = _fit_side(measure(node, 1, across), height, y_align, squeeze)
-    if state.rtl and across > width:  # it overflows at its end
-        x = width - across
-    return x, y, across, down
-
-
-def _fit_side(request: tuple[float, float], room: float, align: Align, squeeze: bool) -> tuple[float, float]:
-    """The offset and the size."""
-    minimum, natural = request
-    size = room if align is _FILL or room < natural else natural
-    if size < minimum and not squeeze:
-        return 0.0, minimum
-    return (room - size) // 2 if align is _CENTER else room - size if align is _END else 0.0, size
+    manager = state.manager
+    axis = first_axis(node) if "request_mode" in values or (manager is not None and manager._picks_mode) else 0
+    room, align = (height, y_align) if axis else (width, x_align)
+    minimum, first = measure(node, axis, None)
+    if align is _FILL or room < first:
+        first = room if squeeze or room > minimum else minimum
+    room, align = (width, x_align) if axis else (height, y_align)
+    minimum, second = measure(node, 1 - axis, first)
+    if align is _FILL or room < second:
+        second = room if squeeze or room > minimum else minimum
+    across, down = (second, first) if axis else (first, second)
+    x, y = width - across, height - down
+    if x >= 0 or not state.rtl:  # otherwise it overflows at its end
+        x = 0.0 if x < 0 else x // 2 if x_align is _CENTER else x if x_align is _END else 0.0
+    return x, 0.0 if y < 0 else y // 2 if y_align is _CENTER else y if y_align is _END else 0.0, across, down

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from renderlist import Filter, Marker, Material, Painter, Texture, toolkit
 from renderlist.base.color import TRANSPARENT
 
-from ..core.node import Host, Instance
-from ..effects.decorated import Decorated, check_mask
+from ..core.node import Host, Instance, Node
+from ..effects.decorated import Decorated
 from ..effects.filters import Shader
 from . import clone_budget, markers
 from .parts import Extra
@@ -32,7 +32,7 @@ def write(host: Host, painter: Painter, instance: Instance, marker: Marker, widt
     if mask is None:
         return
     if isinstance(mask, Decorated):
-        clone_budget.check_room({host: check_mask(node, mask._node)}, mask._node)
+        clone_budget.check_room({host: _count_shown(mask._node)}, mask._node)
     owner = Extra(node, host, shown)
     holder = owner.marker = marker.add_mask(owner)
     if isinstance(mask, Decorated):
@@ -41,6 +41,18 @@ def write(host: Host, painter: Painter, instance: Instance, marker: Marker, widt
         with painter.marker(holder):
             fill = Material(layers=[mask]) if isinstance(mask, Texture) else mask.material(width, height)
             painter.rectangle(0.0, 0.0, width, height, fill)
+
+
+def _count_shown(mask: Node) -> int:
+    """How many actors a mask shows, through its clones and its own masks too."""
+    seen, stack = {mask}, [mask]
+    while stack:
+        further = (each := stack.pop()).owner.mask
+        for shown in (*(each.children or ()), each.source, further._node if isinstance(further, Decorated) else None):
+            if shown is not None and shown not in seen:
+                seen.add(shown)
+                stack.append(shown)
+    return len(seen)
 
 
 def watch_streams(host: Host, painter: Painter, instance: Instance, marker: Marker, filters: Sequence[Filter]) -> None:

@@ -22,6 +22,7 @@ from ..layout import changes
 
 _NEW = Dirty.NEW | Dirty.EVERYTHING
 _HEARS_OF_STAGES = Feature.ANIMATED | Feature.WATCHES_STAGE
+_ONLY_RESTYLES = Feature.ONLY_RESTYLES
 _NOTABLE = _HEARS_OF_STAGES | Feature.SETTLES
 # The markers of this many siblings are made at once.
 _MANY = 32
@@ -136,7 +137,8 @@ def announce(nodes: list[Node]) -> None:
     for node in nodes:
         if node.motion is not None and not node.dead:
             stage_changed(node)
-        invoke(node.owner.stage_changed)
+        if not (node.features & _ONLY_RESTYLES and node.style is not None and node.style.follow(node.host)):
+            invoke(node.owner.stage_changed)
 
 
 def _instances(node: Node) -> list[Instance]:

@@ -6,6 +6,7 @@ next round, so the order in which actors are visited decides nothing.
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable
 
@@ -16,6 +17,7 @@ from ..core.flags import Feature
 from ..core.layout_state import Rect
 from ..core.node import Host, Node
 from ..core.signals import handlers_of, invoke
+from ..core.transform import pose
 from ..layout import changes, engine
 from ..layout.state import state_of
 
@@ -41,6 +43,13 @@ def _call(host: Host, callback: Callable[..., object], *args: object) -> None:
 
 def is_settled(host: Host) -> bool:
     return not (host.unsettled or host.deferred or host.disturbed)
+
+
+def _was_shown_in(node: Node, box: Rect) -> bool:
+    """Whether the last frame had the actor in this box. It may be dirty for a change that has moved nothing."""
+    if node.size != box[2:] or node.motion is not None or node.marker is None:
+        return False
+    return math.dist(node.marker.transform, pose(node.values, *box)) < 1e-9
 
 
 class Settling:
@@ -103,6 +112,9 @@ class Settling:
         host, announced = self._host, []
         for node in nodes:
             if node.host is host and (box := self._box(node)) and (state := state_of(node)).announced != box:
+                if state.announced is None and _was_shown_in(node, box):
+                    state.announced = box
+                    continue
                 announced.append(node)
                 allocation, suspects = node.owner.allocation, len(host.suspect_errors)
                 for handler in handlers_of(node.signal("allocation_changed")):

@@ -9,7 +9,7 @@ from renderlist.base import siblings
 
 from ..animation.animatable import node_destroyed
 from ..core.flags import Blocks, Feature
-from ..core.node import Node, Remains, masked
+from ..core.node import Node, Remains, masks_in_use
 from ..layout import changes
 from ..layout.constraints import refuse_parent
 from . import clone_budget, markers
@@ -97,10 +97,10 @@ def start_with_leaves(parent: Node, nodes: list[Node]) -> int:
 
 def _check_branch(parent: Node, child: Node) -> None:
     # Without clones and masks, only an actor of the same stage can be above the parent.
-    may_enclose = (clone_budget.in_use or masked or child.host is parent.host) and (
+    may_enclose = (clone_budget.in_use or masks_in_use or child.host is parent.host) and (
         child is parent
         or child.source
-        or (child.children and (parent.parent or parent.clones or masked))
+        or (child.children and (parent.parent or parent.clones or parent.masked))
         or "mask" in child.values
     )
     if may_enclose and parent.is_shown_by(child):

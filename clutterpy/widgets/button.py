@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..core.checks import optional
 from ..core.events import KeyPressEvent, KeyReleaseEvent
@@ -12,6 +12,7 @@ from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot, handles
 from ..input import ClickAction
 from ..layout import Align, BoxLayout, LayoutChild
+from ..layout.box import lengths_in
 from ..layout.child import expanding
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
@@ -86,7 +87,8 @@ class _Centred(BoxLayout):
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         if True in expanding(children, 0):
             return super().arrange(children, width, height)
-        lengths, spacing = self._lengths(children, width, height), self.spacing
+        _, spacing, _, _, _ = line = self._line()
+        lengths = lengths_in(line, children, width, height)
         x = max(width - sum(lengths) - spacing * (len(children) - 1), 0.0) // 2
         for child, length in zip(children, lengths, strict=True):
             child.place(x, 0.0, length, height, _FILL, _CENTER)
@@ -96,13 +98,17 @@ class _Centred(BoxLayout):
 def _show(button: Button) -> None:
     if not hasattr(button, "_label"):
         return
-    button._label.text, button._label.visible = button.text, bool(button.text) or button.icon is None
-    _show_icon(button)
+    text, icon = button.text, button.icon
+    has_words = bool(text) or icon is None
+    if button._label is not None:
+        button._label.text, button._label.visible = text, has_words
+    elif has_words:
+        button._add_label(text, visible=True)
+    _show_icon(button, icon, has_words)
 
 
-def _show_icon(button: Button) -> None:
-    icon = button.icon
-    button._toggle_mark("icon-only", not button._label.visible)
+def _show_icon(button: Button, icon: IconLike | None, has_words: bool) -> None:
+    button._toggle_mark("icon-only", not has_words)
     if button._icon is not None:
         button._icon.icon, button._icon.visible = icon, icon is not None
     elif icon is not None:
@@ -123,15 +129,29 @@ class Button(Pressable):
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
         self._icon: Icon | None = None
+        self._label: Label | None
         text, icon = self.text, self.icon
-        self._label = Label(text, role="none", ellipsize=True, visible=bool(text) or icon is None)
-        self.add_child(self._label)
+        has_words = bool(text) or icon is None
+        self._add_label(text, has_words)
         if icon is not None:
-            _show_icon(self)
+            _show_icon(self, icon, has_words)
+
+    def _add_label(self, text: str, visible: bool) -> None:
+        self._label = label = Label(text, role="none", ellipsize=True, visible=visible)
+        self.add_child(label)
 
     def _default_name(self) -> str:
         icon = self.icon if isinstance(self.icon, str) else getattr(self.icon, "name", "")
         return super()._default_name() or icon.replace("-", " ")
+
+
+def icon_button(icon: str, **properties: Any) -> Button:
+    """A button that is part of a control. It has no hidden label, and makes one only if it is ever given text."""
+    button = Button.__new__(Button)
+    Pressable.__init__(button, **with_defaults(properties, icon=icon, layout=_Centred()))
+    button._icon = button._label = None
+    _show_icon(button, icon, has_words=False)
+    return button
 
 
 class Checkable(Pressable):

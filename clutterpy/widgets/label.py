@@ -143,9 +143,12 @@ def paint_icon(
         return icon.paint(painter, centre, size, color)
     scale, turned = size / _GRID, mirrored and isinstance(icon, str) and icon.endswith(_DIRECTED)
     across, (x, y) = -scale if turned else scale, centre
+    path = _stroked(icon, stroke_width) if isinstance(icon, str) else icon
+    if across == 1 and x == y == _GRID / 2:  # most icons fill their own square
+        return painter.fill(path, color)
     with painter.saved():
         painter.transform(Matrix(across, 0.0, 0.0, scale, x - across * _GRID / 2, y - scale * _GRID / 2))
-        painter.fill(_stroked(icon, stroke_width) if isinstance(icon, str) else icon, color)
+        painter.fill(path, color)
 
 
 class Icon(Widget):

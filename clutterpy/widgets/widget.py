@@ -17,7 +17,7 @@ from ..backends.accessibility import Item
 from ..core import checks
 from ..core.checks import converted, length, number, string
 from ..core.events import EnterEvent, Event
-from ..core.flags import Dirty
+from ..core.flags import Dirty, Feature
 from ..core.observable import Observable
 from ..core.properties import DerivedProperty, Property, properties_of
 from ..core.signals import SignalSlot, handles
@@ -29,8 +29,6 @@ from .style.values import INHERITED, STYLED
 
 _RESTYLING = frozenset((*styler.FACTS, *INHERITED, "classes"))
 _TELLING = STYLED | _RESTYLING | {"layout"}
-#: The states that a widget keeps when it leaves its stage.
-_LASTING_STATES = OWN_STATES - {"pressed"}
 
 #: What makes the editor for a table's cell from its value, by the kind of the column.
 cell_editors: dict[str, Callable[[Any], Actor]] = {}
@@ -125,11 +123,13 @@ class Widget(Actor):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._wrap_setters()
+        cls._prepare_class()
 
     @classmethod
-    def _wrap_setters(cls) -> None:
+    def _prepare_class(cls) -> None:
         """Have the properties that styling cares about tell it when they are assigned. The others cost nothing more."""
+        if sum("stage_changed" in vars(base) for base in cls.__mro__) == 2 and not cls.__dictoffset__:
+            cls._class_features |= Feature.ONLY_RESTYLES
         for name in _TELLING.intersection(cls._property_setters):
             cls._property_setters[name] = _telling(name, cls._property_setters[name])
 
@@ -181,13 +181,7 @@ class Widget(Actor):
 
     def stage_changed(self) -> None:
         super().stage_changed()
-        node = self._node
-        element: styler.Element = node.style or self._element
-        if node.host is None:
-            element.styler = None
-            if element.states:
-                element.states &= _LASTING_STATES
-        elif element.styler is None:  # otherwise it was styled with an ancestor
+        if not self._element.follow(self._node.host):
             styler.restyle(self)
 
     def paint(self, painter: Painter) -> None:
@@ -303,7 +297,7 @@ class Widget(Actor):
                 styler.restyle(self)
 
 
-Widget._wrap_setters()
+Widget._prepare_class()
 
 
 def serve(stage: Actor) -> None:

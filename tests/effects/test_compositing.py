@@ -11,6 +11,7 @@ import clutterpy as cp
 import renderlist as rl
 from clutterpy import widgets as w
 from renderlist import explain
+from tests.counting import python_calls
 from tests.oracles.numpy_painter import SEPARABLE
 from tests.pictures import assert_same
 
@@ -365,3 +366,21 @@ def test_a_sampler_without_a_picture_is_reported(stage):
     add(stage, box(effects=[cp.ShaderEffect(SHOW.replace("SCALE", "1.0"))]))
     with pytest.raises(cp.ShaderError, match="'picture'"):
         stage.update()
+
+
+def test_a_mask_that_was_replaced_makes_no_cycle_and_other_masks_add_no_work():
+    def add_branch():
+        parent, branch = cp.Actor(), cp.Actor(children=[cp.Actor()])
+        root = cp.Actor(children=[parent])
+        calls = python_calls(lambda: parent.add_child(branch))
+        root.destroy()
+        return calls
+
+    first, second = cp.Actor(), cp.Actor()
+    actor = cp.Actor(mask=first)
+    before, others = add_branch(), [cp.Actor(mask=cp.Actor()) for _ in range(50)]
+    assert add_branch() == before and len(others) == 50
+    actor.mask = second
+    first.add_child(actor)
+    with pytest.raises(cp.InvalidValueError, match="cycle"):
+        second.add_child(actor)

@@ -118,3 +118,15 @@ def test_a_late_handler_of_allocations_hears_only_of_a_new_box():
             actor.allocation_changed.disconnect(heard.append)
             actor.x = x
     assert heard == [(9, 0, 14, 5)] * 2
+
+
+@pytest.mark.parametrize("turn", [0, 30])
+@pytest.mark.parametrize(("name", "is_news"), [("x", True), ("width", True), ("opacity", False), ("min_width", False)])
+def test_a_handler_that_is_connected_after_a_change_hears_of_it_only_if_the_box_is_new(name, is_news, turn):
+    actor, heard = cp.Actor(x=3.3, width=5, height=5, rotation_z=turn, pivot=(0.5, 0.5)), []
+    with cp.Stage(20, 20, children=[actor]) as stage:
+        stage.update()
+        setattr(actor, name, 0.5)
+        actor.allocation_changed.connect(heard.append)
+        stage.update()
+        assert heard == [actor.allocation] * is_news

@@ -363,3 +363,13 @@ def test_a_password_is_no_part_of_the_name_of_what_holds_it():
     button = Button("Unlock")
     button.add_child(TextField("secret", password=True))
     assert button._default_name() == "Unlock"
+
+
+def test_the_button_of_a_number_field_can_be_given_words(show):
+    field = NumberField(3)
+    show(field)
+    more = field.children[2]
+    assert (more.icon, more.accessible_name, len(more.children)) == ("plus", "plus", 1)
+    narrow, more.text = more.width, "More"
+    assert [type(part) for part in more.children] == [Icon, Label]
+    assert more.children[1].text == "More" and more.width > narrow + 20

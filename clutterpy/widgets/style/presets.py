@@ -39,26 +39,22 @@ class Preset:
         for prop in changed:
             self._affects |= prop.affects
 
-    def suits(self, node: Node) -> bool:
-        """Whether nobody could tell it from setting the properties one by one."""
-        return (
-            node.motion is None
-            and self._names.isdisjoint(node.values)
-            and (node.signals is None or self._signals.isdisjoint(node.signals))
-        )
-
-    def store(self, node: Node) -> None:
+    def give(self, node: Node) -> bool:
+        """Store the values, and tell all that depends on them, if nobody could tell that from setting each in turn."""
+        if node.motion is not None or not self._names.isdisjoint(node.values):
+            return False
+        if node.signals is not None and not self._signals.isdisjoint(node.signals):
+            return False
         node.features |= self._features
         node.values.update(self._checked)
-
-    def announce(self, node: Node) -> None:
-        """Tell all that depends on the stored values."""
+        node.style.applied = self.applied
         for react in self._reactions:
             react(node.owner)
         if self._affects and not node.dead and not is_untouched(node):
             if self._affects & Dirty.GEOMETRY:
                 node.owner._geometry_changed("style")
             node.invalidate(self._affects)
+        return True
 
 
 preset_of = lru_cache(1024)(Preset)

@@ -14,7 +14,7 @@ from renderlist.base import siblings
 from ...actor import Actor
 from ...core.checks import instance_of
 from ...core.events import Event, KeyPressEvent, PressEvent
-from ...core.node import Node, host_of
+from ...core.node import Host, Node, host_of
 from ...core.properties import properties_of
 from ...layout.placeable import Extent
 from ...stage import Stage
@@ -22,7 +22,7 @@ from ...text import fonts
 from .cascade import Cascade, Context, Style, cascade_of
 from .presets import preset_of
 from .rules import RuleSet
-from .selectors import type_name
+from .selectors import OWN_STATES, type_name
 from .values import INHERITED
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ _NO_NAMES: frozenset[str] = frozenset()
 _NO_VALUES: dict[str, Any] = {}
 #: Equals no value of a style.
 UNKNOWN = object()
+#: The states that a widget keeps when it leaves its stage.
+_LASTING_STATES = OWN_STATES - {"pressed"}
 _MODIFIERS = frozenset(("shift", "ctrl", "alt", "meta"))
 
 
@@ -75,6 +77,15 @@ class Element:
 
     def note_applied(self, name: str, value: object) -> None:
         self.applied = {**self.applied, name: value}
+
+    def follow(self, host: Host | None) -> bool:
+        """Called when a widget has joined or left a stage. Returns False if it has yet to be styled there."""
+        if host is not None:
+            return self.styler is not None  # with an ancestor
+        self.styler = None
+        if self.states:
+            self.states &= _LASTING_STATES
+        return True
 
     def moved(self, actor: Actor) -> None:
         """Called when the actor has gone from a parent on a stage straight to another."""
@@ -270,12 +281,9 @@ class Styler:
     def _apply_first(self, node: Node, element: Element) -> None:
         actor: Any = node.owner
         preset = preset_of(element.style, actor.__class__, element.own)
-        if not preset.suits(node):
+        if not preset.give(node):
             return apply(actor, element, eased=False)
         self._host.counts["styles_shared"] += 1
-        preset.store(node)
-        element.applied = preset.applied
-        preset.announce(node)
         if not preset.is_complete:
             apply(actor, element, eased=False)
         elif not node.dead:

@@ -64,6 +64,13 @@ def _some(mask: Array) -> bool:
     return 1 in mask.tobytes()
 
 
+def all_but(rows: Array, count: int) -> Array:
+    """The others of `range(count)`."""
+    taken = np.zeros(count, bool)
+    taken[rows] = True
+    return which(~taken)
+
+
 def as_slice(rows: Array) -> Array | slice:
     """`rows`, as a slice if they are many in a row: storing through one is ten times as fast."""
     if len(rows) > 256 and rows[-1] - rows[0] == len(rows) - 1 and not np.count_nonzero(rows[1:] <= rows[:-1]):

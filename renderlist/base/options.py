@@ -119,6 +119,8 @@ class RenderOptions(HashedByFields):
     """Draw the last frame's plan again if only streaming textures were written. Counter: `plans_reused`."""
     idle_glyphs: bool = True
     """Keep glyphs that have gone out of use, while they are fewer than those in use. Counter: `glyphs_idle`."""
+    fills: bool = True
+    """On a software renderer, write clears and large backgrounds without drawing. Counter: `pixels_filled`."""
 
     def __post_init__(self) -> None:
         size = self.atlas_size
@@ -263,6 +265,8 @@ class Stats(EqualByFields):
     """The number of views that were drawn from the plan of the frame before."""
     glyphs_idle: int = 0
     """The number of glyphs that no entry uses, and that are kept in case one soon does."""
+    pixels_filled: int = 0
+    """The number of pixels that were set to a colour without being drawn."""
 
 
 @describe_attributes

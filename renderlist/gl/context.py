@@ -108,7 +108,7 @@ class Context:
         if self._known_device is None:
             from .device import Device  # a window's driver is loading while the renderer is imported
 
-            self._known_device = Device(self.is_es)
+            self._known_device = Device(self.is_es, self.gl_version)
         return self._known_device
 
     def _describe(self) -> None:

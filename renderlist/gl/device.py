@@ -49,12 +49,14 @@ Held = TypeVar("Held", Target, Geometry, "TableBuffers", "Plane")
 
 
 class Device:
-    def __init__(self, is_es: bool) -> None:
+    def __init__(self, is_es: bool, version: tuple[int, int]) -> None:
         self._is_es = is_es
         self.max_size = int(
             min(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE), GL.glGetIntegerv(GL.GL_MAX_RENDERBUFFER_SIZE))
         )
         self.is_software = GL.glGetString(GL.GL_RENDERER).startswith((b"llvmpipe", b"softpipe"))
+        #: Whether `Target.fill` is there, and worth using. A GPU clears quickly enough.
+        self.can_fill = self.is_software and not is_es and version >= (4, 4)
         self.state = State()
         self.programs = Programs(self.state, is_es)
         self._held: dict[weakref.ref[Any], Any] = {}

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 _FLUSH_PIECES = 1000
 # It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
 _CHUNK = 16384
+# More boxes than this are cleared in one draw call.
+_MAX_FILLS = 24
 # Red is full after 6 layers, green after 16 and blue after 43.
 _HEAT = (43 / 255, 16 / 255, 6 / 255, 0.0)
 _GOLDEN = 0.6180339887
@@ -52,6 +54,8 @@ class Executor:
         self._state = device.state
         self.log: CallLog | None = None
         self.chunks = True
+        #: Whether boxes of a screen are set to a colour by `Target.fill`.
+        self.fills = False
         #: A surface that is known to have no transparency where it is drawn.
         self.opaque: Surface | Pixels | None = None
         self._alpha_only = False
@@ -79,8 +83,11 @@ class Executor:
     def clear(self, surface: Surface | Pixels, boxes: Array, box: PixelBox, color: tuple[float, ...]) -> None:
         """Set `boxes`, which `box` holds, to a premultiplied colour."""
         # Drivers differ in how a clear rounds, so it is given exact 8-bit values.
-        color = tuple([round(channel * 255) / 255 for channel in color])
-        if boxes.shape[1] > 1:
+        levels = bytes([round(channel * 255) for channel in color])
+        color = tuple([level / 255 for level in levels])
+        if self.can_fill(surface) and boxes.shape[1] <= _MAX_FILLS:
+            self.fill(surface, [(each, levels) for each in boxes.astype(int).T.tolist()])
+        elif boxes.shape[1] > 1:
             self.begin(None, "")
             self.draw(surface, solid_plan(boxes, box, color), IN_ORDER)
         else:
@@ -88,6 +95,16 @@ class Executor:
             self._state.clear_color(box, color)
             if isinstance(surface, Screen) and box == (0, 0, surface.width, surface.height):
                 GL.glFlush()  # the driver clears while the frame is planned
+
+    def can_fill(self, surface: Surface | Pixels) -> bool:
+        return self.fills and isinstance(surface, Screen) and self._stenciling is Stenciling.OFF
+
+    def fill(self, screen: Surface | Pixels, boxes: Iterable[tuple[PixelBox, bytes]]) -> None:
+        """Set each box to its colour, in turn."""
+        target = self._device.target(screen)
+        for box, color in boxes:
+            target.fill(box, color)
+            self._stats.pixels_filled += box_area(box)
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
         """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""

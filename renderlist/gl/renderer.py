@@ -275,6 +275,7 @@ class Renderer:
             self._device, self._residency, stats, lambda pixels: errors.extend(self._draw_nested(pixels))
         )
         executor.log, executor.chunks = self._log, options.chunking
+        executor.fills = options.fills and self._device.can_fill
         region, scroll = frame.region, frame.sole.scroll if frame.sole else None
         self.redrawn = None if region is None else region.box
         if scroll is not None and isinstance(surface, Surface):

@@ -75,6 +75,7 @@ ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "glClearDepth": (c_double,),
     "glClearDepthf": (c_float,),
     "glClearStencil": (c_int,),
+    "glClearTexSubImage": (c_uint, *[c_int] * 7, c_uint, c_uint, c_char_p),
     "glClipControl": (c_uint, c_uint),
     "glColorMask": (c_bool,) * 4,
     "glCompileShader": (c_uint,),

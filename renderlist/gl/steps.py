@@ -115,6 +115,8 @@ class Steps:
                     layer.layers, layer.filtering and executor.filters.apply(layer.surface, layer.filtering)
                 )
         whole = planner.view_job(textures.stats)
+        is_plain = placed.step.takes_table and placed.options.adaptive_depth and planner.table_draws is None
+        whole.fills = is_plain and executor.log is None and executor.can_fill(surfaces[0])
         for job in (whole,) if compositor is None else compositor.parts(whole, surfaces[0]):
             plan = planner.plan(job, placed.passes, textures)
             _draw_plan(placed, plan, passes, surfaces, executor, textures.stats, fill)
@@ -152,6 +154,8 @@ def _draw_plan(
         stats.clears_occluded += sum(map(box_area, left)) < region.pixels
         if left:
             executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
+    if plan.fills:
+        executor.fill(surfaces[0], plan.fills)
     executor.begin(view.path, "view")
     if planner.table_draws is not None:
         executor.draw_table(surfaces[0], plan.box, planner.table_draws)

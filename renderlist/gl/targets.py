@@ -59,6 +59,11 @@ class Target:
         GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer)
         stats.bytes_uploaded += data.nbytes
 
+    def fill(self, box: PixelBox, color: bytes) -> None:
+        """Set a box to an RGBA colour. llvmpipe does this ten times as fast as a clear, once its draws are done."""
+        x0, y0, x1, y1 = box
+        GL.glClearTexSubImage(self.texture, 0, x0, y0, 0, x1 - x0, y1 - y0, 1, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, color)
+
     def bind(self, depth: bool = False) -> None:
         """Draw into this from now on."""
         self._bind_as(role := GL.GL_DRAW_FRAMEBUFFER)

@@ -219,6 +219,8 @@ class Plan:
     origins: tuple[Array, Array] | None = None
     #: A few large boxes in which nothing that was there before will show.
     covered: list[PixelBox] = field(default_factory=list)
+    #: Boxes to set to RGBA colours before anything is drawn.
+    fills: list[tuple[PixelBox, bytes]] = field(default_factory=list)
 
 
 def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...], mode: Mode = Mode.REPLACE) -> Plan:

@@ -66,6 +66,8 @@ class Job:
     selection: Selection = EVERYTHING
     #: What is drawn first, and leaves its ranks in the depth buffer.
     table: TableDraws | None = None
+    #: Whether its plan may have `fills`.
+    fills: bool = False
 
 
 class TargetPlanner:
@@ -121,9 +123,16 @@ class TargetPlanner:
             opaque = whole[source]
             if large and np.count_nonzero(plain):
                 opaque |= plain & is_solid(self._scene, items)[source]
+            if large and not self._scene.entries.materials.traits() & BARRIERS:
+                boxes, is_box = pieces[:4], opaque & (items.shape < 0)[source]
+                if len(big := occlusion.large(boxes, is_box)) and self._options.occlusion:
+                    plan.covered = occlusion.largest(boxes.take(big, 1))
+                if self._job.fills and len(big := occlusion.lowest(boxes, big[items.material[source[big]] == 0])):
+                    colors = map(bytes, items.color.take(source[big], 1).T.tolist())
+                    plan.fills = [*zip(boxes.take(big, 1).astype(int).T.tolist(), colors, strict=True)]
+                    rest = geo.all_but(big, len(source))
+                    source, pieces, opaque, plain = source[rest], pieces.take(rest, 1), opaque[rest], plain[rest]
             plan.sublists = self._sublists(items, source, pieces, opaque, plain)
-            if large and self._options.occlusion and not self._scene.entries.materials.traits() & BARRIERS:
-                plan.covered = occlusion.largest(pieces[:4], opaque & (items.shape[source] < 0))
             plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
 

@@ -28,7 +28,7 @@ from .targets import Screen, Target
 if TYPE_CHECKING:
     from ..plan.table_draws import TableDraws
 
-# After a batch this large, a software rasteriser's threads can start while the next one's vertices are shaded.
+# Around a batch this large, a software rasteriser's threads can start on one while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
 # It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
 _CHUNK = 16384
@@ -299,6 +299,8 @@ class Executor:
             program.set("rl_pieces", (plan.stream.size,))
             self._state.set("glBindVertexArray", device.quads)
             first, count = batch.first, batch.pieces
+            if count >= _FLUSH_PIECES:
+                GL.glFlush()
             while count > _CHUNK and self.chunks and device.is_software:
                 _draw_quads(first, _CHUNK)
                 GL.glFinish()

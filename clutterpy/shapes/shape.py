@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT, ColorLike
+from renderlist.base.matrix import UNIT
 from renderlist.resources.path import outline_of, point_count
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
@@ -112,7 +113,8 @@ class Shape(Actor):
 
     def paint(self, painter: Painter) -> None:
         with painter.saved():
-            painter.transform(self._placement())
+            if (placement := self._placement()) != UNIT:  # any transform costs the render list a node
+                painter.transform(placement)
             trim = self._trim()
             is_sketch = self._can_sketch(trim) and painter.may_draft()
             for path, paint in self._parts(stroked=not is_sketch):

@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import count, pairwise, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ from .fonts import Font, dependent_caches
 from .format import Format
 from .labelled import Labelled
 from .layout import Layout, line_height, share_before
-from .paragraph import SLACK, Shortener, in_visual_order
+from .paragraph import LONG, SLACK, Shortener, in_visual_order
 from .shaping import Item
 from .style import Span, Style, StyleRuns, resolve
 
@@ -35,6 +35,8 @@ GLYPH_WIDTH = 3
 RUN_WIDTH = 6
 #: A longer text is not worth sharing, and is seldom one line.
 LONGEST_SHARED = 200
+# The pattern of a longer text seldom comes again.
+_LONGEST_PATTERN = 80
 # The cache holds a few screens of dense text.
 _CACHE_BYTES, _BLOCK_OVERHEAD = 4 << 20, 400
 _UNPAINTED: dict[str, Any] = {
@@ -80,6 +82,10 @@ class _Pattern(NamedTuple):
     rtl: bool
 
 
+#: A line's pattern, and the lines that it was shaped among, with its index in them.
+_Source = tuple[_Pattern, Shaped, int]
+
+
 class BlockCache(dict[Any, Block]):
     """A line of unlimited width goes by its content; any other block by its room too."""
 
@@ -101,15 +107,23 @@ class BlockCache(dict[Any, Block]):
 cache = BlockCache()
 
 
-def lines_of(contents: Sequence[Content]) -> list[Block | None]:
-    """Each as one line of unlimited width; None if it is long, or has a newline, a tab or the like."""
+def lines_of(contents: Sequence[Content], sources: dict[Content, _Source] | None = None) -> list[Block | None]:
+    """Each as one line of unlimited width; None if it is long, or has a newline, a tab or the like.
+
+    `sources` is told what the new ones were made from.
+    """
     lines = list(map(cache.get, contents))
-    missing = [content for content, line in zip(contents, lines, strict=True) if line is None]
-    fresh = [each for each in dict.fromkeys(missing) if len(each[1]) <= LONGEST_SHARED and each[1].isprintable()]
+    missing = dict.fromkeys([content for content, line in zip(contents, lines, strict=True) if line is None])
+    fresh = [
+        each for each in missing if len(each[1]) <= (LONG if each[0].elides else LONGEST_SHARED) and each[1].isprintable()
+    ]
     if not fresh:
         return lines
-    blocks = _single_lines([each[1] for each in fresh], list(map(_pattern_of, fresh)))
-    _remember(fresh, blocks)
+    patterns = list(map(_pattern_of, fresh))
+    shaped = Shaped([each[1] for each in fresh], list(map(_items, patterns)))
+    _remember(fresh, blocks := _single_lines(shaped, patterns))
+    if sources is not None:
+        sources.update(zip(fresh, zip(patterns, repeat(shaped), count()), strict=True))
     if len(fresh) == len(contents):
         return list(blocks)
     made = dict(zip(fresh, blocks, strict=True))
@@ -117,7 +131,8 @@ def lines_of(contents: Sequence[Content]) -> list[Block | None]:
 
 
 def blocks_of(requests: Sequence[Request]) -> list[Block]:
-    blocks: list[Any] = lines_of([request[1] for request in requests])
+    sources: dict[Content, _Source] = {}
+    blocks: list[Any] = lines_of([request[1] for request in requests], sources)
     # For each of the others that is not known: the indices of its labels.
     elided: dict[Any, list[int]] = {}
     laid_out: dict[Any, list[int]] = {}
@@ -129,7 +144,7 @@ def blocks_of(requests: Sequence[Request]) -> list[Block]:
             blocks[index] = cache.get(key)
             if blocks[index] is None:
                 (elided if is_elided else laid_out).setdefault(key, []).append(index)
-    for wanted, make in ((elided, _elided), (laid_out, _laid_out)):
+    for wanted, make in ((elided, partial(_elided, sources)), (laid_out, _laid_out)):
         if wanted:
             made = make([requests[indices[0]] for indices in wanted.values()])
             for indices, block in zip(wanted.values(), made, strict=True):
@@ -157,8 +172,9 @@ def _pattern_of(content: Content) -> _Pattern:
 
 
 def _pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -> _Pattern:
-    stand_in = text.translate(shaping.stand_ins(styles))
-    return _new_pattern(form, text, styles, rtl) if "\n" in stand_in else _known_pattern(form, stand_in, styles, rtl)
+    if len(text) > _LONGEST_PATTERN or "\n" in (stand_in := text.translate(shaping.stand_ins(styles))):
+        return _new_pattern(form, text, styles, rtl)
+    return _known_pattern(form, stand_in, styles, rtl)
 
 
 def _new_pattern(form: Format, text: str, styles: StyleRuns, rtl: bool | None) -> _Pattern:
@@ -191,41 +207,43 @@ _resolved = lru_cache(maxsize=1024)(resolve)
 dependent_caches.extend((cache.clear, _known_pattern.cache_clear, _plain_pattern.cache_clear))
 
 
-def _single_lines(texts: list[str], patterns: list[_Pattern]) -> list[Block]:
-    shaped = Shaped(texts, list(map(_items, patterns)))
+def _single_lines(shaped: Shaped, patterns: list[_Pattern]) -> list[Block]:
     xs, lefts, rights = shaped.positions()
     share, baseline, unit, size = np.frombuffer(b"".join(map(_numbers, patterns))).reshape(-1, 4).T
     is_plain = unit * size != 0
-    widths = np.zeros(len(texts)) if is_plain.all() else shaped.reach()[:, -1]
+    widths = np.zeros(len(patterns)) if is_plain.all() else shaped.reach[:, -1].copy()
     if is_plain.any():  # a plain paragraph adds up whole units of the font
         unit, size, right = unit[is_plain], size[is_plain], rights[shaped.run_counts.cumsum()[is_plain] - 1]
         widths[is_plain] = np.rint(right / (unit * size)) * unit * size
-    parts = _cut_up(shaped, (xs, lefts, rights), np.array((widths, share, baseline)), np.arange(len(texts) + 1))
+    parts = _cut_up(shaped, (xs, lefts, rights), np.array((widths, share, baseline)), np.arange(len(patterns) + 1))
     new, heads = tuple.__new__, zip(widths.tolist(), *parts, strict=True)
     return [new(Block, head + pattern[2]) for head, pattern in zip(heads, patterns, strict=True)]
 
 
-def _elided(requests: list[Request]) -> list[Block]:
-    """Lines that are too wide, with an ellipsis. Most first attempts are too wide as well, by the ellipsis."""
-    contents = [request[1] for request in requests]
-    patterns = list(map(_pattern_of, contents))
-    reaches = Shaped([text for _, text, _ in contents], list(map(_items, patterns))).reach().tolist()
-    waiting = {
-        index: Shortener(
-            text, pattern.styles, reach[: len(text) + 1], segments.graphemes(text), 0, width, form.ellipsize
-        )
-        for index, ((_, (form, text, _), width, _), pattern, reach) in enumerate(
-            zip(requests, patterns, reaches, strict=True)
-        )
-    }
+def _elided(sources: dict[Content, _Source], requests: list[Request]) -> list[Block]:
+    """Lines that are too wide, with an ellipsis."""
+    if unknown := [content for _, content, _, _ in requests if content not in sources]:
+        patterns = list(map(_pattern_of, unknown))
+        shaped = Shaped([text for _, text, _ in unknown], list(map(_items, patterns)))
+        sources.update(zip(unknown, zip(patterns, repeat(shaped), count()), strict=True))
+    waiting: dict[int, tuple[Shortener, Format, bool]] = {}
+    for index, (_, content, width, _) in enumerate(requests):
+        (form, text, _), (pattern, shaped, row) = content, sources[content]
+        reach, stops = shaped.reach[row, : len(text) + 1].tolist(), segments.graphemes(text)
+        waiting[index] = Shortener(text, pattern.styles, reach, stops, 0, width, form.ellipsize), form, pattern.rtl
     blocks: list[Any] = [None] * len(requests)
     while waiting:
-        attempts = {index: cuts.attempt() for index, cuts in waiting.items()}
-        tried = [_pattern(contents[index][0], *attempt, patterns[index].rtl) for index, attempt in attempts.items()]
-        for index, block in zip(attempts, _single_lines([text for text, _ in attempts.values()], tried), strict=True):
-            if waiting[index].accepts(block[0]):
-                blocks[index] = block
-                del waiting[index]
+        # Most first attempts are too wide as well, by the ellipsis. The likely second ones are shaped with them.
+        attempts = [(form, *each, rtl) for cuts, form, rtl in waiting.values() for each in cuts.foresee(form.ellipsis_width)]
+        patterns = [_pattern(*each) for each in attempts]
+        shaped = Shaped([each[1] for each in attempts], list(map(_items, patterns)))
+        made = dict(zip(attempts, _single_lines(shaped, patterns), strict=True))
+        for index, (cuts, form, rtl) in list(waiting.items()):
+            while block := made.get((form, *cuts.attempt(), rtl)):
+                if cuts.accepts(block.width):
+                    blocks[index] = block
+                    del waiting[index]
+                    break
     return blocks
 
 

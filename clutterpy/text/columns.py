@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -74,6 +75,7 @@ class Shaped:
             is_last = (np.diff(clusters, append=-1) != 0) | (np.diff(runs, append=-1) != 0)
             self.advances = np.where(is_last & (spacing != 0), np.maximum(self.advances + spacing, 0.0), self.advances)
 
+    @cached_property
     def reach(self) -> Array:
         """A row for each line: the width of its text before each offset. The last column is the whole width."""
         lines, columns = len(self._texts), max(map(len, self._texts)) + 1

@@ -44,6 +44,8 @@ class Format:
         self.wraps = self.wrap is not Wrap.NONE
         #: Whether the room can change the lines.
         self.flows = self.wraps or self.ellipsize is not Ellipsize.NONE
+        #: Whether a line that is too wide is shortened at once.
+        self.elides = self.flows and not self.wraps
         #: Whether wrapping is all that the room does to them.
         self.only_wraps = (
             self.wraps and (self.ellipsize, self.max_lines) == (Ellipsize.NONE, None) and align != "justify"
@@ -62,9 +64,12 @@ class Format:
         return line_height(sum(self.extents), self.line_spacing)
 
     @cached_property
+    def ellipsis_width(self) -> float:
+        return paragraph(ELLIPSIS, ((1, self.style),), None).whole.width
+
+    @cached_property
     def narrowest(self) -> int:
-        """The width of an ellipsis."""
-        return math.ceil(paragraph(ELLIPSIS, ((1, self.style),), None).whole.width)
+        return math.ceil(self.ellipsis_width)
 
     @cached_property
     def plain_item(self) -> shaping.Item | None:

@@ -230,6 +230,14 @@ class Shortener:
             *((end + kept, style) for end, style in cut(styles, tail, length)),
         )
 
+    def foresee(self, ellipsis: float) -> list[tuple[str, StyleRuns]]:
+        """The next attempt, and the one after it if an ellipsis of this width would make that too wide."""
+        room, reach, attempts = self._room, self._reach, [self.attempt()]
+        if not self.accepts(reach[self.head] - reach[self._start] + reach[-1] - reach[self.tail] + ellipsis):
+            attempts.append(self.attempt())
+        self._room = room
+        return attempts
+
     def accepts(self, width: float) -> bool:
         """Given the width of the last attempt. If not, the next is shorter."""
         reach, start, excess = self._reach, self._start, width - self._width

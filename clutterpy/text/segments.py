@@ -40,6 +40,8 @@ _NEAR = 16
 _JOINING = "\u0d4e\u0e33\u0eb3\u3164\uff9e\uff9f\uffa0"
 # Of the bidirectional classes whose runs resolve as one character would, a member each.
 _TYPICAL = {"L": "a", "R": "\u05d0", "AL": "\u0627", "EN": "0"}
+# Spaces and stops between two letters of one class take their level.
+_ALIKE = "|".join([*(f"{letter}(?:[ ,.:;!?'-]{{0,4}}+{letter})*+" for letter in "a\u05d0\u0627"), "0+", "(?s:.)"])
 _LONGEST_SKELETON = 64
 
 _compiled = cache(re.compile)
@@ -182,18 +184,25 @@ def bidi_levels(text: str, rtl: bool | None) -> tuple[int, list[int] | None]:
     """The level of a paragraph, and of each character unless all are left to right. Odd is right to left."""
     if not text or not (rtl or has_right_to_left(text)):
         return int(bool(rtl)), None
-    if len(text) > 4 * _LONGEST_SKELETON:
-        return _levels(text, rtl)
-    # Labels differ in their letters, and seldom in the order of their words, numbers and signs.
-    runs = _compiled("a+|\u05d0+|\u0627+|0+|(?s:.)").findall("".join(map(_typical, text)))
+    # Labels differ in their letters, and seldom in the order of their directions, numbers and signs.
+    runs = _compiled(_ALIKE).findall(text.translate(_typical))
     skeleton = "".join([run[0] for run in runs])
     base, levels = (_known_levels if len(skeleton) <= _LONGEST_SKELETON else _levels)(skeleton, rtl)
     return base, list(chain.from_iterable(map(repeat, levels, map(len, runs))))
 
 
-@lru_cache(maxsize=8192)
-def _typical(character: str) -> str:
-    return _TYPICAL.get(unicodedata.bidirectional(character), character) if character.isalnum() else character
+class _Typical(dict[int, str]):
+    """For `str.translate`: gives each letter and digit the typical member of its class."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        typical = _TYPICAL.get(unicodedata.bidirectional(character), character) if character.isalnum() else character
+        if len(self) < 8192:
+            self[code] = typical
+        return typical
+
+
+_typical = _Typical()
 
 
 def _levels(text: str, rtl: bool | None) -> tuple[int, list[int]]:

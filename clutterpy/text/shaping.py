@@ -5,13 +5,15 @@ Lengths are logical pixels. Nothing is hinted, so one shaping serves every devic
 
 from __future__ import annotations
 
+import itertools
 import math
+import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
-from operator import attrgetter
+from itertools import compress, pairwise
+from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
 from . import segments
@@ -31,6 +33,7 @@ _LATIN = None, "Latn"
 # For one shorter run, the arrays of `pairs` cost more than HarfBuzz's objects.
 _WORTH_PAIRS = 48
 _advance = attrgetter("x_advance")
+_Kind = tuple[Font, str | None, float | None]
 
 
 class Item(NamedTuple):
@@ -196,35 +199,72 @@ def first_script(text: str) -> str | None:
 def itemize(text: str, styles: StyleRuns, levels: list[int] | None, script: str | None) -> list[Item]:
     """Items in logical order, with `script` until the first letter. None splits a grapheme, and tabs are 0 wide."""
     stops = segments.graphemes(text)
-    clusters = text if len(stops) > len(text) else [text[start:end] for start, end in pairwise(stops)]
-    own_levels = [levels[start] for start in stops[:-1]] if levels else [0] * len(clusters)
+    count, is_simple = len(stops) - 1, len(stops) > len(text)
+    own = levels if is_simple or not levels else [levels[start] for start in stops[:-1]]
+    turns = [*compress(range(1, count), map(ne, own, own[1:])), count] if own else [count]
     items: list[Item] = []
     key: tuple[Font, Style, int, str | None, float | None] | None = None
     first = index = 0
     for style_end, style in styles:
-        last = min(bisect_left(stops, style_end), len(clusters))
+        origin, last = index, min(bisect_left(stops, style_end), count)
         if index >= last:
             continue
-        kinds = map(kinds_in(font_stack(style.font_family, style.font_weight, style.italic)), clusters[index:last])
-        for ((font, own_script, blank), level), group in groupby(zip(kinds, own_levels[index:last], strict=True)):
-            script, count = own_script or script, len(list(group))
-            new = font, style, level, script, blank
-            for start in stops[index : index + (count if blank is not None else new != key)]:
-                if key is not None:
-                    items.append(Item(first, start, *key))
-                key, first = new, start
-            index += count
+        kinds = _kind_codes(font_stack(style.font_family, style.font_weight, style.italic))
+        if is_simple:
+            codes = text[index:last].translate(kinds)
+        else:
+            codes = "".join([kinds.code_of(text[start:end]) for start, end in pairwise(stops[index : last + 1])])
+        while index < last:
+            level, turn = own[index] if own else 0, min(turns[bisect_right(turns, index)], last)
+            for stretch in kinds.stretches(codes, index - origin, turn - origin):
+                font, own_script, blank = kinds.kinds[stretch[0][0]]
+                script = own_script or script
+                if (new := (font, style, level, script, blank)) != key or blank is not None:
+                    start = stops[origin + stretch.start()]
+                    if key is not None:
+                        items.append(Item(first, start, *key))
+                    key, first = new, start
+            index = turn
     if key is not None:
         items.append(Item(first, len(text), *key))
     return items
 
 
+class _KindCodes(dict[int, str]):
+    """For `str.translate`: one character for each answer of `kinds_in`, so that a pattern can find their stretches."""
+
+    def __init__(self, stack: FontStack) -> None:
+        self._primary, self._kind_of = stack.primary, kinds_in(stack)
+        #: For blanks, for the primary font, and for others. Unicode has fewer than 200 scripts.
+        self._numbers = [itertools.count(first) for first in (0x500, 0x100, 0x900)]
+        self._codes: dict[_Kind, str] = {(stack.primary, None, None): " "}
+        self.kinds: dict[str, _Kind] = {" ": (stack.primary, None, None)}
+        # A letter of the primary font goes on across what has no script in that font. A blank stands alone.
+        self.stretches = re.compile("([\u0100-\u04ff])(?:\\1| )*+|[\u0500-\u08ff]|(.)\\2*+").finditer
+
+    def code_of(self, cluster: str) -> str:
+        font, _, blank = kind = self._kind_of(cluster)
+        if (code := self._codes.get(kind)) is None:
+            code = chr(next(self._numbers[0 if blank is not None else 1 if font is self._primary else 2]))
+            self.kinds[code], self._codes[kind] = kind, code
+        return code
+
+    def __missing__(self, character: int) -> str:
+        code = self.code_of(chr(character))
+        if len(self) < _KNOWN_CHARACTERS:
+            self[character] = code
+        return code
+
+
+_kind_codes = lru_cache(maxsize=256)(_KindCodes)
+
+
 @lru_cache(maxsize=256)
-def kinds_in(stack: FontStack) -> Callable[[str], tuple[Font, str | None, float | None]]:
+def kinds_in(stack: FontStack) -> Callable[[str], _Kind]:
     """What gives a grapheme's font, its script if it has one, and a width of 0 if it is a control character."""
 
     @lru_cache(maxsize=8192)
-    def kind_of(cluster: str) -> tuple[Font, str | None, float | None]:
+    def kind_of(cluster: str) -> _Kind:
         if cluster < " " or "\x7f" <= cluster < "\xa0":
             return stack.primary, _script_of(cluster[0]), 0.0
         return stack.for_cluster(cluster), _script_of(cluster[0]), None
@@ -263,7 +303,7 @@ def stand_ins(styles: StyleRuns) -> StandIns:
     return _stand_ins(frozenset(font_stack(each.font_family, each.font_weight, each.italic) for _, each in styles))
 
 
-dependent_caches.extend((kinds_in.cache_clear, _stand_ins.cache_clear, stand_ins.cache_clear))
+dependent_caches.extend((kinds_in.cache_clear, _kind_codes.cache_clear, _stand_ins.cache_clear, stand_ins.cache_clear))
 
 
 def analyse(text: str, styles: StyleRuns, rtl: bool | None) -> tuple[bool, list[Item]]:

@@ -16,16 +16,16 @@ from ..base.errors import InvalidValueError
 from ..base.geometry import Array, Box
 from ..base.matrix import Matrix
 from . import svg_path
-from .outline import CLOSE, CONTROL, CURVE, LINE, MOVE, TOLERANCE, flatten
+from .outline import CLOSE, LINE, MOVE, TOLERANCE, flatten
 from .outline import Outline as Outline
 from .stroke import LineCap, LineJoin, dash_pattern, stroke
+from .svg_path import CUBIC, as_cubic
 from .vertex_buffer import rows_of
 
 MAX_POINTS = 2_000_000
 MAX_COORDINATE = 1e100
 # Matching two unlike paths takes about a millisecond for each contour, and can give six times the points.
 MAX_MORPHED_CONTOURS, MAX_MORPHED_POINTS = 2_000, 200_000
-_CUBIC = bytes((CONTROL, CONTROL, CURVE))
 
 
 class FillRule(Choice):
@@ -123,20 +123,20 @@ class Path:
 
     def curve_to(self, x1: float, y1: float, x2: float, y2: float, x: float, y: float) -> Self:
         """Add a cubic Bézier curve to (x, y), with the control points (x1, y1) and (x2, y2)."""
-        return self._add(numbers((x1, y1, x2, y2, x, y), 6, "a curve"), _CUBIC)
+        return self._add(numbers((x1, y1, x2, y2, x, y), 6, "a curve"), CUBIC)
 
     def quad_to(self, x1: float, y1: float, x: float, y: float) -> Self:
         """Add a quadratic Bézier curve to (x, y), with the control point (x1, y1)."""
         x1, y1, x, y = numbers((x1, y1, x, y), 4, "a curve")
         x0, y0 = self.current_point or (x1, y1)
-        return self.curve_to((x0 + 2 * x1) / 3, (y0 + 2 * y1) / 3, (x + 2 * x1) / 3, (y + 2 * y1) / 3, x, y)
+        return self.curve_to(*as_cubic(x0, y0, x1, y1, x, y))
 
     def arc(self, x: float, y: float, radius: float | tuple[float, float], start: float, end: float) -> Self:
         """Add an arc round (x, y), joined to an open contour by a line. Degrees run clockwise from the x axis."""
         rx, ry = _radii(radius)
         x, y, start, end = numbers((x, y, start, end), 4, "an arc")
         xy = _arc(complex(x, y), rx, ry, 1, math.radians(start), math.radians(min(max(end - start, -360.0), 360.0)))
-        curves = _CUBIC * (len(xy) // 6)
+        curves = CUBIC * (len(xy) // 6)
         if not self._kinds or self._kinds[-1] == CLOSE:
             return self._add(xy, bytes([MOVE]) + curves)
         # A line that only bridges a rounding error would have its own direction, and would be stroked with a join.
@@ -174,7 +174,7 @@ class Path:
         sweep = (2 * math.pi - sweep if large else sweep) * (1 if clockwise else -1)
         middle = (start + end) / 2 + axis * complex(center.real * rx, center.imag * ry)
         xy = _arc(middle, rx, ry, axis, cmath.phase(half - center), sweep)
-        return self._add([*xy[2:-2], x, y], _CUBIC * (len(xy) // 6))
+        return self._add([*xy[2:-2], x, y], CUBIC * (len(xy) // 6))
 
     def close(self) -> Self:
         """Close the current contour with a line back to its start."""
@@ -207,7 +207,7 @@ class Path:
         """Add an ellipse round (x, y) as a closed contour. With one radius, it is a circle."""
         rx, ry = within(radius_x, "radius"), within(radius_x if radius_y is None else radius_y, "radius")
         xy = _arc(complex(*numbers((x, y), 2, "a point")), rx, ry, 1, 0.0, 2 * math.pi)
-        return self._add([*xy[:-2], *xy[:2]], bytes([MOVE]) + _CUBIC * (len(xy) // 6)).close()
+        return self._add([*xy[:-2], *xy[:2]], bytes([MOVE]) + CUBIC * (len(xy) // 6)).close()
 
     def copy(self) -> Path:
         """Return an independent path with the same contours."""

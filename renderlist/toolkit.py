@@ -42,6 +42,7 @@ from .scene.unchecked import (
     place_many,
     record_boxes,
     reorder,
+    set_size,
     white_texture,
 )
 
@@ -79,6 +80,7 @@ __all__ = [
     "record_boxes",
     "record_many",
     "reorder",
+    "set_size",
     "take_fragment",
     "texture_from",
     "white_texture",

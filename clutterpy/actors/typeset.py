@@ -57,9 +57,13 @@ class Typeset(Labelled):
         """The size of the lines. They are made only if nothing cheaper can tell it."""
         node = self._node
         values, host = node.values, node.host
-        content = _, text, spans = form, values.get("text", ""), values.get("spans", ())
-        if (known := self._last_wrapped) is not None and known[0] == width and known[1] == content:
-            return known[2]
+        content = form, (text := values.get("text", "")), values.get("spans", ())
+        if (known := self._last_wrapped) is not None and width is not None and known[1] == content:
+            if known[0] == width:
+                return known[2]
+            if (size := self._wrapped_size(content, width)) is not None and size[1] > form.line_height:
+                return size
+            _set(self, "_last_wrapped", None)
         plain = self._plain_size(form)
         if plain is not None and (width is None or not form.wraps or width >= plain[0]):
             return plain
@@ -69,14 +73,21 @@ class Typeset(Labelled):
                 if line is not None and (width is None or not form.flows or line.width <= width + SLACK):
                     fonts.watchers.add(self)
                     return line.width, line.height
-            if width is not None and form.only_wraps:
-                document = self._made_layouts()[0].document
-                document.update(text, spans, form.style, form.rtl)
-                if (size := document.wrapped_size(width, form.wrap, form.line_spacing)) is not None:
-                    _set(self, "_last_wrapped", (width, content, size))
-                    return size
+            if width is not None and form.only_wraps and (size := self._wrapped_size(content, width)) is not None:
+                return size
         layout = self._layout(form, width, height)
         return layout.width, layout.height
+
+    def _wrapped_size(self, content: blocks.Content, width: float) -> tuple[float, int] | None:
+        form = content[0]
+        if (size := self._text_document(form).wrapped_size(width, form.wrap, form.line_spacing)) is not None:
+            _set(self, "_last_wrapped", (width, content, size))
+        return size
+
+    def _text_document(self, form: Format) -> Document:
+        document, values = (self._layouts or self._made_layouts())[0].document, self._node.values
+        document.update(values.get("text", ""), values.get("spans", ()), form.style, form.rtl)
+        return document
 
     def _plain_size(self, form: Format) -> tuple[float, float] | None:
         values = self._node.values

@@ -8,10 +8,10 @@ import numpy as np
 
 from renderlist import toolkit
 
-from ..text.blocks import LONGEST_SHARED
 from ..text.fonts import Font
 from ..text.glyph_table import GlyphTable
 from ..text.labelled import LONG_TEXT, Labelled
+from ..text.paragraph import LONG
 from ..text.quads import quads_of
 from ..text.raster import MAX_RASTER_SIZE
 from ..text.runs import COLOR, Label, Runs, Setting, numbers_of, runs_of
@@ -43,7 +43,7 @@ class LabelBatch:
         if not scale:
             self._unseen += index, 0.0, *label._text_reach(setting.form, setting.width, setting.height)
             self._unseen_settings.append(setting)
-        elif setting.font and not spans and len(text) <= LONGEST_SHARED and text.isascii() and text.isprintable():
+        elif setting.font and not spans and len(text) <= LONG and text.isascii() and text.isprintable():
             self._plain[setting.font].append((index, scale, setting, text, spans, label))
         elif len(text) > LONG_TEXT:
             self._too_large.append(index)
@@ -65,7 +65,9 @@ class LabelBatch:
             parts.append((np.array(self._unseen, float).reshape(-1, 4).T, numbers_of(self._unseen_settings)))
         if not parts:
             return None
-        (index, scale, width, height), settings = parts[0] if len(parts) == 1 else map(np.hstack, zip(*parts, strict=True))
+        (index, scale, width, height), settings = (
+            parts[0] if len(parts) == 1 else map(np.hstack, zip(*parts, strict=True))
+        )
         em, left, top, room = settings[: COLOR.start]
         spill, half = np.maximum(width - room, 0.0), em / 2
         boxes = np.array((left - spill - half, top - half, room + 2 * spill + em, height + em))

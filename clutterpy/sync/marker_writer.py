@@ -96,7 +96,7 @@ class MarkerWriter:
                     is_fitted = "effects" in values or "mask" in values or "perspective" in values
                     bits |= Dirty.CLIP * ("clip_to_allocation" in values) | Dirty.COMPOSITE * is_fitted
                 if instance is node:
-                    inside.hit_box = 0.0, 0.0, width, height
+                    toolkit.set_size(inside, width, height)
                 if node.source is not None:
                     inside.children[0].owner.invalidate(Dirty.POSE)
         else:

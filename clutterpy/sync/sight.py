@@ -14,6 +14,7 @@ from ..core.transform import TURNING
 
 # The bounds of text reach about this far out of its actor.
 _REACH = 16.0
+_MOVED = Feature.TRANSFORMED | Feature.ANIMATED
 
 
 class Windows(dict[Node | None, Box | None]):
@@ -61,6 +62,12 @@ def scale_to_use(windows: Windows, node: Node, known: float) -> float:
     (x0, y0, x1, y1), (width, height), box = outer, node.size, node.box
     if box and known and x0 <= box[0] <= x1 and y0 <= box[1] <= y1:
         return known
+    if (
+        box
+        and (y1 + y1 - y0 + _REACH < box[1] or box[1] + height + _REACH < y0 + y0 - y1)
+        and not node.features & _MOVED
+    ):
+        return 0.0  # far above or below, as most of a long page is
     if (window := window_within(node, outer)) is None:
         return known
     x0, y0, x1, y1 = window

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from .format import Format
-from .layout import Layout
+from .layout import Document, Layout
 from .style import Span
 
 #: Shorter texts are recorded whole, so that scrolling them never records again.
@@ -37,6 +37,10 @@ class Labelled:
 
     def _text_layout_in(self, form: Format, width: float, height: float) -> Layout:
         """The lines, placed in a content box of this size."""
+        raise NotImplementedError
+
+    def _text_document(self, form: Format) -> Document:
+        """Its `text` and `spans` as paragraphs."""
         raise NotImplementedError
 
     def _text_reach(self, form: Format, width: float, height: float) -> tuple[float, float]:

@@ -166,10 +166,12 @@ class Document:
         widest, height = 0.0, 0
         for each in self.paragraphs:
             across, lines = each.wrapped_size(width, wrap)
-            if each.whole.width > width + SLACK and not each.has_even_lines():
+            whole = each.whole
+            if whole.width > width + SLACK and not each.has_even_lines():
                 return None
-            widest = max(widest, across)
-            height += lines * line_height(each.whole.ascent + each.whole.descent, spacing)
+            if across > widest:
+                widest = across
+            height += lines * line_height(whole.ascent + whole.descent, spacing)
         return widest, height
 
     def changed_since(self, old: list[Paragraph]) -> tuple[int, int, int]:

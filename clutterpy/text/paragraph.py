@@ -6,6 +6,7 @@ A paragraph is measured once. A line is shaped only when it is painted or asked 
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
@@ -62,8 +63,8 @@ class Paragraph:
     def __init__(self, text: str, styles: StyleRuns, rtl: bool | None) -> None:
         self.styles, self._broken = styles, UNBROKEN
         self._reach: list[float] | None = None
-        #: Where each word starts, and the width of the text up to the end of each.
-        self._words: tuple[list[int], list[float]] | None = None
+        #: Where each word starts, and the width of the text up to the start and up to the end of each.
+        self._words: tuple[Sequence[int], Sequence[float], Sequence[float]] | None = None
         self._graphemes: Sequence[int] | None = None
         if not rtl and (plain := shaping.as_plain(text, styles)):
             self.text, self.rtl = text, False
@@ -113,6 +114,12 @@ class Paragraph:
         breaks = self._breaks(width, wrap)
         return max(map(_length, breaks)), len(breaks)
 
+    def wrapped_texts(self, width: float, wrap: Wrap) -> list[tuple[str, float]]:
+        """What each of those lines shows, and its width."""
+        if self.whole.width <= width + SLACK:
+            return [(self.text, self.whole.width)]
+        return [(self.text[start:shown], length) for start, _, shown, length in self._breaks(width, wrap)]
+
     def has_even_lines(self) -> bool:
         """Whether every line will be as high as the whole."""
         items, style = self.items, self.styles[0][1]
@@ -130,19 +137,25 @@ class Paragraph:
 
     def _break_words(self, width: float) -> list[Break]:
         """No lines if the words are not plain, or if one fits no line."""
-        text, reach = self.text, self.reach
         if self._words is None:
+            text, reach = self.text, self.reach
             is_plain = len(self.graphemes) > len(text) and segments.has_plain_words(text)
-            starts = list(accumulate([len(word) + 1 for word in text.split(" ")], initial=0)) if is_plain else []
-            self._words = starts, [reach[start - 1] for start in starts[1:]]
-        (starts, rights), found, first = self._words, [], 0
-        while first < len(rights):
-            start = starts[first]
-            last = bisect_right(rights, reach[start] + width + SLACK, first)
-            if last == first:
+            ends = list(accumulate([len(word) + 1 for word in text.split(" ")], initial=0)) if is_plain else []
+            # Arrays, since lists of numbers lie all over memory, and a frame finds none of it in the cache.
+            self._words = (
+                array("i", ends),
+                array("d", [reach[start] for start in ends[:-1]]),
+                array("d", [reach[start - 1] for start in ends[1:]]),
+            )
+        (starts, lefts, rights), found, first = self._words, [], 0
+        count = len(rights)
+        while first < count:
+            left = lefts[first]
+            if (last := bisect_right(rights, left + width + SLACK, first)) == first:
                 return []
-            shown, first = starts[last] - 1, last
-            found.append((start, shown + (last < len(rights)), shown, reach[shown] - reach[start]))
+            shown = starts[last] - 1
+            found.append((starts[first], shown + (last < count), shown, rights[last - 1] - left))
+            first = last
         return found
 
     def _break_anywhere(self, width: float, wrap: Wrap) -> list[Break]:

@@ -1,6 +1,6 @@
 """Sets many labels at once, each in its content box. Out come their runs and glyphs, as columns at no scale yet.
 
-Lines of ASCII go straight from their characters to the columns. Any other label is first made a `Block`.
+Lines and paragraphs of ASCII go straight from their characters to the columns. Any other label is first made a `Block`.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ import numpy as np
 from renderlist import Color
 from renderlist.base.geometry import Array
 
-from .blocks import GLYPH_WIDTH, RUN_WIDTH, Brush, blocks_of, plain_line
+from .blocks import GLYPH_WIDTH, LONGEST_SHARED, RUN_WIDTH, Brush, blocks_of, plain_line
 from .fonts import Font, dependent_caches
 from .format import Format
 from .labelled import Labelled
@@ -78,8 +78,17 @@ def numbers_of(settings: Sequence[Setting]) -> Array:
 
 
 def runs_of(plain: dict[Font, list[Label]], others: list[Label]) -> Runs:
-    """The `plain` labels are printable ASCII with no spans, by the `font` of their settings. They change their order."""
-    parts = [_from_ascii(font, labels, others) for font, labels in plain.items()]
+    """The `plain` labels have printable ASCII, no spans, and that `font` in their settings. The order changes."""
+    parts = []
+    for font, labels in plain.items():
+        # A long text seldom fits one line.
+        too_wide = [each for each in labels if len(each[3]) > LONGEST_SHARED]
+        if len(too_wide) < len(labels):
+            short = [each for each in labels if len(each[3]) <= LONGEST_SHARED] if too_wide else labels
+            parts.append(_from_lines(font, short, too_wide))
+        others += [each for each in too_wide if not each[2].form.only_wraps]
+        if wrapped := [each for each in too_wide if each[2].form.only_wraps]:
+            parts.append(_from_paragraphs(font, wrapped))
     if others:
         parts.append(_from_blocks(others))
     if len(parts) == 1:
@@ -88,30 +97,60 @@ def runs_of(plain: dict[Font, list[Label]], others: list[Label]) -> Runs:
     return Runs._make([*(np.concatenate(each, 1) for each in tables), [*chain.from_iterable(brushes)]])
 
 
-def _from_ascii(font: Font, labels: list[Label], too_wide: list[Label]) -> Runs:
+def _from_lines(font: Font, labels: list[Label], too_wide: list[Label]) -> Runs:
     """Those that must wrap or have an ellipsis are left out, and added to `too_wide`."""
     indices, scales, settings, texts, _, _ = zip(*labels, strict=True)
     numbers, brushes = numbers_of(settings), list(map(_brushes, settings))
-    glyphs, advances = pairs_of(font).table(texts)
-    unit = font.unit * numbers[FONT_SIZE]
-    # The sums are made as `columns` makes them, so that they round alike.
-    pens = np.zeros(glyphs.shape)
-    (advances[:, :-1] * unit[:, None]).cumsum(1, out=pens[:, 1:])
-    rights = pens[:, -1]
-    widths = np.rint(rights / unit) * font.unit * numbers[FONT_SIZE]
-    if np.count_nonzero(is_over := widths > numbers[_WIDEST]):
-        glyphs[is_over] = 0
-    drawn = glyphs != 0
-    columns = np.zeros((GLYPH_WIDTH, np.count_nonzero(drawn)))
-    columns[0], columns[1] = glyphs[drawn], pens[drawn]
-    runs = np.zeros((RUN_WIDTH, len(labels)))
-    runs[0], runs[2], runs[3], runs[4:] = drawn.sum(1), rights, widths, numbers[_SHARE : _BASELINE + 1]
+    glyphs, pens = _placed(font, texts, numbers[FONT_SIZE])
+    widths = np.rint(pens[:, -1] / (font.unit * numbers[FONT_SIZE])) * font.unit * numbers[FONT_SIZE]
     table = np.array((indices, scales, widths, numbers[_HEIGHT], numbers[FONT_SIZE]))
-    if not np.count_nonzero(is_over):
-        return Runs(table, numbers, runs, columns, brushes)
-    too_wide += compress(labels, is_over.tolist())
-    fits = ~is_over
-    return Runs(table[:, fits], numbers[:, fits], runs[:, fits], columns, list(compress(brushes, fits.tolist())))
+    if np.count_nonzero(is_over := widths > numbers[_WIDEST]):
+        too_wide += compress(labels, is_over.tolist())
+        fits = ~is_over
+        table, numbers, glyphs, pens = table[:, fits], numbers[:, fits], glyphs[fits], pens[fits]
+        brushes = list(compress(brushes, fits.tolist()))
+    return Runs(table, numbers, *_columns(glyphs, pens, table[2], numbers[_SHARE], numbers[_BASELINE]), brushes)
+
+
+def _from_paragraphs(font: Font, labels: list[Label]) -> Runs:
+    """Each line is a run. A label has found its breaks already, when it was measured."""
+    indices, scales, settings, *_ = zip(*labels, strict=True)
+    numbers, sizes, brushes = numbers_of(settings), [], []
+    lines: list[tuple[str, float, int, int]] = []
+    for owner, (_, _, setting, _, _, actor) in enumerate(labels):
+        own = actor._text_document(setting.form).paragraphs[0].wrapped_texts(setting.width, setting.form.wrap)
+        shown = [(text, width, owner, number) for number, (text, width) in enumerate(own) if text]
+        sizes.append((max([width for _, width in own]), len(own)))
+        brushes.append(setting.brushes * len(shown))
+        lines += shown
+    widest, count = np.array(sizes).T
+    table = np.array((indices, scales, widest, count * numbers[_HEIGHT], numbers[FONT_SIZE]))
+    if not lines:
+        return Runs(table, numbers, np.empty((RUN_WIDTH, 0)), np.empty((GLYPH_WIDTH, 0)), brushes)
+    texts, widths, owners, places = zip(*lines, strict=True)
+    each = numbers.take(owners, 1)
+    baselines = each[_HEIGHT] * places + each[_BASELINE]
+    return Runs(
+        table, numbers, *_columns(*_placed(font, texts, each[FONT_SIZE]), widths, each[_SHARE], baselines), brushes
+    )
+
+
+def _placed(font: Font, texts: Sequence[str], sizes: Array) -> tuple[Array, Array]:
+    """A row for each text: its glyphs as `Pairs.table` has them, and the x of each. The last x is its right end."""
+    glyphs, advances = pairs_of(font).table(texts)
+    pens = np.zeros(glyphs.shape)
+    # The sums are made as `columns` makes them, so that they round alike.
+    (advances[:, :-1] * (font.unit * sizes)[:, None]).cumsum(1, out=pens[:, 1:])
+    return glyphs, pens
+
+
+def _columns(glyphs: Array, pens: Array, widths: Any, shares: Array, baselines: Array) -> tuple[Array, Array]:
+    """The runs and the glyphs of lines that are one run each."""
+    drawn = glyphs != 0
+    runs, columns = np.zeros((RUN_WIDTH, len(glyphs))), np.zeros((GLYPH_WIDTH, np.count_nonzero(drawn)))
+    runs[0], runs[2], runs[3], runs[4], runs[5] = drawn.sum(1), pens[:, -1], widths, shares, baselines
+    columns[0], columns[1] = glyphs[drawn], pens[drawn]
+    return runs, columns
 
 
 def _from_blocks(labels: list[Label]) -> Runs:

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from ..base.geometry import Array, Box
+from ..base.geometry import Array, Box, which
 
 MOVE, LINE, CONTROL, CURVE, CLOSE = range(5)
 
@@ -22,11 +22,12 @@ _MAX_CURVE_POINTS = 2_000_000
 # Merging takes time in proportion to the pairs of an edge and a vertex at one height, at worst.
 _MAX_MERGE_WORK = 400_000
 _MERGE_GRID = 1024  # to a device pixel; pyclipper works on integers
+_BEFORE = np.arange(-3, 1)[:, None]
 
 
 def _controls(points: Array, ends: Array) -> Array:
     """The four points (4, n, 2) of the curves that end at these indices."""
-    return np.asarray(points[ends + np.arange(-3, 1)[:, None]])
+    return np.asarray(points[ends + _BEFORE])
 
 
 def _on_curves(control: Array, t: Array) -> Array:
@@ -36,20 +37,24 @@ def _on_curves(control: Array, t: Array) -> Array:
 
 def flatten(points: Array, kinds: Array, tolerance: float) -> tuple[Array, Array]:
     """The points of straight lines that stay within `tolerance`, and the index at which each contour starts."""
-    curves = np.flatnonzero(kinds == CURVE)
+    curves = which(kinds == CURVE)
     if not len(curves):
-        return points, np.flatnonzero(kinds == MOVE)
-    control = _controls(points, curves)
-    bend = np.linalg.norm(np.diff(control, 2, axis=0), axis=2).max(0)
+        return points, which(kinds == MOVE)
+    # With x and y as rows, numpy goes along the long axis.
+    lines = points.T
+    control = lines.take(curves + _BEFORE, 1)
+    slopes = control[:, 1:] - control[:, :-1]
+    across, down = np.square(slopes[:, 1:] - slopes[:, :-1])
+    bend = np.sqrt(np.maximum(*(across + down)))
     most = min(_MAX_STEPS, _MAX_CURVE_POINTS // len(curves) + 1)
-    steps = np.ceil(np.sqrt(0.75 * bend / tolerance)).clip(1, most).astype(np.intp)
+    steps = np.maximum(np.minimum(np.ceil(np.sqrt(0.75 * bend / tolerance)), most), 1).astype(np.intp)
     counts = (kinds != CONTROL).astype(np.intp)
     counts[curves] = steps
-    first, curve = counts.cumsum() - counts, np.repeat(np.arange(len(curves)), steps)
-    step = np.arange(len(curve)) - (steps.cumsum() - steps)[curve]
-    flat = np.repeat(points, counts, axis=0)
-    flat[first[curves][curve] + step] = _on_curves(control[:, curve], ((step + 1) / steps[curve])[:, None])
-    return flat, first[kinds == MOVE]
+    first, ends = counts.cumsum() - counts, steps.cumsum()
+    t = (np.arange(1, ends[-1] + 1) - (ends - steps).repeat(steps)) / steps.repeat(steps)
+    flat, is_curved = lines.repeat(counts, 1), (kinds == CURVE).repeat(counts)
+    flat[0][is_curved], flat[1][is_curved] = _on_curves(control.repeat(steps, 2).swapaxes(0, 1), t)
+    return flat.T, first[kinds == MOVE]
 
 
 def _bounds(points: Array, kinds: Array) -> Box:
@@ -99,8 +104,8 @@ class Outline:
     __slots__ = ("_bounds", "_edges", "_kinds", "_merge", "_points", "even_odd")
 
     def __init__(self, points: Array, kinds: Array, even_odd: bool, merge: bool = False) -> None:
-        drawn = (kinds != MOVE) | np.append(kinds[1:] != MOVE, False)[: len(kinds)]
-        if not drawn.all():
+        if bytes((MOVE, MOVE)) in kinds.astype(np.uint8, copy=False).tobytes() + bytes((MOVE,)):
+            drawn = (kinds != MOVE) | np.append(kinds[1:] != MOVE, False)
             points, kinds = points[drawn], kinds[drawn]
         self._points, self._kinds, self.even_odd, self._merge = points, kinds, even_odd, merge
         self._edges: dict[int, Array] = {}

@@ -274,7 +274,7 @@ class Path:
         points, kinds = self._arrays()
         flat, starts = flatten(points, kinds, within(tolerance, "tolerance", 1e-9))
         closed = (kinds[np.roll(np.flatnonzero(kinds == MOVE), -1) - 1] == CLOSE).tolist()
-        rings = np.split(flat, starts[1:]) if closed else []
+        rings = np.split(np.ascontiguousarray(flat), starts[1:]) if closed else []
         return [(ring[: len(ring) - shut], shut) for ring, shut in zip(rings, closed, strict=True)]
 
     def contains(self, x: float, y: float) -> bool:

@@ -26,11 +26,11 @@ class Trace(Outline):
     __slots__ = ("_outline", "sketch", "starts", "width", "x", "y")
 
     def __init__(self, points: Array, starts: Array, width: float, sketch: bool = False) -> None:
-        self.x, self.y = x, y = np.ascontiguousarray(points.T)
+        self.x, self.y = lines = np.ascontiguousarray(points.T)
         self.starts, self.width, self.sketch, self.even_odd = starts, width, sketch, False
         # Strips widen a line by up to an eighth of a pixel, which the margin of all antialiased edges allows for.
-        reach = width / 2
-        self._bounds = float(x.min()) - reach, float(y.min()) - reach, float(x.max()) + reach, float(y.max()) + reach
+        reach, (x0, y0), (x1, y1) = width / 2, lines.min(1).tolist(), lines.max(1).tolist()
+        self._bounds = x0 - reach, y0 - reach, x1 + reach, y1 + reach
         self._outline: Outline | None = None
 
     def edges(self, scale: float) -> Array:
@@ -60,7 +60,7 @@ def line_points(values: Any) -> Array:
 def trace_of(points: Array, width: float, sketch: bool) -> Trace | None:
     """None if there is nothing to draw."""
     starts = np.zeros(1, np.intp)
-    if np.isnan(points.sum()):
+    if np.count_nonzero(np.isnan(points)):
         drawn = ~np.isnan(points[:, 0] + points[:, 1])
         points, starts = points[drawn], np.flatnonzero(np.append(True, ~drawn[:-1])[drawn])
     if not (len(points) and width):

@@ -17,7 +17,7 @@ from .entries import BOX, COLOR, DEFERRED, KIND, MATERIAL, RECTANGLE, SPACE, STA
 from .marker import Marker
 from .painter import Painter
 from .render_list import RenderList
-from .revision import revise_many
+from .revision import comparable_ones, revise_many
 
 # All of a staged entry but its box and its colour.
 _PLAIN = (0.0, 0.0, 1.0, 1.0, *(0.0,) * 6, RECTANGLE, 0, -1, 0)
@@ -119,44 +119,54 @@ def record_many(
     scene, count = render_list._scene, len(markers)
     edits, helpers = scene.edits, scene.nodes.helpers
     rows = np.fromiter(map(_row, markers), np.intp, count)
-    sizes, primitives = np.zeros((2, count), np.intp)
+    (sizes, primitives), paints = np.zeros((2, count), np.intp), np.zeros((5, count))
     if fragments:
         painted, (data, counted) = np.fromiter(fragments, np.intp), zip(*fragments.values(), strict=True)
         leading = sizes[painted] = np.fromiter(map(len, data), np.intp) // STAGED_BYTES
         primitives[painted] = counted
     if scaled is not None:
         before = sizes[scaled.owners]
-        sizes[scaled.owners] = before + 1
+        sizes[scaled.owners], paints[4][scaled.owners] = before + 1, scaled.scales
     if quads is not None:
         sizes[quads.owners] += quads.counts
+        flat: Array | int = 0
+        if np.count_nonzero(handles := quads.values[-1]) < len(handles):
+            flat = np.bincount(quads.owners.repeat(quads.counts)[handles == 0], minlength=count)[quads.owners]
+        primitives[quads.owners] += flat + (quads.counts > flat)
     ends = sizes.cumsum()
-    starts, paints = ends - sizes, np.zeros((5, count))
+    starts = paints[0] = ends - sizes
+    paints[1:3], paints[3] = sizes, primitives > 1
+    revised = comparable_ones(scene, rows, paints)
 
-    # A column for each entry, as the tables have them.
-    staged = BLANK.T.repeat(ends[-1], 1)
+    # A column for each entry. The memory is laid out as the tables have it, or else as the edits do.
+    if is_direct := revised is not None and np.count_nonzero(revised) == count:
+        staged = BLANK.T.repeat(ends[-1], 1)
+    else:
+        staged = np.frombuffer(buffer := bytearray(BLANK.data) * int(ends[-1])).reshape(-1, STAGED_WIDTH).T
     if fragments:
         staged[:, spans(starts[painted], leading)] = np.frombuffer(b"".join(data)).reshape(-1, STAGED_WIDTH).T
     if scaled is not None:
         at = starts[scaled.owners] + before
-        staged[BOX, at], staged[KIND, at] = scaled.boxes, np.where(scaled.scales, RECTANGLE, DEFERRED)
-        paints[4, scaled.owners] = scaled.scales
+        staged[BOX, at], staged[KIND][at] = scaled.boxes, np.where(scaled.scales, RECTANGLE, DEFERRED)
     if quads is not None:
-        at, flat = spans(ends[quads.owners] - quads.counts, quads.counts), np.zeros_like(quads.counts)
+        at = spans(ends[quads.owners] - quads.counts, quads.counts)
         for line, values in zip(_QUAD_LINES, quads.values, strict=True):
             staged[line][at] = values
-        if np.count_nonzero(quads.values[-1]) < len(at):
-            flat = np.bincount(quads.owners.repeat(quads.counts)[quads.values[-1] == 0], minlength=count)[quads.owners]
-        primitives[quads.owners] += flat + (quads.counts > flat)
     staged[SPACE] = rows.repeat(sizes)
 
-    paints[0], paints[1:3], paints[3] = starts, sizes, primitives > 1
     for marker in markers:
         marker._generation += 1
-    if np.count_nonzero(revised := revise_many(scene, rows, paints, staged.T)):
+    if is_direct:
+        return revise_many(scene, rows, paints, staged.T)
+    if revised is not None:
+        revise_many(scene, rows[revised], paints[:, revised], staged.T)
         rows, paints = rows[~revised], paints[:, ~revised]
-    if len(rows):
-        paints[0] += len(edits.entries) // STAGED_BYTES
-        edits.entries += staged.T.copy().data
-        edits.paints.extend(rows, paints)
-        for row in helpers.keys() & rows.tolist() if helpers else ():
-            edits.removed += helpers.pop(row)
+    paints[0] += len(edits.entries) // STAGED_BYTES
+    del staged  # a buffer cannot grow while an array looks at it
+    if edits.entries:
+        edits.entries += buffer
+    else:
+        edits.entries = buffer
+    edits.paints.extend(rows, paints)
+    for row in helpers.keys() & rows.tolist() if helpers else ():
+        edits.removed += helpers.pop(row)

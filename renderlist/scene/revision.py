@@ -21,11 +21,10 @@ from .values import read_transform
 
 # With more edits than this waiting, little of the frame would be spared.
 _MAX_WAITING = 64
-_COMPARED = ("box", "color", "edge", "kind", "material", "shape", "space", "tex_coords", "radii", "hidden")
 _STAGED = ("box", "color", "tex_coords", "radii", "edge", "kind", "material", "shape", "space")
 _FEW = 16
-# The weights of a hash. Any will do that rarely give two entries the same sum.
-_WEIGHTS = np.sqrt([2, 3, 5, 7]) * (1, 1e4, 1, 1e4), np.sqrt([11, 13, 17, 19]), np.sqrt([23, 29])
+# The weights of a hash of the box, the colour and the edge. Any will do that rarely give two entries the same sum.
+_WEIGHTS = (np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, *(0,) * 8, 23, 29]) * (1, 1e4, 1, 1e4, *(1,) * 14))[:, None]
 
 
 def try_revise(recording: Recording) -> bool:
@@ -71,8 +70,9 @@ def _is_unchanged(recording: Recording) -> bool:
         return False
     if nodes.split[row] != (count if recording.split is None else recording.split):
         return False
-    rows = np.arange(nodes.first[row], nodes.first[row] + count)
-    return bool(_are_equal(entries, rows, np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH)).all())
+    at = slice(first := nodes.first.item(row), first + count)
+    new = _as_stored(np.frombuffer(recording.data).reshape(-1, STAGED_WIDTH))
+    return not (np.count_nonzero(np.concatenate(_staged(entries, at)) != new) or np.count_nonzero(entries.hidden[at]))
 
 
 def revise(recording: Recording) -> None:
@@ -121,34 +121,36 @@ def _replace(recording: Recording, anchor: Array, bounds: Array) -> None:
     scene.entries_kept += int(np.count_nonzero(kept))
 
 
-def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> Array:
-    """Put in place at once those of many recordings that can be compared. Returns which those are.
+def comparable_ones(scene: Scene, markers: Array, paints: Array) -> Array | None:
+    """Which of many recordings `revise_many` can take. None if they are too few to be worth it."""
+    nodes, entries, edits = scene.nodes, scene.entries, scene.edits
+    if not scene.revising or entries.properties:
+        return None
+    # The bounds of a marker that moves are damage anyway, and the others' entries are out of date.
+    at, busy = np.minimum(markers, nodes.size - 1), np.zeros(len(nodes.markers), bool)
+    if nodes.helpers:
+        busy[list(nodes.helpers)] = True
+    for waiting in (edits.paints, edits.transforms):
+        if waiting.data:
+            busy[np.frombuffer(waiting.data)[:: waiting.width + 1].astype(np.intp)] = True
+    for rows in edits.touched_entries:
+        busy[entries.marker[rows]] = True
+    able: Array = (at == markers) & ~(busy[markers] | busy[nodes.parent[at]])
+    if 2 * np.count_nonzero(able) < len(markers):
+        return None
+    count = nodes.count[at]
+    able &= (count * paints[1] > 0) & (nodes.split[at] == count)
+    able &= (nodes.self_overlapping[at] == paints[3]) & (nodes.scale[at] == paints[4])
+    return able if 2 * np.count_nonzero(able) >= len(markers) else None
+
+
+def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> None:
+    """Put many comparable recordings in place at once.
 
     An entry is kept if it equals the one at its index in the last recording. A label with a new text so damages its
     changed glyphs, and not its background or its bounds.
     """
     nodes, entries, edits = scene.nodes, scene.entries, scene.edits
-    at = np.minimum(markers, nodes.size - 1)
-    able = (
-        (at == markers)
-        & (nodes.count[at] > 0)
-        & (paints[1] > 0)
-        & (nodes.split[at] == nodes.count[at])
-        & scene.revising
-    )
-    able &= (nodes.self_overlapping[at] == paints[3]) & (nodes.scale[at] == paints[4]) & (not entries.properties)
-    if np.count_nonzero(able):
-        # The bounds of a marker that moves are damage anyway, and the others' entries are out of date.
-        busy = np.zeros(len(nodes.markers), bool)
-        busy[list(nodes.helpers)] = True
-        for waiting in (edits.paints, edits.transforms):
-            busy[np.frombuffer(waiting.data)[:: waiting.width + 1].astype(np.intp)] = True
-        for rows in edits.touched_entries:
-            busy[entries.marker[rows]] = True
-        able &= ~(busy[markers] | busy[nodes.parent[at]])
-    if 2 * np.count_nonzero(able) < len(markers):
-        return np.zeros(len(markers), bool)
-    markers, paints = markers[able], paints[:, able]
     source, count = paints[:2].astype(np.intp)
     old, common = entries.of(markers), np.minimum(nodes.count[markers], count)
     owner, index = np.arange(len(markers)).repeat(common), spans(np.zeros_like(common), common)
@@ -171,7 +173,6 @@ def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> A
     scene.entries_updated += len(new) - len(kept)
     scene.markers_recorded += len(markers)
     scene.entries_kept += len(kept)
-    return np.asarray(able)
 
 
 def _hulls(boxes: Array, counts: Array) -> Array:
@@ -182,10 +183,15 @@ def _hulls(boxes: Array, counts: Array) -> Array:
 
 def _are_equal(entries: Entries, rows: Array, staged: Array) -> Array:
     """Whether each of these rows shows, and holds what is staged for it."""
+    old = np.vstack([getattr(entries, name).take(rows, -1) for name in _STAGED])
+    return np.asarray((old == _as_stored(staged)).all(0) & ~entries.hidden[rows])
+
+
+def _as_stored(staged: Array) -> Array:
+    """A column for each staged entry, rounded as the table would round it."""
     new = staged.T.copy()
     new[TEX_COORDS.start : EDGE.stop] = new[TEX_COORDS.start : EDGE.stop].astype(np.float32)
-    old = np.vstack([getattr(entries, name).take(rows, -1) for name in _STAGED])
-    return np.asarray((old == new).all(0) & ~entries.hidden[rows])
+    return new
 
 
 def _has_same_spaces(recording: Recording) -> bool:
@@ -203,23 +209,28 @@ def _has_same_spaces(recording: Recording) -> bool:
     return True
 
 
-def _block(scene: Scene, row: int) -> tuple[Array, list[Array]]:
-    """A marker's rows, and copies of all that decides their pixels."""
-    nodes = scene.nodes
-    first, stop = nodes.first[row], nodes.first[row] + nodes.count[row]
-    rows = np.arange(first, stop)
-    columns = [getattr(scene.entries, name)[..., first:stop].copy() for name in _COMPARED]
-    return rows, [*columns, rows < first + nodes.split[row]]
+def _block(scene: Scene, row: int) -> tuple[Array, Array]:
+    """A marker's rows, and a column for each with all that decides its pixels."""
+    nodes, entries = scene.nodes, scene.entries
+    first = nodes.first.item(row)
+    at = slice(first, first + nodes.count.item(row))
+    rows = np.arange(at.start, at.stop)
+    return rows, np.concatenate(
+        (*_staged(entries, at), entries.hidden[None, at], rows[None] < first + nodes.split[row])
+    )
 
 
-def _matches(before: list[Array], after: list[Array]) -> tuple[Array, Array]:
+def _staged(entries: Entries, at: slice) -> list[Array]:
+    """The parts of some rows, which together are as they were staged."""
+    return [getattr(entries, name)[..., at].reshape(-1, at.stop - at.start) for name in _STAGED]
+
+
+def _matches(before: Array, after: Array) -> tuple[Array, Array]:
     """For each new entry an old one, and whether the two are equal. Those that are keep their order."""
-    old, new = (np.sum([*map(np.dot, _WEIGHTS, columns)], 0) for columns in (before, after))
-    order = np.argsort(old)
-    source = order[np.searchsorted(old[order], new).clip(max=len(order) - 1)]
-    kept = np.ones(len(source), bool)
-    for old_column, new_column in zip(before, after, strict=True):
-        same = old_column.take(source, -1) == new_column
-        kept &= same if same.ndim == 1 else same.all(0)
+    # Each sum is made in the same order, as a matrix product's might not be.
+    old, new = (before[: len(_WEIGHTS)] * _WEIGHTS).sum(0), (after[: len(_WEIGHTS)] * _WEIGHTS).sum(0)
+    order = old.argsort()
+    source = order.take(old[order].searchsorted(new), mode="clip")
+    kept = (before.take(source, 1) == after).all(0)
     kept[1:] &= source[1:] > np.maximum.accumulate(np.where(kept, source, -1))[:-1]
     return source, kept

@@ -84,6 +84,12 @@ def place_many(render_list: RenderList, moves: list[Any]) -> None:
             data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, x, y)
 
 
+def set_size(marker: Marker, width: float, height: float) -> None:
+    """Give a marker a hit box at its origin."""
+    staged = marker._scene.edits.hit_boxes
+    staged.data += staged.pack(marker._live(), 0.0, 0.0, width, height)
+
+
 def record_boxes(render_list: RenderList, boxes: list[Any]) -> None:
     """Give markers that were never recorded a position, a hit box, and one entry that fills it.
 

@@ -15,7 +15,7 @@ from .conftest import ARABIC, CODER, FONTS, picture
 TEXTS = [
     *("", " ", "AVA 1,234.50", "office fluff", "The quick brown fox jumps over the lazy dog", "a\tb", "two\nlines\n"),
     *("Привет, мир", "Ελληνικά 12", "café e\u0301", "שלום (abc) 12", "שלום", ARABIC, f"a {CODER} 🟥", "हिन्दी भाषा"),
-    *("Lorem ipsum, " * 45, f"{ARABIC} 12 " * 10),
+    *("Lorem ipsum, " * 45, f"{ARABIC} 12 " * 10, "  a fit  " * 30, " " * 40),
 ]
 LOOKS = {
     "font_size": [9, 13.3, 15, 70, 0],

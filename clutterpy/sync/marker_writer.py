@@ -27,9 +27,6 @@ _APPEARANCE = frozenset(
 ) | {"blend", "mask", "perspective", "backface_visible"}
 # Looking these up in their classes would show in a page of new actors.
 _POSE, _PAINT, _PLACEMENT, _PAINTS = Dirty.POSE, Dirty.PAINT, Dirty.PLACEMENT, Feature.PAINTS
-_OPACITY, _AUTO = Dirty.OPACITY, Redirect.AUTO
-# All but what changes in frame after frame while an actor turns, grows or fades.
-_LASTING = ~(_POSE | _OPACITY)
 
 
 class MarkerWriter:
@@ -67,14 +64,6 @@ class MarkerWriter:
         host, node, marker = self._host, instance if type(instance) is Node else instance.node, instance.marker
         assert marker is not None
         values = node.values if node.motion is None else node.current()
-        if not bits & _LASTING and instance is node and node.size and node not in host.insides:
-            x, y, width, height = engine.allocation(node)
-            if node.size == (width, height):
-                if bits & _POSE:
-                    _place(node, marker, values, x, y, width, height)
-                if bits & _OPACITY and "opacity" in values:
-                    marker.opacity, marker.redirect = values["opacity"], values.get("offscreen_redirect", _AUTO)
-                return
         clone = instance.clone if isinstance(instance, Copy) else None
         paints = node.features & _PAINTS != 0 or not values.keys().isdisjoint(BACKGROUND)
         has_appearance = not _APPEARANCE.isdisjoint(values)
@@ -111,7 +100,10 @@ class MarkerWriter:
             _, _, to_width, to_height = engine.allocation(clone)
             marker.transform = Matrix.scaling(to_width / width if width else 1.0, to_height / height if height else 1.0)
         elif bits & _PLACEMENT:
-            _place(node, marker, values, x, y, width, height)
+            if not node.features & _MAY_TURN or TURNING.isdisjoint(values):
+                marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
+            else:
+                marker.transform = pose(values, x, y, width, height)
         if has_appearance and bits & ~_PLACEMENT:
             self._write_appearance(instance, bits, values, width, height, clone is None)
         if bits & _PAINT and (paints or not bits & Dirty.NEW):
@@ -216,10 +208,3 @@ class MarkerWriter:
                 node.owner.paint(self._painter)
         else:
             node.owner.paint(self._painter)
-
-
-def _place(node: Node, marker: Marker, values: dict[str, Any], x: float, y: float, width: float, height: float) -> None:
-    if not node.features & _MAY_TURN or TURNING.isdisjoint(values):
-        marker.place(x + values.get("translation_x", 0.0), y + values.get("translation_y", 0.0))
-    else:
-        marker.transform = pose(values, x, y, width, height)

@@ -267,6 +267,8 @@ class Stats(EqualByFields):
     """The number of glyphs that no entry uses, and that are kept in case one soon does."""
     pixels_filled: int = 0
     """The number of pixels that were set to a colour without being drawn."""
+    actors_posed_directly: int = 0
+    """The number of actors whose new 2D transform or opacity was written with others, under `direct_moves`."""
 
 
 @describe_attributes

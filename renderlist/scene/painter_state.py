@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from ..base.checks import finite, numbers, within
 from ..base.color import Color, ColorLike
 from ..base.errors import InvalidValueError, UsageError
-from ..base.matrix import Matrix
+from ..base.matrix import UNIT, Matrix
 from ..resources.material import Material
 from ..resources.path import Path
 from ..resources.texture import Pixels, Texture, pixels_of, texture_from
@@ -166,7 +166,8 @@ class PainterState:
 
     def transform(self, matrix: Matrix) -> None:
         """Apply `matrix` to what is painted next, inside the transforms that are already in force."""
-        self.modelview @= checked_matrix(matrix)
+        recording, matrix = self._recording, checked_matrix(matrix)
+        recording.modelview = matrix if recording.modelview is UNIT else checked_matrix(recording.modelview @ matrix)
 
     def translate(self, x: float, y: float, z: float = 0.0) -> None:
         """Move what is painted next by (x, y, z)."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -63,7 +64,8 @@ def take_fragment(painter: Painter) -> Fragment:
     return Fragment(bytes(recording.data), recording.primitives)
 
 
-def flat_fragment(width: float, height: float, color: Color, radius: float | Sequence[float] | None) -> Fragment:
+@lru_cache(maxsize=256)
+def flat_fragment(width: float, height: float, color: Color, radius: float | tuple[float, ...] | None) -> Fragment:
     """A rectangle of one colour at the origin."""
     if not radius:
         return Fragment(pack_entry(0.0, 0.0, width, height, *color, *_PLAIN), 1)
@@ -74,8 +76,8 @@ def flat_fragment(width: float, height: float, color: Color, radius: float | Seq
 def pixel_scales(render_list: RenderList, markers: Sequence[Marker]) -> list[float]:
     """What `Painter.pixel_scale` would answer for each marker, with 0 for None."""
     nodes, exposures = render_list._scene.nodes, render_list._exposures
-    known, size = nodes.scale.item, nodes.size
-    scales = [known(marker._row) if marker._row < size else 0.0 for marker in markers]
+    rows = np.fromiter(map(_row, markers), np.intp, len(markers))
+    scales: list[float] = (nodes.scale.take(rows, mode="clip") * (rows < nodes.size)).tolist()
     if exposures:
         return [exposures[each][0] if each in exposures else scale for each, scale in zip(markers, scales, strict=True)]
     return scales

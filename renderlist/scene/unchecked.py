@@ -17,6 +17,7 @@ from ..resources.texture import Pixels, Texture, pixels_of, texture_from
 from .entries import BOX, COLOR, MATERIAL, SPACE
 from .marker import Marker
 from .marker_array import MarkerArray
+from .nodes import AUTO
 from .painter import Painter
 from .recordings import BLANK
 from .render_list import RenderList
@@ -82,6 +83,24 @@ def place_many(render_list: RenderList, moves: list[Any]) -> None:
             marker.transform = Matrix.translation(x, y)
         else:
             data += pack(marker._row, 1.0, 0.0, 0.0, 1.0, x, y)
+
+
+def pose_many(render_list: RenderList, poses: list[Any]) -> None:
+    """`poses` is flat, with three items for each: marker, 2D affine, opacity. None leaves either as it is.
+
+    A marker that is given an opacity is drawn offscreen if its parts may overlap.
+    """
+    scene, items = render_list._scene, iter(poses)
+    transforms, opacities, redirects = scene.edits.transforms, scene.edits.opacities, scene.edits.redirects
+    for marker, affine, opacity in zip(items, items, items, strict=True):
+        row = marker._row
+        if affine is not None and row in scene.nodes.z_parts:
+            marker.transform = Matrix(*affine)
+        elif affine is not None:
+            transforms.data += transforms.pack(row, *affine)
+        if opacity is not None:
+            opacities.data += opacities.pack(row, opacity)
+            redirects.data += redirects.pack(row, AUTO)
 
 
 def set_size(marker: Marker, width: float, height: float) -> None:
@@ -152,6 +171,7 @@ def glyphs(painter: Painter, boxes: Array, colors: Array, textures: list[Texture
     rows[:, 2:4] += boxes[:, :2]
     materials = recording.scene.entries.materials
     handles = {each: materials.image_handle(pixels_of(each)) for each in dict.fromkeys(textures)}
+    materials.lingers[list(handles.values())] = True
     rows[:, MATERIAL] = np.fromiter(map(handles.__getitem__, textures), float, len(textures))
     recording.data += rows.data
     recording.primitives += 1

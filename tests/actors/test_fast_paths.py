@@ -99,3 +99,19 @@ def test_batched_animation_can_be_switched_while_it_runs():
 
     for one, other in zip(film([True, False, True]), film([False, True, False]), strict=True):
         assert_same(one, other)
+
+
+def test_new_scales_turns_and_opacities_are_written_together():
+    def play(options):
+        cards = [cp.Actor(width=20, height=20, background_color="red", pivot=(0.5, 0.5)) for _ in range(4)]
+        for card in cards:
+            card.add_child(cp.Actor(x=4, width=20, height=8, background_color="blue"))
+        with cp.Stage(120, 40, children=[cp.Actor(layout=cp.BoxLayout(), children=cards)], options=options) as stage:
+            cards[2].rotation_y = 40
+            stage.snapshot()
+            cards[0].opacity, cards[0].scale_x, cards[1].translation_y = 0.5, 1.5, 7
+            cards[2].rotation_y, cards[2].rotation_z, cards[3].rotation_x = 0, 30, 50
+            return stage.snapshot(), stage.stats.actors_posed_directly
+
+    (together, count), (singly, none) = play(cp.RenderOptions()), play(cp.RenderOptions(direct_moves=False))
+    assert (count, none) == (3, 0) and (together == singly).all()

@@ -294,3 +294,17 @@ def test_glyphs_that_share_a_slot_keep_their_own_pictures(stage, monkeypatch):
         stage.add_child(group := page())
         assert_same(stage.snapshot(), expected)
         group.destroy()
+
+
+def test_lines_with_an_ellipsis_are_shaped_in_two_passes(stage, monkeypatch):
+    texts = [f"Привет, {word} 12 and " * 12 for word in ("σύννεφο", "ספר")]
+    shaped, shape = [], blocks.Shaped
+    monkeypatch.setattr(blocks, "Shaped", lambda texts, lines: shaped.append(texts) or shape(texts, lines))
+    for row, text in enumerate(texts):
+        stage.add_child(cp.Text(text, y=20 * row, width=150, height=20, ellipsize=True))
+    pixels = stage.snapshot()
+    assert len(shaped) == 2 and shaped[0] == texts
+    stage.options = without("batched_text")
+    for label in stage.children:
+        label.queue_redraw()
+    assert_same(pixels, stage.snapshot())

@@ -221,10 +221,8 @@ def map_boxes(matrix: Array, box: Array) -> Array:
     flat = lone or len(matrix) == 6 or is_flat(matrix)
     if flat and 0 < matrix.shape[1] == box.shape[1] <= FEW:
         return np.array(list(map(map_box, matrix.T.tolist(), box.T.tolist()))).T
-    if lone or (flat and not _some(matrix[1:3] != 0) and not _some(matrix[0:4:3] < 0)):
-        out: Array = box.reshape(2, 2, -1) * matrix[0:4:3]
-        out += matrix[4:6]
-        return out.reshape(4, -1)
+    if lone or (flat and _keeps_sides(matrix)):
+        return scale_boxes(matrix, box)
     plus, minus = np.maximum(matrix[:4], 0.0), np.minimum(matrix[:4], 0.0)
     x0, y0, x1, y1 = box
     low = plus[0:2] * x0 + minus[0:2] * x1 + plus[2:4] * y0 + minus[2:4] * y1 + matrix[4:6]
@@ -240,6 +238,22 @@ def map_boxes(matrix: Array, box: Array) -> Array:
         bounds[:, (w.max(0) <= 0) | (box[0] - box[2] > FAR)] = column(NOWHERE)
         out[:, tilted] = bounds
     return out
+
+
+def only_scales(matrix: Array) -> bool:
+    """Whether all these homographies are upright, and none mirrors."""
+    return _keeps_sides(matrix) and is_flat(matrix)
+
+
+def _keeps_sides(matrix: Array) -> bool:
+    return not (_some(matrix[1:3] != 0) or _some(matrix[0:4:3] < 0))
+
+
+def scale_boxes(matrix: Array, box: Array) -> Array:
+    """`map_boxes` for matrices that `only_scales` holds for."""
+    out: Array = box.reshape(2, 2, -1) * matrix[0:4:3]
+    out += matrix[4:6]
+    return out.reshape(4, -1)
 
 
 def stretch(matrix: Array, x: Any = 0.0, y: Any = 0.0) -> Array:

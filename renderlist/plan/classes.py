@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.geometry import Array
-from .commands import COMPILED_FLAGS, READS_IMAGE, Flag
+from .commands import COMPILED_FLAGS, READS_IMAGE, Batch, Flag
 
 # What llvmpipe takes, in nanoseconds: each flag for a pixel, and one more draw call; and what sorting a run takes.
 _FLAG_COSTS = {
@@ -38,23 +38,26 @@ _MAX_ROUNDS = 12
 _MAX_PARTS = 8
 
 _NO_BOX = np.array([[2**16 - 1], [2**16 - 1], [0], [0]], np.uint16)
-_FLAGS = np.arange(COMPILED_FLAGS + 1)
-_COST = np.array([*_FLAG_COSTS.values()], np.float32) @ (np.array([*_FLAG_COSTS])[:, None] & _FLAGS != 0)
+_FLAGS = np.arange(COMPILED_FLAGS + 1, dtype=np.int16)
+# Each further bit doubles the table.
+_COST = np.zeros(1, np.float32)
+while len(_COST) < len(_FLAGS):
+    _COST = np.concatenate((_COST, _COST + _FLAG_COSTS.get(len(_COST), 0)))
 # In the order in which a control paints: its fill, its edges, and then its label.
 _FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _IMAGE = range(_CLASSES := 7)
 _EDGED = Flag.SOFT | Flag.CLIPPED | Flag.MAPPED
-_CLASS = np.select(
-    [
-        _FLAGS & Flag.BLUR != 0,
-        _FLAGS & (Flag.CELLS | Flag.STRIPS) != 0,
-        (_FLAGS & READS_IMAGE != 0) & (_FLAGS & _EDGED != 0),
-        _FLAGS & READS_IMAGE != 0,
-        _FLAGS & Flag.CLIPPED != 0,
-        _FLAGS & Flag.SOFT != 0,
-    ],
-    [_BLURRED, _PATH, _SOFT_IMAGE, _IMAGE, _CLIPPED, _SOFT],
-    _FLAT,
-)
+_CLASS = np.full(len(_FLAGS), _FLAT)
+_CLASS[_FLAGS & Flag.SOFT != 0] = _SOFT
+_CLASS[_FLAGS & Flag.CLIPPED != 0] = _CLIPPED
+_CLASS[_FLAGS & READS_IMAGE != 0] = _IMAGE
+_CLASS[(_FLAGS & READS_IMAGE != 0) & (_FLAGS & _EDGED != 0)] = _SOFT_IMAGE
+_CLASS[_FLAGS & (Flag.CELLS | Flag.STRIPS) != 0] = _PATH
+_CLASS[_FLAGS & Flag.BLUR != 0] = _BLURRED
+
+
+def is_cheap(batch: Batch, area: int) -> bool:
+    """Whether a batch within a box of this area costs less than another draw call, whatever its pieces are."""
+    return bool(batch.pieces * area * _COST.item(batch.flags) < _CALL_COST)
 
 
 def split(pieces: Array, flags: Array) -> Array | None:
@@ -97,7 +100,9 @@ def _turns(boxes: Array, kind: Array) -> Array:
     drawn = np.empty((4, 0), boxes.dtype)
     for start in range(0, len(kind), _CHUNK):
         own, chunk = kind[start : start + _CHUNK], boxes[:, start : start + _CHUNK]
-        least = (geo.overlaps(chunk[:, None], drawn[:, :, None]) * np.arange(drawn.shape[1])[:, None]).max(0, initial=0)
+        least = np.zeros(len(own), np.intp)
+        if start:
+            least = (geo.overlaps(chunk[:, None], drawn[:, :, None]) * np.arange(drawn.shape[1])[:, None]).max(0)
         found = turn[start : start + _CHUNK] = _settled(chunk, own, least)
         if start + _CHUNK < len(kind):
             more = max(int(found.max()) + 1 - drawn.shape[1], 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -72,7 +72,9 @@ def unculled(scene: Scene, regions: Array) -> Array:
     return geo.which((entries.bounds[0, : entries.size] < geo.NOWHERE[0]) & active[entries.anchor[: entries.size]])
 
 
-def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, moving: Array | None) -> tuple[Array, Array]:
+def out_of_date(
+    scene: Scene, view: View, rows: Array, limits: Callable[[], Array], moving: Array | None
+) -> tuple[Array, Array]:
     """The markers that must record again before `rows` can be drawn; and their `exposures`.
 
     Drafts are allowed if `moving` is given. It says which anchors are being scaled or turned.
@@ -82,7 +84,8 @@ def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, moving: Ar
     suspect = deferred | (nodes.scale[marker] != 0)
     if not np.count_nonzero(suspect):
         return marker[:0], np.empty((5, 0))
-    markers = geo.distinct(marker[suspect])
+    markers = marker[suspect]
+    markers = geo.distinct(markers[geo.run_starts(markers)])
     (matrix, scale), recorded = _seen_at(scene, view, markers), nodes.scale[markers]
     wanted, stretched = (scale != recorded) & (recorded != 0), None
     if moving is not None and np.count_nonzero(stretched := _stretch(scene, markers, matrix, wanted, moving)):
@@ -90,7 +93,7 @@ def out_of_date(scene: Scene, view: View, rows: Array, limits: Array, moving: Ar
     wanted[markers.searchsorted(marker[deferred])] = True
     if not np.count_nonzero(wanted):
         return marker[:0], np.empty((5, 0))
-    found = exposures(scene, view, markers[wanted], limits)
+    found = exposures(scene, view, markers[wanted], limits())
     if stretched is not None:
         # A step above the scale stays sharp, serves for long, and shares its glyphs with other labels.
         found[0] = np.where(stretched[wanted], 2.0 ** np.ceil(np.log2(found[0])), found[0])

@@ -25,7 +25,7 @@ _DENSE = 0.45
 # With a stencil, that share is higher; and with fewer boxes than this, clearing it costs more than the cutting.
 _DENSE_STENCIL = 0.6
 _MIN_STENCIL = 96
-_LARGE = 64 * 64
+_LARGE = 96 * 96
 # Drawing this many needless pixels is cheaper than handling one more box.
 _SLACK = 4096
 # Clearing all of a target is a plain fill, and clearing less is several times slower for each pixel.
@@ -135,9 +135,9 @@ def _fitted(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox], stencil: b
     box = geo.bounding(boxes)
     grid = _grid(box)
     if stencil and boxes.shape[1] >= _MIN_STENCIL:
-        # Tiles are a quarter of the work, and overrate large boxes by little.
+        # Coarse squares are a fraction of the work, and overrate large boxes by little.
         if geo.area(boxes).sum() > max(box_area(box), _LARGE * boxes.shape[1]):
-            mask = touched(boxes, grid, TILE)
+            mask = touched(boxes, (*grid[:2], grid[2] + TILE, grid[3] + TILE), 2 * TILE)
             if np.count_nonzero(mask) > NEARLY_ALL * mask.size:
                 return Region([box])
         cells = touched(boxes, grid, CELL)

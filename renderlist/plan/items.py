@@ -25,6 +25,7 @@ from .commands import Binding, Flag
 
 # A quarter circle keeps this share of its radius away from the corner, along each axis.
 _CORNER_INSET = 1 - 0.5**0.5
+WHOLE_PICTURE = np.array([[0], [0], [1], [1]], np.float32)
 
 
 class Composites(NamedTuple):
@@ -135,18 +136,20 @@ def _stretched(scene: Scene, items: Items) -> Array:
     found = scene.nodes.drafted[entries.marker[items.row]] == STRETCHED
     if np.count_nonzero(found):
         found &= ((materials.trait == IMAGE) & ~materials.opaque)[items.material] & ~items.styled & (items.shape < 0)
-        u0, v0, u1, v1 = entries.tex_coords.take(items.row, 1)
-        found &= (u0 == 0) & (v0 == 0) & (u1 == 1) & (v1 == 1) & ~geo.in_perspective(items.matrix)
+        found &= np.logical_and.reduce(entries.tex_coords.take(items.row, 1) == WHOLE_PICTURE)
+        if not geo.is_flat(items.matrix):
+            found &= ~geo.in_perspective(items.matrix)
     return np.asarray(found)
 
 
 def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array:
     """Find the pixels of each item, within `crop`. Returns which items have any."""
     entries, matrix = scene.entries, items.matrix
-    items.upright = geo.is_upright(matrix)
-    aligned = (
-        items.upright if np.count_nonzero(items.upright) == len(items) else items.upright | geo.is_quarter_turn(matrix)
-    )
+    if only_scales := geo.only_scales(matrix):
+        aligned = items.upright = ~np.zeros(len(items), bool)
+    else:
+        items.upright = geo.is_upright(matrix)
+        aligned = items.upright | geo.is_quarter_turn(matrix)
     items.sharp = aligned & (items.shape < 0)
     box = items.box
     if len(styled := geo.which(items.styled)):
@@ -156,11 +159,11 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
         if np.count_nonzero(blur):
             box = box.copy()
             box[:, styled] = geo.pad(box.take(styled, 1), BLUR_REACH * blur)
-    mapped = geo.map_boxes(matrix, box)
+    mapped = geo.scale_boxes(matrix, box) if only_scales else geo.map_boxes(matrix, box)
     items.outer, stretched = geo.snap(mapped), items.flags != 0
     if len(soft := geo.which(~items.sharp | stretched)):
         reach = mapped.take(soft, 1)
-        if aligned is not items.upright:
+        if not only_scales:
             reach = geo.pad(reach, 0.5 * ~(aligned | stretched)[soft])
         geo.put(items.outer, soft, geo.outward(reach))
         items.sharp |= stretched

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -82,8 +83,9 @@ class Planner:
         self._moving = None
         if scene.drafts.allowed:
             self._moving = np.zeros(anchors.size, bool)
-            if len(rows := geo.which(anchors.node[: anchors.size] > 0)):
-                self._moving[rows] = scene.drafts.in_motion(anchors.node[rows], self._view_for(camera).matrix[:, rows])
+            if anchors.size > 1 and len(rows := geo.which(anchors.node[: anchors.size] > 0)):
+                matrix = self._view_for(camera).matrix.take(rows, 1)
+                self._moving[rows] = scene.drafts.in_motion(anchors.node[rows], matrix)
 
     def prepare(self, camera: Camera, damage: Damage, options: RenderOptions) -> None:
         """Choose the region, layers and entries to draw, for a view that has its target to itself."""
@@ -114,12 +116,12 @@ class Planner:
 
     def out_of_date(self) -> tuple[Array, Array]:
         """The markers in view that must record again, and their exposures (see `culling.out_of_date`)."""
-        if self.region is None or self.repeats.kept:
+        if self.region is None or self.repeats.kept or not len(self._near):
             return np.empty(0, np.intp), np.empty((5, 0))
         moving, size = self._moving, self.scene.anchors.size
         if moving is not None and len(moving) != size:  # a recording made or unmade an anchor
             moving = np.append(moving, np.zeros(size, bool))[:size]
-        return culling.out_of_date(self.scene, self._view, self._near, self._limits(self._view), moving)
+        return culling.out_of_date(self.scene, self._view, self._near, partial(self._limits, self._view), moving)
 
     def exposures(self, camera: Camera, markers: Array) -> tuple[Array, Array, Array]:
         """Which of these sorted markers the camera sees, damaged or not; which are deferred; and their exposures."""
@@ -139,7 +141,7 @@ class Planner:
 
     def _limits(self, view: View) -> Array:
         """The device box that each anchor's entries are wanted in."""
-        anchors, box = self.scene.anchors, geo.column(view.camera.box)
+        anchors, box = self.scene.anchors, view.box
         if not len(anchors.layers) or self.region is None:
             return box
         return np.where(geo.has_area(self._boxes), self._boxes, box)[:, anchors.layer[: anchors.size]]
@@ -154,7 +156,7 @@ class Planner:
         self.splits_jobs = self.has_layers and bool(self.layers.see_through or scene.nodes.compositing)
         if self.has_layers:
             self._boxes = self.layers.choose(view, region.box, options, self._wanted_layers())
-            regions = np.hstack((regions, self._boxes[:, 1:]))[:, anchors.layer[: anchors.size]]
+            regions = np.concatenate((regions, self._boxes[:, 1:]), 1).take(anchors.layer[: anchors.size], 1)
         if self.table and not self.layers.see_through and self._choose_with_table(self.table, region.box, regions):
             return
         if len(anchors.layers):
@@ -278,7 +280,7 @@ class Planner:
             composites,
             view.views,
             view.matrix,
-            geo.column(view.camera.box),
+            view.box,
             self.region,
             self._selection,
             table,

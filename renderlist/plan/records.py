@@ -14,12 +14,11 @@ from ..resources.texture import Pixels
 from ..scene.draw_cache import BACKDROP, DEPTH_TEST, IMAGE, ODD_SAMPLING, OWN_PIPELINE, WARPED, WRAPS
 from ..scene.scene import Scene
 from .commands import RECORD_SIZE, TILE, Backdrop, Binding, Filtering, Flag, Stream
-from .items import Composites, Items
+from .items import WHOLE_PICTURE, Composites, Items
 from .residency import LEVELS, Residency
 from .shapes import beyond_layer_clip, local_frames, origin_near, stretched_maps, texture_maps
 
 _UV, _SLOT = slice(8, 12), slice(12, 16)
-_WHOLE_PICTURE = geo.column((0, 0, 1, 1))
 HALVINGS = 2.0 ** np.arange(1, LEVELS) - 1e-6
 # How far past its target a backdrop repeats the edge, however it is zoomed. The widest blur reads 1,056 pixels.
 _MAX_BEYOND = 1152
@@ -67,12 +66,12 @@ class Records:
             simple &= materials.trait[items.material] & WARPED == 0
         if np.count_nonzero(uses_uv):
             one_to_one = self._map_upright() & simple
-            if np.count_nonzero(stretched := items.flags & Flag.STRETCHED != 0):
+            if np.count_nonzero(items.flags) and np.count_nonzero(stretched := items.flags & Flag.STRETCHED != 0):
                 self._map_stretched(stretched)
                 one_to_one, simple = one_to_one & ~stretched, simple | stretched
             self.flags |= np.where(one_to_one, Flag.TEXTURED, Flag.TEXTURED | Flag.FILTERED) * textured
             if composites is not None:
-                framed = stretched & items.upright & (items.row < 0)
+                framed = (items.flags & Flag.STRETCHED != 0) & items.upright & (items.row < 0)
                 self.flags[framed] ^= Flag.FRAMED | Flag.STRETCHED | Flag.TEXTURED | Flag.FILTERED
         if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.styled) or traits & DEPTH_TEST:
             self._add_shapes(stream, uses_uv & ~simple, materials.trait[items.material] & DEPTH_TEST != 0)
@@ -95,7 +94,7 @@ class Records:
         self.binding[which] = composites.binding[index] + len(self.bindings)
         self.bindings += composites.bindings
         at = geo.as_range(which)
-        self.values[_SLOT, at], self._tex_coords[:, at] = composites.slot.take(index, 1), _WHOLE_PICTURE
+        self.values[_SLOT, at], self._tex_coords[:, at] = composites.slot.take(index, 1), WHOLE_PICTURE
 
     def _bind_images(self, textures: Textures) -> None:
         items, materials, residency = self._items, self._scene.entries.materials, textures.residency
@@ -110,7 +109,8 @@ class Records:
             level = np.maximum(level, needed * (images.fixed[image] & textured))
         keys = image * LEVELS + level
         slot, self.binding = residency.find(image, keys), textured - 1
-        is_odd, others = materials.traits() & ODD_SAMPLING, list[Binding]()
+        is_odd = materials.traits() & ODD_SAMPLING
+        others: list[Binding] = []
         if is_odd or not textures.use_atlas or np.count_nonzero(slot[0] < 0):
             which = geo.which(textured)
             size = np.maximum(size.take(which, 1) >> level[which], 1)

@@ -90,8 +90,10 @@ class Residency:
 
     def scrap(self, owners_listen: bool) -> int:
         """Reduce the entries of evicted images to their bounds, which frees the pixels. Returns how many."""
+        if not self._evicted:
+            return 0
         evicted, self._evicted = np.array([*self._evicted], np.intp), set()
-        if not len(evicted) or not owners_listen:
+        if not owners_listen:
             return 0
         entries, materials = self._scene.entries, self._scene.entries.materials
         evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]

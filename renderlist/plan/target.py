@@ -108,8 +108,8 @@ class TargetPlanner:
             )
         if region.mask is None and region.boxes.shape[1] > 1:
             source, pieces, plain = _cut(*occlusion.cut_to_boxes(pieces[:4], region.boxes), source, pieces, plain)
-        drawn = source[geo.run_starts(source)]
-        if len(drawn) < len(items):
+        if geo.count_runs(source) < len(items):
+            drawn = source[geo.run_starts(source)]
             if floor is not None and np.count_nonzero((floor > 0) & (floor < occlusion.NEVER)):
                 self._stats.entries_occluded += len(items) - len(drawn)
             number = np.zeros(len(items), np.intp)
@@ -225,15 +225,15 @@ class TargetPlanner:
             hides[readers[0] :] = False
         return np.asarray(hides)
 
-    def _records(self, items: Items) -> tuple[Records, Array, Array]:
-        """The items' records, their pointers, and the soft clip chain of each that needs a mask."""
+    def _records(self, items: Items) -> tuple[Records, Array, Array | None]:
+        """The items' records, their pointers, and the soft clip chain of each that needs a mask, if any does."""
         records = Records(self._scene, items, self._limits(items))
-        mask = np.full(len(items), -1)
-        if self._clips is not None and items.clip.max() >= 0:
-            masked = self._clips.masked[items.clip]
-            mask[masked] = items.clip[masked]
-            records.flags[(items.clip >= 0) & ~masked] |= Flag.CLIPPED
-            records.flags[masked] |= Flag.MASKED
+        mask = None
+        if self._clips is not None and np.count_nonzero(is_clipped := items.clip >= 0):
+            if np.count_nonzero(masked := self._clips.masked[items.clip]):
+                mask = np.where(masked, items.clip, -1)
+                records.flags[masked] |= Flag.MASKED
+            records.flags[geo.which(is_clipped & ~masked)] |= Flag.CLIPPED
             records.values[16] = self._clips.pointers(self._stream, geo.bounding(self._job.limit))[items.clip]
         if self._scene.entries.shapes.items and len(shaped := geo.which(items.shape >= 0)):
             shapes, shape = self._scene.entries.shapes, items.shape[shaped]
@@ -243,7 +243,8 @@ class TargetPlanner:
 
     def _batcher(self, items: Items, records: Records, source: Array, pieces: Array, plain: Array) -> Batcher:
         materials, flags = self._scene.entries.materials, records.flags[source]
-        flags[plain] &= ~_EDGE_FLAGS
+        if len(inside := geo.which(plain)):
+            flags[inside] &= ~_EDGE_FLAGS
         return Batcher(
             pieces,
             flags,
@@ -253,6 +254,7 @@ class TargetPlanner:
             materials.pipelines.items,
             records.bindings,
             lambda piece: self._mesh(items, int(source[piece]), pieces[:4, [piece]]),
+            geo.box_area(self._job.region.box),
             self._stream,
             self._options,
             self._stats,
@@ -272,10 +274,10 @@ class TargetPlanner:
             if np.count_nonzero(tested := trait & DEPTH_TEST):
                 run = keys["depth test"] = np.where(tested, depth_runs(self._scene)[items.row], 0)
             keys |= {"vertex program": trait & VERTEX_PROGRAM, "backdrop": np.cumsum(trait & BACKDROP, dtype=int)}
-        if self._clips is not None:
+        if mask is not None:
             keys["clip"] = mask
         starts = geo.run_starts(*keys.values()).tolist() if keys else [0]
-        bounds = [*source.searchsorted(starts).tolist(), len(source)]
+        bounds = [*(source.searchsorted(starts).tolist() if keys else starts), len(source)]
 
         sublists, strict = [], self._job.selection.strict
         in_buffer: tuple[str, int] | None = ("ranks", 0) if table else None
@@ -296,7 +298,7 @@ class TargetPlanner:
             # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
             if depth is not None and depth != in_buffer:
                 sublist.clear_depth, in_buffer = True, depth
-            if self._clips is not None and mask[first] >= 0:
+            if self._clips is not None and mask is not None and mask[first] >= 0:
                 sublist.mask_box = geo.bounding(pieces[:4, start:stop])
                 visible = geo.bounding(self._job.limit)
                 sublist.mask = [self._clips.mask_batch(int(mask[first]), sublist.mask_box, self._stream, visible)]

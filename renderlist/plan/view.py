@@ -31,7 +31,7 @@ class View:
 
     def __init__(self, anchors: Anchors, camera: Camera, shift: Shift | None = None) -> None:
         self.camera, self.shift, self.version, size = camera, shift, anchors.clock, anchors.size
-        self.affine = geo.column(camera.matrix)
+        self.affine, self.box = geo.column(camera.matrix), geo.column(camera.box)
         self.is_identity = camera.matrix == geo.IDENTITY
         #: From the stage to the device. It differs from `affine` in filtered layers, which move in whole pixels.
         self.views = self.affine.repeat(size, 1)

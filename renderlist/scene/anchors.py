@@ -201,7 +201,7 @@ class Anchors(Table):
             return self.layers
         self.crop_sensitive = self.has_mesh | self.has_backdrop | self.has_variant_filter
         self.crop_sensitive[0] = False  # the target itself is never cropped
-        self.any_crop_sensitive = True in self.crop_sensitive
+        self.any_crop_sensitive = bool(np.count_nonzero(self.crop_sensitive))
         old_output = self.output.copy() if self.any_crop_sensitive else None
         self.output[:] = geo.column(NOWHERE)
         self.output[:, geo.as_range(self.layers)] = box.take(self.layers, 1)

@@ -11,7 +11,7 @@ from array import array
 
 import numpy as np
 
-from ..base.geometry import Array, spans
+from ..base.geometry import Array, spans, which
 from ..base.siblings import index_of, key_of
 from .entries import Entries
 from .links import MarkerLink
@@ -63,10 +63,10 @@ class Order:
     def keys(self, entries: Entries, rows: Array) -> Array:
         """Integers that sort entries into paint order."""
         nodes, marker = self._nodes, entries.marker[rows]
-        before_children = rows - nodes.first[marker] < nodes.split[marker]
-        return np.asarray(
-            np.where(before_children, nodes.opens[marker], nodes.closes[marker]).astype(np.int64) << 32 | rows
-        )
+        place = nodes.opens[marker]
+        if len(after := which(rows >= nodes.first[marker] + nodes.split[marker])):
+            place[after] = nodes.closes[marker[after]]
+        return np.asarray(place.astype(np.int64) << 32 | rows)
 
     def _places(self, roots: list[MarkerLink]) -> list[int]:
         """For each root, the index of the old token that it goes in front of."""

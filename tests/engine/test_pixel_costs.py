@@ -148,6 +148,73 @@ def test_a_stream_uploads_only_what_was_written(writes):
     assert board.stats.bytes_uploaded < (1000 * writes if writes < 100 else 400 * 300 * 4 + 1000)
 
 
+def captioned(p, texture, faded=False):
+    p.rectangle(0, 0, 600, 400, "teal")
+    with p.marker() as film:
+        p.rectangle(30, 20, 400, 300, texture)
+        p.rectangle(50, 30, 200, 40, "#0009", corner_radius=8)
+    with p.marker() as badge:
+        p.rectangle(300, 200, 200, 150, "gold", corner_radius=20)
+        p.rectangle(320, 220, 60, 60, "navy")
+    badge.opacity, badge.redirect = 0.6, "always"
+    if faded:
+        film.opacity, film.redirect = 0.8, "always"
+    return film, badge
+
+
+@pytest.mark.parametrize("graph", [rl.graph.adaptive, rl.graph.three_pass, rl.graph.painter])
+def test_a_plan_is_drawn_again_until_more_than_a_stream_changes(graph):
+    texture = rl.Texture(noise(300, 400, 3), streaming=True)
+    boards = [Board(600, 400, frame_graph=graph(), options=each) for each in (None, without("plan_reuse"))]
+    markers = []
+    for board in boards:
+        with board.painter.marker():
+            markers.append(captioned(board.painter, texture))
+        board.draw()
+    reused = []
+    for step in range(14):
+        # The tenth is translucent, so that what it covered shows.
+        texture.write(np.roll(noise(300, 400, 4 if step == 10 else 3), step, 0))
+        for film, badge in markers:
+            if step == 3:
+                badge.opacity = 0.3
+            if step == 6:
+                film.place(9, 4)
+        assert_same(*(board.draw() for board in boards))
+        assert boards[0].stats.entries_drawn == boards[1].stats.entries_drawn and not boards[1].stats.plans_reused
+        reused.append(boards[0].stats.plans_reused)
+    assert reused == [0, 1, 1, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1]
+
+
+def test_a_stream_in_a_layer_is_drawn_into_it_each_time():
+    texture = rl.Texture(noise(300, 400, 3), streaming=True)
+    _, board = drawn(lambda p: captioned(p, texture, faded=True))
+    for step in range(3):
+        texture.write(np.roll(noise(300, 400, 3), step + 1, 0))
+        assert_same(board.draw(), drawn(lambda p: captioned(p, texture, faded=True), **REFERENCE)[0])
+        assert board.stats.plans_reused == 0
+
+
+@pytest.mark.parametrize(
+    ("under", "filled"),
+    [(None, 200 * 150), ((400, 300, 9, 9), 200 * 150), ((45, 45, 20, 20), 0)],
+)
+def test_a_large_opaque_box_is_filled_unless_something_is_drawn_under_it(under, filled):
+    def paint(p):
+        if under:
+            p.rectangle(*under, "#f008")
+        p.rectangle(50, 50, 200, 150, (10, 200, 77))
+        p.rectangle(100, 100, 200, 150, "#00f8")
+
+    picture, board = drawn(paint, background=(20, 30, 40, 128))
+    if not board.renderer.context._device.can_fill:
+        pytest.skip("only llvmpipe fills")
+    assert board.stats.pixels_filled == 600 * 400 + filled
+    plain, board = drawn(paint, background=(20, 30, 40, 128), options=without("fills"))
+    assert board.stats.pixels_filled == 0
+    assert_same(picture, plain)
+
+
 def test_a_change_in_a_large_layer_redraws_only_its_own_part():
     board = Board(600, 400)
     with board.painter.marker() as group:

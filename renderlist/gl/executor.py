@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 # Around a batch this large, a software rasteriser's threads can start on one while the next one's vertices are shaded.
 _FLUSH_PIECES = 1000
+# They start on the first batch of a plan this large too. Woken only at the end, they often share one core.
+_FLUSH_AREA = 400 * 400
 # It also keeps all triangles until it has drawn them: some 70 MB for 100,000 quads, unless they go in chunks.
 _CHUNK = 16384
 # More boxes than this are cleared in one draw call.
@@ -172,6 +174,7 @@ class Executor:
     def _draw_sublists(
         self, surface: Surface | Pixels, target: Target, plan: Plan, passes: Sequence[tuple[str, Style]], outputs: int
     ) -> None:
+        starts_early, drawn = self._device.is_software and box_area(plan.box) >= _FLUSH_AREA, 0
         for number, sublist in enumerate(plan.sublists):
             if sublist.backdrop and not self._alpha_only:
                 self.filters.backdrop(surface, sublist.backdrop)
@@ -181,6 +184,8 @@ class Executor:
                 self._clear_depth(target, plan.box)
             for name, style in passes:
                 for batch in sublist.passes.get(name, ()):
+                    if (drawn := drawn + 1) == 2 and starts_early:
+                        GL.glFlush()
                     if batch.pipeline.blend is _OVER and style.blend is None:
                         self._draw_batch(target, plan, batch, style, outputs)
                     else:

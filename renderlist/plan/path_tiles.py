@@ -33,10 +33,10 @@ def path_cells(
     edges = geo.shift(edges, -grid.take(path, 1)) / TILE
 
     sloped = edges[1] != edges[3]
-    path, edges = path[sloped], edges[:, sloped]
+    path, edges = path[sloped], edges.compress(sloped, 1)
     source, row, edges = _split(edges[[1, 0, 3, 2]], rows[path])
     inside = (row >= 0) & (row < rows[path[source]])
-    path, row, edges = path[source[inside]], row[inside], edges[[1, 0, 3, 2]][:, inside]
+    path, row, edges = path[source[inside]], row[inside], edges[[1, 0, 3, 2]].compress(inside, 1)
     source, col, edges = _split(edges, columns[path])
     path, row = path[source], row[source]
     if complete:
@@ -51,8 +51,9 @@ def path_cells(
     edges = geo.shift(edges.take(order, 1), -np.array([col, row])) * TILE
     pointers = stream.add(edges)
     first = geo.run_starts(path, row, col)
-    lines = np.arange(TILE)[:, None]
-    crossing = np.add.reduceat((edges[3] - lines).clip(0, 1) - (edges[1] - lines).clip(0, 1), first, axis=1)
+    ends = edges[1::2, None] - np.arange(TILE, dtype=float)[:, None]
+    ends.clip(0.0, 1.0, ends)
+    crossing = np.add.reduceat(np.subtract(ends[1], ends[0], ends[0]), first, axis=1)
     # Closed contours sum to nothing across a row, so one running sum serves all rows of all paths.
     leaving = crossing.cumsum(1)
     count, path, row, col = np.diff(first, append=len(path)), path[first], row[first], col[first]
@@ -65,10 +66,10 @@ def path_cells(
     left, right = np.concatenate((col[tiles], col[gaps] + 1)), np.concatenate((col[tiles] + 1, next_col[gaps]))
     path = path[both]
     boxes = geo.shift(np.array([left, row[both], right, row[both] + 1]) * TILE, grid.take(path, 1))
-    winding = np.hstack(((leaving - crossing)[:, tiles], leaving[:, gaps])).round(7)
+    winding = np.hstack(((leaving - crossing).take(tiles, 1), leaving.take(gaps, 1))).round(7)
     cells = stream.add(np.vstack((boxes[:2], pointers[first[both]], np.append(count[tiles], gaps * 0), winding)))
     order = np.argsort(path, kind="stable")
-    return path[order], geo.intersect(boxes, crop.take(path, 1))[:, order], cells[order]
+    return path[order], geo.intersect(boxes, crop.take(path, 1)).take(order, 1), cells[order]
 
 
 def _device_edges(outlines: Sequence[Outline], matrix: Array) -> tuple[Array, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from renderlist import Matrix
 from renderlist.base.geometry import Array
+from renderlist.base.matrix import NO_DEPTH
 
 #: The properties that make a transform more than a translation in the plane.
 TURNING = frozenset(("scale_x", "scale_y", "rotation_z", "rotation_x", "rotation_y", "z", "translation_z"))
@@ -23,12 +24,14 @@ def pose(values: dict[str, Any], x: float, y: float, width: float, height: float
     px, py = across * width, down * height
     x, y = x + px + get("translation_x", 0.0), y + py + get("translation_y", 0.0)
     sx, sy, angle = get("scale_x", 1.0), get("scale_y", 1.0), get("rotation_z", 0.0)
-    cos, sin = (
-        (math.cos(math.radians(angle)), math.sin(math.radians(angle))) if angle % 90 else Matrix.rotation(angle)[:2]
-    )
+    cos, sin = 1.0, 0.0
+    if angle % 90:
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    elif angle:
+        cos, sin = Matrix.rotation(angle)[:2]
     a, b, c, d = sx * cos, sy * sin, -sx * sin, sy * cos
     if SPATIAL.isdisjoint(values):
-        return Matrix(a, b, c, d, x - a * px - c * py, y - b * px - d * py)
+        return tuple.__new__(Matrix, (a, b, c, d, x - a * px - c * py, y - b * px - d * py) + NO_DEPTH)  # noqa: RUF005
     pz = get("pivot_z", 0.0)
     return (
         Matrix(a, b, c, d, x, y, tz=get("z", 0.0) + get("translation_z", 0.0) + pz)

@@ -84,12 +84,23 @@ class Matrix(NamedTuple):
 
     def __matmul__(self, other: Matrix) -> Matrix:
         """Return the transform that applies `other` first, and then this one."""
-        linear = self._replace(tx=0.0, ty=0.0, tz=0.0)
-        a, b, zx = linear.apply(other.a, other.b, other.zx)
-        c, d, zy = linear.apply(other.c, other.d, other.zy)
-        xz, yz, zz = linear.apply(other.xz, other.yz, other.zz)
-        tx, ty, tz = self.apply(other.tx, other.ty, other.tz)
-        return Matrix(a, b, c, d, tx, ty, xz, yz, zx, zy, zz, tz)
+        a, b, c, d, tx, ty, xz, yz, zx, zy, zz, tz = self
+        a2, b2, c2, d2, tx2, ty2, xz2, yz2, zx2, zy2, zz2, tz2 = other
+        # Adding 0.0 leaves no negative zero.
+        return Matrix(
+            a * a2 + c * b2 + xz * zx2 + 0.0,
+            b * a2 + d * b2 + yz * zx2 + 0.0,
+            a * c2 + c * d2 + xz * zy2 + 0.0,
+            b * c2 + d * d2 + yz * zy2 + 0.0,
+            a * tx2 + c * ty2 + xz * tz2 + tx,
+            b * tx2 + d * ty2 + yz * tz2 + ty,
+            a * xz2 + c * yz2 + xz * zz2 + 0.0,
+            b * xz2 + d * yz2 + yz * zz2 + 0.0,
+            zx * a2 + zy * b2 + zz * zx2 + 0.0,
+            zx * c2 + zy * d2 + zz * zy2 + 0.0,
+            zx * xz2 + zy * yz2 + zz * zz2 + 0.0,
+            zx * tx2 + zy * ty2 + zz * tz2 + tz,
+        )
 
 
 UNIT = Matrix()

@@ -144,7 +144,9 @@ class Marker(MarkerLink):
     @opacity.setter
     def opacity(self, value: float) -> None:
         staged = self._scene.edits.opacities
-        staged.data += staged.pack(self._settable(), within(value, "opacity", 0, 1))
+        if not (type(value) is float and 0 <= value <= 1):
+            value = within(value, "opacity", 0, 1)
+        staged.data += staged.pack(self._settable(), value)
 
     @property
     def visible(self) -> bool:

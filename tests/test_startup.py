@@ -41,6 +41,7 @@ UNNEEDED = [
         "json",
         "numpy.ma",
     ),
+    *("clutterpy.layout.constraints", "clutterpy.layout.flow"),
     *("difflib", "numpy.typing", "renderlist.explain", "renderlist.graph.files", "renderlist.plan.gpu_table"),
     *("clutterpy.animation.timeline", "clutterpy.images.loading", "clutterpy.widgets.views.popups.popup"),
     *("clutterpy.inspector", "clutterpy.testing", "clutterpy.script.loader", "clutterpy.shapes.sprites"),

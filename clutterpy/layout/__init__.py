@@ -7,16 +7,36 @@ from renderlist.base.lazy import lazy_names
 from ..core.layout_state import Align, RequestMode
 from .box import BinLayout, BoxLayout
 from .child import LayoutChild, Orientation, Request
-from .constraints import AlignAxis, AlignConstraint, BindConstraint, BindCoordinate, Constraint, Edge, SnapConstraint
 from .grid import GridLayout
 from .manager import FixedLayout, LayoutManager
 from .placeable import Allocation
 from .state import TextDirection
 
 if TYPE_CHECKING:
+    from .constraints import (
+        AlignAxis,
+        AlignConstraint,
+        BindConstraint,
+        BindCoordinate,
+        Constraint,
+        Edge,
+        SnapConstraint,
+    )
     from .flow import FlowLayout
 else:
-    __getattr__, __dir__ = lazy_names(__name__, flow=["FlowLayout"])
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        constraints=[
+            "AlignAxis",
+            "AlignConstraint",
+            "BindConstraint",
+            "BindCoordinate",
+            "Constraint",
+            "Edge",
+            "SnapConstraint",
+        ],
+        flow=["FlowLayout"],
+    )
 
 __all__ = [
     "Align",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any, Unpack
 from weakref import WeakSet, ref
@@ -20,6 +19,7 @@ from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from . import engine
 from .changes import forget_box, note_disturbance
+from .cycles import refuse_cycle, sourced
 from .state import state_of
 from .trampoline import new_epoch
 
@@ -92,11 +92,7 @@ class _Source(Property["Actor | None", "Actor | None"]):
 def _source_changed(constraint: Constraint) -> None:
     if constraint.source is not None:
         _followers(constraint.source._node)
-        _sourced.add(ref(constraint, _sourced.discard))
-
-
-#: While there are no constraints, reparenting need not look for cycles through them.
-_sourced: set[ref[Constraint]] = set()
+        sourced.add(ref(constraint, sourced.discard))
 
 
 class Constraint(Attachment):
@@ -261,32 +257,6 @@ def _followers(source: Node) -> WeakSet[Node]:
         state.followers = WeakSet()
         source.features |= Feature.FOLLOWED
     return state.followers
-
-
-def refuse_cycle(node: Node, sources: Iterable[Actor | None]) -> None:
-    """Raise if the box of any source depends on the node's."""
-    for source in sources:
-        if source is not None and _depends(source._node, node):
-            raise InvalidValueError(f"constraining {node.owner!r} to {source!r} would make a cycle")
-
-
-def refuse_parent(child: Node, parent: Node) -> None:
-    """Raise if the parent is constrained to what would be inside it."""
-    if _sourced and child.parent is not parent and _depends(parent, child):
-        raise InvalidValueError(f"adding {child.owner!r} to {parent.owner!r} would make a cycle of constraints")
-
-
-def _depends(node: Node, other: Node) -> bool:
-    stack, seen = [node], set()
-    while stack:
-        each = stack.pop()
-        if each is other:
-            return True
-        if each not in seen:
-            seen.add(each)
-            stack += [rule.source._node for rule in each.values.get("constraints", ()) if rule.source is not None]
-            stack += [each.parent] if each.parent is not None else []
-    return False
 
 
 # Written by `python -m tests.keywords` from the declarations above.

@@ -18,9 +18,12 @@ from ..core.observable import Bindable
 from ..core.properties import Property, PropertyObject
 from ..core.signals import SignalSlot
 from . import changes, engine, grid
-from .constraints import Constraint, refuse_cycle
+from .cycles import refuse_cycle
 from .manager import FixedLayout, LayoutManager
 from .state import NO_EDGES, TextDirection, state_of
+
+if TYPE_CHECKING:
+    from .constraints import Constraint
 
 # Most positions and sizes are small whole numbers. Sharing their floats spares a plain actor a tenth of its memory.
 _WHOLE_COUNT = 4096
@@ -138,13 +141,15 @@ class Extent(Property[float, float | None]):
         return self if instance is None else engine.allocation(instance._node)[self._index]
 
 
-class Constraints(Property[tuple[Constraint, ...], Constraint | Iterable[Constraint]]):
+class Constraints(Property["tuple[Constraint, ...]", "Constraint | Iterable[Constraint]"]):
     def store(self, state: Any, value: tuple[Constraint, ...]) -> None:
         refuse_cycle(state, [each.source for each in value])
         super().store(state, value)
 
 
 def _constraints(value: Constraint | Iterable[Constraint], name: str) -> tuple[Constraint, ...]:
+    from .constraints import Constraint
+
     items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(instance_of(Constraint)(each, f"each of {name}") for each in items)
 

@@ -11,7 +11,7 @@ from ..animation.animatable import node_destroyed
 from ..core.flags import Blocks, Feature
 from ..core.node import Node, Remains, masks_in_use
 from ..layout import changes
-from ..layout.constraints import refuse_parent
+from ..layout.cycles import refuse_parent
 from . import clone_budget, markers
 
 _set = object.__setattr__

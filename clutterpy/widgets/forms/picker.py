@@ -17,7 +17,7 @@ from ..button import Pressable
 from ..fields import TextField, leaves_field
 from ..views.common import first_focusable, give_focus, stage_of
 from ..views.placement import Side, box_in
-from ..views.popups.opener import Opener
+from ..views.popups.opener import PopupOpener
 from ..views.popups.popup import Popup
 from ..widget import Widget
 
@@ -45,7 +45,7 @@ def reformat(field: PickerField) -> None:
         field._show_value()
 
 
-class PickerField(Opener):
+class PickerField(PopupOpener):
     """What is typed counts on Enter, or when the focus leaves. If it means nothing, it stays and `error` says why."""
 
     __slots__ = ("_entry", "_is_ready", "_popup", "_written")

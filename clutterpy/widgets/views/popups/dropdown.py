@@ -26,7 +26,7 @@ from ...label import Icon, Label
 from ..common import Contents, TypeAhead, function, give_focus, stage_of
 from ..models.limits import MAX_VISITED, check_count, sequence
 from ..placement import Side, box_in
-from .opener import Opener
+from .opener import PopupOpener
 
 if TYPE_CHECKING:
     from .options import Options
@@ -88,7 +88,7 @@ def _options_changed(dropdown: Dropdown) -> None:
     _show(dropdown)
 
 
-class Dropdown(Opener, Pressable, Generic[ItemT]):
+class Dropdown(PopupOpener, Pressable, Generic[ItemT]):
     """A button that opens a list of options to choose from. It is as wide as its widest option."""
 
     __slots__ = ("_is_made", "_label", "_popup", "_typing")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .popup import Popup
 
 
-class Opener(Widget):
+class PopupOpener(Widget):
     """Its pop-up is made when it opens, and destroyed when it closes. A subclass gives `_popup` a slot."""
 
     __slots__ = ()

@@ -56,10 +56,18 @@ class PaintBatch:
 
     def take_repaints(self, dirty: list[Instance]) -> list[Instance]:
         """Take those instances that only have to paint again. Returns the others."""
-        host, take, others = self._host, self.take, []
+        host, waiting, others = self._host, self._waiting, []
+        # Classes that were found to paint nothing but their text, whose actors cannot have a `paint` of their own.
+        plain: set[type] = set()
         for each in dirty:
-            if each.dirty == _PAINT and type(each) is Node and each.size and each.host is host and take(each, each):
+            if each.dirty != _PAINT or type(each) is not Node or not each.size or each.host is not host:
+                others.append(each)
+            elif each.memo and type(each.owner) in plain and each.motion is None and "shadow_color" not in each.values:
+                each.dirty, waiting[each] = 0, TEXT
+            elif self.take(each, each):
                 each.dirty = 0
+                if waiting[each] == TEXT and not type(each.owner).__dictoffset__:
+                    plain.add(type(each.owner))
             else:
                 others.append(each)
         return others

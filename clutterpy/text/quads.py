@@ -75,6 +75,8 @@ def quads_of(labels: Runs, pictures: GlyphTable) -> Quads:
 
 def _pens(brushes: list[tuple[Brush, ...]], scales: list[float]) -> tuple[list[Pen], Array]:
     """The distinct pens, and the number of each run's."""
+    if len(brushes[0]) == 1 and brushes.count(brushes[0]) == scales.count(scales[0]) == len(scales):
+        return [(*brushes[0][0], scales[0])], np.zeros(len(scales), np.intp)
     # Labels of one pattern share their tuple of brushes, and hashing it would cost more than all else here.
     keys = list(zip(map(id, brushes), scales, strict=True))
     pens: dict[Pen, int] = {}

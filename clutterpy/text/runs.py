@@ -83,8 +83,7 @@ def runs_of(plain: dict[Font, list[Label]], others: list[Label]) -> Runs:
     for font, labels in plain.items():
         # A long text seldom fits one line.
         too_wide = [each for each in labels if len(each[3]) > LONGEST_SHARED]
-        if len(too_wide) < len(labels):
-            short = [each for each in labels if len(each[3]) <= LONGEST_SHARED] if too_wide else labels
+        if short := [each for each in labels if len(each[3]) <= LONGEST_SHARED] if too_wide else labels:
             parts.append(_from_lines(font, short, too_wide))
         others += [each for each in too_wide if not each[2].form.only_wraps]
         if wrapped := [each for each in too_wide if each[2].form.only_wraps]:

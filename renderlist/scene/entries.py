@@ -129,7 +129,7 @@ class Entries(Table):
         return spans(self._nodes.first[markers], self._nodes.count[markers]) if len(markers) else _NO_ROWS
 
     def set_bounds(self, rows: Array | slice, bounds: Array) -> None:
-        self.bounds[:, rows] = bounds
+        self._put(rows, bounds, (self.bounds, BOX))
         if self._has_coarse:
             self.coarse[:, rows] = coarse_bounds.quantize(bounds)
 

@@ -152,22 +152,24 @@ def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> N
     """
     nodes, entries, edits = scene.nodes, scene.entries, scene.edits
     source, count = paints[:2].astype(np.intp)
-    old, common = entries.of(markers), np.minimum(nodes.count[markers], count)
-    owner, index = np.arange(len(markers)).repeat(common), spans(np.zeros_like(common), common)
-    before, after = nodes.first[markers][owner] + index, source[owner] + index
-    alike = which((entries.material[before] == staged[after, MATERIAL]) & (entries.box[0, before] == staged[after, 0]))
-    kept = alike[_are_equal(entries, before[alike], staged[after[alike]])]
+    first, old_count = nodes.first[markers], nodes.count[markers]
+    old, old_starts, starts = spans(first, old_count), old_count.cumsum() - old_count, count.cumsum() - count
+    # For each old entry, the staged one at its index.
+    after = old + (source - first).repeat(old_count)
+    has_peer = after < (source + count).repeat(old_count)
+    columns, material = staged.T, entries.material[old]
+    alike = which(has_peer & (material == columns[MATERIAL].take(after, mode="clip")))
+    alike = alike[entries.box[0].take(old[alike]) == columns[0][after[alike]]]
+    kept = alike[_are_equal(entries, old[alike], staged[after[alike]])]
 
     # One box for each marker holds all that differs. Hundreds of boxes cost the frame less than thousands.
-    anchor, old_count = nodes.anchor[markers], nodes.count[markers]
-    was = entries.bounds.take(old, 1)
-    was[:, (old_count.cumsum() - old_count)[owner[kept]] + index[kept]] = column(NOWHERE)
+    anchor, was = nodes.anchor[markers], entries.bounds.take(old, 1)
     entries.release(old, DEAD)
     new = entries.store_rows(markers, paints, staged)
-    _, now = resolve_entries(nodes, entries, new)
-    grow(scene.anchors.extent, anchor, _hulls(now, count))
-    now[:, (count.cumsum() - count)[owner[kept]] + index[kept]] = column(NOWHERE)
-    was, now = _hulls(was, old_count), _hulls(now, count)
+    anchors, now = resolve_entries(nodes, entries, new)
+    grow(scene.anchors.extent, anchors, now)
+    was[:, kept] = now[:, kept + (starts - old_starts).repeat(old_count)[kept]] = column(NOWHERE)
+    was, now = _hulls(was, old_starts), _hulls(now, starts)
     scene.add_damage(anchor, np.concatenate((np.minimum(was[:2], now[:2]), np.maximum(was[2:], now[2:]))))
     edits.touched_entries.append(new[:0])  # so that the update measures the anchors again
     scene.entries_updated += len(new) - len(kept)
@@ -175,9 +177,8 @@ def revise_many(scene: Scene, markers: Array, paints: Array, staged: Array) -> N
     scene.entries_kept += len(kept)
 
 
-def _hulls(boxes: Array, counts: Array) -> Array:
-    """The bounds of each group of `counts` boxes. No group is empty."""
-    starts = counts.cumsum() - counts
+def _hulls(boxes: Array, starts: Array) -> Array:
+    """The bounds of the groups of boxes that begin at `starts`. No group is empty."""
     return np.concatenate((np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)))
 
 

@@ -41,6 +41,8 @@ class Heights:
 
     def line_at(self, y: float) -> int:
         """The line that holds `y`, or the nearest one."""
+        if not self._sums and self.estimate > 0:
+            return int(min(max(y // self.estimate, 0), max(self.count - 1, 0)))
         line, step = 0, 1 << self.count.bit_length()
         while step := step >> 1:
             if line + step < self.count and (span := step * self.estimate + self._sums.get(line + step, 0.0)) <= y:

@@ -9,10 +9,10 @@ An exception then costs at most some repeated work, or the one GL object that wa
 
 from __future__ import annotations
 
-import ctypes
 import weakref
 from collections import deque
 from collections.abc import Callable
+from ctypes import byref, c_char
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -148,7 +148,7 @@ class Device:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, room, 0, *layout, None)
             self._stream_rows = room
         data = stream.packed(width * rows)
-        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, ctypes.c_void_p(data.ctypes.data))
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, byref(c_char.from_buffer(data)))
         stats.bytes_uploaded += 16 * width * rows
         self.reserve_quads(stream.piece_count)
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 import colorsys
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..base.errors import ShaderError
-from ..base.geometry import Array, PixelBox, box_area, subtract
+from ..base.geometry import Array, PixelBox, box_area, hull, subtract
 from ..base.options import DrawCall, Stats
 from ..plan.commands import AS_RECORDED, RANKS, Batch, Mode, Plan, Style, Sublist, Tint, solid_plan
 from ..plan.damage import Region
@@ -70,6 +73,10 @@ class Executor:
         if self.log:
             self.log.begin(view, reason)
 
+    def end(self) -> None:
+        """Have the driver start on the frame, while the rest of its bookkeeping is done."""
+        GL.glFlush()
+
     def scroll(self, surface: Surface, scroll: Scroll) -> None:
         """GL cannot copy between overlapping boxes of one target, so the surface moves to a second."""
         spare = Screen(surface.width, surface.height)
@@ -84,8 +91,7 @@ class Executor:
 
     def clear(self, surface: Surface | Pixels, boxes: Array, box: PixelBox, color: tuple[float, ...]) -> None:
         """Set `boxes`, which `box` holds, to a premultiplied colour."""
-        # Drivers differ in how a clear rounds, so it is given exact 8-bit values.
-        levels = bytes([round(channel * 255) for channel in color])
+        levels = _levels(color)
         color = tuple([level / 255 for level in levels])
         if self.can_fill(surface) and boxes.shape[1] <= _MAX_FILLS:
             self.fill(surface, [(each, levels) for each in boxes.astype(int).T.tolist()])
@@ -97,6 +103,13 @@ class Executor:
             self._state.clear_color(box, color)
             if isinstance(surface, Screen) and box == (0, 0, surface.width, surface.height):
                 GL.glFlush()  # the driver clears while the frame is planned
+
+    def clear_boxes(self, surface: Surface | Pixels, boxes: Sequence[PixelBox], color: tuple[float, ...]) -> None:
+        """As `clear`, for a few boxes or none."""
+        if self.can_fill(surface):
+            self.fill(surface, zip(boxes, repeat(_levels(color))))
+        elif boxes:
+            self.clear(surface, np.array(boxes, float).T, hull(boxes), color)
 
     def can_fill(self, surface: Surface | Pixels) -> bool:
         return self.fills and isinstance(surface, Screen) and self._stenciling is Stenciling.OFF
@@ -322,3 +335,8 @@ class Executor:
 
 def _draw_quads(first: int, count: int) -> None:
     GL.glDrawElements(GL.GL_TRIANGLES, 6 * count, GL.GL_UNSIGNED_INT, ctypes.c_void_p(24 * first))
+
+
+def _levels(color: tuple[float, ...]) -> bytes:
+    """Drivers differ in how a clear rounds, so it is given exact 8-bit values."""
+    return bytes([round(channel * 255) for channel in color])

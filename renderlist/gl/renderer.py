@@ -284,6 +284,7 @@ class Renderer:
         if region is not None:
             textures = Textures(self._residency, options.atlas, self._device.max_size, stats)
             self._steps.draw(frame, surface, executor, textures, background)
+            executor.end()
             stats.pixels_redrawn += region.pixels
             stats.entries_scrapped += self._residency.scrap(self.render_list.on_scrap is not None)
         for placed in frame.steps:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..base.color import TRANSPARENT, Color
 from ..base.errors import GraphError
-from ..base.geometry import box_area, hull
+from ..base.geometry import box_area
 from ..base.options import Stats
 from ..graph.frame import Frame, PlacedStep
 from ..graph.resources import Attachment, RenderTarget
@@ -152,8 +150,7 @@ def _draw_plan(
     if fill is not None:
         left = region.without(plan.covered)
         stats.clears_occluded += sum(map(box_area, left)) < region.pixels
-        if left:
-            executor.clear(surfaces[0], np.array(left, float).T, hull(left), fill)
+        executor.clear_boxes(surfaces[0], left, fill)
     if plan.fills:
         executor.fill(surfaces[0], plan.fills)
     executor.begin(view.path, "view")

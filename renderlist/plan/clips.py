@@ -7,6 +7,8 @@ least that any clip gives it, so coinciding edges are not antialiased twice.
 
 from __future__ import annotations
 
+from functools import reduce
+
 import numpy as np
 
 from ..base import geometry as geo
@@ -29,10 +31,9 @@ class Clips:
     def __init__(self, scene: Scene, used: Array, anchor_matrix: Array, shader_clips: bool) -> None:
         self._scene, nodes = scene, scene.nodes
         self._rows = rows = _with_tails(used, nodes.next_clip)
-        self._matrix = matrix = geo.compose(anchor_matrix.take(nodes.anchor[rows], 1), nodes.relative.take(rows, 1))
         self._is_path = nodes.clip_kind[rows] == PATH_CLIP
-        mapped = geo.map_boxes(matrix, nodes.clip_box.take(rows, 1))
-        own = np.concatenate((_own_pixels(matrix, mapped, nodes.clip_radii.take(rows, 1), self._is_path), _NO_CLIP), 1)
+        self._matrix, own = _placed(nodes, rows, anchor_matrix, self._is_path)
+        own = np.concatenate((own, _NO_CLIP), 1)
         self._own_box = self.box = own[:4]
         # Two bands, one as wide and one as tall as the clip, in which a rounded clip has no effect.
         self._wide, self._tall, soft = own[4:8], own[8:12], own[12] != 0
@@ -66,12 +67,6 @@ class Clips:
     def bands(self, index: Array) -> tuple[Array, Array]:
         """For each of these chains, a wide and a tall box of pixels that it leaves whole."""
         return self._wide.take(index, 1), self._tall.take(index, 1)
-
-    def outer_and_clear(self, node: int) -> tuple[PixelBox, PixelBox]:
-        """For the chain of one clip node: the pixels that it may let through, and some that it leaves whole."""
-        index = slice(first := int(self._rows.searchsorted(node)), first + 1)
-        outer, wide, tall = (geo.bounding(each[:, index]) for each in (self.box, self._wide, self._tall))
-        return outer, max(geo.meet(wide, outer), geo.meet(tall, outer), key=geo.box_area)
 
     def pointers(self, stream: Stream, visible: PixelBox) -> Array:
         """Each soft clip's record in the stream."""
@@ -114,6 +109,25 @@ class Clips:
             pieces = np.hstack((pieces[:, ~is_path], paths))
         flags = Flag.CELLS * bool(outlines) | Flag.CLIPPED * (not is_path.all())
         return Batch(Mode.MINIMUM, stream.add_pieces(pieces), pieces.shape[1], flags)
+
+
+def outer_and_clear(nodes: Nodes, clip: int, anchor_matrix: Array) -> tuple[PixelBox, PixelBox]:
+    """For the chain of one clip node: the pixels that it may let through, and some that it leaves whole."""
+    chain = [clip]
+    while (clip := nodes.next_clip.item(clip)) >= 0:
+        chain.append(clip)
+    rows = np.array(chain)
+    each = _placed(nodes, rows, anchor_matrix, nodes.clip_kind[rows] == PATH_CLIP)[1].T.tolist()
+    found = (reduce(geo.meet, [own[at : at + 4] for own in each]) for at in (0, 4, 8))
+    outer, wide, tall = ((int(x0), int(y0), int(x1), int(y1)) for x0, y0, x1, y1 in found)
+    return outer, max(geo.meet(wide, outer), geo.meet(tall, outer), key=geo.box_area)
+
+
+def _placed(nodes: Nodes, rows: Array, anchor_matrix: Array, is_path: Array) -> tuple[Array, Array]:
+    """The device matrices of clip nodes, and their `_own_pixels`."""
+    matrix = geo.compose(anchor_matrix.take(nodes.anchor[rows], 1), nodes.relative.take(rows, 1))
+    mapped = geo.map_boxes(matrix, nodes.clip_box.take(rows, 1))
+    return matrix, _own_pixels(matrix, mapped, nodes.clip_radii.take(rows, 1), is_path)
 
 
 @formula

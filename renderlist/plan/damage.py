@@ -40,12 +40,14 @@ class Region:
     The boxes are disjoint, unless they are those of a `stencil`. Then `pixels` is an upper bound.
     """
 
-    __slots__ = ("box", "boxes", "edge", "mask", "pixels", "stencil")
+    __slots__ = ("box", "boxes", "edge", "mask", "parts", "pixels", "stencil")
 
     def __init__(self, boxes: Sequence[PixelBox], mask: Array | None = None, stencil: Stencil | None = None) -> None:
         self.box, self.mask, self.stencil = hull(boxes), mask, stencil
         #: How far entries reach past their bounds in this frame.
         self.edge = EDGE
+        #: A few boxes that hold the region.
+        self.parts = boxes if mask is None else [self.box]
         if mask is None:
             self.boxes, self.pixels = np.array(boxes, float).T, sum(map(box_area, boxes))
         elif stencil is not None:
@@ -65,23 +67,18 @@ class Region:
         if inner == self.box:
             return self
         if self.mask is None:
-            parts = [part for each in self.boxes.astype(int).T.tolist() if box_area(part := meet(each, box))]
+            parts = [part for each in self.parts if box_area(part := meet(each, box))]
             return Region(parts) if parts else None
         (left, top, _, _), (x0, y0, x1, y1) = tile_box(self.box), tile_box(inner)
         mask = self.mask[y0 - top : y1 - top, x0 - left : x1 - left]
         return Region([inner], mask) if mask.any() else None
 
     def without(self, holes: Sequence[PixelBox]) -> list[PixelBox]:
-        """The region's boxes, which must be disjoint, less some others."""
-        boxes = [tuple(box) for box in self.boxes.astype(int).T.tolist()]
+        """The boxes of a region that has no mask, less some others."""
+        boxes = [*self.parts]
         for hole in holes:
             boxes = [part for box in boxes for part in subtract(box, hole)]
         return boxes
-
-    @property
-    def parts(self) -> list[Sequence[float]]:
-        """A few boxes that hold the region."""
-        return self.boxes.T.tolist() if self.mask is None else [self.box]
 
 
 def tile_box(box: PixelBox) -> PixelBox:
@@ -122,7 +119,7 @@ def _fitted(boxes: Array, limit: PixelBox, exact: Sequence[PixelBox], stencil: b
         boxes = boxes.compress(geo.has_area(boxes), 1)
         few = [tuple(box) for box in boxes.astype(int).T.tolist()] if boxes.shape[1] <= 4 * _MAX_BOXES else None
     else:
-        few = [box for box in (_pixels(box, limit) for box in boxes.T.tolist()) if box_area(box)]
+        few = [box for box in dict.fromkeys([_pixels(box, limit) for box in boxes.T.tolist()]) if box_area(box)]
     if few is not None:
         few += exact
         if not few:
@@ -177,15 +174,17 @@ def _disjoint(boxes: list[PixelBox]) -> list[PixelBox]:
         (x0, y0, x1, y1), allowed = box, box_area(box) + _SLACK
         for index, (left, top, right, bottom) in enumerate(joined):
             both = min(x0, left), min(y0, top), max(x1, right), max(y1, bottom)
-            if box_area(both) <= allowed + (right - left) * (bottom - top):
+            if (both[2] - both[0]) * (both[3] - both[1]) <= allowed + (right - left) * (bottom - top):
                 joined[index] = both
                 break
         else:
             joined.append(box)
     result: list[PixelBox] = []
     for box in joined:
+        x0, y0, x1, y1 = box
         parts = [box]
         for other in result:
-            parts = [piece for part in parts for piece in subtract(part, other)]
+            if other[0] < x1 and x0 < other[2] and other[1] < y1 and y0 < other[3]:
+                parts = [piece for part in parts for piece in subtract(part, other)]
         result += parts
     return result

@@ -28,7 +28,7 @@ class Residency:
         self.atlas = Atlas(limit)
         self.surface = Surface(self.atlas.size, self.atlas.size)
         self._resident: dict[int, Pixels] = {}
-        self._slots = np.zeros((4, LEVELS), np.int16)  # x, y, width and height; -1 where not resident
+        self._slots = np.zeros((LEVELS, 4), np.int16)  # x, y, width and height; -1 where not resident
         self._used = np.zeros(1, np.int64)
         self._serial = np.empty(0, np.int64)
         self._version = -1
@@ -45,11 +45,11 @@ class Residency:
         """The atlas slots (4, n) of the `keys` of these images; -1 for those that are not in it."""
         self._clock += 1
         self._used[image] = self._clock
-        return self._slots.take(keys, 1)
+        return self._slots.take(keys, 0).T
 
     def place(self, keys: Array, stats: Stats) -> Array:
         """As `find`, for all that a plan wants in the atlas. Those that are missing are added, if there is room."""
-        slots = self._slots.take(keys, 1)
+        slots = self._slots.take(keys, 0).T
         if not np.count_nonzero(slots[0] < 0):
             return slots
         missing = {key: self.pixels(key) for key in distinct(keys[slots[0] < 0]).tolist()}
@@ -59,16 +59,16 @@ class Residency:
             self.atlas.repack(needed.values(), [self._resident[key] for key in others])
             stats.atlas_repacks += 1
             self._evicted |= {key // LEVELS for key in others if self._resident[key] not in self.atlas.slots}
-            missing, self._resident, self._slots[:, :-LEVELS] = self._resident | needed, {}, -1
+            missing, self._resident, self._slots[:-LEVELS] = self._resident | needed, {}, -1
             if self.surface.width != self.atlas.size:
                 self.surface = Surface(self.atlas.size, self.atlas.size)
         for key, pixels in missing.items():
             if pixels in self.atlas.slots:
-                self._resident[key], self._slots[:, key] = (
+                self._resident[key], self._slots[key] = (
                     pixels,
                     (*self.atlas.slots[pixels], pixels.width, pixels.height),
                 )
-        return self._slots.take(keys, 1)
+        return self._slots.take(keys, 0).T
 
     def sync(self) -> None:
         """Forget the images that no entry uses any more."""
@@ -80,13 +80,13 @@ class Residency:
         if more:
             self._serial = np.append(self._serial, np.zeros(more, np.int64))
             self._used = np.append(self._used, np.zeros(more, np.int64))
-            added = np.full((4, more * LEVELS), -1, np.int16)
-            self._slots = np.concatenate((self._slots[:, :-LEVELS], added, self._slots[:, -LEVELS:]), 1)
+            added = np.full((more * LEVELS, 4), -1, np.int16)
+            self._slots = np.concatenate((self._slots[:-LEVELS], added, self._slots[-LEVELS:]))
         keys = (np.flatnonzero(self._serial != images.serial)[:, None] * LEVELS + np.arange(LEVELS)).ravel()
-        keys = keys[self._slots[0, keys] >= 0]
+        keys = keys[self._slots[keys, 0] >= 0]
         for key in keys.tolist():
             del self.atlas.slots[self._resident.pop(key)]
-        self._slots[:, keys], self._serial[:] = -1, images.serial
+        self._slots[keys], self._serial[:] = -1, images.serial
 
     def scrap(self, owners_listen: bool) -> int:
         """Reduce the entries of evicted images to their bounds, which frees the pixels. Returns how many."""
@@ -96,7 +96,7 @@ class Residency:
         if not owners_listen:
             return 0
         entries, materials = self._scene.entries, self._scene.entries.materials
-        evicted = evicted[(self._slots[0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
+        evicted = evicted[(self._slots[:, 0].reshape(-1, LEVELS)[evicted] < 0).all(1)]
         lost = np.append(np.isin(materials.image, evicted) & (materials.trait & BARRIERS == 0), False)
         lost[[*materials.readers]] = False  # they decide how the layers round them are drawn
         rows = np.flatnonzero(lost[entries.material[: entries.size]])

@@ -14,12 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import geometry as geo
+from ..base.formula import Floats
 from ..base.geometry import Array, PixelBox, box_area, meet, subtract
 from ..scene.damage import Damage, Move
 from ..scene.draw_cache import BARRIERS, PROGRAMS
 from ..scene.entries import BLUR_REACH
 from ..scene.scene import Scene
-from .clips import Clips
+from .clips import outer_and_clear
 from .culling import in_regions
 from .damage import EDGE
 from .layers import Layers
@@ -46,14 +47,13 @@ def plan_scroll(
     dx, dy = round(x), round(y)
     if abs(x - dx) + abs(y - dy) > 1e-8 or scene.entries.materials.traits() & BARRIERS:
         return None
-    boxes = geo.pad(view.to_device(move.boxes), EDGE)
-    boxes = geo.intersect(geo.outward(boxes), geo.column(view.camera.box))
+    boxes = geo.intersect(geo.outward(geo.pad(view.to_device(move.boxes), EDGE)), view.box)
     boxes = boxes.compress(geo.has_area(boxes), 1)
     if not boxes.shape[1]:
         return None
     whole = clear = geo.bounding(boxes)
     if (clip := nodes.clip.item(nodes.parent.item(move.node))) >= 0:
-        whole, clear = (meet(whole, box) for box in _outer_and_clear(scene, view, clip))
+        whole, clear = (meet(whole, box) for box in outer_and_clear(nodes, clip, view.matrix))
         clear = meet(clear, whole)
     box = meet(clear, (clear[0] + dx, clear[1] + dy, clear[2] + dx, clear[3] + dy))
     if box_area(box) < _MIN_PIXELS:
@@ -74,18 +74,14 @@ def plan_scroll(
         redrawn = np.concatenate((outermost[~moves], layers.position_dependent(view, outermost[moves])))
         others.append(geo.pad(view.to_device(anchors.box[:, redrawn]), EDGE))
     boxes = np.concatenate(others, 1)
-    copied = geo.shift(np.concatenate((boxes, before), 1), geo.column((dx, dy)))
-    copied = copied.compress(geo.overlaps(geo.pad(copied, geo.MARGIN), box), 1)
-    copied = geo.intersect(copied, geo.pad(geo.column(box), geo.MARGIN))
-    if geo.area(copied)[geo.has_area(copied)].sum() > box_area(box) / 2:
+    near = box[0] - geo.MARGIN, box[1] - geo.MARGIN, box[2] + geo.MARGIN, box[3] + geo.MARGIN
+    copied = geo.intersect(np.concatenate((boxes, before), 1) + geo.column((dx, dy) * 2), geo.column(near))
+    copied = copied.compress(geo.overlaps(copied, near), 1)
+    if np.add.reduce(geo.area(copied) * geo.has_area(copied)) > box_area(box) / 2:
         return None
     # What moved and lies outside the copy is drawn in any case.
-    after = after.compress(geo.overlaps(geo.pad(after, geo.MARGIN), box), 1)
+    after = after.compress(geo.overlaps(after, near), 1)
     return Scroll(box, (dx, dy), whole), np.concatenate((boxes, copied, after), 1), subtract(whole, box)
-
-
-def _outer_and_clear(scene: Scene, view: View, clip: int) -> tuple[PixelBox, PixelBox]:
-    return Clips(scene, np.array([clip]), view.matrix, shader_clips=True).outer_and_clear(clip)
 
 
 def _sorted_damage(damage: Damage, move: Move, moving: Array) -> list[Array]:
@@ -124,11 +120,12 @@ def _stationary(scene: Scene, view: View, box: PixelBox, anchors: Array, clear_c
 def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) -> list[PixelBox]:
     """The same for one large entry. A background, its border and its shadow vary only at their rims and corners."""
     nodes, entries, space = scene.nodes, scene.entries, scene.entries.space.item(row)
-    matrix = geo.compose(view.matrix[:, entries.anchor[row], None], nodes.relative[:, space, None])
-    a, b, c, d, tx, ty, *w = matrix[:, 0].tolist()
+    outer_matrix, inner = view.matrix[:, entries.anchor.item(row)].tolist(), nodes.relative[:, space].tolist()
+    a, b, c, d, tx, ty, *w = geo.product(Floats, outer_matrix, inner)
     if entries.material[row] or entries.shape[row] >= 0 or abs(b) + abs(c) >= 1e-12 or w != [0, 0, 1]:
         return [box]
-    scale, (border, blur), radius = max(abs(a), abs(d)), entries.edge[:, row].tolist(), entries.radii[:, row].max()
+    scale, (border, blur) = max(abs(a), abs(d)), entries.edge[:, row].tolist()
+    radius = max(entries.radii[:, row].tolist())
     edges: Sequence[float]
     edges, rim = geo.map_box((a, b, c, d, tx, ty), entries.box[:, row].tolist()), border * scale
     if blur:
@@ -141,7 +138,7 @@ def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) 
     while outer >= 0 and outer != nodes.clip[space]:
         outer = nodes.next_clip.item(outer)
     if (clip := nodes.clip.item(space)) != outer:
-        even = meet(even, _outer_and_clear(scene, view, clip)[1])
+        even = meet(even, outer_and_clear(nodes, clip, view.matrix)[1])
     parts = subtract(box, even)
     if side := math.ceil(scale * radius):
         parts += [meet(box, (x, y, x + side, y + side)) for x in (x0, x1 - side) for y in (y0, y1 - side)]
@@ -151,7 +148,7 @@ def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) 
 def _position_dependent(scene: Scene, view: View, box: PixelBox, anchors: Array) -> Array:
     """The bounds of moving entries whose pixels depend on where they are: meshes, and programs."""
     entries = scene.entries
-    if not entries.shapes.is_mesh.any() and not entries.materials.traits() & PROGRAMS:
+    if not np.count_nonzero(entries.shapes.is_mesh) and not entries.materials.traits() & PROGRAMS:
         return np.empty((4, 0))
     rows = in_regions(scene, view, geo.column(box), anchors)
     shape = entries.shape[rows]

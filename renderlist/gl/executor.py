@@ -117,7 +117,7 @@ class Executor:
     def fill(self, screen: Surface | Pixels, boxes: Iterable[tuple[PixelBox, bytes]]) -> None:
         """Set each box to its colour, in turn."""
         target = self._device.target(screen)
-        target.bind()  # a screen that has no room for its depth is refused in its first frame, whatever that draws
+        target.bind()  # so that a screen with no room for its depth is refused in its first frame, whatever that draws
         for box, color in boxes:
             target.fill(box, color)
             self._stats.pixels_filled += box_area(box)

@@ -75,6 +75,9 @@ class Target:
             GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, layout, self.width, self.height)
             GL.glFramebufferRenderbuffer(role, point, GL.GL_RENDERBUFFER, renderbuffer)
             self.depth = renderbuffer
+            # Mesa reports one that it could not allocate only as an incomplete framebuffer.
+            if GL.glCheckFramebufferStatus(role) != GL.GL_FRAMEBUFFER_COMPLETE:
+                raise GL.GLError("glRenderbufferStorage", GL.GL_OUT_OF_MEMORY)
         self._state.set("glViewport", 0, 0, self.width, self.height)
 
     def attach(self, others: Sequence[Target], on: bool) -> None:

@@ -17,6 +17,7 @@ from .resolve import blocks, resolve_entries
 _MAX_DAMAGE_BOXES = 4096
 # Fewer entries than this keep a box each.
 _MIN_JOINED = 32
+_NOWHERE = geo.column(geo.NOWHERE)
 
 
 class Bounds:
@@ -78,7 +79,7 @@ class Bounds:
             self._since_measured = 0
             again[:] = True
         if np.count_nonzero(again):
-            anchors.extent[:, again] = geo.column(geo.NOWHERE)
+            anchors.extent[:, again] = _NOWHERE
             anchors.has_mesh[again] = anchors.has_backdrop[again] = False
             live = geo.which((entries.bounds[0, : entries.size] < geo.FAR) & again[entries.anchor[: entries.size]])
             for block in blocks(live):
@@ -98,11 +99,12 @@ class Bounds:
             unseen = (
                 (entries.color[3].take(rows) == 0) & (entries.material[rows] == 0) & (self._nodes.scale[marker] != 0)
             )
-            if len(probes := geo.which(unseen & (self._anchors.layer[anchor] == 0))):
+            if len(self._anchors.layers):
+                unseen &= self._anchors.layer[anchor] == 0
+            if len(probes := geo.which(unseen)):
                 if is_new:
                     damage.add_probes(marker[probes], self._anchors.to_stage(anchor[probes], bounds.take(probes, 1)))
-                bounds = bounds.copy()
-                bounds[:, probes] = geo.column(geo.NOWHERE)
+                bounds = np.where(unseen, _NOWHERE, bounds)
             anchor, bounds = joined(marker, anchor, bounds)
         self.mark(damage, anchor, bounds)
 

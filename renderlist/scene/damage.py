@@ -13,6 +13,8 @@ _MAX_ITEMS = 4096
 _MIN_PAIRS = 48
 # Glyphs fill from a third to a half of the box that holds a label's.
 _MAX_SLACK = 4
+# A box this small is kept however little fills it.
+_SMALL_HULL = 64 * 64
 
 
 class Move(NamedTuple):
@@ -98,8 +100,10 @@ def joined(key: Array, anchor: Array, boxes: Array) -> tuple[Array, Array]:
     """The same damage, with one box for each run of an equal key and anchor that fills much of that box."""
     starts = run_starts(key, anchor)
     hulls = np.concatenate((np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)))
-    sizes = np.maximum(boxes[2:] - boxes[:2], 0)
-    loose = has_area(hulls) & (area(hulls) > _MAX_SLACK * np.add.reduceat(sizes[0] * sizes[1], starts))
+    loose = has_area(hulls) & ((held := area(hulls)) > _SMALL_HULL)
+    if np.count_nonzero(loose):
+        sizes = np.maximum(boxes[2:] - boxes[:2], 0)
+        loose &= held > _MAX_SLACK * np.add.reduceat(sizes[0] * sizes[1], starts)
     if not np.count_nonzero(loose):
         return anchor[starts], hulls
     apart = loose.repeat(np.diff(starts, append=len(key)))

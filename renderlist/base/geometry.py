@@ -26,7 +26,8 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from .formula import FEW, Math, Number, Numbers, formula
+from .formula import FEW, formula
+from .formula_geometry import inverse, product
 
 Array: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[Any]]
 Box: TypeAlias = tuple[float, float, float, float]
@@ -46,6 +47,7 @@ MARGIN = 2.0
 TIE = 0.5 + 1e-6
 _INSET = np.array([[1e-6], [1e-6], [-1e-6], [-1e-6]])
 _OUTWARD = np.array([[-1.0], [-1.0], [1.0], [1.0]])
+_compose_few, _invert = formula(product), formula(inverse)
 _FLAT_W = np.array([[0.0], [0.0], [1.0]])
 
 
@@ -135,16 +137,6 @@ def compose(outer: Array, inner: Array) -> Array:
     return out
 
 
-def product(_: Math, outer: Numbers, inner: Numbers) -> Numbers:
-    """`compose`, for use in a formula."""
-    (a, b, c, d, tx, ty, *w), (e, f, g, h, x, y) = outer, inner
-    affine = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h, a * x + c * y + tx, b * x + d * y + ty
-    return (*affine, w[0] * e + w[1] * f, w[0] * g + w[1] * h, w[0] * x + w[1] * y + w[2]) if w else affine
-
-
-_compose_few = formula(product)
-
-
 def viewed(view: Array, inner: Array) -> Array:
     """The affine `view` after the homography `inner`."""
     out = inner.copy()
@@ -158,42 +150,6 @@ def invert(matrix: Array) -> tuple[Array, Array]:
     """The inverses of homographies, and which exist. The others are zero."""
     out = _invert(matrix)
     return out[:9], out[9] != 0
-
-
-def inverse(xp: Math, matrix: Numbers) -> Numbers:
-    """`invert`, for use in a formula: the nine values, and whether they exist."""
-    a, b, c, d, tx, ty, p, q, w = matrix
-    adjugate = (
-        d * w - ty * q, ty * p - b * w, tx * q - c * w, a * w - tx * p, c * ty - tx * d, tx * b - a * ty,
-        b * q - d * p, c * p - a * q, a * d - c * b,
-    )  # fmt: skip
-    determinant = a * adjugate[0] + c * adjugate[1] + tx * adjugate[6]
-    exists = abs(determinant) > 1e-24
-    determinant = xp.where(exists, determinant, np.inf)
-    return *[each / determinant for each in adjugate], exists
-
-
-_invert = formula(inverse)
-
-
-def upright_box(xp: Math, matrix: Numbers, box: Numbers) -> Numbers:
-    """`map_boxes` for upright matrices and boxes that are not inverted, for use in a formula."""
-    (a, _, _, d, tx, ty, *_), (left, top, right, bottom) = matrix, box
-    x0, y0, x1, y1 = left * a + tx, top * d + ty, right * a + tx, bottom * d + ty
-    return xp.minimum(x0, x1), xp.minimum(y0, y1), xp.maximum(x0, x1), xp.maximum(y0, y1)
-
-
-def inner_pixels(xp: Math, box: Numbers, across: Number, down: Number) -> Numbers:
-    """`inward` of a box less a rim, for use in a formula."""
-    x0, y0, x1, y1 = box
-    low = xp.ceil(x0 + across - 1e-6), xp.ceil(y0 + down - 1e-6)
-    return *low, xp.floor(x1 - across + 1e-6), xp.floor(y1 - down + 1e-6)
-
-
-def common(xp: Math, first: Numbers, second: Numbers) -> Numbers:
-    """`intersect`, for use in a formula."""
-    (x0, y0, x1, y1), (left, top, right, bottom) = first, second
-    return xp.maximum(x0, left), xp.maximum(y0, top), xp.minimum(x1, right), xp.minimum(y1, bottom)
 
 
 def in_perspective(matrix: Array) -> Array:

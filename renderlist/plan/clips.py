@@ -13,6 +13,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.formula import Math, Number, Numbers, either, formula, largest
+from ..base.formula_geometry import inner_pixels
 from ..base.geometry import Array, PixelBox
 from ..resources.path import Outline
 from ..scene.nodes import PATH_CLIP, Nodes
@@ -146,7 +147,7 @@ def _own_pixels(xp: Math, matrix: Numbers, mapped: Numbers, radii: Numbers, is_p
     )
     box = either(xp, (x0 < x1) & (y0 < y1), touched, geo.NOWHERE)
     corner = radius * xp.maximum(xp.sqrt(a * a + b * b), xp.sqrt(c * c + d * d)) + 1
-    inner = *geo.inner_pixels(xp, mapped, 0.0, corner), *geo.inner_pixels(xp, mapped, corner, 0.0)
+    inner = *inner_pixels(xp, mapped, 0.0, corner), *inner_pixels(xp, mapped, corner, 0.0)
     bands = either(xp, soft, either(xp, aligned, inner, geo.NOWHERE * 2), geo.EVERYWHERE * 2)
     return *either(xp, soft, box, [xp.ceil(each - geo.TIE) for each in mapped]), *bands, soft
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.formula import Math, Numbers, formula, largest
+from ..base.formula_geometry import common, inner_pixels, upright_box
 from ..base.geometry import Array
 from ..scene.drafts import STRETCHED
 from ..scene.draw_cache import DEPTH_TEST, IMAGE, OWN_PIPELINE
@@ -205,7 +206,7 @@ def opaque_cores(scene: Scene, items: Items) -> tuple[Array, Array, Array]:
 def _rounded_cores(xp: Math, matrix: Numbers, box: Numbers, visible: Numbers, radii: Numbers, edge: Numbers) -> Numbers:
     """The core of an upright box with round corners, and whether it has one."""
     inset = largest(xp, radii) * xp.maximum(abs(matrix[0]), abs(matrix[3])) * _CORNER_INSET + 1
-    x0, y0, x1, y1 = geo.common(xp, geo.inner_pixels(xp, geo.upright_box(xp, matrix, box), inset, inset), visible)
+    x0, y0, x1, y1 = common(xp, inner_pixels(xp, upright_box(xp, matrix, box), inset, inset), visible)
     return x0, y0, x1, y1, (x0 < x1) & (y0 < y1) & (edge[0] == 0) & (edge[1] == 0)
 
 

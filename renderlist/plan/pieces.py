@@ -12,6 +12,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.formula import Math, Number, Numbers, either, formula, largest
+from ..base.formula_geometry import common, inner_pixels, upright_box
 from ..base.geometry import Array
 from ..base.options import RenderOptions, Stats
 from ..scene.entries import BLUR_REACH, Entries
@@ -95,9 +96,9 @@ def _lines(
     whole = xp.maximum(xp.floor(border * xp.maximum(*scale) + 0.5), 1) * (border > 0)
     rim = [xp.where(sharp, whole, (border + fade) * each) for each in scale]
     corner = [xp.maximum((radius + fade) * each, least) for each, least in zip(scale, rim, strict=True)]
-    box = either(xp, sharp, outer, geo.upright_box(xp, matrix, box))
-    wide = geo.common(xp, geo.inner_pixels(xp, box, rim[0], corner[1]), clip_wide)
-    tall = geo.common(xp, geo.inner_pixels(xp, box, corner[0], rim[1]), clip_tall)
+    box = either(xp, sharp, outer, upright_box(xp, matrix, box))
+    wide = common(xp, inner_pixels(xp, box, rim[0], corner[1]), clip_wide)
+    tall = common(xp, inner_pixels(xp, box, corner[0], rim[1]), clip_tall)
     across, down = (
         _in_order(xp, visible[::2], wide[::2], tall[::2]),
         _in_order(xp, visible[1::2], tall[1::2], wide[1::2]),

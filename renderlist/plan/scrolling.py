@@ -15,6 +15,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.formula import Floats
+from ..base.formula_geometry import product
 from ..base.geometry import Array, PixelBox, box_area, meet, subtract
 from ..scene.damage import Damage, Move
 from ..scene.draw_cache import BARRIERS, PROGRAMS
@@ -121,7 +122,7 @@ def _uneven(scene: Scene, view: View, row: int, box: PixelBox, clear_clip: int) 
     """The same for one large entry. A background, its border and its shadow vary only at their rims and corners."""
     nodes, entries, space = scene.nodes, scene.entries, scene.entries.space.item(row)
     outer_matrix, inner = view.matrix[:, entries.anchor.item(row)].tolist(), nodes.relative[:, space].tolist()
-    a, b, c, d, tx, ty, *w = geo.product(Floats, outer_matrix, inner)
+    a, b, c, d, tx, ty, *w = product(Floats, outer_matrix, inner)
     if entries.material[row] or entries.shape[row] >= 0 or abs(b) + abs(c) >= 1e-12 or w != [0, 0, 1]:
         return [box]
     scale, (border, blur) = max(abs(a), abs(d)), entries.edge[:, row].tolist()

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..base import geometry as geo
 from ..base.formula import Math, Number, Numbers, formula
+from ..base.formula_geometry import inverse, product
 from ..base.geometry import Array
 from ..scene.nodes import PLAIN_LAYER
 from ..scene.scene import Scene
@@ -30,7 +31,7 @@ def local_frames(matrix: Array, box: Array, radii: Array, origin: Array) -> tupl
 
 @formula
 def _frames(xp: Math, matrix: Numbers, box: Numbers, radii: Numbers, origin: Numbers) -> Numbers:
-    (a, b, c, d, tx, ty, p, q, w, _), (x0, y0, x1, y1), (left, top) = geo.inverse(xp, matrix), box, origin
+    (a, b, c, d, tx, ty, p, q, w, _), (x0, y0, x1, y1), (left, top) = inverse(xp, matrix), box, origin
     x, y, w = a * left + c * top + tx, b * left + d * top + ty, p * left + q * top + w
     is_tilted = (matrix[6] != 0) | (matrix[7] != 0) | (matrix[8] != 1)
     base_x, base_y = xp.where(is_tilted, (x0 + x1) / 2, x), xp.where(is_tilted, (y0 + y1) / 2, y)
@@ -52,7 +53,7 @@ def texture_maps(
     across, down = xp.where(is_mesh, 1.0, span[0] / (x1 - x0)), xp.where(is_mesh, 1.0, span[1] / (y1 - y0))
     u = xp.where(is_mesh, 0.0, start[0] + (base[0] - x0) * across)
     v = xp.where(is_mesh, 0.0, start[1] + (base[1] - y0) * down)
-    return geo.product(xp, transform, (across, 0.0, 0.0, down, u, v))
+    return product(xp, transform, (across, 0.0, 0.0, down, u, v))
 
 
 @formula

@@ -123,18 +123,25 @@ class TargetPlanner:
             opaque = whole[source]
             if large and np.count_nonzero(plain):
                 opaque |= plain & is_solid(self._scene, items)[source]
-            if large and not self._scene.entries.materials.traits() & BARRIERS:
-                boxes, is_box = pieces[:4], opaque & (items.shape < 0)[source]
-                if len(big := occlusion.large(boxes, is_box)) and self._options.occlusion:
-                    plan.covered = occlusion.largest(boxes.take(big, 1))
-                if self._job.fills and len(big := occlusion.lowest(boxes, big[items.material[source[big]] == 0])):
-                    colors = map(bytes, items.color.take(source[big], 1).T.tolist())
-                    plan.fills = [*zip(boxes.take(big, 1).astype(int).T.tolist(), colors, strict=True)]
-                    rest = geo.all_but(big, len(source))
-                    source, pieces, opaque, plain = source[rest], pieces.take(rest, 1), opaque[rest], plain[rest]
+            if large and len(filled := self._find_covers(plan, items, source, pieces[:4], opaque)):
+                rest = geo.all_but(filled, len(source))
+                source, pieces, opaque, plain = source[rest], pieces.take(rest, 1), opaque[rest], plain[rest]
             plan.sublists = self._sublists(items, source, pieces, opaque, plain)
             plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
+
+    def _find_covers(self, plan: Plan, items: Items, source: Array, boxes: Array, opaque: Array) -> Array:
+        """Give the plan its `covered` and its `fills`. Returns the pieces that the fills stand for."""
+        if self._scene.entries.materials.traits() & BARRIERS:
+            return source[:0]
+        if not len(large := occlusion.large(boxes, opaque & (items.shape < 0)[source])):
+            return large
+        if self._options.occlusion:
+            plan.covered = occlusion.largest(boxes.take(large, 1))
+        filled = occlusion.lowest(boxes, large[(items.material[source[large]] == 0) & self._job.fills])
+        colors = map(bytes, items.color.take(source[filled], 1).T.tolist())
+        plan.fills = [*zip(boxes.take(filled, 1).astype(int).T.tolist(), colors, strict=True)]
+        return filled
 
     def _items(self) -> Items:
         job, entries, rows = self._job, self._scene.entries, self._job.rows

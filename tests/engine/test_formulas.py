@@ -5,6 +5,7 @@ import pytest
 
 from renderlist.base import geometry as geo
 from renderlist.base.formula import FEW, formula
+from renderlist.base.formula_geometry import inverse
 from renderlist.plan import clips, items, pieces, shapes
 
 COUNT = 20 * FEW
@@ -37,7 +38,7 @@ RADII, EDGE = abs(numbers(4, 40)).astype(np.float32) * flags(), abs(numbers(2, 4
         (geo.compose, [MATRIX, numbers(6)]),
         (geo.compose, [numbers(6), numbers(6)]),
         (geo.map_boxes, [MATRIX, boxes()]),
-        (formula(geo.inverse), [MATRIX]),
+        (formula(inverse), [MATRIX]),
         (shapes._frames, [MATRIX, boxes(), RADII, numbers(2)]),
         (shapes.texture_maps, [boxes(), numbers(2), numbers(2), numbers(2).astype(np.float32), numbers(6), flags()]),
         (shapes.stretched_maps, [MATRIX[:6], boxes(), numbers(2)]),

@@ -121,23 +121,9 @@ def record_many(
     scene, count = render_list._scene, len(markers)
     edits, helpers = scene.edits, scene.nodes.helpers
     rows = np.fromiter(map(_row, markers), np.intp, count)
-    (sizes, primitives), paints = np.zeros((2, count), np.intp), np.zeros((5, count))
-    if fragments:
-        painted, (data, counted) = np.fromiter(fragments, np.intp), zip(*fragments.values(), strict=True)
-        leading = sizes[painted] = np.fromiter(map(len, data), np.intp) // STAGED_BYTES
-        primitives[painted] = counted
-    if scaled is not None:
-        before = sizes[scaled.owners]
-        sizes[scaled.owners], paints[4][scaled.owners] = before + 1, scaled.scales
-    if quads is not None:
-        sizes[quads.owners] += quads.counts
-        flat: Array | int = 0
-        if np.count_nonzero(handles := quads.values[-1]) < len(handles):
-            flat = np.bincount(quads.owners.repeat(quads.counts)[handles == 0], minlength=count)[quads.owners]
-        primitives[quads.owners] += flat + (quads.counts > flat)
-    ends = sizes.cumsum()
-    starts = paints[0] = ends - sizes
-    paints[1:3], paints[3] = sizes, primitives > 1
+    paints, leading = _paints(count, fragments, scaled, quads)
+    starts, sizes = paints[:2].astype(np.intp)
+    ends = starts + sizes
     revised = comparable_ones(scene, rows, paints)
 
     # A column for each entry. The memory is laid out as the tables have it, or else as the edits do.
@@ -146,9 +132,10 @@ def record_many(
     else:
         staged = np.frombuffer(buffer := bytearray(BLANK.data) * int(ends[-1])).reshape(-1, STAGED_WIDTH).T
     if fragments:
-        staged[:, spans(starts[painted], leading)] = np.frombuffer(b"".join(data)).reshape(-1, STAGED_WIDTH).T
+        painted, data = np.fromiter(fragments, np.intp), b"".join([each.data for each in fragments.values()])
+        staged[:, spans(starts[painted], leading[painted])] = np.frombuffer(data).reshape(-1, STAGED_WIDTH).T
     if scaled is not None:
-        at = starts[scaled.owners] + before
+        at = (starts + leading)[scaled.owners]
         staged[BOX, at], staged[KIND][at] = scaled.boxes, np.where(scaled.scales, RECTANGLE, DEFERRED)
     if quads is not None:
         at = spans(ends[quads.owners] - quads.counts, quads.counts)
@@ -172,3 +159,25 @@ def record_many(
     edits.paints.extend(rows, paints)
     for row in helpers.keys() & rows.tolist() if helpers else ():
         edits.removed += helpers.pop(row)
+
+
+def _paints(
+    count: int, fragments: dict[int, Fragment], scaled: Scaled | None, quads: Quads | None
+) -> tuple[Array, Array]:
+    """The columns of `Edits.paints` for these recordings, and how many entries of each are its fragment's."""
+    (leading, primitives), paints = np.zeros((2, count), np.intp), np.zeros((5, count))
+    if fragments:
+        painted, (data, counted) = np.fromiter(fragments, np.intp), zip(*fragments.values(), strict=True)
+        leading[painted], primitives[painted] = np.fromiter(map(len, data), np.intp) // STAGED_BYTES, counted
+    sizes = leading.copy()
+    if scaled is not None:
+        sizes[scaled.owners] += 1
+        paints[4][scaled.owners] = scaled.scales
+    if quads is not None:
+        sizes[quads.owners] += quads.counts
+        flat: Array | int = 0
+        if np.count_nonzero(handles := quads.values[-1]) < len(handles):
+            flat = np.bincount(quads.owners.repeat(quads.counts)[handles == 0], minlength=count)[quads.owners]
+        primitives[quads.owners] += flat + (quads.counts > flat)
+    paints[0], paints[1:3], paints[3] = sizes.cumsum() - sizes, sizes, primitives > 1
+    return paints, leading

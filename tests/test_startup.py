@@ -90,6 +90,35 @@ for stage in stages:
     assert output_of(code, DISPLAY=display) == ["1", "clutterpy-driver", "#ff0000", "1", "MainThread", "#0000ff", "1"]
 
 
+def test_after_ctrl_c_while_the_driver_loads_the_next_show_still_waits_for_it(display):
+    code = """
+import signal, sys, threading, time
+import clutterpy as cp
+from clutterpy.backends.pyglet import driver
+
+def make(*arguments, make=driver.make):
+    main = threading.main_thread()
+    while threading.current_thread() is not main:
+        time.sleep(0.02)
+        frame = sys._current_frames()[main.ident]
+        if frame.f_code.co_filename == threading.__file__:
+            signal.pthread_kill(main.ident, signal.SIGINT)
+            time.sleep(0.1)
+            break
+    print(threading.current_thread().name)
+    return make(*arguments)
+
+driver.make, is_interrupted, stage = make, False, cp.Stage(9, 9, background_color="red")
+try:
+    stage.show()
+except KeyboardInterrupt:
+    is_interrupted = True
+stage.show()
+print(is_interrupted, cp.Color(*stage.snapshot()[4, 4].tolist()), threading.active_count())
+"""
+    assert output_of(code, DISPLAY=display) == ["clutterpy-driver", "True", "#ff0000", "1"]
+
+
 @pytest.mark.parametrize("module", MODULES)
 def test_names_are_listed_before_they_are_used(module):
     code = f"import {module} as m; print(*set(m.__all__) - set(dir(m))); from {module} import *; print(*globals())"

@@ -61,7 +61,7 @@ class BoxLayout(LayoutManager):
     def measure(
         self, children: Sequence[LayoutChild], orientation: Orientation, across: float | None
     ) -> tuple[float, float]:
-        axis, spacing, homogeneous, _, _ = line = self._line()
+        axis, spacing, homogeneous, _, _ = line = line_of(self)
         if orientation is not ORIENTATIONS[axis]:
             if across is None:
                 return largest_request(children, orientation, None)
@@ -79,7 +79,7 @@ class BoxLayout(LayoutManager):
         return gaps + minimum, gaps + natural
 
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
-        axis, spacing, _, reverse, align = line = self._line()
+        axis, spacing, _, reverse, align = line = line_of(self)
         room, across = (height, width) if axis else (width, height)
         if len(children) >= MANY and _all_get_natural(line, children, room, across):
             first = resume_arranging(children, (across, reverse and room))
@@ -100,12 +100,6 @@ class BoxLayout(LayoutManager):
             else:
                 child.place(start, 0.0, size, across, along, default)
 
-    def _line(self) -> Line:
-        if not self._keeps_properties:
-            return self.orientation is VERTICAL, self.spacing, self.homogeneous, self.reverse, self.align
-        get: Any = self._node.values.get
-        return get("orientation") is VERTICAL, get("spacing", 0.0), get("homogeneous"), get("reverse"), get("align")
-
     def _align_across(self, child: LayoutChild, expands: tuple[bool, bool]) -> Align:
         """Where a child goes across the line if neither it nor `align` says."""
         return _FILL if True in expands else _CENTER
@@ -113,6 +107,14 @@ class BoxLayout(LayoutManager):
     def _narrow(self, child: LayoutChild, start: float, size: float) -> tuple[float, float]:
         """The part of its share of the line in which a child is aligned."""
         return start, size
+
+
+def line_of(layout: BoxLayout) -> Line:
+    """Its properties, read from its state unless a subclass has replaced any."""
+    if not layout._keeps_properties:
+        return layout.orientation is VERTICAL, layout.spacing, layout.homogeneous, layout.reverse, layout.align
+    get: Any = layout._node.values.get
+    return get("orientation") is VERTICAL, get("spacing", 0.0), get("homogeneous"), get("reverse"), get("align")
 
 
 def lengths_in(line: Line, children: Sequence[LayoutChild], room: float, across: float | None) -> list[float]:

@@ -205,7 +205,7 @@ def _direction_changed(actor: Placeable) -> None:
 class Placeable(PropertyObject):
     __slots__ = ()
     #: Whether `content_size` may be other than this class's own.
-    _has_content: ClassVar[bool] = False
+    _overrides_content_size: ClassVar[bool] = False
     _knows_both_sizes: ClassVar[bool] = False
     _node: Node
 
@@ -270,7 +270,7 @@ class Placeable(PropertyObject):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._has_content = cls.content_size is not Placeable.content_size or bool(cls.__dictoffset__)
+        cls._overrides_content_size = cls.content_size is not Placeable.content_size or bool(cls.__dictoffset__)
 
     @property
     def allocation(self) -> Allocation:

@@ -131,7 +131,7 @@ def _measure_inside(
     """The room that content and children need within the padding."""
     actor, state.derived = node.owner, True
     width, height = (across, None) if axis else (None, across)
-    if not actor._has_content:
+    if not actor._overrides_content_size:
         least = most = 0.0
     elif actor._knows_both_sizes:
         least, most = actor._content_request(axis, width, height)

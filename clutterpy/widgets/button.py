@@ -12,7 +12,7 @@ from ..core.properties import Property, with_defaults
 from ..core.signals import SignalSlot, handles
 from ..input import ClickAction
 from ..layout import Align, BoxLayout, LayoutChild
-from ..layout.box import lengths_in
+from ..layout.box import lengths_in, line_of
 from ..layout.child import expanding
 from ..text.style import check_text
 from .label import Icon, Label, check_icon
@@ -87,7 +87,7 @@ class _Centred(BoxLayout):
     def arrange(self, children: Sequence[LayoutChild], width: float, height: float) -> None:
         if True in expanding(children, 0):
             return super().arrange(children, width, height)
-        _, spacing, _, _, _ = line = self._line()
+        _, spacing, _, _, _ = line = line_of(self)
         lengths = lengths_in(line, children, width, height)
         x = max(width - sum(lengths) - spacing * (len(children) - 1), 0.0) // 2
         for child, length in zip(children, lengths, strict=True):

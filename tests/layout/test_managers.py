@@ -222,3 +222,19 @@ def test_a_floating_child_is_outside_its_parents_layout(manager):
     assert (parent.width, child.allocation) == (30, (50, 0, 70, 10))
     child.floating = False
     assert parent.width == 200 and child.allocation.y1 == 5
+
+
+def test_subclasses_may_have_attributes_with_everyday_names():
+    class Row(cp.BoxLayout):
+        _line = "the program's own"
+
+    class Note(cp.Actor):
+        def _has_content(self):
+            return "the program's own"
+
+        def content_size(self, width, height):
+            return 7, 9
+
+    parent = cp.Actor(layout=Row(spacing=2), children=[Note(), Note()])
+    assert places(parent) == [(0, 0, 7, 9), (9, 0, 7, 9)]
+    assert Note()._has_content() == "the program's own"

@@ -10,7 +10,7 @@ import ctypes
 from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int, c_uint, c_ulong, c_void_p
 from functools import cache
 from importlib import import_module
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, NamedTuple
 
 _DOUBLE_BUFFER, _X_RENDERABLE, _SAMPLE_BUFFERS = 5, 0x8012, 100000
@@ -82,16 +82,29 @@ def _choose_format(connection: Any) -> int:
 
 
 class Loading(Thread):
-    """Makes the first window's context and input method. Nothing else may use the connection until it is joined."""
+    """Makes the first window's context and input method. Nothing else may use the connection until `wait` returns."""
 
     def __init__(self, connection: Any, wants_es: bool) -> None:
         super().__init__(name="clutterpy-driver")
         self.connection, self._wants_es = connection, wants_es
         self.made: Made | None = None
+        self._done = Event()
 
     def run(self) -> None:
-        self._load_driver()
-        # pyglet would do this for its first window. It reads the thousands of lines of the Compose table.
+        try:
+            self._load_driver()
+            self._open_input_method()
+        finally:
+            self._done.set()
+
+    def wait(self) -> None:
+        """After Ctrl-C in `join`, Python would take the thread for finished, and not even wait for it at exit."""
+        if self.is_alive():
+            self._done.wait()
+            self.join()
+
+    def _open_input_method(self) -> None:
+        """pyglet would do this for its first window. It reads the thousands of lines of the Compose table."""
         xlib = import_module("pyglet.libs.x11.xlib")
         xlib.XSetLocaleModifiers(b"@im=none")
         self.connection._x_im = xlib.XOpenIM(self.connection._display, None, None, None)

@@ -29,8 +29,8 @@ def load_driver() -> None:
     if sys.platform == "linux" and os.environ.get("DISPLAY") and "pyglet.display" not in sys.modules:
         with _explained(), _libraries_by_name():
             thread = driver.Loading(import_module("pyglet.display").get_display(), wants_es())
+        _loading.append(thread)  # first, since `start` blocks and can be interrupted
         thread.start()
-        _loading.append(thread)
 
 
 def display() -> Any:
@@ -43,7 +43,7 @@ def display() -> Any:
     with _explained():
         _native_class()
         for thread in _loading:
-            thread.join()
+            thread.wait()
         return import_module("pyglet.display").get_display()
 
 

@@ -115,7 +115,9 @@ def lines_of(contents: Sequence[Content], sources: dict[Content, _Source] | None
     lines = list(map(cache.get, contents))
     missing = dict.fromkeys([content for content, line in zip(contents, lines, strict=True) if line is None])
     fresh = [
-        each for each in missing if len(each[1]) <= (LONG if each[0].elides else LONGEST_SHARED) and each[1].isprintable()
+        each
+        for each in missing
+        if len(each[1]) <= (LONG if each[0].elides else LONGEST_SHARED) and each[1].isprintable()
     ]
     if not fresh:
         return lines
@@ -234,7 +236,9 @@ def _elided(sources: dict[Content, _Source], requests: list[Request]) -> list[Bl
     blocks: list[Any] = [None] * len(requests)
     while waiting:
         # Most first attempts are too wide as well, by the ellipsis. The likely second ones are shaped with them.
-        attempts = [(form, *each, rtl) for cuts, form, rtl in waiting.values() for each in cuts.foresee(form.ellipsis_width)]
+        attempts = [
+            (form, *each, rtl) for cuts, form, rtl in waiting.values() for each in cuts.foresee(form.ellipsis_width)
+        ]
         patterns = [_pattern(*each) for each in attempts]
         shaped = Shaped([each[1] for each in attempts], list(map(_items, patterns)))
         made = dict(zip(attempts, _single_lines(shaped, patterns), strict=True))

@@ -15,6 +15,8 @@ from .outline import CONTROL, CURVE, LINE
 
 _GAP, _NUMBER = r"[\s,]*+", r"(?>[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
 CUBIC = bytes((CONTROL, CONTROL, CURVE))
+# Points are added this many at a time, so that data past a path's limit is refused before the rest is read.
+_CHUNK = 4096
 # What each argument is: an x, a y, another number, or a flag.
 _ARGUMENTS = {"M": "xy", "L": "xy", "H": "x", "V": "y", "C": "xyxyxy", "S": "xyxy", "Q": "xyxy", "T": "xy"}
 _ARGUMENTS |= {"A": "nnnffxy", "Z": ""}
@@ -95,6 +97,8 @@ def read(data: str, path: Any) -> None:
             else:
                 path.close()
         x, y = points[-2:] or path.current_point
+        if len(kinds) >= _CHUNK:
+            _flush(path, points, kinds)
     _flush(path, points, kinds)
 
 

@@ -109,3 +109,10 @@ def test_limits_refuse_and_change_nothing():
         with pytest.raises(cp.InvalidValueError, match=message):
             refused()
     assert path.flattened()[0][0].tolist() == [[0, 0], [1000, 0]]
+
+
+def test_svg_data_past_the_limit_is_refused_before_the_rest_is_read(monkeypatch):
+    assert cp.Path.from_svg("M0 0" + "h1" * 5000 + "v2").current_point == (5000, 2)
+    monkeypatch.setattr("renderlist.resources.path.MAX_POINTS", 100)
+    with pytest.raises(cp.InvalidValueError, match="at most 100 points"):
+        cp.Path.from_svg("M0 0" + "h1" * 5000 + "?")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from ..core.checks import optional
 from ..core.events import KeyPressEvent, KeyReleaseEvent
@@ -100,10 +100,7 @@ def _show(button: Button) -> None:
         return
     text, icon = button.text, button.icon
     has_words = bool(text) or icon is None
-    if button._label is not None:
-        button._label.text, button._label.visible = text, has_words
-    elif has_words:
-        button._add_label(text, visible=True)
+    button._label.text, button._label.visible = text, has_words
     _show_icon(button, icon, has_words)
 
 
@@ -129,29 +126,16 @@ class Button(Pressable):
     def __init__(self, text: Bindable[str] = "", **properties: Unpack[ButtonKeywords]) -> None:
         super().__init__(**with_defaults(properties, layout=_Centred(), text=text))
         self._icon: Icon | None = None
-        self._label: Label | None
         text, icon = self.text, self.icon
         has_words = bool(text) or icon is None
-        self._add_label(text, has_words)
+        self._label = Label(text, role="none", ellipsize=True, visible=has_words)
+        self.add_child(self._label)
         if icon is not None:
             _show_icon(self, icon, has_words)
-
-    def _add_label(self, text: str, visible: bool) -> None:
-        self._label = label = Label(text, role="none", ellipsize=True, visible=visible)
-        self.add_child(label)
 
     def _default_name(self) -> str:
         icon = self.icon if isinstance(self.icon, str) else getattr(self.icon, "name", "")
         return super()._default_name() or icon.replace("-", " ")
-
-
-def icon_button(icon: str, **properties: Any) -> Button:
-    """A button that is part of a control. It has no hidden label, and makes one only if it is ever given text."""
-    button = Button.__new__(Button)
-    Pressable.__init__(button, **with_defaults(properties, icon=icon, layout=_Centred()))
-    button._icon = button._label = None
-    _show_icon(button, icon, has_words=False)
-    return button
 
 
 class Checkable(Pressable):

@@ -16,7 +16,7 @@ from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from ..core.signals import handles
 from ..layout import BoxLayout
-from .button import icon_button
+from .button import Button
 from .fields import TextField, leaves_field
 from .ranges import LARGEST, Bound, Ranged, exact, positive
 
@@ -65,7 +65,7 @@ class NumberField(Ranged):
     ) -> None:
         self._entry = entry = TextField(role="none", max_length=40, x_expand=True)
         self._less, self._more = (
-            icon_button(icon, role="none", classes="flat", focusable=False, on_click=partial(self._press, steps))
+            Button(icon=icon, role="none", classes="flat", focusable=False, on_click=partial(self._press, steps))
             for icon, steps in (("minus", -1), ("plus", 1))
         )
         self._written = ""

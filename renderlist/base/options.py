@@ -262,7 +262,9 @@ class Stats(EqualByFields):
     actors_reordered: int = 0
     """The number of rows that took another place among their siblings without being laid out."""
     plans_reused: int = 0
-    """The number of views that were drawn from the plan of the frame before."""
+    """The number of views that were drawn from the plan of the frame before. Such a view adds nothing to the counters
+    of culling, layers and drafts.
+    """
     glyphs_idle: int = 0
     """The number of glyphs that no entry uses, and that are kept in case one soon does."""
     pixels_filled: int = 0

@@ -148,7 +148,7 @@ class Device:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32F, STREAM_WIDTH, room, 0, *layout, None)
             self._stream_rows = room
         data = stream.packed(width * rows)
-        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, byref(c_char.from_buffer(data)))
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *layout, byref(c_char.from_buffer(data.data)))
         stats.bytes_uploaded += 16 * width * rows
         self.reserve_quads(stream.piece_count)
 

@@ -369,7 +369,7 @@ def test_the_button_of_a_number_field_can_be_given_words(show):
     field = NumberField(3)
     show(field)
     more = field.children[2]
-    assert (more.icon, more.accessible_name, len(more.children)) == ("plus", "plus", 1)
+    assert (more.icon, more.accessible_name) == ("plus", "plus")
+    assert [(type(part), part.visible) for part in more.children] == [(Icon, True), (Label, False)]
     narrow, more.text = more.width, "More"
-    assert [type(part) for part in more.children] == [Icon, Label]
     assert more.children[1].text == "More" and more.width > narrow + 20

@@ -32,6 +32,7 @@ from .targets import Geometry, Screen, Target
 
 if TYPE_CHECKING:
     from ..plan.gpu_table import GpuTable
+    from .blend_table import BlendTable
     from .indirect import TableBuffers
     from .planes import Plane
 
@@ -57,6 +58,7 @@ class Device:
         self.is_software = GL.glGetString(GL.GL_RENDERER).startswith((b"llvmpipe", b"softpipe"))
         #: Whether `Target.fill` is there, and worth using. A GPU clears quickly enough.
         self.can_fill = self.is_software and not is_es and version >= (4, 4)
+        self.blends: BlendTable | None = None
         self.state = State()
         self.programs = Programs(self.state, is_es)
         self._held: dict[weakref.ref[Any], Any] = {}

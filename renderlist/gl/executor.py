@@ -21,6 +21,7 @@ from ..resources.filter import Surface
 from ..resources.material import SHADED_BLENDS, Blend
 from ..resources.texture import Pixels
 from .api import GL
+from .blend_table import SIDE, BlendTable
 from .calls import CallLog
 from .device import Device
 from .filters import Filters, upload
@@ -121,6 +122,19 @@ class Executor:
         for box, color in boxes:
             target.fill(box, color)
             self._stats.pixels_filled += box_area(box)
+
+    def blend(self, color: bytes, under: bytes) -> bytes | None:
+        """As `BlendTable.blend`. The first call for a device draws its table, which no frame's counters include."""
+        device = self._device
+        if device.blends is None:
+            device.blends = BlendTable(Executor(device, self._residency, Stats(), self._draw_nested)._picture_of)
+        return device.blends.blend(color, under)
+
+    def _picture_of(self, plans: Sequence[Plan]) -> Array:
+        screen = Screen(SIDE, SIDE)
+        for plan in plans:
+            self.draw(screen, plan, IN_ORDER)
+        return self._device.target(screen).read()
 
     def clear_and_mark(self, screen: Surface | Pixels, region: Region, color: tuple[float, ...]) -> None:
         """As `clear`, and mark the region in the stencil: from now on, no other pixel of the screen is drawn."""

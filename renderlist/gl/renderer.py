@@ -175,15 +175,12 @@ class Renderer:
             if not isinstance(attachment, Attachment) or attachment.target not in self._steps.attachments:
                 raise UsageError(f"the last frame drew no attachment {attachment!r}")
             surface = self._steps.surface_of(attachment)
-        pixels = np.empty((surface.height, surface.width, 4), np.uint8)
-        if pixels.size:
-            self._device.target(surface).bind_for_reading()
-            GL.glReadPixels(0, 0, surface.width, surface.height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-            alpha = pixels[..., 3:].astype(np.uint16)
-            if alpha.min() < 255:
-                pixels[..., :3] = np.minimum(
-                    (pixels[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255
-                )
+        if not surface.width * surface.height:
+            return np.empty((surface.height, surface.width, 4), np.uint8)
+        pixels = self._device.target(surface).read()
+        alpha = pixels[..., 3:].astype(np.uint16)
+        if alpha.min() < 255:
+            pixels[..., :3] = np.minimum((pixels[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255)
         return pixels
 
     def _present(self, box: PixelBox | None) -> None:

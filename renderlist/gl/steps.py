@@ -114,7 +114,8 @@ class Steps:
                 )
         whole = planner.view_job(textures.stats)
         is_plain = placed.step.takes_table and placed.options.adaptive_depth and planner.table_draws is None
-        whole.fills = is_plain and executor.log is None and executor.can_fill(surfaces[0])
+        if is_plain and executor.log is None and executor.can_fill(surfaces[0]):
+            whole.blend = executor.blend
         for job in (whole,) if compositor is None else compositor.parts(whole, surfaces[0]):
             plan = planner.plan(job, placed.passes, textures)
             _draw_plan(placed, plan, passes, surfaces, executor, textures.stats, fill)

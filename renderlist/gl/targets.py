@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.geometry import PixelBox
+from ..base.geometry import Array, PixelBox
 from ..base.options import Stats
 from ..resources.filter import Surface
 from ..resources.texture import Pixels
@@ -63,6 +63,13 @@ class Target:
         """Set a box to an RGBA colour. llvmpipe does this ten times as fast as a clear, once its draws are done."""
         x0, y0, x1, y1 = box
         GL.glClearTexSubImage(self.texture, 0, x0, y0, 0, x1 - x0, y1 - y0, 1, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, color)
+
+    def read(self) -> Array:
+        """Its pixels, as they are stored: rows of premultiplied RGBA."""
+        pixels = np.empty((self.height, self.width, 4), np.uint8)
+        self.bind_for_reading()
+        GL.glReadPixels(0, 0, self.width, self.height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        return pixels
 
     def bind(self, depth: bool = False) -> None:
         """Draw into this from now on."""

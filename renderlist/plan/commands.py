@@ -223,12 +223,12 @@ class Plan:
     fills: list[tuple[PixelBox, bytes]] = field(default_factory=list)
 
 
-def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...], mode: Mode = Mode.REPLACE) -> Plan:
-    """A plan that sets `boxes` to a premultiplied colour."""
-    stream = Stream()
-    record = np.zeros((4 * RECORD_SIZE, 1))
-    record[:4, 0] = color
+def solid_plan(boxes: Array, box: PixelBox, color: tuple[float, ...] | Array, mode: Mode = Mode.REPLACE) -> Plan:
+    """A plan that sets `boxes` to a premultiplied colour, or each to its own column of an array."""
+    stream, colors = Stream(), np.reshape(color, (4, -1))
+    records = np.zeros((4 * RECORD_SIZE, colors.shape[1]))
+    records[:4] = colors
     pieces = np.zeros((8, boxes.shape[1]))
-    pieces[:4], pieces[4], pieces[7] = boxes, stream.add(record)[0], 1.0
+    pieces[:4], pieces[4], pieces[7] = boxes, stream.add(records), 1.0
     batch = Batch(mode, stream.add_pieces(pieces), boxes.shape[1])
     return Plan(box, stream, [Sublist("start", {"painter": [batch]})])

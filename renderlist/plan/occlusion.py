@@ -18,7 +18,7 @@ from .damage import TILE, Region, tile_box, tiles_of
 NEVER = 2**31 - 1
 # Smaller entries hide too few whole tiles to repay the cutting.
 _MIN_OCCLUDER_AREA = 96 * 96
-_MAX_OCCLUDERS, _MAX_COVERS, _MAX_LOWEST = 512, 3, 16
+_MAX_OCCLUDERS, _MAX_COVERS = 512, 3
 # Comparing this many pairs of boxes takes a tenth of the time of the cutting that it may spare.
 _MAX_PAIRS = 20_000
 #: The longest side of a tiny region.
@@ -62,28 +62,14 @@ def _may_hide(boxes: Array, occluders: Array) -> bool:
     return bool(np.count_nonzero(meets & (np.arange(occluders[-1]) < occluders[:, None])))
 
 
-def large(boxes: Array, opaque: Array) -> Array:
-    """The opaque boxes that are worth cutting others by."""
-    return geo.which((geo.area(boxes) >= _MIN_OCCLUDER_AREA) & opaque)
+def large(boxes: Array) -> Array:
+    """The boxes that are worth filling, or cutting others by."""
+    return geo.which(geo.area(boxes) >= _MIN_OCCLUDER_AREA)
 
 
 def largest(boxes: Array) -> list[PixelBox]:
     """A few of the boxes."""
     return [tuple(box) for box in boxes.take(geo.area(boxes).argsort()[-_MAX_COVERS:], 1).astype(int).T.tolist()]
-
-
-def lowest(boxes: Array, among: Array) -> Array:
-    """Some of the boxes `among` that can be drawn first, because nothing lies under them but others of the result."""
-    among = among[: min(_MAX_LOWEST, among.searchsorted(_MAX_PAIRS // _MAX_LOWEST))]
-    if not len(among) or among[-1] < len(among):
-        return among
-    earlier = np.arange(among[-1])
-    under = geo.overlaps(boxes[:, : len(earlier)], boxes.take(among, 1)[:, :, None]) & (earlier < among[:, None])
-    found: list[int] = []
-    for box, row in zip(among.tolist(), under, strict=True):
-        if set(geo.which(row).tolist()).issubset(found):
-            found.append(box)
-    return np.array(found, np.intp)
 
 
 def hidden(boxes: Array, opaque: Array, within: PixelBox) -> Array:

@@ -17,7 +17,7 @@ from ..resources.trace import Trace
 from ..resources.vertex_buffer import VertexBuffer
 from ..scene.draw_cache import BACKDROP, BARRIERS, DEPTH_TEST, VERTEX_PROGRAM
 from ..scene.scene import Scene
-from . import occlusion
+from . import fills, occlusion
 from . import pieces as cutting
 from .batches import Batcher
 from .clips import Clips
@@ -66,8 +66,8 @@ class Job:
     selection: Selection = EVERYTHING
     #: What is drawn first, and leaves its ranks in the depth buffer.
     table: TableDraws | None = None
-    #: Whether its plan may have `fills`.
-    fills: bool = False
+    #: With this, its plan may have `fills`.
+    blend: fills.Blender | None = None
 
 
 class TargetPlanner:
@@ -123,25 +123,28 @@ class TargetPlanner:
             opaque = whole[source]
             if large and np.count_nonzero(plain):
                 opaque |= plain & is_solid(self._scene, items)[source]
-            if large and len(filled := self._find_covers(plan, items, source, pieces[:4], opaque)):
+            if large and len(filled := self._find_covers(plan, items, source, pieces[:4], opaque, plain)):
                 rest = geo.all_but(filled, len(source))
                 source, pieces, opaque, plain = source[rest], pieces.take(rest, 1), opaque[rest], plain[rest]
             plan.sublists = self._sublists(items, source, pieces, opaque, plain)
             plan.items, plan.origins = len(items), (self._pointers, items.row)
         return plan
 
-    def _find_covers(self, plan: Plan, items: Items, source: Array, boxes: Array, opaque: Array) -> Array:
+    def _find_covers(self, plan: Plan, items: Items, source: Array, boxes: Array, opaque: Array, plain: Array) -> Array:
         """Give the plan its `covered` and its `fills`. Returns the pieces that the fills stand for."""
         if self._scene.entries.materials.traits() & BARRIERS:
             return source[:0]
-        if not len(large := occlusion.large(boxes, opaque & (items.shape < 0)[source])):
-            return large
+        large = occlusion.large(boxes)
+        large = large[items.shape[source[large]] < 0]
+        if not len(covers := large[opaque[large]]):
+            return covers
         if self._options.occlusion:
-            plan.covered = occlusion.largest(boxes.take(large, 1))
-        filled = occlusion.lowest(boxes, large[(items.material[source[large]] == 0) & self._job.fills])
-        colors = map(bytes, items.color.take(source[filled], 1).T.tolist())
-        plan.fills = [*zip(boxes.take(filled, 1).astype(int).T.tolist(), colors, strict=True)]
-        return filled
+            plan.covered = occlusion.largest(boxes.take(covers, 1))
+        if self._job.blend is None:
+            return source[:0]
+        found = fills.find(items, source, boxes, plain, large, self._job.blend)
+        plan.fills = [*found.values()]
+        return np.fromiter(found, np.intp)
 
     def _items(self) -> Items:
         job, entries, rows = self._job, self._scene.entries, self._job.rows

@@ -215,6 +215,36 @@ def test_a_large_opaque_box_is_filled_unless_something_is_drawn_under_it(under, 
     assert_same(picture, plain)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_translucent_boxes_within_a_fill_are_filled_with_the_colours_that_drawing_gives(seed):
+    colors = np.random.default_rng(seed).integers(1, 255, (6, 4, 4)).tolist()
+
+    def paint(p):
+        for index, (ground, *tints) in enumerate(colors):
+            x, y = index % 3 * 200, index // 3 * 200
+            p.rectangle(x, y, 190, 190, tuple(ground[:3]))
+            for inset, tint in enumerate(tints, 1):
+                p.rectangle(x + 10 * inset, y + 10 * inset, 190 - 20 * inset, 190 - 20 * inset, tuple(tint))
+
+    picture, board = drawn(paint)
+    if not board.renderer.context._device.can_fill or "llvmpipe" not in board.renderer.context.renderer:
+        pytest.skip("only llvmpipe fills")
+    assert board.stats.draw_calls == 0
+    assert_same(picture, drawn(paint, options=without("fills"))[0])
+
+
+@pytest.mark.parametrize("between", [(60, 60, 5, 5), (20, 20, 130, 130)])
+def test_a_translucent_box_over_two_colours_is_drawn(between):
+    def paint(p):
+        p.rectangle(0, 0, 600, 400, "navy")
+        p.rectangle(*between, "orange")
+        p.rectangle(50, 50, 200, 150, "#0f08")
+
+    picture, board = drawn(paint)
+    assert board.stats.draw_calls == 1
+    assert_same(picture, drawn(paint, **REFERENCE)[0])
+
+
 def test_a_change_in_a_large_layer_redraws_only_its_own_part():
     board = Board(600, 400)
     with board.painter.marker() as group:

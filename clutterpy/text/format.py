@@ -85,13 +85,10 @@ class Format:
         """Whether a text is one line in the primary font alone, and so has the height `line_height`."""
         if text.isascii() and self.plain_item:
             return text.isprintable()
-        styles = ((1, self.style),)
-        return all(map(self._is_in_primary, set(text.translate(shaping.stand_ins(styles)))))
-
-    def _is_in_primary(self, stand_in: str) -> bool:
         style = self.style
         stack = font_stack(style.font_family, style.font_weight, style.italic)
-        return stand_in != "\n" and shaping.kinds_in(stack)(stand_in)[0] is stack.primary
+        kind_of, stand_ins = shaping.kinds_in(stack), set(text.translate(shaping.stand_ins(((1, style),))))
+        return "\n" not in stand_ins and all([kind_of(each)[0] is stack.primary for each in stand_ins])
 
     def least(self, axis: int, natural: float) -> float:
         """The least width or height that a text of this natural one can do with."""

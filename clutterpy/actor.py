@@ -303,3 +303,5 @@ if TYPE_CHECKING:
 
     class ActorKeywords(ActorProperties, total=False):
         children: Iterable[Actor]
+else:
+    ActorProperties = dict

@@ -262,3 +262,5 @@ if TYPE_CHECKING:
         frame_graph: Bindable[Node]
         clipboard: str
         children: Iterable[Actor]
+else:
+    StageKeywords = dict

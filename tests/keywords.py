@@ -11,6 +11,7 @@ parameters too, for subclasses.
 import ast
 import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -273,7 +274,9 @@ def block(module, group, text):
         lines += [f"        {key}: {spelling}" for key, (spelling, _) in own.items()] or ["        pass"]
     known = bound_names(text)
     imports = [import_line(module, *pair) for pair in sorted(used) if pair[0] != module and pair[1] not in known]
-    return "\n".join([HEADING, "if TYPE_CHECKING:", *imports, *lines, ""])
+    # `typing.get_type_hints` must find the names that the constructors' annotations use.
+    stand_ins = [f"    {each.name} = dict" for each in group if re.search(rf"\b{each.name}\b", text)]
+    return "\n".join([HEADING, "if TYPE_CHECKING:", *imports, *lines, *["else:"] * bool(stand_ins), *stand_ins, ""])
 
 
 def bound_names(text):

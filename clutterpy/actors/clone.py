@@ -47,3 +47,5 @@ if TYPE_CHECKING:
 
     class CloneKeywords(ActorKeywords, total=False):
         pass
+else:
+    CloneKeywords = dict

@@ -241,3 +241,5 @@ if TYPE_CHECKING:
         selection_color: Bindable[ColorLike]
         caret: int
         selection: tuple[int, int]
+else:
+    EditableTextKeywords = dict

@@ -401,3 +401,5 @@ if TYPE_CHECKING:
         text_align: Bindable[TextAlign | str]
         font_name: str
         markup: str
+else:
+    TextKeywords = dict

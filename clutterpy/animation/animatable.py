@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from renderlist.base.checks import within
+from renderlist.base.lazy import lazy_type
 
 from ..core.node import Node
 from ..core.properties import PropertyObject
@@ -16,6 +17,10 @@ from .motion import Motion
 if TYPE_CHECKING:
     from .timeline import Timeline
     from .transitions import Easing, Transition
+else:
+    Easing = lazy_type("clutterpy.animation.transitions.Easing")
+    Timeline = lazy_type("clutterpy.Timeline")
+    Transition = lazy_type("clutterpy.Transition")
 
 
 class Animatable(PropertyObject):

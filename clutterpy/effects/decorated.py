@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from renderlist import Blend, Clip, InvalidValueError, Painter, Path, Redirect, Texture
 from renderlist.base.checks import numbers, within
 from renderlist.base.color import TRANSPARENT
+from renderlist.base.lazy import lazy_type
 
 from ..core.checks import color, converted, corners, flag, fraction, length, number, point
 from ..core.flags import Dirty
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from .effect import Effect
     from .gradients import Gradient
     from .pictures import PictureLike
+else:
+    Effect = lazy_type("clutterpy.Effect")
 
 
 def _clip(value: Sequence[float] | Path | Clip | None, name: str) -> tuple[float, ...] | Clip | None:

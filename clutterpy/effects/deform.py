@@ -135,3 +135,6 @@ if TYPE_CHECKING:
         columns: Bindable[int]
         rows: Bindable[int]
         back_color: Bindable[ColorLike]
+else:
+    DeformEffectKeywords = dict
+    PageTurnEffectKeywords = dict

@@ -206,3 +206,10 @@ if TYPE_CHECKING:
 
     class DropShadowEffectKeywords(EffectKeywords, total=False):
         pass
+else:
+    EffectKeywords = dict
+    BlurEffectKeywords = dict
+    BrightnessContrastEffectKeywords = dict
+    ColorizeEffectKeywords = dict
+    DesaturateEffectKeywords = dict
+    DropShadowEffectKeywords = dict

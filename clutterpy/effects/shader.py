@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
     #: A number, a flag, a colour, the numbers of a vector, a matrix or an array, or a picture.
     Uniform: TypeAlias = ArrayLike | PictureLike | Layer
+else:
+    Uniform = object
 
 #: The most samplers that a program may declare.
 MAX_TEXTURES = 8

@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     ImageSource: TypeAlias = (
         str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | PillowImage | Array | Texture | None
     )
+else:
+    ImageSource = object
 
 
 def _slices(value: float | Sequence[float] | None, name: str) -> tuple[float, ...] | None:
@@ -305,3 +307,5 @@ if TYPE_CHECKING:
     class ImageKeywords(ImageProperties, total=False):
         load: Load | str
         decode_size: int | None
+else:
+    ImageProperties = dict

@@ -144,3 +144,5 @@ if TYPE_CHECKING:
     class ActionKeywords(TypedDict, total=False):
         enabled: Bindable[bool]
         button: Bindable[PointerButton | str]
+else:
+    ActionKeywords = dict

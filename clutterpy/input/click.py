@@ -88,3 +88,5 @@ if TYPE_CHECKING:
 
     class ClickActionKeywords(ActionKeywords, total=False):
         long_press_time: Bindable[float]
+else:
+    ClickActionKeywords = dict

@@ -214,3 +214,6 @@ if TYPE_CHECKING:
         area: Bindable[Sequence[float] | None]
         moves: Bindable[bool]
         preview: Bindable[Callable[[Actor], Actor] | None]
+else:
+    DropActionKeywords = dict
+    DragActionKeywords = dict

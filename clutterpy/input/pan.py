@@ -191,3 +191,5 @@ if TYPE_CHECKING:
         confined: Bindable[bool]
         momentum: Bindable[bool]
         friction: Bindable[float]
+else:
+    PanActionKeywords = dict

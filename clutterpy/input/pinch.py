@@ -243,3 +243,5 @@ if TYPE_CHECKING:
         max_scale: Bindable[float]
         wheel: Bindable[bool]
         threshold: Bindable[float]
+else:
+    PinchActionKeywords = dict

@@ -127,3 +127,5 @@ if TYPE_CHECKING:
     class StrokeKeywords(ActionKeywords, total=False):
         axis: Bindable[DragAxis | str]
         threshold: Bindable[float]
+else:
+    StrokeKeywords = dict

@@ -83,3 +83,5 @@ if TYPE_CHECKING:
     class SwipeActionKeywords(StrokeKeywords, total=False):
         min_distance: Bindable[float]
         min_speed: Bindable[float]
+else:
+    SwipeActionKeywords = dict

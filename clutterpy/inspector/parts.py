@@ -166,3 +166,6 @@ if TYPE_CHECKING:
 
     class LinesKeywords(ActorKeywords, total=False):
         pass
+else:
+    ChartKeywords = dict
+    LinesKeywords = dict

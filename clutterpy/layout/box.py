@@ -228,3 +228,6 @@ if TYPE_CHECKING:
         homogeneous: Bindable[bool]
         reverse: Bindable[bool]
         align: Bindable[Align | str | None]
+else:
+    BinLayoutKeywords = dict
+    BoxLayoutKeywords = dict

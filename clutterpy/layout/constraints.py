@@ -274,3 +274,8 @@ if TYPE_CHECKING:
 
     class SnapConstraintKeywords(ConstraintKeywords, total=False):
         pass
+else:
+    ConstraintKeywords = dict
+    AlignConstraintKeywords = dict
+    BindConstraintKeywords = dict
+    SnapConstraintKeywords = dict

@@ -217,3 +217,5 @@ if TYPE_CHECKING:
 
     class FlowLayoutKeywords(FlowLayoutProperties, total=False):
         spacing: float
+else:
+    FlowLayoutProperties = dict

@@ -279,3 +279,5 @@ if TYPE_CHECKING:
 
     class GridLayoutKeywords(GridLayoutProperties, total=False):
         spacing: float
+else:
+    GridLayoutProperties = dict

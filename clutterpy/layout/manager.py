@@ -235,3 +235,5 @@ if TYPE_CHECKING:
     class LayoutManagerKeywords(TypedDict, total=False):
         easing_duration: Bindable[float]
         easing_mode: Bindable[str | Callable[[float], float]]
+else:
+    LayoutManagerKeywords = dict

@@ -146,3 +146,5 @@ if TYPE_CHECKING:
 
     class LottieKeywords(PlayableKeywords, total=False):
         pass
+else:
+    LottieKeywords = dict

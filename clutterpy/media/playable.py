@@ -337,3 +337,5 @@ if TYPE_CHECKING:
         rate: Bindable[float]
         fit: Bindable[Fit | str]
         gravity: Bindable[str | Sequence[float]]
+else:
+    PlayableKeywords = dict

@@ -181,3 +181,5 @@ if TYPE_CHECKING:
 
     class VideoKeywords(VideoProperties, total=False):
         allow_urls: bool
+else:
+    VideoProperties = dict

@@ -285,3 +285,5 @@ if TYPE_CHECKING:
     class ParticlesKeywords(ParticlesProperties, total=False):
         seed: int
         textures: Iterable[Texture | Array]
+else:
+    ParticlesProperties = dict

@@ -9,6 +9,7 @@ import numpy as np
 from renderlist import Color, Matrix, Painter
 from renderlist.base.color import ColorLike
 from renderlist.base.geometry import Array
+from renderlist.base.lazy import lazy_type
 from renderlist.resources.stroke import MAX_EXTENT
 from renderlist.resources.trace import line_points
 
@@ -20,6 +21,8 @@ from ..core.properties import Property, with_defaults
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+else:
+    ArrayLike = lazy_type("numpy.typing.ArrayLike")
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 # A thin line is picked as if it were this wide.
@@ -82,3 +85,5 @@ if TYPE_CHECKING:
     class PolylineKeywords(ActorKeywords, total=False):
         stroke: Bindable[ColorLike]
         stroke_width: Bindable[float]
+else:
+    PolylineKeywords = dict

@@ -199,3 +199,5 @@ if TYPE_CHECKING:
         trim_end: Bindable[float]
         trim_offset: Bindable[float]
         morphs: Bindable[bool]
+else:
+    ShapeKeywords = dict

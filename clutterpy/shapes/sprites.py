@@ -10,6 +10,7 @@ import numpy as np
 from renderlist import Color, InvalidValueError, Material, Painter, Texture
 from renderlist.base.checks import finite, suggestion
 from renderlist.base.geometry import Array
+from renderlist.base.lazy import lazy_type
 from renderlist.resources.vertex_buffer import rows_of
 from renderlist.scene.turning import MAX_TURNED
 
@@ -21,6 +22,8 @@ from ..core.properties import Accessor, Property, with_defaults
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+else:
+    ArrayLike = lazy_type("numpy.typing.ArrayLike")
 
 MAX_SPRITES = 2_000_000
 _COLUMNS = ("positions", "sizes", "colors", "textures", "texture_index", "rotations")
@@ -259,3 +262,5 @@ if TYPE_CHECKING:
         textures: Iterable[Texture | Array]
         texture_index: ArrayLike
         rotations: ArrayLike | None
+else:
+    SpritesProperties = dict

@@ -201,3 +201,5 @@ if TYPE_CHECKING:
 
     class DrawingKeywords(DrawingProperties, total=False):
         color: ColorLike
+else:
+    DrawingProperties = dict

@@ -192,3 +192,8 @@ if TYPE_CHECKING:
 
     class ToggleKeywords(ButtonKeywords, CheckableKeywords, total=False):
         on_change: Callable[[bool], object] | None
+else:
+    PressableProperties = dict
+    ButtonKeywords = dict
+    CheckableKeywords = dict
+    ToggleKeywords = dict

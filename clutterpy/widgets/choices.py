@@ -221,3 +221,8 @@ if TYPE_CHECKING:
 
     class SwitchKeywords(CheckableKeywords, total=False):
         on_change: Callable[[bool], object] | None
+else:
+    RadioGroupProperties = dict
+    MarkedKeywords = dict
+    CheckboxKeywords = dict
+    SwitchKeywords = dict

@@ -169,3 +169,5 @@ if TYPE_CHECKING:
         shortcut: Bindable[str | None]
         enabled: Bindable[bool]
         checked: Bindable[bool | None]
+else:
+    CommandKeywords = dict

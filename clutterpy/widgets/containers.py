@@ -129,3 +129,9 @@ if TYPE_CHECKING:
 
     class CardKeywords(LineKeywords, total=False):
         pass
+else:
+    SeparatorKeywords = dict
+    LineKeywords = dict
+    ColumnKeywords = dict
+    RowKeywords = dict
+    CardKeywords = dict

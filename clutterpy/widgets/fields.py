@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from renderlist import InvalidValueError, Painter
 
 from ..actors.editable_text import EditableText
+from ..animation import Timer
 from ..backends.accessibility import Item
 from ..core.checks import optional, string
 from ..core.events import Event, KeyPressEvent, MotionEvent
@@ -24,9 +25,6 @@ from .label import check_icon, paint_icon
 from .roles import Role
 from .validation import check_filter, check_validator, fault_in, filtered
 from .widget import Widget, state_flag
-
-if TYPE_CHECKING:
-    from ..animation import Timer
 
 _ICON_SIZE = 16
 # Room that is kept round the caret in a scroll view, and the seconds between the steps of a held drag.
@@ -317,3 +315,6 @@ if TYPE_CHECKING:
         completions: Bindable[Iterable[str] | Callable[[str], Iterable[str]] | None]
         on_change: Callable[[str], object] | None
         on_submit: Callable[[str], object] | None
+else:
+    FramedTextKeywords = dict
+    TextFieldKeywords = dict

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from .icon_picture import IconPicture
 
     IconLike: TypeAlias = str | Path | os.PathLike[str] | bytes | BinaryIO | PillowImage | Array | Texture | IconPicture
+else:
+    IconLike = object
 
 _GRID, _STROKE = 16, 1.5
 _SIZE = float(_GRID), float(_GRID)
@@ -191,3 +193,6 @@ if TYPE_CHECKING:
 
     class LabelKeywords(LabelProperties, total=False):
         on_link: Callable[[str], object] | None
+else:
+    IconKeywords = dict
+    LabelProperties = dict

@@ -177,3 +177,5 @@ if TYPE_CHECKING:
 
     class LinkKeywords(WidgetKeywords, total=False):
         pass
+else:
+    LinkKeywords = dict

@@ -235,3 +235,6 @@ if TYPE_CHECKING:
 
     class MarkdownKeywords(MarkdownProperties, total=False):
         on_link: Callable[[str], object] | None
+else:
+    MarkdownProperties = dict
+    MarkdownKeywords = dict

@@ -160,3 +160,5 @@ if TYPE_CHECKING:
 
     class NumberFieldKeywords(NumberFieldProperties, total=False):
         on_change: Callable[[float], object] | None
+else:
+    NumberFieldProperties = dict

@@ -172,3 +172,7 @@ if TYPE_CHECKING:
 
     class SpinnerKeywords(WidgetKeywords, total=False):
         spinning: Bindable[bool]
+else:
+    MovingKeywords = dict
+    ProgressBarKeywords = dict
+    SpinnerKeywords = dict

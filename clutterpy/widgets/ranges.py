@@ -290,3 +290,6 @@ if TYPE_CHECKING:
 
     class SliderKeywords(SliderProperties, total=False):
         on_change: Callable[[float], object] | None
+else:
+    RangedKeywords = dict
+    SliderProperties = dict

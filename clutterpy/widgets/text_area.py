@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from renderlist import Painter
 
+from ..animation import Timer
 from ..core.checks import flag, optional
 from ..core.events import CancelEvent, Event, LeaveEvent, MotionEvent, PointerEvent, PressEvent, ReleaseEvent
 from ..core.flags import Dirty
@@ -18,9 +19,6 @@ from ..layout import Allocation
 from ..text.layout import Caret, Layout
 from ..text.style import MAX_TEXT_LENGTH, check_text
 from .fields import FramedText
-
-if TYPE_CHECKING:
-    from ..animation import Timer
 
 # The bar lies in the padding. The strip that takes the pointer; the thumb's margin, width and least length.
 _STRIP, _MARGIN, _WIDTH, _SHORTEST = 12.0, 3.0, 6.0, 28.0
@@ -210,3 +208,5 @@ if TYPE_CHECKING:
         bars: Bindable[bool | None]
         on_change: Callable[[str], object] | None
         on_submit: Callable[[str], object] | None
+else:
+    TextAreaKeywords = dict

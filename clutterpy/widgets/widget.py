@@ -332,3 +332,5 @@ if TYPE_CHECKING:
 
     class WidgetKeywords(WidgetCommonKeywords, ActorKeywords, total=False):
         pass
+else:
+    WidgetKeywords = dict

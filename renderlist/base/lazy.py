@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from typing import ForwardRef
 
 
 def lazy_names(package: str, **modules: Iterable[str]) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
@@ -24,3 +25,8 @@ def lazy_names(package: str, **modules: Iterable[str]) -> tuple[Callable[[str], 
         raise AttributeError(f"module {package!r} has no attribute {name!r}", name=name, obj=sys.modules[package])
 
     return find, lambda: sorted({*namespace, *homes, *modules})
+
+
+def lazy_type(name: str) -> ForwardRef:
+    """Stands in annotations for the type with this dotted name, which is imported if `typing.get_type_hints` asks."""
+    return ForwardRef(f"__import__('pkgutil').resolve_name({name!r})")

@@ -2,7 +2,7 @@
 
 import inspect
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, is_typeddict
 
 import pytest
 
@@ -91,7 +91,7 @@ def test_the_names_can_be_used_at_run_time_and_cost_nothing_on_import(python):
         value: float
 
     assert Unpack[GaugeKeywords] != Unpack[ListViewKeywords[int]]
-    assert not any(name.endswith("Keywords") for name in vars(inspect.getmodule(cp.Actor)))
+    assert not any(map(is_typeddict, vars(inspect.getmodule(cp.Actor)).values()))
     code = "import sys, clutterpy.widgets; print({'typing_extensions', 'clutterpy.keywords'} & set(sys.modules))"
     assert python(code) == "set()\n"
     assert Path(cp.__file__).with_name("py.typed").exists()

@@ -189,3 +189,5 @@ if TYPE_CHECKING:
 
     class MenuBarKeywords(WidgetCommonKeywords, total=False):
         pass
+else:
+    MenuBarKeywords = dict

@@ -76,3 +76,5 @@ if TYPE_CHECKING:
 
     class StatusBarKeywords(WidgetCommonKeywords, total=False):
         pass
+else:
+    StatusBarKeywords = dict

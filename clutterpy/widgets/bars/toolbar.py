@@ -239,3 +239,5 @@ if TYPE_CHECKING:
 
     class ToolbarKeywords(WidgetCommonKeywords, total=False):
         labels: Bindable[bool]
+else:
+    ToolbarKeywords = dict

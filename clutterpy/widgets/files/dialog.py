@@ -173,3 +173,5 @@ if TYPE_CHECKING:
         multiple: bool
         native: bool
         on_close: Callable[[Any], object] | None
+else:
+    FileDialogProperties = dict

@@ -226,3 +226,5 @@ if TYPE_CHECKING:
 
     class CalendarKeywords(CalendarProperties, total=False):
         on_change: Callable[[date], object] | None
+else:
+    CalendarProperties = dict

@@ -210,3 +210,5 @@ if TYPE_CHECKING:
 
     class ColorFieldKeywords(ColorFieldProperties, total=False):
         on_change: Callable[[Color], object] | None
+else:
+    ColorFieldProperties = dict

@@ -132,3 +132,5 @@ if TYPE_CHECKING:
 
     class DateFieldKeywords(DateFieldProperties, total=False):
         on_change: Callable[[date | None], object] | None
+else:
+    DateFieldProperties = dict

@@ -211,3 +211,5 @@ if TYPE_CHECKING:
 
     class FormKeywords(WidgetCommonKeywords, total=False):
         pass
+else:
+    FormKeywords = dict

@@ -178,3 +178,5 @@ if TYPE_CHECKING:
 
     class PickerFieldKeywords(WidgetCommonKeywords, total=False):
         error: Bindable[str]
+else:
+    PickerFieldKeywords = dict

@@ -336,3 +336,5 @@ if TYPE_CHECKING:
     class CellViewKeywords(ColumnViewKeywords[ItemT], total=False):
         selects_cells: Bindable[bool]
         current_cell: tuple[int, TableColumn | str] | None
+else:
+    CellViewKeywords = dict

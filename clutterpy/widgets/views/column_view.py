@@ -336,3 +336,5 @@ if TYPE_CHECKING:
         movable_columns: Bindable[bool]
         current: int | None
         on_activate: Callable[[ItemT], object] | None
+else:
+    ColumnViewKeywords = dict

@@ -220,3 +220,5 @@ if TYPE_CHECKING:
         parse: Bindable[Callable[[str], object] | None]
         validator: Bindable[Callable[[Any], object] | None]
         editor: Bindable[Callable[[Any], Actor] | None]
+else:
+    TableColumnKeywords = dict

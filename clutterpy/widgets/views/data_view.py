@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, Unpack
 import numpy as np
 
 from renderlist.base.geometry import Array
+from renderlist.base.lazy import lazy_type
 
 from ...core.lifetime import ends_if_destroyed
 from ...core.observable import Bindable
@@ -27,6 +28,8 @@ from .queries import as_array, checked_mask, passing, precedence, sorted_indices
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+else:
+    ArrayLike = lazy_type("numpy.typing.ArrayLike")
 
 # When more rows than this have changed, all are sorted again.
 _MOST_REINSERTED = 24
@@ -291,3 +294,5 @@ if TYPE_CHECKING:
 
     class DataViewKeywords(ColumnViewKeywords[ItemT], total=False):
         pass
+else:
+    DataViewKeywords = dict

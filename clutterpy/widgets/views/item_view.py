@@ -450,3 +450,5 @@ if TYPE_CHECKING:
         create: Bindable[Callable[[ItemT], Actor] | None]
         update: Bindable[Callable[[Any, ItemT], object] | None]
         follow: Bindable[bool]
+else:
+    ItemViewKeywords = dict

@@ -172,3 +172,6 @@ if TYPE_CHECKING:
 
     class ItemLabelKeywords(LabelKeywords, total=False):
         text: Bindable[str]
+else:
+    ListRowKeywords = dict
+    ItemLabelKeywords = dict

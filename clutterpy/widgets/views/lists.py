@@ -132,3 +132,6 @@ if TYPE_CHECKING:
         row_height: Bindable[float | None]
         sideways: Bindable[bool]
         on_activate: Callable[[ItemT], object] | None
+else:
+    GridViewKeywords = dict
+    ListViewKeywords = dict

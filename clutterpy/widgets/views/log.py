@@ -189,3 +189,5 @@ if TYPE_CHECKING:
         max_lines: Bindable[int | None]
         current: int | None
         on_activate: Callable[[ItemT], object] | None
+else:
+    LogViewKeywords = dict

@@ -201,3 +201,5 @@ if TYPE_CHECKING:
 
     class PageStackKeywords(PageStackProperties, total=False):
         on_change: Callable[[Actor | None], object] | None
+else:
+    PageStackProperties = dict

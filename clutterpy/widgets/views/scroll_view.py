@@ -364,3 +364,6 @@ if TYPE_CHECKING:
 
     class ScrollViewKeywords(ScrollingKeywords, total=False):
         axis: Bindable[DragAxis | str]
+else:
+    ScrollingKeywords = dict
+    ScrollViewKeywords = dict

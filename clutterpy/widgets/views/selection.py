@@ -335,3 +335,5 @@ if TYPE_CHECKING:
         selection: Bindable[Collection[int]]
         selection_mode: Bindable[SelectionMode | str]
         current: int | None
+else:
+    SelectingKeywords = dict

@@ -228,3 +228,5 @@ if TYPE_CHECKING:
         keep: Bindable[Pane | str | None]
         kept_size: Bindable[float | None]
         children: Iterable[Actor]
+else:
+    SplitterKeywords = dict

@@ -452,3 +452,5 @@ if TYPE_CHECKING:
         current: int | None
         current_cell: tuple[int, TableColumn | str] | None
         on_activate: Callable[[ItemT], object] | None
+else:
+    TableKeywords = dict

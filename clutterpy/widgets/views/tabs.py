@@ -25,6 +25,8 @@ from .scroll_view import ScrollView
 
 if TYPE_CHECKING:
     from ..button import ButtonKeywords
+else:
+    ButtonKeywords = dict
 
 
 class Tab(Button):
@@ -339,3 +341,5 @@ if TYPE_CHECKING:
 
     class TabsKeywords(TabsProperties, total=False):
         on_change: Callable[[int], object] | None
+else:
+    TabsProperties = dict

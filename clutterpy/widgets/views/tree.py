@@ -432,3 +432,5 @@ if TYPE_CHECKING:
         move: Bindable[Callable[[ItemT, ItemT | None, int], object] | None]
         current: int | None
         on_activate: Callable[[ItemT], object] | None
+else:
+    TreeViewKeywords = dict

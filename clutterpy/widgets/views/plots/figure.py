@@ -235,3 +235,5 @@ if TYPE_CHECKING:
 
     class FigureViewKeywords(WidgetKeywords, total=False):
         interactive: Bindable[bool]
+else:
+    FigureViewKeywords = dict

@@ -11,6 +11,7 @@ import numpy as np
 from renderlist import Color, InvalidValueError, Painter
 from renderlist.base.checks import finite
 from renderlist.base.help import describe_attributes
+from renderlist.base.lazy import lazy_type
 
 from ....backends.accessibility import Item
 from ....core.checks import flag, string
@@ -32,6 +33,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from .plot_series import SeriesKeywords
+else:
+    ArrayLike = lazy_type("numpy.typing.ArrayLike")
+    SeriesKeywords = dict
 
 _SHADES = 8
 # What a key zooms by, and what share of the view it pans by.
@@ -412,3 +416,5 @@ if TYPE_CHECKING:
         x_label: Bindable[str]
         y_label: Bindable[str]
         legend: Bindable[bool]
+else:
+    PlotKeywords = dict

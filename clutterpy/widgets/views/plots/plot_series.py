@@ -9,6 +9,7 @@ import numpy as np
 
 from renderlist import InvalidValueError
 from renderlist.base.geometry import Array
+from renderlist.base.lazy import lazy_type
 
 from ....animation.attachment import AttachedState
 from ....core import checks
@@ -19,6 +20,8 @@ from .plot_marks import View
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+else:
+    ArrayLike = lazy_type("numpy.typing.ArrayLike")
 
 # How far to each side of the pointer a point is looked for.
 _NEAR = 16.0
@@ -175,3 +178,5 @@ if TYPE_CHECKING:
         color: Bindable[ColorLike | None]
         size: Bindable[float]
         visible: Bindable[bool]
+else:
+    SeriesKeywords = dict

@@ -235,3 +235,5 @@ if TYPE_CHECKING:
     class DialogKeywords(DialogProperties, total=False):
         buttons: Iterable[Button | str]
         on_close: Callable[[Any], object] | None
+else:
+    DialogProperties = dict

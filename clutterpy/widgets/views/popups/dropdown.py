@@ -253,3 +253,5 @@ if TYPE_CHECKING:
 
     class DropdownKeywords(DropdownProperties[ItemT], total=False):
         on_change: Callable[[ItemT], object] | None
+else:
+    DropdownProperties = dict

@@ -393,3 +393,7 @@ if TYPE_CHECKING:
 
     class ContextMenuKeywords(MenuKeywords, total=False):
         pass
+else:
+    MenuKeywords = dict
+    MenuItemKeywords = dict
+    ContextMenuKeywords = dict

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from renderlist.base.lazy import lazy_type
+
 from ...widget import Widget
 
 if TYPE_CHECKING:
     from .popup import Popup
+else:
+    Popup = lazy_type("clutterpy.widgets.views.popups.popup.Popup")
 
 
 class PopupOpener(Widget):

@@ -157,3 +157,5 @@ if TYPE_CHECKING:
 
     class PopupKeywords(WidgetKeywords, total=False):
         pass
+else:
+    PopupKeywords = dict

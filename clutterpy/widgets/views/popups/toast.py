@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from ....actor import Actor
+from ....animation import Timer
 from ....core.checks import length, optional
 from ....core.events import KeyPressEvent
 from ....core.lifetime import ends_if_destroyed
@@ -17,15 +18,11 @@ from ....layout import BoxLayout, Constraint
 from ....text.style import check_text
 from ...button import Button
 from ...containers import Column
-from ...label import Icon, Label
+from ...label import Icon, IconLike, Label
 from ...widget import Widget
 from ..common import function, give_focus, holds_focus, lineage, stage_of
 from ..placement import Box
 from .ownership import Ownership
-
-if TYPE_CHECKING:
-    from ....animation import Timer
-    from ...label import IconLike
 
 MAX_TOASTS = 4
 _MARGIN, _WIDEST, _FADE = 20.0, 420.0, 0.18
@@ -194,3 +191,5 @@ if TYPE_CHECKING:
         icon: IconLike | None
         action: str | None
         on_action: Callable[[], object] | None
+else:
+    ToastProperties = dict

@@ -131,3 +131,5 @@ if TYPE_CHECKING:
     class TooltipKeywords(WidgetCommonKeywords, total=False):
         delay: Bindable[float]
         side: Bindable[Side | str]
+else:
+    TooltipKeywords = dict

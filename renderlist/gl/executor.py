@@ -124,7 +124,7 @@ class Executor:
             self._stats.pixels_filled += box_area(box)
 
     def blend(self, color: bytes, under: bytes) -> bytes | None:
-        """As `BlendTable.blend`. The first call for a device draws its table, which no frame's counters include."""
+        """As `BlendTable.blend`. The first call for a device draws its table, which only `gl_objects` counts."""
         device = self._device
         if device.blends is None:
             device.blends = BlendTable(Executor(device, self._residency, Stats(), self._draw_nested)._picture_of)

@@ -15,7 +15,7 @@ from renderlist.gl.api import GL, pyopengl
 from renderlist.gl.context import release_current
 from tests.engine.test_contexts import needs_egl, on_a_new_thread
 from tests.oracles.model import Dice, Live
-from tests.pictures import assert_same
+from tests.pictures import assert_same, without
 
 SIZE = 96, 64
 TRIANGLE = {
@@ -140,6 +140,28 @@ def test_frames_are_right_whatever_the_host_has_set_and_it_finds_that_again(kind
     with pytest.raises(rl.InvalidValueError, match="no framebuffer 999"):
         overlay.draw(framebuffer=999)
     assert state(is_es) == before
+
+
+@needs_egl
+@on_a_new_thread
+def test_translucent_boxes_are_filled_whatever_the_host_has_set():
+    def striped():
+        painter = rl.Painter(render_list := rl.RenderList(300, 200))
+        with painter.marker():
+            painter.rectangle(0, 0, 300, 150, (13, 200, 77))
+            painter.rectangle(0, 50, 300, 40, (250, 3, 99, 37))
+        return render_list
+
+    pyopengl("GL")
+    expected = rl.gl.Renderer(striped(), options=without("fills")).snapshot()
+    if not headless_context()._device.can_fill or "llvmpipe" not in headless_context().renderer:
+        pytest.skip("only llvmpipe fills")
+    make_a_mess(False)
+    before, overlay = state(False), Overlay(striped())
+    # This frame draws the table of blends, and reads it back.
+    assert_same(overlay.snapshot(), expected)
+    assert (overlay.stats.draw_calls, overlay.stats.pixels_filled) == (0, 300 * (200 + 150 + 40))
+    assert state(False) == before
 
 
 def test_a_stage_lies_over_each_of_the_host_s_frames(host):

@@ -9,6 +9,6 @@ if TYPE_CHECKING:
     from .status_bar import StatusBar
     from .toolbar import Toolbar
 else:
-    __getattr__, __dir__ = lazy_names(__name__, menu_bar=["MenuBar"], status_bar=["StatusBar"], toolbar=["Toolbar"])
+    __getattr__, __dir__ = lazy_names(__name__, menu_bar=['MenuBar'], status_bar=['StatusBar'], toolbar=['Toolbar'])
 
-__all__ = ["MenuBar", "StatusBar", "Toolbar"]
+__all__ = ['MenuBar', 'StatusBar', 'Toolbar']

@@ -8,6 +8,6 @@ if TYPE_CHECKING:
     from .dialog import FileDialog
     from .request import FileMode
 else:
-    __getattr__, __dir__ = lazy_names(__name__, dialog=["FileDialog"], request=["FileMode"])
+    __getattr__, __dir__ = lazy_names(__name__, dialog=['FileDialog'], request=['FileMode'])
 
-__all__ = ["FileDialog", "FileMode"]
+__all__ = ['FileDialog', 'FileMode']

@@ -18,6 +18,7 @@ Fill = tuple[PixelBox, bytes]
 #: Gives the pixel that is left when a colour with straight alpha is drawn over a pixel, or None if it is not known.
 Blender = Callable[[bytes, bytes], bytes | None]
 
+# Each fill is a call of its own, and is compared with all the pieces before it.
 _MAX_FILLS = 24
 # Pieces that come later than this are seldom free of others, and would be compared with all of those.
 _MAX_INDEX = 1250

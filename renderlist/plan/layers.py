@@ -14,6 +14,7 @@ clip of its own is then applied to the picture, once, so that blending it costs 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -177,10 +178,14 @@ class Layers(Table):
             alone |= self.see_through.flags[layers]
         depth_of = np.full(self._last_page + 2, -1)
         depth_of[list(self.pages)] = [page.depth for page in self.pages.values()]
-        fits = (size <= self.slot[2:, layers]).all(0) & (depth_of[self.page[layers]] == anchors.layer_depth[layers])
-        unplaced = alone | ~fits
+        had = self.slot[2:, layers] * (depth_of[self.page[layers]] == anchors.layer_depth[layers])
+        unplaced, last_page = alone | (size > had).any(0), self._last_page
+        # A small layer's slot only grows, so one that turns or pulses soon keeps its place.
+        size = np.where(alone | (had > _MAX_SHARED).any(0), size, np.maximum(size, had))
         for row, width, height, exact in np.vstack((layers, size, alone))[:, unplaced].T.tolist():
             self._place(row, width, height, int(anchors.layer_depth[row]), exact)
+        if self._last_page > last_page:
+            self._repack(layers[~alone])
 
     def clip_plans(self) -> Iterator[tuple[Surface, Plan]]:
         """Plans that apply their own rounded clips to the pictures that have just become drafts."""
@@ -317,6 +322,32 @@ class Layers(Table):
         return np.where(seeing, needed, output), self._crop(
             layers, view.matrix[:, layers], most, least, view.camera.box
         )
+
+    def _repack(self, layers: Array) -> None:
+        """Close the gaps on the shared pages that hold only these layers, which are about to be drawn anew.
+
+        Layers that grow leave their old slots empty, and each page costs a plan of its own.
+        """
+        others = self.page[: self.size].copy()
+        others[layers] = -1
+        busy = set(geo.distinct(others[others >= 0]).tolist())
+        for group in geo.by_level(layers, self._scene.anchors.layer_depth):
+            free = [n for n in geo.distinct(self.page[group]).tolist() if n not in busy and self.pages[n].shelves]
+            if len(free) < 2:
+                continue
+            rows = group[np.isin(self.page[group], free)]
+            shelves, places = [Shelves(_PAGE)], []
+            for width, height in self.slot[2:, rows].T.tolist():
+                while (corner := shelves[-1].place(width, height)) is None:
+                    shelves.append(Shelves(_PAGE))
+                places.append((len(shelves) - 1, *corner))
+            if len(shelves) < len(free):
+                index, *corners = np.array(places).T
+                self.page[rows], self.slot[:2, rows] = np.array(free)[index], corners
+                for number, room in zip_longest(free, shelves):
+                    page = self.pages.pop(number)
+                    if room:  # last in the order, where `_place` looks
+                        self.pages[number] = Page(page.surface, page.depth, room)
 
     def _place(self, row: int, width: int, height: int, depth: int, exact: bool) -> None:
         shared = not exact and max(width, height) <= _MAX_SHARED and depth <= _MAX_SHARED_DEPTH

@@ -228,9 +228,9 @@ class Scene:
         nodes = self.nodes
         moved = _store_changes(edits.transforms, nodes.local)
         changed = [
-            _store(edits.opacities, nodes.opacity),
-            _store(edits.visibilities, nodes.visible),
-            _store(edits.redirects, nodes.redirect),
+            _store_changes(edits.opacities, nodes.opacity[None]),
+            _store_changes(edits.visibilities, nodes.visible[None]),
+            _store_changes(edits.redirects, nodes.redirect[None]),
         ]
         nodes.hit_stale[_store(edits.hit_boxes, nodes.hit_box)] = True
         if edits.layer_sets.data or edits.hints.data:
@@ -393,7 +393,7 @@ def _store(staged: Staged, into: Array) -> Array:
 
 
 def _store_changes(staged: Staged, into: Array) -> Array:
-    """As `_store`, returning only the rows that end up different: layout often puts an actor where it was."""
+    """As `_store`, returning only the rows that end up different: owners often write what was there."""
     if not staged.data:
         return _NONE
     rows, values = staged.take()

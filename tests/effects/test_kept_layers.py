@@ -37,6 +37,46 @@ def test_a_moved_layer_with_effects_equals_the_reference():
     assert_same(picture(cp.RenderOptions()), picture(cp.RenderOptions.reference()))
 
 
+def cards(count, **properties):
+    return [
+        cp.Actor(
+            x=index % 10 * 60 + 20,
+            y=index // 10 * 60 + 20,
+            width=110,
+            height=110,
+            opacity=0.7,
+            background_color=COLORS[index % 9],
+            children=[cp.Text(str(index), font_size=30)],
+            **properties,
+        )
+        for index in range(count)
+    ]
+
+
+def test_fading_a_clipped_card_with_a_shadow_keeps_its_layer():
+    made = cards(3, corner_radius=9, clip_to_allocation=True, shadow_color="black", shadow_blur=4)
+    with cp.Stage(300, 200, children=made) as stage:
+        stage.snapshot()
+        for card in made:
+            card.opacity = 0.4
+        picture = stage.snapshot()
+        assert (stage.stats.layers_drawn, stage.stats.layers_reused) == (0, 3)
+        assert_same(picture, reference_snapshot(stage))
+
+
+@pytest.mark.parametrize("still", [0, 7])
+def test_layers_that_outgrow_their_slots_stay_on_few_pages(still):
+    made = cards(60, pivot=(0.5, 0.5))
+    with cp.Stage(720, 480, children=made) as stage:
+        for step in range(16):
+            for index, card in enumerate(made[still:]):
+                card.scale_x = card.scale_y = 0.4 + 0.05 * ((step + index) % 16)
+            picture = stage.snapshot()
+        assert stage.stats.layers_reused == still
+        assert stage.stats.draw_calls <= 16
+        assert_same(picture, reference_snapshot(stage))
+
+
 def random_effect(dice):
     offset = dice.uniform(-9, 9), dice.uniform(-9, 9)
     return dice.choice([

@@ -50,6 +50,11 @@ def zoom(actor, step):
     actor.scale_x = actor.scale_y = 0.7 * 1.04**step
 
 
+def fade_in(actor, step):
+    zoom(actor, step)
+    actor.opacity = 0.8 + 0.005 * step
+
+
 #: How to make a thing, how to move it, its counter, and bounds on the error in 255ths, mean and worst. An exact
 #: label jumps to whole pixels as it is zoomed, and a draft does not, which is most of the error there.
 MOTIONS = {
@@ -57,6 +62,13 @@ MOTIONS = {
     "turn": (labelled, lambda actor, step: setattr(actor, "rotation_z", 3 * step), "entries_drafted", 1, 4),
     "scroll": (labelled, lambda actor, step: setattr(actor, "translation_y", 7.37 * step), "scrolls_drafted", 2, 25),
     "layer": (lambda: card(opacity=0.8), zoom, "layers_drafted", 18, 80),
+    "shadowed layer": (
+        lambda: card(opacity=0.8, shadow_color="#0008", shadow_blur=8),
+        fade_in,
+        "layers_drafted",
+        18,
+        80,
+    ),
     "turning layer": (
         lambda: card(effects=[cp.BlurEffect(2)]),
         lambda actor, step: setattr(actor, "rotation_z", 5 * step),

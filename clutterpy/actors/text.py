@@ -22,7 +22,7 @@ from ..text.labelled import LONG_TEXT, SHOWN_SPANS
 from ..text.layout import Caret, Layout, Rectangle
 from ..text.markup import parse_font_name, parse_markup
 from ..text.painting import Fill, Range, paint_lines
-from ..text.paragraph import ELLIPSIS
+from ..text.pairs import ELLIPSIS
 from ..text.style import Ellipsize, Span, TextAlign, Wrap
 from .typeset import Typeset, is_fixed
 

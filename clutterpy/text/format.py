@@ -9,7 +9,8 @@ from typing import Any
 from . import shaping
 from .fonts import dependent_caches, font_stack
 from .layout import Flow, line_height
-from .paragraph import ELLIPSIS, SLACK, paragraph
+from .pairs import ELLIPSIS
+from .paragraph import SLACK, paragraph
 from .style import Ellipsize, Style, TextAlign, Wrap
 
 #: The properties, with their defaults. Those of a `Style` come first, in its order.

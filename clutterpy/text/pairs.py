@@ -1,4 +1,4 @@
-"""Shapes printable ASCII in a bundled font by looking up pairs of characters, at a tenth of HarfBuzz's cost.
+"""Shapes ASCII and ellipses in a bundled font by looking up pairs of characters, at a tenth of HarfBuzz's cost.
 
 In those fonts, such text has only the ligatures of f, and a glyph's advance depends on the next glyph alone. The tests
 hold them to that. Each pair is shaped by HarfBuzz when it is first met.
@@ -17,8 +17,9 @@ from renderlist.base.geometry import Array
 
 from .fonts import Font, harfbuzz
 
-# Codes below that of a space stand for what is no character: the rest of a ligature, the end of a text, ligatures.
-_JOINED, _END, _FIRST_LIGATURE = range(3)
+ELLIPSIS = "…"
+# Codes below that of a space stand for the rest of a ligature, the end of a text, an ellipsis and the ligatures.
+_JOINED, _END, _ELLIPSIS, _FIRST_LIGATURE = range(4)
 _LIGATURES = "ffi", "ffl", "ff", "fi", "fl"
 _CODES, _UNKNOWN = 128, -1
 
@@ -27,7 +28,7 @@ class Pairs:
     def __init__(self, font: Font) -> None:
         self._font = font
         self._texts = list(map(chr, range(_CODES)))
-        self._texts[_JOINED] = self._texts[_END] = ""
+        self._texts[_JOINED], self._texts[_END], self._texts[_ELLIPSIS] = "", "", ELLIPSIS
         self._stand_ins: dict[str, str] = {}
         for code, letters in enumerate(_LIGATURES, _FIRST_LIGATURE):
             if len(self._shaped(letters)) == 1:
@@ -40,7 +41,7 @@ class Pairs:
     def shape(self, texts: Sequence[str]) -> tuple[Array, Array, Array, Array]:
         """For each glyph: the index of its text, its cluster in that, its number and its advance in font units."""
         joined = self._ligature.sub(lambda match: self._stand_ins[match[0]], chr(_END).join([*texts, ""]))
-        codes = np.frombuffer(joined.encode(), np.uint8)
+        codes = np.frombuffer(joined.replace(ELLIPSIS, chr(_ELLIPSIS)).encode(), np.uint8)
         places = codes.nonzero()[0]
         codes = codes[places].astype(np.intp)
         is_end = codes == _END
@@ -50,7 +51,7 @@ class Pairs:
         return owners, places[drawn] - starts[owners], self._glyphs[codes[drawn]], advances
 
     def table(self, texts: Sequence[str]) -> tuple[Array, Array]:
-        """A row for each text, padded with zeros: the numbers of its glyphs, with 0 for a space, and their advances."""
+        """A row for each text of ASCII, padded with zeros: its glyphs' numbers, with 0 for a space, and advances."""
         joined = self._ligature.sub(lambda match: self._stand_ins[match[0]][0], "\n".join(texts))
         rows = np.array(joined.encode().split(b"\n"), f"S{max(map(len, texts)) + 1}")
         codes = rows.view(np.uint8).astype(np.intp)

@@ -16,10 +16,10 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from . import segments, shaping
 from .fonts import Font, dependent_caches
+from .pairs import ELLIPSIS
 from .shaping import Item, Run
 from .style import Ellipsize, Style, StyleRuns, Wrap, cut
 
-ELLIPSIS = "…"
 # Text that is given its own width must not wrap because of a rounding error.
 SLACK = 0.01
 #: Up to this many characters, laying a paragraph out afresh costs about as much as splicing its arrays.

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from . import segments
 from .fonts import Font, FontStack, dependent_caches, font_stack, harfbuzz
-from .pairs import pairs_of
+from .pairs import ELLIPSIS, pairs_of
 from .style import Style, StyleRuns
 
 TAB_SPACES = 4
@@ -91,7 +91,8 @@ class Run:
 def goes_by_pairs(piece: str, item: Item) -> bool:
     """Whether `pairs` can shape the text of an item that is not blank."""
     _, _, font, style, level, script, _ = item
-    return font.face.bundled and script in _LATIN and not (style.letter_spacing or level & 1) and piece.isascii()
+    is_simple = font.face.bundled and script in _LATIN and not (style.letter_spacing or level & 1)
+    return is_simple and (piece.isascii() or piece.replace(ELLIPSIS, "").isascii())
 
 
 def _shape(text: str, start: int, length: int, item: Item) -> Any:

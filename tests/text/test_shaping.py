@@ -173,9 +173,9 @@ def test_levels_from_a_skeleton_are_those_of_the_whole_text():
     "style", [{}, {"font_weight": 700}, {"italic": True}, {"font_family": "mono", "font_weight": 700}]
 )
 def test_ascii_from_the_table_of_pairs_is_what_harfbuzz_gives(style, monkeypatch):
-    rng, letters = random.Random(2), list(map(chr, range(32, 127)))
+    rng, letters = random.Random(2), [*map(chr, range(32, 127)), "…"]
     texts = ["".join(first + second for second in letters) for first in letters]
-    texts += ["".join(rng.choices("fffil AVT.", k=rng.randint(1, 9))) for _ in range(500)]
+    texts += ["".join(rng.choices("fffil AVT.…", k=rng.randint(1, 9))) for _ in range(500)]
     item = shaping.plain_item(Style(**style))
     shaped = Shaped(texts, [[item._replace(end=len(text))] for text in texts])
     monkeypatch.setattr(shaping, "_WORTH_PAIRS", 10**6)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -84,14 +85,17 @@ def stroke(
             path.close()
     cap_style, join_style = pathops.LineCap[f"{cap.name}_CAP"], pathops.LineJoin[f"{join.name}_JOIN"]
     path.stroke(width * zoom, cap_style, join_style, miter_limit, pattern, phase)
-    path.convertConicsToQuads()
+    # Only round parts and curves give conics, and looking for one takes Skia's wrapper as long as reading the path.
+    if join is LineJoin.ROUND or cap is LineCap.ROUND or np.count_nonzero(kinds == CURVE):
+        path.convertConicsToQuads()
     outline, outline_kinds = _read(path)
     return outline / zoom + corner, outline_kinds
 
 
 def _read(path: Any) -> tuple[Array, bytes]:
     """Skia's verbs are move, line, quadratic, conic, cubic and close. A close has no point; here it gets one."""
-    verbs, given = np.array(path.verbs, np.intp), np.array(path.points).reshape(-1, 2)
+    verbs = np.frombuffer(bytes(path.verbs), np.uint8)
+    given = np.fromiter(chain.from_iterable(path.points), float).reshape(-1, 2)
     last = np.array([1, 1, 2, 2, 3, 0])[verbs].cumsum() - 1
     last = np.where(verbs == 5, np.maximum.accumulate(last * (verbs == 0)), last)
     triples = given[(last[:, None] + (-2, -1, 0)).clip(0)]

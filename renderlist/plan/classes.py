@@ -44,12 +44,13 @@ _COST = np.zeros(1, np.float32)
 while len(_COST) < len(_FLAGS):
     _COST = np.concatenate((_COST, _COST + _FLAG_COSTS.get(len(_COST), 0)))
 # In the order in which a control paints: its fill, its edges, and then its label.
-_FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _IMAGE = range(_CLASSES := 7)
-_EDGED = Flag.SOFT | Flag.CLIPPED | Flag.MAPPED
+_FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _MAPPED_IMAGE, _IMAGE = range(_CLASSES := 8)
+_EDGED = Flag.SOFT | Flag.CLIPPED
 _CLASS = np.full(len(_FLAGS), _FLAT)
 _CLASS[_FLAGS & Flag.SOFT != 0] = _SOFT
 _CLASS[_FLAGS & Flag.CLIPPED != 0] = _CLIPPED
 _CLASS[_FLAGS & READS_IMAGE != 0] = _IMAGE
+_CLASS[(_FLAGS & READS_IMAGE != 0) & (_FLAGS & Flag.MAPPED != 0)] = _MAPPED_IMAGE  # inside a rounded picture
 _CLASS[(_FLAGS & READS_IMAGE != 0) & (_FLAGS & _EDGED != 0)] = _SOFT_IMAGE
 _CLASS[_FLAGS & (Flag.CELLS | Flag.STRIPS) != 0] = _PATH
 _CLASS[_FLAGS & Flag.BLUR != 0] = _BLURRED

@@ -83,10 +83,19 @@ class Records:
         return stream.add(values if is_long else values[:16])
 
     def corner_if_as_is(self, index: int) -> Array | None:
-        """Where an item whose texels fall on pixels has its corner; None unless it is an untinted streaming picture."""
-        source = self.bindings[self.binding[index]].source
-        is_as_is = isinstance(source, Pixels) and source.streaming and self._items.color[:, index].min() == 255
-        return self._items.outer[:2, index] if is_as_is else None
+        """Where an item has its corner; None unless it is an untinted streaming picture whose texels fall on pixels."""
+        items, source = self._items, self.bindings[self.binding[index]].source
+        if not (isinstance(source, Pixels) and source.streaming and items.color[:, index].min() == 255):
+            return None
+        if not self.flags[index] & Flag.FILTERED:
+            return items.outer[:2, index]
+        # A picture with round corners spans its true box, which may still lie on whole pixels.
+        matrix, box = items.matrix[:, index], items.box[:, index]
+        corner = box[:2] * matrix[0:4:3] + matrix[4:6]
+        is_whole = (self._tex_coords[:, index] == WHOLE_PICTURE[:, 0]).all() and not (corner % 1).any()
+        fits = items.upright[index] and ((box[2:] - box[:2]) * matrix[0:4:3] == self.values[14:16, index]).all()
+        is_warped = self._scene.entries.materials.trait[items.material[index]] & WARPED
+        return corner if is_whole and fits and not is_warped else None
 
     def _bind_layers(self, composites: Composites) -> None:
         which = geo.which(self._items.row < 0)

@@ -294,15 +294,15 @@ class TargetPlanner:
         for first, (start, stop) in zip(starts, pairwise(bounds), strict=True):
             reason = next(name for name, key in keys.items() if key[first] != key[first - 1]) if first else "start"
             sublist, which = Sublist(reason, backdrop=records.backdrops.get(first)), np.arange(start, stop)
+            copies = self._copies(records, batcher, source, which, opaque) if table is None else {}
             if run is not None and run[first]:
                 sublist.passes[self._in_order] = batcher.in_order(Mode.USER_DEPTH, which)
                 depth: tuple[str, int] | None = "user", run[first]
-            elif strict or (self._use_depth and self._repays_depth(batcher, which, opaque[start:stop])):
+            elif strict or (self._use_depth and self._repays_depth(batcher, which, opaque[start:stop], [*copies])):
                 self._three_passes(sublist, batcher, which, opaque[start:stop])
                 depth = "ranks", first // RANKS
             else:
                 mode = Mode.BLEND if table is None else Mode.BLEND_TESTED
-                copies = self._copies(records, batcher, source, which, opaque) if table is None else {}
                 sublist.passes[self._in_order] = batcher.with_copies(mode, which, copies)
                 depth = None
             # Ranks only rise, so ordinary sublists share a depth buffer until something else has written to it.
@@ -321,12 +321,14 @@ class TargetPlanner:
         """The large pieces that show part of an opaque streaming picture as it is; and that picture's corner."""
         if not (self._options.blits and self._scene.entries.materials.images.streaming):
             return {}
-        which = which[opaque[which] & (batcher.flags[which] == Flag.TEXTURED) & (batcher.pipeline[which] == 0)]
+        flags = batcher.flags[which]
+        is_bare = (flags == Flag.TEXTURED) | (flags == Flag.TEXTURED | Flag.FILTERED | Flag.MAPPED)
+        which = which[opaque[which] & is_bare & (batcher.pipeline[which] == 0)]
         which = which[geo.area(batcher.pieces[:4, which]) >= _MIN_COPY]
         corners = {piece: records.corner_if_as_is(int(source[piece])) for piece in which.tolist()}
         return {piece: corner for piece, corner in corners.items() if corner is not None}
 
-    def _repays_depth(self, batcher: Batcher, which: Array, opaque: Array) -> bool:
+    def _repays_depth(self, batcher: Batcher, which: Array, opaque: Array, copied: list[int]) -> bool:
         if len(which) < _MIN_SORTED or not len(solid := which.compress(opaque)):
             return False
         if not self._options.adaptive_depth or len(solid) >= _MANY_OPAQUE:
@@ -334,7 +336,7 @@ class TargetPlanner:
         boxes = batcher.pieces[:4].take(solid, 1)
         if geo.area(boxes).sum() > _MIN_OVERDRAW * min(self._job.region.pixels, geo.box_area(geo.bounding(boxes))):
             return True
-        if batcher.count_states(solid) > _MANY_STATES:
+        if batcher.count_states(np.setdiff1d(solid, copied, True) if copied else solid) > _MANY_STATES:
             return True
         self._stats.depth_passes_skipped += 1
         return False

@@ -262,3 +262,36 @@ def test_a_change_in_a_large_layer_redraws_only_its_own_part():
     assert_color(picture[80:115, 180:205], (128, 128, 128))
     board.renderer.options = without("layer_damage")
     assert_same(board.draw(), picture)
+
+
+@pytest.mark.parametrize(
+    ("box", "part", "is_copied"),
+    [
+        ((30, 20, 400, 300), None, True),
+        ((30.5, 20, 400, 300), None, False),
+        ((30, 20, 440, 330), None, False),
+        ((30, 20, 400, 300), (1, 0, 0, 1), False),
+    ],
+)
+def test_only_the_rim_of_a_rounded_stream_pays_for_its_corners(box, part, is_copied):
+    texture = rl.Texture(noise(300, 400, 3), streaming=True)
+
+    def paint(p):
+        p.rectangle(*box, texture, corner_radius=16, **({"tex_coords": part} if part else {}))
+
+    picture, board = drawn(paint)
+    assert board.stats.pixels_blitted > 0.85 * 400 * 300 if is_copied else board.stats.batches_split == 1
+    assert bool(board.stats.pixels_blitted) == is_copied
+    assert_same(picture, drawn(paint, **REFERENCE)[0])
+
+
+def test_each_stream_on_a_wall_of_them_is_copied():
+    textures = [rl.Texture(np.roll(noise(130, 190, 3), index, 0), streaming=True) for index in range(9)]
+
+    def paint(p):
+        for index, texture in enumerate(textures):
+            p.rectangle(index % 3 * 200, index // 3 * 132, 190, 130, texture)
+
+    picture, board = drawn(paint)
+    assert board.stats.pixels_blitted == 9 * 190 * 130
+    assert_same(picture, drawn(paint, **REFERENCE)[0])

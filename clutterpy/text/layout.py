@@ -213,7 +213,8 @@ class Layout:
         self.width = self.height = 0.0
         self.cut_short = False
         self._paragraphs: list[Paragraph] = []
-        self._lines: list[Lines] = []
+        #: None for a paragraph that has been measured, but whose lines nobody has asked for.
+        self._lines: list[Lines | None] = []
         self._shown = self._lines
         self._heights: list[int] = []
         self._widths: list[float] = []
@@ -226,12 +227,7 @@ class Layout:
         same = flow[:1] + flow[2:] == self.flow[:1] + self.flow[2:]  # the height only cuts lines off
         head, old_end, new_end = self.document.changed_since(old) if same else (0, len(old), len(new))
         self.flow, self._paragraphs = flow, new
-        fresh = [self._break(each) for each in new[head:new_end]]
-        self._lines[head:old_end] = fresh
-        heights, widths = [], []
-        for lines in fresh:
-            heights.append(sum(map(self._height, lines)) if isinstance(lines, tuple) else int(lines.tops[-1]))
-            widths.append(max(map(_width, lines)) if isinstance(lines, tuple) else lines.width)
+        self._lines[head:old_end], heights, widths = self._measure(new[head:new_end])
         # Most edits move no other line, and leave the widest as it is.
         moves = self.cut_short or heights != self._heights[head:old_end]
         narrows = self.cut_short or (self.width in self._widths[head:old_end] and max(widths, default=0) < self.width)
@@ -245,14 +241,14 @@ class Layout:
 
     @property
     def line_count(self) -> int:
-        return sum(map(len, self._shown))
+        return sum(len(self._lines_of(index)) for index in range(len(self._shown)))
 
     @property
     def truncated(self) -> bool:
         """Whether some of the text is left out."""
         if self.cut_short or self.flow.ellipsize is Ellipsize.NONE or self.flow.wrap is not Wrap.NONE:
             return self.cut_short
-        return any(lines[0] is not each.whole for lines, each in zip(self._shown, self._paragraphs, strict=False))
+        return any(self._lines_of(index)[0] is not each.whole for index, each in enumerate(self._paragraphs))
 
     def lines(self, top: float = -math.inf, bottom: float = math.inf) -> Iterator[PlacedLine]:
         """The lines that reach between two heights."""
@@ -304,6 +300,27 @@ class Layout:
     def _height(self, line: Line) -> int:
         return line_height(line.ascent + line.descent, self.flow.line_spacing)
 
+    def _measure(self, paragraphs: list[Paragraph]) -> tuple[list[Lines | None], list[int], list[float]]:
+        """The lines, height and width of each. Of many paragraphs few are in view, so their lines are made later."""
+        flow, found, heights, widths = self.flow, list["Lines | None"](), [], []
+        width = None if len(paragraphs) < _MANY_PARAGRAPHS or flow.justify or flow.wrap is Wrap.NONE else flow.width
+        for each in paragraphs:
+            if width is not None and type(each) is Paragraph and each.has_even_lines():
+                across, number = each.wrapped_size(width, flow.wrap)
+                found.append(None)
+                heights.append(number * self._height(each.whole))
+                widths.append(across)
+            else:
+                found.append(lines := self._break(each))
+                heights.append(sum(map(self._height, lines)) if isinstance(lines, tuple) else int(lines.tops[-1]))
+                widths.append(max(map(_width, lines)) if isinstance(lines, tuple) else lines.width)
+        return found, heights, widths
+
+    def _lines_of(self, index: int) -> Lines:
+        if (lines := self._shown[index]) is None:
+            lines = self._shown[index] = self._break(self._paragraphs[index])
+        return lines
+
     def _break(self, source: Paragraph) -> Lines:
         flow = self.flow
         if flow.width is None or source.whole.width <= flow.width + SLACK:
@@ -318,7 +335,7 @@ class Layout:
         """Keep the lines that `max_lines` and the height allow, and at least one."""
         flow, number, bottom = self.flow, 0, 0
         kept: list[list[Line]] = []
-        for lines in self._lines:
+        for lines in map(self._lines_of, range(len(self._lines))):
             for line in lines:
                 bottom += self._height(line)
                 too_low = flow.height is not None and bottom > flow.height + SLACK
@@ -337,7 +354,7 @@ class Layout:
 
     def _placed(self, index: int, y: float = -math.inf, offset: int = 0) -> Iterator[PlacedLine]:
         """The lines of a paragraph. Those of a long one that end above `y` or before `offset` are skipped."""
-        top, origin, lines = self._tops[index], self.document.starts[index], self._shown[index]
+        top, origin, lines = self._tops[index], self.document.starts[index], self._lines_of(index)
         first = 0
         if not isinstance(lines, tuple):
             first = lines.first_reaching(y - top, offset - origin)

@@ -107,6 +107,9 @@ class Layers(Table):
                 needed = _within_budget(geo.intersect(geo.pad(needed, reach), output), needed)
             shown.append(layers)
             stretched = self._stretches(layers, own) & reuse
+            if view.shift is not None and np.count_nonzero(stretched):
+                # A scroll that is drafted goes by whole pixels, so a picture that is drawn now will be good to keep.
+                stretched &= ~(np.isin(layers, view.shift.anchors) & (own[:4] == self.matrix[:4, layers]).all(0))
             self.patched[at] = False
             # A picture that was cut to its clip can only be a draft, so there is nothing more to decide.
             if self.see_through is None and np.count_nonzero(stretched & self.clipped[at]) == len(layers):

@@ -244,3 +244,20 @@ def test_labels_come_to_rest_on_a_line_that_goes_on_changing():
         line.points = [(0, 0), (200, 10 * step)]
         counts.append(run.frame(step, *["zoom"] * (step < 6))["entries_drafted"])
     assert counts[5] and not any(counts[10:])
+
+
+@windowed
+def test_layers_in_a_fast_scroll_are_kept_and_copied_with_it():
+    def faded():
+        group = labelled()
+        for box in group.children:
+            box.opacity = 0.7
+        return group
+
+    MOTIONS["faded"] = faded, *MOTIONS["scroll"][1:]
+    run = Run("faded")
+    assert all(each["pixels_copied"] and not each["layers_drafted"] for each in run.counts[2:])
+    for _ in range(5):
+        run.frame()
+    assert_same(run.shown(), exact(faded=STEPS))
+    del MOTIONS["faded"]

@@ -59,13 +59,17 @@ vec2 rl_normal_cdf(vec2 x) {
 float rl_blurred_coverage(vec2 point, vec4 edges, vec4 radii, float deviation) {
     vec2 across = rl_normal_cdf((point - edges.xy) / deviation) - rl_normal_cdf((point - edges.zw) / deviation);
     float coverage = across.x * across.y;
-    for (int corner = 0; corner < 4; corner++) {
-        float radius = radii[corner];
-        vec2 inward = vec2(corner == 0 || corner == 3 ? point.x - edges.x : edges.z - point.x,
-                           corner < 2 ? point.y - edges.y : edges.w - point.y);
-        float first = clamp(inward.y - 3.0 * deviation, 0.0, radius), last = clamp(inward.y + 3.0 * deviation, 0.0, radius);
-        if (last <= first || inward.x > radius + 3.0 * deviation) continue;
-        float height = (last - first) / 6.0;
+    vec4 from_edges = vec4(point - edges.xy, edges.zw - point), xs = from_edges.xzzx, ys = from_edges.yyww;
+    vec4 firsts = clamp(ys - 3.0 * deviation, vec4(0.0), radii), lasts = clamp(ys + 3.0 * deviation, vec4(0.0), radii);
+    vec4 near = vec4(greaterThan(lasts, firsts)) * vec4(lessThanEqual(xs, radii + 3.0 * deviation));
+    int corners = int(dot(near, vec4(1.0, 2.0, 4.0, 8.0)));
+    if (corners == 0) return max(coverage, 0.0);
+    // llvmpipe runs both sides of a branch, but does leave a loop. So this visits only the corners that are near.
+    do {
+        int lowest = corners & -corners;
+        vec4 is = vec4(equal(ivec4(lowest), ivec4(1, 2, 4, 8)));
+        vec2 inward = vec2(dot(xs, is), dot(ys, is));
+        float radius = dot(radii, is), first = dot(firsts, is), height = (dot(lasts, is) - first) / 6.0;
         for (int strip = 0; strip < 6; strip++) {
             float top = first + height * float(strip), rise = radius - top - 0.5 * height;
             float missing = radius - sqrt(max(radius * radius - rise * rise, 0.0));
@@ -73,7 +77,8 @@ float rl_blurred_coverage(vec2 point, vec4 edges, vec4 radii, float deviation) {
                        - rl_normal_cdf((vec2(0.0, top) - inward) / deviation);
             coverage -= share.x * share.y;
         }
-    }
+        corners -= lowest;
+    } while (corners != 0);
     return max(coverage, 0.0);
 }
 #endif

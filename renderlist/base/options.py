@@ -73,7 +73,7 @@ class RenderOptions(HashedByFields):
     hollow_borders: bool = True
     """Skip the empty inside of a large border. Counter: `entries_hollowed`."""
     box_cutting: bool = True
-    """Cut a large box that has round corners, a blur or a rounded clip into pieces, so that only its rim needs the
+    """Cut a path, or a large box with round corners, a blur or a rounded clip, so that only its rim needs the
     costly shader. Counter: `entries_cut`.
     """
     shader_classes: bool = True

@@ -35,6 +35,8 @@ class Batcher:
     pipelines: dict[int, MaterialKey]
     bindings: list[Binding]
     mesh_of: Callable[[int], Mesh]
+    #: The `turned_boxes` of some pieces.
+    turned: Callable[[Array], Array | None]
     #: The area of a box that holds all the pieces.
     area: int
     stream: Stream
@@ -150,7 +152,7 @@ class Batcher:
         """The batch, or cheaper ones that draw the same. For those, `pieces` is reordered in the stream."""
         if not (self.options.shader_classes and self.options.sorting) or batch.mode is Mode.USER_DEPTH:
             return [batch]
-        if classes.is_cheap(batch, self.area) or (part := classes.split(pieces, flags)) is None:
+        if classes.is_cheap(batch, self.area) or (part := classes.split(pieces, flags, self.turned)) is None:
             return [batch]
         order = np.argsort(part, kind="stable")
         pieces[:] = pieces.take(order, 1)

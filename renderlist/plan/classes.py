@@ -6,6 +6,8 @@ all its pieces that have nothing left to wait for.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..base import geometry as geo
@@ -44,7 +46,7 @@ _COST = np.zeros(1, np.float32)
 while len(_COST) < len(_FLAGS):
     _COST = np.concatenate((_COST, _COST + _FLAG_COSTS.get(len(_COST), 0)))
 # In the order in which a control paints: its fill, its edges, and then its label.
-_FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _SOFT_IMAGE, _MAPPED_IMAGE, _IMAGE = range(_CLASSES := 8)
+_FLAT, _BLURRED, _SOFT, _CLIPPED, _PATH, _TRACE, _SOFT_IMAGE, _MAPPED_IMAGE, _IMAGE = range(_CLASSES := 9)
 _EDGED = Flag.SOFT | Flag.CLIPPED
 _CLASS = np.full(len(_FLAGS), _FLAT)
 _CLASS[_FLAGS & Flag.SOFT != 0] = _SOFT
@@ -52,7 +54,8 @@ _CLASS[_FLAGS & Flag.CLIPPED != 0] = _CLIPPED
 _CLASS[_FLAGS & READS_IMAGE != 0] = _IMAGE
 _CLASS[(_FLAGS & READS_IMAGE != 0) & (_FLAGS & Flag.MAPPED != 0)] = _MAPPED_IMAGE  # inside a rounded picture
 _CLASS[(_FLAGS & READS_IMAGE != 0) & (_FLAGS & _EDGED != 0)] = _SOFT_IMAGE
-_CLASS[_FLAGS & (Flag.CELLS | Flag.STRIPS) != 0] = _PATH
+_CLASS[_FLAGS & Flag.CELLS != 0] = _PATH
+_CLASS[_FLAGS & Flag.STRIPS != 0] = _TRACE
 _CLASS[_FLAGS & Flag.BLUR != 0] = _BLURRED
 
 
@@ -61,13 +64,16 @@ def is_cheap(batch: Batch, area: int) -> bool:
     return bool(batch.pieces * area * _COST.item(batch.flags) < _CALL_COST)
 
 
-def split(pieces: Array, flags: Array) -> Array | None:
-    """A number for each piece of a batch: drawn in rising order of those, they cost less. None if they would not."""
+def split(pieces: Array, flags: Array, turned: Callable[[Array], Array | None]) -> Array | None:
+    """A number for each piece of a batch: drawn in rising order of those, they cost less. None if they would not.
+
+    `turned` may have closer boxes for the pieces, to tell which overlap.
+    """
     boxes, flags = pieces[:4], flags & COMPILED_FLAGS
     weight = (boxes[2] - boxes[0] + _QUAD_MARGIN) * (boxes[3] - boxes[1] + _QUAD_MARGIN)
     if (waste := float(weight @ (_COST[np.bitwise_or.reduce(flags)] - _COST[flags]))) < _CALL_COST:
         return None
-    kind = _CLASS[flags]
+    kind, boxes = _CLASS[flags], boxes if (closer := turned(pieces)) is None else closer
     # Neighbours of one class, such as a label's glyphs, are taken together as a run.
     gap = np.maximum(boxes[:2, 1:] - boxes[2:, :-1], boxes[:2, :-1] - boxes[2:, 1:])
     apart = (np.maximum(gap[0], gap[1]) > _MAX_GAP) & (pieces[4, 1:] != pieces[4, :-1])

@@ -102,7 +102,7 @@ class Clips:
         pieces[:4], pieces[4], pieces[7] = geo.column(box), stream.add(records), 1.0
         if outlines:
             paths = pieces[:, is_path]
-            source, boxes, cells = path_cells(
+            source, boxes, cells, _ = path_cells(
                 outlines, self._matrix[:, clips[is_path]], paths[:4], stream, complete=True
             )
             paths = paths[:, source]

@@ -53,7 +53,7 @@ class Flag:
     STRIPS = 1 << 10  # of a trace
     STRETCHED = 1 << 11  # a draft: the picture lies between pixels, and fades out at its sides
     SKEWED = 1 << 12  # and it is turned
-    FRAMED = 1 << 13  # a draft in place of TEXTURED: the picture has a transparent frame, so it needs no clamp or fade
+    FRAMED = 1 << 13  # a draft in place of TEXTURED: the picture has a transparent frame, so it needs no fade
     # These are only ever tested at run time.
     NEAREST = 1 << 14
     UNCLAMPED = 1 << 15

@@ -6,6 +6,7 @@ float64 and only for what survived culling; that is why far-off scenes do not ji
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
@@ -177,6 +178,27 @@ def place(scene: Scene, items: Items, clips: Clips | None, crop: Array) -> Array
     if entries.materials.traits() & OWN_PIPELINE:  # a program can make something of a transparent colour
         painted |= entries.materials.pipeline[items.material] != 0
     return np.asarray(geo.has_area(items.visible) & geo.has_area(items.box) & painted)
+
+
+def turned_boxes(scene: Scene, items: Items) -> Array | None:
+    """Boxes that hold the items' pixels, on axes that turn with most of them. None if most are upright.
+
+    The device boxes of turned neighbours overlap where the neighbours do not. These lie within the range of a uint16.
+    """
+    turned = geo.which(~items.upright)
+    if 2 * len(turned) < len(items) or not geo.is_flat(matrix := items.matrix):
+        return None
+    angle = math.atan2(*matrix[1::-1, turned[len(turned) // 2]])
+    axes = geo.column((math.cos(angle), -math.sin(angle), math.sin(angle), math.cos(angle), 2.0**15, 2.0**15))
+    boxes = geo.pad(geo.map_boxes(geo.viewed(axes, matrix), items.box), 1.0)
+    # These may touch any pixel of their quads: a shadow, a program, a sheared corner, an edge that a layer pushed out.
+    entries, (a, b, c, d) = scene.entries, matrix[:4]
+    is_loose = (items.sharp & (items.flags == 0)) | (items.shape >= 0) | (scene.anchors.layer[items.anchor] != 0)
+    is_loose |= (items.styled & (entries.edge[1][items.row] > 0)) | (entries.materials.pipeline[items.material] != 0)
+    is_loose |= np.abs(a * c + b * d) > 0.01 * np.abs(a * d - b * c)
+    if len(loose := geo.which(is_loose)):
+        boxes[:, loose] = geo.map_boxes(axes, items.visible.take(loose, 1))
+    return np.asarray(geo.outward(boxes).clip(0, 2**16 - 1))
 
 
 def is_solid(scene: Scene, items: Items) -> Array:

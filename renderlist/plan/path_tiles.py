@@ -19,8 +19,8 @@ from .commands import TILE, Stream
 
 def path_cells(
     outlines: Sequence[Outline], matrix: Array, crop: Array, stream: Stream, *, complete: bool = False
-) -> tuple[Array, Array, Array]:
-    """The path, device box and pointer of each cell within `crop`, in the order of the paths.
+) -> tuple[Array, Array, Array, Array]:
+    """The path, device box and pointer of each cell within `crop`, in the order of the paths; and which are full.
 
     Cells that cover nothing are left out, unless `complete`.
     """
@@ -44,7 +44,7 @@ def path_cells(
         path, row = np.append(path, extra), np.append(row, geo.spans(rows * 0, rows))
         col, edges = np.append(col, extra * 0 - 1), np.hstack((edges, np.zeros((4, len(extra)))))
     if not len(path):
-        return path, np.empty((4, 0)), path
+        return path, np.empty((4, 0)), path, path > 0
 
     order = np.lexsort((col, row, path))
     path, row, col = path[order], row[order], col[order]
@@ -68,8 +68,9 @@ def path_cells(
     boxes = geo.shift(np.array([left, row[both], right, row[both] + 1]) * TILE, grid.take(path, 1))
     winding = np.hstack(((leaving - crossing).take(tiles, 1), leaving.take(gaps, 1))).round(7)
     cells = stream.add(np.vstack((boxes[:2], pointers[first[both]], np.append(count[tiles], gaps * 0), winding)))
-    order = np.argsort(path, kind="stable")
-    return path[order], geo.intersect(boxes, crop.take(path, 1)).take(order, 1), cells[order]
+    is_full = np.append(np.zeros(len(tiles), bool), (np.abs(winding[:, len(tiles) :]) == 1).all(0))
+    order = np.argsort(2 * path + ~is_full, kind="stable")
+    return path[order], geo.intersect(boxes, crop.take(path, 1)).take(order, 1), cells[order], is_full[order]
 
 
 def _device_edges(outlines: Sequence[Outline], matrix: Array) -> tuple[Array, Array]:

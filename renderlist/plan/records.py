@@ -71,7 +71,7 @@ class Records:
                 one_to_one, simple = one_to_one & ~stretched, simple | stretched
             self.flags |= np.where(one_to_one, Flag.TEXTURED, Flag.TEXTURED | Flag.FILTERED) * textured
             if composites is not None:
-                framed = (items.flags & Flag.STRETCHED != 0) & items.upright & (items.row < 0)
+                framed = (items.flags & Flag.STRETCHED != 0) & (items.row < 0)
                 self.flags[framed] ^= Flag.FRAMED | Flag.STRETCHED | Flag.TEXTURED | Flag.FILTERED
         if np.count_nonzero(simple) < len(items) or np.count_nonzero(items.styled) or traits & DEPTH_TEST:
             self._add_shapes(stream, uses_uv & ~simple, materials.trait[items.material] & DEPTH_TEST != 0)

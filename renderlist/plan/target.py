@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,7 @@ from .batches import Batcher
 from .clips import Clips
 from .commands import RANKS, Flag, Mesh, Mode, Plan, Stream, Sublist
 from .damage import Region
-from .items import Composites, Items, depth_runs, gather, is_solid, opaque_cores, place
+from .items import Composites, Items, depth_runs, gather, is_solid, opaque_cores, place, turned_boxes
 from .path_tiles import path_cells
 from .records import Records, Textures
 from .selection import EVERYTHING, Selection
@@ -43,7 +44,7 @@ _MANY_OPAQUE, _MANY_STATES = 1000, 4
 _MIN_TRIMMED = 96
 # A copy waits for all that was drawn before it.
 _MIN_COPY = 160 * 120
-_EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR | Flag.CLIPPED
+_EDGE_FLAGS = Flag.SOFT | Flag.BORDER | Flag.BLUR | Flag.CLIPPED | Flag.CELLS
 # With fewer pieces, or pixels, paint order is the quickest: a depth clear and two more passes would cost more.
 _MIN_SORTED = 8
 _MIN_SORTED_PIXELS = 96 * 96
@@ -122,7 +123,7 @@ class TargetPlanner:
                 self._stats.entries_drafted += int(np.count_nonzero(items.flags[items.row >= 0] & Flag.STRETCHED))
             opaque = whole[source]
             if large and np.count_nonzero(plain):
-                opaque |= plain & is_solid(self._scene, items)[source]
+                opaque |= plain & (is_solid(self._scene, items) & (items.shape < 0))[source]
             if large and len(filled := self._find_covers(plan, items, source, pieces[:4], opaque, plain)):
                 rest = geo.all_but(filled, len(source))
                 source, pieces, opaque, plain = source[rest], pieces.take(rest, 1), opaque[rest], plain[rest]
@@ -189,7 +190,7 @@ class TargetPlanner:
     def _pieces(self, items: Items) -> tuple[Array, Array, Array]:
         """One quad for most items, cells for paths, and several for large boxes with edges.
 
-        Returns each piece's item, the piece, and whether it is a plain part of such a box.
+        Returns each piece's item, the piece, and whether it is plain: a part without edges.
         """
         source, boxes = np.arange(len(items)), items.visible
         cells, plain = np.zeros(len(items)), np.zeros(len(items), bool)
@@ -199,7 +200,7 @@ class TargetPlanner:
             parts.append((found.source, found.boxes, found.source * 0, found.plain))
         if self._scene.entries.shapes.items and len(paths := geo.which((items.shape >= 0) & ~self._is_mesh(items))):
             is_whole[paths] = False
-            parts += [(*part, np.zeros(len(part[0]), bool)) for part in self._path_pieces(items, paths)]
+            parts += self._path_pieces(items, paths)
         if parts:
             quads = geo.which(is_whole)
             parts.append((quads, boxes.take(quads, 1), cells[quads], plain[quads]))
@@ -210,8 +211,8 @@ class TargetPlanner:
         pieces[:4], pieces[6] = boxes, cells
         return source, pieces, plain
 
-    def _path_pieces(self, items: Items, paths: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """The item, box and pointer of each strip or cell of these paths."""
+    def _path_pieces(self, items: Items, paths: Array) -> Iterator[tuple[Array, Array, Array, Array]]:
+        """The item, box and pointer of each strip or cell of these paths, and whether it is plain."""
         outlines, strips = dict[int, Outline](), Strips()
         for item, shape in zip(paths.tolist(), items.shape[paths].tolist(), strict=True):
             outline = self._scene.entries.shapes.items[shape]
@@ -221,12 +222,13 @@ class TargetPlanner:
                 self._stats.paths_drafted += outline.sketch
             elif isinstance(outline, Outline):
                 outlines[item] = outline
-        yield from strips.pieces(self._stream)
+        for part in strips.pieces(self._stream):
+            yield *part, np.zeros(len(part[0]), bool)
         if outlines:
             paths = np.array([*outlines])
             matrix, crop = items.matrix.take(paths, 1), items.visible.take(paths, 1)
-            path, boxes, cells = path_cells([*outlines.values()], matrix, crop, self._stream)
-            yield paths[path], boxes, cells
+            path, boxes, cells, is_full = path_cells([*outlines.values()], matrix, crop, self._stream)
+            yield paths[path], boxes, cells, is_full & ((items.clip[paths] < 0) & self._options.box_cutting)[path]
 
     def _occluders(self, items: Items, opaque: Array) -> Array:
         hides, materials = opaque & self._options.occlusion, self._scene.entries.materials
@@ -264,11 +266,17 @@ class TargetPlanner:
             materials.pipelines.items,
             records.bindings,
             lambda piece: self._mesh(items, int(source[piece]), pieces[:4, [piece]]),
+            partial(self._turned_boxes, items),
             geo.box_area(self._job.region.box),
             self._stream,
             self._options,
             self._stats,
         )
+
+    def _turned_boxes(self, items: Items, pieces: Array) -> Array | None:
+        # They are worked out for all items, which only a batch of most of them repays.
+        boxes = turned_boxes(self._scene, items) if 2 * pieces.shape[1] > len(items) else None
+        return None if boxes is None else boxes.take(self._pointers.searchsorted(pieces[4]), 1)
 
     def _sublists(self, items: Items, source: Array, pieces: Array, opaque: Array, plain: Array) -> list[Sublist]:
         materials = self._scene.entries.materials

@@ -1,5 +1,7 @@
 """A pixel pays only for what it uses: cut boxes, batches by shader, depth by overdraw, copies and patched layers."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -294,4 +296,47 @@ def test_each_stream_on_a_wall_of_them_is_copied():
 
     picture, board = drawn(paint)
     assert board.stats.pixels_blitted == 9 * 190 * 130
+    assert_same(picture, drawn(paint, **REFERENCE)[0])
+
+
+def turned_tiles(p, seed):
+    """Labelled boxes that nearly touch, with a few things among them that reach past their own boxes."""
+    dice = random.Random(seed)
+    p.translate(450, 350)
+    p.rotate(dice.uniform(20, 70) + 90 * dice.randrange(4))
+    for index in range(240):
+        with p.saved():
+            p.translate(index % 12 * 84 - 500 + dice.uniform(-2, 2), index // 12 * 36 - 360 + dice.uniform(-2, 2))
+            odd = dice.randrange(40)
+            if odd == 0:
+                p.transform(rl.Matrix(1, 0, 5, 0.3, 0, 0))
+            elif odd == 1:
+                p.rotate(dice.uniform(0, 360))
+            elif odd == 2:
+                p.rectangle(0, 0, 78, 30, "#000a", blur=5)
+            elif odd == 3:
+                p.fill(rl.Path().ellipse(70, 20, 30, 20), "#f008")
+            p.rectangle(0, 0, 78, 30, dice.choice(["#08fc", "#fa0c"]), corner_radius=dice.choice([0, 6]))
+            p.rectangles([(8 * glyph + 4, 4 + 16 * (odd > 35), 7, 12) for glyph in range(9)], DOT)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_turned_neighbours_do_not_wait_for_one_another(seed):
+    picture, board = drawn(lambda p: turned_tiles(p, seed), (900, 700))
+    assert board.stats.batches_split
+    assert_same(picture, drawn(lambda p: turned_tiles(p, seed), (900, 700), **REFERENCE)[0])
+
+
+@pytest.mark.parametrize("rule", ["non-zero", "even-odd"])
+@pytest.mark.parametrize("source", ["teal", "#f008", DOT])
+@pytest.mark.parametrize("clipped", [False, True])
+def test_the_inside_of_a_path_is_not_shaded_like_its_edge(rule, source, clipped):
+    def paint(p):
+        p.rectangle(100, 100, 50, 50, "navy")
+        if clipped:
+            p.push_clip(rl.Clip.rectangle(90, 70, 400, 250, 60))
+        p.fill(rl.Path(fill_rule=rule).ellipse(300, 200, 290.3, 190).ellipse(330, 200, 80, 70), source)
+
+    picture, board = drawn(paint)
+    assert board.stats.batches_split == (not clipped)
     assert_same(picture, drawn(paint, **REFERENCE)[0])

@@ -39,7 +39,7 @@ def check_edits(seed, count, graph=lambda passes: passes(), move=lambda dice: No
 
 
 def test_random_edits_look_the_same_while_entries_enter_and_leave():
-    sizes, draws = np.stack([check_edits(seed, 10) for seed in range(800, 805)], 1)
+    sizes, draws = np.stack([check_edits(seed, 10) for seed in range(800, 808)], 1)
     assert (draws > 0).sum() >= 15 and draws.max() > 1
     assert (np.diff(sizes) > 0).sum() >= 4 and (np.diff(sizes) < 0).sum() >= 4
 

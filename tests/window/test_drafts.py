@@ -261,3 +261,17 @@ def test_layers_in_a_fast_scroll_are_kept_and_copied_with_it():
         run.frame()
     assert_same(run.shown(), exact(faded=STEPS))
     del MOTIONS["faded"]
+
+
+@windowed
+def test_a_turned_layer_shows_nothing_of_its_neighbours_on_the_page():
+    def pair():
+        made = card(opacity=0.8), card(opacity=0.8, translation_x=600)
+        made[1].background_color = "#00f"
+        return cp.Actor(children=[made[0], cp.Actor(children=[made[1]], scale_x=0.5, scale_y=0.5, y=-50)])
+
+    MOTIONS["pair"] = pair, lambda actor, step: setattr(actor.children[0], "rotation_z", 5 * step)
+    run = Run("pair")
+    assert run.counts[-1]["layers_drafted"] == 1
+    assert np.abs(softened(run.shown()) - softened(exact(pair=STEPS))).max() < 60
+    del MOTIONS["pair"]

@@ -47,8 +47,11 @@ flat RL_VARYING vec2 rl_clip_distance;
 #endif
 #if RL_HAS_FRAMED && !RL_MESH
 noperspective RL_VARYING vec2 rl_framed_uv;
-#endif
 #if RL_HAS_SKEWED
+flat RL_VARYING vec4 rl_frame;
+#endif
+#endif
+#if RL_HAS_SKEWED && RL_HAS_UV
 flat RL_VARYING vec2 rl_uv_skew;
 #endif
 #if RL_HAS_CELLS || RL_HAS_STRIPS

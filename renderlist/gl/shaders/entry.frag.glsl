@@ -75,7 +75,12 @@ void main() {
 #endif
 
 #if RL_HAS_FRAMED && !RL_MESH
-    if (RL_IS(RL_FRAMED)) color *= textureLod(rl_image, rl_framed_uv, 0.0);
+    vec2 framed_uv = rl_framed_uv;
+#if RL_HAS_SKEWED
+    // The corners of a turned picture's quad lie beyond its frame.
+    framed_uv = clamp(framed_uv, rl_frame.xy, rl_frame.zw);
+#endif
+    if (RL_IS(RL_FRAMED)) color *= textureLod(rl_image, framed_uv, 0.0);
 #endif
 #if RL_HAS_UV
 #if RL_MESH

@@ -76,9 +76,14 @@ void main() {
 #endif
 #if RL_HAS_FRAMED && !RL_MESH
     vec4 steps = rl_fetch(record + 2), slot = rl_fetch(record + 3);
-    rl_framed_uv = ((steps.xy + rl_pixel * steps.zw) * slot.zw + slot.xy) * rl_texel;
-#endif
+    vec2 uv = steps.xy + rl_pixel * steps.zw;
 #if RL_HAS_SKEWED
+    uv += rl_pixel.yx * rl_fetch(record + 4).zw;
+    rl_frame = (slot.xyxy + vec4(-0.5, -0.5, slot.zw + 0.5)) * rl_texel.xyxy;
+#endif
+    rl_framed_uv = (uv * slot.zw + slot.xy) * rl_texel;
+#endif
+#if RL_HAS_SKEWED && RL_HAS_UV
     rl_uv_skew = rl_fetch(record + 4).zw;
 #endif
 #if RL_HAS_CELLS || RL_HAS_STRIPS

@@ -248,6 +248,7 @@ def outcomes(cases):
     print(json.dumps({name: outcome(case) for name, case in cases.items()}))
 
 
+@pytest.mark.slow
 def test_past_a_limit_comes_a_short_refusal_that_names_it(python):
     code = "from tests.test_limits import *; outcomes({name: case for name, (case, _) in PAST.items()})"
     results = json.loads(python(code, **THREADS))
@@ -260,6 +261,7 @@ def test_past_a_limit_comes_a_short_refusal_that_names_it(python):
     assert wrong == {}
 
 
+@pytest.mark.slow
 def test_extremes_within_the_limits_are_drawn(python):
     results = json.loads(python("from tests.test_limits import *; outcomes(WITHIN)", **THREADS))
     assert results == dict.fromkeys(WITHIN, "accepted")

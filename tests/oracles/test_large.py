@@ -4,6 +4,8 @@ import dataclasses
 import math
 from collections import Counter
 
+import pytest
+
 import renderlist as rl
 from tests.oracles.model import Dice, Group, Live, Shape
 from tests.oracles.test_oracles import EXOTIC, in_paint_order, renderer_of
@@ -25,6 +27,7 @@ def check_large(seed):
     return totals
 
 
+@pytest.mark.slow
 def test_large_scenes_equal_fresh_ones():
     totals = sum((check_large(seed) for seed in range(700, 712)), Counter())
     used = "entries_cut entries_hollowed batches_split depth_passes_skipped layers_patched"
@@ -77,6 +80,7 @@ def check_drafts(seed, wall_clock):
     return totals
 
 
+@pytest.mark.slow
 def test_drafts_leave_no_trace(wall_clock):
     totals = sum((check_drafts(seed, wall_clock) for seed in range(800, 816)), Counter())
     assert totals["layers_drafted"] and totals["scrolls_drafted"], totals

@@ -62,6 +62,7 @@ def test_edited_scenes_equal_fresh_ones_and_use_every_optimisation():
 
 
 @pytest.mark.parametrize(("number", "switch"), list(enumerate(rl.RenderOptions.switches())))
+@pytest.mark.slow
 def test_edited_scenes_equal_fresh_ones_with_one_switch_changed(number, switch):
     check_edits(300 + number, without(switch), 8)
     check_edits(401 + number, dataclasses.replace(rl.RenderOptions.reference(), **{switch: True}), 5)

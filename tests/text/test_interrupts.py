@@ -59,6 +59,7 @@ def draw(interrupt_at=None):
 
 # HarfBuzz's binding reports an exception in a callback as unraisable.
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.slow
 def test_a_new_stage_is_right_after_an_interrupt_in_any_function(monkeypatch):
     monkeypatch.setattr(painting, "_CACHED_GLYPHS", 20)
     with scene() as stage:

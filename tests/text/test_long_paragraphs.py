@@ -122,6 +122,7 @@ def described(made, offsets):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@pytest.mark.slow
 def test_random_edits_give_the_layout_of_a_fresh_text_and_of_the_way_for_short_ones(monkeypatch, seed):
     rng, alphabet = random.Random(seed), ALPHABETS[seed % len(ALPHABETS)]
     text = some_text(rng, alphabet, 900)
@@ -326,6 +327,7 @@ def cost(stage, event, counts):
 @pytest.mark.parametrize("length", [10_000, 100_000])
 @pytest.mark.parametrize("kind", [TextArea, TextField])
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_a_key_costs_the_same_at_any_length(counts, case, kind, length):
     text, typed, properties = CASES[case](length)
     area = kind(text, width=300, height=100, **properties)

@@ -22,6 +22,7 @@ def live_objects():
 
 
 @pytest.mark.parametrize("ending", ["destroy", "remove"])
+@pytest.mark.slow
 def test_rounds_of_buttons_leave_nothing_behind(ending, cp_stage, cp_driver):
     shared, levels = Observable(True), []
 

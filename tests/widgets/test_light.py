@@ -50,6 +50,7 @@ USED = [name for name in CONTROLS if name not in ("field", "area", "number")]
 
 
 @pytest.mark.parametrize(("name", "is_used"), [*((name, False) for name in CONTROLS), *((name, True) for name in USED)])
+@pytest.mark.slow
 def test_a_destroyed_control_is_freed_without_the_collector(name, is_used, show, cp_stage, cp_driver, no_collector):
     control = show(CONTROLS[name]())
     cp_stage.update()

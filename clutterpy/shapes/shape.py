@@ -9,7 +9,7 @@ from renderlist import Color, InvalidValueError, Matrix, Painter, Path
 from renderlist.base.checks import numbers
 from renderlist.base.color import TRANSPARENT, ColorLike
 from renderlist.base.matrix import UNIT
-from renderlist.resources.path import outline_of, point_count
+from renderlist.resources.path import curve_count, outline_of, point_count
 from renderlist.resources.stroke import MAX_EXTENT, LineCap, LineJoin, dash_pattern
 
 from ..actor import Actor
@@ -18,11 +18,12 @@ from ..core.flags import Dirty
 from ..core.observable import Bindable
 from ..core.properties import Property, with_defaults
 from ..effects.gradients import Gradient, material_across
+from . import sketch
 
 _RESHAPE = Dirty.PAINT | Dirty.GEOMETRY
 # A sketch has round joins and ends, which pass for others on a line this thin.
 _THIN = 4
-# A shorter path is stroked exactly in little time.
+# A shorter path of straight lines is stroked exactly in little time. One curve takes as long as these points.
 _MANY_POINTS = 24
 #: The start, end and offset of a stroke.
 _Trim = tuple[float, float, float]
@@ -125,7 +126,9 @@ class Shape(Actor):
                 else:
                     painter.fill(path, paint)
             if is_sketch and isinstance(self.stroke, Color):
-                painter.polyline(outline_of(self._line(trim)).line(), self.stroke, width=self.stroke_width)
+                line = outline_of(self.path).line(placement.a)
+                line = line if trim is _WHOLE else sketch.trimmed(line, *trim)
+                painter.polyline(line, self.stroke, width=self.stroke_width)
 
     def contains(self, x: float, y: float) -> bool:
         view = self._placement()
@@ -149,9 +152,15 @@ class Shape(Actor):
         slot = False, trim is not _WHOLE
         if slot in self._stroked and self._stroked[slot][0] == self._stroke_key(False, trim):
             return False
-        is_round = self.stroke_join is LineJoin.ROUND and self.stroke_cap is LineCap.ROUND
-        is_thin = self.stroke_width * self._placement().a <= _THIN
-        return (is_round or is_thin) and point_count(self.path) >= _MANY_POINTS
+        path, scale = self.path, self._placement().a
+        if point_count(path) < _MANY_POINTS and not curve_count(path):
+            return False
+        if self.stroke_width * scale <= _THIN:
+            return True
+        # A wide pen blends twice over a patch wherever the line turns back, which would show on a ring.
+        if self.stroke_cap is not LineCap.ROUND or (self.stroke.alpha < 255 and point_count(path) < _MANY_POINTS):
+            return False
+        return self.stroke_join is LineJoin.ROUND or sketch.is_smooth(outline_of(path).line(scale))
 
     def _parts(self, stroked: bool = True) -> list[tuple[Path, Color | Gradient]]:
         parts = [(self.path, self.fill)] if _shows(self.fill) else []

@@ -128,9 +128,12 @@ def _settled(boxes: Array, kind: Array, least: Array) -> Array:
     for _ in range(_MAX_ROUNDS):
         turn = found + (kind - found) % _CLASSES
         found = np.maximum.reduceat(turn[earlier], pairs)
-        if not np.count_nonzero(found != turn):
+        if not np.count_nonzero(unsettled := found != turn):
             return np.asarray(turn)
-    return np.full(len(kind), least.max())
+    # The runs before the pile have their turns, and the rest share the next.
+    first = int(unsettled.argmax())
+    turn[first:] = max(turn[:first].max(initial=-1) + 1, least[first:].max())
+    return np.asarray(turn)
 
 
 def _joined(flags: list[int], weights: list[float], call_cost: float) -> list[int]:

@@ -101,7 +101,7 @@ def _merged(edges: Array, starts: Array, grid: float, even_odd: bool) -> Array:
 class Outline:
     """One state of a path, to be filled. `merge` says that it may overlap itself, as the outlines of strokes do."""
 
-    __slots__ = ("_bounds", "_edges", "_kinds", "_merge", "_points", "even_odd")
+    __slots__ = ("_bounds", "_edges", "_kinds", "_line", "_merge", "_points", "even_odd")
 
     def __init__(self, points: Array, kinds: Array, even_odd: bool, merge: bool = False) -> None:
         if bytes((MOVE, MOVE)) in kinds.astype(np.uint8, copy=False).tobytes() + bytes((MOVE,)):
@@ -109,6 +109,7 @@ class Outline:
             points, kinds = points[drawn], kinds[drawn]
         self._points, self._kinds, self.even_odd, self._merge = points, kinds, even_odd, merge
         self._edges: dict[int, Array] = {}
+        self._line: tuple[float, Array] | None = None
         self._bounds: Box | None = None if len(kinds) else (0.0, 0.0, 0.0, 0.0)
 
     @property
@@ -128,10 +129,12 @@ class Outline:
             self._edges[level] = edges
         return self._edges[level]
 
-    def line(self) -> Array:
-        """The points along the path, with NaN between its contours."""
-        points, starts = flatten(self._points, self._kinds, TOLERANCE)
-        return np.insert(points, starts[1:], np.nan, 0) if len(starts) > 1 else points
+    def line(self, scale: float = 1.0) -> Array:
+        """The points along the path as it is seen at `scale`, with NaN between its contours."""
+        if self._line is None or self._line[0] != scale:
+            points, starts = flatten(self._points, self._kinds, TOLERANCE / max(scale, 1 / 16))
+            self._line = scale, np.insert(points, starts[1:], np.nan, 0) if len(starts) > 1 else points
+        return self._line[1]
 
     def contains(self, x: float, y: float) -> bool:
         x0, y0, x1, y1 = self.edges(1.0)

@@ -16,7 +16,7 @@ from ..base.errors import InvalidValueError
 from ..base.geometry import Array, Box
 from ..base.matrix import Matrix
 from . import svg_path
-from .outline import CLOSE, LINE, MOVE, TOLERANCE, flatten
+from .outline import CLOSE, CURVE, LINE, MOVE, TOLERANCE, flatten
 from .outline import Outline as Outline
 from .stroke import LineCap, LineJoin, dash_pattern, stroke
 from .svg_path import CUBIC, as_cubic
@@ -344,3 +344,7 @@ def morph_between(first: Path, last: Path) -> Callable[[float], Path]:
 def point_count(path: Path) -> int:
     """How many points the path has, those that control its curves included."""
     return len(path._kinds)
+
+
+def curve_count(path: Path) -> int:
+    return path._kinds.count(CURVE)

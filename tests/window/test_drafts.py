@@ -90,6 +90,28 @@ MOTIONS = {
         4,
         60,
     ),
+    "wire": (
+        lambda: cp.Shape(stroke="black", stroke_width=2, width=WIDTH, height=HEIGHT),
+        lambda actor, step: setattr(actor, "path", f"M20 30 C200 30 200 {9 * step + 200} 400 {9 * step + 200}"),
+        "paths_drafted",
+        4,
+        60,
+    ),
+    "gauge": (
+        lambda: cp.Shape(
+            cp.Path().ellipse(12, 12, 9, 9),
+            view_box=(0, 0, 24, 24),
+            stroke="teal",
+            stroke_cap="round",
+            trim_offset=0.6,
+            width=WIDTH,
+            height=HEIGHT,
+        ),
+        lambda actor, step: setattr(actor, "trim_end", 0.09 * step),
+        "paths_drafted",
+        4,
+        60,
+    ),
 }
 STEPS = 8
 

@@ -88,7 +88,7 @@ class Scene:
             self._anchoring = options.anchors
             promoted = geo.which(self.nodes.promoted)
             self.nodes.promoted[promoted] = False
-            self.edits.redirects.extend(promoted, self.nodes.redirect[promoted])
+            self.edits.filters.update(promoted.tolist())  # so that it is decided again which are anchors
 
     def take_counters(self, stats: Stats) -> None:
         """Report the tables' sizes, and the work done since the last call."""

@@ -66,3 +66,15 @@ def test_a_scroll_is_copied_although_an_anchor_in_it_moves_too():
         sheet.transform, part.transform = rl.Matrix.translation(0, -7 * step), rl.Matrix.translation(3 * step, 3 * step)
         assert_same(board.draw(), build(7 * step, 3 * step)[0].draw())
     assert board.stats.anchors == 2 and board.stats.pixels_copied > 100_000 and board.stats.entries_drawn < 250
+
+
+def test_turning_anchors_off_lets_go_of_those_that_there_are(board):
+    with board.painter.marker() as group:
+        board.painter.rectangles([(2 * x, 0, 1, 9) for x in range(40)], "teal")
+    board.draw()
+    group.place(3, 5)
+    picture = board.draw()
+    assert board.stats.anchors == 1
+    board.renderer.options = without("anchors")
+    assert_same(board.draw(), picture)
+    assert board.stats.anchors == 0

@@ -126,7 +126,7 @@ class Shape(Actor):
                 else:
                     painter.fill(path, paint)
             if is_sketch and isinstance(self.stroke, Color):
-                line = outline_of(self.path).line(placement.a)
+                line = outline_of(self.path).line(self._scale_on_stage())
                 line = line if trim is _WHOLE else sketch.trimmed(line, *trim)
                 painter.polyline(line, self.stroke, width=self.stroke_width)
 
@@ -145,6 +145,14 @@ class Shape(Actor):
         left, top = box.x1 + (box.width - width * scale) / 2, box.y1 + (box.height - height * scale) / 2
         return Matrix(scale, 0.0, 0.0, scale, left - x * scale, top - y * scale)
 
+    def _scale_on_stage(self) -> float:
+        """About how much the path is enlarged, by the view box and by the scales of the actor and those above it."""
+        scale = self._placement().a
+        for node in self._node.lineage():
+            values = node.current()
+            scale *= max(abs(values.get("scale_x", 1.0)), abs(values.get("scale_y", 1.0)))
+        return scale
+
     def _can_sketch(self, trim: _Trim) -> bool:
         """Whether the stroke is new, costly to outline, and much like that of a round pen."""
         if self.dashes or isinstance(self.stroke, Gradient) or not self.stroke.alpha:
@@ -152,10 +160,9 @@ class Shape(Actor):
         slot = False, trim is not _WHOLE
         if slot in self._stroked and self._stroked[slot][0] == self._stroke_key(False, trim):
             return False
-        path, scale = self.path, self._placement().a
-        if point_count(path) < _MANY_POINTS and not curve_count(path):
+        if point_count(path := self.path) < _MANY_POINTS and not curve_count(path):
             return False
-        if self.stroke_width * scale <= _THIN:
+        if self.stroke_width * (scale := self._scale_on_stage()) <= _THIN:
             return True
         # A wide pen blends twice over a patch wherever the line turns back, which would show on a ring.
         if self.stroke_cap is not LineCap.ROUND or (self.stroke.alpha < 255 and point_count(path) < _MANY_POINTS):

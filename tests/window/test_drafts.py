@@ -1,6 +1,7 @@
 """Drafts in a real window: how far they are from the exact picture, and that it follows by itself."""
 
 import dataclasses
+from functools import partial
 
 import numpy as np
 
@@ -297,3 +298,21 @@ def test_a_turned_layer_shows_nothing_of_its_neighbours_on_the_page():
     assert run.counts[-1]["layers_drafted"] == 1
     assert np.abs(softened(run.shown()) - softened(exact(pair=STEPS))).max() < 60
     del MOTIONS["pair"]
+
+
+@windowed
+def test_a_stroke_in_a_zoomed_group_is_drafted_as_it_is_seen():
+    def ring(width, cap):
+        shape = cp.Shape(cp.Path().ellipse(1, 1, 0.8, 0.8), stroke="black", stroke_width=width, stroke_cap=cap)
+        return cp.Actor(children=[shape], scale_x=100, scale_y=100)
+
+    def draw_on(group, step):
+        group.children[0].trim_end = 0.1 * step
+
+    for width, cap, drafted in (0.03, "round", 1), (0.3, "round", 1), (0.3, "butt", 0):
+        MOTIONS["ring"] = partial(ring, width, cap), draw_on
+        run = Run("ring")
+        assert run.counts[-1]["paths_drafted"] == drafted
+        assert np.abs(softened(run.shown()) - softened(exact(ring=STEPS))).max() < 60
+        run.stage.destroy()
+    del MOTIONS["ring"]

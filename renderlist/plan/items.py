@@ -28,6 +28,8 @@ from .commands import Binding, Flag
 # A quarter circle keeps this share of its radius away from the corner, along each axis.
 _CORNER_INSET = 1 - 0.5**0.5
 WHOLE_PICTURE = np.array([[0], [0], [1], [1]], np.float32)
+# The antialiasing of a corner that is this near to square reaches less than a pixel beyond it.
+_MAX_SHEAR = 0.01
 
 
 class Composites(NamedTuple):
@@ -195,7 +197,7 @@ def turned_boxes(scene: Scene, items: Items) -> Array | None:
     entries, (a, b, c, d) = scene.entries, matrix[:4]
     is_loose = (items.sharp & (items.flags == 0)) | (items.shape >= 0) | (scene.anchors.layer[items.anchor] != 0)
     is_loose |= (items.styled & (entries.edge[1][items.row] > 0)) | (entries.materials.pipeline[items.material] != 0)
-    is_loose |= np.abs(a * c + b * d) > 0.01 * np.abs(a * d - b * c)
+    is_loose |= np.abs(a * c + b * d) > _MAX_SHEAR * np.abs(a * d - b * c)
     if len(loose := geo.which(is_loose)):
         boxes[:, loose] = geo.map_boxes(axes, items.visible.take(loose, 1))
     return np.asarray(geo.outward(boxes).clip(0, 2**16 - 1))

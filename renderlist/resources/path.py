@@ -347,4 +347,5 @@ def point_count(path: Path) -> int:
 
 
 def curve_count(path: Path) -> int:
+    """How many of the path's segments are curved."""
     return path._kinds.count(CURVE)

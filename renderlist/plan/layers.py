@@ -187,7 +187,7 @@ class Layers(Table):
         size = np.where(alone | (had > _MAX_SHARED).any(0), size, np.maximum(size, had))
         for row, width, height, exact in np.vstack((layers, size, alone))[:, unplaced].T.tolist():
             self._place(row, width, height, int(anchors.layer_depth[row]), exact)
-        if self._last_page > last_page:
+        if any(self.pages[new].shelves for new in range(last_page + 1, self._last_page + 1)):
             self._repack(layers[~alone])
 
     def clip_plans(self) -> Iterator[tuple[Surface, Plan]]:

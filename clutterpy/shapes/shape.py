@@ -181,9 +181,6 @@ class Shape(Actor):
             return _WHOLE
         return self.trim_start, self.trim_end, self.trim_offset
 
-    def _line(self, trim: _Trim) -> Path:
-        return self.path if trim is _WHOLE else self.path.trimmed(*trim)
-
     def _stroke_key(self, dashed: bool, trim: _Trim) -> tuple[object, float, _Trim, dict[str, Any]]:
         style: dict[str, Any] = {"join": self.stroke_join, "cap": self.stroke_cap, "miter_limit": self.miter_limit}
         if dashed:
@@ -193,7 +190,8 @@ class Shape(Actor):
     def _outline(self, dashed: bool, trim: _Trim = _WHOLE) -> Path:
         key, slot = self._stroke_key(dashed, trim), (dashed, trim is not _WHOLE)
         if slot not in self._stroked or self._stroked[slot][0] != key:
-            self._stroked[slot] = key, self._line(trim).stroked(self.stroke_width, **key[-1])
+            line = self.path if trim is _WHOLE else self.path.trimmed(*trim)
+            self._stroked[slot] = key, line.stroked(self.stroke_width, **key[-1])
         return self._stroked[slot][1]
 
 

@@ -302,7 +302,8 @@ class Layout:
 
     def _measure(self, paragraphs: list[Paragraph]) -> tuple[list[Lines | None], list[int], list[float]]:
         """The lines, height and width of each. Of many paragraphs few are in view, so their lines are made later."""
-        flow, found, heights, widths = self.flow, list["Lines | None"](), [], []
+        found: list[Lines | None] = []
+        flow, heights, widths = self.flow, [], []
         width = None if len(paragraphs) < _MANY_PARAGRAPHS or flow.justify or flow.wrap is Wrap.NONE else flow.width
         for each in paragraphs:
             if width is not None and type(each) is Paragraph and each.has_even_lines():

@@ -73,7 +73,9 @@ def split(pieces: Array, flags: Array, turned: Callable[[Array], Array | None]) 
     weight = (boxes[2] - boxes[0] + _QUAD_MARGIN) * (boxes[3] - boxes[1] + _QUAD_MARGIN)
     if (waste := float(weight @ (_COST[np.bitwise_or.reduce(flags)] - _COST[flags]))) < _CALL_COST:
         return None
-    kind, boxes = _CLASS[flags], boxes if (closer := turned(pieces)) is None else closer
+    if (closer := turned(pieces)) is not None:
+        boxes = closer
+    kind = _CLASS[flags]
     # Neighbours of one class, such as a label's glyphs, are taken together as a run.
     gap = np.maximum(boxes[:2, 1:] - boxes[2:, :-1], boxes[:2, :-1] - boxes[2:, 1:])
     apart = (np.maximum(gap[0], gap[1]) > _MAX_GAP) & (pieces[4, 1:] != pieces[4, :-1])
